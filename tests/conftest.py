@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+ASKED_FOR_BY_NAME = ("toolchain", "index", "browser", "deep")
+
+
+def pytest_configure(config):
+    if not config.option.markexpr:
+        config.option.markexpr = f"not ({' or '.join(ASKED_FOR_BY_NAME)})"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other people's models and bindings, which the project does not carry."""
+    folder = os.environ.get("TFLITE_CONFORMANCE_SHARED")
+    if not folder:
+        pytest.skip("TFLITE_CONFORMANCE_SHARED does not name a folder of upstream files")
+    return Path(folder).resolve(strict=True)

@@ -1,0 +1,114 @@
+"""What a .tflite file declares, read from the flatbuffer and not from any runtime."""
+
+import mmap
+import struct
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import tflite
+
+from conformance.models.graph import SCHEMA_TYPES, Quantization
+
+
+@dataclass(frozen=True)
+class TensorSummary:
+    name: str
+    dtype: str
+    shape: tuple[int, ...]
+    signature: tuple[int, ...]
+    quantization: Quantization | None
+
+
+@dataclass(frozen=True)
+class SignatureSummary:
+    inputs: Mapping[str, TensorSummary]
+    outputs: Mapping[str, TensorSummary]
+
+
+@dataclass(frozen=True)
+class ModelSummary:
+    """The main graph and the signatures. All is empty for a file that is not a model."""
+
+    tensors: tuple[TensorSummary, ...] = ()
+    inputs: tuple[TensorSummary, ...] = ()
+    outputs: tuple[TensorSummary, ...] = ()
+    signatures: Mapping[str, SignatureSummary] = field(default_factory=dict)
+    stateful: bool = False
+
+
+def summarize(path: Path) -> ModelSummary:
+    status = path.stat()
+    return _summarize(path, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=512)
+def _summarize(path: Path, _modified: int, _size: int) -> ModelSummary:
+    try:
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            if not tflite.Model.ModelBufferHasIdentifier(data, 0):
+                return ModelSummary()
+            return _model(tflite.Model.GetRootAs(data))
+    except (ValueError, IndexError, TypeError, struct.error):
+        # Specs open damaged files on purpose, and the flatbuffers reader does not verify.
+        return ModelSummary()
+
+
+def _each(table: Any, vector: str) -> list[Any]:
+    return [getattr(table, vector)(i) for i in range(getattr(table, f"{vector}Length")())]
+
+
+def _model(model: Any) -> ModelSummary:
+    graphs = _each(model, "Subgraphs")
+    tables = [_each(graph, "Tensors") for graph in graphs]
+    tensors = [[_tensor(tensor) for tensor in graph] for graph in tables]
+    return ModelSummary(
+        tensors=tuple(tensors[0]),
+        inputs=tuple(tensors[0][index] for index in _each(graphs[0], "Inputs")),
+        outputs=tuple(tensors[0][index] for index in _each(graphs[0], "Outputs")),
+        signatures={
+            _text(signature.SignatureKey()): _signature(
+                signature, tensors[signature.SubgraphIndex()]
+            )
+            for signature in _each(model, "SignatureDefs")
+        },
+        stateful=any(
+            tensor.IsVariable() or tensor.Type() == tflite.TensorType.RESOURCE
+            for graph in tables
+            for tensor in graph
+        ),
+    )
+
+
+def _signature(signature: Any, tensors: list[TensorSummary]) -> SignatureSummary:
+    inputs, outputs = (
+        {_text(entry.Name()): tensors[entry.TensorIndex()] for entry in _each(signature, side)}
+        for side in ("Inputs", "Outputs")
+    )
+    return SignatureSummary(inputs, outputs)
+
+
+def _tensor(tensor: Any) -> TensorSummary:
+    shape = tuple(_each(tensor, "Shape"))
+    code = tensor.Type()
+    return TensorSummary(
+        name=_text(tensor.Name()),
+        dtype=SCHEMA_TYPES[code] if code < len(SCHEMA_TYPES) else f"type {code}",
+        shape=shape,
+        signature=tuple(_each(tensor, "ShapeSignature")) or shape,
+        quantization=_quantization(tensor.Quantization()),
+    )
+
+
+def _quantization(table: Any) -> Quantization | None:
+    if table is None or not table.ScaleLength():
+        return None
+    return Quantization(
+        tuple(_each(table, "Scale")), tuple(_each(table, "ZeroPoint")), table.QuantizedDimension()
+    )
+
+
+def _text(name: bytes | None) -> str:
+    return (name or b"").decode(errors="replace")

@@ -1,0 +1,28 @@
+"""What a backend is: a function from the user's options to a command that starts a driver."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class BackendOptions:
+    version: str | None = None
+    """From `--backend NAME==VERSION`."""
+    library: Path | None = None
+    """From `--library`."""
+    binding_source: Path | None = None
+    """From `--binding-source`."""
+    python: Path | None = None
+    """From `--python`."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: Sequence[str]
+    environment: Mapping[str, str] = field(default_factory=dict)
+    """Added to the runner's own environment."""
+
+
+BackendFactory = Callable[[BackendOptions], Launch]
+"""Installs or builds what is needed, and raises `SetupError` where it cannot."""

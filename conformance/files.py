@@ -1,0 +1,39 @@
+"""Writing the user's files without ever leaving half of one."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from conformance.errors import ConformanceError
+
+
+def check_writable(path: Path) -> None:
+    """Refuse an output path now, rather than after the run that was to fill it."""
+    if path.is_dir():
+        raise ConformanceError(f"cannot write {path}: it is a folder")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not _is_device(path):
+            tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise ConformanceError(f"cannot write {path}: {error.strerror}") from error
+
+
+def replace_file(path: Path, content: str | bytes) -> None:
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    if _is_device(path):
+        path.write_bytes(data)
+        return
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _is_device(path: Path) -> bool:
+    """Such as /dev/stdout or a pipe, which can be written but must not be replaced."""
+    return path.exists() and not path.is_file()

@@ -1,0 +1,21 @@
+"""The stated limits. Input past one is refused before any work is spent on it."""
+
+MIB = 2**20
+
+YAML_BYTES = 16 * MIB
+YAML_DEPTH = 64
+YAML_NODES = 2_000_000
+"""Values in one file, with aliases and parameter rows expanded."""
+
+CASE_STEPS = 100_000
+"""Steps in one case, with loops unrolled."""
+
+TENSOR_BYTES = 1024 * MIB
+TENSOR_RANK = 32
+
+INLINE_BYTES = 64 * 1024
+"""Larger tensors go into files, in requests and beside reports."""
+
+REPLY_BYTES = 16 * MIB
+KEPT_OUTPUT_BYTES = 16 * 1024
+"""The tail of a driver's stderr and unmarked stdout that is kept for a case."""

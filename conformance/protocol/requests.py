@@ -1,0 +1,149 @@
+"""What the runner sends. It builds plain dictionaries, for speed; these types give the schema."""
+
+from typing import Any, Literal
+
+from typing_extensions import NotRequired, TypedDict
+
+from conformance.elements import BufferType
+from conformance.vocabulary import InfoField, Layout, Releasable, Route, Side
+
+
+class Buffer(TypedDict):
+    """A caller's buffer: row-major little-endian elements in `data` or `file`, or `strings`."""
+
+    dtype: BufferType
+    shape: list[int]
+    data: NotRequired[str]
+    file: NotRequired[str]
+    strings: NotRequired[list[str]]
+    layout: NotRequired[Layout]
+    hold: NotRequired[str]
+
+
+class Target(TypedDict, total=False):
+    """A tensor: exactly one of these."""
+
+    input: int
+    output: int
+    index: int
+    handle: str
+
+
+class Wanted(TypedDict):
+    """How the caller takes one result."""
+
+    dtype: BufferType
+    into: NotRequired[Buffer]
+    hold: NotRequired[str]
+    dequantize: NotRequired[bool]
+
+
+class WantedOutput(Wanted):
+    position: int
+
+
+class _Numbered(TypedDict):
+    n: int
+
+
+class _OnInterpreter(_Numbered):
+    on: str
+
+
+class Hello(_Numbered):
+    op: Literal["hello"]
+    protocol: int
+
+
+class Plain(_Numbered):
+    op: Literal["version", "collect", "end"]
+
+
+class Echo(_Numbered):
+    op: Literal["echo"]
+    buffer: Buffer
+
+
+class Held(_Numbered):
+    op: Literal["recall", "scribble"]
+    name: str
+
+
+class Open(_OnInterpreter):
+    op: Literal["open"]
+    model: str
+    source: NotRequired[Literal["path", "bytes"]]
+    share: NotRequired[str]
+    hold: NotRequired[str]
+    threads: NotRequired[int]
+    xnnpack: NotRequired[bool]
+
+
+class Simple(_OnInterpreter):
+    op: Literal["counts", "allocate", "invoke", "reset", "close", "signatures", "race"]
+
+
+class Release(_OnInterpreter):
+    op: Literal["release"]
+    what: Releasable
+
+
+class Find(_OnInterpreter):
+    op: Literal["find"]
+    side: Side
+    name: str
+
+
+class Resize(_OnInterpreter):
+    op: Literal["resize"]
+    input: int
+    shape: list[int]
+    strict: bool
+
+
+class Handle(_OnInterpreter):
+    op: Literal["handle"]
+    target: Target
+    name: str
+
+
+class Info(_OnInterpreter):
+    op: Literal["info"]
+    target: Target
+    fields: list[InfoField]
+
+
+class Write(_OnInterpreter):
+    op: Literal["write"]
+    target: Target
+    route: Route
+    buffer: Buffer
+
+
+class Read(_OnInterpreter, Wanted):
+    op: Literal["read"]
+    target: Target
+    route: Route
+
+
+class Run(_OnInterpreter):
+    op: Literal["run"]
+    route: Route
+    inputs: list[Buffer]
+    outputs: list[WantedOutput]
+
+
+class Call(_OnInterpreter):
+    op: Literal["call"]
+    route: Route
+    key: str
+    inputs: dict[str, Buffer]
+    outputs: dict[str, Wanted]
+
+
+Request = (
+    Hello | Plain | Echo | Held | Open | Simple | Release | Find | Resize | Handle | Info | Write
+) | (Read | Run | Call)
+
+Message = dict[str, Any]
+"""A request as the runner builds it, before it is numbered."""

@@ -1,0 +1,177 @@
+"""Moving values in and out of one tensor's memory. Callers hold `Session.use`."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ._encoding import pack_bits, pack_strings, unpack_bits, unpack_strings
+from ._errors import (
+    ArgumentTypeError,
+    ArgumentValueError,
+    ModelError,
+    StateError,
+    StatusError,
+    UnsupportedError,
+)
+from ._graph import Graph, name_of, shape_of
+from ._handle import Memory
+from ._state import Role, Slot
+from ._types import OPAQUE, PACKED_BITS, TensorType, is_plain, numpy_dtype
+from ._values import Array, as_buffer, as_bytes, check_dtype, convert, is_raw
+
+
+class TensorData:
+    """One access to a tensor. Do not keep it: the tensor can move at the next call."""
+
+    def __init__(self, graph: Graph, slot: Slot) -> None:
+        self._graph = graph
+        self._slot = slot
+        self._tensor = graph.native.tensor(slot.index)
+        self._name = name_of(self._tensor)
+        self._kind = TensorType(self._tensor.type)
+        self.shape = shape_of(self._tensor)
+        if self._kind in OPAQUE:
+            raise UnsupportedError(
+                f"the data of type {self._kind.name.lower()} is opaque", tensor=self._name
+            )
+
+    def convert(self, value: Any) -> Array | memoryview:
+        return convert(value, self._kind, self._name)
+
+    def write(self, value: Array | memoryview) -> None:
+        """`value` comes from `convert`."""
+        self._graph.check_writable(self._slot, self._name)
+        if isinstance(value, memoryview):
+            self._write_bytes(as_bytes(value))
+        elif value.shape != self.shape:
+            raise ArgumentValueError(
+                "wrong shape",
+                tensor=self._name,
+                expected=list(self.shape),
+                actual=list(value.shape),
+            )
+        elif self._kind is TensorType.STRING:
+            self._write_strings(pack_strings(value, self._name))
+        elif self._kind in PACKED_BITS:
+            self._write_bytes(pack_bits(value, self._kind))
+        else:
+            array = self._typed(self._memory().array())
+            array[...] = value
+            self._slot.array = array
+        self._slot.filled = True
+
+    def _write_bytes(self, data: Array) -> None:
+        if data.size != self._tensor.bytes:
+            raise ArgumentValueError(
+                "wrong size in bytes",
+                tensor=self._name,
+                expected=self._tensor.bytes,
+                actual=data.size,
+            )
+        self._memory().array()[:] = data
+
+    def _write_strings(self, data: Array) -> None:
+        # TfLiteOpaqueTensorWriteStrings would flatten the shape.
+        self._graph.session.library._function("TfLiteTensorRealloc")(data.size, self._tensor)
+        if self._tensor.bytes != data.size:
+            raise StatusError(f"cannot get {data.size} bytes for the strings", tensor=self._name)
+        self._write_bytes(data)
+
+    def raw(self) -> Array:
+        """The tensor's bytes, not copied."""
+        self._graph.check_readable(self._slot, self._name)
+        return self._memory().array()
+
+    def values(self) -> Array:
+        """The tensor's values, not always copied."""
+        data = self.raw()
+        self._check_dense()
+        if self._kind is TensorType.STRING:
+            return unpack_strings(data, self.shape, self._name)
+        if self._kind in PACKED_BITS:
+            self._check_size(math.ceil(math.prod(self.shape) * PACKED_BITS[self._kind] / 8))
+            return unpack_bits(data, self.shape, self._kind)
+        array = self._typed(data)
+        self._slot.array = array
+        return array
+
+    def read_into(self, out: Any) -> None:
+        buffer = as_buffer(out)
+        if buffer is None and not isinstance(out, np.ndarray):
+            raise ArgumentTypeError(
+                "cannot read into this",
+                tensor=self._name,
+                expected="an array or a writable bytes-like object",
+                actual=type(out).__name__,
+            )
+        target = np.asarray(out if buffer is None else buffer)
+        if not target.flags.writeable:
+            raise ArgumentValueError("the output buffer is read-only", tensor=self._name)
+        if buffer is not None and is_raw(buffer):
+            self._fill(target.view(np.uint8), self.raw(), "bytes")
+        else:
+            check_dtype(target, self._kind, self._name)
+            self._fill(target, self.values(), "elements")
+
+    def _fill(self, target: Array, values: Array, unit: str) -> None:
+        """Fill the start of `target`, in row-major order."""
+        if target.size < values.size:
+            raise ArgumentValueError(
+                "the output buffer is too small",
+                tensor=self._name,
+                expected=f"at least {values.size} {unit} ({values.nbytes} bytes)",
+                actual=f"{target.size} ({target.nbytes} bytes)",
+            )
+        if target.shape == values.shape:
+            target[...] = values
+        elif target.flags.c_contiguous:
+            target.reshape(-1)[: values.size] = values.reshape(-1)
+        else:
+            target.flat[: values.size] = values.reshape(-1)
+
+    def view(self, *, writable: bool) -> Array:
+        if not is_plain(self._kind):
+            raise UnsupportedError(
+                f"numpy cannot view {self._kind.name.lower()} data: use read()", tensor=self._name
+            )
+        if writable:
+            self._graph.check_writable(self._slot, self._name)
+        else:
+            self._graph.check_readable(self._slot, self._name)
+        self._check_dense()
+        memory = self._memory(writable=writable)
+        array = self._typed(memory.array())
+        if writable and self._slot.role is Role.INPUT and not self._slot.filled:
+            memory.array().fill(0)
+            self._slot.filled = True
+        if self._slot.role is not Role.CONSTANT:
+            self._graph.session.views.add(memory)
+        return array
+
+    def _memory(self, *, writable: bool = True) -> Memory:
+        address, size = self._tensor.data, self._tensor.bytes
+        # A tensor with no elements rightly has no address.
+        if size and not address:
+            raise StateError("the runtime gave it no memory", tensor=self._name)
+        return Memory(self._graph.session.owner.get(), address, size, writable=writable)
+
+    def _typed(self, data: Array) -> Array:
+        dtype = numpy_dtype(self._kind)
+        self._check_size(math.prod(self.shape) * dtype.itemsize)
+        return data.view(dtype).reshape(self.shape)
+
+    def _check_size(self, size: int) -> None:
+        if size != self._tensor.bytes:
+            raise ModelError(
+                f"its size in bytes does not match shape {list(self.shape)}",
+                tensor=self._name,
+                expected=size,
+                actual=self._tensor.bytes,
+            )
+
+    def _check_dense(self) -> None:
+        if self._tensor.sparsity:
+            raise UnsupportedError(
+                "it is sparse: read_bytes() gives the stored values", tensor=self._name
+            )

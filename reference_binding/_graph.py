@@ -1,0 +1,159 @@
+"""The order of calls on one subgraph: resize, allocate, write, invoke, read."""
+
+from collections.abc import Callable, Iterable
+
+from ._capi import READ_ONLY, CTensor, read_array
+from ._errors import ArgumentValueError, StateError
+from ._session import Session
+from ._shapes import as_shape, check_memory, check_signature
+from ._state import GraphState, Role, Slot
+from ._subgraph import MainSubgraph, SignatureSubgraph
+from ._types import TensorType, element_size
+from ._values import Shape
+
+_XNNPACK_MAX_RANK = 6
+
+
+def name_of(tensor: CTensor) -> str:
+    name: bytes = tensor.name or b""
+    return name.decode(errors="replace")
+
+
+def shape_of(tensor: CTensor) -> Shape:
+    return read_array(tensor.dims)
+
+
+def shape_signature_of(tensor: CTensor) -> Shape:
+    return read_array(tensor.dims_signature) or shape_of(tensor)
+
+
+class Graph:
+    def __init__(
+        self, session: Session, native: MainSubgraph | SignatureSubgraph, state: GraphState
+    ) -> None:
+        self.session = session
+        self.native = native
+        self.state = state
+        self._lock = session.lock
+        self._messages = session.reporter.messages
+
+    def slot(self, index: int) -> Slot:
+        with self.session.use():
+            if index not in self.state.slots:
+                self.state.slots[index] = Slot(index, self._role(index))
+            return self.state.slots[index]
+
+    def _role(self, index: int) -> Role:
+        tensor = self.native.tensor(index)
+        if tensor.allocation_type == READ_ONLY:
+            return Role.CONSTANT
+        if index in self.native.outline.inputs:
+            return Role.INPUT
+        if index in self.native.outline.outputs:
+            return Role.OUTPUT
+        return Role.VARIABLE if tensor.is_variable else Role.INTERMEDIATE
+
+    def resize(self, slot: Slot, dimensions: Iterable[int], *, strict: bool) -> None:
+        with self.session.use():
+            shape = as_shape(dimensions, self._name(slot))
+            tensor = self.native.tensor(slot.index)
+            name, current = name_of(tensor), shape_of(tensor)
+            if shape == current:
+                return
+            if slot.role is not Role.INPUT:
+                raise ArgumentValueError(f"cannot resize {slot.role.value}", tensor=name)
+            if strict:
+                check_signature(shape, shape_signature_of(tensor), name)
+            # XNNPACK copies the dimensions into a fixed array on the stack, unchecked.
+            if self.session.xnnpack_applied and len(shape) > max(_XNNPACK_MAX_RANK, len(current)):
+                raise ArgumentValueError(
+                    "too many dimensions for XNNPACK; resize before allocating, or turn it off",
+                    tensor=name,
+                    expected=f"at most {_XNNPACK_MAX_RANK}",
+                    actual=len(shape),
+                )
+            check_memory(shape, element_size(TensorType(tensor.type)), name)
+            self.session.check_no_views("resize")
+            self.state.forget_everything()
+            self.session.check(self.native.resize(slot.index, shape), "resize", name)
+
+    def allocate(self) -> None:
+        with self.session.use():
+            if self.state.allocated:
+                return
+            self.session.apply_xnnpack()
+            self.session.check(self.native.allocate(), "allocate")
+            self.state.allocated = True
+
+    def invoke(self) -> None:
+        with self._lock:
+            invoke = self.state.invoke_again
+            first = invoke is None
+            if invoke is None:
+                invoke = self._prepare_invoke()
+            try:
+                status = invoke()
+                if status or self._messages:
+                    self.session.check(status, "invoke")
+            except BaseException:
+                self.state.forget_outputs()
+                raise
+            if first:
+                self._record_invoke(invoke)
+
+    def _prepare_invoke(self) -> Callable[[], int]:
+        with self.session.use():
+            self.check_allocated("invoke")
+            for index in self.native.outline.inputs:
+                self.check_written(self.slot(index))
+            if not self.state.static:
+                self.session.check_no_views("invoke")
+                self.state.forget_addresses()
+            return self.native.invoker()
+
+    def _record_invoke(self, invoke: Callable[[], int]) -> None:
+        with self.session.use():
+            self.state.fill_outputs()
+            if self.state.static is None:
+                self.state.static = self.native.is_static()
+            if self.state.static:
+                self.state.invoke_again = invoke
+
+    def check_allocated(self, action: str, tensor: str | None = None) -> None:
+        if not self.state.allocated:
+            raise StateError(
+                f"cannot {action} while the tensors are not allocated:"
+                " call allocate() first, and again after a resize",
+                tensor=tensor,
+            )
+
+    def check_written(self, slot: Slot) -> None:
+        if slot.role is Role.INPUT and not slot.filled:
+            raise StateError(
+                "this input has not been written since the tensors were allocated",
+                tensor=self._name(slot),
+            )
+
+    def check_writable(self, slot: Slot, name: str) -> None:
+        if slot.role not in (Role.INPUT, Role.VARIABLE):
+            raise ArgumentValueError(
+                f"cannot write to {slot.role.value}, only to inputs and variables", tensor=name
+            )
+        self.check_allocated("write", name)
+
+    def check_readable(self, slot: Slot, name: str) -> None:
+        if slot.role is Role.CONSTANT:
+            return
+        if slot.role is Role.INTERMEDIATE:
+            raise ArgumentValueError(
+                "cannot read an intermediate, because the runtime reuses its memory", tensor=name
+            )
+        self.check_allocated("read", name)
+        self.check_written(slot)
+        if slot.role is Role.OUTPUT and not slot.filled:
+            raise StateError(
+                "this output has no value until a call of invoke() succeeds", tensor=name
+            )
+
+    def _name(self, slot: Slot) -> str:
+        return name_of(self.native.tensor(slot.index))

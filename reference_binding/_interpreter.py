@@ -1,0 +1,156 @@
+"""The public face of TfLiteInterpreter."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ._errors import ArgumentTypeError, ArgumentValueError, StateError
+from ._graph import Graph
+from ._library import Library, StrPath, as_library
+from ._lookup import ByName, Tensors, as_position
+from ._model import Model, ModelSource
+from ._options import Options
+from ._run import run
+from ._session import Session
+from ._signature import SignatureRunner
+from ._subgraph import MainSubgraph
+from ._tensor import Tensor
+
+
+class Interpreter:
+    """Runs a model. Calls from several threads take turns; only `cancel` does not wait.
+
+    `threads` and `xnnpack` override those in `options`.
+    """
+
+    def __init__(
+        self,
+        model: Model | ModelSource,
+        options: Options | None = None,
+        *,
+        threads: int | None = None,
+        xnnpack: bool | None = None,
+        library: Library | StrPath | None = None,
+    ) -> None:
+        options = _merge(options, threads, xnnpack)
+        if not isinstance(model, Model):
+            model = Model(model, library=library)
+        elif library is not None and as_library(library) is not model.library:
+            raise ArgumentValueError(f"the model belongs to another library, {model.library.path}")
+        outline = model._outline
+        self._session = Session(model, options)
+        self._native = MainSubgraph(self._session, outline.main)
+        self._native.check_tensor_layout()
+        self._graph = graph = Graph(self._session, self._native, self._session.main_state)
+        self._inputs = Tensors((Tensor(graph, index) for index in outline.main.inputs), "input")
+        self._outputs = Tensors((Tensor(graph, index) for index in outline.main.outputs), "output")
+        runners = [SignatureRunner(graph, signature) for signature in outline.signatures]
+        self._signatures = ByName({runner.key: runner for runner in runners}, "signature")
+
+    @property
+    def library(self) -> Library:
+        return self._session.library
+
+    @property
+    def inputs(self) -> Tensors:
+        """The inputs, by position or by name."""
+        self._session.owner.get()
+        return self._inputs
+
+    @property
+    def outputs(self) -> Tensors:
+        self._session.owner.get()
+        return self._outputs
+
+    @property
+    def signatures(self) -> Mapping[str, SignatureRunner]:
+        self._session.owner.get()
+        return self._signatures
+
+    @property
+    def tensor_count(self) -> int:
+        """How many tensors the model's main graph declares."""
+        return self._native.outline.tensor_count
+
+    def tensor(self, index: int) -> Tensor:
+        """Any tensor of the main graph, by its index in the model."""
+        return Tensor(self._graph, as_position(index, self.tensor_count, "tensor"))
+
+    def resize_input(self, key: int | str, shape: Iterable[int], strict: bool = False) -> None:
+        """Change an input's shape. Then allocate, and write every input again.
+
+        With `strict`, only dimensions that are -1 in the shape signature may change.
+        """
+        self._graph.resize(self.inputs[key]._slot, shape, strict=strict)
+
+    def allocate(self) -> None:
+        """Give the tensors memory. With no resize since the last call, this changes nothing."""
+        self._graph.allocate()
+
+    def invoke(self) -> None:
+        """Compute the outputs from the written inputs. Other Python threads run meanwhile."""
+        self._graph.invoke()
+
+    def run(self, *inputs: Any, outputs: Sequence[Any] | None = None) -> list[Any]:
+        """Resize to fit `inputs`, allocate, invoke, and return an array for each output.
+
+        `outputs` has, for each output, a buffer to fill and return, or None for a new array.
+        """
+        with self._session.use():
+            if outputs is None:
+                outputs = [None] * len(self._outputs)
+            if not isinstance(outputs, list | tuple):
+                raise ArgumentTypeError(
+                    "bad outputs", expected="a list of buffers", actual=type(outputs).__name__
+                )
+            _check_count(inputs, self._inputs, "inputs")
+            _check_count(outputs, self._outputs, "outputs")
+            run(self._graph, list(zip(self._inputs, inputs, strict=True)), strict=False)
+            return [tensor.read(out) for tensor, out in zip(self._outputs, outputs, strict=True)]
+
+    def reset_variables(self) -> None:
+        """Clear the variable tensors, such as a recurrent layer's state."""
+        with self._session.use():
+            self._graph.check_allocated("reset the variables")
+            self._session.check(self._native.reset_variables(), "resetting the variables")
+
+    def cancel(self) -> None:
+        """Make an invoke that is running in another thread fail, at its next operator."""
+        handle = self._session.owner.get()
+        if not self._session.options.cancellable:
+            raise StateError("cannot cancel without Options(cancellable=True)")
+        self.library._function("TfLiteInterpreterCancel")(handle.pointer)
+
+    def close(self) -> None:
+        """Free the interpreter, once a running call has ended and the last view has gone."""
+        self._session.close()
+
+    def __enter__(self) -> "Interpreter":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        if self._session.owner.closed:
+            return "<Interpreter, closed>"
+        return f"<Interpreter {self._inputs} -> {self._outputs}>"
+
+
+def _merge(options: Options | None, threads: int | None, xnnpack: bool | None) -> Options:
+    if options is None:
+        options = Options()
+    if not isinstance(options, Options):
+        raise ArgumentTypeError("bad options", expected="Options", actual=type(options).__name__)
+    if threads is not None:
+        options = dataclasses.replace(options, threads=threads)
+    if xnnpack is not None:
+        options = dataclasses.replace(options, xnnpack=xnnpack)
+    return options
+
+
+def _check_count(given: Sequence[Any], tensors: Tensors, what: str) -> None:
+    if len(given) != len(tensors):
+        raise ArgumentValueError(
+            f"wrong number of {what}", expected=len(tensors), actual=len(given)
+        )

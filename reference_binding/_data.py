@@ -58,7 +58,7 @@ class TensorData:
         else:
             array = self._typed(self._memory().array())
             array[...] = value
-            self._slot.array = array
+            self._slot.remember(array)
         self._slot.filled = True
 
     def _write_bytes(self, data: Array) -> None:
@@ -93,7 +93,7 @@ class TensorData:
             self._check_size(math.ceil(math.prod(self.shape) * PACKED_BITS[self._kind] / 8))
             return unpack_bits(data, self.shape, self._kind)
         array = self._typed(data)
-        self._slot.array = array
+        self._slot.remember(array)
         return array
 
     def read_into(self, out: Any) -> None:
@@ -146,7 +146,7 @@ class TensorData:
             memory.array().fill(0)
             self._slot.filled = True
         if self._slot.role is not Role.CONSTANT:
-            self._graph.session.views.add(memory)
+            self._graph.state.views.add(memory)
         return array
 
     def _memory(self, *, writable: bool = True) -> Memory:

@@ -29,18 +29,18 @@ def pack_strings(strings: Array, name: str) -> Array:
 
 def unpack_strings(data: Array, shape: Shape, name: str) -> Array:
     count = math.prod(shape)
-    strings = np.empty(count, object)
-    if count:
-        header_size = 4 * (count + 2)
-        # A constant's header comes from the model file unchecked.
-        if data.size < header_size:
-            raise ModelError(f"{data.size} bytes cannot hold {count} strings", tensor=name)
-        stored_count, *offsets = data[:header_size].view(np.int32).tolist()
-        bounds = [header_size, *offsets, data.size]
-        if stored_count != count or bounds != sorted(bounds):
-            raise ModelError(f"the data is not a valid list of {count} strings", tensor=name)
-        strings[:] = [data[start:end].tobytes() for start, end in itertools.pairwise(offsets)]
-    return strings.reshape(shape)
+    if count == 0:
+        return np.empty(shape, object)
+    header_size = 4 * (count + 2)
+    # A constant's header comes from the model file unchecked.
+    if count < 0 or data.size < header_size:
+        raise ModelError(f"{data.size} bytes cannot hold {count} strings", tensor=name)
+    stored_count, *offsets = data[:header_size].view(np.int32).tolist()
+    bounds = [header_size, *offsets, data.size]
+    if stored_count != count or bounds != sorted(bounds):
+        raise ModelError(f"the data is not a valid list of {count} strings", tensor=name)
+    strings = [data[start:end].tobytes() for start, end in itertools.pairwise(offsets)]
+    return np.array(strings, object).reshape(shape)
 
 
 def pack_bits(values: Array, kind: TensorType) -> Array:

@@ -1,6 +1,6 @@
 """The order of calls on one subgraph: resize, allocate, write, invoke, read."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from ._capi import READ_ONLY, CTensor, read_array
 from ._errors import ArgumentValueError, StateError
@@ -34,8 +34,6 @@ class Graph:
         self.session = session
         self.native = native
         self.state = state
-        self._lock = session.lock
-        self._messages = session.reporter.messages
 
     def slot(self, index: int) -> Slot:
         with self.session.use():
@@ -73,7 +71,7 @@ class Graph:
                     actual=len(shape),
                 )
             check_memory(shape, element_size(TensorType(tensor.type)), name)
-            self.session.check_no_views("resize")
+            self._check_no_views("resize")
             self.state.forget_everything()
             self.session.check(self.native.resize(slot.index, shape), "resize", name)
 
@@ -86,38 +84,35 @@ class Graph:
             self.state.allocated = True
 
     def invoke(self) -> None:
-        with self._lock:
-            invoke = self.state.invoke_again
-            first = invoke is None
-            if invoke is None:
-                invoke = self._prepare_invoke()
-            try:
-                status = invoke()
-                if status or self._messages:
-                    self.session.check(status, "invoke")
-            except BaseException:
-                self.state.forget_outputs()
-                raise
-            if first:
-                self._record_invoke(invoke)
-
-    def _prepare_invoke(self) -> Callable[[], int]:
         with self.session.use():
             self.check_allocated("invoke")
             for index in self.native.outline.inputs:
                 self.check_written(self.slot(index))
             if not self.state.static:
-                self.session.check_no_views("invoke")
+                self._check_no_views("invoke")
                 self.state.forget_addresses()
-            return self.native.invoker()
-
-    def _record_invoke(self, invoke: Callable[[], int]) -> None:
-        with self.session.use():
+            try:
+                self.session.check(self.native.invoke(), "invoke")
+            except BaseException:
+                self.state.forget_outputs()
+                raise
             self.state.fill_outputs()
-            if self.state.static is None:
-                self.state.static = self.native.is_static()
-            if self.state.static:
-                self.state.invoke_again = invoke
+            # A signature runner hides its intermediate tensors, so it never counts as static.
+            if isinstance(self.native, MainSubgraph):
+                self._note_if_static(self.native)
+
+    def _note_if_static(self, native: MainSubgraph) -> None:
+        if self.state.static is None:
+            self.state.static = native.is_static()
+        if self.state.static and self.state.invoke_again is None:
+            self.state.invoke_again = native.quick_invoke()
+
+    def _check_no_views(self, action: str) -> None:
+        if self.state.views:
+            raise StateError(
+                f"cannot {action} while a view of a tensor is alive, since its memory could move:"
+                " delete the view, or use read() to get a copy"
+            )
 
     def check_allocated(self, action: str, tensor: str | None = None) -> None:
         if not self.state.allocated:
@@ -135,7 +130,7 @@ class Graph:
             )
 
     def check_writable(self, slot: Slot, name: str) -> None:
-        if slot.role not in (Role.INPUT, Role.VARIABLE):
+        if not slot.writable:
             raise ArgumentValueError(
                 f"cannot write to {slot.role.value}, only to inputs and variables", tensor=name
             )

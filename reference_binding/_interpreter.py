@@ -39,9 +39,12 @@ class Interpreter:
             raise ArgumentValueError(f"the model belongs to another library, {model.library.path}")
         outline = model._outline
         self._session = Session(model, options)
+        self._lock = self._session.lock
+        self._state = self._session.main_state
+        self._messages = self._session.reporter.messages
         self._native = MainSubgraph(self._session, outline.main)
         self._native.check_tensor_layout()
-        self._graph = graph = Graph(self._session, self._native, self._session.main_state)
+        self._graph = graph = Graph(self._session, self._native, self._state)
         self._inputs = Tensors((Tensor(graph, index) for index in outline.main.inputs), "input")
         self._outputs = Tensors((Tensor(graph, index) for index in outline.main.outputs), "output")
         runners = [SignatureRunner(graph, signature) for signature in outline.signatures]
@@ -89,7 +92,23 @@ class Interpreter:
 
     def invoke(self) -> None:
         """Compute the outputs from the written inputs. Other Python threads run meanwhile."""
-        self._graph.invoke()
+        # A fast path: see the note in _tensor.py.
+        lock = self._lock
+        try:
+            lock.acquire()
+            invoke = self._state.invoke_again
+            if invoke is None:
+                self._graph.invoke()
+                return
+            try:
+                status = invoke()
+                if status or self._messages:
+                    self._session.check(status, "invoke")
+            except BaseException:
+                self._state.forget_outputs()
+                raise
+        finally:
+            lock.release()
 
     def run(self, *inputs: Any, outputs: Sequence[Any] | None = None) -> list[Any]:
         """Resize to fit `inputs`, allocate, invoke, and return an array for each output.
@@ -117,7 +136,7 @@ class Interpreter:
     def cancel(self) -> None:
         """Make an invoke that is running in another thread fail, at its next operator."""
         handle = self._session.owner.get()
-        if not self._session.options.cancellable:
+        if not self._session.cancellable:
             raise StateError("cannot cancel without Options(cancellable=True)")
         self.library._function("TfLiteInterpreterCancel")(handle.pointer)
 

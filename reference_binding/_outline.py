@@ -47,6 +47,8 @@ def read_outline(data: memoryview) -> Outline:
     if not subgraphs:
         raise ModelError("the model has no subgraph")
     signatures = [_read_signature(table, subgraphs) for table in model.tables(_MODEL_SIGNATURES)]
+    if len({signature.key for signature in signatures}) < len(signatures):
+        raise ModelError("the model has two signatures with the same key")
     return Outline(subgraphs[0], tuple(signatures))
 
 
@@ -70,8 +72,9 @@ def _read_signature(table: "_Table", subgraphs: list[SubgraphOutline]) -> Signat
 
 
 def _read_names(tables: list["_Table"]) -> dict[bytes, int]:
-    # Sorted, because that is the order in which the runtime lists them.
-    return dict(sorted((table.string(_MAP_NAME), table.integer(_MAP_TENSOR)) for table in tables))
+    names = {table.string(_MAP_NAME): table.integer(_MAP_TENSOR) for table in tables}
+    # The order in which the runtime lists them.
+    return dict(sorted(names.items()))
 
 
 def _check_index(what: str, index: int, count: int) -> None:
@@ -92,8 +95,9 @@ class _Table:
         return self._read("<I", position) if position else 0
 
     def string(self, field: int) -> bytes:
+        """Cut at the first NUL, as the runtime does."""
         positions = self.positions(field, width=1)
-        return bytes(self._data[positions.start : positions.stop])
+        return bytes(self._data[positions.start : positions.stop]).partition(b"\0")[0]
 
     def integers(self, field: int) -> tuple[int, ...]:
         return tuple(self._read("<i", position) for position in self.positions(field))

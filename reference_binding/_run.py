@@ -10,6 +10,9 @@ from ._tensor import Tensor
 
 def run(graph: Graph, inputs: Sequence[tuple[Tensor, Any]], *, strict: bool) -> None:
     """Callers hold `Session.use` until they have read the outputs."""
+    if all(tensor._slot.matches(value) for tensor, value in inputs) and graph.state.allocated:
+        _write_and_invoke(graph, inputs)
+        return
     values = [(tensor, tensor._convert(value)) for tensor, value in inputs]
     was_allocated = graph.state.allocated
     resized = []
@@ -21,14 +24,18 @@ def run(graph: Graph, inputs: Sequence[tuple[Tensor, Any]], *, strict: bool) -> 
                 graph.resize(tensor._slot, value.shape, strict=strict)
                 resized.append((tensor, shape))
         graph.allocate()
-        for tensor, value in values:
-            tensor.write(value)
-        graph.invoke()
+        _write_and_invoke(graph, values)
     except TFLiteError:
         # The caller did not ask for the resize, so a failure must not leave it behind.
-        graph.state.forget_outputs()
-        for tensor, shape in reversed(resized):
-            graph.resize(tensor._slot, shape, strict=False)
-        if was_allocated:
-            graph.allocate()
+        if not graph.session.owner.closed:
+            for tensor, shape in reversed(resized):
+                graph.resize(tensor._slot, shape, strict=False)
+            if was_allocated:
+                graph.allocate()
         raise
+
+
+def _write_and_invoke(graph: Graph, inputs: Sequence[tuple[Tensor, Any]]) -> None:
+    for tensor, value in inputs:
+        tensor.write(value)
+    graph.invoke()

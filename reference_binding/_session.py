@@ -1,13 +1,12 @@
-"""TfLiteInterpreter: its lifetime, its lock, its error messages and the views that pin it."""
+"""TfLiteInterpreter: its lifetime, its lock and its error messages."""
 
-import contextlib
+import ctypes
+import errno
 import threading
-import weakref
-from collections.abc import Iterator
 
 from ._delegate import create_xnnpack
-from ._errors import ModelError, StateError, Status, StatusError
-from ._handle import Handle, Memory, Owner
+from ._errors import ModelError, Status, StatusError
+from ._handle import Handle, Owner
 from ._model import Model
 from ._options import Options, create_native_options
 from ._reporter import Reporter
@@ -25,47 +24,41 @@ class Session:
 
     def __init__(self, model: Model, options: Options) -> None:
         self.library = model.library
-        self.options = options
+        self.cancellable = options.cancellable
         # Re-entrant, so that a signal handler or a finalizer can call `close`.
         self.lock = threading.RLock()
         self.reporter = Reporter()
         self.main_state = GraphState()
-        self.views: weakref.WeakSet[Memory] = weakref.WeakSet()
         self.xnnpack_applied = False
         self._xnnpack = create_xnnpack(self.library, options.threads) if options.xnnpack else None
-        self.owner = Owner(self._create(model._owner.get()), "interpreter")
+        self.owner = Owner(self._create(model._owner.get(), options), "interpreter")
         # Signature runners, each of which keeps the interpreter alive.
         self.runners: dict[bytes, Handle] = {}
 
-    def _create(self, model: Handle) -> Handle:
-        options = create_native_options(self.library, self.options, self.reporter)
-        pointer = self.library._function("TfLiteInterpreterCreate")(model.pointer, options.pointer)
+    def _create(self, model: Handle, options: Options) -> Handle:
+        native = create_native_options(self.library, options, self.reporter)
+        pointer = self.library._function("TfLiteInterpreterCreate")(model.pointer, native.pointer)
         message = self.reporter.take()
         if not pointer:
             raise ModelError("cannot build an interpreter for the model", runtime_message=message)
         delete = self.library._function("TfLiteInterpreterDelete")
-        return Handle(pointer, delete, model, self.reporter, self.options.delegates, self._xnnpack)
+        return Handle(pointer, delete, model, self.reporter, options.delegates, self._xnnpack)
 
-    @contextlib.contextmanager
-    def use(self) -> Iterator[Handle]:
-        """Keep other threads out, and the interpreter alive even if this thread closes it."""
-        with self.lock:
-            handle = self.owner.get()
-            yield handle
+    def use(self) -> "_Use":
+        return _Use(self)
 
     def check(self, status: int, action: str, tensor: str | None = None) -> None:
         message = self.reporter.take()
-        if status != Status.OK:
-            raise StatusError(
-                f"{action} failed", status=status, runtime_message=message, tensor=tensor
-            )
-
-    def check_no_views(self, action: str) -> None:
-        if self.views:
-            raise StateError(
-                f"cannot {action} while a view of a tensor is alive, since its memory could move:"
-                " delete the view, or use read() to get a copy"
-            )
+        out_of_memory = ctypes.set_errno(0) == errno.ENOMEM
+        if status == Status.OK:
+            return
+        problem = f"{action} ran out of memory" if out_of_memory else f"{action} failed"
+        if out_of_memory and self._xnnpack is not None and "XNNPack" in message:
+            # XNNPACK has freed its workspace and kept the pointer, so it would free it again.
+            self._xnnpack.abandon()
+            self.close()
+            problem += " inside XNNPACK, which cannot recover, so the interpreter is now closed"
+        raise StatusError(problem, status=status, runtime_message=message, tensor=tensor)
 
     def apply_xnnpack(self) -> None:
         """This waits for the first allocation, as in the wheels, so that it sees any resize."""
@@ -82,3 +75,23 @@ class Session:
             self.runners.clear()
             self.owner.close()
             self._xnnpack = None
+
+
+class _Use:
+    """Keeps other threads out, and the interpreter alive even if this thread closes it."""
+
+    def __init__(self, session: Session) -> None:
+        self._lock = session.lock
+        self._owner = session.owner
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+        try:
+            self._handle = self._owner.get()
+        except BaseException:
+            self._lock.release()
+            raise
+
+    def __exit__(self, *exception: object) -> None:
+        del self._handle
+        self._lock.release()

@@ -48,12 +48,14 @@ class SignatureRunner:
         return self._tensors(self._outputs, "output")
 
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
-        """Run on every named input, resizing the dimensions that the model lets vary."""
+        """Resize to fit the inputs, allocate, invoke, and return a copy of each output."""
         with self._graph.session.use():
             self._check_names(inputs)
             sources, results = self.inputs, self.outputs
             try:
-                run(self._graph, [(sources[name], inputs[name]) for name in sources], strict=True)
+                # In other subgraphs, the C API resizes only the dimensions marked -1.
+                values = [(tensor, inputs[name]) for name, tensor in sources.items()]
+                run(self._graph, values, strict=not self._is_main)
                 return {name: tensor.read() for name, tensor in results.items()}
             finally:
                 # Another signature, or a loop in another subgraph, may use these same tensors.

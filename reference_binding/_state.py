@@ -1,9 +1,14 @@
 """What is known about a graph's memory. The runtime does not track any of this."""
 
 import enum
+import weakref
 from collections.abc import Callable
+from typing import Any, TypeGuard
 
-from ._values import Array
+import numpy as np
+
+from ._handle import Memory
+from ._values import Array, Shape
 
 
 class Role(enum.Enum):
@@ -17,16 +22,32 @@ class Role(enum.Enum):
 class Slot:
     """The state of one tensor."""
 
-    __slots__ = ("array", "filled", "index", "role")
+    __slots__ = ("array", "dtype", "filled", "index", "role", "shape", "writable")
 
     def __init__(self, index: int, role: Role) -> None:
         self.index = index
         self.role = role
+        self.writable = role in (Role.INPUT, Role.VARIABLE)
         # An input that was written, or an output that was computed.
         self.filled = False
         # An array over the tensor's memory. It is set only after an access passed every check,
         # and dropped before anything could move or spoil that memory, so it needs no checks.
         self.array: Array | None = None
+        # The array's own, which numpy is slow to give.
+        self.dtype: np.dtype[Any] | None = None
+        self.shape: Shape | None = None
+
+    def remember(self, array: Array) -> None:
+        self.array, self.dtype, self.shape = array, array.dtype, array.shape
+
+    def matches(self, value: object) -> TypeGuard[Array]:
+        """Whether `value` is a plain array just like the remembered one."""
+        return (
+            self.array is not None
+            and type(value) is np.ndarray
+            and value.dtype == self.dtype
+            and value.shape == self.shape
+        )
 
 
 class GraphState:
@@ -38,6 +59,8 @@ class GraphState:
         self.static: bool | None = None
         # The native invoke, while all that was checked before the last one still holds.
         self.invoke_again: Callable[[], int] | None = None
+        # The memory under the views that the user still holds.
+        self.views: weakref.WeakSet[Memory] = weakref.WeakSet()
 
     def forget_everything(self) -> None:
         """The tensors are about to move, or to be freed."""

@@ -40,9 +40,16 @@ class MainSubgraph:
     def allocate(self) -> int:
         return int(self._call("TfLiteInterpreterAllocateTensors"))
 
-    def invoker(self) -> Callable[[], int]:
-        invoke = self._session.library._function("TfLiteInterpreterInvoke")
-        return _bind(invoke, self._session.owner.get())
+    def invoke(self) -> int:
+        return int(self._call("TfLiteInterpreterInvoke"))
+
+    def quick_invoke(self) -> Callable[[], int]:
+        """The same call with its argument converted once, which keeps the interpreter alive."""
+        handle = self._session.owner.get()
+        invoke = self._session.library._bare_invoke
+        call = functools.partial(invoke, ctypes.c_void_p.from_param(handle.pointer))
+        vars(call)["handle"] = handle
+        return call
 
     def reset_variables(self) -> int:
         return int(self._call("TfLiteInterpreterResetVariableTensors"))
@@ -90,12 +97,8 @@ class SignatureSubgraph:
     def allocate(self) -> int:
         return int(self._call("TfLiteSignatureRunnerAllocateTensors"))
 
-    def invoker(self) -> Callable[[], int]:
-        return _bind(self._session.library._function("TfLiteSignatureRunnerInvoke"), self._runner())
-
-    def is_static(self) -> bool:
-        """A runner does not show its intermediate tensors."""
-        return False
+    def invoke(self) -> int:
+        return int(self._call("TfLiteSignatureRunnerInvoke"))
 
     def _call(self, name: str, *arguments: object) -> Any:
         runner = self._runner()
@@ -124,10 +127,3 @@ def _contents(pointer: "ctypes._Pointer[CTensor]", index: int) -> CTensor:
 
 def _dims(shape: Shape) -> tuple[object, int]:
     return (ctypes.c_int * len(shape))(*shape), len(shape)
-
-
-def _bind(function: Callable[..., int], handle: Handle) -> Callable[[], int]:
-    """A call with no arguments left, which keeps `handle` alive."""
-    call = functools.partial(function, handle.pointer)
-    vars(call)["handle"] = handle
-    return call

@@ -1,4 +1,9 @@
-"""TfLiteTensor."""
+"""TfLiteTensor.
+
+`write`, `read` and `Interpreter.invoke` start with a fast path, for a repeat of a call that has
+already passed every check. The fast paths spell out the locking, because three `with` statements
+take a fifth of a small model's time. Everything else goes through `Session.use`.
+"""
 
 import contextlib
 import math
@@ -13,7 +18,6 @@ from ._capi import NO_BUFFER_HANDLE, CTensor
 from ._data import TensorData
 from ._graph import Graph, name_of, shape_of, shape_signature_of
 from ._quantization import Quantization, dequantize, quantize, read_quantization
-from ._state import Role
 from ._types import OPAQUE, TensorType, numpy_dtype
 from ._values import Array, Shape
 
@@ -23,11 +27,12 @@ Out = TypeVar("Out")
 class Tensor:
     """A tensor of an interpreter. It holds no native pointer, so it is never out of date."""
 
+    __slots__ = ("_graph", "_lock", "_slot")
+
     def __init__(self, graph: Graph, index: int) -> None:
         self._graph = graph
         self._slot = graph.slot(index)
         self._lock = graph.session.lock
-        self._writable = self._slot.role in (Role.INPUT, Role.VARIABLE)
 
     @contextlib.contextmanager
     def _native(self) -> Iterator[CTensor]:
@@ -101,17 +106,22 @@ class Tensor:
 
     def write(self, value: Any) -> None:
         """Copy in an array, nested lists, a scalar or raw bytes of exactly the tensor's size."""
-        with self._lock:
-            array = self._slot.array
+        lock = self._lock
+        slot = self._slot
+        try:
+            lock.acquire()
+            array = slot.array
             if (
                 array is not None
-                and self._writable
-                and type(value) is ndarray
-                and value.dtype is array.dtype
-                and value.shape == array.shape
+                and slot.writable
+                and value.__class__ is ndarray
+                and value.dtype is slot.dtype
+                and value.shape == slot.shape
             ):
                 array[...] = value
                 return
+        finally:
+            lock.release()
         # Converting can run the caller's code, so the tensor is looked up again after it.
         converted = self._convert(value)
         with self._data() as data:
@@ -127,10 +137,18 @@ class Tensor:
     def read(self, out: Out) -> Out: ...
     def read(self, out: Any = None) -> Any:
         """A copy of the values, or `out` with the values at its start and the rest untouched."""
-        with self._lock:
+        lock = self._lock
+        try:
+            lock.acquire()
             array = self._slot.array
-            if array is not None and out is None:
-                return array.copy()
+            if array is not None:
+                if out is None:
+                    return array.copy()
+                if self._slot.matches(out) and out.flags.writeable:
+                    out[...] = array
+                    return out
+        finally:
+            lock.release()
         with self._data() as data:
             if out is None:
                 return data.values().copy()

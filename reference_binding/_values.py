@@ -1,7 +1,6 @@
 """Checking what the caller passes, and turning it into arrays. Nothing here is native."""
 
 import numbers
-import operator
 from typing import Any
 
 import numpy as np
@@ -26,9 +25,9 @@ _ACCEPTED: dict[str, tuple[type, ...]] = {
 
 
 def as_integer(value: Any, what: str) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+    if isinstance(value, bool) or not isinstance(value, (int, np.integer)):
         raise ArgumentTypeError(f"{what} must be an integer, not {type(value).__name__}")
-    return operator.index(value)
+    return int(value)
 
 
 def as_bytes(buffer: memoryview) -> Array:

@@ -161,7 +161,7 @@ class Interpreter:
         @_raises_value_error
         def view() -> Array:
             tensor = self._tensor(tensor_index)
-            return tensor.view(writable=tensor._writable)
+            return tensor.view(writable=tensor._slot.writable)
 
         return view
 

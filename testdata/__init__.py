@@ -1,0 +1,1 @@
+"""The models that the specs open, and the code that builds them: `python -m testdata.build`."""

@@ -1,0 +1,21 @@
+"""Write every file of this folder afresh. The same code always gives the same bytes."""
+
+from pathlib import Path
+
+from . import arithmetic, element_types, loading, probes, quantized, state, strings, wiring
+
+TOPICS = (arithmetic, element_types, loading, probes, quantized, state, strings, wiring)
+
+
+def build_files() -> dict[str, bytes]:
+    files = {f"{name}.bin": model for topic in TOPICS for name, model in topic.models().items()}
+    return {**files, "long_strings.npy": strings.long_strings()}
+
+
+def main() -> None:
+    for name, content in build_files().items():
+        Path(__file__).with_name(name).write_bytes(content)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""Models for each element type, of four values.
+
+`copy_T` keeps every bit, but would hide a mistake made in both directions. So `from_T` casts to
+float32, which tests writing alone, and `to_T` casts from it, which tests reading alone. Where the
+runtime has no such cast, `known_T` gives a constant.
+"""
+
+from numpy.typing import ArrayLike
+
+from conformance.models import Graph, Quantization, build_model
+
+from .parts import INPUT, OUTPUT, constant, identity, reshape, unary
+
+CASTABLE = (
+    *("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32"),
+    *("float16", "float64", "bfloat16", "complex64"),
+)
+KNOWN: dict[str, ArrayLike] = {
+    "uint64": [1, 2**32, 2**63, 2**64 - 1],
+    "float64": [0.1, -1e300, 5e-324, 1 + 2**-52],
+    "complex64": [1 + 2j, -3.5j, 4, -0.25 + 8j],
+    "complex128": [0.1 + 0.2j, -1e300j, 4, -0.25 + 8j],
+    "float8e4m3fn": [1, -0.5, 448, 0.015625],
+    "float8e5m2": [1, -0.5, 57344, 0.015625],
+}
+
+
+def models() -> dict[str, bytes]:
+    return {
+        **{f"copy_{dtype}": copy(dtype) for dtype in ("float32", *CASTABLE, *KNOWN)},
+        **{f"from_{dtype}": unary("CAST", [4], dtype, "float32") for dtype in CASTABLE},
+        **{f"to_{dtype}": unary("CAST", [4], "float32", dtype) for dtype in CASTABLE},
+        **{f"known_{dtype}": known(dtype, values) for dtype, values in KNOWN.items()},
+        **{f"from_{dtype}": unpack(dtype) for dtype in ("int2", "int4", "uint4")},
+        "identity_int4": identity("int4", [5]),
+        "imaginary_complex64": unary("IMAG", [4], "complex64", "float32"),
+        "imaginary_complex128": unary("IMAG", [4], "complex128", "float64"),
+        "logical_not": unary("LOGICAL_NOT", [4], "bool", "bool"),
+    }
+
+
+def copy(dtype: str) -> bytes:
+    """[4] to [2, 2]."""
+    graph = Graph()
+    reshape(graph, graph.input(INPUT, dtype, [4]), graph.output(OUTPUT, dtype, [2, 2]))
+    return build_model(graph)
+
+
+def known(dtype: str, values: ArrayLike) -> bytes:
+    """Gives `values`, and ignores its one float32 input."""
+    graph = Graph()
+    graph.input(INPUT, "float32", [1])
+    reshape(graph, constant(graph, "values", values, dtype), graph.output(OUTPUT, dtype, [4]))
+    return build_model(graph)
+
+
+def unpack(dtype: str) -> bytes:
+    """Five values of less than a byte, as float32. They leave the last byte part empty."""
+    return unary("DEQUANTIZE", [5], dtype, source_quantization=Quantization.per_tensor(1))

@@ -11,8 +11,6 @@ from ._subgraph import MainSubgraph, SignatureSubgraph
 from ._types import TensorType, element_size
 from ._values import Shape
 
-_XNNPACK_MAX_RANK = 6
-
 
 def name_of(tensor: CTensor) -> str:
     name: bytes = tensor.name or b""
@@ -62,16 +60,10 @@ class Graph:
                 raise ArgumentValueError(f"cannot resize {slot.role.value}", tensor=name)
             if strict:
                 check_signature(shape, shape_signature_of(tensor), name)
-            # XNNPACK copies the dimensions into a fixed array on the stack, unchecked.
-            if self.session.xnnpack_applied and len(shape) > max(_XNNPACK_MAX_RANK, len(current)):
-                raise ArgumentValueError(
-                    "too many dimensions for XNNPACK; resize before allocating, or turn it off",
-                    tensor=name,
-                    expected=f"at most {_XNNPACK_MAX_RANK}",
-                    actual=len(shape),
-                )
             check_memory(shape, element_size(TensorType(tensor.type)), name)
             self._check_no_views("resize")
+            if len(shape) > len(current):
+                self.session.admit_rank(len(shape), name)
             self.state.forget_everything()
             self.session.check(self.native.resize(slot.index, shape), "resize", name)
 

@@ -5,7 +5,7 @@ import errno
 import threading
 
 from ._delegate import create_xnnpack
-from ._errors import ModelError, Status, StatusError
+from ._errors import ArgumentValueError, ModelError, Status, StatusError
 from ._handle import Handle, Owner
 from ._model import Model
 from ._options import Options, create_native_options
@@ -14,6 +14,8 @@ from ._state import GraphState
 
 # After these, the runtime has put the graph back as it was, and its own kernels run it.
 _DELEGATE_DECLINED = (Status.DELEGATE_ERROR, Status.APPLICATION_ERROR, Status.UNRESOLVED_OPS)
+
+_XNNPACK_MAX_RANK = 6
 
 
 class Session:
@@ -29,7 +31,7 @@ class Session:
         self.lock = threading.RLock()
         self.reporter = Reporter()
         self.main_state = GraphState()
-        self.xnnpack_applied = False
+        self._xnnpack_applied = False
         self._xnnpack = create_xnnpack(self.library, options.threads) if options.xnnpack else None
         self.owner = Owner(self._create(model._owner.get(), options), "interpreter")
         # Signature runners, each of which keeps the interpreter alive.
@@ -62,12 +64,25 @@ class Session:
 
     def apply_xnnpack(self) -> None:
         """This waits for the first allocation, as in the wheels, so that it sees any resize."""
-        if self._xnnpack is None or self.xnnpack_applied:
+        if self._xnnpack is None or self._xnnpack_applied:
             return
         modify = self.library._function("TfLiteInterpreterModifyGraphWithDelegate")
-        self.xnnpack_applied = True
+        self._xnnpack_applied = True
         status = modify(self.owner.get().pointer, self._xnnpack.pointer)
         self.check(Status.OK if status in _DELEGATE_DECLINED else status, "applying XNNPACK")
+
+    def admit_rank(self, rank: int, tensor: str) -> None:
+        """XNNPACK copies a shape into a fixed array on the stack, so keep longer ones from it."""
+        if rank <= _XNNPACK_MAX_RANK:
+            return
+        if self._xnnpack_applied:
+            raise ArgumentValueError(
+                "too many dimensions for XNNPACK (resize before allocating, or turn it off)",
+                tensor=tensor,
+                expected=f"at most {_XNNPACK_MAX_RANK}",
+                actual=rank,
+            )
+        self._xnnpack = None
 
     def close(self) -> None:
         with self.lock:

@@ -114,7 +114,7 @@ class Tensor:
             if (
                 array is not None
                 and slot.writable
-                and value.__class__ is ndarray
+                and type(value) is ndarray
                 and value.dtype is slot.dtype
                 and value.shape == slot.shape
             ):

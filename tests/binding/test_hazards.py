@@ -1,0 +1,35 @@
+import sys
+
+import pytest
+
+from tests.binding.child import run_module
+
+
+@pytest.mark.parametrize(
+    "hazard",
+    [
+        "model_source_changes",
+        "objects_dropped_in_every_order",
+        "finalizer_in_a_cycle_uses_the_interpreter",
+        "close_during_invoke",
+        "threads_share_an_interpreter",
+        "cancel_during_invoke",
+        "close_from_a_signal_handler",
+        "close_while_a_value_is_converted",
+        "exit_during_invoke",
+        "high_rank_under_xnnpack",
+        "damaged_models",
+    ],
+)
+def test_the_process_survives(hazard):
+    run_module("hazards", hazard)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_running_out_of_memory_is_an_error():
+    run_module("hazards", "out_of_memory")
+
+
+@pytest.mark.parametrize("cycle", ["open_run_close_cycles", "large_models_are_freed"])
+def test_memory_stays_flat(cycle):
+    run_module("hazards", cycle, malloc_checking=False)

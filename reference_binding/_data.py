@@ -16,6 +16,7 @@ from ._errors import (
 )
 from ._graph import Graph, name_of, shape_of
 from ._handle import Memory
+from ._shapes import MAX_RANK
 from ._state import Role, Slot
 from ._types import OPAQUE, PACKED_BITS, TensorType, is_plain, numpy_dtype
 from ._values import Array, as_buffer, as_bytes, check_dtype, convert, is_raw
@@ -86,7 +87,7 @@ class TensorData:
     def values(self) -> Array:
         """The tensor's values, not always copied."""
         data = self.raw()
-        self._check_dense()
+        self._check_fits_numpy()
         if self._kind is TensorType.STRING:
             return unpack_strings(data, self.shape, self._name)
         if self._kind in PACKED_BITS:
@@ -139,7 +140,7 @@ class TensorData:
             self._graph.check_writable(self._slot, self._name)
         else:
             self._graph.check_readable(self._slot, self._name)
-        self._check_dense()
+        self._check_fits_numpy()
         memory = self._memory(writable=writable)
         array = self._typed(memory.array())
         if writable and self._slot.role is Role.INPUT and not self._slot.filled:
@@ -170,8 +171,12 @@ class TensorData:
                 actual=self._tensor.bytes,
             )
 
-    def _check_dense(self) -> None:
+    def _check_fits_numpy(self) -> None:
         if self._tensor.sparsity:
             raise UnsupportedError(
                 "it is sparse: read_bytes() gives the stored values", tensor=self._name
+            )
+        if len(self.shape) > MAX_RANK:
+            raise UnsupportedError(
+                f"it has more than {MAX_RANK} dimensions: use read_bytes()", tensor=self._name
             )

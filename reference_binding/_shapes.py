@@ -11,7 +11,7 @@ from ._values import Shape, as_integer
 # Kernels count elements in an int, and ctypes would wrap a larger dimension silently.
 _MAX_ELEMENTS = 2**31 - 1
 # The most that numpy 1 can hold.
-_MAX_RANK = 32
+MAX_RANK = 32
 
 
 def as_shape(dimensions: Iterable[int], name: str) -> Shape:
@@ -19,9 +19,9 @@ def as_shape(dimensions: Iterable[int], name: str) -> Shape:
         shape = tuple(as_integer(size, "a dimension") for size in dimensions)
     except TypeError as error:
         raise ArgumentTypeError(f"bad shape: {error}", tensor=name) from error
-    if len(shape) > _MAX_RANK:
+    if len(shape) > MAX_RANK:
         raise ArgumentValueError(
-            "too many dimensions", tensor=name, expected=f"at most {_MAX_RANK}", actual=len(shape)
+            "too many dimensions", tensor=name, expected=f"at most {MAX_RANK}", actual=len(shape)
         )
     if any(size < 0 for size in shape):
         raise ArgumentValueError(f"shape {list(shape)} has a negative dimension", tensor=name)

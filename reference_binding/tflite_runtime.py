@@ -217,9 +217,10 @@ def _sparsity(tensor: CTensor) -> Details:
     if not tensor.sparsity:
         return {}
     sparsity = tensor.sparsity.contents
+    blocks = {"block_map": _integers(sparsity.block_map)} if sparsity.block_map else {}
     return {
         "traversal_order": _integers(sparsity.traversal_order),
-        "block_map": _integers(sparsity.block_map),
+        **blocks,
         "dim_metadata": [
             {"format": dimension.format, "dense_size": dimension.dense_size}
             if dimension.format == _DENSE

@@ -12,7 +12,6 @@ OWN_MODELS = {
     "affine": models.affine(),
     "two inputs": models.sum_and_difference(),
     "strings": models.reverse_strings(),
-    "sparse": models.sparse(),
     "state": models.running_total(),
     "per-channel": models.identity("int8", [2], quantization=Quantization((1, 2), (3, 3))),
 }
@@ -30,8 +29,14 @@ def plain(value):
     if isinstance(value, list):
         return [plain(item) for item in value]
     if isinstance(value, np.ndarray | np.generic):
-        return value.dtype, value.shape, value.tolist()
+        return value.dtype, value.shape, value.ravel().tolist()
     return value
+
+
+def computed(array):
+    """Two builds of a float kernel may differ in the last place."""
+    dtype, shape, values = plain(array)
+    return dtype, shape, pytest.approx(values, rel=1e-6) if dtype.kind == "f" else values
 
 
 def described(details):
@@ -42,40 +47,49 @@ def described(details):
 def sample(details):
     count = int(np.prod(details["shape"]))
     if details["dtype"] is np.bytes_:
-        values = np.array([b"text\0" * at for at in range(count)], object)
+        values = np.array([b"text\0" * (at + 1) for at in range(count)], object)
     else:
         values = ((np.arange(count) + details["index"]) % 5 + 2).astype(details["dtype"])
     return values.reshape(details["shape"])
 
 
-def observe(module, content):
-    """Everything that a user of `module` sees of a model, up to the first refusal."""
+def signature_details(runner):
+    sides = runner.get_input_details(), runner.get_output_details()
+    return [{name: described(details) for name, details in side.items()} for side in sides]
+
+
+def observe(module, content, result):
+    """Everything that a user of `module` sees of a model, with values passed through `result`."""
     interpreter = module.Interpreter(model_content=content)
-    # The wheel also lists the scratch tensors that kernels add later.
-    tensors = [described(details) for details in interpreter.get_tensor_details()]
-    seen = {"tensors": tensors, "signatures": interpreter.get_signature_list()}
+    # Later, the wheel also lists scratch tensors, and a string write erases the shape signature.
+    seen = {"tensors": [described(details) for details in interpreter.get_tensor_details()]}
+    seen["signatures"] = interpreter.get_signature_list()
     try:
         interpreter.allocate_tensors()
     except RuntimeError:
         return seen | {"refused": "allocate_tensors"}
-    for details in interpreter.get_input_details():
-        interpreter.set_tensor(details["index"], sample(details))
-    interpreter.invoke()
     inputs, outputs = interpreter.get_input_details(), interpreter.get_output_details()
-    seen["values"] = [plain(interpreter.get_tensor(details["index"])) for details in outputs]
     seen["ends"] = [described(details) for details in inputs + outputs]
     for key in seen["signatures"]:
+        seen[key, "ends"] = signature_details(interpreter.get_signature_runner(key))
+    for details in inputs:
+        interpreter.set_tensor(details["index"], sample(details))
+    interpreter.invoke()
+    for index in (details["index"] for details in outputs):
+        try:
+            seen[index] = result(interpreter.get_tensor(index))
+        except ValueError:
+            seen[index] = "refused"
+    for key in seen["signatures"]:
         runner = interpreter.get_signature_runner(key)
-        inputs = runner.get_input_details()
-        seen[f"{key} values"] = plain(runner(**{name: sample(inputs[name]) for name in inputs}))
-        for side, ends in (("inputs", inputs), ("outputs", runner.get_output_details())):
-            seen[f"{key} {side}"] = {name: described(details) for name, details in ends.items()}
+        values = {name: sample(details) for name, details in runner.get_input_details().items()}
+        seen[key] = {name: result(value) for name, value in runner(**values).items()}
     return seen
 
 
 @pytest.mark.parametrize("name", OWN_MODELS)
 def test_own_models_match_the_wheel(wheel, name):
-    assert observe(drop_in, OWN_MODELS[name]) == observe(wheel, OWN_MODELS[name])
+    assert observe(drop_in, OWN_MODELS[name], plain) == observe(wheel, OWN_MODELS[name], plain)
 
 
 def test_upstream_models_match_the_wheel(wheel, shared):
@@ -83,7 +97,16 @@ def test_upstream_models_match_the_wheel(wheel, shared):
     assert paths
     for path in paths:
         content = path.read_bytes()
-        assert observe(drop_in, content) == observe(wheel, content), path.name
+        assert observe(drop_in, content, plain) == observe(wheel, content, computed), path.name
+
+
+def test_sparsity_matches_the_wheel(wheel):
+    ours, theirs = (
+        module.Interpreter(model_content=models.sparse()).get_tensor_details()[0]
+        for module in (drop_in, wheel)
+    )
+    assert ours["sparsity_parameters"]
+    assert described(ours) == described(theirs)
 
 
 def test_the_usual_loop(tmp_path):

@@ -1,6 +1,5 @@
 import array
 import copy
-import importlib.metadata
 import pickle
 import re
 import subprocess
@@ -50,7 +49,8 @@ def test_versions():
     assert re.fullmatch(r"2\.\d+\.\d+.*", library.version)
     assert library.schema_version == 3
     assert library is load_library(library.path)
-    assert reference_binding.__version__ == importlib.metadata.version("tflite-conformance")
+    project = (Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8")
+    assert f'\nversion = "{reference_binding.__version__}"\n' in project
 
 
 def test_a_library_that_was_asked_for_has_no_fall_back(monkeypatch, tmp_path):

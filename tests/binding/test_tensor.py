@@ -164,11 +164,19 @@ def test_a_first_writable_view_starts_as_zeros(affine):
 
 
 def test_a_sparse_constant_gives_only_its_stored_bytes():
-    interpreter = Interpreter(models.sparse())
+    interpreter = Interpreter(models.sparse(), xnnpack=False)
     assert interpreter.tensor(0).read_bytes() == floats(5, 7).tobytes()
     with pytest.raises(UnsupportedError, match="sparse"):
         interpreter.tensor(0).read()
     assert interpreter.run()[0].tolist() == [[0, 5], [7, 0]]
+
+
+def test_more_dimensions_than_numpy_holds():
+    tensor = only_input("int8", [1] * 70)
+    tensor.write(b"a")
+    assert tensor.read_bytes() == b"a"
+    with pytest.raises(UnsupportedError, match="dimensions"):
+        tensor.read()
 
 
 @pytest.mark.parametrize("repeats", [0, 2])

@@ -145,7 +145,9 @@ def report_copies() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument(
+        "--threads", type=int, default=1, help="idle pools spin, so more than 1 needs spare cores"
+    )
     parser.add_argument("--rounds", type=int, default=200)
     arguments = parser.parse_args()
     wheels = [wheel for wheel in WHEELS if importlib.util.find_spec(wheel)]

@@ -2,9 +2,9 @@
 
 MIB = 2**20
 
-YAML_BYTES = 16 * MIB
+YAML_BYTES = 8 * MIB
 YAML_DEPTH = 64
-YAML_NODES = 2_000_000
+YAML_NODES = 1_000_000
 """Values in one file, with aliases and parameter rows expanded."""
 
 CASE_STEPS = 100_000
@@ -12,6 +12,8 @@ CASE_STEPS = 100_000
 
 TENSOR_BYTES = 1024 * MIB
 TENSOR_RANK = 32
+STRING_BYTES = 8 * MIB
+"""In one tensor. Strings always travel inline, so they must fit a reply."""
 
 INLINE_BYTES = 64 * 1024
 """Larger tensors go into files, in requests and beside reports."""

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from conformance import limits
-from conformance.elements import BufferType
 from conformance.vocabulary import Feature, Route
 
 
@@ -20,7 +19,7 @@ class _Message(BaseModel):
 class WireTensor(_Message):
     """Row-major little-endian elements in `data` (base64) or `file`, or base64 `strings`."""
 
-    dtype: BufferType | None = None
+    dtype: str | None = None
     shape: Annotated[list[int], Field(max_length=limits.TENSOR_RANK)] | None = None
     data: str | None = None
     file: str | None = None

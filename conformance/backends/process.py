@@ -1,0 +1,202 @@
+"""One driver process: numbered requests in, replies out, and never a wait without a deadline."""
+
+import atexit
+import json
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+from conformance import limits
+from conformance.backends.launch import Launch
+from conformance.errors import SetupError
+from conformance.protocol import framing
+from conformance.protocol.replies import GarbageError, Reply, decode_reply
+from conformance.protocol.requests import Message
+
+_POLL_SECONDS = 0.25
+_TRACED_CHARACTERS = 1000
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class DriverExitError(Exception):
+    """The process ended while a reply was due."""
+
+
+class DriverTimeoutError(Exception):
+    pass
+
+
+class DriverProcess:
+    def __init__(self, launch: Launch, scratch: Path, *, trace: bool = False) -> None:
+        environment = {**os.environ, **launch.environment, framing.SCRATCH_VARIABLE: str(scratch)}
+        pipe = subprocess.PIPE
+        try:
+            # In a session of its own, a driver does not take Ctrl-C for a crash.
+            self._child = subprocess.Popen(
+                launch.command, env=environment, start_new_session=True,
+                stdin=pipe, stdout=pipe, stderr=pipe,
+            )  # fmt: skip
+        except OSError as error:
+            raise SetupError(f"cannot start {launch.command[0]}: {error.strerror}") from error
+        atexit.register(self.kill)
+        self._forbid_core_dumps()
+        self._trace = trace
+        self._sent = self._received = 0
+        self._output = bytearray()
+        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[bytes | GarbageError | None] = queue.SimpleQueue()
+        self._threads = [
+            threading.Thread(target=work, args=[stream], daemon=True)
+            for work, stream in (
+                (self._write_requests, self._child.stdin),
+                (self._read_replies, self._child.stdout),
+                (self._read_errors, self._child.stderr),
+            )
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def send(self, requests: Iterable[Message]) -> None:
+        """Number the requests and queue them. This never blocks."""
+        lines = []
+        for request in requests:
+            self._sent += 1
+            lines.append(_encode({"n": self._sent, **request}) + "\n")
+            self._show(">", lines[-1])
+        if lines:
+            self._requests.put("".join(lines).encode())
+
+    def receive(self, timeout: float) -> Reply:
+        """The next reply, or DriverExitError, DriverTimeoutError or GarbageError."""
+        line = self._next_line(time.monotonic() + timeout)
+        if line is None:
+            raise DriverTimeoutError(f"no reply within {timeout:g} s")
+        self._received += 1
+        if self._trace:
+            self._show("<", line.decode(errors="replace"))
+        return decode_reply(line, self._received)
+
+    def ask(self, request: Message, timeout: float) -> Reply:
+        self.send([request])
+        return self.receive(timeout)
+
+    def take_output(self) -> str:
+        """The tail of stderr and unmarked stdout since the last call. Complete after `kill`."""
+        output, self._output = self._output, bytearray()
+        return output.decode(errors="replace").strip()
+
+    def family(self) -> list[psutil.Process]:
+        """The process and its descendants: the command may be a wrapper around the driver."""
+        with suppress(psutil.Error):
+            leader = psutil.Process(self._child.pid)
+            return [leader, *leader.children(recursive=True)]
+        return []
+
+    def stop(self, timeout: float) -> str | None:
+        """Close stdin and wait. Returns what was wrong with the exit, if anything was."""
+        self._requests.put(b"")
+        try:
+            status = self._child.wait(timeout)
+        except subprocess.TimeoutExpired:
+            return f"the driver did not exit within {timeout:g} s of the end of its input"
+        finally:
+            self.kill()
+        return _describe_exit(status) if status else None
+
+    def kill(self) -> None:
+        if sys.platform == "win32":
+            for member in self.family() if self._child.poll() is None else []:
+                with suppress(psutil.Error):
+                    member.kill()
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._child.pid, signal.SIGKILL)
+        self._child.wait()
+        self._requests.put(b"")
+        for thread in self._threads:
+            thread.join(1)
+        atexit.unregister(self.kill)
+
+    def _next_line(self, deadline: float) -> bytes | None:
+        exited = False
+        while time.monotonic() < deadline:
+            try:
+                line = self._replies.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                # A grandchild can keep the pipe open after the driver has gone.
+                if exited:
+                    raise self._exit_error() from None
+                exited = self._child.poll() is not None
+                continue
+            if line is None:
+                raise self._exit_error()
+            if isinstance(line, GarbageError):
+                raise line
+            return line
+        return None
+
+    def _exit_error(self) -> DriverExitError:
+        try:
+            return DriverExitError(_describe_exit(self._child.wait(5)))
+        except subprocess.TimeoutExpired:
+            return DriverExitError("the driver closed its stdout")
+
+    def _write_requests(self, stdin: IO[bytes]) -> None:
+        with suppress(OSError), stdin:
+            while data := self._requests.get():
+                stdin.write(data)
+                stdin.flush()
+
+    def _read_replies(self, stdout: IO[bytes]) -> None:
+        replies = 0
+        with stdout:
+            while line := stdout.readline(limits.REPLY_BYTES):
+                if not line.startswith(framing.MARKER):
+                    self._keep(line.lstrip(b"\r\n"))
+                elif (replies := replies + 1) > self._sent:
+                    self._replies.put(GarbageError("the driver sent more replies than requests"))
+                    return
+                elif line.endswith(b"\n"):
+                    self._replies.put(line[len(framing.MARKER) :])
+                elif len(line) == limits.REPLY_BYTES:
+                    limit = limits.REPLY_BYTES // limits.MIB
+                    self._replies.put(GarbageError(f"a reply is past the limit of {limit} MiB"))
+                    return
+        self._replies.put(None)
+
+    def _read_errors(self, stderr: IO[bytes]) -> None:
+        with stderr:
+            while data := os.read(stderr.fileno(), 65536):
+                self._keep(data)
+
+    def _keep(self, data: bytes) -> None:
+        if data:
+            self._output.extend(data)
+            del self._output[: -limits.KEPT_OUTPUT_BYTES]
+
+    def _show(self, arrow: str, line: str) -> None:
+        if self._trace:
+            shown = "".join(filter(str.isprintable, line[:_TRACED_CHARACTERS]))
+            print(arrow, shown, file=sys.__stderr__)
+
+    def _forbid_core_dumps(self) -> None:
+        """Crashes are routine here, and each core file would be large and slow to write."""
+        if sys.platform == "linux":
+            with suppress(psutil.Error):
+                psutil.Process(self._child.pid).rlimit(psutil.RLIMIT_CORE, (0, 0))
+
+
+def _describe_exit(status: int) -> str:
+    with suppress(ValueError):
+        return f"the driver was killed by {signal.Signals(-status).name}"
+    return f"the driver exited with status {status}"

@@ -1,0 +1,59 @@
+"""The backends that run the Python driver."""
+
+import importlib.util
+import sys
+from dataclasses import dataclass
+
+from conformance.backends.launch import BackendOptions, Launch
+from conformance.backends.library import choose_library
+from conformance.errors import SetupError
+from conformance.paths import PACKAGE
+from conformance.protocol.framing import LIBRARY_VARIABLE
+
+_START = PACKAGE / "driver" / "start.py"
+# numpy's thread pool is of no use to a driver, and slows each restart.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
+
+
+@dataclass(frozen=True)
+class Wheel:
+    """One of Google's Python bindings, which carries its own runtime."""
+
+    distribution: str
+    package: str
+    availability: str = ""
+
+    def installed(self) -> bool:
+        return importlib.util.find_spec(self.package) is not None
+
+    def __call__(self, options: BackendOptions) -> Launch:
+        if not (options.python or options.binding_source or self.installed()):
+            raise SetupError(
+                f"{self.distribution} is not installed: pip install {self.distribution}"
+                + self.availability
+            )
+        return Launch(_command(f"{self.package}.interpreter", options), _ENVIRONMENT)
+
+
+tflite_runtime = Wheel(
+    "tflite-runtime",
+    "tflite_runtime",
+    " 'numpy<2' (it has wheels only for Linux and Python up to 3.11)",
+)
+litert = Wheel("ai-edge-litert", "ai_edge_litert")
+
+
+def ctypes(options: BackendOptions) -> Launch:
+    library = choose_library(options.library)
+    environment = {**_ENVIRONMENT, LIBRARY_VARIABLE: str(library)}
+    return Launch(_command("reference_binding", options), environment)
+
+
+def _command(module: str, options: BackendOptions) -> list[str]:
+    command = [str(options.python or sys.executable), str(_START), module]
+    if source := options.binding_source:
+        package = module.partition(".")[0]
+        if not (source / package / "__init__.py").is_file():
+            raise SetupError(f"--binding-source: {source} holds no package named {package}")
+        command.append(str(source))
+    return command

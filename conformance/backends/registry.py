@@ -1,0 +1,98 @@
+"""From a backend's name, or a driver's command line, to the command that starts it."""
+
+import dataclasses
+import difflib
+import os
+import shlex
+import sys
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+
+from conformance.backends import python
+from conformance.backends.launch import BackendOptions, Launch
+from conformance.backends.library import choose_library
+from conformance.errors import SetupError
+from conformance.protocol.framing import LIBRARY_VARIABLE
+
+ENTRY_POINT_GROUP = "tflite_conformance.backends"
+
+_BUNDLED = {
+    "ctypes": "python:ctypes",
+    "tflite-runtime": "python:tflite_runtime",
+    "litert": "python:litert",
+    "csharp-unity": "csharp:unity",
+    "csharp-tflitesharp": "csharp:tflitesharp",
+    "go": "go:go",
+    "java": "java:java",
+    "node": "node:node",
+}
+_HEAP_CHECKS = {
+    "linux": {
+        "LD_PRELOAD": "libc_malloc_debug.so.0",
+        "MALLOC_CHECK_": "3",
+        "MALLOC_PERTURB_": "165",
+    },
+    "darwin": {"MallocScribble": "1", "MallocGuardEdges": "1", "MallocErrorAbort": "1"},
+}
+
+
+def known_backends() -> dict[str, EntryPoint]:
+    bundled = {
+        name: EntryPoint(name, f"conformance.backends.{target}", ENTRY_POINT_GROUP)
+        for name, target in _BUNDLED.items()
+    }
+    plugged_in = {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
+    return bundled | {name: point for name, point in plugged_in.items() if name not in bundled}
+
+
+def installed_python_backends(library: Path | None) -> list[str]:
+    """What runs when no backend is named."""
+    wheels = {"tflite-runtime": python.tflite_runtime, "litert": python.litert}
+    installed = [name for name, wheel in wheels.items() if wheel.installed()]
+    try:
+        choose_library(library)
+    except SetupError:
+        if library or os.environ.get(LIBRARY_VARIABLE) or not installed:
+            raise
+        return installed
+    return ["ctypes", *installed]
+
+
+def launch_backend(name: str, options: BackendOptions) -> Launch:
+    backends = known_backends()
+    if name not in backends:
+        nearest = difflib.get_close_matches(name, backends, n=1)
+        hint = f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(backends)}"
+        raise SetupError(f"there is no such backend; {hint}")
+    try:
+        factory = backends[name].load()
+    except (ImportError, AttributeError) as error:
+        raise SetupError(f"its entry point cannot be loaded: {error}") from error
+    launch: Launch = factory(options)
+    return launch
+
+
+def launch_command(command: str, library: Path | None) -> Launch:
+    """A user's own driver, told where the C library is if there is one."""
+    try:
+        # On Windows, backslashes separate folders and escape nothing.
+        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    except ValueError as error:
+        raise SetupError(f"the command cannot be split into words: {error}") from None
+    if not words:
+        raise SetupError("the command is empty")
+    try:
+        return Launch(words, {LIBRARY_VARIABLE: str(choose_library(library))})
+    except SetupError:
+        if library or os.environ.get(LIBRARY_VARIABLE):
+            raise
+        return Launch(words)
+
+
+def with_heap_checks(launch: Launch) -> Launch:
+    if sys.platform not in _HEAP_CHECKS:
+        raise SetupError("--heap-check works on Linux and macOS; on Windows, use PageHeap")
+    checks = {"PYTHONMALLOC": "malloc", **_HEAP_CHECKS[sys.platform]}
+    if preloaded := {**os.environ, **launch.environment}.get("LD_PRELOAD"):
+        checks["LD_PRELOAD"] = f"{preloaded} {checks.get('LD_PRELOAD', '')}"
+    return dataclasses.replace(launch, environment={**launch.environment, **checks})

@@ -1,0 +1,91 @@
+"""Keeping a backend's driver running, within a bound on restarts."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from conformance.backends.launch import Launch
+from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
+from conformance.errors import SetupError
+from conformance.protocol import framing
+from conformance.protocol.replies import GarbageError, Handshake
+from conformance.vocabulary import Outcome
+
+# With no pass between them, the supervisor gives up after 100 crashes or errors, 5 timeouts or
+# 3 failed starts.
+_PATIENCE = 100
+_COST = {"crash": 1, "error": 1, "timeout": 20, "failed start": 34}
+_LEAST_START_SECONDS = 20
+
+
+class Supervisor:
+    """Starts the driver at once, so that a wrong set-up is found before any case runs."""
+
+    def __init__(self, launch: Launch, timeout: float, *, trace: bool = False) -> None:
+        self.launch, self.timeout, self.trace = launch, timeout, trace
+        self.scratch = Path(tempfile.mkdtemp(prefix="tflite-conformance-")).resolve()
+        self._patience = _PATIENCE
+        self._process: DriverProcess | None = None
+        try:
+            self._process, self.handshake = self._start()
+        except BaseException:
+            self.close()
+            raise
+
+    def process(self) -> DriverProcess:
+        """The running process, or a new one. Raises SetupError if there will be none."""
+        if self._process is None:
+            if self._patience <= 0:
+                raise SetupError(
+                    "not run: the driver has crashed, hung or failed too often in a row"
+                )
+            try:
+                self._process, _ = self._start()
+            except SetupError:
+                self._patience -= _COST["failed start"]
+                raise
+        return self._process
+
+    def count(self, outcome: Outcome) -> None:
+        self._patience = _PATIENCE if outcome == "pass" else self._patience - _COST.get(outcome, 0)
+
+    def discard(self) -> str:
+        """Kill the process, whose state can no longer be trusted. Returns its output."""
+        process, self._process = self._process, None
+        if process is None:
+            return ""
+        process.kill()
+        return process.take_output()
+
+    def retire(self) -> tuple[str | None, str]:
+        """Let the process exit. Returns what was wrong with its exit, if any, and its output."""
+        process, self._process = self._process, None
+        if process is None:
+            return None, ""
+        return process.stop(self.timeout), process.take_output()
+
+    def clear_scratch(self) -> None:
+        if any(self.scratch.iterdir()):
+            shutil.rmtree(self.scratch, ignore_errors=True)
+            self.scratch.mkdir(mode=0o700, exist_ok=True)
+
+    def close(self) -> None:
+        self.discard()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _start(self) -> tuple[DriverProcess, Handshake]:
+        process = DriverProcess(self.launch, self.scratch, trace=self.trace)
+        hello = {"op": "hello", "protocol": framing.VERSION}
+        try:
+            reply = process.ask(hello, max(self.timeout, _LEAST_START_SECONDS))
+        except (DriverExitError, DriverTimeoutError, GarbageError) as error:
+            process.kill()
+            tail = process.take_output().splitlines()[-12:]
+            raise SetupError("\n".join([f"the driver did not start: {error}", *tail])) from None
+        if reply.hello and reply.hello.protocol == framing.VERSION:
+            return process, reply.hello
+        process.kill()
+        if reply.hello:
+            spoken = reply.hello.protocol
+            raise SetupError(f"the driver speaks protocol {spoken}, not {framing.VERSION}")
+        raise SetupError(f"the driver did not start: {reply.message or 'it sent no hello'}")

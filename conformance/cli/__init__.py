@@ -1,0 +1,53 @@
+"""The `tflite-conformance` command.
+
+Exit status: 0 conforms, 1 does not, 2 the call, a file or the set-up is wrong, 130 interrupted.
+"""
+
+import importlib
+import signal
+from typing import Any
+
+import click
+
+from conformance.errors import ConformanceError
+
+WRONG_CALL, INTERRUPTED = 2, 130
+
+# Each is imported only when it is used, from the module of the same name.
+_COMMANDS = ("run", "fuzz", "compare", "record", "bisect", "list", "doctor", "new-driver", "report")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        name = cmd_name.replace("-", "_")
+        module = importlib.import_module(f"{__name__}.{name}")
+        return next(
+            value
+            for value in vars(module).values()
+            if isinstance(value, click.Command) and value.name == cmd_name
+        )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # CI cancels a job with SIGTERM; drivers must be stopped and reports written then too.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            return super().invoke(ctx)
+        except ConformanceError as error:
+            from conformance.report.explain import printable
+
+            click.echo(f"error: {printable(str(error))}", err=True)
+            ctx.exit(WRONG_CALL)
+        except KeyboardInterrupt:
+            click.echo("interrupted", err=True)
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tflite-conformance")
+def main() -> None:
+    """Check a TensorFlow Lite (LiteRT) binding, or see what an upgrade changes."""

@@ -1,0 +1,83 @@
+"""`run`: the suite on one or more backends."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from conformance.cli import INTERRUPTED
+from conformance.cli.options import (
+    EXISTING,
+    choice_options,
+    driver_options,
+    known_options,
+    make_settings,
+    selection_options,
+)
+from conformance.cli.outputs import Outputs, output_options
+from conformance.cli.runner import run_suite
+from conformance.files import check_writable, replace_file
+from conformance.paths import SPECS
+from conformance.report.model import Report
+from conformance.settings import Settings
+from conformance.testing.suite_plugin import SuitePlugin
+
+
+@click.command("run")
+@click.argument("specs", nargs=-1, type=EXISTING, metavar="[SPEC_PATH]...")
+@choice_options
+@driver_options
+@selection_options
+@click.option("-k", "keyword", metavar="EXPR", help="Only cases that match, as in pytest.")
+@click.option(
+    "-n", "workers", type=click.IntRange(0), default=0, metavar="N", help="Run N at a time."
+)
+@click.option("-x", "--exitfirst", is_flag=True, help="Stop at the first failure.")
+@click.option("--shuffle", type=int, metavar="SEED", help="Run in a random order.")
+@known_options
+@click.option("--update-known-failures", is_flag=True, help="Rewrite that file from this run.")
+@output_options
+def run(
+    specs: tuple[Path, ...],
+    keyword: str | None,
+    workers: int,
+    exitfirst: bool,
+    update_known_failures: bool,
+    **flags: Any,
+) -> None:
+    """Run specs on backends. With no path, the bundled specs and the fuzz corpus."""
+    outputs = Outputs.take(flags)
+    settings = make_settings(specs=specs or (SPECS,), **flags)
+    known_file = _file_to_rewrite(settings) if update_known_failures else None
+    plugin = SuitePlugin(settings)
+    report = run_suite(plugin, keyword=keyword, workers=workers, exit_first=exitfirst)
+    outputs.write(report)
+
+    stopped_at_failure = exitfirst and any(result.fails_run for result in report.results)
+    if not (report.complete or stopped_at_failure):
+        raise SystemExit(INTERRUPTED)
+    if known_file:
+        report = _rewrite(known_file, report, plugin)
+    raise SystemExit(0 if report.conforms else 1)
+
+
+def _file_to_rewrite(settings: Settings) -> Path:
+    from conformance.engine.rewrite import EMPTY_FILE
+
+    if not settings.known_failures or len(settings.known_failures) > 1:
+        raise click.UsageError("--update-known-failures needs exactly one --known-failures FILE")
+    (path,) = settings.known_failures
+    check_writable(path)
+    if not path.exists():
+        replace_file(path, EMPTY_FILE)
+    return path
+
+
+def _rewrite(path: Path, report: Report, plugin: SuitePlugin) -> Report:
+    """Returns the report without the results that the file now accounts for."""
+    from conformance.engine.rewrite import rewrite_known_failures
+
+    added, removed = rewrite_known_failures(path, report, plugin.suite.sessions, plugin.cases)
+    advice = " Confirm each new failure, and write its reason." if added else ""
+    click.echo(f"{path}: {added} added, {removed} removed.{advice}")
+    return report.model_copy(update={"results": []})

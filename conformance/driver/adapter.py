@@ -1,0 +1,110 @@
+"""What the loop asks of an adapter."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+
+class UnsupportedError(Exception):
+    """The binding has no public call for this."""
+
+
+class RefusedError(Exception):
+    pass
+
+
+@contextmanager
+def binding_call() -> Iterator[None]:
+    """An exception in this block is the binding's refusal; one outside is the driver's error."""
+    try:
+        yield
+    except (UnsupportedError, RefusedError):
+        raise
+    except Exception as error:
+        raise RefusedError(f"{type(error).__name__}: {error}") from None
+
+
+@dataclass
+class Opened:
+    """An interpreter, and the objects that it was made from."""
+
+    interpreter: Any
+    model: Any = None
+    options: Any = None
+    bytes: Any = None
+
+
+class Adapter:
+    """Override the methods that the binding has calls for; the loop declares just those.
+
+    Each is named for its request in docs/protocol.md. A `tensor` is whatever `Adapter.tensor`
+    returned, and a `buffer` or `into` is a numpy array, nested lists or a memoryview, by route.
+    """
+
+    binding: str
+    binding_version: str | None = None
+    runtime_version: str | None = None
+    library: str | None = None
+    notes: str | None = None
+    routes: Sequence[str] = ("array",)
+    features: Sequence[str] = ()
+
+    def version(self) -> str:
+        raise UnsupportedError
+
+    def open(self, request: dict[str, Any], shared: Opened | None) -> Opened:
+        raise UnsupportedError
+
+    def release(self, opened: Opened, what: str) -> None:
+        """Release the "model" or "options". The loop then drops its own reference."""
+        raise UnsupportedError(f"the binding has no {what} object")
+
+    def close(self, interpreter: Any) -> None:
+        raise UnsupportedError
+
+    def counts(self, interpreter: Any) -> tuple[int, int]:
+        raise UnsupportedError
+
+    def find(self, interpreter: Any, side: str, name: str) -> int:
+        raise UnsupportedError
+
+    def tensor(self, interpreter: Any, kind: str, number: int) -> Any:
+        """The "input" or "output" at a position, or the tensor with an "index"."""
+        raise UnsupportedError
+
+    def handle(self, tensor: Any) -> Any:
+        """What a user would keep in order to reach this tensor later."""
+        raise UnsupportedError
+
+    def info(self, tensor: Any, field: str) -> Any:
+        """One field, or None where the binding has no call for it."""
+        raise UnsupportedError
+
+    def resize(self, interpreter: Any, position: int, shape: list[int], strict: bool) -> None:
+        raise UnsupportedError
+
+    def allocate(self, interpreter: Any) -> None:
+        raise UnsupportedError
+
+    def invoke(self, interpreter: Any) -> None:
+        raise UnsupportedError
+
+    def reset(self, interpreter: Any) -> None:
+        raise UnsupportedError
+
+    def write(self, tensor: Any, route: str, buffer: Any) -> None:
+        raise UnsupportedError
+
+    def read(self, tensor: Any, route: str, into: Any, dequantize: bool) -> Any:
+        raise UnsupportedError
+
+    def run(self, interpreter: Any, inputs: list[Any], into: dict[int, Any]) -> Sequence[Any]:
+        """All the outputs, by position."""
+        raise UnsupportedError
+
+    def signatures(self, interpreter: Any) -> dict[str, dict[str, list[str]]]:
+        raise UnsupportedError
+
+    def call(self, interpreter: Any, key: str, inputs: dict[str, Any]) -> dict[str, Any]:
+        raise UnsupportedError

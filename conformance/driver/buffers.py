@@ -1,0 +1,78 @@
+"""A request's buffers as the objects that a Python caller would pass, between guard bytes."""
+
+import mmap
+from typing import Any
+
+import numpy as np
+
+from conformance.driver.adapter import UnsupportedError
+from conformance.elements import Array
+from conformance.protocol.framing import GUARD_BYTE, GUARD_LENGTH
+from conformance.protocol.tensors import decode_buffer, little_endian_bytes
+
+_MEMORY_LAYOUTS = (None, "strided", "reversed", "unaligned", "readonly", "window")
+_ARRAY_LAYOUTS = (*_MEMORY_LAYOUTS, "fortran", "big-endian")
+_LAYOUTS = {
+    "array": _ARRAY_LAYOUTS,
+    "view": _ARRAY_LAYOUTS,
+    "nested": (None, "ragged"),
+    "bytes": (*_MEMORY_LAYOUTS, "unrewound"),
+}
+
+
+def make_buffer(buffer: dict[str, Any], route: str, guards: list[Array]) -> Any:
+    """The caller's object. Views of its guard bytes are appended to `guards`."""
+    elements, layout = decode_buffer(buffer), buffer.get("layout")
+    if layout not in _LAYOUTS[route]:
+        raise UnsupportedError(f"Python has no {layout} buffer on the {route} route")
+    if route == "nested":
+        return _ragged(elements.tolist()) if layout else elements.tolist()
+    if route != "bytes":
+        return _laid_out(elements, layout, guards)
+    if elements.dtype.hasobject:
+        raise UnsupportedError("strings have no raw bytes")
+    raw = little_endian_bytes(elements)
+    if layout == "unrewound":
+        stream = mmap.mmap(-1, raw.size)
+        stream.write(raw.data)
+        return stream
+    return _laid_out(raw, layout, guards).data
+
+
+def _ragged(rows: list[Any]) -> list[Any]:
+    rows[0].append(rows[-1].pop())
+    return rows
+
+
+def _laid_out(elements: Array, layout: str | None, guards: list[Array]) -> Array:
+    dtype = elements.dtype.newbyteorder(">") if layout == "big-endian" else elements.dtype
+    stride = 2 if layout == "strided" else 1
+    if dtype.hasobject:
+        storage = np.full(elements.size * stride, b"", object)
+    else:
+        start = GUARD_LENGTH + (layout == "unaligned")
+        end = start + elements.nbytes * stride
+        block = np.full(end + GUARD_LENGTH, GUARD_BYTE, np.uint8)
+        guards += [block[:start], block[end:]]
+        storage = block[start:end].view(dtype)
+    used = storage[:: -1 if layout == "reversed" else stride]
+    array = used.reshape(elements.shape, order="F" if layout == "fortran" else "C")
+    array[...] = elements
+    array.flags.writeable = layout != "readonly"
+    return array
+
+
+def scribble(held: Any) -> None:
+    if isinstance(held, list):
+        for position, item in enumerate(held):
+            if isinstance(item, list):
+                scribble(item)
+            else:
+                held[position] = bytes([GUARD_BYTE]) if isinstance(item, bytes) else GUARD_BYTE
+    elif not isinstance(held, np.ndarray):
+        memory = memoryview(held)
+        memory[:] = bytes([GUARD_BYTE]) * len(memory)
+    elif held.dtype.hasobject:
+        held[...] = bytes([GUARD_BYTE])
+    else:
+        held[...] = np.full(held.itemsize, GUARD_BYTE, np.uint8).view(held.dtype)[0]

@@ -1,0 +1,210 @@
+"""Each request, in terms of an adapter's methods and the names that a case has given."""
+
+import gc
+import os
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from conformance.driver.adapter import (
+    Adapter,
+    Opened,
+    RefusedError,
+    UnsupportedError,
+    binding_call,
+)
+from conformance.driver.buffers import make_buffer, scribble
+from conformance.elements import Array, numpy_type
+from conformance.protocol import framing
+from conformance.protocol.tensors import decode_buffer, encode_bytes, encode_tensor
+
+Request = dict[str, Any]
+Reply = dict[str, Any]
+
+_ADAPTER_OPS = (
+    *("version", "open", "close", "counts", "find", "handle", "info", "resize", "allocate"),
+    *("invoke", "reset", "write", "read", "run", "signatures", "call"),
+)
+_CHURN = [(2**power * quarters // 4, 8) for power in range(4, 15) for quarters in (4, 5, 6, 7)]
+_CHURN += [(2**power, 2) for power in range(15, 22)]
+
+
+def handshake(adapter: Adapter) -> dict[str, Any]:
+    ops = [op for op in _ADAPTER_OPS if getattr(type(adapter), op) is not getattr(Adapter, op)]
+    ops += ["release"] if "open" in ops else []
+    ops += ["race"] if "invoke" in ops and "close" in ops else []
+    described = ("binding", "binding_version", "runtime_version", "library", "notes")
+    return {
+        "protocol": framing.VERSION,
+        "ops": ops,
+        **{key: getattr(adapter, key) for key in (*described, "routes", "features")},
+    }
+
+
+class Operations:
+    def __init__(self, adapter: Adapter) -> None:
+        self.adapter = adapter
+        self.scratch = Path(os.environ.get(framing.SCRATCH_VARIABLE, "."))
+        self.guards: list[Array] = []
+        self.opened: dict[str, Opened] = {}
+        self.closed: set[str] = set()
+        self.handles: dict[str, Any] = {}
+        self.held: dict[str, tuple[Any, str]] = {}
+
+    def perform(self, request: Request) -> Reply | None:
+        operation = getattr(self, f"do_{request['op']}", None)
+        if operation is None:
+            raise UnsupportedError(f"unknown op {request['op']}")
+        reply: Reply | None = operation(request)
+        return reply
+
+    def interpreter(self, request: Request) -> Any:
+        return self.named(request["on"]).interpreter
+
+    def named(self, name: str) -> Opened:
+        if name not in self.opened:
+            raise RefusedError("open was refused, and left no interpreter")
+        return self.opened[name]
+
+    def tensor(self, request: Request) -> Any:
+        ((kind, which),) = request["target"].items()
+        if kind == "handle":
+            return self.handles[which]
+        return self.adapter.tensor(self.interpreter(request), kind, which)
+
+    def buffer(self, buffer: dict[str, Any], route: str) -> Any:
+        made = make_buffer(buffer, route, self.guards)
+        if "hold" in buffer:
+            self.held[buffer["hold"]] = made, buffer["dtype"]
+        return made
+
+    def result(self, value: Any, wanted: dict[str, Any]) -> dict[str, Any]:
+        if "hold" in wanted:
+            self.held[wanted["hold"]] = value, wanted["dtype"]
+        if isinstance(value, list | int | float | complex) and not isinstance(value, np.generic):
+            value = np.array(value, numpy_type(wanted["dtype"]))
+        if isinstance(value, np.ndarray | np.generic):
+            return encode_tensor(np.asarray(value), self.scratch)
+        return encode_bytes(bytes(value), self.scratch)
+
+    def do_echo(self, request: Request) -> Reply:
+        return {"tensor": encode_tensor(decode_buffer(request["buffer"]), self.scratch)}
+
+    def do_collect(self, _: Request) -> None:
+        gc.collect()
+        junk = bytes([framing.GUARD_BYTE])
+        blocks = [junk * size for size, count in _CHURN for _ in range(count)]
+        blocks.clear()
+
+    def do_recall(self, request: Request) -> Reply:
+        value, dtype = self.held[request["name"]]
+        return {"tensor": self.result(value, {"dtype": dtype})}
+
+    def do_scribble(self, request: Request) -> None:
+        value, _ = self.held[request["name"]]
+        with binding_call():
+            scribble(value)
+
+    def do_end(self, _: Request) -> None:
+        still_open = [opened for name, opened in self.opened.items() if name not in self.closed]
+        for names in (self.held, self.handles, self.opened, self.closed):
+            names.clear()
+        with suppress(UnsupportedError):
+            for opened in still_open:
+                self.adapter.close(opened.interpreter)
+
+    def do_version(self, _: Request) -> Reply:
+        return {"version": self.adapter.version()}
+
+    def do_open(self, request: Request) -> None:
+        shared = self.named(request["share"]) if "share" in request else None
+        self.opened.pop(request["on"], None)
+        self.opened[request["on"]] = opened = self.adapter.open(request, shared)
+        self.closed.discard(request["on"])
+        if "hold" in request:
+            self.held[request["hold"]] = opened.bytes, "uint8"
+
+    def do_release(self, request: Request) -> None:
+        name, what = request["on"], request["what"]
+        opened = self.named(name)
+        if what == "interpreter":
+            del self.opened[name]
+            return
+        if what != "bytes":
+            self.adapter.release(opened, what)
+        setattr(opened, what, None)
+
+    def do_close(self, request: Request) -> None:
+        self.adapter.close(self.interpreter(request))
+        self.closed.add(request["on"])
+
+    def do_race(self, request: Request) -> None:
+        def invoke() -> None:
+            with suppress(RefusedError):
+                self.do_invoke(request)
+
+        thread = threading.Thread(target=invoke)
+        thread.start()
+        time.sleep(0.002)
+        with suppress(RefusedError):
+            self.do_close(request)
+        thread.join()
+
+    def do_counts(self, request: Request) -> Reply:
+        inputs, outputs = self.adapter.counts(self.interpreter(request))
+        return {"inputs": inputs, "outputs": outputs}
+
+    def do_find(self, request: Request) -> Reply:
+        interpreter = self.interpreter(request)
+        return {"position": self.adapter.find(interpreter, request["side"], request["name"])}
+
+    def do_handle(self, request: Request) -> None:
+        self.handles[request["name"]] = self.adapter.handle(self.tensor(request))
+
+    def do_info(self, request: Request) -> Reply:
+        tensor = self.tensor(request)
+        return {"info": {field: self.adapter.info(tensor, field) for field in request["fields"]}}
+
+    def do_resize(self, request: Request) -> None:
+        interpreter = self.interpreter(request)
+        self.adapter.resize(interpreter, request["input"], request["shape"], request["strict"])
+
+    def do_allocate(self, request: Request) -> None:
+        self.adapter.allocate(self.interpreter(request))
+
+    def do_invoke(self, request: Request) -> None:
+        self.adapter.invoke(self.interpreter(request))
+
+    def do_reset(self, request: Request) -> None:
+        self.adapter.reset(self.interpreter(request))
+
+    def do_write(self, request: Request) -> None:
+        buffer = self.buffer(request["buffer"], request["route"])
+        self.adapter.write(self.tensor(request), request["route"], buffer)
+
+    def do_read(self, request: Request) -> Reply:
+        route, dequantize = request["route"], request.get("dequantize", False)
+        into = self.buffer(request["into"], route) if "into" in request else None
+        value = self.adapter.read(self.tensor(request), route, into, dequantize)
+        return {"tensor": self.result(value if into is None else into, request)}
+
+    def do_run(self, request: Request) -> Reply:
+        route, wanted = request["route"], request["outputs"]
+        inputs = [self.buffer(buffer, route) for buffer in request["inputs"]]
+        into = {w["position"]: self.buffer(w["into"], route) for w in wanted if "into" in w}
+        outputs = dict(enumerate(self.adapter.run(self.interpreter(request), inputs, into))) | into
+        given = [w for w in wanted if w["position"] in outputs]
+        return {"tensors": [self.result(outputs[w["position"]], w) for w in given]}
+
+    def do_signatures(self, request: Request) -> Reply:
+        return {"signatures": self.adapter.signatures(self.interpreter(request))}
+
+    def do_call(self, request: Request) -> Reply:
+        route, wanted = request["route"], request["outputs"]
+        inputs = {name: self.buffer(buffer, route) for name, buffer in request["inputs"].items()}
+        outputs = self.adapter.call(self.interpreter(request), request["key"], inputs)
+        return {"named": {k: self.result(value, wanted.get(k, {})) for k, value in outputs.items()}}

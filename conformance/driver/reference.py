@@ -1,0 +1,122 @@
+"""The adapter for reference_binding."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import reference_binding
+from conformance.driver.adapter import Adapter, Opened, UnsupportedError, binding_call
+from reference_binding import Interpreter, Model, Options, Tensor
+
+
+class ReferenceAdapter(Adapter):
+    binding = "reference_binding"
+    binding_version = reference_binding.__version__
+    routes = ("array", "nested", "bytes", "view")
+    features = ("implicit-resize", "thread-safe-close")
+
+    def __init__(self) -> None:
+        library = reference_binding.load_library()
+        self.runtime_version, self.library = library.version, str(library.path)
+
+    def version(self) -> str:
+        with binding_call():
+            return reference_binding.load_library().version
+
+    def open(self, request: dict[str, Any], shared: Opened | None) -> Opened:
+        path = Path(request["model"])
+        content = bytearray(path.read_bytes()) if request.get("source") == "bytes" else None
+        settings = {key: request[key] for key in ("threads", "xnnpack") if key in request}
+        with binding_call():
+            model = shared.model if shared else Model(path if content is None else content)
+            options = Options(**settings) if settings else None
+            return Opened(Interpreter(model, options), model, options, content)
+
+    def release(self, opened: Opened, what: str) -> None:
+        if what == "model" and opened.model is not None:
+            with binding_call():
+                opened.model.close()
+
+    def close(self, interpreter: Interpreter) -> None:
+        with binding_call():
+            interpreter.close()
+
+    def counts(self, interpreter: Interpreter) -> tuple[int, int]:
+        with binding_call():
+            return len(interpreter.inputs), len(interpreter.outputs)
+
+    def find(self, interpreter: Interpreter, side: str, name: str) -> int:
+        with binding_call():
+            tensors = interpreter.inputs if side == "input" else interpreter.outputs
+            return tensors.index(tensors[name])
+
+    def tensor(self, interpreter: Interpreter, kind: str, number: int) -> Tensor:
+        with binding_call():
+            if kind == "index":
+                return interpreter.tensor(number)
+            return (interpreter.inputs if kind == "input" else interpreter.outputs)[number]
+
+    def handle(self, tensor: Tensor) -> Tensor:
+        return tensor
+
+    def info(self, tensor: Tensor, field: str) -> Any:
+        with binding_call():
+            if field == "dtype":
+                return tensor.type.name.lower()
+            if field in ("name", "index", "shape", "shape_signature", "nbytes"):
+                return getattr(tensor, field)
+            return getattr(tensor.quantization, field)
+
+    def resize(
+        self, interpreter: Interpreter, position: int, shape: list[int], strict: bool
+    ) -> None:
+        with binding_call():
+            interpreter.resize_input(position, shape, strict=strict)
+
+    def allocate(self, interpreter: Interpreter) -> None:
+        with binding_call():
+            interpreter.allocate()
+
+    def invoke(self, interpreter: Interpreter) -> None:
+        with binding_call():
+            interpreter.invoke()
+
+    def reset(self, interpreter: Interpreter) -> None:
+        with binding_call():
+            interpreter.reset_variables()
+
+    def write(self, tensor: Tensor, route: str, buffer: Any) -> None:
+        with binding_call():
+            tensor.write(buffer)
+
+    def read(self, tensor: Tensor, route: str, into: Any, dequantize: bool) -> Any:
+        if into is not None and (dequantize or route in ("nested", "view")):
+            raise UnsupportedError("this read takes no buffer from the caller")
+        with binding_call():
+            if dequantize:
+                return tensor.dequantize()
+            if into is not None:
+                return tensor.read(out=into)
+            if route == "view":
+                return tensor.view()
+            return tensor.read_bytes() if route == "bytes" else tensor.read()
+
+    def run(
+        self, interpreter: Interpreter, inputs: list[Any], into: dict[int, Any]
+    ) -> Sequence[Any]:
+        with binding_call():
+            if not into:
+                return interpreter.run(*inputs)
+            positions = range(max(len(interpreter.outputs), max(into) + 1))
+            return interpreter.run(*inputs, outputs=[into.get(p) for p in positions])
+
+    def signatures(self, interpreter: Interpreter) -> dict[str, dict[str, list[str]]]:
+        with binding_call():
+            return {
+                key: {"inputs": list(runner.input_names), "outputs": list(runner.output_names)}
+                for key, runner in interpreter.signatures.items()
+            }
+
+    def call(self, interpreter: Interpreter, key: str, inputs: dict[str, Any]) -> dict[str, Any]:
+        with binding_call():
+            return interpreter.signatures[key](**inputs)

@@ -1,0 +1,42 @@
+"""Starts the Python driver in any environment: `python start.py MODULE [BINDING_SOURCE]`.
+
+MODULE is `reference_binding`, or a module with the API of `tflite_runtime.interpreter`.
+"""
+
+import importlib.util
+import sys
+from pathlib import Path
+
+
+def _import_from(folder: Path, package: str) -> None:
+    """Import one package; its neighbours in `folder` would shadow this environment's own."""
+    spec = importlib.util.spec_from_file_location(package, folder / package / "__init__.py")
+    assert spec is not None
+    assert spec.loader is not None
+    sys.modules[package] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+
+
+def main(module: str, binding_source: str | None = None) -> None:
+    here = Path(__file__).resolve().parent
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != here]
+    _import_from(here.parent.parent, "conformance")
+    from conformance.driver import Adapter, serve
+
+    def make_adapter() -> Adapter:
+        package = module.partition(".")[0]
+        if binding_source or package == "reference_binding":
+            _import_from(Path(binding_source or here.parent.parent), package)
+        if module == "reference_binding":
+            from conformance.driver.reference import ReferenceAdapter
+
+            return ReferenceAdapter()
+        from conformance.driver.wheel import WheelAdapter
+
+        return WheelAdapter(module)
+
+    serve(make_adapter)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,144 @@
+"""The adapter for `tflite_runtime.interpreter`, and for modules with the same API."""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from conformance.driver.adapter import Adapter, Opened, UnsupportedError, binding_call
+from conformance.elements import Array, type_name
+
+_PER_CHANNEL = {"scales": "scales", "zero_points": "zero_points", "axis": "quantized_dimension"}
+
+
+@dataclass
+class _Indexed:
+    """This API has no tensor objects, only indices."""
+
+    interpreter: Any
+    index: int
+    details: dict[str, Any] | None = None
+
+
+_Handle = Callable[[], Array]
+"""What `Interpreter.tensor` returns: a function that gives a view."""
+
+
+class WheelAdapter(Adapter):
+    routes = ("array", "view")
+
+    def __init__(self, module_name: str) -> None:
+        self.module = importlib.import_module(module_name)
+        package = importlib.import_module(module_name.partition(".")[0])
+        self.binding, self.binding_version = module_name, package.__version__
+        # ai-edge-litert has a numbering of its own, and does not say which TFLite it holds.
+        if package.__name__ == "tflite_runtime":
+            self.runtime_version = package.__version__
+
+    def version(self) -> str:
+        return str(self.binding_version)
+
+    def open(self, request: dict[str, Any], shared: Opened | None) -> Opened:
+        if shared or "hold" in request:
+            raise UnsupportedError(
+                "the binding has no model object, and takes only immutable bytes"
+            )
+        arguments: dict[str, Any] = {"model_path": request["model"]}
+        if request.get("source") == "bytes":
+            arguments = {"model_content": Path(request["model"]).read_bytes()}
+        if "threads" in request:
+            arguments["num_threads"] = request["threads"]
+        if request.get("xnnpack") is False:
+            resolver = self.module.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+            arguments["experimental_op_resolver_type"] = resolver
+        with binding_call():
+            interpreter = self.module.Interpreter(**arguments)
+        return Opened(interpreter, bytes=arguments.get("model_content"))
+
+    def counts(self, interpreter: Any) -> tuple[int, int]:
+        with binding_call():
+            return len(interpreter.get_input_details()), len(interpreter.get_output_details())
+
+    def tensor(self, interpreter: Any, kind: str, number: int) -> _Indexed:
+        if kind == "index":
+            return _Indexed(interpreter, number)
+        with binding_call():
+            details = getattr(interpreter, f"get_{kind}_details")()[number]
+        return _Indexed(interpreter, details["index"], details)
+
+    def handle(self, tensor: _Indexed) -> Any:
+        with binding_call():
+            return tensor.interpreter.tensor(tensor.index)
+
+    def info(self, tensor: _Indexed | _Handle, field: str) -> Any:
+        if not isinstance(tensor, _Indexed):
+            raise UnsupportedError("a handle gives only data")
+        with binding_call():
+            details = tensor.details or next(
+                each
+                for each in tensor.interpreter.get_tensor_details()
+                if each["index"] == tensor.index
+            )
+        if field == "nbytes":
+            return self._nbytes(tensor, details)
+        if field == "dtype":
+            return type_name(np.dtype(details["dtype"]))
+        if field in _PER_CHANNEL:
+            return details["quantization_parameters"][_PER_CHANNEL[field]]
+        if field in ("scale", "zero_point"):
+            return details["quantization"][field == "zero_point"]
+        return details[field]
+
+    def _nbytes(self, tensor: _Indexed, details: dict[str, Any]) -> int | None:
+        """The API's only byte size is that of a view, which strings do not have."""
+        if type_name(np.dtype(details["dtype"])) == "string":
+            return None
+        with binding_call():
+            return int(tensor.interpreter.tensor(tensor.index)().nbytes)
+
+    def resize(self, interpreter: Any, position: int, shape: list[int], strict: bool) -> None:
+        index = self.tensor(interpreter, "input", position).index
+        with binding_call():
+            interpreter.resize_tensor_input(index, shape, strict=strict)
+
+    def allocate(self, interpreter: Any) -> None:
+        with binding_call():
+            interpreter.allocate_tensors()
+
+    def invoke(self, interpreter: Any) -> None:
+        with binding_call():
+            interpreter.invoke()
+
+    def reset(self, interpreter: Any) -> None:
+        with binding_call():
+            interpreter.reset_all_variables()
+
+    def write(self, tensor: _Indexed | _Handle, route: str, buffer: Array) -> None:
+        with binding_call():
+            if not isinstance(tensor, _Indexed):
+                tensor()[...] = buffer
+            elif route == "view":
+                tensor.interpreter.tensor(tensor.index)()[...] = buffer
+            else:
+                tensor.interpreter.set_tensor(tensor.index, buffer)
+
+    def read(self, tensor: _Indexed | _Handle, route: str, into: Any, dequantize: bool) -> Any:
+        if into is not None or dequantize:
+            raise UnsupportedError("get_tensor neither fills a caller's buffer nor dequantizes")
+        with binding_call():
+            if not isinstance(tensor, _Indexed):
+                return tensor() if route == "view" else tensor().copy()
+            if route == "view":
+                return tensor.interpreter.tensor(tensor.index)()
+            return tensor.interpreter.get_tensor(tensor.index)
+
+    def signatures(self, interpreter: Any) -> Any:
+        with binding_call():
+            return interpreter.get_signature_list()
+
+    def call(self, interpreter: Any, key: str, inputs: dict[str, Any]) -> Any:
+        with binding_call():
+            return interpreter.get_signature_runner(key)(**inputs)

@@ -1,0 +1,1 @@
+"""A case and a backend to a result: planning, lowering, execution and judging."""

@@ -1,0 +1,132 @@
+"""`write`, `invoke` and `read` for a binding that has only `run`.
+
+A good write waits for the invoke that follows it, and that invoke takes in the good reads that
+follow it. A write or read that may be refused gets a run to itself, so that the refusal is its own.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import takewhile
+
+import numpy as np
+
+from conformance.elements import buffer_type, numpy_type
+from conformance.engine.plan import Check, Exchange, InexpressibleError
+from conformance.engine.requests import Translator
+from conformance.protocol.requests import Message
+from conformance.protocol.tensors import encode_tensor
+from conformance.spec import Step
+from conformance.spec.expectations import must_succeed
+
+Inputs = dict[int, Message]
+
+
+class RunLowering:
+    def __init__(self, translator: Translator) -> None:
+        self._translator = translator
+        self._written: defaultdict[str, Inputs] = defaultdict(dict)
+        self._invoked: set[str] = set()
+        self._taken_in: set[Step] = set()
+
+    def lower(self, step: Step, later: Sequence[Step], in_attempt: bool) -> list[Exchange]:
+        """`later` is the rest of the step's block."""
+        if step in self._taken_in:
+            return []
+        # Steps on no interpreter, such as `scribble`, and blocks may bear on any.
+        name = step.action.on
+        following = (other for other in later if getattr(other.action, "on", name) == name)
+        if step.verb == "write":
+            return self._write(step, following, in_attempt)
+        return [self._invoke(step, following) if step.verb == "invoke" else self._read(step)]
+
+    def forget(self, name: str) -> None:
+        """After an open or a resize, nothing is written and nothing can be read."""
+        self._written[name] = {}
+        self._invoked.discard(name)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """What an attempt wrote may have been refused, so nothing after it may rest on that."""
+        before = {name: dict(inputs) for name, inputs in self._written.items()}
+        yield
+        for name, inputs in self._written.items():
+            for position in list(inputs):
+                if inputs[position] is not before.get(name, {}).get(position):
+                    del inputs[position]
+                    self._invoked.discard(name)
+
+    def _write(self, step: Step, following: Iterator[Step], in_attempt: bool) -> list[Exchange]:
+        name, position = step.action.on, step.action.input
+        if position not in range(self._input_count(name)):
+            raise InexpressibleError("run writes only the model's inputs, by position", step)
+        buffer = self._translator.buffer(step.action)
+        next_verb = next((s.verb for s in following if s.verb not in ("write", "allocate")), None)
+        if must_succeed(step.expect) and next_verb == "invoke":
+            self._written[name][position] = buffer
+            self._invoked.discard(name)
+            return []
+        if must_succeed(step.expect) and not in_attempt:
+            raise InexpressibleError("run cannot write without invoking", step)
+        self._require_stateless(step)
+        inputs = {**self._zeros(name), **self._written[name], position: buffer}
+        return [self._run(step, inputs, [], (Check(step),))]
+
+    def _invoke(self, step: Step, following: Iterator[Step]) -> Exchange:
+        name, reads = step.action.on, {}
+        if must_succeed(step.expect):
+            self._invoked.add(name)
+            for read in takewhile(self._is_good_read, following):
+                reads.setdefault(read.action.output, read)
+        self._taken_in.update(reads.values())
+        return self._run(step, self._written[name], list(reads.values()), (Check(step),))
+
+    def _read(self, step: Step) -> Exchange:
+        name = step.action.on
+        if step.action.output is None or step.action.dequantize or name not in self._invoked:
+            raise InexpressibleError("run reads only outputs, and only as it invokes", step)
+        self._require_stateless(step)
+        return self._run(step, self._written[name], [step], ())
+
+    def _run(
+        self, step: Step, inputs: Inputs, reads: list[Step], checks: tuple[Check, ...]
+    ) -> Exchange:
+        name, translator = step.action.on, self._translator
+        if len(inputs) < self._input_count(name):
+            raise InexpressibleError("run cannot invoke without every input", step)
+        outputs = []
+        for part, read in enumerate(reads):
+            action = read.action
+            wanted, reading = translator.wanted(translator.tensor(action), action.into, action.hold)
+            outputs.append({"position": action.output, **wanted})
+            checks += (Check(read, {"": reading}, part),)
+        if not reads:
+            for position, tensor in enumerate(translator.models[name].outputs or [None]):
+                outputs.append({"position": position, **translator.wanted(tensor)[0]})
+        ordered = [inputs[position] for position in sorted(inputs)]
+        request = {"op": "run", "on": name, "route": translator.route}
+        return Exchange(request | {"inputs": ordered, "outputs": outputs}, checks)
+
+    def _is_good_read(self, step: Step) -> bool:
+        return (
+            step.verb == "read"
+            and must_succeed(step.expect)
+            and step.action.output is not None
+            and not step.action.dequantize
+        )
+
+    def _input_count(self, name: str) -> int:
+        model = self._translator.models[name]
+        return len(model.inputs) if model.tensors else 1
+
+    def _zeros(self, name: str) -> Inputs:
+        zeros = {}
+        for position, tensor in enumerate(self._translator.models[name].inputs):
+            dtype = numpy_type(buffer_type(tensor.dtype))
+            array = np.full(tensor.shape, b"" if dtype.hasobject else 0, dtype)
+            zeros[position] = encode_tensor(array, self._translator.scratch)
+        return zeros
+
+    def _require_stateless(self, step: Step) -> None:
+        if self._translator.models[step.action.on].stateful:
+            raise InexpressibleError("another run would change the model's state", step)

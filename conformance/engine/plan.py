@@ -1,0 +1,58 @@
+"""A case as one driver will run it: requests, each with the steps that judge its reply."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from conformance.protocol.requests import Message
+from conformance.spec import Step
+
+
+class InexpressibleError(Exception):
+    """The binding has no way to take this step."""
+
+    def __init__(self, cause: str, step: Step | None = None) -> None:
+        super().__init__(cause)
+        self.step = step
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to take the bytes of one result."""
+
+    dtype: str
+    quantized: bool = False
+    callers: bool = False
+    """It is the caller's own buffer, whose shape says nothing about the binding."""
+
+
+@dataclass(frozen=True)
+class Check:
+    step: Step
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+    """By the result's name: "" for a step's only result, else its position or signature name."""
+    part: int | None = None
+    """For a read that was lowered to `run`: which of the reply's tensors is its own."""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    request: Message
+    checks: tuple[Check, ...]
+    """The first one judges a refusal."""
+
+
+@dataclass(frozen=True)
+class Overwrite:
+    step: Step
+    file: Path
+
+
+@dataclass(frozen=True)
+class Block:
+    step: Step
+    items: tuple["Item", ...]
+
+
+Item = Exchange | Overwrite | Block | InexpressibleError
+"""An error stands in an `attempt`, where an earlier refusal may keep it from being reached."""

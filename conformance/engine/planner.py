@@ -1,0 +1,90 @@
+"""A case to the plan for one driver and route."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+
+from conformance.engine.lowering import RunLowering
+from conformance.engine.plan import Block, Check, Exchange, InexpressibleError, Item, Overwrite
+from conformance.engine.requests import Translator
+from conformance.protocol.replies import Handshake
+from conformance.spec import Case, Step
+from conformance.spec.case import walk
+from conformance.spec.expectations import must_succeed
+from conformance.spec.verbs import BLOCKS
+from conformance.versions import in_range
+from conformance.vocabulary import Route
+
+_ALWAYS_ANSWERED = ("collect", "recall", "scribble")
+
+
+def make_plan(
+    case: Case, route: Route, driver: Handshake, scratch: Path, xnnpack: bool | None
+) -> tuple[Item, ...]:
+    """Raises InexpressibleError where the driver's handshake already rules the case out."""
+    heading = case.heading
+    if route not in driver.routes:
+        routes = ", ".join(case.allowed_routes())
+        raise InexpressibleError(f"the binding has none of the routes {routes}")
+    for feature in (*heading.requires, *heading.unless):
+        if (feature in driver.features) != (feature in heading.requires):
+            declares = "declares" if feature in driver.features else "does not declare"
+            raise InexpressibleError(f"the binding {declares} {feature}")
+    if not in_range(driver.runtime_version, heading.runtime):
+        raise InexpressibleError(f"the case needs TFLite {heading.runtime}")
+    return _Planner(driver, Translator(route, scratch, xnnpack)).items(case.steps, False)
+
+
+class _Planner:
+    def __init__(self, driver: Handshake, translator: Translator) -> None:
+        self.ops = {*driver.ops, *_ALWAYS_ANSWERED}
+        self.translator = translator
+        only_run = "run" in self.ops and "invoke" not in self.ops
+        self.lowering = RunLowering(translator) if only_run else None
+
+    def items(self, steps: Sequence[Step], in_attempt: bool) -> tuple[Item, ...]:
+        items: list[Item] = []
+        for position, step in enumerate(steps):
+            try:
+                items += self.step(step, steps[position + 1 :] if self.lowering else (), in_attempt)
+            except InexpressibleError as error:
+                if not (in_attempt and items):
+                    raise
+                items.append(error)
+        return tuple(items)
+
+    def step(self, step: Step, later: Sequence[Step], in_attempt: bool) -> Sequence[Item]:
+        verb, lowering = step.verb, self.lowering
+        if verb in BLOCKS:
+            return [self.block(step, in_attempt)]
+        if verb == "dispose":
+            return self.dispose(step)
+        if verb == "overwrite":
+            return [Overwrite(step, self.translator.files[step.action.on])]
+        if lowering and verb in ("write", "invoke", "read"):
+            return lowering.lower(step, later, in_attempt)
+        if lowering and verb in ("open", "resize"):
+            lowering.forget(step.action.name if verb == "open" else step.action.on)
+        if verb in self.ops:
+            return [self.translator.exchange(step)]
+        if verb == "allocate" and must_succeed(step.expect):
+            return []
+        raise InexpressibleError(f"the binding has no {verb} call", step)
+
+    def block(self, step: Step, in_attempt: bool) -> Block:
+        is_attempt = step.verb == "attempt"
+        with self.lowering.attempt() if self.lowering and is_attempt else nullcontext():
+            items = self.items(step.steps, in_attempt or is_attempt)
+        verbs = {inner.verb for inner in walk(step.steps)}
+        # With implicit allocation, what allocate would refuse shows only at the next invoke.
+        allocate_is_lost = "allocate" in verbs - self.ops and not verbs & {"invoke", "run"}
+        if not items or (allocate_is_lost and not must_succeed(step.expect)):
+            items += (InexpressibleError("the binding has no allocate call", step),)
+        return Block(step, items)
+
+    def dispose(self, step: Step) -> Sequence[Item]:
+        requests = [{"op": "close"}, {"op": "release", "what": "interpreter"}]
+        offered = [request for request in requests if request["op"] in self.ops]
+        if not offered:
+            raise InexpressibleError("the driver can neither close nor release", step)
+        return [Exchange({**request, "on": step.action.on}, (Check(step),)) for request in offered]

@@ -1,0 +1,200 @@
+"""One backend for the length of a run: whose fault a failure is, and whether it is known."""
+
+import hashlib
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from conformance.backends import BackendOptions, Launch, registry
+from conformance.backends.supervisor import Supervisor
+from conformance.engine.executor import execute
+from conformance.engine.judge import Judge
+from conformance.engine.plan import InexpressibleError
+from conformance.engine.planner import make_plan
+from conformance.engine.verdict import Mismatch, Verdict
+from conformance.errors import SetupError
+from conformance.known import KnownFailure, KnownFailures
+from conformance.report.model import BackendInfo, Incident, Observation, Result
+from conformance.settings import BackendChoice, Settings, command_line
+from conformance.spec import Case
+from conformance.vocabulary import Route
+
+
+@dataclass(frozen=True)
+class _Trial:
+    verdict: Verdict
+    observations: list[Observation] = field(default_factory=list)
+    output: str = ""
+    ran_before: list[str] = field(default_factory=list)
+
+
+def launch_for(choice: BackendChoice, heap_check: bool = False) -> Launch:
+    if choice.command is not None:
+        launch = registry.launch_command(choice.command, choice.library)
+    else:
+        options = BackendOptions(
+            version=choice.version,
+            library=choice.library,
+            binding_source=choice.binding_source,
+            python=choice.python,
+        )
+        launch = registry.launch_backend(choice.name, options)
+    return registry.with_heap_checks(launch) if heap_check else launch
+
+
+class Session:
+    """Starts the backend, or raises SetupError. Use it in a `with`, or call `close`."""
+
+    def __init__(self, choice: BackendChoice, settings: Settings, known: KnownFailures) -> None:
+        self.choice, self.settings = choice, settings
+        try:
+            launch = launch_for(choice, settings.heap_check)
+            self._supervisor = Supervisor(launch, settings.timeout, trace=settings.trace)
+        except SetupError as error:
+            raise SetupError(f"{choice.label}: {error}") from error
+        self.driver = self._supervisor.handshake
+        self.known = known.for_backend(
+            choice.name, self.driver.binding_version, self.driver.runtime_version
+        )
+        self.incidents: list[Incident] = []
+        self._ran: list[str] = []
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self.close(abort=kind is not None)
+
+    def close(self, *, abort: bool = False) -> None:
+        try:
+            if not abort:
+                self._retire()
+        finally:
+            self._supervisor.close()
+
+    def describe(self) -> BackendInfo:
+        driver = self.driver
+        return BackendInfo(
+            name=self.choice.label,
+            library_sha256=_file_hash(driver.library),
+            capabilities={key: getattr(driver, key) for key in ("ops", "routes", "features")},
+            **driver.model_dump(exclude={"protocol", "ops", "routes", "features"}),
+        )
+
+    def routes(self, case: Case) -> list[Route]:
+        """Never empty: a case that fits none of the driver's routes is unsupported, once."""
+        return case.routes_among(self.driver.routes) or case.allowed_routes()[:1]
+
+    def run(self, case: Case, route: Route, tensor_folder: Path | None = None) -> Result:
+        folder = tensor_folder or self.settings.tensor_folder
+        started = time.perf_counter()
+        entry = self.known.entry(case.id, route)
+        if case.uses("leak"):
+            # Memory that earlier cases freed would absorb a leak.
+            self._retire(only_if_used=True)
+        trial = self._try(case, route, entry, folder)
+        if trial.ran_before and not _as_expected(trial.verdict, entry):
+            shared, trial = trial, self._try(case, route, entry, folder)
+            if entry is None and _as_expected(trial.verdict, None) and shared.verdict.mismatch:
+                cause = f"{case.id}@{route} gave {shared.verdict.outcome} but not when run alone"
+                message = f"{cause}: {shared.verdict.mismatch.message}"
+                self._note_incident(message, shared.ran_before, shared.output)
+        self._supervisor.count(trial.verdict.outcome)
+        return self._result(case, route, trial, entry, time.perf_counter() - started)
+
+    def _try(
+        self, case: Case, route: Route, entry: KnownFailure | None, folder: Path | None
+    ) -> _Trial:
+        supervisor, settings = self._supervisor, self.settings
+        supervisor.clear_scratch()
+        try:
+            plan = make_plan(case, route, self.driver, supervisor.scratch, settings.xnnpack)
+            process = supervisor.process()
+        except InexpressibleError as error:
+            return _Trial(Verdict("unsupported", error.step, Mismatch(str(error))))
+        except SetupError as error:
+            return _Trial(Verdict("error", None, Mismatch(str(error))))
+
+        process.take_output()
+        judge = Judge(route, supervisor.scratch, folder)
+        try:
+            verdict = execute(plan, process, judge, settings.timeout, supervisor.scratch)
+        except BaseException:
+            self._ran = []
+            supervisor.discard()
+            raise
+        observations = list(judge.observations.values())
+        if entry is None and _as_expected(verdict, None):
+            self._ran.append(f"{case.id}@{route}")
+            return _Trial(verdict, observations)
+        # A known fault may have corrupted the process even where the case passed.
+        ran_before, self._ran = self._ran, []
+        return _Trial(verdict, observations, supervisor.discard(), ran_before)
+
+    def _retire(self, *, only_if_used: bool = False) -> None:
+        if self._ran or not only_if_used:
+            ran, self._ran = self._ran, []
+            bad_exit, output = self._supervisor.retire()
+            if bad_exit:
+                self._note_incident(f"after its last reply, {bad_exit}", ran, output)
+
+    def _note_incident(self, message: str, ran_before: list[str], output: str) -> None:
+        reason = self.known.incident_reason
+        self.incidents.append(
+            Incident(
+                backend=self.choice.label,
+                message=message,
+                ran_before=ran_before,
+                stderr=output or None,
+                known=reason is not None,
+                reason=reason,
+            )
+        )
+
+    def _result(
+        self, case: Case, route: Route, trial: _Trial, entry: KnownFailure | None, seconds: float
+    ) -> Result:
+        verdict, expected = trial.verdict, _as_expected(trial.verdict, entry)
+        failed = not _as_expected(verdict, None)
+        only_warns = entry is not None and entry.bundled and not failed
+        return Result(
+            id=case.id,
+            backend=self.choice.label,
+            route=route,
+            level=case.level,
+            outcome=verdict.outcome,
+            kind=verdict.kind,
+            known=entry is not None and expected,
+            unstable=entry is not None and expected and entry.unstable,
+            reason=entry.reason if entry else None,
+            surprise=entry.surprise(verdict.outcome) if entry else None,
+            fails_run=not (expected or only_warns or case.level == "advisory"),
+            step=verdict.step.number if verdict.step else None,
+            observations=trial.observations,
+            stderr=trial.output if failed and trial.output else None,
+            rerun=self._rerun(case, route),
+            seconds=round(seconds, 5),
+            **(vars(verdict.mismatch) if verdict.mismatch else {}),
+        )
+
+    def _rerun(self, case: Case, route: Route) -> str:
+        # An absolute path cannot be taken for a flag.
+        file = [] if case.bundled else [str(case.path.absolute())]
+        selection = ["--case", case.id, "--route", route]
+        return command_line("run", *file, *self.settings.rerun_arguments(self.choice), *selection)
+
+
+def _as_expected(verdict: Verdict, entry: KnownFailure | None) -> bool:
+    if entry is None:
+        return verdict.outcome in ("pass", "unsupported")
+    return entry.surprise(verdict.outcome) is None
+
+
+def _file_hash(name: str | None) -> str | None:
+    if not (name and Path(name).is_file()):
+        return None
+    digest = hashlib.sha256()
+    with Path(name).open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()

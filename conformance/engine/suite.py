@@ -1,0 +1,125 @@
+"""A whole run: its backends, the cases chosen, and the report that their results make."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from importlib.metadata import version
+
+from conformance.engine.session import Session
+from conformance.errors import ConformanceError
+from conformance.known import KnownFailures
+from conformance.paths import SPECS
+from conformance.report.model import CaseInfo, Incident, Report, Result, StepInfo
+from conformance.settings import Settings
+from conformance.spec import Case
+from conformance.spec.case import walk
+from conformance.spec.checking import unknown
+from conformance.vocabulary import LEVELS, Route
+
+
+class Suite:
+    """Starts every backend, or raises ConformanceError. Use it in a `with`, or call `close`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        names = [choice.name for choice in settings.backends]
+        self.known = KnownFailures.chosen(settings.known_failures, names)
+        with ExitStack() as started:
+            self.sessions = [
+                started.enter_context(Session(choice, settings, self.known))
+                for choice in settings.backends
+            ]
+            started.pop_all()
+
+    def __enter__(self) -> "Suite":
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self.close(abort=kind is not None)
+
+    def close(self, *, abort: bool = False) -> None:
+        with ExitStack() as closing:
+            for session in self.sessions:
+                closing.callback(session.close, abort=abort)
+
+    @property
+    def incidents(self) -> list[Incident]:
+        return [incident for session in self.sessions for incident in session.incidents]
+
+    def jobs(self, case: Case) -> Iterator[tuple[Session, Route]]:
+        """Where this case is to run, if it is chosen at all."""
+        settings = self.settings
+        if is_chosen(case, settings):
+            for session in self.sessions:
+                for route in session.routes(case):
+                    if not settings.routes or route in settings.routes:
+                        yield session, route
+
+    def report(
+        self,
+        cases: Sequence[Case],
+        results: Iterable[Result],
+        *,
+        complete: bool = True,
+        other_incidents: Iterable[Incident] = (),
+    ) -> Report:
+        """`cases` are all that were loaded, before any selection. Call this after `close`."""
+        order = {case.id: position for position, case in enumerate(cases)}
+        labels = [session.choice.label for session in self.sessions]
+        ordered = sorted(
+            results, key=lambda r: (labels.index(r.backend), order.get(r.id, len(order)), r.route)
+        )
+        ran = {result.id for result in ordered}
+        problems = [*map(str, self.known.stale(order)), *self._missing_capabilities()]
+        if complete:
+            judged = {result.backend for result in ordered if result.outcome != "unsupported"}
+            problems += [f"{label}: no case was judged" for label in labels if label not in judged]
+        return Report(
+            version=1,
+            tool_version=version("tflite-conformance"),
+            complete=complete,
+            backends=[session.describe() for session in self.sessions],
+            cases={case.id: describe_case(case) for case in cases if case.id in ran},
+            results=ordered,
+            incidents=[*self.incidents, *other_incidents],
+            problems=problems,
+        )
+
+    def _missing_capabilities(self) -> Iterator[str]:
+        for session in self.sessions:
+            declared = {*session.driver.ops, *session.driver.routes, *session.driver.features}
+            if missing := [name for name in session.choice.requires if name not in declared]:
+                yield f"{session.choice.label}: required but not declared: {', '.join(missing)}"
+
+
+def is_chosen(case: Case, settings: Settings) -> bool:
+    """A case that is asked for by id runs whatever its level."""
+    if settings.cases:
+        return case.id in settings.cases
+    return LEVELS.index(case.level) <= LEVELS.index(settings.level)
+
+
+def check_case_ids(cases: Sequence[Case], wanted: Iterable[str]) -> None:
+    ids = [case.id for case in cases]
+    for case_id in set(wanted).difference(ids):
+        raise ConformanceError(unknown("case", case_id, ids).partition("; choose from")[0])
+
+
+def describe_case(case: Case) -> CaseInfo:
+    steps = [
+        StepInfo(
+            number=step.number,
+            depth=step.depth,
+            line=step.line,
+            verb=step.verb,
+            text=step.text,
+            expect=step.expect_text,
+        )
+        for step in walk(case.steps)
+    ]
+    return CaseInfo(
+        title=case.heading.title,
+        why=case.heading.why,
+        file=(case.path.relative_to(SPECS.parent) if case.bundled else case.path).as_posix(),
+        line=case.line,
+        steps=steps,
+    )

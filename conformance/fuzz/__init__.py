@@ -1,0 +1,1 @@
+"""Hypothesis strategies and numpy oracles that yield ordinary cases."""

@@ -1,0 +1,61 @@
+"""The known-failures format; docs/running.md describes it."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, StrictBool, model_validator
+from typing_extensions import Self
+
+from conformance.spec.checking import Checker, Strict, VersionRange, one_or_many, unknown
+from conformance.spec.data import Name
+from conformance.spec.yaml_tree import Map
+from conformance.vocabulary import ROUTES
+
+FORMAT_VERSION = 1
+
+FailedOutcome = Literal["fail", "crash", "timeout", "error"]
+
+
+def _id_and_route(text: str) -> str:
+    _, has_route, route = text.partition("@")
+    if has_route and route not in ROUTES:
+        raise ValueError(unknown("route", route, ROUTES))
+    return text
+
+
+class Entry(Strict):
+    reason: Name
+    backend: Name | None = None
+    versions: VersionRange | None = None
+    runtime: VersionRange | None = None
+    outcomes: Annotated[tuple[FailedOutcome, ...], one_or_many(FailedOutcome)] = ()
+    unstable: StrictBool = False
+    incidents: StrictBool = False
+    cases: Annotated[
+        tuple[Annotated[Name, AfterValidator(_id_and_route)], ...], one_or_many(str)
+    ] = ()
+
+    @model_validator(mode="after")
+    def _covers_something(self) -> Self:
+        if not (self.cases or self.incidents):
+            raise ValueError("the entry lists no cases")
+        if self.cases and not self.outcomes:
+            raise ValueError("'outcomes' is missing")
+        return self
+
+
+class KnownFile(Strict):
+    version: Literal[1]
+    backend: Name | None = None
+    specs: Annotated[tuple[Name, ...], one_or_many(str)] = ()
+    failures: tuple[Entry, ...]
+
+
+def read_known_file(path: Path) -> tuple[KnownFile, Map]:
+    """The file, and its YAML tree for the lines."""
+    checker = Checker(path)
+    tree = checker.read(FORMAT_VERSION)
+    file = checker.validate(KnownFile, tree, tree.line)
+    checker.finish()
+    assert file is not None
+    return file, tree

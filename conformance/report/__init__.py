@@ -1,0 +1,1 @@
+"""The JSON report, and all that derives from it."""

@@ -1,0 +1,149 @@
+"""The JSON report. Later releases may add keys within a version; none is changed or removed."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from conformance.vocabulary import FailureKind, Level, Outcome
+
+FORMAT_VERSION = 1
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class BackendInfo(_Part):
+    name: str
+    """As results name it: `litert`, `litert==2.1.0`, or a driver's name."""
+    binding: str
+    binding_version: str | None = None
+    runtime_version: str | None = None
+    library: str | None = None
+    library_sha256: str | None = None
+    capabilities: dict[str, list[str]]
+    """The driver's `ops`, `routes` and `features`."""
+    notes: str | None = None
+
+
+class StepInfo(_Part):
+    number: int
+    depth: int
+    """How many blocks the step is inside."""
+    line: int
+    verb: str
+    text: str
+    expect: str | None = None
+
+
+class CaseInfo(_Part):
+    title: str
+    why: str | None = None
+    file: str
+    line: int
+    steps: list[StepInfo]
+
+
+class DifferingElement(_Part):
+    index: list[int]
+    expected: str
+    observed: str
+
+
+class Difference(_Part):
+    count: int
+    total: int
+    first: list[DifferingElement]
+
+
+class ObservedTensor(_Part):
+    """Small tensors are in `data` or `strings` (base64), large ones in `file` if they were kept."""
+
+    name: str
+    dtype: str
+    shape: list[int]
+    quantized: bool = False
+    sha256: str
+    data: str | None = None
+    strings: list[str] | None = None
+    file: str | None = None
+    """Raw little-endian elements; a relative path starts at the report's folder."""
+
+
+class Observation(_Part):
+    """What a step gave, where the spec allows more than one thing. Other steps have none."""
+
+    step: int
+    refused: bool = False
+    message: str | None = None
+    fields: dict[str, Any] = {}
+    tensors: list[ObservedTensor] = []
+
+
+class Result(_Part):
+    id: str
+    backend: str
+    route: str
+    level: Level
+    outcome: Outcome
+    kind: FailureKind | None = None
+    known: bool = False
+    """A known-failures entry covers this outcome."""
+    unstable: bool = False
+    reason: str | None = None
+    """The reason that the entry for this case gives, even where the outcome surprises it."""
+    surprise: str | None = None
+    """How the outcome contradicts that entry."""
+    fails_run: bool = False
+    step: int | None = None
+    """The number of the step that decided the outcome."""
+    message: str | None = None
+    expected: str | None = None
+    observed: str | None = None
+    difference: Difference | None = None
+    observations: list[Observation] = []
+    stderr: str | None = None
+    rerun: str = ""
+    seconds: float = 0
+
+    @property
+    def area(self) -> str:
+        return self.id.partition("/")[0]
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome not in ("pass", "unsupported")
+
+
+class Incident(_Part):
+    """A failure that did not recur in a fresh process, or a bad exit after the last reply."""
+
+    backend: str
+    message: str
+    ran_before: list[str]
+    """The cases that the process had run, as `id@route`."""
+    stderr: str | None = None
+    known: bool = False
+    reason: str | None = None
+
+
+class Report(_Part):
+    version: Literal[1]
+    tool_version: str
+    complete: bool = True
+    """False if the run was interrupted or stopped early."""
+    backends: list[BackendInfo]
+    cases: dict[str, CaseInfo]
+    results: list[Result]
+    incidents: list[Incident] = []
+    problems: list[str] = []
+    """What else fails the run, such as a stale known failure or a backend that judged nothing."""
+
+    @property
+    def conforms(self) -> bool:
+        return (
+            self.complete
+            and not self.problems
+            and all(incident.known for incident in self.incidents)
+            and not any(result.fails_run for result in self.results)
+        )

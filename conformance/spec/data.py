@@ -1,0 +1,198 @@
+"""Buffers and expected tensors. They are checked when loaded, and made only when needed."""
+
+import math
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    StrictInt,
+    StrictStr,
+    ValidationInfo,
+    model_validator,
+)
+from typing_extensions import Self
+
+from conformance import limits
+from conformance.elements import Array, BufferType, numpy_type, type_name
+from conformance.paths import TESTDATA
+from conformance.spec.checking import Strict, wrong_type
+from conformance.spec.numbers import check_without_type, flatten, to_array
+from conformance.vocabulary import Layout
+
+_SOURCES = ("values", "fill", "ramp", "hex", "file")
+
+
+def _find_file(name: Any, info: ValidationInfo) -> Path:
+    if not isinstance(name, str):
+        raise ValueError(wrong_type(name, "text"))
+    for folder in (info.context, TESTDATA):
+        if os.path.isfile(folder / name):  # noqa: PTH113 (Path.is_file raises on a long name)
+            return Path(folder / name).absolute()
+    raise ValueError(f"there is no file {name!r} beside the spec or among the bundled models")
+
+
+def _number(value: Any) -> Any:
+    if type(value) not in (int, float):
+        raise ValueError(wrong_type(value, "a number"))
+    return value
+
+
+def _bytes_in_hex(text: str) -> str:
+    bytes.fromhex(text)
+    return text
+
+
+AnyCase = BeforeValidator(lambda name: name.lower() if isinstance(name, str) else name)
+ExistingFile = Annotated[Path, BeforeValidator(_find_file)]
+Name = Annotated[StrictStr, Field(min_length=1)]
+Number = Annotated[int | float, BeforeValidator(_number)]
+Shape = Annotated[
+    tuple[Annotated[StrictInt, Field(ge=0)], ...], Field(max_length=limits.TENSOR_RANK)
+]
+
+
+_AnyShape = BeforeValidator(
+    lambda shape: None if shape == "any" else shape, json_schema_input_type=Shape | Literal["any"]
+)
+
+
+class Ramp(Strict):
+    start: Number = 0
+    step: Number = 1
+    period: Annotated[StrictInt, Field(ge=1)] | None = None
+
+    def ends(self, count: int) -> list[int | float]:
+        """The first, second and last elements, which fit a type only if all do."""
+        last = min(count, self.period or count) - 1
+        return [self.start + self.step * i for i in (0, 1, last) if 0 <= i <= last]
+
+    def elements(self, count: int, target: np.dtype[Any]) -> Array:
+        length = min(count, self.period or count)
+        if target.kind in "biu":
+            # Arithmetic modulo 2**64 is exact for every integer type, signed or not.
+            start, step = (np.uint64(int(number) % 2**64) for number in (self.start, self.step))
+            cycle = np.arange(length, dtype=np.uint64) * step + start
+        else:
+            cycle = np.arange(length, dtype=np.float64) * self.step + self.start
+        return np.resize(cycle.astype(target), count)
+
+
+class Elements(Strict):
+    dtype: Annotated[BufferType, AnyCase] | None = None
+    shape: Shape | None = None
+    values: Any = None
+    fill: Any = None
+    ramp: Ramp | None = None
+    hex: Annotated[StrictStr, AfterValidator(_bytes_in_hex)] | None = None
+    file: ExistingFile | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        given = [source for source in _SOURCES if source in self.model_fields_set]
+        if len(given) != 1:
+            raise ValueError(f"give exactly one of {', '.join(_SOURCES)}")
+        if self.shape is None and given[0] in ("fill", "ramp"):
+            raise ValueError(f"{given[0]} needs a shape")
+        if self.hex is not None and self.dtype in (None, "string"):
+            raise ValueError("hex needs a numeric dtype")
+        itemsize = numpy_type(self.dtype or "uint8").itemsize
+        if math.prod(size or 1 for size in self.shape or ()) * itemsize > limits.TENSOR_BYTES:
+            raise ValueError(f"the tensor is past the limit of {limits.TENSOR_BYTES:,} bytes")
+        if self.dtype or self.file:
+            literal = self._literal(self.dtype)
+            fills_strings = self.dtype == "string" and self.fill is not None
+            count = math.prod(self.shape or ())
+            if fills_strings and (len(literal.item()) + 4) * count > limits.STRING_BYTES:
+                raise ValueError(f"the strings are past the limit of {limits.STRING_BYTES:,} bytes")
+        elif not self.ramp:
+            shape, elements = self._listed()
+            check_without_type(elements)
+            self._shaped(np.empty(shape, bool))
+        return self
+
+    def array(self, default_dtype: str | None = None) -> Array:
+        """Raises ValueError if the elements do not fit `default_dtype`."""
+        dtype = self.dtype or default_dtype
+        literal = self._literal(dtype)
+        if self.fill is not None:
+            return np.broadcast_to(literal, self.shape or ())
+        if self.ramp:
+            assert self.shape is not None
+            return self.ramp.elements(math.prod(self.shape), literal.dtype).reshape(self.shape)
+        return literal
+
+    def _literal(self, dtype: str | None) -> Array:
+        """The elements that the spec spells out; for `fill` and `ramp`, not the whole tensor."""
+        if self.file:
+            return self._shaped(self._load(self.file))
+        assert dtype is not None
+        if self.hex is not None:
+            data, target = bytes.fromhex(self.hex), numpy_type(dtype)
+            if len(data) % target.itemsize:
+                raise ValueError(f"{len(data)} bytes are not a whole number of {dtype} elements")
+            return self._shaped(np.frombuffer(data, target))
+        if self.ramp:
+            return to_array(self.ramp.ends(math.prod(self.shape or ())), dtype)
+        shape, elements = self._listed()
+        return self._shaped(to_array(elements, dtype).reshape(shape))
+
+    def _listed(self) -> tuple[tuple[int, ...], list[Any]]:
+        return ((), [self.fill]) if self.fill is not None else flatten(self.values)
+
+    def _shaped(self, array: Array) -> Array:
+        if self.shape is None or self.fill is not None or array.shape == self.shape:
+            return array
+        if array.ndim > 1 or array.size != math.prod(self.shape):
+            raise ValueError(f"elements of shape {list(array.shape)} do not fit {list(self.shape)}")
+        return array.reshape(self.shape)
+
+    def _load(self, file: Path) -> Array:
+        if file.stat().st_size > limits.TENSOR_BYTES + limits.INLINE_BYTES:
+            raise ValueError(f"{file.name} is past the limit of {limits.TENSOR_BYTES:,} bytes")
+        try:
+            array: Array = np.lib.format.open_memmap(file, mode="r")  # type: ignore[no-untyped-call,unused-ignore]
+        except Exception as error:  # numpy's header parser raises many kinds.
+            raise ValueError(f"{file.name} is not a .npy file of numbers: {error}") from None
+        if array.dtype.kind not in "biufc" or self.dtype not in (None, type_name(array.dtype)):
+            raise ValueError(f"{file.name} holds {array.dtype}, not {self.dtype or 'numbers'}")
+        return np.asarray(array, array.dtype.newbyteorder("="))
+
+
+class Buffer(Elements):
+    """What a caller passes, which need not suit the tensor."""
+
+    layout: Layout | None = None
+    hold: Name | None = None
+
+    @model_validator(mode="after")
+    def _typed(self) -> Self:
+        if not (self.dtype or self.file):
+            raise ValueError("'dtype' is missing")
+        return self
+
+
+class Tolerance(Strict):
+    abs: Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)] = 0
+    rel: Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)] = 0
+
+
+class ExpectedTensor(Elements):
+    shape: Annotated[Shape | None, _AnyShape] = None
+    tolerance: Tolerance | None = None
+    dequantized: StrictBool = False
+
+    @property
+    def any_shape(self) -> bool:
+        return self.shape is None and "shape" in self.model_fields_set
+
+    @model_validator(mode="after")
+    def _comparable(self) -> Self:
+        if self.tolerance and (self.hex is not None or self.dtype == "string"):
+            raise ValueError("a tolerance applies to numbers, not to hex or strings")
+        return self

@@ -1,0 +1,65 @@
+"""Spec files and cases as pytest's collectors and items."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from conformance.engine.session import Session
+from conformance.engine.suite import Suite, describe_case
+from conformance.errors import FileError
+from conformance.report.explain import explain
+from conformance.report.model import Result
+from conformance.spec import Case
+from conformance.vocabulary import Route
+
+
+class SpecFile(pytest.File):
+    def __init__(self, *, suite: Suite, load: Callable[[], Sequence[Case]], **node: Any) -> None:
+        super().__init__(**node)
+        self.suite, self.load = suite, load
+
+    def collect(self) -> Iterator["CaseItem"]:
+        try:
+            cases = self.load()
+        except FileError as error:
+            raise self.CollectError(str(error)) from None
+        for case in cases:
+            for backend, route in self.suite.jobs(case):
+                name = f"{case.id}[{route}-{backend.choice.label}]"
+                nodeid = f"{case.id.partition('/')[0]}::{name}"
+                yield CaseItem.from_parent(
+                    self, name=name, nodeid=nodeid, case=case, backend=backend, route=route
+                )
+
+
+class CaseItem(pytest.Item):
+    """One case, over one route, on one backend."""
+
+    def __init__(self, *, case: Case, backend: Session, route: Route, **node: Any) -> None:
+        super().__init__(**node)
+        self.case, self.backend, self.route = case, backend, route
+        self.result: Result | None = None
+        self.add_marker(pytest.mark.conformance)
+        self.add_marker(getattr(pytest.mark, case.level))
+
+    def runtest(self) -> None:
+        self.result = self.backend.run(self.case, self.route)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.case.path, self.case.line - 1, self.name
+
+    def restate(self, report: pytest.TestReport) -> None:
+        """Give the report of the call the result's outcome, and the result for the controller."""
+        result = self.result
+        if result is None:
+            return
+        vars(report)["tflite_result"] = result.model_dump_json(exclude_defaults=True)
+        if result.fails_run:
+            report.outcome, report.longrepr = "failed", explain(result, describe_case(self.case))
+        elif result.outcome != "pass":
+            reason = f"unsupported: {result.message}"
+            if result.failed:
+                report.wasxfail = reason = result.reason or f"advisory: {result.message}"
+            report.outcome, report.longrepr = "skipped", (str(self.path), self.case.line, reason)

@@ -1,0 +1,97 @@
+"""Reports on disk: a JSON file, and beside it a folder of the tensors too large for it."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from conformance.errors import ConformanceError
+from conformance.files import replace_file
+from conformance.report.model import FORMAT_VERSION, Observation, Report, Result
+
+_TENSOR_FILE = re.compile(r"[0-9a-f]{64}\.bin")
+
+
+def read_report(path: Path) -> Report:
+    """Tensor files come back as absolute paths, or as None where the file is not beside it."""
+    try:
+        report = _parse(path.read_bytes())
+    except OSError as error:
+        raise ConformanceError(f"cannot read {path}: {error.strerror}") from error
+    except ValueError as error:
+        raise ConformanceError(f"{path}: {error}") from None
+    folder = path.resolve().parent
+
+    def find(name: str) -> str | None:
+        file = (folder / name).resolve()
+        is_tensor = _TENSOR_FILE.fullmatch(file.name) and file.is_relative_to(folder)
+        return str(file) if is_tensor and file.is_file() else None
+
+    return _with_tensor_files(report, find)
+
+
+def write_report(report: Report, path: Path) -> None:
+    """Large tensors are copied to `PATH.tensors`, which then holds this report's alone."""
+    if path.exists() and not path.is_file():
+        # A pipe has no folder beside it.
+        replace_file(path, _with_tensor_files(report, lambda _: None).model_dump_json() + "\n")
+        return
+    folder = Path(f"{path.resolve()}.tensors")
+    kept: set[str] = set()
+
+    def keep(name: str) -> str:
+        source = Path(name)
+        if source.name not in kept:
+            replace_file(folder / source.name, source.read_bytes())
+            kept.add(source.name)
+        return f"{folder.name}/{source.name}"
+
+    replace_file(path, _with_tensor_files(report, keep).model_dump_json() + "\n")
+    for file in folder.glob("*.bin"):
+        if _TENSOR_FILE.fullmatch(file.name) and file.name not in kept:
+            file.unlink()
+
+
+def _parse(content: bytes) -> Report:
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"not a report, as it is not JSON: {error}") from None
+    if not (isinstance(document, dict) and {"version", "results"} <= document.keys()):
+        raise ValueError("not a report; `run --json FILE` writes one")
+    version = document["version"]
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise ValueError(f"report version {version} needs a newer release of tflite-conformance")
+    try:
+        report = Report.model_validate(document)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise ValueError(f"not a valid report: {place}: {first['msg']}") from None
+    backends = {backend.name for backend in report.backends}
+    for result in report.results:
+        if result.id not in report.cases or result.backend not in backends:
+            raise ValueError(
+                f"not a valid report: it has a result for {result.id} on {result.backend}, "
+                "but does not describe both"
+            )
+    return report
+
+
+def _with_tensor_files(report: Report, relocate: Callable[[str], str | None]) -> Report:
+    def in_observation(observation: Observation) -> Observation:
+        tensors = [
+            tensor.model_copy(update={"file": relocate(tensor.file)}) if tensor.file else tensor
+            for tensor in observation.tensors
+        ]
+        return observation.model_copy(update={"tensors": tensors})
+
+    def in_result(result: Result) -> Result:
+        if not any(tensor.file for each in result.observations for tensor in each.tensors):
+            return result
+        observations = list(map(in_observation, result.observations))
+        return result.model_copy(update={"observations": observations})
+
+    return report.model_copy(update={"results": list(map(in_result, report.results))})

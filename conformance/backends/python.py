@@ -2,8 +2,9 @@
 
 import importlib.util
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from conformance.backends.environments import DISTRIBUTIONS, environment_with, python_in
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library
 from conformance.errors import SetupError
@@ -13,6 +14,9 @@ from conformance.protocol.framing import LIBRARY_VARIABLE
 _START = PACKAGE / "driver" / "start.py"
 # numpy's thread pool is of no use to a driver, and slows each restart.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
+# The user's PYTHONPATH could put another version before the one asked for.
+_PINNED_ENVIRONMENT = {**_ENVIRONMENT, "PYTHONPATH": ""}
+_LIBRARY_SUFFIXES = (".so", ".dylib", ".dll")
 
 
 @dataclass(frozen=True)
@@ -27,12 +31,19 @@ class Wheel:
         return importlib.util.find_spec(self.package) is not None
 
     def __call__(self, options: BackendOptions) -> Launch:
+        module = f"{self.package}.interpreter"
+        if options.version is not None:
+            if options.binding_source:
+                raise SetupError("give either a version or --binding-source, not both")
+            folder = environment_with(self.distribution, options.version, options.python)
+            pinned = replace(options, python=python_in(folder))
+            return Launch(_command(module, pinned), _PINNED_ENVIRONMENT)
         if not (options.python or options.binding_source or self.installed()):
             raise SetupError(
                 f"{self.distribution} is not installed: pip install {self.distribution}"
                 + self.availability
             )
-        return Launch(_command(f"{self.package}.interpreter", options), _ENVIRONMENT)
+        return Launch(_command(module, options), _ENVIRONMENT)
 
 
 tflite_runtime = Wheel(
@@ -44,9 +55,22 @@ litert = Wheel("ai-edge-litert", "ai_edge_litert")
 
 
 def ctypes(options: BackendOptions) -> Launch:
+    if options.version is not None:
+        options = _with_released_library(options, options.version)
     library = choose_library(options.library)
     environment = {**_ENVIRONMENT, LIBRARY_VARIABLE: str(library)}
     return Launch(_command("reference_binding", options), environment)
+
+
+def _with_released_library(options: BackendOptions, version: str) -> BackendOptions:
+    if options.library:
+        raise SetupError("give either a version or --library, not both")
+    distribution = DISTRIBUTIONS["ctypes"]
+    folder = environment_with(distribution, version, options.python)
+    for file in folder.glob("**/site-packages/litert_lm/*litert-lm.*"):
+        if file.suffix in _LIBRARY_SUFFIXES:
+            return replace(options, library=file, python=python_in(folder))
+    raise SetupError(f"{distribution} {version} holds no TFLite C library")
 
 
 def _command(module: str, options: BackendOptions) -> list[str]:

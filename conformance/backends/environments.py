@@ -1,0 +1,130 @@
+"""Released versions of a Python distribution, each installed with uv into its own environment."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from packaging.version import InvalidVersion, Version
+from uv import find_uv_bin
+
+from conformance.backends.cache import cached_folder
+from conformance.backends.pip_settings import uv_settings
+from conformance.errors import SetupError
+
+DISTRIBUTIONS = {
+    "ctypes": "litert-lm-api",
+    "litert": "ai-edge-litert",
+    "tflite-runtime": "tflite-runtime",
+}
+"""Whose version it is in `--backend NAME==VERSION`."""
+
+# Earlier releases were built against numpy 1, but do not say so.
+_FIRST_FOR_NUMPY_2 = {"ai-edge-litert": Version("1.1.0"), "tflite-runtime": Version("2.17.0")}
+_UNSATISFIABLE = "No solution found"
+
+
+class _UvError(SetupError):
+    """uv ended with a failure; the text is its own."""
+
+
+def parse_version(text: str) -> Version:
+    try:
+        return Version(text)
+    except InvalidVersion:
+        raise SetupError(f"{text!r} is not a version, such as 2.1.0") from None
+
+
+def environment_with(distribution: str, version: str, python: Path | None = None) -> Path:
+    """The folder of a cached environment, made from `python` or else from the runner's own."""
+    release = parse_version(version)
+    old_numpy = release < _FIRST_FOR_NUMPY_2.get(distribution, Version("0"))
+    requirements = [f"{distribution}=={release}", "numpy<2" if old_numpy else "numpy", "ml-dtypes"]
+    base = _base_python(python)
+
+    def install(folder: Path) -> None:
+        print(f"Installing {distribution} {release} (only the first time)", file=sys.stderr)
+        _uv("venv", "--no-project", "--allow-existing", "--python", str(base), str(folder))
+        try:
+            # Drivers restart often, and the user may have switched off the writing of bytecode.
+            _uv_pip("install", python_in(folder), "--compile-bytecode", *requirements)
+        except _UvError as error:
+            cause = f"cannot install {distribution} {release}: {error}"
+            if _UNSATISFIABLE in str(error):
+                cause = _why_unavailable(distribution, release, python, str(error)) or cause
+            raise SetupError(cause) from None
+
+    # An environment does not outlive an upgrade of the Python that it was made from.
+    inputs = [*requirements, str(base), str(base.stat().st_mtime_ns)]
+    return cached_folder(f"{distribution}-{release}", inputs, install)
+
+
+def python_in(environment: Path) -> Path:
+    return environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def released_versions(
+    distribution: str, python: Path | None = None, within: str = ""
+) -> list[Version]:
+    """Oldest first: the releases in a range such as `>=1.2,<=2.0` with a wheel for this Python.
+
+    uv has no command that lists them, so it is asked for the newest below the last one found.
+    """
+    found: list[Version] = []
+    while True:
+        bounds = ",".join(filter(None, [within, f"<{found[0]}" if found else ""]))
+        flags = ["--no-deps", "--no-header", "--no-annotate", "--prerelease=disallow", "-"]
+        try:
+            pinned = _uv_pip("compile", _base_python(python), *flags, text=distribution + bounds)
+        except _UvError as error:
+            if _UNSATISFIABLE in str(error):
+                return found
+            raise SetupError(f"cannot list the versions of {distribution}: {error}") from None
+        found.insert(0, Version(pinned.partition(f"{distribution}==")[2].split()[0]))
+
+
+def _why_unavailable(
+    distribution: str, release: Version, python: Path | None, uv_said: str
+) -> str | None:
+    """None if the release itself is there, so that the trouble lies with what it needs."""
+    available = released_versions(distribution, python)
+    if release in available:
+        return None
+    if available:
+        choice = f"Versions for this Python: {', '.join(map(str, available))}"
+    else:
+        choice = "No version of it suits this Python; --python names another"
+    words = " ".join(uv_said.split())
+    if "was not found in" in words:
+        return f"{distribution} is not in the package index that pip or uv is configured for"
+    if "there is no version of" in words:
+        return f"{distribution} has no version {release}. {choice}"
+    return f"{distribution} {release} has no wheel for this Python and platform. {choice}"
+
+
+def _base_python(python: Path | None) -> Path:
+    path = python or Path(sys.executable)
+    if not path.is_file():
+        raise SetupError(f"--python: {path} is not a file")
+    return path.resolve()
+
+
+def _uv_pip(command: str, python: Path, *arguments: str, text: str = "") -> str:
+    flags, _ = uv_settings()
+    common = ["--python", str(python), "--only-binary", ":all:", *flags]
+    return _uv("pip", command, *common, *arguments, text=text)
+
+
+def _uv(*arguments: str, text: str = "") -> str:
+    finished = subprocess.run(
+        [find_uv_bin(), "--color", "never", *arguments],
+        input=text,
+        env=uv_settings()[1],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if finished.returncode != 0:
+        raise _UvError(finished.stderr.strip())
+    return finished.stdout

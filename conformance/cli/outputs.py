@@ -8,8 +8,9 @@ import click
 from rich.console import Console
 
 from conformance.cli.options import FILE, stacked
-from conformance.files import check_writable, replace_file
+from conformance.files import check_writable
 from conformance.report.model import Report
+from conformance.report.storage import write_report
 from conformance.report.terminal import print_report
 
 output_options = stacked(
@@ -31,5 +32,5 @@ class Outputs:
 
     def write(self, report: Report) -> None:
         if self.json_file:
-            replace_file(self.json_file, report.model_dump_json())
+            write_report(report, self.json_file)
         print_report(report, Console())

@@ -1,18 +1,170 @@
-"""A report for the terminal."""
+"""A report for the terminal. Colour only repeats what the words say."""
 
+import textwrap
 from collections import Counter
+from collections.abc import Iterator
+from itertools import zip_longest
 
 from rich.console import Console
+from rich.text import Text
 
-from conformance.report.explain import explain, explain_incident, printable
-from conformance.report.model import Report
+from conformance.report.causes import Cause, group_by_cause
+from conformance.report.explain import (
+    Details,
+    incident_details,
+    location,
+    one_line,
+    printable,
+    result_details,
+)
+from conformance.report.model import BackendInfo, Report
+from conformance.report.tally import (
+    STANDING_NAMES,
+    Matrix,
+    Standing,
+    Tally,
+    plural,
+    verdict,
+)
+
+_STYLES: dict[Standing, str] = {
+    "passed": "green",
+    "failed": "bold red",
+    "known": "yellow",
+    "unstable": "yellow",
+    "advisory": "cyan",
+    "unsupported": "",
+}
+_GAP = 3
+_LABEL_WIDTH = 12
+_WIDEST_PROSE = 120
+# Wrapping would break a command that is pasted, and a trace that is read by its columns.
+_VERBATIM = ("rerun", "stderr")
 
 
-def print_report(report: Report, console: Console) -> None:
-    blocks = [explain(r, report.cases[r.id]) for r in report.results if r.fails_run]
-    blocks += [*map(explain_incident, report.incidents), *map(printable, report.problems)]
+def print_report(report: Report, console: Console, *, verbose: bool = False) -> None:
+    """`verbose` explains known failures and unsupported cases too, as does a run of one case."""
+    width = min(console.width, _WIDEST_PROSE)
+    verbose = verbose or len(report.cases) == 1
+    blocks = list(_tables(report, console.width))
+    for cause in group_by_cause(report):
+        if verbose or cause.standing in ("failed", "advisory") or cause.example.surprise:
+            blocks.append(_cause(cause, report, width))
+    for incident in report.incidents:
+        tag, style = ("KNOWN INCIDENT", "yellow") if incident.known else ("INCIDENT", "bold red")
+        heading = _heading(tag, style, f"{incident.backend}: {incident.message}", width)
+        blocks.append([*heading, *_details(incident_details(incident), width)])
+    blocks += [_heading("PROBLEM", "bold red", problem, width) for problem in report.problems]
+    blocks.append(
+        [
+            line
+            for backend in report.backends
+            if backend.notes
+            for line in _heading("NOTE", "bold", f"{backend.name}: {backend.notes}", width)
+        ]
+    )
+    style = "bold green" if report.conforms else "bold red"
+    blocks.append([Text(line, style) for line in _wrap(verdict(report), width)])
+
+    text = Text("\n\n").join(Text("\n").join(block) for block in blocks if block)
+    # A pipe on Windows has a legacy encoding.
+    text.plain = text.plain.encode(console.encoding, "replace").decode(console.encoding)
+    console.print(text, soft_wrap=True)
+
+
+def _tables(report: Report, width: int) -> Iterator[list[Text]]:
+    """Areas down and backends across, in as many tables as the width needs."""
+    matrix = Matrix(report)
+    names = [STANDING_NAMES[each] for each in matrix.standings]
+    labels = [Text(one_line(label)) for label in ("", "passed/run", *matrix.areas, *names)]
+    table = [labels]
     for backend in report.backends:
-        results = [result for result in report.results if result.backend == backend.name]
-        counts = Counter("known" if result.known else result.outcome for result in results)
-        blocks.append(f"{backend.name}: {dict(counts)}")
-    console.print("\n\n".join(blocks), markup=False, highlight=False, emoji=False, soft_wrap=True)
+        column = _column(backend, matrix)
+        if len(table) > 1 and sum(_width(each) + _GAP for each in table) + _width(column) > width:
+            yield _lay_out(table, len(names))
+            table = [labels]
+        table.append(column)
+    yield _lay_out(table, len(names))
+
+
+def _column(backend: BackendInfo, matrix: Matrix) -> list[Text]:
+    totals = matrix.totals[backend.name]
+    return [
+        Text(one_line(backend.name), "bold"),
+        Text(textwrap.shorten(one_line(backend.binding_version or ""), 20, placeholder="")),
+        *(_cell(matrix.cells[area, backend.name]) for area in matrix.areas),
+        *(
+            Text(f"{totals[each]:,}", _STYLES[each] if totals[each] else "")
+            for each in matrix.standings
+        ),
+    ]
+
+
+def _cell(counts: Tally) -> Text:
+    if not counts:
+        return Text("-")
+    fraction = f"{counts['passed']}/{counts.total()}"
+    if counts["failed"]:
+        return Text(f"FAIL {fraction}", _STYLES["failed"])
+    if counts["known"] or counts["unstable"]:
+        return Text(fraction, _STYLES["known"])
+    return Text(fraction, _STYLES["passed"] if counts["passed"] == counts.total() else "")
+
+
+def _width(column: list[Text]) -> int:
+    return max(cell.cell_len for cell in column)
+
+
+def _lay_out(columns: list[list[Text]], footer_rows: int) -> list[Text]:
+    widths = list(map(_width, columns))
+    lines = []
+    for label, *cells in zip(*columns, strict=True):
+        line = Text.assemble(label, " " * (widths[0] - label.cell_len))
+        for cell, width in zip(cells, widths[1:], strict=True):
+            line.append(" " * (_GAP + width - cell.cell_len)).append(cell)
+        line.rstrip()
+        lines.append(line)
+    rule = Text("-" * (sum(widths) + _GAP * (len(widths) - 1)), "dim")
+    return [*lines[:2], rule, *lines[2:-footer_rows], rule, *lines[-footer_rows:]]
+
+
+def _cause(cause: Cause, report: Report, width: int) -> list[Text]:
+    example, case = cause.example, report.cases[cause.example.id]
+    warns = example.surprise and not example.failed and cause.standing != "failed"
+    tag, style = ("WARNING", "yellow") if warns else (cause.standing, _STYLES[cause.standing])
+    areas = Counter(result.area for result in cause.results)
+    spread = ", ".join(f"{area} {count}" for area, count in areas.most_common())
+    details = {
+        "pattern": cause.hint or "",
+        "areas": spread if len(areas) > 1 else "",
+        "example": f"{example.id}@{example.route} ({location(example, case)})",
+        **result_details(example, case),
+    }
+    title = f"{cause.backend}, {plural(len(cause.results), 'result')}: {cause.title}"
+    shown = {name: text for name, text in details.items() if text and text != cause.title}
+    return [*_heading(tag.upper(), style, title, width), *_details(shown, width)]
+
+
+def _heading(tag: str, style: str, text: str, width: int) -> list[Text]:
+    first, *others = map(Text, _wrap(f"{tag} {text}", width, indent="  "))
+    first.stylize(style, 0, len(tag))
+    return [first, *others]
+
+
+def _details(details: Details, width: int) -> Iterator[Text]:
+    for name, text in details.items():
+        verbatim = name in _VERBATIM
+        lines = printable(text).split("\n") if verbatim else _wrap(text, width - _LABEL_WIDTH)
+        for label, line in zip_longest([f"  {name} "], lines, fillvalue=""):
+            yield Text.assemble((label.ljust(_LABEL_WIDTH), "dim"), line)
+
+
+def _wrap(text: str, width: int, indent: str = "") -> list[str]:
+    """Ids and paths stay whole, so that they can be copied."""
+    return textwrap.wrap(
+        one_line(text),
+        max(width, 20),
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

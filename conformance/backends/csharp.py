@@ -1,0 +1,88 @@
+"""The backends for two C# bindings, and the start of a driver for another."""
+
+import shutil
+from pathlib import Path
+
+from conformance.backends.cache import cached_folder
+from conformance.backends.launch import BackendOptions, Launch
+from conformance.backends.library import choose_library
+from conformance.backends.toolchain import copy_files, require_tool, run_build, source_files
+from conformance.errors import SetupError
+from conformance.paths import DRIVERS
+
+_SOURCE = DRIVERS / "csharp"
+_BUILD_ENVIRONMENT = {
+    "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+    "DOTNET_NOLOGO": "1",
+    # Without this, the SDK does not start on a machine that lacks ICU.
+    "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+}
+# The build needs no package, and must not pick up settings from the folders above the cache.
+_BUILD_FLAGS = (
+    "--configuration=Release",
+    "--output=out",
+    "--source=.",
+    "--disable-build-servers",
+    "--verbosity=quiet",
+    "-clp:ErrorsOnly",
+    "-p:NuGetAudit=false",
+    "-p:ImportDirectoryBuildProps=false",
+    "-p:ImportDirectoryBuildTargets=false",
+)
+
+
+def unity(options: BackendOptions) -> Launch:
+    return _launch("csharp-unity", "Unity", options)
+
+
+def tflitesharp(options: BackendOptions) -> Launch:
+    return _launch("csharp-tflitesharp", "TFLiteSharp", options)
+
+
+def _launch(name: str, adapter: str, options: BackendOptions) -> Launch:
+    binding = _binding_file(name, options)
+    dotnet = require_tool(
+        "dotnet", "Install the .NET SDK, 8 or later, from https://dot.net or conda-forge."
+    )
+    library = choose_library(options.library)
+    sources = [*_loop_files(), *source_files(_SOURCE, f"{adapter}/*.cs")]
+    sdks = run_build([dotnet, "--list-sdks"], _SOURCE, _BUILD_ENVIRONMENT)
+    if not sdks.strip():
+        raise SetupError(f"{dotnet} is only a runtime. Install the .NET SDK, 8 or later.")
+
+    def build(folder: Path) -> None:
+        copy_files(sources, _SOURCE, folder)
+        shutil.copyfile(binding, folder / binding.name)
+        run_build([dotnet, "build", *_BUILD_FLAGS], folder, _BUILD_ENVIRONMENT)
+
+    program = cached_folder(name, [sdks, binding, *sources], build) / "out" / "Driver.dll"
+    # With diagnostics on, each crash would leave a socket and two pipes in the temporary folder.
+    environment = {"TFLITE_C_LIBRARY": str(library), "DOTNET_EnableDiagnostics": "0"}
+    return Launch([dotnet, str(program)], environment)
+
+
+def _binding_file(name: str, options: BackendOptions) -> Path:
+    if options.version is not None:
+        raise SetupError(f"{name} has no versions to choose from: it tests --binding-source.")
+    if options.binding_source is None:
+        raise SetupError(f"{name} needs --binding-source: the folder of its Interpreter.cs.")
+    binding = options.binding_source / "Interpreter.cs"
+    if not binding.is_file():
+        raise SetupError(f"{name} needs the binding's Interpreter.cs, but {binding} is no file.")
+    return binding
+
+
+def _loop_files() -> list[Path]:
+    return source_files(_SOURCE, "Driver.csproj", "Protocol/*.cs")
+
+
+def scaffold(destination: Path) -> str:
+    copy_files(_loop_files(), _SOURCE, destination)
+    shutil.copyfile(_SOURCE / "template" / "Adapter.cs", destination / "Adapter.cs")
+    return (
+        f"In {destination}, add your binding with `dotnet add reference` or `dotnet add package`,\n"
+        "and fill in Adapter.cs. Then, there:\n\n"
+        "    dotnet build --output out\n"
+        '    tflite-conformance doctor --driver "dotnet out/Driver.dll"\n'
+        '    tflite-conformance run --driver "dotnet out/Driver.dll"\n'
+    )

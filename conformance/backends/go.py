@@ -1,0 +1,93 @@
+"""The backend for github.com/mattn/go-tflite, and the start of a driver for another Go binding."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from conformance.backends.cache import cached_folder
+from conformance.backends.launch import BackendOptions, Launch
+from conformance.backends.library import choose_library
+from conformance.backends.toolchain import (
+    copy_files,
+    library_folder,
+    loader_environment,
+    require_tool,
+    run_build,
+    source_files,
+)
+from conformance.errors import SetupError
+from conformance.paths import DRIVERS
+
+_SOURCE = DRIVERS / "go"
+_MODULE = "github.com/mattn/go-tflite"
+_PROGRAM = "driver.exe" if sys.platform == "win32" else "driver"
+
+# The binding's XNNPACK package links to these, whose code a C library already has inside it.
+_XNNPACK_ARCHIVES = ("libtensorflowlite-delegate_xnnpack.a", "libXNNPACK.a")
+_EMPTY_ARCHIVE = b"!<arch>\n"
+
+
+def go(options: BackendOptions) -> Launch:
+    tool = require_tool("go", "Install Go 1.23 or later from https://go.dev/dl/.")
+    choice, checkout_files = _choose_binding(options)
+    library = choose_library(options.library)
+    linked = library_folder(library)
+    sources = source_files(_SOURCE, "go.*", "protocol/*.go", "gotflite/**/*")
+    settings = run_build([tool, "env", "GOVERSION", "CC", "CGO_CFLAGS", "CGO_LDFLAGS"], linked)
+
+    def build(folder: Path) -> None:
+        copy_files(sources, _SOURCE, folder)
+        if choice:
+            run_build([tool, *choice], folder, {"GOWORK": "off"})
+        _compile(tool, folder, library, linked)
+
+    inputs: list[str | Path] = [settings, str(linked), *choice, *sources, *checkout_files]
+    program = cached_folder("go", inputs, build) / _PROGRAM
+    return Launch([str(program)], {"TFLITE_C_LIBRARY": str(library), **loader_environment(linked)})
+
+
+def _choose_binding(options: BackendOptions) -> tuple[list[str], list[Path]]:
+    """The arguments of the go command that selects the binding, and the files of a checkout."""
+    if options.binding_source is None:
+        if options.version is None:
+            return [], []
+        return ["get", f"{_MODULE}@v{options.version.removeprefix('v')}"], []
+    if options.version is not None:
+        raise SetupError("The go backend takes a version or --binding-source, but not both.")
+    checkout = options.binding_source.resolve()
+    if not (checkout / "go.mod").is_file():
+        raise SetupError(f"{checkout} has no go.mod, so it is not a checkout of {_MODULE}.")
+    files = source_files(checkout, "go.mod", "**/*.go", "**/*.[ch]")
+    return ["mod", "edit", f"-replace={_MODULE}={checkout}"], files
+
+
+def _compile(tool: str, folder: Path, library: Path, linked: Path) -> None:
+    compiler = run_build([tool, "env", "CC"], folder).strip()
+    if " " not in compiler:
+        require_tool(compiler, "The binding uses cgo: install a C compiler, or name one in $CC.")
+    for name in _XNNPACK_ARCHIVES:
+        (folder / name).write_bytes(_EMPTY_ARCHIVE)
+    tags = "xnnpack" if b"TfLiteXNNPackDelegateCreate" in library.read_bytes() else ""
+    headers = folder / "gotflite" / "include"
+    environment = {
+        "GOWORK": "off",
+        "CGO_ENABLED": "1",
+        # Last, so that TensorFlow's own headers win where the user names them.
+        "CGO_CFLAGS": f'{os.environ.get("CGO_CFLAGS", "-O2")} "-I{headers}"',
+        "CGO_LDFLAGS": f'"-L{linked}" "-L{folder}" {os.environ.get("CGO_LDFLAGS", "")}',
+    }
+    flags = ["-mod=mod", "-buildvcs=false", f"-tags={tags}"]
+    run_build([tool, "build", *flags, "-o", _PROGRAM, "./gotflite"], folder, environment)
+
+
+def scaffold(destination: Path) -> str:
+    copy_files(source_files(_SOURCE, "protocol/*.go"), _SOURCE, destination)
+    shutil.copyfile(_SOURCE / "template" / "main.go", destination / "main.go")
+    (destination / "go.mod").write_text("module driver\n\ngo 1.23\n", encoding="utf-8")
+    return (
+        f"In {destination}, add your binding with `go get`, and fill in main.go. Then, there:\n\n"
+        f"    go build -o {_PROGRAM}\n"
+        f"    tflite-conformance doctor --driver ./{_PROGRAM}\n"
+        f"    tflite-conformance run --driver ./{_PROGRAM}\n"
+    )

@@ -1,0 +1,85 @@
+using System.Text.Json.Nodes;
+
+namespace Conformance;
+
+/// <summary>The binding gave an error.</summary>
+public sealed class RefusedException(string message) : Exception(message);
+
+/// <summary>The binding has no public call for the request.</summary>
+public sealed class UnsupportedException(string message) : Exception(message);
+
+/// <summary>Describes a binding. The protocol reference explains each key.</summary>
+public sealed record Hello(string Binding, string[] Ops, string[] Routes)
+{
+    public string? BindingVersion { get; init; }
+    public string? RuntimeVersion { get; init; }
+    public string[] Features { get; init; } = [];
+    public string? Notes { get; init; }
+}
+
+/// <summary>Turns requests into calls on one binding.</summary>
+public abstract class Adapter
+{
+    /// <summary>Loads the binding.</summary>
+    public abstract Hello Hello();
+
+    /// <param name="request">The open request.</param>
+    /// <param name="shared">The interpreter whose model object to use, if any.</param>
+    public abstract Subject Open(Request request, Subject? shared);
+
+    public virtual string Version() => throw new UnsupportedException("no call gives the version");
+}
+
+/// <summary>One interpreter. Override each op that <see cref="Hello.Ops"/> declares.</summary>
+public abstract class Subject
+{
+    /// <summary>Closes whatever the case has not closed or released.</summary>
+    public abstract void End();
+
+    public virtual void Close() => throw NoCall();
+    public virtual void Release(string what) => throw NoCall();
+    public virtual (int Inputs, int Outputs) Counts() => throw NoCall();
+    public virtual int Find(string side, string name) => throw NoCall();
+    public virtual void Resize(int input, int[] shape, bool strict) => throw NoCall();
+    public virtual void Allocate() => throw NoCall();
+    public virtual void Invoke() => throw NoCall();
+    public virtual void Reset() => throw NoCall();
+
+    /// <summary>The tensor object, which later requests have as <see cref="Target.Handle"/>.</summary>
+    public virtual object Handle(Target target) => throw NoCall();
+
+    /// <summary>The fields that the binding has calls for. Those not asked for are dropped.</summary>
+    public virtual JsonObject Info(Target target, string[] fields) => throw NoCall();
+
+    public virtual void Write(Target target, Array buffer) => throw NoCall();
+    public virtual Result Read(Target target, Wanted wanted) => throw NoCall();
+    public virtual Result[] Run(Array[] inputs, Wanted[] outputs) => throw NoCall();
+    public virtual JsonObject Signatures() => throw NoCall();
+
+    public virtual Dictionary<string, Result> Call(
+        string key, Dictionary<string, Array> inputs, Dictionary<string, Wanted> outputs) => throw NoCall();
+
+    private static UnsupportedException NoCall() => new("the binding has no such call");
+}
+
+/// <summary>Wrap each call on the binding, and nothing else: what is thrown inside is a refusal.</summary>
+public static class Binding
+{
+    public static T Call<T>(Func<T> call)
+    {
+        try
+        {
+            return call();
+        }
+        catch (Exception error)
+        {
+            throw new RefusedException($"{error.GetType().Name}: {error.Message}");
+        }
+    }
+
+    public static void Call(Action call) => Call(() =>
+    {
+        call();
+        return true;
+    });
+}

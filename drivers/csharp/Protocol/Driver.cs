@@ -1,0 +1,284 @@
+using System.Buffers;
+using System.Text.Encodings.Web;
+using System.Text.Json;
+using System.Text.Json.Nodes;
+
+namespace Conformance;
+
+/// <summary>The driver protocol of tflite-conformance, for any .NET binding.</summary>
+public sealed class Driver
+{
+    /// <summary>Lets an invoke get under way before the interpreter is closed.</summary>
+    private const int RaceDelayMilliseconds = 5;
+
+    private readonly Adapter adapter;
+    private Names names = new();
+    private bool skipping;
+
+    private Driver(Adapter adapter) => this.adapter = adapter;
+
+    /// <summary>Answers requests until stdin closes.</summary>
+    public static void Serve(Adapter adapter)
+    {
+        var driver = new Driver(adapter);
+        using var input = new StreamReader(Console.OpenStandardInput(), bufferSize: 1 << 16);
+        using var output = Console.OpenStandardOutput();
+        while (input.ReadLine() is { } line)
+        {
+            using var document = JsonDocument.Parse(line);
+            Send(driver.Answer(document.RootElement), output);
+        }
+    }
+
+    private static void Send(JsonObject reply, Stream output)
+    {
+        var text = new ArrayBufferWriter<byte>();
+        text.Write("\n@@tflc "u8);
+        using (var writer = new Utf8JsonWriter(text, new() { Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping }))
+        {
+            reply.WriteTo(writer);
+        }
+        text.Write("\n"u8);
+        output.Write(text.WrittenSpan);
+        output.Flush();
+    }
+
+    private JsonObject Answer(JsonElement json)
+    {
+        var request = new Request(json, names);
+        var op = request.Text("op");
+        var reply = new JsonObject { ["n"] = request["n"].GetInt32() };
+        var status = "ok";
+        try
+        {
+            if (skipping && op != "end")
+            {
+                status = "unsupported";
+                reply["message"] = "an earlier request of this case was not run";
+            }
+            else
+            {
+                Dispatch(op, request, reply);
+            }
+        }
+        catch (Exception error)
+        {
+            (status, reply["message"]) = error switch
+            {
+                RefusedException => ("refused", error.Message),
+                UnsupportedException => ("unsupported", error.Message),
+                _ => ("error", error.ToString()),
+            };
+        }
+        skipping = op != "end" && status is "unsupported" or "error";
+        reply["status"] = status;
+        return reply;
+    }
+
+    private void Dispatch(string op, Request request, JsonObject reply)
+    {
+        switch (op)
+        {
+            case "hello":
+                reply["hello"] = Describe(adapter.Hello());
+                break;
+            case "version":
+                reply["version"] = adapter.Version();
+                break;
+            case "echo":
+                reply["tensor"] = Wire.Echo(request["buffer"]);
+                break;
+            case "collect":
+                Heaps.Collect();
+                break;
+            case "recall":
+                var (buffer, route) = names.Held[request.Text("name")];
+                reply["tensor"] = Wire.Encode(new Result(buffer), route);
+                break;
+            case "scribble":
+                Arrays.Scribble(names.Held[request.Text("name")].Buffer);
+                break;
+            case "open":
+                Open(request);
+                break;
+            case "end":
+                End();
+                break;
+            default:
+                var on = request.Json.Optional("on")?.GetString() ?? throw new UnsupportedException($"unknown op {op}");
+                var subject = names.Interpreters.GetValueOrDefault(on)
+                    ?? throw new RefusedException("the binding gave no interpreter");
+                DispatchOn(subject, op, request, reply);
+                break;
+        }
+    }
+
+    private void DispatchOn(Subject subject, string op, Request request, JsonObject reply)
+    {
+        switch (op)
+        {
+            case "release" when request.Text("what") == "bytes":
+                names.Held.Remove(names.ModelHolds.GetValueOrDefault(request.Text("on")) ?? "");
+                break;
+            case "release":
+                subject.Release(request.Text("what"));
+                break;
+            case "close":
+                subject.Close();
+                break;
+            case "counts":
+                (reply["inputs"], reply["outputs"]) = subject.Counts();
+                break;
+            case "find":
+                reply["position"] = subject.Find(request.Text("side"), request.Text("name"));
+                break;
+            case "handle":
+                names.Handles[request.Text("name")] = subject.Handle(request.Target());
+                break;
+            case "info":
+                reply["info"] = Info(subject, request);
+                break;
+            case "resize":
+                subject.Resize(request["input"].ToInt32(), request["shape"].ToShape(), request["strict"].GetBoolean());
+                break;
+            case "allocate":
+                subject.Allocate();
+                break;
+            case "invoke":
+                subject.Invoke();
+                break;
+            case "reset":
+                subject.Reset();
+                break;
+            case "write":
+                subject.Write(request.Target(), request.Buffer(request["buffer"]));
+                break;
+            case "read":
+                var result = subject.Read(request.Target(), request.Wanted(request.Json));
+                reply["tensor"] = Deliver(result, request.Json, request);
+                break;
+            case "run":
+                reply["tensors"] = Run(subject, request);
+                break;
+            case "signatures":
+                reply["signatures"] = subject.Signatures();
+                break;
+            case "call":
+                reply["named"] = Call(subject, request);
+                break;
+            case "race":
+                Race(subject);
+                break;
+            default:
+                throw new UnsupportedException($"unknown op {op}");
+        }
+    }
+
+    private static JsonObject Describe(Hello hello) => new()
+    {
+        ["protocol"] = 1,
+        ["binding"] = hello.Binding,
+        ["binding_version"] = hello.BindingVersion,
+        ["runtime_version"] = hello.RuntimeVersion,
+        ["library"] = Environment.GetEnvironmentVariable("TFLITE_C_LIBRARY"),
+        ["ops"] = Json.List(hello.Ops),
+        ["routes"] = Json.List(hello.Routes),
+        ["features"] = Json.List(hello.Features),
+        ["notes"] = hello.Notes,
+    };
+
+    private void Open(Request request)
+    {
+        var shared = request.Json.Optional("share")?.GetString() is { } name ? names.Interpreters[name] : null;
+        // Leak cases open one name again and again.
+        names.Interpreters.Remove(request.Text("on"), out var earlier);
+        try
+        {
+            names.Interpreters[request.Text("on")] = adapter.Open(request, shared);
+        }
+        finally
+        {
+            earlier?.End();
+        }
+    }
+
+    private void End()
+    {
+        var subjects = names.Interpreters.Values;
+        names = new Names();
+        foreach (var subject in subjects)
+        {
+            subject.End();
+        }
+    }
+
+    private static JsonObject Info(Subject subject, Request request)
+    {
+        var fields = request["fields"].EnumerateArray().Select(field => field.GetString()!).ToArray();
+        var known = subject.Info(request.Target(), fields);
+        var info = new JsonObject();
+        foreach (var field in fields.Where(known.ContainsKey))
+        {
+            info[field] = known[field]?.DeepClone();
+        }
+        return info;
+    }
+
+    private JsonArray Run(Subject subject, Request request)
+    {
+        var outputs = request["outputs"];
+        var results = subject.Run(
+            [.. request["inputs"].EnumerateArray().Select(request.Buffer)],
+            [.. outputs.EnumerateArray().Select(request.Wanted)]);
+        return [.. results.Select((result, i) => Deliver(result, outputs[i], request))];
+    }
+
+    private JsonObject Call(Subject subject, Request request)
+    {
+        var outputs = request["outputs"];
+        var results = subject.Call(
+            request.Text("key"),
+            request["inputs"].EnumerateObject().ToDictionary(input => input.Name, input => request.Buffer(input.Value)),
+            outputs.EnumerateObject().ToDictionary(output => output.Name, output => request.Wanted(output.Value)));
+        var named = new JsonObject();
+        foreach (var (name, result) in results)
+        {
+            named[name] = Deliver(result, outputs.GetProperty(name), request);
+        }
+        return named;
+    }
+
+    private JsonObject Deliver(Result result, JsonElement wanted, Request request)
+    {
+        names.Hold(wanted, result.Buffer, request.Route);
+        return Wire.Encode(result, request.Route);
+    }
+
+    private static void Race(Subject subject)
+    {
+        using var started = new ManualResetEventSlim();
+        var invoking = Task.Factory.StartNew(
+            () =>
+            {
+                started.Set();
+                AllowRefusal(subject.Invoke);
+            },
+            TaskCreationOptions.LongRunning);
+        started.Wait();
+        Thread.Sleep(RaceDelayMilliseconds);
+        AllowRefusal(subject.Close);
+        invoking.GetAwaiter().GetResult();
+    }
+
+    private static void AllowRefusal(Action call)
+    {
+        try
+        {
+            call();
+        }
+        catch (RefusedException)
+        {
+            // Either side of a race may be refused.
+        }
+    }
+}

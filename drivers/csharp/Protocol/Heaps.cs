@@ -1,0 +1,37 @@
+using System.Runtime.InteropServices;
+
+namespace Conformance;
+
+internal static class Heaps
+{
+    private const int LargestBlock = 1 << 20;
+    private const int BytesPerSize = 1 << 15;
+
+    /// <summary>Frees all garbage, and overwrites free memory in the managed and the native heap.</summary>
+    public static void Collect()
+    {
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        GC.Collect();
+        Overwrite();
+        // Otherwise the runtime gives memory back at its own pace, which blurs the measure of a leak.
+        GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
+    }
+
+    private static void Overwrite()
+    {
+        var nativeBlocks = new List<nint>();
+        for (var size = 8; size <= LargestBlock; size += Math.Max(8, size / 8))
+        {
+            for (var count = Math.Clamp(BytesPerSize / size, 1, 256); count > 0; count--)
+            {
+                var managed = new byte[size];
+                managed.AsSpan().Fill(Arrays.Junk);
+                var native = Marshal.AllocHGlobal(size);
+                Marshal.Copy(managed, 0, native, size);
+                nativeBlocks.Add(native);
+            }
+        }
+        nativeBlocks.ForEach(Marshal.FreeHGlobal);
+    }
+}

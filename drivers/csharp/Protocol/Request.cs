@@ -1,0 +1,113 @@
+using System.Text.Json;
+
+namespace Conformance;
+
+/// <summary>A tensor. Exactly one property is set.</summary>
+public sealed record Target(int? Input, int? Output, int? Index, object? Handle);
+
+/// <summary>How the caller takes one result. <paramref name="Into"/> is a buffer to fill, if any.</summary>
+public sealed record Wanted(int Position, string Route, string Dtype, Array? Into, bool Dequantize)
+{
+    /// <summary>A new buffer for a result of this shape, which the binding's metadata gave.</summary>
+    public Array NewBuffer(int[] shape) => Arrays.Create(Route, Dtype, shape);
+}
+
+/// <summary>What the binding returned or filled, with the shape that the binding gave for it.</summary>
+public sealed record Result(Array Buffer, int[]? Shape = null);
+
+/// <summary>One request. An adapter needs it only to open an interpreter.</summary>
+public sealed class Request
+{
+    private readonly JsonElement json;
+    private readonly Names names;
+
+    internal Request(JsonElement json, Names names)
+    {
+        this.json = json;
+        this.names = names;
+    }
+
+    public string ModelPath => Text("model");
+
+    /// <summary>"path", "bytes", or null for either.</summary>
+    public string? Source => json.Optional("source")?.GetString();
+
+    public int? Threads => json.Optional("threads")?.GetInt32();
+    public bool? Xnnpack => json.Optional("xnnpack")?.GetBoolean();
+
+    /// <summary>Reads the model into a fresh array.</summary>
+    public byte[] ModelBytes()
+    {
+        var bytes = File.ReadAllBytes(ModelPath);
+        names.Hold(json, bytes, "bytes");
+        names.ModelHolds[Text("on")] = json.Optional("hold")?.GetString();
+        return bytes;
+    }
+
+    internal JsonElement Json => json;
+    internal string Route => Text("route");
+    internal JsonElement this[string key] => json.GetProperty(key);
+    internal string Text(string key) => this[key].GetString()!;
+
+    internal Target Target()
+    {
+        var target = this["target"];
+        return new Target(
+            target.Optional("input")?.ToInt32(),
+            target.Optional("output")?.ToInt32(),
+            target.Optional("index")?.ToInt32(),
+            target.Optional("handle")?.GetString() is { } name ? names.Handles[name] : null);
+    }
+
+    internal Array Buffer(JsonElement buffer)
+    {
+        var array = Wire.Decode(buffer, Route);
+        names.Hold(buffer, array, Route);
+        return array;
+    }
+
+    internal Wanted Wanted(JsonElement wanted) => new(
+        wanted.Optional("position")?.ToInt32() ?? 0,
+        Route,
+        wanted.GetProperty("dtype").GetString()!,
+        wanted.Optional("into") is { } into ? Buffer(into) : null,
+        wanted.Optional("dequantize")?.GetBoolean() ?? false);
+}
+
+/// <summary>All that a case has given a name to.</summary>
+internal sealed class Names
+{
+    public Dictionary<string, Subject> Interpreters { get; } = [];
+    public Dictionary<string, object> Handles { get; } = [];
+    public Dictionary<string, (Array Buffer, string Route)> Held { get; } = [];
+
+    /// <summary>The name under which each interpreter's model bytes are held.</summary>
+    public Dictionary<string, string?> ModelHolds { get; } = [];
+
+    public void Hold(JsonElement described, Array buffer, string route)
+    {
+        if (described.Optional("hold")?.GetString() is { } name)
+        {
+            Held[name] = (buffer, route);
+        }
+    }
+}
+
+internal static class JsonElementExtensions
+{
+    public static JsonElement? Optional(this JsonElement json, string key) =>
+        json.TryGetProperty(key, out var value) ? value : null;
+
+    public static int ToInt32(this JsonElement json) =>
+        json.TryGetInt32(out var number) ? number : throw new UnsupportedException($"an int cannot hold {json}");
+
+    public static int[] ToShape(this JsonElement json)
+    {
+        var shape = new int[json.GetArrayLength()];
+        for (var i = 0; i < shape.Length; i++)
+        {
+            shape[i] = json[i].ToInt32();
+        }
+        return shape;
+    }
+}

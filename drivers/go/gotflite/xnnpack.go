@@ -1,0 +1,12 @@
+//go:build xnnpack
+
+package main
+
+import (
+	"github.com/mattn/go-tflite/delegates"
+	"github.com/mattn/go-tflite/delegates/xnnpack"
+)
+
+func init() {
+	newXNNPACK = func() delegates.Delegater { return xnnpack.New(xnnpack.DelegateOptions{}) }
+}

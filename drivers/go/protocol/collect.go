@@ -1,0 +1,47 @@
+package protocol
+
+// #include <stdlib.h>
+import "C"
+
+import (
+	"runtime"
+	"runtime/debug"
+	"unsafe"
+)
+
+const (
+	largestBlock = 1 << 20
+	bytesPerSize = 1 << 15
+)
+
+// collect frees all garbage, and overwrites free memory in both Go's heap and C's.
+func collect() {
+	runFinalizers()
+
+	var goBlocks [][]byte
+	var cBlocks []unsafe.Pointer
+	for size := 8; size <= largestBlock; size += max(8, size/8) {
+		for range min(256, max(1, bytesPerSize/size)) {
+			goBlock, cBlock := make([]byte, size), C.malloc(C.size_t(size))
+			fillWithJunk(goBlock)
+			copy(unsafe.Slice((*byte)(cBlock), size), goBlock)
+			goBlocks, cBlocks = append(goBlocks, goBlock), append(cBlocks, cBlock)
+		}
+	}
+	runtime.KeepAlive(goBlocks)
+	for _, block := range cBlocks {
+		C.free(block)
+	}
+	// Otherwise the runtime gives memory back at its own pace, which blurs the measure of a leak.
+	debug.FreeOSMemory()
+}
+
+// runFinalizers takes two rounds: the order within one is open, but the rounds run in turn.
+func runFinalizers() {
+	for range 2 {
+		done := make(chan struct{})
+		runtime.SetFinalizer(new([32]byte), func(*[32]byte) { close(done) })
+		runtime.GC()
+		<-done
+	}
+}

@@ -1,0 +1,13 @@
+from pathlib import Path
+
+import click
+
+from conformance.scaffold import LANGUAGES, write_driver
+
+
+@click.command("new-driver")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), required=True)
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def new_driver(language: str, folder: Path) -> None:
+    """Start a driver for your own binding, in a new or empty folder."""
+    click.echo(write_driver(language, folder), nl=False)

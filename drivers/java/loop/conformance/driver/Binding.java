@@ -1,0 +1,47 @@
+package conformance.driver;
+
+import java.util.concurrent.Callable;
+
+/** Marks the binding's calls: what they throw is a refusal, and anything else a driver's error. */
+public final class Binding {
+  private Binding() {}
+
+  /** Makes a call that has a result. */
+  public static <T> T get(Callable<T> call) {
+    try {
+      return call.call();
+    } catch (Unsupported | Refused | DriverError fromCallback) {
+      throw fromCallback;
+    } catch (Exception | OutOfMemoryError thrown) {
+      throw new Refused(thrown);
+    }
+  }
+
+  /** Makes a call that has no result. */
+  public static void run(Runnable call) {
+    get(
+        () -> {
+          call.run();
+          return null;
+        });
+  }
+
+  /** Runs the driver's own code from inside a binding's call, without blaming the binding. */
+  public static <T> T callback(Callable<T> driverCode) {
+    try {
+      return driverCode.call();
+    } catch (Unsupported | Refused answer) {
+      throw answer;
+    } catch (Exception | OutOfMemoryError thrown) {
+      throw new DriverError(thrown);
+    }
+  }
+
+  private static final class DriverError extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    DriverError(Throwable cause) {
+      super(cause);
+    }
+  }
+}

@@ -1,0 +1,191 @@
+// Drives @litertjs/core on its WebAssembly CPU runtime.
+
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+
+import { loadAndCompile, loadLiteRt, Tensor } from "@litertjs/core";
+
+import "./browser.js";
+import { binding, Refused, Unsupported } from "./loop/errors.js";
+import { serve } from "./loop/serve.js";
+
+// Left to choose, the binding takes another build where Node has relaxed SIMD, whose results
+// depend on the processor.
+const RUNTIME = "@litertjs/core/wasm/litert_wasm_compat_internal.js";
+const INFO_FIELDS = ["name", "dtype", "shape"];
+
+const { resolve } = createRequire(import.meta.url);
+const models = new Map();
+const handles = new Map();
+
+async function hello() {
+  await loadLiteRt(resolve(RUNTIME));
+  const { name, version } = JSON.parse(readFileSync(resolve("@litertjs/core/package.json")));
+  return {
+    binding: name,
+    binding_version: version,
+    library: resolve(RUNTIME.replace(/\.js$/, ".wasm")),
+    routes: ["array"],
+    notes: "Its own WebAssembly runtime, the compat build, on the CPU.",
+  };
+}
+
+function end() {
+  for (const model of models.values()) {
+    if (!model.deleted) {
+      model.delete();
+    }
+  }
+  models.clear();
+  handles.clear();
+}
+
+function modelOf({ on }) {
+  if (!models.has(on)) {
+    throw new Refused("the open was refused, and left no model");
+  }
+  return models.get(on);
+}
+
+async function open(request, buffers) {
+  if (request.source === "path") {
+    throw new Unsupported("a model is loaded from bytes or a URL");
+  }
+  if ("share" in request || "xnnpack" in request) {
+    throw new Unsupported("there is no model object to share, and no XNNPACK switch");
+  }
+  const bytes = buffers.modelBytes(request);
+  const options =
+    "threads" in request ? { cpuOptions: { numThreads: request.threads } } : undefined;
+  models.set(request.on, await binding(() => loadAndCompile(bytes, options)));
+}
+
+/** The options and the bytes were dropped after the open, and there is no model object. */
+function release({ on, what }) {
+  if (what === "interpreter") {
+    models.delete(on);
+  }
+}
+
+async function close(request) {
+  const model = modelOf(request);
+  await binding(() => model.delete());
+}
+
+async function counts(request) {
+  const model = modelOf(request);
+  return binding(() => ({
+    inputs: model.getInputDetails().length,
+    outputs: model.getOutputDetails().length,
+  }));
+}
+
+async function details(request) {
+  const { target } = request;
+  if ("handle" in target) {
+    return handles.get(target.handle);
+  }
+  if ("index" in target) {
+    throw new Unsupported("only inputs and outputs are described");
+  }
+  const model = modelOf(request);
+  const found = await binding(() =>
+    "input" in target
+      ? model.getInputDetails()[target.input]
+      : model.getOutputDetails()[target.output],
+  );
+  if (found === undefined) {
+    throw new Unsupported("the binding gives a plain list, and no call takes a position");
+  }
+  return found;
+}
+
+async function handle(request) {
+  handles.set(request.name, await details(request));
+}
+
+/** The binding's `index` is the position, not the tensor's index, so it is left out. */
+async function info(request) {
+  const { name, dtype, shape } = await details(request);
+  const known = { name, dtype, shape: Array.from(shape) };
+  const fields = request.fields.filter((field) => INFO_FIELDS.includes(field));
+  return { info: Object.fromEntries(fields.map((field) => [field, known[field]])) };
+}
+
+async function signatures(request) {
+  const model = modelOf(request);
+  const names = (list) => list.map(({ name }) => name);
+  const listed = await binding(() =>
+    Object.entries(model.signatures).map(([key, runner]) => [
+      key,
+      { inputs: names(runner.getInputDetails()), outputs: names(runner.getOutputDetails()) },
+    ]),
+  );
+  return { signatures: Object.fromEntries(listed) };
+}
+
+/**
+ * Makes the input tensors, runs `call` on them, and gives the wanted results. Each of `wanted` is
+ * the key of an output, and how it is wanted. Memory is manual, so every tensor is deleted.
+ */
+async function compute(route, inputs, wanted, buffers, call) {
+  if (wanted.some(([, result]) => result.into || result.dequantize)) {
+    throw new Unsupported("results come only as new arrays of the tensor's own type");
+  }
+  const arrays = inputs.map((input) => buffers.make(route, input));
+  const tensors = [];
+  try {
+    for (const [position, array] of arrays.entries()) {
+      tensors.push(await binding(() => new Tensor(array, inputs[position].shape)));
+    }
+    const outputs = await binding(() => call([...tensors]));
+    tensors.push(...Object.values(outputs));
+
+    const results = [];
+    for (const [key, result] of wanted) {
+      results.push(await read(outputs[key], result, buffers));
+    }
+    return results;
+  } finally {
+    await binding(() => tensors.forEach((tensor) => tensor.delete()));
+  }
+}
+
+async function read(tensor, wanted, buffers) {
+  if (tensor === undefined) {
+    throw new Unsupported("the binding gives all outputs, and no call picks one");
+  }
+  const array = await binding(() => tensor.toTypedArray());
+  const { dtype, layout } = tensor.type;
+  return buffers.result(wanted, array, { dtype, shape: layout.dimensions });
+}
+
+async function run(request, buffers) {
+  const model = modelOf(request);
+  const wanted = request.outputs.map((result) => [result.position, result]);
+  const runModel = (tensors) => model.run(tensors);
+  return { tensors: await compute(request.route, request.inputs, wanted, buffers, runModel) };
+}
+
+async function call(request, buffers) {
+  const model = modelOf(request);
+  const { route, key, inputs, outputs } = request;
+  const results = await compute(
+    route,
+    Object.values(inputs),
+    Object.entries(outputs),
+    buffers,
+    (tensors) => model.run(key, withKeysOf(inputs, tensors)),
+  );
+  return { named: withKeysOf(outputs, results) };
+}
+
+function withKeysOf(record, values) {
+  return Object.fromEntries(Object.keys(record).map((key, position) => [key, values[position]]));
+}
+
+await serve({
+  hello,
+  end,
+  ops: { open, release, close, counts, handle, info, signatures, run, call },
+});

@@ -1,0 +1,35 @@
+// Turns the suite's requests into calls on your binding.
+//
+// Check nothing and repair nothing: pass on each index, shape and type as the request gives it.
+// Make each of the binding's calls through `binding` of loop/errors.js, so that what it throws
+// counts as a refusal. Throw `Unsupported` where it has no call for a request.
+
+import { serve } from "./loop/serve.js";
+
+await serve({
+  async hello() {
+    // TODO: load the binding. process.env.TFLITE_C_LIBRARY names a C library.
+    // The routes are "array" for typed arrays, and "bytes" for untyped memory.
+    return { binding: "my-binding", routes: ["array"] };
+  },
+
+  // TODO: answer `open`, then `run` or else `allocate`, `write`, `invoke` and `read`:
+  //
+  //   async open(request, buffers) {
+  //     const bytes = buffers.modelBytes(request);
+  //     interpreters.set(request.on, await binding(() => new Interpreter(bytes)));
+  //   },
+  //   async write(request, buffers) {
+  //     const array = buffers.make(request.route, request.buffer);
+  //     await binding(() => tensor(request).write(array));
+  //   },
+  //   async read(request, buffers) {
+  //     const array = await binding(() => tensor(request).read());
+  //     return { tensor: buffers.result(request, array) };
+  //   },
+  ops: {},
+
+  end() {
+    // TODO: close each interpreter that the case has not closed, and forget all names.
+  },
+});

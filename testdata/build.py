@@ -8,8 +8,7 @@ TOPICS = (arithmetic, element_types, loading, probes, quantized, state, strings,
 
 
 def build_files() -> dict[str, bytes]:
-    files = {f"{name}.bin": model for topic in TOPICS for name, model in topic.models().items()}
-    return {**files, "long_strings.npy": strings.long_strings()}
+    return {f"{name}.bin": model for topic in TOPICS for name, model in topic.models().items()}
 
 
 def main() -> None:

@@ -1,9 +1,5 @@
 """Models of string tensors."""
 
-import io
-
-import numpy as np
-
 from conformance.elements import string_array
 from conformance.models import Graph, Tensor, build_model
 
@@ -23,13 +19,6 @@ def models() -> dict[str, bytes]:
         "string_many": copy([70000], [70000]),
         "string_pair": pair(),
     }
-
-
-def long_strings() -> bytes:
-    """A .npy file of four strings, whose lengths need one, two and three bytes to state."""
-    file = io.BytesIO()
-    np.save(file, np.array([b"abc" * 100, b"0123456789" * 6554, b"", b"end"]))
-    return file.getvalue()
 
 
 def _words(graph: Graph) -> Tensor:

@@ -31,6 +31,7 @@ def models() -> dict[str, bytes]:
         "names": names(),
         "unnamed": unnamed(),
         "signatures": signatures(),
+        "signature_large": signature_large(),
     }
 
 
@@ -123,6 +124,16 @@ def signatures() -> bytes:
         _typed(),
         _pick(),
     )
+
+
+def signature_large() -> bytes:
+    """The signature `add_one` gives y = x + 1, for just over 1 MiB of float32."""
+    graph = Graph()
+    x = graph.input(INPUT, "float32", [262147])
+    y = graph.output(OUTPUT, "float32", [262147])
+    add_constant(graph, x, 1, y)
+    graph.signature = Signature("add_one", {"x": x}, {"y": y})
+    return build_model(graph)
 
 
 def _arithmetic(key: str, operator: str, result: str) -> Graph:

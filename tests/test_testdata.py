@@ -6,11 +6,7 @@ from testdata.build import build_files
 
 
 def test_the_committed_files_equal_a_fresh_build():
-    committed = {
-        path.name: path.read_bytes()
-        for path in TESTDATA.iterdir()
-        if path.suffix in (".bin", ".npy")
-    }
+    committed = {path.name: path.read_bytes() for path in TESTDATA.glob("*.bin")}
     built = build_files()
     assert sorted(committed) == sorted(built)
     assert [name for name in built if built[name] != committed[name]] == []

@@ -1,0 +1,191 @@
+# A pass-through hides a mistake made in both directions. So `write` and `read` test one direction
+# each, through a cast, and `bits` adds the values that float32 cannot hold.
+version: 1
+
+fragments:
+  # Each value is exact in its type and in float32.
+  - &castable
+    int8: {dtype: int8, values: [-128, -1, 2, 127]}
+    int16: {dtype: int16, values: [-32768, -2, 258, 32767]}
+    int32: {dtype: int32, values: [-2147483648, -2, 66051, 2147483520]}
+    int64: {dtype: int64, values: [-1099511627776, -2, 66051, 4611686018427387904]}
+    uint8: {dtype: uint8, values: [0, 127, 128, 255]}
+    uint16: {dtype: uint16, values: [0, 258, 32768, 65535]}
+    uint32: {dtype: uint32, values: [0, 66051, 2147483648, 4278190080]}
+    float16: {dtype: float16, values: [-65504, 0.5, 1.0009765625, 0.00006103515625]}
+    float64: {dtype: float64, values: [-1.5, 0.0009765625, 16777215, 1099511627776]}
+  - &write
+    - open: "from_${dtype}.bin"
+    - allocate
+    - write: {input: 0, dtype: $dtype, values: $values}
+    - invoke
+    - read: {output: 0}
+      expect: {values: $values}
+  - &read
+    - open: "to_${dtype}.bin"
+    - allocate
+    - write: {input: 0, dtype: float32, values: $values}
+    - invoke
+    - read: {output: 0}
+      expect: {dtype: $dtype, values: $values}
+  - &known
+    - open: "known_${dtype}.bin"
+    - allocate
+    - write: {input: 0, dtype: float32, values: [0]}
+    - invoke
+    - read: {output: 0}
+      expect: {dtype: $dtype, values: $values}
+  - &copy
+    - open: "copy_${dtype}.bin"
+    - allocate
+    - write: {input: 0, dtype: $dtype, values: $values}
+    - invoke
+    - read: {output: 0}
+      expect: {dtype: $dtype, shape: [2, 2], values: $values}
+  - &copy-hex
+    - open: "copy_${dtype}.bin"
+    - allocate
+    - write: {input: 0, dtype: $dtype, hex: $hex}
+    - invoke
+    - read: {output: 0}
+      expect: {dtype: $dtype, shape: [2, 2], hex: $hex}
+
+cases:
+  - id: types/write
+    title: The model receives the ${dtype} values that were written
+    why: One type was written with the wrong bytes (https://github.com/tensorflow/flutter-tflite/issues/166).
+    params: *castable
+    steps: *write
+
+  - id: types/read
+    title: The caller receives the ${dtype} values that were computed
+    why: "c_api_types.h: each TfLiteType has its own width and sign."
+    params: *castable
+    steps: *read
+
+  - id: types/read-constant
+    title: The caller receives a model's ${dtype} constants exactly
+    why: "c_api_types.h: these types hold values that no narrower one can."
+    params:
+      uint64: {dtype: uint64, values: [1, 4294967296, 9223372036854775808, 18446744073709551615]}
+      float64: {dtype: float64, values: [0.1, -1e300, 5e-324, 1.0000000000000002]}
+      complex64: {dtype: complex64, values: [1+2j, 0-3.5j, 4+0j, -0.25+8j]}
+      complex128: {dtype: complex128, values: [0.1+0.2j, 0-1e300j, 4+0j, -0.25+8j]}
+    steps: *known
+
+  - id: types/write-complex
+    title: The model receives each ${dtype} as a real part, then an imaginary one
+    why: "common.h: TfLiteComplex64 and TfLiteComplex128 are {re, im}."
+    params:
+      complex64: {dtype: complex64}
+      complex128: {dtype: complex128}
+    steps:
+      - open: "imaginary_${dtype}.bin"
+      - allocate
+      - write: {input: 0, dtype: $dtype, values: [1+2j, 0-3.5j, 4+0j, -0.25+8j]}
+      - invoke
+      - read: {output: 0}
+        expect: {values: [2, -3.5, 0, 8]}
+
+  - id: types/extremes
+    title: The extreme values of ${dtype} pass through unchanged
+    why: Going through a float, a double or a signed type loses them (https://github.com/tensorflow/tensorflow/issues/57027).
+    params:
+      int32: {dtype: int32, values: [-2147483648, -16777217, 16777217, 2147483647]}
+      int64: {dtype: int64, values: [-9223372036854775808, -9007199254740993, 9007199254740993, 9223372036854775807]}
+      uint32: {dtype: uint32, values: [0, 16777217, 2147483649, 4294967295]}
+      uint64: {dtype: uint64, values: [0, 9007199254740993, 9223372036854775809, 18446744073709551615]}
+      float32: {dtype: float32, values: [3.4028234e38, -1.1754944e-38, 1.0000001, 0.1]}
+      float64: {dtype: float64, values: [1.7976931348623157e308, -2.2250738585072014e-308, 1.0000000000000002, 0.1]}
+      complex128: {dtype: complex128, values: [0.1+0.2j, 1e300-1e-300j, 0+1j, -1+0j]}
+    steps: *copy
+
+  - id: types/not-finite
+    title: Infinities and NaN pass through as ${dtype}
+    why: They are values of the type, which text and JSON bridges drop.
+    params:
+      float16: {dtype: float16, values: &not-finite [.inf, -.inf, .nan, 1]}
+      float32: {dtype: float32, values: *not-finite}
+      float64: {dtype: float64, values: *not-finite}
+    steps: *copy
+
+  - id: types/zeros-and-subnormals
+    title: Negative zero and subnormal numbers keep their ${dtype} bits
+    why: "c_api.h: the copy calls move bytes, and round nothing."
+    params:
+      float16: {dtype: float16, hex: "0080 0100 ff83 0000"}
+      float32: {dtype: float32, hex: "00000080 01000000 ffff7f80 00000000"}
+      float64: {dtype: float64, hex: "0000000000000080 0100000000000000 ffffffffffff0f80 0000000000000000"}
+    steps: *copy-hex
+
+  - id: types/nan-bits
+    title: A ${dtype} NaN keeps its sign and payload
+    why: "c_api.h: the copy calls move bytes, and round nothing."
+    params:
+      float16: {dtype: float16, hex: "007e 01fe 557f ffff"}
+      float32: {dtype: float32, hex: "0000c07f 0100c0ff 5555d57f ffffffff"}
+    # A language's own numbers, which nested lists hold, need not keep these bits.
+    routes: [array, raw, view]
+    steps: *copy-hex
+
+  - id: types/add-one
+    title: Adding one to ${dtype} values carries across their bytes
+    why: Int64 was written big-endian (https://github.com/tensorflow/flutter-tflite/issues/166).
+    params:
+      int32: {dtype: int32, values: [255, -2, 16777216, 2147483646], sums: [256, -1, 16777217, 2147483647]}
+      int64: {dtype: int64, values: [255, -2, 4294967295, 1099511627776], sums: [256, -1, 4294967296, 1099511627777]}
+    steps:
+      - open: "add_one_${dtype}.bin"
+      - allocate
+      - write: {input: 0, dtype: $dtype, values: $values}
+      - invoke
+      - read: {output: 0}
+        expect: {values: $sums}
+
+  - id: types/bool
+    title: Booleans are ${what}, one to a byte
+    why: A binding did not know the type (https://github.com/tensorflow/tensorflow/issues/41212).
+    params:
+      write: {what: written, model: from_bool.bin, dtype: bool, input: [true, false, true, true], output: [1, 0, 1, 1]}
+      read: {what: read, model: to_bool.bin, dtype: float32, input: [2, 0, -1, 1], output: [true, false, true, true]}
+      not: {what: inverted, model: logical_not.bin, dtype: bool, input: [true, false, false, false], output: [false, true, true, true]}
+    steps:
+      - open: $model
+      - allocate
+      - write: {input: 0, dtype: $dtype, values: $input}
+      - invoke
+      - read: {output: 0}
+        expect: {values: $output}
+
+  - id: types/write-bfloat16
+    title: The model receives bfloat16 values as such, and not as float16
+    why: "common.h: TfLiteBFloat16 is the upper half of a float32."
+    params: &bfloat16
+      range: {dtype: bfloat16, values: [-1.5, 1.0078125, 1099511627776, 0]}
+    runtime: ">=2.17"
+    steps: *write
+
+  - id: types/read-bfloat16
+    title: The caller receives bfloat16 values as such, and not as float16
+    why: "common.h: TfLiteBFloat16 is the upper half of a float32."
+    params: *bfloat16
+    runtime: ">=2.17"
+    steps: *read
+
+  - id: types/read-float8
+    title: The caller receives a model's ${dtype} constants exactly
+    why: "c_api_types.h: the two one-byte float types divide their bits differently."
+    params: &float8
+      e4m3fn: {dtype: float8e4m3fn, values: [1, -0.5, 448, 0.015625]}
+      e5m2: {dtype: float8e5m2, values: [1, -0.5, 57344, 0.015625]}
+    runtime: ">=2.22"
+    routes: [array, bytes]
+    steps: *known
+
+  - id: types/copy-float8
+    title: Values of ${dtype} pass through unchanged
+    why: "c_api_types.h: the two one-byte float types divide their bits differently."
+    params: *float8
+    runtime: ">=2.22"
+    routes: [array, bytes]
+    steps: *copy

@@ -1,0 +1,1 @@
+"""What an upgrade changes: comparing two runs, recording a model, and bisecting releases."""

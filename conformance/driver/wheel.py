@@ -2,13 +2,14 @@
 
 import importlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from conformance.driver.adapter import Adapter, Opened, UnsupportedError, binding_call
+from conformance.driver.adapter import Adapter, Opened, RefusedError, UnsupportedError, binding_call
 from conformance.elements import Array, type_name
 
 _PER_CHANNEL = {"scales": "scales", "zero_points": "zero_points", "axis": "quantized_dimension"}
@@ -93,11 +94,11 @@ class WheelAdapter(Adapter):
         return details[field]
 
     def _nbytes(self, tensor: _Indexed, details: dict[str, Any]) -> int | None:
-        """The API's only byte size is that of a view, which strings do not have."""
-        if type_name(np.dtype(details["dtype"])) == "string":
-            return None
-        with binding_call():
-            return int(tensor.interpreter.tensor(tensor.index)().nbytes)
+        """The API has no call for this; only a view, where there is one, has a byte size."""
+        if type_name(np.dtype(details["dtype"])) != "string":
+            with suppress(RefusedError), binding_call():
+                return int(tensor.interpreter.tensor(tensor.index)().nbytes)
+        return None
 
     def resize(self, interpreter: Any, position: int, shape: list[int], strict: bool) -> None:
         index = self.tensor(interpreter, "input", position).index

@@ -1,7 +1,7 @@
 """Running a plan on a driver process."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,16 +22,21 @@ _BATCH = 64
 
 
 def execute(
-    plan: Sequence[Item], process: DriverProcess, judge: Judge, timeout: float, scratch: Path
+    plan: Sequence[Item],
+    process: DriverProcess,
+    judge: Judge,
+    timeout: float,
+    scratch: Path,
+    survives: Callable[[Verdict], bool],
 ) -> Verdict:
-    """After any outcome but pass or unsupported, the process is in no state to be used again."""
+    """The process can be used again only after a pass, or a verdict that it `survives`."""
     execution = _Execution(process, judge, timeout, scratch)
     try:
         try:
             execution.run(plan)
             execution.end()
         except Decided as decided:
-            if decided.verdict.outcome != "unsupported":
+            if not survives(decided.verdict):
                 raise
             execution.abandon()
             return decided.verdict
@@ -131,7 +136,7 @@ class _Execution:
         self.require_ok(None)
 
     def abandon(self) -> None:
-        """Take the replies still due after an unsupported step, so that the process can go on."""
+        """Take the replies still due after the deciding step, so that the process can go on."""
         if not self.end_sent:
             self.process.send([_END])
         for exchange in self.awaited:

@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -98,12 +99,23 @@ class Session:
             if entry is None and _as_expected(trial.verdict, None) and shared.verdict.mismatch:
                 cause = f"{case.id}@{route} gave {shared.verdict.outcome} but not when run alone"
                 message = f"{cause}: {shared.verdict.mismatch.message}"
-                self._note_incident(message, shared.ran_before, shared.output)
+                self.note_incident(message, shared.ran_before, shared.output)
         self._supervisor.count(trial.verdict.outcome)
         return self._result(case, route, trial, entry, time.perf_counter() - started)
 
+    def probe(self, case: Case, route: Route) -> Verdict:
+        """A search's quick verdict, for `run` to confirm. It restarts only where it must."""
+        verdict = self._try(case, route, None, None, _is_harmless).verdict
+        self._supervisor.count(verdict.outcome)
+        return verdict
+
     def _try(
-        self, case: Case, route: Route, entry: KnownFailure | None, folder: Path | None
+        self,
+        case: Case,
+        route: Route,
+        entry: KnownFailure | None,
+        folder: Path | None,
+        survives: Callable[[Verdict], bool] = lambda verdict: verdict.outcome == "unsupported",
     ) -> _Trial:
         supervisor, settings = self._supervisor, self.settings
         supervisor.clear_scratch()
@@ -118,14 +130,15 @@ class Session:
         process.take_output()
         judge = Judge(route, supervisor.scratch, folder)
         try:
-            verdict = execute(plan, process, judge, settings.timeout, supervisor.scratch)
+            verdict = execute(plan, process, judge, settings.timeout, supervisor.scratch, survives)
         except BaseException:
             self._ran = []
             supervisor.discard()
             raise
         observations = list(judge.observations.values())
-        if entry is None and _as_expected(verdict, None):
-            self._ran.append(f"{case.id}@{route}")
+        if entry is None and (verdict.outcome == "pass" or survives(verdict)):
+            if self._ran[-1:] != [key := f"{case.id}@{route}"]:
+                self._ran.append(key)
             return _Trial(verdict, observations)
         # A known fault may have corrupted the process even where the case passed.
         ran_before, self._ran = self._ran, []
@@ -136,9 +149,9 @@ class Session:
             ran, self._ran = self._ran, []
             bad_exit, output = self._supervisor.retire()
             if bad_exit:
-                self._note_incident(f"after its last reply, {bad_exit}", ran, output)
+                self.note_incident(f"after its last reply, {bad_exit}", ran, output)
 
-    def _note_incident(self, message: str, ran_before: list[str], output: str) -> None:
+    def note_incident(self, message: str, ran_before: list[str], output: str) -> None:
         reason = self.known.incident_reason
         self.incidents.append(
             Incident(
@@ -188,6 +201,10 @@ def _as_expected(verdict: Verdict, entry: KnownFailure | None) -> bool:
     if entry is None:
         return verdict.outcome in ("pass", "unsupported")
     return entry.surprise(verdict.outcome) is None
+
+
+def _is_harmless(verdict: Verdict) -> bool:
+    return verdict.outcome == "unsupported" or verdict.kind in ("wrong value", "wrongly refused")
 
 
 def _file_hash(name: str | None) -> str | None:

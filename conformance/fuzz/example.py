@@ -1,8 +1,10 @@
 """What a strategy yields."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+
+from hypothesis.strategies import SearchStrategy
 
 
 @dataclass(frozen=True)
@@ -20,5 +22,38 @@ class Example:
     details: Mapping[str, Any] = field(default_factory=dict)
     """Further keys of the case, such as `why`."""
 
+    def written(self, case_id: str, model_file: str = "") -> dict[str, Any]:
+        """The whole case. `model_file` is where its own model has been saved."""
+        steps = [_with_model(step, model_file) for step in self.steps] if self.model else self.steps
+        heading = {"id": case_id, "title": self.title, "level": self.level, "routes": self.routes}
+        return {**heading, **self.details, "steps": steps}
+
 
 OWN_MODEL = "model.tflite"
+
+
+def _with_model(step: Any, file: str) -> Any:
+    if isinstance(step, dict) and "open" in step and step["open"]["model"] == OWN_MODEL:
+        return {**step, "open": {**step["open"], "model": file}}
+    return step
+
+
+@dataclass(frozen=True)
+class Family:
+    """One kind of example, such as shapes or a single operator."""
+
+    name: str
+    strategy: Callable[[frozenset[str]], SearchStrategy[Example]]
+    """Given the traits to leave out."""
+    witnesses: Mapping[str, Example] = field(default_factory=dict)
+    """The smallest example of each trait, after those of the traits that it needs.
+
+    The bundled corpus holds them, so that known-failures files can name them.
+    """
+
+    def case_id(self, name: str) -> str:
+        return f"fuzz/{self.name}/{name}"
+
+
+PLAIN = "plain"
+"""The trait of every example. A family whose plain witness cannot pass is not searched."""

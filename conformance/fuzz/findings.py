@@ -1,0 +1,68 @@
+"""Failures as spec files that `run` replays, one file for each distinct symptom."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from conformance.files import replace_file
+from conformance.fuzz.search import Trial
+from conformance.settings import Settings, command_line
+from conformance.spec import load_spec, spec_text
+from conformance.spec.case import walk
+
+
+def save_findings(trials: Iterable[Trial], folder: Path, settings: Settings) -> list[Trial]:
+    """Returns the trials with their cases and rerun commands pointing at the saved files."""
+    by_file = defaultdict(list)
+    for trial in trials:
+        by_file[_stem(trial)].append(trial)
+    return [
+        saved for stem, group in by_file.items() for saved in _save(group, folder, stem, settings)
+    ]
+
+
+def _stem(trial: Trial) -> str:
+    result = trial.result
+    verb = next((s.verb for s in walk(trial.case.steps) if s.number == result.step), "end")
+    # Each operator is a fault of its own, but a binding's fault shows in several families.
+    subject = result.id.split("/")[1] if trial.example.model else ""
+    words = f"{subject} {verb} {result.kind or result.outcome}"
+    return "-".join(words.split())
+
+
+def _save(group: list[Trial], folder: Path, stem: str, settings: Settings) -> list[Trial]:
+    cases = {}
+    for trial in group:
+        case_id = trial.case.id
+        model_file = f"{'-'.join(case_id.split('/')[1:])}.tflite"
+        if trial.example.model:
+            replace_file(folder / model_file, trial.example.model)
+        routes = sorted({other.result.route for other in group if other.case.id == case_id})
+        cases[case_id] = trial.example.written(case_id, model_file) | {"routes": routes}
+
+    backends = ", ".join(dict.fromkeys(trial.result.backend for trial in group))
+    text = spec_text(list(cases.values()), f"Found by fuzzing {backends}.")
+    file = _free_path(folder, stem, text)
+    replace_file(file, text)
+
+    loaded = {case.id: case for case in load_spec(file)}
+    saved = []
+    for trial in group:
+        backend = next(each for each in settings.backends if each.label == trial.result.backend)
+        selection = ["--case", trial.case.id, "--route", trial.result.route]
+        rerun = command_line(
+            "run", str(file.absolute()), *settings.rerun_arguments(backend), *selection
+        )
+        result = trial.result.model_copy(update={"rerun": rerun})
+        saved.append(dataclasses.replace(trial, case=loaded[trial.case.id], result=result))
+    return saved
+
+
+def _free_path(folder: Path, stem: str, text: str) -> Path:
+    """An earlier finding, which the user may have edited, is never overwritten."""
+    file, number = folder / f"{stem}.yaml", 1
+    while file.exists() and file.read_bytes() != text.encode():
+        number += 1
+        file = folder / f"{stem}-{number}.yaml"
+    return file

@@ -1,0 +1,86 @@
+"""A small model of an interpreter: what has been done to it, and so what it must give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from conformance.elements import Array
+from conformance.fuzz.elementwise import Shape
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A bundled model and its oracle. A stateful one also takes its previous output."""
+
+    file: str
+    trait: str | None
+    dtype: str
+    shape: Shape
+    input_count: int
+    oracle: Callable[[list[Array], Array], Array]
+    stateful: bool = False
+
+
+ADD_ONE = Subject("add_one.bin", None, "float32", (4,), 1, lambda x, _: x[0] + 1)
+SUBTRACT = Subject("subtract.bin", "two-inputs", "float32", (4,), 2, lambda x, _: x[0] - x[1])
+LOOKUP = Subject("lookup.bin", "weights", "int32", (4,), 1, lambda x, _: x[0] + 0.5)
+RUNNING_SUM = Subject("rnn.bin", "variables", "float32", (1, 2), 1, lambda x, s: x[0] + s, True)
+SUBJECTS = (ADD_ONE, SUBTRACT, LOOKUP, RUNNING_SUM)
+
+_LOOKUP_ENTRIES = 8
+
+
+@dataclass
+class InterpreterState:
+    name: str
+    subject: Subject
+    shape: Shape
+    allocated: bool = False
+    closed: bool = False
+    model_released: bool = False
+    written: dict[int, Array] = field(default_factory=dict)
+    result: Array | None = None
+    """What a read must give now; None where the contract says nothing."""
+    memory: Array = field(default_factory=lambda: np.zeros(()))
+
+    @property
+    def ready(self) -> bool:
+        return self.allocated and len(self.written) == self.subject.input_count
+
+    def step(self, verb: str, **arguments: Any) -> dict[str, Any]:
+        return {verb: {"on": self.name, **arguments}}
+
+    def forget_data(self) -> None:
+        self.written, self.result = {}, None
+
+    def values(self, seed: int, shape: Shape | None = None) -> Array:
+        shape = self.shape if shape is None else shape
+        ramp = np.arange(np.prod(shape, dtype=int)).reshape(shape) + seed
+        within = ramp % _LOOKUP_ENTRIES if self.subject is LOOKUP else ramp
+        return within.astype(self.subject.dtype)
+
+    def writing(self, position: int, values: Array) -> dict[str, Any]:
+        return self.step("write", input=position, dtype=self.subject.dtype, values=values.tolist())
+
+    def write(self, position: int, seed: int) -> dict[str, Any]:
+        self.written[position], self.result = self.values(seed), None
+        return self.writing(position, self.written[position])
+
+    def invoke(self) -> dict[str, Any]:
+        inputs = [self.written[position] for position in sorted(self.written)]
+        self.memory = self.result = self.subject.oracle(inputs, self.memory)
+        return self.step("invoke")
+
+    def read(self, **arguments: Any) -> dict[str, Any]:
+        assert self.result is not None
+        expected = {"values": self.result.tolist()}
+        return self.step("read", output=0, **arguments) | {"expect": expected}
+
+    def run(self, seed: int) -> list[Any]:
+        """Whatever it takes, from here, to get a right result."""
+        steps = [] if self.allocated else [self.step("allocate")]
+        self.allocated = True
+        steps += [self.write(at, seed * (at + 1) + at) for at in range(self.subject.input_count)]
+        return [*steps, self.invoke(), self.read()]

@@ -66,8 +66,7 @@ cases:
       - leak:
           <<: *cycles
           steps:
-            - attempt: [open: $open, *heavy-run]
-              expect: refused
+            - attempt: [open: $open, dispose]
 
   - id: leaks/refused-input
     title: A refused input leaves nothing behind

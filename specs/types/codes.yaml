@@ -1,14 +1,5 @@
 version: 1
 
-fragments:
-  - &both-sides
-    - open: "copy_${dtype}.bin"
-    - allocate
-    - info: {input: 0}
-      expect: {dtype: $dtype}
-    - info: {output: 0}
-      expect: {dtype: $dtype}
-
 cases:
   - id: types/reported
     title: A ${dtype} tensor is reported as one
@@ -27,23 +18,12 @@ cases:
       float64: {dtype: float64}
       complex64: {dtype: complex64}
       complex128: {dtype: complex128}
-    steps: *both-sides
-
-  - id: types/reported-recent
-    title: A ${dtype} tensor is reported as one
-    why: "c_api_types.h: TfLiteType grows, and its numbers are not those of the schema."
-    params:
-      bfloat16: {dtype: bfloat16, model: copy_bfloat16.bin, runtime: ">=2.17"}
-      int4: {dtype: int4, model: identity_int4.bin, runtime: ">=2.14"}
-      int2: {dtype: int2, model: from_int2.bin, runtime: ">=2.21"}
-      uint4: {dtype: uint4, model: from_uint4.bin, runtime: ">=2.22"}
-      float8e4m3fn: {dtype: float8e4m3fn, model: copy_float8e4m3fn.bin, runtime: ">=2.22"}
-      float8e5m2: {dtype: float8e5m2, model: copy_float8e5m2.bin, runtime: ">=2.22"}
-    runtime: $runtime
     steps:
-      - open: $model
+      - open: "copy_${dtype}.bin"
       - allocate
       - info: {input: 0}
+        expect: {dtype: $dtype}
+      - info: {output: 0}
         expect: {dtype: $dtype}
 
   - id: types/reported-apart

@@ -90,7 +90,8 @@ def _search(suite: Suite, families: Sequence[Family], seed: int, count: int) -> 
                 routes = session.driver.routes if family.witnesses else session.driver.routes[:1]
                 for offset, route in enumerate(routes):
                     search = Search(family, session, route, Path(folder))
-                    yield from search.trials(seed + offset, count)
+                    yield from search.try_witnesses()
+                    yield from search.draw(seed + offset, count)
                     click.echo(printable(_progress_line(search)), err=True)
 
 

@@ -33,9 +33,8 @@ class Search:
     """How many drawn examples reached a verdict."""
     _passed: Example | None = None
 
-    def trials(self, seed: int, count: int) -> Iterator[Trial]:
-        """The witnesses, then each distinct failure, shrunk, then an example that passed."""
-        yield from self._try_witnesses()
+    def draw(self, seed: int, count: int) -> Iterator[Trial]:
+        """Each distinct failure, shrunk, and then an example that passed."""
         while PLAIN not in self.avoided:
             self._passed = None
             strategy = self.family.strategy(frozenset(self.avoided))
@@ -47,7 +46,7 @@ class Search:
             yield trial
             self.avoided |= trial.example.traits - self.avoided or {PLAIN}
 
-    def _try_witnesses(self) -> Iterator[Trial]:
+    def try_witnesses(self) -> Iterator[Trial]:
         """A trait is avoided if its smallest example fails, is known to, or cannot be run."""
         for trait, example in self.family.witnesses.items():
             needs_avoided = self.avoided & {PLAIN, *example.traits}

@@ -1,0 +1,71 @@
+"""`doctor`: which backends start, on which library, and how to mend those that do not."""
+
+import textwrap
+from typing import Any
+
+import click
+
+from conformance.backends.checkup import check_protocol
+from conformance.backends.registry import known_backends
+from conformance.cli.options import choice_options, driver_options, make_settings
+from conformance.engine.session import Session, launch_for
+from conformance.errors import SetupError
+from conformance.known import KnownFailures
+from conformance.report.explain import printable
+from conformance.settings import BackendChoice, Settings
+
+_PYTHON_BACKENDS = ("ctypes", "tflite-runtime", "litert")
+
+
+@click.command("doctor")
+@choice_options
+@driver_options
+def doctor(backends: tuple[str, ...], drivers: tuple[str, ...], **flags: Any) -> None:
+    """Start backends and say what is wrong. A driver's protocol is checked step by step.
+
+    With no backend named, it tries the Python ones and fails only if none starts.
+    """
+    asked = bool(backends or drivers)
+    settings = make_settings(
+        backends=backends if asked else _PYTHON_BACKENDS, drivers=drivers, **flags
+    )
+    healthy = [
+        _check_driver(choice, settings) if choice.command else _check_start(choice, settings)
+        for choice in settings.backends
+    ]
+    if not asked:
+        others = [name for name in known_backends() if name not in _PYTHON_BACKENDS]
+        click.echo(f"\nThese are built on first use; check one with --backend: {', '.join(others)}")
+    raise SystemExit(0 if (all if asked else any)(healthy) else 1)
+
+
+def _check_start(choice: BackendChoice, settings: Settings) -> bool:
+    try:
+        with Session(choice, settings, KnownFailures([])) as session:
+            driver = session.driver
+    except SetupError as error:
+        _show("FAILED", choice.label, str(error).removeprefix(f"{choice.label}: "))
+        return False
+    facts = {
+        "binding": f"{driver.binding} {driver.binding_version or ''}".strip(),
+        "TFLite": driver.runtime_version,
+        "library": driver.library,
+        "routes": ", ".join(driver.routes),
+        "notes": driver.notes,
+    }
+    _show("ok", choice.label, "\n".join(f"{key}: {text}" for key, text in facts.items() if text))
+    return True
+
+
+def _check_driver(choice: BackendChoice, settings: Settings) -> bool:
+    healthy = True
+    for check in check_protocol(launch_for(choice, settings.heap_check), settings.trace):
+        _show("FAILED" if check.problem else "ok", f"{choice.label}: {check.name}", check.problem)
+        healthy = healthy and not check.problem
+    return healthy
+
+
+def _show(status: str, subject: str, details: str | None) -> None:
+    click.echo(printable(f"{status:7} {subject}"))
+    if details:
+        click.echo(printable(textwrap.indent(details, " " * 10)))

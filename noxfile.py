@@ -1,0 +1,136 @@
+"""The project's tasks. Bare `nox` is quick and needs only Python; ask for the others by name."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import nox
+
+nox.needs_version = ">=2025.2.9"
+nox.options.default_venv_backend = "uv|virtualenv"
+
+ROOT = Path(__file__).parent.resolve()
+PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
+COMMAND = "tflite-conformance"
+WHEELS = ("tflite-runtime", "litert")
+OTHER_LANGUAGES = ("csharp-unity", "csharp-tflitesharp", "go", "java", "node")
+
+
+def install(session: nox.Session, *groups: str) -> None:
+    # A driver restarts after every failing case, and without bytecode each start compiles numpy.
+    session.env["PYTHONDONTWRITEBYTECODE"] = None
+    tools = nox.project.dependency_groups(PROJECT, *groups)
+    session.install("--editable", f".[{','.join(WHEELS)}]", *tools)
+
+
+def strictly(*backends: str) -> list[str]:
+    """Named on the command line, a list also fails the run on an unexpected pass."""
+    return [f"--known-failures=known-failures/{backend}.yaml" for backend in backends]
+
+
+def choose(session: nox.Session, backend: str) -> list[str]:
+    arguments = ["--backend", backend, *strictly(backend)]
+    if not backend.startswith("csharp-"):
+        return arguments
+    shared = os.environ.get("TFLITE_CONFORMANCE_SHARED")
+    if not shared:
+        session.error("set TFLITE_CONFORMANCE_SHARED; see docs/contributing.md")
+    source = Path(shared, "bindings", backend.removeprefix("csharp-"))
+    return [*arguments, "--binding-source", str(source)]
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check all Python code with ruff."""
+    session.install(*nox.project.dependency_groups(PROJECT, "lint"))
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Check the source with strict mypy."""
+    install(session, "types")
+    session.run("mypy")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the project's own tests that need only Python."""
+    install(session, "test")
+    session.run("pytest", "-n2", *session.posargs)
+
+
+@nox.session
+def conformance(session: nox.Session) -> None:
+    """Run the suite and the fuzzer on the Python backends."""
+    install(session)
+    session.run(COMMAND, "run", "-n2", *strictly(*WHEELS))
+    session.run(COMMAND, "fuzz", "--seed=1", "--examples=50", *strictly(*WHEELS))
+
+
+@nox.session(default=False)
+def package(session: nox.Session) -> None:
+    """Run the suite from an empty folder, installed from a wheel and from a git URL."""
+    session.env["PYTHONDONTWRITEBYTECODE"] = None
+    session.install("build")
+    with tempfile.TemporaryDirectory() as dist, tempfile.TemporaryDirectory() as empty:
+        session.run("python", "-m", "build", "--outdir", dist, silent=True)
+        (wheel,) = Path(dist).glob("*.whl")
+        for source in (wheel.as_uri(), f"git+{ROOT.as_uri()}"):
+            again = "--reinstall" if session.venv_backend == "uv" else "--force-reinstall"
+            session.install(again, f"tflite-conformance[tflite-runtime] @ {source}")
+            with session.chdir(empty):
+                session.run(COMMAND, "run", "-n2")
+                session.run("pytest", "--tflite-backend=ctypes", "-q", "-k", "smoke")
+
+
+@nox.session(default=False)
+def faults(session: nox.Session) -> None:
+    """Check that the suite catches every seeded fault."""
+    install(session)
+    session.run("python", "-m", "faults", *session.posargs)
+
+
+@nox.session(default=False)
+def drivers(session: nox.Session) -> None:
+    """Lint the C#, Go, Java and Node drivers, and run the suite and the fuzzer on each binding."""
+    install(session, "test")
+    for script in sorted(ROOT.glob("drivers/*/lint")):
+        session.run(str(script), external=True)
+    session.run("pytest", "-m", "toolchain")
+    for backend in session.posargs or OTHER_LANGUAGES:
+        session.run(COMMAND, "run", "-n2", *choose(session, backend))
+        session.run(COMMAND, "fuzz", "--seed=1", "--examples=30", *choose(session, backend))
+
+
+@nox.session(default=False)
+def upgrade(session: nox.Session) -> None:
+    """Test compare, record and bisect on released versions, and run tox's matrix."""
+    install(session, "test", "matrix")
+    session.run("pytest", "-m", "index")
+    session.run("tox", "run-parallel", "--parallel=2", "--parallel-no-spinner", *session.posargs)
+
+
+@nox.session(default=False)
+def browser(session: nox.Session) -> None:
+    """Test the HTML report in headless Chromium."""
+    install(session, "test", "browser")
+    session.run("pytest", "-m", "browser")
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Measure each speed and memory target as a ratio. A missed one is shown, and fails nothing."""
+    install(session)
+    for name in session.posargs or ("suite", "binding", "upgrade"):
+        session.run("python", "-m", f"benchmarks.{name}")
+
+
+@nox.session(default=False)
+def deep(session: nox.Session) -> None:
+    """The long repeats and sweeps. They need all the toolchains, and take hours."""
+    install(session, "test", "browser")
+    session.run("pytest", "-m", "deep")
+    session.run(COMMAND, "fuzz", "--examples=2000", *strictly(*WHEELS))
+    session.run("python", "-m", "faults", "--matrix")

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from conformance.backends.registry import installed_python_backends
+from conformance.project import Project
 from conformance.settings import DEFAULT_TIMEOUT, Settings, choose_backends
 from conformance.vocabulary import LEVELS, ROUTES
 
@@ -33,7 +34,7 @@ choice_options = stacked(
         "backends",
         multiple=True,
         metavar="NAME[==VERSION]",
-        help="May be repeated. Default: every installed Python backend.",
+        help="May be repeated. Default: the project's, or every installed Python backend.",
     ),
     click.option("--driver", "drivers", multiple=True, metavar="COMMAND", help="Your own driver."),
 )
@@ -92,15 +93,27 @@ def make_settings(
     no_known_failures: bool = False,
     **others: Any,
 ) -> Settings:
-    """From the flags above. `others` are fields of `Settings`; None leaves the default."""
+    """From the flags above, and then the project's settings.
+
+    `others` are fields of `Settings`. None leaves the default, and so does `specs=()`.
+    """
     if known_failures and no_known_failures:
         raise click.UsageError("--known-failures and --no-known-failures contradict each other")
+    project = Project()
+    defaults = project.settings
     if not (backends or drivers):
-        backends = installed_python_backends(library)
-    return Settings(
-        backends=choose_backends(
-            backends, drivers, library=library, binding_source=binding_source, python=python
-        ),
-        known_failures=tuple(known_failures) if known_failures or no_known_failures else None,
-        **{key: value for key, value in others.items() if value is not None},
+        backends = (
+            defaults.backends
+            or list(defaults.drivers)
+            or installed_python_backends(library or defaults.library)
+        )
+    choices = choose_backends(
+        backends, drivers, library=library, binding_source=binding_source, python=python
     )
+    fields = defaults.model_dump(include={"level", "timeout", "known_failures"}, exclude_none=True)
+    fields |= {key: value for key, value in others.items() if value is not None}
+    if known_failures or no_known_failures:
+        fields["known_failures"] = known_failures
+    if "specs" in others and not others["specs"]:
+        fields["specs"] = project.specs
+    return Settings(backends=tuple(map(project.complete, choices)), **fields)

@@ -17,7 +17,6 @@ from conformance.cli.options import (
 from conformance.cli.outputs import Outputs, output_options
 from conformance.cli.runner import run_suite
 from conformance.files import check_writable, replace_file
-from conformance.paths import SPECS
 from conformance.report.model import Report
 from conformance.settings import Settings
 from conformance.testing.suite_plugin import SuitePlugin
@@ -47,11 +46,12 @@ def run(
 ) -> None:
     """Run specs on backends. With no path, the bundled specs and the fuzz corpus."""
     outputs = Outputs.take(flags)
-    settings = make_settings(specs=specs or (SPECS,), **flags)
-    known_file = _file_to_rewrite(settings) if update_known_failures else None
-    plugin = SuitePlugin(settings)
-    report = run_suite(plugin, keyword=keyword, workers=workers, exit_first=exitfirst)
-    outputs.write(report)
+    with outputs.tensor_folder() as tensor_folder:
+        settings = make_settings(specs=specs, tensor_folder=tensor_folder, **flags)
+        known_file = _file_to_rewrite(settings) if update_known_failures else None
+        plugin = SuitePlugin(settings)
+        report = run_suite(plugin, keyword=keyword, workers=workers, exit_first=exitfirst)
+        outputs.write(report)
 
     stopped_at_failure = exitfirst and any(result.fails_run for result in report.results)
     if not (report.complete or stopped_at_failure):

@@ -1,34 +1,151 @@
-"""Grouping results by likely cause, so that many failures from one bug read as one."""
+"""Grouping results by likely cause, so that many failures from one bug read as one.
 
-from collections import defaultdict
+Results of one backend with the same symptom are a group. Where the symptom is as vague as "wrong
+values", the passing results serve as a control: a trait such as an element type, which the
+failures have and the passes lack, marks a cause of its own.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
+from typing import Literal, get_args
 
-from conformance.report.model import Report, Result
-from conformance.report.tally import STANDINGS, Standing, standing
+from conformance.report.explain import deciding_step
+from conformance.report.model import CaseInfo, Report, Result, StepInfo
+from conformance.report.symptoms import Symptom, symptom
+from conformance.report.tally import standing
+
+Label = Literal["failed", "advisory", "warning", "known", "unstable", "unsupported", "passed"]
+LABELS: tuple[Label, ...] = get_args(Label)
+
+_TRAIT = re.compile(r"\b(?:dtype|layout|from|threads|xnnpack): [\w-]+")
+# A trait marks a cause if at least this share of the results with it fail, and at most the
+# remaining share of those without it.
+_TELLING_SHARE = 0.75
+_FEWEST_WITH_TRAIT = 3
 
 
 @dataclass(frozen=True)
 class Cause:
     backend: str
-    standing: Standing
+    label: Label
     title: str
     results: list[Result]
     """The smallest example comes first."""
-    hint: str | None = None
+    pattern: str | None = None
+    """What else the results have in common."""
 
     @property
     def example(self) -> Result:
         return self.results[0]
 
 
+def label(result: Result) -> Label:
+    """A result's standing, but for one that contradicts its known failure and only warns."""
+    return (
+        "warning"
+        if result.surprise and not (result.failed or result.fails_run)
+        else standing(result)
+    )
+
+
 def group_by_cause(report: Report) -> list[Cause]:
-    groups = defaultdict(list)
-    for r in report.results:
-        if standing(r) != "passed" or r.surprise:
-            title = r.reason or f"{r.kind or r.outcome} in {r.area}"
-            groups[r.backend, standing(r), title].append(r)
-    causes = [
-        Cause(*key, sorted(results, key=lambda r: len(report.cases[r.id].steps)))
-        for key, results in groups.items()
-    ]
-    return sorted(causes, key=lambda c: (STANDINGS.index(c.standing), -len(c.results)))
+    """All but plain passes: the gravest groups first, and among those the largest."""
+    by_backend = defaultdict(list)
+    for result in report.results:
+        by_backend[result.backend].append(result)
+    causes = [cause for each in by_backend.values() for cause in _Grouping(each, report).causes()]
+    order = list(by_backend)
+    return sorted(
+        causes, key=lambda c: (LABELS.index(c.label), order.index(c.backend), -len(c.results))
+    )
+
+
+class _Grouping:
+    """The results of one backend."""
+
+    def __init__(self, results: list[Result], report: Report) -> None:
+        self.results, self.cases = results, report.cases
+        self.passes = [result for result in results if label(result) == "passed"]
+        self.passed_ids = {result.id for result in self.passes}
+
+    def causes(self) -> Iterator[Cause]:
+        groups = defaultdict(list)
+        for result in self.results:
+            if label(result) != "passed":
+                groups[label(result), self.symptom(result).key].append(result)
+        for results in groups.values():
+            results.sort(key=lambda result: _size(result, self.cases[result.id]))
+            found = self.symptom(results[0])
+            if found.is_vague:
+                yield from self.split_by_trait(found.title, results)
+            else:
+                yield self.cause(found.title, results)
+
+    def symptom(self, result: Result) -> Symptom:
+        if result.known:
+            return Symptom(result.reason or "A known failure")
+        if result.surprise and not result.failed:
+            return Symptom(f"Unexpected {result.outcome} of a known failure: {result.reason}")
+        return symptom(result, self.cases[result.id])
+
+    def split_by_trait(self, title: str, failures: list[Result]) -> Iterator[Cause]:
+        passing = Counter(trait for result in self.passes for trait in self.traits(result))
+        while failures:
+            failing = Counter(trait for result in failures for trait in self.traits(result))
+            telling = (
+                (trait, count)
+                for trait, count in failing.most_common()
+                if _is_telling(count, passing[trait], len(failures), len(self.passes))
+            )
+            trait, count = next(telling, (None, 0))
+            if trait is None:
+                yield self.cause(title, failures)
+                return
+            evidence = f"{count} of the {count + passing[trait]} results with {trait} fail so."
+            marked = [result for result in failures if trait in self.traits(result)]
+            yield self.cause(f"{title}, with {trait}", marked, evidence)
+            failures = [result for result in failures if trait not in self.traits(result)]
+
+    def traits(self, result: Result) -> list[str]:
+        steps = _steps_run(result, self.cases[result.id])
+        found = [trait for step in steps for trait in _TRAIT.findall(step.text)]
+        verbs = [f"a step {step.verb}" for step in steps]
+        return list(dict.fromkeys([f"route {result.route}", *found, *verbs]))
+
+    def cause(self, title: str, results: list[Result], evidence: str | None = None) -> Cause:
+        first = results[0]
+        on_one_route = all(result.route == first.route for result in results)
+        pass_elsewhere = sum(result.id in self.passed_ids for result in results)
+        if evidence is None and first.failed and on_one_route and pass_elsewhere > 1:
+            evidence = f"All use route {first.route}, and {pass_elsewhere} pass on another route."
+        return Cause(first.backend, label(first), title, results, evidence)
+
+
+def _is_telling(failed_with: int, passed_with: int, failed: int, passed: int) -> bool:
+    failed_without, passed_without = failed - failed_with, passed - passed_with
+    return (
+        failed_with >= _FEWEST_WITH_TRAIT
+        and passed_without > 0
+        and failed_with >= _TELLING_SHARE * (failed_with + passed_with)
+        and passed_without >= _TELLING_SHARE * (failed_without + passed_without)
+    )
+
+
+def _steps_run(result: Result, case: CaseInfo) -> list[StepInfo]:
+    """With the deciding step come the steps inside it."""
+    last = deciding_step(result, case)
+    if last is None:
+        return case.steps
+    after = case.steps.index(last) + 1
+    inside = takewhile(lambda step: step.depth > last.depth, case.steps[after:])
+    return [*case.steps[:after], *inside]
+
+
+def _size(result: Result, case: CaseInfo) -> tuple[bool, int, int, int]:
+    """A case that someone wrote explains itself better than one that was generated."""
+    steps = _steps_run(result, case)
+    elements = result.difference.total if result.difference else 0
+    return case.why is None, len(steps), elements, sum(len(step.text) for step in steps)

@@ -56,16 +56,20 @@ class Matrix:
 
 def verdict(report: Report) -> str:
     """The report in one sentence."""
+    return f"{verdict_word(report)}: {figures(report)}"
+
+
+def figures(report: Report) -> str:
     counts = tally(report.results)
-    figures = [
+    parts = [
         plural(counts[each], STANDING_NAMES[each].removesuffix("s"))
         if each in ("known", "advisory")
         else f"{counts[each]:,} {each}"
         for each in shown_standings(counts)
     ]
     for count, noun in (len(report.incidents), "incident"), (len(report.problems), "problem"):
-        figures += [plural(count, noun)] if count else []
-    return f"{verdict_word(report)}: {', '.join(figures)}."
+        parts += [plural(count, noun)] if count else []
+    return f"{', '.join(parts)}."
 
 
 def verdict_word(report: Report) -> str:

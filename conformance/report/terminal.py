@@ -8,7 +8,7 @@ from itertools import zip_longest
 from rich.console import Console
 from rich.text import Text
 
-from conformance.report.causes import Cause, group_by_cause
+from conformance.report.causes import Cause, Label, group_by_cause
 from conformance.report.explain import (
     Details,
     incident_details,
@@ -21,15 +21,15 @@ from conformance.report.model import BackendInfo, Report
 from conformance.report.tally import (
     STANDING_NAMES,
     Matrix,
-    Standing,
     Tally,
     plural,
     verdict,
 )
 
-_STYLES: dict[Standing, str] = {
+_STYLES: dict[Label, str] = {
     "passed": "green",
     "failed": "bold red",
+    "warning": "yellow",
     "known": "yellow",
     "unstable": "yellow",
     "advisory": "cyan",
@@ -48,7 +48,7 @@ def print_report(report: Report, console: Console, *, verbose: bool = False) -> 
     verbose = verbose or len(report.cases) == 1
     blocks = list(_tables(report, console.width))
     for cause in group_by_cause(report):
-        if verbose or cause.standing in ("failed", "advisory") or cause.example.surprise:
+        if verbose or cause.label in ("failed", "advisory", "warning"):
             blocks.append(_cause(cause, report, width))
     for incident in report.incidents:
         tag, style = ("KNOWN INCIDENT", "yellow") if incident.known else ("INCIDENT", "bold red")
@@ -130,19 +130,20 @@ def _lay_out(columns: list[list[Text]], footer_rows: int) -> list[Text]:
 
 def _cause(cause: Cause, report: Report, width: int) -> list[Text]:
     example, case = cause.example, report.cases[cause.example.id]
-    warns = example.surprise and not example.failed and cause.standing != "failed"
-    tag, style = ("WARNING", "yellow") if warns else (cause.standing, _STYLES[cause.standing])
     areas = Counter(result.area for result in cause.results)
     spread = ", ".join(f"{area} {count}" for area, count in areas.most_common())
     details = {
-        "pattern": cause.hint or "",
+        "pattern": cause.pattern or "",
         "areas": spread if len(areas) > 1 else "",
         "example": f"{example.id}@{example.route} ({location(example, case)})",
         **result_details(example, case),
     }
     title = f"{cause.backend}, {plural(len(cause.results), 'result')}: {cause.title}"
     shown = {name: text for name, text in details.items() if text and text != cause.title}
-    return [*_heading(tag.upper(), style, title, width), *_details(shown, width)]
+    return [
+        *_heading(cause.label.upper(), _STYLES[cause.label], title, width),
+        *_details(shown, width),
+    ]
 
 
 def _heading(tag: str, style: str, text: str, width: int) -> list[Text]:

@@ -1,0 +1,47 @@
+"""An SVG badge of how many results passed, out of all that ran, unsupported ones included."""
+
+from conformance.report.model import Report
+from conformance.report.tally import tally
+
+_LABEL = "TFLite conformance"
+_GREEN, _AMBER, _RED, _GREY = "#1a7f37", "#9a6700", "#cf222e", "#57606a"
+# Each text is stretched to its length, so the layout holds whatever fonts the reader has.
+_CHARACTER, _PADDING = 6.4, 7
+
+
+def badge_svg(report: Report) -> str:
+    message, colour = _message(report)
+    left, right = _width(_LABEL), _width(message)
+    return f"""\
+<svg xmlns="http://www.w3.org/2000/svg" width="{left + right}" height="20" role="img">
+  <title>{_LABEL}: {message}</title>
+  <clipPath id="corners"><rect width="{left + right}" height="20" rx="3"/></clipPath>
+  <g clip-path="url(#corners)">
+    <rect width="{left}" height="20" fill="#444"/>
+    <rect x="{left}" width="{right}" height="20" fill="{colour}"/>
+  </g>
+  <g fill="#fff" font-family="Verdana, DejaVu Sans, sans-serif" font-size="11">
+    {_text(_LABEL, 0)}
+    {_text(message, left)}
+  </g>
+</svg>
+"""
+
+
+def _message(report: Report) -> tuple[str, str]:
+    counts = tally(report.results)
+    figure = f"{counts['passed']}/{counts.total()} passed"
+    if not report.complete:
+        return "incomplete", _GREY
+    if not report.conforms:
+        return f"failing, {figure}", _RED
+    return figure, _AMBER if counts["known"] or counts["unstable"] else _GREEN
+
+
+def _width(text: str) -> int:
+    return round(len(text) * _CHARACTER) + 2 * _PADDING
+
+
+def _text(text: str, left: int) -> str:
+    length = _width(text) - 2 * _PADDING
+    return f'<text x="{left + _PADDING}" y="14" textLength="{length}">{text}</text>'

@@ -1,0 +1,99 @@
+"""What both pages are made of. The template has the overview; the script lists the entries."""
+
+import base64
+import hashlib
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+
+from conformance.report.explain import printable
+from conformance.report.model import CaseInfo, Result
+from conformance.report.tally import STANDING_NAMES, Tally, backend_summary
+
+Json = dict[str, Any]
+
+_SHOWN_OF_RESULT = {
+    *("outcome", "kind", "step", "message", "expected", "observed", "difference"),
+    *("reason", "surprise", "stderr", "rerun"),
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    tone: str
+    """`bad`, `known`, `good` or `plain`, each of which has a colour and a sign."""
+
+
+@dataclass
+class Listing:
+    """Groups of entries under sections. An entry shows one result, or an old and a new one."""
+
+    sections: dict[str, Section]
+    groups: list[Json] = field(default_factory=list)
+    _case_numbers: dict[int, int] = field(default_factory=dict)
+    _cases: list[CaseInfo] = field(default_factory=list)
+
+    def add(self, section: str, title: str, entries: list[Json], **about: str | None) -> None:
+        self.groups.append({"section": section, "title": title, "entries": entries, **about})
+
+    def view(self, result: Result, case: CaseInfo) -> Json:
+        if id(case) not in self._case_numbers:
+            self._case_numbers[id(case)] = len(self._cases)
+            self._cases.append(case)
+        view = result.model_dump(include=_SHOWN_OF_RESULT, exclude_none=True)
+        refusals = {str(each.step): each.message for each in result.observations if each.refused}
+        return {**view, "case": self._case_numbers[id(case)], "refusals": refusals}
+
+    def data(self) -> Json:
+        used = {group["section"] for group in self.groups}
+        return {
+            "sections": {key: vars(each) for key, each in self.sections.items() if key in used},
+            "groups": self.groups,
+            "cases": [case.model_dump(exclude_none=True) for case in self._cases],
+        }
+
+
+def render(template: str, listing: Listing, **context: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.globals.update(names=STANDING_NAMES, tone=_tone, summary=backend_summary)
+    style, script = _asset("page.css"), "\n".join(map(_asset, ("entry.js", "listing.js")))
+    # Nothing but these two may run or load, whatever a spec or a driver has put in the text.
+    policy = f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'"
+    return environment.get_template(template).render(
+        style=style, script=script, policy=policy, data=_printable(listing.data()), **context
+    )
+
+
+def _tone(counts: Tally) -> str:
+    if counts["failed"]:
+        return "bad"
+    if counts["known"] or counts["unstable"] or counts["advisory"]:
+        return "known"
+    return "good" if counts["passed"] == counts.total() else "plain"
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _hash(text: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
+
+
+def _printable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _printable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_printable(item) for item in value]
+    return printable(value) if isinstance(value, str) else value

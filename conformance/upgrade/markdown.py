@@ -1,0 +1,53 @@
+"""A comparison as Markdown, short enough for a comment on a pull request."""
+
+from collections.abc import Iterator
+
+from conformance.report.markup import escape_markdown, markdown_table
+from conformance.upgrade.changes import HEADINGS, WORSE, Change, Comparison, Group
+from conformance.upgrade.summary import change_name, conclusion, pair_title, remarks
+
+# GitHub refuses a comment of more than 65,536 characters.
+_BUDGET = 55_000
+_ROWS = 8
+_LONGEST_CELL = 200
+
+
+def comparison_markdown(comparison: Comparison) -> str:
+    titles = "; ".join(map(pair_title, comparison.pairs))
+    blocks = [f"## From {_cell(titles)}", f"**{escape_markdown(conclusion(comparison))}**"]
+    left = _BUDGET
+    for category, groups in comparison.sections().items():
+        tables: list[str] = []
+        for group in groups:
+            table = "\n\n".join(_group(group, comparison))
+            if len(table) > left:
+                tables.append(f"{len(groups) - len(tables)} more causes are in the JSON output.")
+                break
+            left -= len(table)
+            tables.append(table)
+        count = sum(len(group.changes) for group in groups)
+        opening = "<details open>" if category in WORSE else "<details>"
+        blocks += [f"{opening}<summary>{HEADINGS[category]}: {count}</summary>", *tables]
+        blocks.append("</details>")
+    return "\n\n".join([*blocks, *map(escape_markdown, remarks(comparison))]) + "\n"
+
+
+def _group(group: Group, comparison: Comparison) -> Iterator[str]:
+    shown = group.changes[: 1 if group.category == "wording" else _ROWS]
+    yield f"#### {_cell(group.cause)}"
+    yield markdown_table(["case", "old", "new"], [_row(change, comparison) for change in shown])
+    if len(shown) < len(group.changes):
+        yield f"And {len(group.changes) - len(shown)} more."
+
+
+def _row(change: Change, comparison: Comparison) -> list[str]:
+    name, new = _cell(change_name(change, comparison)), _cell(change.new)
+    if change.id and change.subject:
+        name += f"<br>{_cell(change.subject)}"
+    if change.movement:
+        new += f"<br>{_cell(change.movement.summary)}"
+    return [name, _cell(change.old), new]
+
+
+def _cell(text: str) -> str:
+    return escape_markdown(text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "...")

@@ -1,0 +1,49 @@
+"""How far a recorded output may move before its case fails."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from conformance.elements import Array, type_name
+from conformance.models import TensorSummary
+
+# Each is (relative, absolute as a share of the largest value). A sum that cancels keeps the
+# rounding error of its terms, which a relative tolerance alone would not allow for.
+_DEFAULTS = {
+    "float64": (1e-10, 1e-11),
+    "complex128": (1e-10, 1e-11),
+    "float32": (1e-4, 1e-5),
+    "complex64": (1e-4, 1e-5),
+    "float16": (4e-3, 1e-3),
+    "bfloat16": (3e-2, 8e-3),
+}
+_CHUNK = 1 << 20
+
+
+@dataclass(frozen=True)
+class Tolerances:
+    absolute: float | None = None
+    relative: float | None = None
+    quantization_steps: int = 1
+
+    def of(self, tensor: TensorSummary, array: Array, step: float | None) -> dict[str, float]:
+        """Empty for an exact result. `step` is the scale of a float that was dequantized."""
+        if tensor.quantization and array.dtype.kind in "iu":
+            return {"abs": self.quantization_steps}
+        if type_name(array.dtype) not in _DEFAULTS:
+            return {}
+        relative, share = _DEFAULTS[type_name(array.dtype)]
+        absolute = share * _largest(array)
+        if step:
+            # Half a step more keeps the rounding of the scale from deciding a verdict.
+            absolute = step * (self.quantization_steps + 0.5)
+        return {
+            "abs": float(f"{absolute:.3g}") if self.absolute is None else self.absolute,
+            "rel": relative if self.relative is None else self.relative,
+        }
+
+
+def _largest(array: Array) -> float:
+    flat = array.reshape(-1)
+    pieces = (np.abs(flat[start : start + _CHUNK]) for start in range(0, flat.size, _CHUNK))
+    return max((float(piece[np.isfinite(piece)].max(initial=0)) for piece in pieces), default=0.0)

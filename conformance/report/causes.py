@@ -21,9 +21,10 @@ Label = Literal["failed", "advisory", "warning", "known", "unstable", "unsupport
 LABELS: tuple[Label, ...] = get_args(Label)
 
 _TRAIT = re.compile(r"\b(?:dtype|layout|from|threads|xnnpack): [\w-]+")
-# A trait marks a cause if at least this share of the results with it fail, and at most the
-# remaining share of those without it.
-_TELLING_SHARE = 0.75
+_BLOCKS = ("attempt", "repeat", "leak")
+# A trait marks a cause if this share of the results with it fail, and so many times fewer without.
+_TELLING_SHARE = 0.5
+_TELLING_RATIO = 5
 _FEWEST_WITH_TRAIT = 3
 
 
@@ -57,10 +58,7 @@ def group_by_cause(report: Report) -> list[Cause]:
     for result in report.results:
         by_backend[result.backend].append(result)
     causes = [cause for each in by_backend.values() for cause in _Grouping(each, report).causes()]
-    order = list(by_backend)
-    return sorted(
-        causes, key=lambda c: (LABELS.index(c.label), order.index(c.backend), -len(c.results))
-    )
+    return sorted(causes, key=lambda cause: (LABELS.index(cause.label), -len(cause.results)))
 
 
 class _Grouping:
@@ -104,7 +102,9 @@ class _Grouping:
             if trait is None:
                 yield self.cause(title, failures)
                 return
-            evidence = f"{count} of the {count + passing[trait]} results with {trait} fail so."
+            evidence = (
+                f"{count} of the {count + passing[trait]} results with {trait} fail in this way."
+            )
             marked = [result for result in failures if trait in self.traits(result)]
             yield self.cause(f"{title}, with {trait}", marked, evidence)
             failures = [result for result in failures if trait not in self.traits(result)]
@@ -112,7 +112,7 @@ class _Grouping:
     def traits(self, result: Result) -> list[str]:
         steps = _steps_run(result, self.cases[result.id])
         found = [trait for step in steps for trait in _TRAIT.findall(step.text)]
-        verbs = [f"a step {step.verb}" for step in steps]
+        verbs = [f"the verb {step.verb}" for step in steps if step.verb not in _BLOCKS]
         return list(dict.fromkeys([f"route {result.route}", *found, *verbs]))
 
     def cause(self, title: str, results: list[Result], evidence: str | None = None) -> Cause:
@@ -125,13 +125,11 @@ class _Grouping:
 
 
 def _is_telling(failed_with: int, passed_with: int, failed: int, passed: int) -> bool:
-    failed_without, passed_without = failed - failed_with, passed - passed_with
-    return (
-        failed_with >= _FEWEST_WITH_TRAIT
-        and passed_without > 0
-        and failed_with >= _TELLING_SHARE * (failed_with + passed_with)
-        and passed_without >= _TELLING_SHARE * (failed_without + passed_without)
-    )
+    others = failed + passed - failed_with - passed_with
+    if failed_with < _FEWEST_WITH_TRAIT or not others:
+        return False
+    share = failed_with / (failed_with + passed_with)
+    return share >= max(_TELLING_SHARE, _TELLING_RATIO * (failed - failed_with) / others)
 
 
 def _steps_run(result: Result, case: CaseInfo) -> list[StepInfo]:
@@ -144,8 +142,6 @@ def _steps_run(result: Result, case: CaseInfo) -> list[StepInfo]:
     return [*case.steps[:after], *inside]
 
 
-def _size(result: Result, case: CaseInfo) -> tuple[bool, int, int, int]:
-    """A case that someone wrote explains itself better than one that was generated."""
-    steps = _steps_run(result, case)
+def _size(result: Result, case: CaseInfo) -> tuple[int, int, int]:
     elements = result.difference.total if result.difference else 0
-    return case.why is None, len(steps), elements, sum(len(step.text) for step in steps)
+    return len(case.steps), elements, sum(len(step.text) for step in case.steps)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from conformance.report.causes import Cause, group_by_cause
 from conformance.report.explain import explain, explain_incident
 from conformance.report.markup import code_block, escape_markdown, markdown_table
-from conformance.report.model import Report
+from conformance.report.model import Incident, Report
 from conformance.report.tally import STANDING_NAMES, Matrix, Tally, backend_summary, plural, verdict
 
 # GitHub drops a step's whole summary past 1 MiB, and other commands may add to it too.
@@ -24,10 +24,10 @@ def markdown_summary(report: Report) -> str:
     blocks = ["## TFLite conformance", f"**{verdict(report)}**", _totals(report, matrix)]
     blocks += [_folded("Passed/run in each area", _areas(matrix))]
     blocks += _section("Problems", [f"- {escape_markdown(each)}" for each in report.problems])
-    blocks += _section("Incidents", [code_block(explain_incident(i)) for i in report.incidents])
     for label, heading in _HEADINGS.items():
         chosen = [cause for cause in causes if cause.label == label]
         blocks += _section(heading, [_cause(cause, report) for cause in chosen])
+    blocks += _section("Incidents", list(map(_incident, report.incidents)))
     notes = [f"{backend.name}: {backend.notes}" for backend in report.backends if backend.notes]
     blocks += _section("Drivers' notes", [f"- {escape_markdown(note)}" for note in notes])
     return "\n\n".join(blocks) + "\n"
@@ -57,7 +57,7 @@ def _areas(matrix: Matrix) -> str:
 
 def _cell(counts: Tally) -> str:
     fraction = f"{counts['passed']}/{counts.total()}" if counts else "-"
-    return f"**FAIL {fraction}**" if counts["failed"] else fraction
+    return f"{fraction} **({counts['failed']} failed)**" if counts["failed"] else fraction
 
 
 def _cause(cause: Cause, report: Report) -> str:
@@ -67,6 +67,12 @@ def _cause(cause: Cause, report: Report) -> str:
         return f"- {line}"
     example = code_block(explain(cause.example, report.cases[cause.example.id]))
     return "\n\n".join(filter(None, [line, escape_markdown(cause.pattern or ""), example]))
+
+
+def _incident(incident: Incident) -> str:
+    if incident.known:
+        return f"- Known, on {escape_markdown(f'{incident.backend}: {incident.message}')}"
+    return code_block(explain_incident(incident))
 
 
 def _section(heading: str, entries: list[str]) -> Iterator[str]:

@@ -10,7 +10,8 @@ from conformance.report.model import CaseInfo, Result, StepInfo
 _PARTICULARS = re.compile(
     r"""'[^']*'|"[^"]*"|\[[^\[\]]*\]|\S*[/\\]\S*|\bbool\w*|\w*\d\w*""", re.IGNORECASE
 )
-_MESSAGE_CHARACTERS = 160
+_SHOWN_CHARACTERS = 200
+_COMPARED_CHARACTERS = 1000
 _NEEDS_ALLOCATION = ("write", "read", "invoke")
 _RELEASES_INTERPRETER = re.compile(r"release: .*interpreter")
 _ALLOCATES = ("allocate", "run", "call")
@@ -19,14 +20,14 @@ _ALLOCATES = ("allocate", "run", "call")
 @dataclass(frozen=True)
 class Symptom:
     title: str
-    quotes_message: bool = False
-    """The title holds a message, and others of the same form are the same symptom."""
+    form: str | None = None
+    """Where the title quotes a message: what other messages of the same fault share with it."""
     is_vague: bool = False
     """Many unrelated faults look like this."""
 
     @property
     def key(self) -> str:
-        return _PARTICULARS.sub("_", self.title) if self.quotes_message else self.title
+        return self.form or self.title
 
 
 def symptom(result: Result, case: CaseInfo) -> Symptom:
@@ -60,8 +61,8 @@ def argument(step: StepInfo, key: str) -> str | None:
 
 def _quoting(prefix: str, message: str) -> Symptom:
     line = " ".join(message.strip().partition("\n")[0].split())
-    shown = line if len(line) <= _MESSAGE_CHARACTERS else f"{line[:_MESSAGE_CHARACTERS]}..."
-    return Symptom(prefix + shown, quotes_message=True)
+    shown = line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}..."
+    return Symptom(prefix + shown, form=prefix + _PARTICULARS.sub("_", line[:_COMPARED_CHARACTERS]))
 
 
 def _wrong_value(result: Result, step: StepInfo) -> Symptom:
@@ -78,10 +79,10 @@ def _wrong_value(result: Result, step: StepInfo) -> Symptom:
 def _wrongly_accepted(step: StepInfo, case: CaseInfo) -> Symptom:
     misuse = _misuse(step, case)
     if circumstance := _circumstance(misuse, case):
-        return Symptom(f"A call {circumstance} is accepted")
+        return Symptom(f"A call {circumstance} is wrongly accepted")
     if layout := argument(misuse, "layout"):
-        return Symptom(f"A buffer with layout {layout} is accepted and misread")
-    return Symptom(f"{misuse.verb} accepts what it should refuse")
+        return Symptom(f"A buffer with layout {layout} is wrongly accepted")
+    return Symptom(f"{misuse.verb} is wrongly accepted")
 
 
 def _misuse(step: StepInfo, case: CaseInfo) -> StepInfo:

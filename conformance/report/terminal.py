@@ -1,7 +1,7 @@
 """A report for the terminal. Colour only repeats what the words say."""
 
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -17,7 +17,7 @@ from conformance.report.explain import (
     printable,
     result_details,
 )
-from conformance.report.model import BackendInfo, Report
+from conformance.report.model import BackendInfo, Incident, Report
 from conformance.report.tally import (
     STANDING_NAMES,
     Matrix,
@@ -35,6 +35,7 @@ _STYLES: dict[Label, str] = {
     "advisory": "cyan",
     "unsupported": "",
 }
+_INCIDENTS_SHOWN = 3
 _GAP = 3
 _LABEL_WIDTH = 12
 _WIDEST_PROSE = 120
@@ -50,10 +51,7 @@ def print_report(report: Report, console: Console, *, verbose: bool = False) -> 
     for cause in group_by_cause(report):
         if verbose or cause.label in ("failed", "advisory", "warning"):
             blocks.append(_cause(cause, report, width))
-    for incident in report.incidents:
-        tag, style = ("KNOWN INCIDENT", "yellow") if incident.known else ("INCIDENT", "bold red")
-        heading = _heading(tag, style, f"{incident.backend}: {incident.message}", width)
-        blocks.append([*heading, *_details(incident_details(incident), width)])
+    blocks += _incidents(report.incidents, width, verbose)
     blocks += [_heading("PROBLEM", "bold red", problem, width) for problem in report.problems]
     blocks.append(
         [
@@ -105,7 +103,7 @@ def _cell(counts: Tally) -> Text:
         return Text("-")
     fraction = f"{counts['passed']}/{counts.total()}"
     if counts["failed"]:
-        return Text(f"FAIL {fraction}", _STYLES["failed"])
+        return Text(f"({counts['failed']} FAILED) {fraction}", _STYLES["failed"])
     if counts["known"] or counts["unstable"]:
         return Text(fraction, _STYLES["known"])
     return Text(fraction, _STYLES["passed"] if counts["passed"] == counts.total() else "")
@@ -144,6 +142,22 @@ def _cause(cause: Cause, report: Report, width: int) -> list[Text]:
         *_heading(cause.label.upper(), _STYLES[cause.label], title, width),
         *_details(shown, width),
     ]
+
+
+def _incidents(incidents: list[Incident], width: int, verbose: bool) -> Iterator[list[Text]]:
+    """One fault that corrupts a process causes many, so a few of each backend's stand for all."""
+    groups = defaultdict(list)
+    for incident in incidents:
+        groups[incident.backend, incident.known].append(incident)
+    for (backend, known), group in groups.items():
+        tag, style = ("KNOWN INCIDENT", "yellow") if known else ("INCIDENT", "bold red")
+        shown = group if verbose else group[: 0 if known else _INCIDENTS_SHOWN]
+        for incident in shown:
+            heading = _heading(tag, style, f"{backend}: {incident.message}", width)
+            yield [*heading, *_details(incident_details(incident), width)]
+        if left := len(group) - len(shown):
+            count = plural(left, "more incident" if shown else "incident")
+            yield _heading(tag, style, f"{backend}: {count}; -v lists them.", width)
 
 
 def _heading(tag: str, style: str, text: str, width: int) -> list[Text]:

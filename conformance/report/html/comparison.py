@@ -21,14 +21,13 @@ def comparison_page(comparison: Comparison, old_report: Report, new_report: Repo
     listing = Listing({str(key): section for key, section in sections.items()})
     sides = _Side("Old", old_report, listing), _Side("New", new_report, listing)
     changed: Counter[tuple[str, str]] = Counter()
-    worse = set()
+    worse: Counter[tuple[str, str]] = Counter()
     for group in comparison.groups:
         listing.add(group.category, group.cause, [_entry(each, *sides) for each in group.changes])
         for change in group.changes:
             cell = (change.id or "").partition("/")[0], change.new_backend
             changed[cell] += 1
-            if group.category in WORSE:
-                worse.add(cell)
+            worse[cell] += group.category in WORSE
 
     old, new = Matrix(old_report), Matrix(new_report)
     compared = plural(sum(pair.compared for pair in comparison.pairs), "result")

@@ -33,7 +33,7 @@ def drift_panels(comparison: Comparison) -> list[Panel]:
     for change in (change for group in comparison.groups for change in group.changes):
         for unit, size in _sizes(change.movement) if change.movement else ():
             by_unit[unit].append((change, size))
-    return [_panel(unit, sizes) for unit, sizes in by_unit.items()]
+    return [_panel(unit, sizes) for unit, sizes in sorted(by_unit.items())]
 
 
 def _sizes(movement: Movement) -> Iterator[tuple[str, float]]:
@@ -44,7 +44,7 @@ def _sizes(movement: Movement) -> Iterator[tuple[str, float]]:
     elif movement.max_abs_error is not None:
         yield "Integers: the largest move", movement.max_abs_error
     if movement.non_finite:
-        yield "Elements that moved to or from NaN or infinity", movement.non_finite
+        yield "To or from NaN or infinity: how many elements", movement.non_finite
 
 
 def _panel(title: str, sizes: list[tuple[Change, float]]) -> Panel:

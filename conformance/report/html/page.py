@@ -66,7 +66,7 @@ def render(template: str, listing: Listing, **context: Any) -> str:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals.update(names=STANDING_NAMES, tone=_tone, summary=backend_summary)
+    environment.globals.update(names=STANDING_NAMES, worst=_worst, summary=backend_summary)
     style, script = _asset("page.css"), "\n".join(map(_asset, ("entry.js", "listing.js")))
     # Nothing but these two may run or load, whatever a spec or a driver has put in the text.
     policy = f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'"
@@ -75,12 +75,14 @@ def render(template: str, listing: Listing, **context: Any) -> str:
     )
 
 
-def _tone(counts: Tally) -> str:
-    if counts["failed"]:
-        return "bad"
-    if counts["known"] or counts["unstable"] or counts["advisory"]:
-        return "known"
-    return "good" if counts["passed"] == counts.total() else "plain"
+def _worst(counts: Tally) -> tuple[str, int]:
+    """The tone of a cell of the matrix, and how many results gave it that."""
+    tones = {
+        "bad": counts["failed"],
+        "known": counts["known"] + counts["unstable"] + counts["advisory"],
+        "plain": counts["unsupported"],
+    }
+    return next(((tone, count) for tone, count in tones.items() if count), ("good", 0))
 
 
 def _asset(name: str) -> str:

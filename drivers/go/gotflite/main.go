@@ -80,6 +80,9 @@ func open(r *protocol.Request) (protocol.Subject, error) {
 
 func (s *subject) Answer(r *protocol.Request) error {
 	switch r.Op {
+	case "release":
+		s.interpreter = nil
+		return nil
 	case "counts":
 		r.Reply["inputs"] = s.interpreter.GetInputTensorCount()
 		r.Reply["outputs"] = s.interpreter.GetOutputTensorCount()

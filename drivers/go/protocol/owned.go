@@ -5,7 +5,6 @@ import "slices"
 // interpreter is a Subject, with the objects that its user has to delete.
 type interpreter struct {
 	Subject
-	failed    bool
 	modelHold string
 	objects   []*owned
 }
@@ -50,18 +49,19 @@ func (i *interpreter) delete(what string) {
 	}
 }
 
-func (i *interpreter) release(r *Request) {
+func (i *interpreter) release(r *Request) error {
 	switch r.What {
 	case "model", "options":
 		i.delete(r.What)
 	case "bytes":
 		delete(r.state.held, i.modelHold)
 	case "interpreter":
-		i.Subject = nil
 		i.objects = slices.DeleteFunc(i.objects, func(object *owned) bool { return object.what == r.What })
+		return i.Answer(r)
 	default:
-		panic(Unsupported("cannot release %s", r.What))
+		return Unsupported("cannot release %s", r.What)
 	}
+	return nil
 }
 
 func (i *interpreter) end() {

@@ -16,8 +16,11 @@ import (
 	"time"
 )
 
-// raceDelay lets an invoke get under way before the interpreter is closed.
-const raceDelay = 5 * time.Millisecond
+const (
+	// raceDelay lets an invoke get under way before the interpreter is closed.
+	raceDelay    = 5 * time.Millisecond
+	garbageLimit = 256 << 20
+)
 
 // Adapter turns requests into calls on one binding.
 //
@@ -36,8 +39,8 @@ type Adapter struct {
 
 // Subject is one interpreter.
 type Subject interface {
-	// Answer is given each declared op on an interpreter but for release, close and race, which
-	// need only what Open gave to Request.Own.
+	// Answer is given each declared op on an interpreter but for close and race, which need only
+	// what Open gave to Request.Own. It is given release only to drop the binding's interpreter.
 	Answer(*Request) error
 }
 
@@ -49,6 +52,10 @@ type server struct {
 
 // Serve answers requests until stdin closes.
 func Serve(adapter Adapter) {
+	// Garbage is collected when a case asks and when it ends, so that verdicts do not hang on timing.
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(garbageLimit)
+
 	s := server{Adapter: adapter, state: newCaseState()}
 	input := bufio.NewReaderSize(os.Stdin, 1<<16)
 	for {
@@ -104,6 +111,7 @@ func (s *server) dispatch(r *Request) error {
 		for _, interpreter := range r.state.interpreters {
 			interpreter.end()
 		}
+		runtime.GC()
 	default:
 		return s.dispatchDeclared(r)
 	}
@@ -120,11 +128,10 @@ func (s *server) dispatchDeclared(r *Request) error {
 		return nil
 	case r.Op == "open":
 		return s.open(r)
-	case interpreter == nil || interpreter.failed:
+	case interpreter == nil || interpreter.Subject == nil:
 		return Refused("the binding gave no interpreter")
 	case r.Op == "release":
-		interpreter.release(r)
-		return nil
+		return interpreter.release(r)
 	case r.Op == "close":
 		interpreter.delete("interpreter")
 		return nil
@@ -148,7 +155,7 @@ func (s *server) hello() Hello {
 }
 
 func (s *server) open(r *Request) (err error) {
-	opened := &interpreter{modelHold: r.Hold, failed: true}
+	opened := &interpreter{modelHold: r.Hold}
 	if shared := s.state.interpreters[r.Share]; shared != nil {
 		r.Shared = shared.Subject
 		opened.share(shared.find("model"))
@@ -164,7 +171,6 @@ func (s *server) open(r *Request) (err error) {
 	}
 	s.state.interpreters[r.On] = opened
 	opened.Subject, err = s.Open(r)
-	opened.failed = opened.Subject == nil
 	return err
 }
 

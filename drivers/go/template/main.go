@@ -33,6 +33,8 @@ func open(r *protocol.Request) (protocol.Subject, error) {
 
 func (s *subject) Answer(r *protocol.Request) error {
 	switch r.Op {
+	case "release":
+		// TODO: drop the reference to the binding's interpreter, without closing it.
 	case "allocate", "invoke":
 		// TODO
 	case "write":

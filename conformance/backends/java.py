@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from conformance.backends.cache import cached_folder
+from conformance.backends.checkup import check_protocol
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.toolchain import copy_files, require_tool, run_build, source_files
 from conformance.errors import SetupError
@@ -51,15 +52,22 @@ def java(options: BackendOptions) -> Launch:
     version = options.version or _DEFAULT_VERSION
     properties = [f"-Dbinding.version={version}", f"-Dnative.classifier={classifier}"]
 
+    def launch(folder: Path, archive_flag: str) -> Launch:
+        target = folder / "target"
+        flags = [*_JVM_FLAGS, f"{archive_flag}={target / 'classes.jsa'}"]
+        arguments = [str(target / "native" / "lib" / library), version]
+        return Launch([jvm, *flags, "-jar", str(target / "driver.jar"), *arguments], _ENVIRONMENT)
+
     def build(folder: Path) -> None:
         maven = require_tool("mvn", "Install Apache Maven 3.6.3 or later.")
         _write_project(_ADAPTER, folder)
         run_build([maven, "--batch-mode", "--quiet", *properties, "package"], folder)
+        # An archive of the classes that a trial run loads makes each restart quicker.
+        list(check_protocol(launch(folder, "-XX:ArchiveClassesAtExit")))
 
-    sources = [*_project_files(_ADAPTER), *_loop_files()]
-    target = cached_folder("java", [*properties, *sources], build) / "target"
-    arguments = [str(target / "native" / "lib" / library), version]
-    return Launch([jvm, *_JVM_FLAGS, "-jar", str(target / "driver.jar"), *arguments], _ENVIRONMENT)
+    inputs = [str(Path(jvm).resolve()), *properties, *_JVM_FLAGS]
+    folder = cached_folder("java", [*inputs, *_project_files(_ADAPTER), *_loop_files()], build)
+    return launch(folder, "-XX:SharedArchiveFile")
 
 
 def scaffold(destination: Path) -> str:

@@ -7,7 +7,6 @@ import conformance.driver.Unsupported;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,10 +23,9 @@ import org.tensorflow.lite.TensorFlowLite;
 public final class TensorFlowLiteAdapter implements Adapter {
   private static final String OPS =
       "version open release close counts find handle info resize allocate reset run signatures"
-          + " call race";
+          + " call";
   private static final String ROUTES =
       "nested array byte-buffer direct-byte-buffer typed-buffer direct-typed-buffer";
-  private static final int RACE_HEAD_START_MILLIS = 10;
 
   private final String library;
   private final String version;
@@ -67,7 +65,7 @@ public final class TensorFlowLiteAdapter implements Adapter {
   }
 
   @Override
-  public Map<String, Object> perform(Request request) throws IOException, InterruptedException {
+  public Map<String, Object> perform(Request request) throws IOException {
     return switch (request.text("op")) {
       case "version" -> Map.of("version", Binding.get(TensorFlowLite::runtimeVersion));
       case "open" -> open(request);
@@ -83,7 +81,6 @@ public final class TensorFlowLiteAdapter implements Adapter {
       case "run" -> run(on(request), request);
       case "signatures" -> signatures(on(request));
       case "call" -> call(on(request), request);
-      case "race" -> race(on(request));
       default -> throw new Unsupported("no call for " + request.text("op"));
     };
   }
@@ -242,21 +239,5 @@ public final class TensorFlowLiteAdapter implements Adapter {
     request.namedParts("outputs").forEach(outputs::want);
     Binding.run(() -> interpreter.runSignature(inputs, outputs, key));
     return Map.of("named", outputs.encode());
-  }
-
-  private Map<String, Object> race(Interpreter interpreter) throws InterruptedException {
-    Object[] zeros = new Object[interpreter.getInputTensorCount()];
-    for (int i = 0; i < zeros.length; i++) {
-      int size = interpreter.getInputTensor(i).numBytes();
-      zeros[i] = ByteBuffer.allocateDirect(size).order(ByteOrder.nativeOrder());
-    }
-    Thread runner = new Thread(() -> interpreter.runForMultipleInputsOutputs(zeros, Map.of()));
-    runner.start();
-    Thread.sleep(RACE_HEAD_START_MILLIS);
-    try {
-      return close(interpreter);
-    } finally {
-      runner.join();
-    }
   }
 }

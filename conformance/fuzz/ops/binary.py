@@ -1,0 +1,83 @@
+"""Arithmetic on two operands, which broadcast."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from conformance.fuzz.ops import oracles, tolerances
+from conformance.fuzz.ops.choices import Chooser
+from conformance.fuzz.ops.operation import Operand, Operation, output
+from conformance.models import Options
+
+_ONCE = tolerances.relative(1, "The result is rounded once.")
+
+
+def _pair(choose: Chooser, *, alike: bool = False) -> tuple[Operand, Operand]:
+    shape = choose.shape((1, 0, 2, 3, 4, 4, 5))
+    first_shape = choose.broadcast_from(shape) if choose.flag() else shape
+    second_shape = choose.broadcast_from(shape) if choose.flag() else shape
+    constant = choose.one_of(("", "", "y", "x"))
+    x = choose.operand("x", first_shape, constant=constant == "x")
+    y = choose.operand("y", second_shape, like=x if alike else None, constant=constant == "y")
+    return x, y
+
+
+def _fused(choose: Chooser, name: str) -> Operation:
+    x, y = _pair(choose)
+    activation = choose.activation()
+    function = {"ADD": np.add, "SUB": np.subtract, "MUL": np.multiply}[name]
+    real = oracles.activate(function(x.real, y.real), activation)
+    finest = x.scale * y.scale / 4 if name == "MUL" else max(x.scale, y.scale) / 16
+    return Operation(
+        name,
+        [x, y],
+        [choose.calibrated(real, finest)],
+        tolerances.ONE_STEP if choose.quantized else _ONCE,
+        Options(f"{name.title()}Options", {"fused_activation_function": activation}),
+    )
+
+
+def div(choose: Chooser) -> Operation:
+    x, y = _pair(choose)
+    y = replace(y, data=np.where(y.data == 0, np.float32(1), y.data))
+    activation = choose.activation()
+    return Operation(
+        "DIV",
+        [x, y],
+        [output(oracles.activate(x.real / y.real, activation))],
+        tolerances.relative(2, "A kernel may round a reciprocal, and then the product with it."),
+        Options("DivOptions", {"fused_activation_function": activation}),
+    )
+
+
+def _extreme(choose: Chooser, name: str) -> Operation:
+    x, y = _pair(choose, alike=True)
+    real = (np.maximum if name == "MAXIMUM" else np.minimum)(x.real, y.real)
+    return Operation(name, [x, y], [output(real, x.quantization)], tolerances.EXACT)
+
+
+def squared_difference(choose: Chooser) -> Operation:
+    x, y = _pair(choose)
+    result = choose.calibrated((x.real - y.real) ** 2, finest=max(x.scale, y.scale) ** 2 * 16)
+    rounded = tolerances.relative(3, "Squaring doubles the difference's rounding, and adds one.")
+    tolerance = tolerances.ONE_STEP if choose.quantized else rounded
+    return Operation("SQUARED_DIFFERENCE", [x, y], [result], tolerance)
+
+
+def prelu(choose: Chooser) -> Operation:
+    x = choose.operand("input", choose.shape((1, 2, 3, 4, 4)))
+    shape = choose.broadcast_from(x.data.shape) if choose.flag() else x.data.shape[-1:]
+    alpha = choose.operand("alpha", shape, constant=not choose.flag(one_in=4))
+    real = np.where(x.real < 0, x.real * alpha.real, x.real)
+    result = choose.calibrated(real, finest=x.scale * max(1, alpha.scale) / 4)
+    return Operation(
+        "PRELU", [x, alpha], [result], tolerances.ONE_STEP if choose.quantized else _ONCE
+    )
+
+
+add = partial(_fused, name="ADD")
+sub = partial(_fused, name="SUB")
+mul = partial(_fused, name="MUL")
+maximum = partial(_extreme, name="MAXIMUM")
+minimum = partial(_extreme, name="MINIMUM")

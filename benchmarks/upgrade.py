@@ -1,0 +1,113 @@
+"""The cost of upgrade testing: `python -m benchmarks.upgrade`.
+
+Time: `compare` against the two runs on their own, taking turns; each figure is its best round.
+Memory: the runner's peak, without its drivers', for a 100 MB model with 50 MB tensors.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from conformance.backends.environments import DISTRIBUTIONS, environment_with
+from conformance.models import Graph, Options, build_model
+
+TIME_TARGET, MEMORY_TARGET = 1.2, 5
+TENSOR_BYTES = 50_000_000
+SAMPLE_SECONDS = 0.002
+COMMAND = (sys.executable, "-m", "conformance")
+
+
+def seconds_of(*arguments: str) -> float:
+    started = time.perf_counter()
+    check(subprocess.run([*COMMAND, *arguments], stdout=subprocess.DEVNULL).returncode, (0, 1))
+    return time.perf_counter() - started
+
+
+def peak_bytes_of(*arguments: str) -> int:
+    """Resident memory, which counts the pages of mapped files too."""
+    peak = 0
+    with psutil.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(SAMPLE_SECONDS)
+        check(process.returncode, (0,))
+    return peak
+
+
+def check(status: int, allowed: tuple[int, ...]) -> None:
+    if status not in allowed:
+        raise SystemExit(f"a measured command ended with status {status}")
+
+
+def large_model() -> bytes:
+    """x * a + b, where the input, the output and both constants take 50 MB each."""
+    shape, random = [TENSOR_BYTES // 4], np.random.default_rng(0)
+    graph = Graph()
+    x, y = graph.input("x", "float32", shape), graph.output("y", "float32", shape)
+    a, b = (graph.constant(name, random.random(shape, np.float32)) for name in "ab")
+    product = graph.tensor("product", "float32", shape)
+    graph.add("MUL", [x, a], [product], Options("MulOptions"))
+    graph.add("ADD", [product, b], [y], Options("AddOptions"))
+    return build_model(graph)
+
+
+def measure_time(old: str, new: str, rounds: int) -> bool:
+    apart, together = [], []
+    for _ in range(rounds):
+        apart.append(sum(seconds_of("run", "--level=advisory", "--backend", b) for b in (old, new)))
+        together.append(seconds_of("compare", old, new))
+    ratio = min(together) / min(apart)
+    print(
+        f"compare {min(together):.1f} s, the two runs {min(apart):.1f} s: "
+        f"{ratio:.2f}x (target {TIME_TARGET}x)"
+    )
+    return ratio <= TIME_TARGET
+
+
+def measure_memory(old: str, new: str) -> bool:
+    data = 2 * TENSOR_BYTES
+    with tempfile.TemporaryDirectory() as folder:
+        model, spec = Path(folder, "large.tflite"), str(Path(folder, "large.yaml"))
+        model.write_bytes(large_model())
+        peaks = {
+            "record": peak_bytes_of("record", str(model), "--backend", old, "-o", spec),
+            "run": peak_bytes_of("run", spec, "--backend", new),
+            "compare --model": peak_bytes_of("compare", "--model", str(model), old, new),
+        }
+    for name, peak in peaks.items():
+        print(
+            f"{name}: {peak / 1e6:.0f} MB, {peak / data:.1f}x the input and output "
+            f"(target {MEMORY_TARGET}x)"
+        )
+    return max(peaks.values()) <= MEMORY_TARGET * data
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--old", default="tflite-runtime==2.14.0")
+    parser.add_argument("--new", default="litert==2.4.1")
+    parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--only", choices=["time", "memory"])
+    arguments = parser.parse_args()
+    for backend in (arguments.old, arguments.new):
+        name, _, version = backend.partition("==")
+        if version:
+            environment_with(DISTRIBUTIONS[name], version)
+    met = []
+    if arguments.only != "time":
+        met.append(measure_memory(arguments.old, arguments.new))
+    if arguments.only != "memory":
+        met.append(measure_time(arguments.old, arguments.new, arguments.rounds))
+    raise SystemExit(0 if all(met) else 1)
+
+
+if __name__ == "__main__":
+    main()

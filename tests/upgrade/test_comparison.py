@@ -1,0 +1,163 @@
+import pytest
+
+from conformance.errors import ConformanceError
+from conformance.report.model import Incident
+from conformance.upgrade.changes import Comparison
+from conformance.upgrade.comparison import compare_reports
+from tests.upgrade.reports import CRASH, UNSUPPORTED, WRONG, refusal, report, result, values
+
+KNOWN = {"known": True, "reason": "It reads freed memory."}
+UNSTABLE = {**KNOWN, "unstable": True}
+POOR_MESSAGE = {**WRONG, "message": "the message does not mention 'shape'"}
+LEAK = {"outcome": "fail", "kind": "leak", "step": 1}
+
+
+def compared(old, new, **reruns):
+    return compare_reports(report(result(**old)), report(result(**new), version="2"), **reruns)
+
+
+def seeing(*observations):
+    return {"observations": list(observations)}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "category", "worse"),
+    [
+        ({}, CRASH, "regression", True),
+        ({}, CRASH | KNOWN, "regression", True),
+        ({}, CRASH | UNSTABLE, "regression", True),
+        (WRONG | KNOWN, CRASH | KNOWN, "regression", True),
+        ({}, UNSUPPORTED, "lost", True),
+        (CRASH | KNOWN, {}, "fix", False),
+        (UNSUPPORTED, {}, "gained", False),
+        (CRASH, WRONG, "changed", False),
+        (UNSUPPORTED, WRONG, "changed", False),
+        (WRONG | KNOWN, WRONG | KNOWN | {"message": "2 of 2 elements differ"}, "changed", False),
+        ({}, seeing(refusal(2, "no")), "changed", False),
+        (seeing(values([1])), seeing(values([1], "int32")), "changed", False),
+        (seeing(values([1, 2])), seeing(values([1, 3])), "moved", False),
+        (seeing(refusal(2, "no")), seeing(refusal(2, "never")), "wording", False),
+        ({}, POOR_MESSAGE, "wording", False),
+    ],
+)
+def test_each_kind_of_change_has_its_category(old, new, category, worse):
+    comparison = compared(old, new)
+    assert [group.category for group in comparison.groups] == [category]
+    assert comparison.worse == worse
+    assert Comparison.model_validate_json(comparison.model_dump_json()) == comparison
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (LEAK | {"message": "grew by 1,204 bytes"}, LEAK | {"message": "grew by 1,377 bytes"}),
+        (CRASH, CRASH | {"message": "killed by SIGABRT"}),
+        ({}, UNSUPPORTED | {"message": "the binding declares implicit-resize"}),
+        (seeing(values([float("nan")])), seeing(values([-float("nan")]))),
+        *(
+            (seeing(refusal(1, one)), seeing(refusal(1, other)))
+            for one, other in [
+                ("no '/tmp/a-k2/tmpab12cd_4/m.bin'", "no '/var/b-x9/tmpzz98yy76/m.bin'"),
+                (r"no C:\Users\A B\tmpab12cd_4\m.bin", r"no C:\Users\A B\tmpzz98yy76\m.bin"),
+                ("<Tensor at 0x7f12ab34>", "<Tensor at 0x7f99cd56>"),
+                ("Tensor@1b6d3586 is closed", "Tensor@4554617c is closed"),
+                ("tensorflow/lite/kernels/add.cc:12 no", "tflite/kernels/add.cc:345 no"),
+            ]
+        ),
+    ],
+)
+def test_noise_is_no_change(old, new):
+    comparison = compared(old, new)
+    assert (comparison.groups, comparison.unstable) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(UNSTABLE, CRASH | UNSTABLE), (CRASH, UNSTABLE), (WRONG | UNSTABLE, CRASH)]
+)
+def test_undefined_behaviour_is_set_aside(old, new):
+    comparison = compared(old, new)
+    assert (comparison.groups, comparison.unstable) == ([], ["area/case"])
+
+
+def test_undefined_behaviour_of_one_build_is_not_even_mentioned():
+    comparison = compare_reports(report(result(**UNSTABLE)), report(result(**CRASH, **UNSTABLE)))
+    assert (comparison.groups, comparison.unstable) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "again"),
+    [({}, CRASH, {}), (seeing(values([1])), seeing(values([2])), seeing(values([3])))],
+)
+def test_a_difference_counts_only_if_it_repeats(old, new, again):
+    assert compared(old, new, rerun_new=lambda same: same).groups
+    comparison = compared(old, new, rerun_new=lambda _: result(**again))
+    assert (comparison.groups, comparison.unstable) == ([], ["area/case"])
+
+
+def test_groups_follow_causes_and_the_worst_come_first():
+    old = [result("a/w"), result("b/c1"), result("c/c2"), result("d/fixed", **CRASH)]
+    new = [
+        result("a/w", **WRONG),
+        result("b/c1", **CRASH, **KNOWN),
+        result("c/c2", **CRASH, **KNOWN),
+        result("d/fixed"),
+    ]
+    for case, moved in (("e/little", 1.0000001), ("f/much", 2)):
+        old.append(result(case, observations=[values([1])]))
+        new.append(result(case, observations=[values([moved])]))
+    groups = compare_reports(report(*old), report(*new, version="2")).groups
+    assert [[change.id for change in group.changes] for group in groups] == [
+        ["b/c1", "c/c2"],
+        ["a/w"],
+        ["f/much"],
+        ["e/little"],
+        ["d/fixed"],
+    ]
+    assert groups[0].cause == KNOWN["reason"]
+
+
+def test_routes_that_change_alike_are_one_change():
+    routes = ["array", "view"]
+    old, new = ([result(route=route, **way) for route in routes] for way in ({}, CRASH))
+    (group,) = compare_reports(report(*old), report(*new)).groups
+    assert [change.routes for change in group.changes] == [routes]
+
+
+def test_bindings_with_no_route_in_common_are_still_compared():
+    comparison = compare_reports(report(result()), report(result(route="bytes", **WRONG)))
+    assert [group.category for group in comparison.groups] == ["regression"]
+
+
+def test_declared_calls_are_compared():
+    comparison = compare_reports(report(result(), ops=["reset"]), report(result(), ops=["close"]))
+    assert [(group.category, group.changes[0].subject) for group in comparison.groups] == [
+        ("lost", "call reset"),
+        ("gained", "call close"),
+    ]
+
+
+def test_a_first_incident_is_a_regression():
+    incident = Incident(backend="one", message="exit status 3", ran_before=[])
+    troubled = report(result(), incidents=[incident])
+    assert compare_reports(report(result()), troubled).worse
+    assert not compare_reports(troubled, troubled).groups
+
+
+def test_cases_that_one_side_lacks_are_noted():
+    comparison = compare_reports(report(result(), result("area/gone")), report(result()))
+    assert "area/gone" in comparison.notes[0]
+
+
+def test_several_backends_are_paired_by_name():
+    def both(first, second):
+        parts = {"backends": first.backends + second.backends}
+        return first.model_copy(update=parts | {"results": first.results + second.results})
+
+    old = both(report(result(), name="go"), report(result(), name="litert==1.0"))
+    new = both(report(result(**CRASH), name="litert==2.0"), report(result(), name="go"))
+    (group,) = compare_reports(old, new).groups
+    assert [(c.old_backend, c.new_backend) for c in group.changes] == [
+        ("litert==1.0", "litert==2.0")
+    ]
+    with pytest.raises(ConformanceError, match="paired by name"):
+        compare_reports(old, report(result(), name="java"))

@@ -1,0 +1,130 @@
+"""The upgrade commands on real releases."""
+
+import json
+import shutil
+import sys
+
+import numpy as np
+import pytest
+import tflite
+
+from conformance.engine.suite import Suite
+from conformance.paths import SPECS
+from conformance.settings import Settings, choose_backends
+from conformance.spec import load_spec
+
+pytestmark = [
+    pytest.mark.index,
+    pytest.mark.skipif(
+        sys.platform != "linux" or sys.version_info >= (3, 12),
+        reason="tflite-runtime has wheels only for Linux and Python up to 3.11",
+    ),
+]
+
+OLD, NEW = "tflite-runtime==2.14.0", "litert==2.4.1"
+BACKENDS = [OLD, NEW, "ctypes==0.17.1"]
+NEED_OPERATORS = {"custom_sinh.bin": "Sinh", "multi_add_flex.bin": "FlexAddV2"}
+
+# Each was measured directly on both releases, on x86-64.
+DIFFERENCES = {
+    "probes/quantize/ties": "moved",
+    "probes/quantize/overflow": "moved",
+    "probes/cast/int32-overflow": "moved",
+    "probes/cast/uint8-overflow": "moved",
+    "probes/special-value/tanh-nan": "moved",
+    "probes/binary/divide-by-zero": "fix",
+    "probes/binary/divide-overflow": "fix",
+    "probes/broadcast-rank/rank-7": "fix",
+    "probes/broadcast-rank/rank-8": "fix",
+    "probes/loads/where-float64": "changed",
+    "probes/loads/int2": "changed",
+    "probes/loads/bfloat16": "changed",
+    "probes/odd-resize/zero-and-negative": "changed",
+    "probes/odd-resize/negative-bytes": "changed",
+    "probes/support/uint16": "changed",
+    "probes/support/split-int64": "changed",
+    "probes/odd-resize/not-broadcastable": "wording",
+}
+
+
+@pytest.fixture(scope="module")
+def verdicts():
+    with Suite(Settings(backends=choose_backends(BACKENDS))) as suite:
+        yield lambda spec: {
+            (session.choice.label, session.run(case, route).outcome)
+            for case in load_spec(spec)
+            for session, route in suite.jobs(case)
+        }
+
+
+def test_the_move_to_litert_shows_its_known_differences(tool, tmp_path):
+    finished = tool("compare", OLD, NEW, SPECS / "probes", "--json", "c.json")
+    assert finished.returncode == 0, finished.stderr
+    groups = json.loads((tmp_path / "c.json").read_text())["groups"]
+    found = {(change["id"], group["category"]) for group in groups for change in group["changes"]}
+    assert found >= set(DIFFERENCES.items())
+
+
+def test_the_whole_suite_shows_nothing_between_a_release_and_itself(tool, tmp_path):
+    finished = tool("compare", NEW, NEW, "--json", "c.json", "-n", "2")
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    comparison = json.loads((tmp_path / "c.json").read_text())
+    assert comparison["groups"] == []
+    assert comparison["pairs"][0]["compared"] > 700
+
+
+def test_a_version_of_the_c_library_is_the_one_that_runs(tool, tmp_path):
+    tool("run", SPECS / "smoke", "--backend", "ctypes==0.17.1", "--json", "r.json")
+    (backend,) = json.loads((tmp_path / "r.json").read_text())["backends"]
+    assert backend["runtime_version"] == "2.22.0"
+
+
+def test_bisect_names_the_release_that_checks_for_division_by_zero(tool):
+    finished = tool("bisect", "probes/binary/divide-by-zero", "--from=1.2.0", "--to=2.0.2")
+    assert finished.returncode == 0, finished.stderr
+    assert finished.stdout.endswith("The first change is at litert==1.4.0, after 1.3.0.\n")
+
+
+def test_bisect_counts_values_only_when_asked(tool):
+    arguments = ["bisect", "probes/drift/mean-int8", "--from=1.2.0", "--to=1.4.0"]
+    assert tool(*arguments).returncode == 1
+    assert tool(*arguments, "--values").returncode == 0
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_upstream_models_record_on_one_backend_and_pass_on_all(
+    shared, quick_tool, verdicts, tmp_path, backend
+):
+    models = sorted((shared / "models").rglob("*.bin"))
+    assert len(models) > len(NEED_OPERATORS)
+    for model in models:
+        finished = quick_tool("record", model, "--backend", backend, "-o", "m.yaml", "--force")
+        if model.name in NEED_OPERATORS:
+            assert finished.exit_code == 2
+            assert NEED_OPERATORS[model.name] in finished.output
+        else:
+            assert finished.exit_code == 0, finished.output
+            assert verdicts(tmp_path / "m.yaml") == {(each, "pass") for each in BACKENDS}, model
+
+
+@pytest.mark.parametrize(
+    "name", ["multi_signatures", "unidirectional_sequence_lstm", "dynamic_shapes"]
+)
+def test_a_changed_weight_fails_an_upstream_model(shared, quick_tool, verdicts, tmp_path, name):
+    model = shutil.copyfile(shared / "models" / f"{name}.bin", tmp_path / "m.bin")
+    assert quick_tool("record", model, "--backend", OLD, "-o", "m.yaml").exit_code == 0
+    content = bytearray(model.read_bytes())
+    first_weights(content)[0] += 0.125
+    model.write_bytes(content)
+    assert verdicts(tmp_path / "m.yaml") >= {(each, "fail") for each in BACKENDS}
+
+
+def first_weights(content):
+    """A view of the first float32 constant."""
+    model = tflite.Model.GetRootAs(content)
+    graph = model.Subgraphs(0)
+    for tensor in map(graph.Tensors, range(graph.TensorsLength())):
+        buffer = model.Buffers(tensor.Buffer())
+        if tensor.Type() == tflite.TensorType.FLOAT32 and buffer.DataLength():
+            return buffer.DataAsNumpy().view(np.float32)
+    raise AssertionError("the model has no weights")

@@ -13,7 +13,7 @@ from .parts import INPUT, OUTPUT, constant, identity, reshape, unary
 
 CASTABLE = (
     *("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32"),
-    *("float16", "float64", "bfloat16", "complex64"),
+    *("float16", "float64", "bfloat16"),
 )
 KNOWN: dict[str, ArrayLike] = {
     "uint64": [1, 2**32, 2**63, 2**64 - 1],

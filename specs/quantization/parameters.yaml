@@ -88,7 +88,11 @@ cases:
         what: constant
         model: dense_per_channel.bin
         target: {index: 2}
-        info: {scales: [0.03125, 2], zero_points: [0, 0], axis: 0}
+        info:
+          any_of:
+            - {scales: [0.03125, 2], zero_points: [0, 0], axis: 0}
+            # Recent runtimes keep one zero point where all are equal.
+            - {scales: [0.03125, 2], zero_points: [0], axis: 0}
     steps:
       - open: $model
       - allocate

@@ -1,0 +1,103 @@
+# Faults of the stock ai-edge-litert wheel. tests/test_wheel_faults.py shows each by direct calls.
+version: 1
+backend: litert
+failures:
+  - reason: set_tensor ignores an array's byte order, so a big-endian one gives wrong numbers silently.
+    outcomes: [fail]
+    cases:
+      - buffers/input-layout/big-endian
+      - buffers/input-layout-by-type/big-endian-int16
+      - buffers/input-layout-by-type/big-endian-int64
+
+  - reason: get_tensor raises "Invalid tensor size." for an output that invoking has rightly left empty.
+    outcomes: [fail]
+    cases: [resize/late-size-empty/first-run, resize/late-size-empty/later-run]
+
+  - reason: set_tensor writes to a constant, which lies in the read-only mapping of the model's file.
+    outcomes: [crash]
+    cases: [order/write-to-constant]
+
+  - reason: get_tensor reads the count of strings from a tensor that has no bytes yet.
+    outcomes: [crash]
+    cases: [strings/unset/read-input, strings/unset/read-output]
+
+  - reason: Given an object array of no dimensions, set_tensor stores the string's address, not its text.
+    outcomes: [fail]
+    cases: [strings/scalar]
+
+  - reason: &scalar-view For a scalar, the function from tensor() gives a copy, which cannot be written, and not a view.
+    versions: ">=1.1"
+    outcomes: [fail]
+    cases:
+      - buffers/tiny/scalar@view
+      - resize/run/scalar@view
+      - fuzz/shapes/scalar@view
+      - fuzz/shapes/drawn-1@view
+      - fuzz/shapes/drawn-3@view
+      - fuzz/shapes/drawn-6@view
+
+  - reason: resize_tensor_input lets numpy 1 wrap a dimension to 32 bits. Numpy 2 refuses it.
+    outcomes: [fail]
+    unstable: true
+    cases: [resize/impossible-shape/wraps-to-2]
+
+  - reason: A float8 tensor is reported and read as int8, so its bits pass for other numbers.
+    versions: ">=2.1.6"
+    outcomes: [fail]
+    cases:
+      - types/reported-recent/float8e4m3fn
+      - types/reported-recent/float8e5m2
+      - types/read-recent/float8e4m3fn
+      - types/read-recent/float8e5m2
+
+  - reason: A model's file is not verified, so an offset that points outside it is followed.
+    versions: "<2.1.6"
+    outcomes: [crash]
+    cases: [loading/not-a-model/root-path]
+
+  - reason: A model's file is not verified, so one that is cut short runs with zeros for its lost weights.
+    versions: "<2.1.6"
+    outcomes: [fail]
+    cases: [loading/truncated-weights/inline-path]
+
+  - reason: GATHER reads the count of strings from an input that has no bytes yet.
+    versions: "<2.1.6"
+    outcomes: [crash]
+    cases: [strings/unset/invoke]
+
+  - reason: A negative dimension is accepted if another dimension is zero.
+    versions: "<2.1.5"
+    outcomes: [fail]
+    cases: [resize/impossible-shape/zero-and-negative]
+
+  - reason: A negative dimension is accepted for one-byte elements, and the heap may not survive it.
+    versions: "<2.1.5"
+    outcomes: [fail, crash]
+    cases: [resize/negative-bytes]
+
+  - reason: Once XNNPACK has the graph, a resize to more than its six dimensions kills the process.
+    versions: "<2.1.5"
+    outcomes: [crash]
+    cases: [resize/high-rank]
+
+  - reason: A bfloat16 tensor is reported as float16.
+    versions: "<1.1"
+    outcomes: [fail]
+    cases: [types/reported-recent/bfloat16]
+
+  - reason: A resize to no dimensions kills the process.
+    versions: "<1.1"
+    outcomes: [crash]
+    cases:
+      - resize/run/scalar
+      - resize/reported-shape/scalar
+      - resize/reported-size/scalar
+      - fuzz/shapes/scalar
+      - fuzz/shapes/drawn-1
+      - fuzz/shapes/drawn-3
+      - fuzz/shapes/drawn-6
+
+  - reason: *scalar-view
+    versions: "<1.1"
+    outcomes: [fail]
+    cases: [buffers/tiny/scalar@view]

@@ -1,0 +1,73 @@
+# Faults of the stock tflite-runtime wheel. tests/test_wheel_faults.py shows each by direct calls.
+version: 1
+backend: tflite-runtime
+failures:
+  - reason: set_tensor ignores an array's byte order, so a big-endian one gives wrong numbers silently.
+    outcomes: [fail]
+    cases:
+      - buffers/input-layout/big-endian
+      - buffers/input-layout-by-type/big-endian-int16
+      - buffers/input-layout-by-type/big-endian-int64
+
+  - reason: get_tensor raises "Invalid tensor size." for an output that invoking has rightly left empty.
+    outcomes: [fail]
+    cases: [resize/late-size-empty/first-run, resize/late-size-empty/later-run]
+
+  - reason: set_tensor writes to a constant, which lies in the read-only mapping of the model's file.
+    outcomes: [crash]
+    cases: [order/write-to-constant]
+
+  - reason: get_tensor reads the count of strings from a tensor that has no bytes yet.
+    outcomes: [crash]
+    cases: [strings/unset/read-input, strings/unset/read-output]
+
+  - reason: Given an object array of no dimensions, set_tensor stores the string's address, not its text.
+    outcomes: [fail]
+    cases: [strings/scalar]
+
+  - reason: For a scalar, the function from tensor() gives a copy, which cannot be written, and not a view.
+    outcomes: [fail]
+    cases:
+      - buffers/tiny/scalar@view
+      - resize/run/scalar@view
+      - fuzz/shapes/scalar@view
+      - fuzz/shapes/drawn-1@view
+      - fuzz/shapes/drawn-3@view
+      - fuzz/shapes/drawn-6@view
+
+  - reason: A model is not verified, so an offset that points outside it is followed.
+    outcomes: [crash]
+    cases: [loading/not-a-model/root-path, loading/not-a-model/root-bytes]
+
+  - reason: >-
+      A model is not verified, so one that is cut short is read past its end. What happens depends
+      on the memory that follows it.
+    outcomes: [fail, crash]
+    unstable: true
+    cases:
+      - loading/truncated/header-path
+      - loading/truncated/header-bytes
+      - loading/truncated/half-path
+      - loading/truncated/half-bytes
+      - loading/truncated-weights/inline-path
+      - loading/truncated-weights/inline-bytes
+
+  - reason: get_tensor_details crashes on a sparse tensor that has no block map.
+    outcomes: [crash]
+    cases: [metadata/sparse]
+
+  - reason: GATHER reads the count of strings from an input that has no bytes yet.
+    outcomes: [crash]
+    cases: [strings/unset/invoke]
+
+  - reason: A negative dimension is accepted if another dimension is zero.
+    outcomes: [fail]
+    cases: [resize/impossible-shape/zero-and-negative]
+
+  - reason: resize_tensor_input lets numpy 1 wrap a dimension to 32 bits.
+    outcomes: [fail]
+    cases: [resize/impossible-shape/wraps-to-2]
+
+  - reason: set_tensor does not know numpy's uint16, although the runtime has the type.
+    outcomes: [fail]
+    cases: [types/write/uint16]

@@ -1,0 +1,91 @@
+"""Properties of the bundled specs."""
+
+import shutil
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+from conformance.known.format import read_known_file
+from conformance.paths import KNOWN_FAILURES, SPECS, TESTDATA
+from conformance.spec import load_specs
+from conformance.spec.case import walk
+
+GENERATED = ("fuzz",)
+
+
+@pytest.fixture(scope="module")
+def cases():
+    return load_specs([SPECS])
+
+
+@pytest.fixture(scope="module")
+def written(cases):
+    return [case for case in cases if area(case) not in GENERATED]
+
+
+def area(case):
+    return case.path.relative_to(SPECS).parts[0]
+
+
+def test_each_case_says_why_in_one_line(written):
+    assert [c.id for c in written if not c.heading.why or "\n" in c.heading.why.strip()] == []
+
+
+def test_each_id_starts_with_its_folder(cases):
+    assert [case.id for case in cases if case.id.split("/")[0] != area(case)] == []
+
+
+def test_no_two_cases_do_the_same(written):
+    by_content = defaultdict(list)
+    for case in written:
+        steps = [(step.depth, step.written) for step in walk(case.steps)]
+        by_content[repr((steps, case.allowed_routes()))].append(case.id)
+    assert [ids for ids in by_content.values() if len(ids) > 1] == []
+
+
+def test_probes_and_messages_never_fail_a_run(cases):
+    levels = {case.level for case in cases if area(case) in ("probes", "messages")}
+    assert levels == {"advisory"}
+
+
+def test_every_model_is_used(cases):
+    opened = {s.action.model.name for case in cases for s in walk(case.steps) if s.verb == "open"}
+    assert sorted({path.name for path in TESTDATA.glob("*.bin")} - opened) == []
+
+
+def test_every_released_id_still_exists(cases):
+    released = Path(__file__).with_name("released-ids.txt").read_text(encoding="utf-8").split()
+    assert released
+    assert sorted(set(released) - {case.id for case in cases}) == []
+
+
+@pytest.mark.parametrize("path", sorted(KNOWN_FAILURES.glob("*.yaml")), ids=lambda path: path.stem)
+def test_every_known_failure_names_a_case(cases, path):
+    file, _ = read_known_file(path)
+    listed = {case.partition("@")[0] for entry in file.failures for case in entry.cases}
+    assert sorted(listed - {case.id for case in cases}) == []
+
+
+@pytest.mark.parametrize(
+    "upstream",
+    [("add.bin", "add_quantized.bin", "add_quantized_int8.bin"), ("tensorflow-net/add.bin",)],
+    ids=["litert", "tensorflow-net"],
+)
+def test_the_specs_hold_on_the_upstream_models(shared, tmp_path, upstream):
+    # A model beside a spec takes the place of the bundled one.
+    for folder in ("smoke", "resize", "quantization"):
+        shutil.copytree(SPECS / folder, tmp_path / folder)
+        for name in upstream:
+            shutil.copyfile(shared / "models" / name, tmp_path / folder / Path(name).name)
+    opened = {s.action.model for c in load_specs([tmp_path]) for s in c.steps if s.verb == "open"}
+    assert {path.name for path in opened if tmp_path in path.parents} == {
+        Path(name).name for name in upstream
+    }
+
+    command = [sys.executable, "-m", "conformance", "run", tmp_path, "--backend", "ctypes"]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert " 0 unsupported" in run.stdout

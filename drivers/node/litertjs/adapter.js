@@ -12,15 +12,17 @@ import { serve } from "./loop/serve.js";
 // Left to choose, the binding takes another build where Node has relaxed SIMD, whose results
 // depend on the processor.
 const RUNTIME = "@litertjs/core/wasm/litert_wasm_compat_internal.js";
-const INFO_FIELDS = ["name", "dtype", "shape"];
 
 const { resolve } = createRequire(import.meta.url);
 const models = new Map();
 const handles = new Map();
 
 async function hello() {
-  await loadLiteRt(resolve(RUNTIME));
   const { name, version } = JSON.parse(readFileSync(resolve("@litertjs/core/package.json")));
+  if (Number.parseInt(version) < 2) {
+    throw new Error(`this driver is for ${name} 2.0 and later; ${version} has another API`);
+  }
+  await loadLiteRt(resolve(RUNTIME));
   return {
     binding: name,
     binding_version: version,
@@ -108,8 +110,7 @@ async function handle(request) {
 async function info(request) {
   const { name, dtype, shape } = await details(request);
   const known = { name, dtype, shape: Array.from(shape) };
-  const fields = request.fields.filter((field) => INFO_FIELDS.includes(field));
-  return { info: Object.fromEntries(fields.map((field) => [field, known[field]])) };
+  return { info: Object.fromEntries(request.fields.map((field) => [field, known[field]])) };
 }
 
 async function signatures(request) {

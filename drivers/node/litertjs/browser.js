@@ -6,6 +6,7 @@ import { dirname } from "node:path";
 import { compileFunction } from "node:vm";
 
 globalThis.self = globalThis;
+globalThis.GPUBuffer = class {};
 
 globalThis.importScripts = (path) => {
   const source = `${readFileSync(path, "utf8")}\nreturn ModuleFactory;`;

@@ -24,7 +24,7 @@ def merge_reports(reports: Mapping[Path, Report]) -> Report:
         }
         suffix = path.stem if stems[path.stem] == 1 else path.as_posix()
         parts.append(_relabelled(report, clashing, edited, suffix))
-        cases = parts[-1].cases | cases
+        cases |= parts[-1].cases
     return Report(
         version=1,
         tool_version=", ".join(dict.fromkeys(part.tool_version for part in parts)),

@@ -59,11 +59,11 @@ def _parse(content: bytes) -> Report:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"not a report, as it is not JSON: {error}") from None
-    if not (isinstance(document, dict) and {"version", "results"} <= document.keys()):
-        raise ValueError("not a report; `run --json FILE` writes one")
-    version = document["version"]
+    version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise ValueError(f"report version {version} needs a newer release of tflite-conformance")
+    if version is None or "results" not in document:
+        raise ValueError("not a report; `run --json FILE` writes one")
     try:
         report = Report.model_validate(document)
     except ValidationError as error:

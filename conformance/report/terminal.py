@@ -64,10 +64,15 @@ def print_report(report: Report, console: Console, *, verbose: bool = False) -> 
     style = "bold green" if report.conforms else "bold red"
     blocks.append([Text(line, style) for line in _wrap(verdict(report), width)])
 
-    text = Text("\n\n").join(Text("\n").join(block) for block in blocks if block)
+    text = Text("\n\n").join(Text("\n").join(map(_inert, block)) for block in blocks if block)
     # A pipe on Windows has a legacy encoding.
     text.plain = text.plain.encode(console.encoding, "replace").decode(console.encoding)
     console.print(text, soft_wrap=True)
+
+
+def _inert(line: Text) -> Text:
+    """GitHub Actions obeys a line that starts with `::`, however far it is indented."""
+    return Text.assemble("|", line) if line.plain.lstrip().startswith("::") else line
 
 
 def _tables(report: Report, width: int) -> Iterator[list[Text]]:

@@ -1,0 +1,126 @@
+"""Reports made by hand, with results of every standing."""
+
+from conformance.report.model import (
+    BackendInfo,
+    CaseInfo,
+    Difference,
+    DifferingElement,
+    Incident,
+    Report,
+    Result,
+    StepInfo,
+)
+
+AWKWARD = (
+    "</script><img src=x onerror=\"document.title='run'\"> [bold]a[/] | *b* `c` ``` ]]> &amp; "
+    "{{ 7 * 7 }} $(d) :smile: [e](f)\x1b[31m\x00\u202e 画像"
+)
+RUN = [
+    "open: add.bin",
+    "allocate",
+    "write: {input: 0, dtype: float32}",
+    "invoke",
+    "read: {output: 0}",
+]
+
+WRONG_VALUE = {
+    "outcome": "fail",
+    "kind": "wrong value",
+    "fails_run": True,
+    "step": 5,
+    "message": "1 of 3 elements differ, the first at [1]: expected 9.0, observed 7.0",
+    "expected": "float32 [3.0, 9.0, 1.0]",
+    "observed": "float32 [3.0, 7.0, 1.0001]",
+    "difference": Difference(
+        count=1, total=3, first=[DifferingElement(index=[1], expected="9.0", observed="7.0")]
+    ),
+}
+CRASH = {"outcome": "crash", "fails_run": True, "step": 4, "message": "killed by SIGSEGV"}
+KNOWN = {**CRASH, "fails_run": False, "known": True, "reason": "Indices are unchecked."}
+UNSUPPORTED = {"outcome": "unsupported", "message": "the binding has no resize call"}
+
+
+def case(steps=RUN, title="A case", **keys):
+    """A step is `text` or `text => expectation`, indented two spaces for each block."""
+    infos = []
+    for number, line in enumerate(steps, start=1):
+        text, _, expect = line.strip().partition(" => ")
+        depth = (len(line) - len(line.lstrip())) // 2
+        verb = text.partition(":")[0]
+        infos.append(
+            StepInfo(
+                number=number,
+                depth=depth,
+                line=10 + number,
+                verb=verb,
+                text=text,
+                expect=expect or None,
+            )
+        )
+    return CaseInfo(title=title, steps=infos, **{"file": "specs/a.yaml", "line": 7, **keys})
+
+
+def result(case_id, **keys):
+    defaults = {"backend": "mine", "route": "array", "level": "safe", "outcome": "pass"}
+    return Result(
+        id=case_id, **{**defaults, "rerun": f"tflite-conformance run --case {case_id}", **keys}
+    )
+
+
+def report(results, cases=None, backend=None, **keys):
+    about = {"binding": "binding", "binding_version": "1.2", "capabilities": {}, **(backend or {})}
+    return Report(
+        version=1,
+        tool_version="0.1.0",
+        backends=[
+            BackendInfo(name=name, **about) for name in dict.fromkeys(r.backend for r in results)
+        ],
+        cases={each.id: (cases or {}).get(each.id, case()) for each in results},
+        results=results,
+        **keys,
+    )
+
+
+def green():
+    return report([result("smoke/a"), result("smoke/b", **KNOWN), result("types/c", **UNSUPPORTED)])
+
+
+def everything():
+    results = [
+        result("smoke/passes", level="core"),
+        result("smoke/wrong", **WRONG_VALUE, level="core", stderr="a native warning"),
+        result("smoke/wrong", backend="other", level="core"),
+        result("order/crashes", **CRASH),
+        result("order/known", **KNOWN),
+        result("order/lucky", known=True, unstable=True, reason="The heap is overrun."),
+        result("order/mended", reason="Closing crashes.", surprise="unexpected pass: in mine.yaml"),
+        result("messages/vague", **{**CRASH, "fails_run": False}, level="advisory"),
+        result("types/absent", **UNSUPPORTED),
+    ]
+    incident = Incident(
+        backend="mine", message="exited with status 3", ran_before=["smoke/passes@array"]
+    )
+    return report(
+        results,
+        backend={"notes": "Strings need a cast."},
+        incidents=[incident],
+        problems=["mine: required but not declared: reset"],
+        complete=False,
+    )
+
+
+def awkward(text=AWKWARD):
+    """The same text wherever a spec, a model or a driver has a say."""
+    texts = dict.fromkeys(("message", "expected", "observed", "stderr", "rerun", "backend"), text)
+    failure = {**WRONG_VALUE, **texts, "kind": "wrongly refused"}
+    results = [
+        result(f"{text}/a", **failure),
+        result("b/b", **{**KNOWN, "reason": text}, backend=text),
+    ]
+    return report(
+        results,
+        cases={results[0].id: case([f"read: {text} => {text}"] * 5, text, why=text, file=text)},
+        backend=dict.fromkeys(("binding", "binding_version", "library", "notes"), text),
+        incidents=[Incident(backend=text, message=text, ran_before=[text], stderr=text)],
+        problems=[text],
+    )

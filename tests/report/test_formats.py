@@ -1,0 +1,140 @@
+"""JUnit, Markdown and the badge."""
+
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from conformance.report.badge import badge_svg
+from conformance.report.explain import one_line, printable
+from conformance.report.junit import junit_xml
+from conformance.report.markdown import markdown_summary
+from conformance.report.markup import code_block, escape_markdown, markdown_table
+from conformance.report.model import Incident
+from tests.report.samples import (
+    AWKWARD,
+    CRASH,
+    UNSUPPORTED,
+    awkward,
+    everything,
+    green,
+    report,
+    result,
+)
+
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+PUNCTUATED = st.text("\\`*_[]()<>&|~$#@:;!+-=.1a \n\t")
+
+
+def junit(shown):
+    return ElementTree.fromstring(junit_xml(shown).encode())
+
+
+def test_junit_gives_each_standing_its_element():
+    root = junit(everything())
+    found = {
+        test.get("name"): [child.tag for child in test if child.tag != "system-out"]
+        for test in root.find("testsuite").iter("testcase")
+    }
+    assert found == {
+        "smoke/passes@array": [],
+        "smoke/wrong@array": ["failure"],
+        "order/crashes@array": ["failure"],
+        "order/known@array": ["skipped"],
+        "order/lucky@array": ["skipped"],
+        "order/mended@array": [],
+        "messages/vague@array": ["skipped"],
+        "types/absent@array": ["skipped"],
+        "incident 1": ["error"],
+    }
+    counts = [root.get(key) for key in ("tests", "failures", "errors", "skipped")]
+    assert counts == ["12", "2", "3", "4"]
+    assert "--case smoke/wrong" in root.find(".//failure").text
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"complete": False},
+        {"problems": ["stale entry"]},
+        {"incidents": [Incident(backend="mine", message="abort", ran_before=[])]},
+        {"incidents": [Incident(backend="mine", message="abort", ran_before=[], known=True)]},
+        {"results": [result("smoke/a", surprise="unexpected pass", fails_run=True)]},
+    ],
+)
+def test_junit_and_the_badge_are_red_exactly_when_the_run_is(change):
+    shown = green().model_copy(update=change)
+    root = junit(shown)
+    assert (root.get("failures") == root.get("errors") == "0") == shown.conforms
+    assert (badge_text(shown) == "1/3 passed") == shown.conforms
+
+
+def test_text_stays_text_in_junit():
+    assert junit(awkward()).find(".//failure").get("message") == printable(AWKWARD)
+
+
+def badge_text(shown):
+    return ElementTree.fromstring(badge_svg(shown)).findall(".//{*}text")[-1].text
+
+
+def test_the_badge_counts_only_passes_as_passed():
+    unsupported = [result(f"a/{n}", **UNSUPPORTED) for n in range(9)]
+    assert badge_text(report([result("a/b"), *unsupported])) == "1/10 passed"
+    assert badge_text(everything()) == "incomplete"
+    assert badge_text(everything().model_copy(update={"complete": True})) == "failing, 3/9 passed"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<strong>Incomplete run: 3 passed, 2 failed",
+        "<td>1/2 <strong>(1 failed)</strong></td>",
+        "<th>known, unstable</th>",
+        "rerun: tflite-conformance run --case smoke/wrong",
+        "<h3>Advisory failures</h3>",
+        "Unexpected pass of a known failure",
+        "Indices are unchecked.",
+        "The heap is overrun.",
+        "incident on mine: exited with status 3",
+        "required but not declared",
+        "Strings need a cast.",
+    ],
+)
+def test_the_summary_shows(text):
+    assert text in MARKDOWN.render(markdown_summary(everything()))
+
+
+def test_text_adds_no_markup_to_the_summary():
+    def structure(shown):
+        tokens = MARKDOWN.parse(markdown_summary(shown))
+        return [each.type for token in tokens for each in (token, *(token.children or ()))]
+
+    assert structure(awkward(AWKWARD.replace("/", "") + "\n```\n# a")) == structure(
+        awkward("plain")
+    )
+
+
+@given(PUNCTUATED.filter(str.strip))
+def test_escaped_text_is_read_back_as_it_was(text):
+    escaped = escape_markdown(text)
+    for markdown in (escaped, f"- {escaped}", f"### {escaped}", markdown_table([escaped], [])):
+        (inline,) = [token for token in MARKDOWN.parse(markdown) if token.type == "inline"]
+        assert [(each.type, each.content) for each in inline.children] == [("text", one_line(text))]
+
+
+@given(PUNCTUATED)
+def test_nothing_leaves_a_code_block(text):
+    (token,) = MARKDOWN.parse(code_block(text))
+    assert token.content == f"{text}\n"
+
+
+def test_the_summary_stays_within_githubs_limit():
+    results = [
+        result("a/b", **CRASH, backend=f"b{n}", stderr=("x" * 300 + "\n") * 20) for n in range(400)
+    ]
+    summary = markdown_summary(report(results))
+    assert len(summary.encode()) < 2**20
+    assert "more, which the HTML report lists" in summary

@@ -70,4 +70,4 @@ failures:
 
   - reason: set_tensor does not know numpy's uint16, although the runtime has the type.
     outcomes: [fail]
-    cases: [types/write/uint16]
+    cases: [types/write/uint16@array]

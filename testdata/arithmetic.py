@@ -178,7 +178,7 @@ def conv_chain() -> bytes:
 
 
 def lookup(entries: int) -> bytes:
-    """Four int32 indices i give i % 251 + 0.5, from a table. An index past it fails the invoke.
+    """Four int32 indices i give i % 251 + 0.5, from a table. A negative one fails the invoke.
 
     No delegate copies the table, so each run reads the model's own memory.
     """

@@ -31,6 +31,8 @@ def models() -> dict[str, bytes]:
         "names": names(),
         "unnamed": unnamed(),
         "signatures": signatures(),
+        "signature_outputs": signature_outputs(),
+        "signature_strings": build_model(_arithmetic("subtract", "SUB", "difference"), _pick()),
         "signature_large": signature_large(),
     }
 
@@ -43,8 +45,16 @@ def three_outputs() -> Graph:
     graph.outputs += [one, two, three]
     for addend, y in enumerate(graph.outputs, start=1):
         add_constant(graph, x, addend, y)
-    graph.signature = Signature("serving_default", {"x": x}, {"c": two, "a": three, "b": one})
     return graph
+
+
+def signature_outputs() -> bytes:
+    """The same three outputs, under names in yet another order."""
+    graph = three_outputs()
+    one, two, three = graph.outputs
+    outputs = {"c": two, "a": three, "b": one}
+    graph.signature = Signature("serving_default", {"x": graph.inputs[0]}, outputs)
+    return build_model(graph)
 
 
 def mixed() -> Graph:
@@ -116,13 +126,12 @@ def unnamed() -> bytes:
 
 
 def signatures() -> bytes:
-    """Five signatures, whose names are not those of their tensors. The first is the main graph."""
+    """Four signatures, whose names are not those of their tensors. The first is the main graph."""
     return build_model(
         _arithmetic("subtract", "SUB", "difference"),
         _arithmetic("add", "ADD", "sum"),
         _stretchy(),
         _typed(),
-        _pick(),
     )
 
 
@@ -168,7 +177,7 @@ def _typed() -> Graph:
 
 
 def _pick() -> Graph:
-    """Two of three `words`, by int32 `indices`. An index past them fails the invoke."""
+    """Two of three `words`, by int32 `indices`. A negative index fails the invoke."""
     graph = Graph()
     words = graph.input("pick_arg0:0", "string", [3])
     indices = graph.input("pick_arg1:0", "int32", [2])

@@ -146,7 +146,7 @@ FAULTS = {
         resize(it, x, [])
         """,
     ),
-    "types/write/uint16": (
+    "types/write/uint16@array": (
         "Got value of type NOTYPE",
         """
         it, x, y = load("from_uint16.bin")

@@ -80,7 +80,7 @@ cases:
     params:
       uint8-short: {model: from_uint8.bin, dtype: uint8, shape: [3]}
       uint8-long: {model: from_uint8.bin, dtype: uint8, shape: [5]}
-      int8-short: {model: from_int8.bin, dtype: int8, shape: [3]}
+      int16-short: {model: from_int16.bin, dtype: int16, shape: [3]}
       int32-short: {model: from_int32.bin, dtype: int32, shape: [3]}
       int64-half: {model: from_int64.bin, dtype: int64, shape: [2]}
       int64-double: {model: from_int64.bin, dtype: int64, shape: [8]}

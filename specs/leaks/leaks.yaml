@@ -1,4 +1,4 @@
-# Each cycle handles 1 MiB, in fresh buffers: reusing one array hides a leak of arrays.
+# Most cycles handle 1 MiB, in fresh buffers: reusing one array hides a leak of arrays.
 version: 1
 
 fragments:
@@ -19,6 +19,20 @@ cases:
     steps:
       - [open: add_one_large.bin, allocate]
       - leak: {<<: *cycles, steps: *large-run}
+
+  - id: leaks/small-runs
+    title: Many small runs, some of which fail, leave nothing behind
+    level: safe
+    why: A block of a fixed size for each call, or for each error, hides behind large buffers.
+    routes: first
+    steps:
+      - [open: lookup.bin, allocate]
+      - leak:
+          cycles: 256
+          bytes: 65536
+          steps:
+            - [write: {input: 0, dtype: int32, values: [0, 1, 2, 3]}, invoke, read: {output: 0}]
+            - attempt: [write: {input: 0, dtype: int32, values: [0, 1, 2, -1]}, invoke]
 
   - id: leaks/output-buffers
     title: Reads into fresh buffers leave nothing behind

@@ -11,6 +11,7 @@ fragments:
     - invoke: {on: next}
     - read: {on: next, output: 0}
       expect: {values: [11, 21, 31, 41]}
+  - &operands {minuend: &pair {dtype: float32, values: [1, 2]}, another: *pair}
   - &ends
     closed: {how: closed, end: close}
     dropped: {how: dropped, end: {release: interpreter}}
@@ -27,7 +28,8 @@ cases:
         when: after a signature has run
         before:
           - [open: signatures.bin, allocate]
-          - call: {key: 加一, inputs: {entrée: {dtype: float32, values: [4]}}}
+          - call: {key: subtract, inputs: *operands}
+          - attempt: [call: {key: add, inputs: *operands}]
     routes: first
     steps: [$before, close, *recovery]
 
@@ -108,13 +110,16 @@ cases:
       - *recovery
 
   - id: lifetime/signature-after-close
-    title: A signature that has run before is refused after close
+    title: The signature ${key}, which has run before, is refused after close
     level: safe
     why: "c_api.h: a signature runner's lifetime ends with that of its interpreter."
+    params:
+      main: {key: subtract}
+      secondary: {key: add}
     routes: first
     steps:
       - [open: signatures.bin, allocate]
-      - call: &call {key: 加一, inputs: {entrée: {dtype: float32, values: [4]}}}
+      - call: &call {key: $key, inputs: *operands}
       - close
       - call: *call
         expect: refused

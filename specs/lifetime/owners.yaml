@@ -91,7 +91,7 @@ cases:
       - allocate
       - collect
       - attempt:
-          - write: {input: 0, dtype: int32, values: [0, 1, 2, 8]}
+          - write: {input: 0, dtype: int32, values: [0, 1, 2, -1]}
           - invoke
         expect: refused
       - *lookup-run

@@ -105,6 +105,21 @@ cases:
         expect: refused
       - *recovery
 
+  - id: loading/cannot-run-with-options
+    title: A model with ${what} is refused when options are given too
+    level: safe
+    why: "c_api.h: the options carry the error reporter, which gets a format and a va_list."
+    params:
+      custom-operator: {what: a custom operator that is not there, model: bad_custom_operator.bin}
+      operator-version: {what: an unknown version of an operator, model: bad_operator_version.bin}
+    routes: first
+    steps:
+      - attempt:
+          - open: {model: $model, threads: 2}
+          - *use
+        expect: refused
+      - *recovery
+
   - id: loading/no-graph
     title: A model with no graph is refused
     level: safe

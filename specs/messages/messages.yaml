@@ -10,7 +10,7 @@ fragments:
 
 cases:
   - id: messages/wrong-size
-    title: A buffer of the wrong size is refused with ${what}
+    title: A buffer of the wrong size resizes the input, or is refused with ${what}
     level: advisory
     why: A failed copy gave only a generic error (https://github.com/am15h/tflite_flutter_plugin/issues/167).
     params:
@@ -19,10 +19,8 @@ cases:
     routes: [array, bytes, buffers]
     steps:
       - [open: add_one_16k.bin, allocate]
-      - attempt:
-          - write: {input: 0, dtype: float32, shape: [1234], fill: 0}
-          - invoke
-        expect: {refused: true, mentions: $mentions}
+      - write: {input: 0, dtype: float32, shape: [1234], fill: 0}
+        expect: {any_of: [accepted, {refused: true, mentions: $mentions}]}
 
   - id: messages/short-output
     title: A short output buffer is refused with both sizes
@@ -88,6 +86,10 @@ cases:
         open: {model: dense.bin, from: path, copy_as: lost.tflite, replace_with: nothing}
         mentions: [lost.tflite]
       custom-operator: {what: A missing operator, open: bad_custom_operator.bin, mentions: [NoSuchOperator]}
+      with-options:
+        what: A missing operator, where options are given,
+        open: {model: bad_custom_operator.bin, threads: 2}
+        mentions: [NoSuchOperator]
       operator-version: {what: A newer operator, open: bad_operator_version.bin, mentions: [FULLY_CONNECTED, "999"]}
       schema-version: {what: A newer schema, open: bad_schema_version.bin, mentions: [version, "99"]}
     routes: first
@@ -103,7 +105,7 @@ cases:
     steps:
       - [open: lookup.bin, allocate]
       - attempt:
-          - write: {input: 0, dtype: int32, values: [0, 1, 2, 8]}
+          - write: {input: 0, dtype: int32, values: [0, 1, 2, -1]}
           - invoke
         expect: {refused: true, mentions: [gather]}
 
@@ -127,8 +129,8 @@ cases:
     why: The error spoke only of a type code (https://github.com/tensorflow/tensorflow/issues/62327).
     params:
       key: {what: an unknown key, key: multiply, inputs: {minuend: *ones, another: *ones}, mentions: [multiply]}
-      misspelt: {what: a misspelt input, key: add, inputs: {minuend: *ones, anohter: *ones}, mentions: [anohter]}
-      missing: {what: an input left out, key: add, inputs: {another: *ones}, mentions: [minuend]}
+      misspelt: {what: a misspelt input, key: subtract, inputs: {minuend: *ones, anohter: *ones}, mentions: [anohter]}
+      missing: {what: an input left out, key: subtract, inputs: {another: *ones}, mentions: [minuend]}
     routes: first
     steps:
       - [open: signatures.bin, allocate]

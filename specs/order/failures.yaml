@@ -1,4 +1,4 @@
-# lookup.bin gives each index plus 0.5, and fails for an index past 7.
+# lookup.bin gives each index plus 0.5, and fails for a negative index.
 version: 1
 
 fragments:
@@ -9,7 +9,7 @@ fragments:
       expect: {values: [7.5, 0.5, 3.5, 1.5]}
   - &failed-run
     attempt:
-      - write: {input: 0, dtype: int32, values: [0, 1, 2, 8]}
+      - write: {input: 0, dtype: int32, values: [0, 1, 2, -1]}
       - invoke
     expect: refused
   - &recovery
@@ -53,7 +53,7 @@ cases:
     routes: first
     steps:
       - [open: lookup.bin, allocate, *good-run]
-      - run: {inputs: [{dtype: int32, values: [0, 1, 2, 8]}]}
+      - run: {inputs: [{dtype: int32, values: [0, 1, 2, -1]}]}
         expect: refused
       - run: {inputs: [{dtype: int32, values: [2, 4, 6, 5]}]}
         expect: {outputs: [values: [2.5, 4.5, 6.5, 5.5]]}

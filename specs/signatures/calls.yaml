@@ -10,6 +10,7 @@ fragments:
   - &add
     call: {key: add, inputs: *operands}
     expect: {outputs: {sum: {values: [11, 22]}}}
+  - &ones {dtype: float32, values: [1, 1]}
   - &typed [array, nested]
 
 cases:
@@ -17,8 +18,7 @@ cases:
     title: ${model} lists its signatures and their own names for the tensors
     why: Outputs could not be matched to their meaning (https://github.com/tensorflow/tfjs/issues/6407).
     params:
-      none: {model: add_one.bin, signatures: {}}
-      one: {model: three_outputs.bin, signatures: {serving_default: {inputs: [x], outputs: [a, b, c]}}}
+      one: {model: signature_outputs.bin, signatures: {serving_default: {inputs: [x], outputs: [a, b, c]}}}
       several:
         model: signatures.bin
         signatures:
@@ -26,12 +26,23 @@ cases:
           add: {inputs: [minuend, another], outputs: [sum]}
           加一: {inputs: [entrée], outputs: [résultat]}
           mixed: {inputs: [f, i, u], outputs: [f, i, u]}
-          pick: {inputs: [words, indices], outputs: [picked]}
     steps:
       - open: $model
       - allocate
       - signatures:
         expect: {signatures: $signatures}
+
+  - id: signatures/list-none
+    title: A model with no signatures lists none, or the runtime's stand-in for its main graph
+    why: "schema.fbs: signature_defs is optional."
+    steps:
+      - open: add_one.bin
+      - allocate
+      - signatures:
+        expect:
+          any_of:
+            - signatures: {}
+            - signatures: {<placeholder signature>: {inputs: [pixels], outputs: [scores]}}
 
   - id: signatures/call
     title: The ${which} signature runs its own graph
@@ -52,9 +63,9 @@ cases:
     routes: first
     steps:
       - open: signatures.bin
-      - attempt: [*add, *subtract]
+      - attempt: [*subtract, *add]
       - allocate
-      - *add
+      - *subtract
 
   - id: signatures/inputs-by-name
     title: Inputs are matched by name, in whatever order they are given
@@ -75,7 +86,7 @@ cases:
     why: Converters list outputs in any order (https://github.com/tensorflow/tensorflow/issues/55242).
     routes: copying
     steps:
-      - open: three_outputs.bin
+      - open: signature_outputs.bin
       - allocate
       - call: {key: serving_default, inputs: {x: {dtype: float32, values: [10, 20]}}}
         expect: {outputs: {a: {values: [13, 23]}, b: {values: [11, 21]}, c: {values: [12, 22]}}}
@@ -123,7 +134,7 @@ cases:
     why: Its tensors belong to another subgraph than the interpreter's own.
     routes: *typed
     steps:
-      - open: signatures.bin
+      - open: signature_strings.bin
       - allocate
       - call:
           key: pick
@@ -147,19 +158,20 @@ cases:
       - *subtract
 
   - id: signatures/held
-    title: A signature's result stays as it is after the next call
+    title: The ${which} signature's result stays as it is after the next call
     why: The next call overwrites the tensor that it was read from.
+    params:
+      main: {which: first, key: subtract, hold: {difference: first}, result: [9, 18]}
+      secondary: {which: second, key: add, hold: {sum: first}, result: [11, 22]}
     routes: copying
     unless: results-are-views
     steps:
       - open: signatures.bin
       - allocate
-      - call: {key: add, inputs: *operands, hold: {sum: first}}
-        expect: {outputs: {sum: {values: [11, 22]}}}
-      - call: {key: add, inputs: {minuend: &ones {dtype: float32, values: [1, 1]}, another: *ones}}
-        expect: {outputs: {sum: {values: [2, 2]}}}
+      - call: {key: $key, inputs: *operands, hold: $hold}
+      - call: {key: $key, inputs: {minuend: *ones, another: *ones}}
       - recall: first
-        expect: {dtype: float32, values: [11, 22]}
+        expect: {dtype: float32, values: $result}
 
   - id: signatures/main-graph-afterwards
     title: The interpreter's own calls still run the main graph after a secondary signature
@@ -196,22 +208,34 @@ cases:
     params:
       unknown-key: {what: an unknown key, key: multiply, inputs: *operands}
       key-prefix: {what: the start of a key, key: sub, inputs: *operands}
-      misspelt-input: {what: a misspelt input, key: add, inputs: {minuend: *ones, anohter: *ones}}
-      extra-input: {what: an input too many, key: add, inputs: {<<: *operands, third: *ones}}
-      missing-input: {what: an input left out, key: add, inputs: {minuend: *ones}}
-      missing-main-input: {what: an input of the main graph left out, key: subtract, inputs: {another: *ones}}
+      misspelt-input: {what: a misspelt input, key: subtract, inputs: &misspelt {minuend: *ones, anohter: *ones}}
+      extra-input: {what: an input too many, key: subtract, inputs: {<<: *operands, third: *ones}}
+      missing-input: {what: an input left out, key: subtract, inputs: &missing {minuend: *ones}}
       unequal-lengths:
         what: inputs that do not fit each other
-        key: add
-        inputs: {minuend: {dtype: float32, values: [1, 2, 3]}, another: *ones}
+        key: subtract
+        inputs: &unequal {minuend: {dtype: float32, values: [1, 2, 3]}, another: *ones}
     routes: first
     steps:
-      - open: signatures.bin
-      - allocate
-      - [*add, *subtract]
+      - [open: signatures.bin, allocate, *subtract]
       - call: {key: $key, inputs: $inputs}
         expect: refused
-      - [*add, *subtract]
+      - *subtract
+
+  - id: signatures/bad-secondary-call
+    title: A call of the second signature with ${what} is refused
+    level: safe
+    why: Its tensors are reached by other calls than the main graph's, which check no more.
+    params:
+      misspelt-input: {what: a misspelt input, inputs: *misspelt}
+      missing-input: {what: an input left out, inputs: *missing}
+      unequal-lengths: {what: inputs that do not fit each other, inputs: *unequal}
+    routes: first
+    steps:
+      - [open: signatures.bin, allocate, *add]
+      - call: {key: add, inputs: $inputs}
+        expect: refused
+      - *add
 
   - id: signatures/wrong-type
     title: Integers for a float32 input of a signature are refused or converted
@@ -221,9 +245,38 @@ cases:
     steps:
       - open: signatures.bin
       - allocate
-      - call: {key: add, inputs: {minuend: *ones, another: {dtype: int32, values: [3, 4]}}}
+      - call: {key: subtract, inputs: {minuend: *ones, another: {dtype: int32, values: [3, 4]}}}
+        expect: {any_of: [refused, {outputs: {difference: {values: [-2, -3]}}}]}
+      - *subtract
+
+  - id: signatures/fixed-dimension
+    title: Inputs of another length than a signature fixes are refused, or give the right result
+    level: safe
+    why: "c_api.h: TfLiteSignatureRunnerResizeInputTensor changes only the dimensions that are -1."
+    params:
+      short: {shape: [1]}
+      long: {shape: [3]}
+    routes: [first, array, nested]
+    steps:
+      - [open: signatures.bin, allocate, *subtract]
+      - call:
+          key: subtract
+          inputs:
+            minuend: {dtype: float32, shape: $shape, fill: 5}
+            another: {dtype: float32, shape: $shape, fill: 2}
+        expect: {any_of: [refused, {outputs: {difference: {shape: $shape, fill: 3}}}]}
+      - *subtract
+
+  - id: signatures/layout
+    title: A strided input of a signature is refused, or gives the right result
+    level: safe
+    why: The C API takes one plain block, here as for the interpreter's own inputs.
+    routes: array
+    steps:
+      - [open: signatures.bin, allocate]
+      - call: {key: add, inputs: {minuend: *ones, another: {dtype: float32, values: [3, 4], layout: strided}}}
         expect: {any_of: [refused, {outputs: {sum: {values: [4, 5]}}}]}
-      - *add
+      - *subtract
 
   - id: signatures/failed-invoke
     title: A signature whose operator fails reports it, and then works
@@ -231,12 +284,12 @@ cases:
     why: "c_api.h: TfLiteSignatureRunnerInvoke returns a status."
     routes: [first, array, nested]
     steps:
-      - open: signatures.bin
+      - open: signature_strings.bin
       - allocate
       - &pick
         call: {key: pick, inputs: {words: &words {dtype: string, values: [a, b, c]}, indices: {dtype: int32, values: [2, 0]}}}
         expect: {outputs: {picked: {values: [c, a]}}}
-      - call: {key: pick, inputs: {words: *words, indices: {dtype: int32, values: [0, 99]}}}
+      - call: {key: pick, inputs: {words: *words, indices: {dtype: int32, values: [0, -1]}}}
         expect: refused
       - *pick
 

@@ -159,6 +159,19 @@ cases:
       - read: {output: 0}
         expect: {values: [e, b]}
 
+  - id: strings/dropped-input
+    title: Strings that are collected between write and invoke still count
+    why: The runtime owns a string tensor's memory, so it must not be left pointing at the caller's.
+    routes: [first, array, nested]
+    steps:
+      - open: string_reverse.bin
+      - allocate
+      - write: {input: 0, dtype: string, values: [a, b, c, d]}
+      - collect
+      - invoke
+      - read: {output: 0}
+        expect: {values: [d, c, b, a]}
+
   - id: strings/held
     title: Strings that were read stay as they are after another run
     why: The next run frees or overwrites the bytes that they were read from.

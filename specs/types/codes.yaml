@@ -11,20 +11,27 @@ cases:
       int32: {dtype: int32}
       int64: {dtype: int64}
       uint8: {dtype: uint8}
-      uint16: {dtype: uint16}
       uint32: {dtype: uint32}
       uint64: {dtype: uint64}
       float16: {dtype: float16}
       float64: {dtype: float64}
       complex64: {dtype: complex64}
       complex128: {dtype: complex128}
-    steps:
+    steps: &both-sides
       - open: "copy_${dtype}.bin"
       - allocate
       - info: {input: 0}
         expect: {dtype: $dtype}
       - info: {output: 0}
         expect: {dtype: $dtype}
+
+  - id: types/reported
+    title: A ${dtype} tensor is reported as one
+    why: The runtime gained it before the binding (https://github.com/tensorflow/tensorflow/issues/57027).
+    params:
+      uint16: {dtype: uint16}
+    runtime: ">=2.14"
+    steps: *both-sides
 
   - id: types/reported-apart
     title: An input and an output of differing types each report their own

@@ -77,6 +77,21 @@ cases:
       - read: {output: 0}
         expect: {values: [4, 5, 6, 7]}
 
+  - id: types/wrong-one-call
+    title: The one-call API refuses or converts int32 values for a float32 input
+    level: safe
+    why: Inputs were not checked for type (https://github.com/margelo/react-native-fast-tflite/pull/27).
+    routes: typed
+    steps:
+      - open: add_one.bin
+      - allocate
+      - &one-call
+        run: {inputs: [{dtype: float32, values: [10, 20, 30, 40]}]}
+        expect: {outputs: [values: [11, 21, 31, 41]]}
+      - run: {inputs: [{dtype: int32, values: *four}]}
+        expect: {any_of: [refused, {outputs: [values: *sums]}]}
+      - *one-call
+
   - id: types/wrong-output
     title: A ${dtype} buffer for a ${tensor} output is refused, or gets converted values
     level: safe

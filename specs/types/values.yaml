@@ -3,17 +3,17 @@
 version: 1
 
 fragments:
-  # Each value is exact in its type and in float32.
+  # Each value is exact in its type and in float32. Older runtimes lack some of the casts.
   - &castable
-    int8: {dtype: int8, values: [-128, -1, 2, 127]}
-    int16: {dtype: int16, values: [-32768, -2, 258, 32767]}
-    int32: {dtype: int32, values: [-2147483648, -2, 66051, 2147483520]}
-    int64: {dtype: int64, values: [-1099511627776, -2, 66051, 4611686018427387904]}
-    uint8: {dtype: uint8, values: [0, 127, 128, 255]}
-    uint16: {dtype: uint16, values: [0, 258, 32768, 65535]}
-    uint32: {dtype: uint32, values: [0, 66051, 2147483648, 4278190080]}
-    float16: {dtype: float16, values: [-65504, 0.5, 1.0009765625, 0.00006103515625]}
-    float64: {dtype: float64, values: [-1.5, 0.0009765625, 16777215, 1099511627776]}
+    int8: {dtype: int8, runtime: ">=2.14", values: [-128, -1, 2, 127]}
+    int16: {dtype: int16, runtime: ">=2", values: [-32768, -2, 258, 32767]}
+    int32: {dtype: int32, runtime: ">=2", values: [-2147483648, -2, 66051, 2147483520]}
+    int64: {dtype: int64, runtime: ">=2", values: [-1099511627776, -2, 66051, 4611686018427387904]}
+    uint8: {dtype: uint8, runtime: ">=2", values: [0, 127, 128, 255]}
+    uint16: {dtype: uint16, runtime: ">=2.14", values: [0, 258, 32768, 65535]}
+    uint32: {dtype: uint32, runtime: ">=2.14", values: [0, 66051, 2147483648, 4278190080]}
+    float16: {dtype: float16, runtime: ">=2.14", values: [-65504, 0.5, 1.0009765625, 0.00006103515625]}
+    float64: {dtype: float64, runtime: ">=2.14", values: [-1.5, 0.0009765625, 16777215, 1099511627776]}
   - &write
     - open: "from_${dtype}.bin"
     - allocate
@@ -55,12 +55,14 @@ cases:
     title: The model receives the ${dtype} values that were written
     why: One type was written with the wrong bytes (https://github.com/tensorflow/flutter-tflite/issues/166).
     params: *castable
+    runtime: $runtime
     steps: *write
 
   - id: types/read
     title: The caller receives the ${dtype} values that were computed
     why: "c_api_types.h: each TfLiteType has its own width and sign."
     params: *castable
+    runtime: $runtime
     steps: *read
 
   - id: types/read-constant

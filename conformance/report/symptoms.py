@@ -8,7 +8,7 @@ from conformance.report.model import CaseInfo, Result, StepInfo
 
 # Quoted names, lists, paths, element types and numbers: what one fault's messages differ in.
 _PARTICULARS = re.compile(
-    r"""'[^']*'|"[^"]*"|\[[^\[\]]*\]|\S*[/\\]\S*|\bbool\w*|\w*\d\w*""", re.IGNORECASE
+    r"""'[^']*'|"[^"]*"|\[[^\[\]]*\]|\S*[/\\]\S*|\b(?:bool|string)\w*|\w*\d\w*""", re.IGNORECASE
 )
 _SHOWN_CHARACTERS = 200
 _COMPARED_CHARACTERS = 1000
@@ -37,7 +37,8 @@ def symptom(result: Result, case: CaseInfo) -> Symptom:
         refusal = (result.observed or "").removeprefix("refused: ")
         return _quoting("Wrongly refused: ", refusal or message)
     if result.outcome == "error":
-        return _quoting("Error in the driver: ", message)
+        # What follows the first line is a stack trace.
+        return _quoting("Error in the driver: ", message.strip().partition("\n")[0])
     if result.outcome == "unsupported" or result.kind == "leak":
         return _quoting("Leak: " if result.kind else "", message)
     if step is None:
@@ -60,7 +61,7 @@ def argument(step: StepInfo, key: str) -> str | None:
 
 
 def _quoting(prefix: str, message: str) -> Symptom:
-    line = " ".join(message.strip().partition("\n")[0].split())
+    line = " ".join(message.split())
     shown = line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}..."
     return Symptom(prefix + shown, form=prefix + _PARTICULARS.sub("_", line[:_COMPARED_CHARACTERS]))
 

@@ -66,6 +66,7 @@ def figures(report: Report) -> str:
         if each in ("known", "advisory")
         else f"{counts[each]:,} {each}"
         for each in shown_standings(counts)
+        if counts[each] or each != "failed"
     ]
     for count, noun in (len(report.incidents), "incident"), (len(report.problems), "problem"):
         parts += [plural(count, noun)] if count else []

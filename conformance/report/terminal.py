@@ -142,7 +142,9 @@ def _cause(cause: Cause, report: Report, width: int) -> list[Text]:
         **result_details(example, case),
     }
     title = f"{cause.backend}, {plural(len(cause.results), 'result')}: {cause.title}"
-    shown = {name: text for name, text in details.items() if text and text != cause.title}
+    if example.reason and example.reason in cause.title:
+        del details["known"]
+    shown = {name: text for name, text in details.items() if text}
     return [
         *_heading(cause.label.upper(), _STYLES[cause.label], title, width),
         *_details(shown, width),

@@ -21,7 +21,7 @@ def test_eighty_failures_of_one_bug_are_one_group_with_the_smallest_example():
 def test_refusals_are_told_apart_by_their_message_but_not_by_its_particulars():
     messages = [
         "cast.cc:101 Type FLOAT16 of tensor 'a' is unsupported, shape [1, 2]",
-        "cast.cc:134 Type BOOL of tensor 'other' is unsupported, shape []\n  at a.stack.Trace",
+        "cast.cc:134 Type STRING of tensor 'other' is unsupported, shape []",
         "Tensor has not been allocated",
     ]
     refused = {"outcome": "fail", "kind": "wrongly refused", "fails_run": True, "step": 3}

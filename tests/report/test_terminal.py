@@ -30,7 +30,7 @@ def test_a_green_run_is_its_table_and_one_sentence():
         "known failures      1",
         "unsupported         1",
         "",
-        "Conforms: 1 passed, 0 failed, 1 known failure, 1 unsupported.",
+        "Conforms: 1 passed, 1 known failure, 1 unsupported.",
     ]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from conformance.elements import buffer_type
 from conformance.errors import ConformanceError
 from conformance.models import ModelSummary, TensorSummary
 from conformance.upgrade.inputs import Inputs
@@ -82,10 +83,12 @@ class Drafter:
     def _metadata(self) -> Draft:
         draft = self._draft("metadata", "inputs and outputs", "allocate")
         draft.ask("counts", None, "inputs", "outputs")
-        for target, _ in self._targets():
+        for target, tensor in self._targets():
             # An output's shape is settled only by a run, and the read after it checks that.
             shape = ["shape"] if "input" in target else []
-            draft.ask("info", target, "name", "dtype", *shape)
+            # A binding may report a type of less than a byte as the one that it unpacks to.
+            dtype = ["dtype"] if buffer_type(tensor.dtype) == tensor.dtype else []
+            draft.ask("info", target, "name", *dtype, *shape)
         return draft
 
     def _outputs(self) -> Draft:

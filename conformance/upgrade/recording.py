@@ -61,10 +61,12 @@ def record_model(request: Request, settings: Settings, spec: Path) -> Recording:
         recorder = _Recorder(request, Path(temporary), target.stem)
         with Session(settings.backends[0], settings, KnownFailures(())) as session:
             cases = recorder.record(session)
-            backend = f"{session.driver.binding} {session.driver.binding_version or ''}".strip()
-            header = _HEADER.format(backend=backend, seed=request.seed)
-            draft = Path(temporary, target.name)
-            replace_file(draft, spec_text(_with_paths(cases, str), header))
+        backend = f"{session.driver.binding} {session.driver.binding_version or ''}".strip()
+        header = _HEADER.format(backend=backend, seed=request.seed)
+        draft = Path(temporary, "draft.yaml")
+        replace_file(draft, spec_text(_with_paths(cases, str), header))
+        # Another process, since junk such as an address can stay the same within one.
+        with Session(settings.backends[0], settings, KnownFailures(())) as session:
             _verify(session, load_spec(draft))
         _publish(cases, header, target, recorder.files)
     return Recording([case["id"] for case in cases], list(dict.fromkeys(recorder.warnings)))

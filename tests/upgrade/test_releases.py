@@ -9,7 +9,7 @@ import pytest
 import tflite
 
 from conformance.engine.suite import Suite
-from conformance.paths import SPECS
+from conformance.paths import SPECS, TESTDATA
 from conformance.settings import Settings, choose_backends
 from conformance.spec import load_spec
 
@@ -86,9 +86,19 @@ def test_bisect_names_the_release_that_checks_for_division_by_zero(tool):
 
 
 def test_bisect_counts_values_only_when_asked(tool):
-    arguments = ["bisect", "probes/drift/mean-int8", "--from=1.2.0", "--to=1.4.0"]
+    arguments = ["bisect", "probes/cast/uint8-nan", "--from=2.1.6", "--to=2.2.0"]
     assert tool(*arguments).returncode == 1
     assert tool(*arguments, "--values").returncode == 0
+
+
+def test_results_that_do_not_repeat_are_not_recorded(quick_tool, tmp_path):
+    # The wheels write an address in place of a scalar string.
+    finished = quick_tool(
+        "record", TESTDATA / "string_scalar.bin", "--backend", NEW, "-o", "m.yaml"
+    )
+    assert finished.exit_code == 2
+    assert "does not repeat" in finished.output
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("backend", BACKENDS)

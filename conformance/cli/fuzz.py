@@ -50,7 +50,7 @@ def fuzz(
     outputs = Outputs.take(flags)
     check_writable((out if out.exists() else out.parent) / "finding.yaml")
     families, default = operator_families() if ops else (BINDING_FAMILIES, BINDING_EXAMPLES)
-    families = _chosen(families, only)
+    chosen = _chosen(families, only)
     seed = random.randrange(10**6) if seed is None else seed
     settings = make_settings(**flags)
 
@@ -60,7 +60,7 @@ def fuzz(
         click.echo(f"seed {seed}", err=True)
         try:
             # One at a time, so that an interrupt keeps what was found.
-            for trial in _search(suite, families, seed, examples or default):
+            for trial in _search(suite, chosen, seed, examples or default):
                 trials.append(trial)
             complete = True
         except KeyboardInterrupt:

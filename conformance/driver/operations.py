@@ -196,9 +196,10 @@ class Operations:
         route, wanted = request["route"], request["outputs"]
         inputs = [self.buffer(buffer, route) for buffer in request["inputs"]]
         into = {w["position"]: self.buffer(w["into"], route) for w in wanted if "into" in w}
-        outputs = dict(enumerate(self.adapter.run(self.interpreter(request), inputs, into))) | into
-        given = [w for w in wanted if w["position"] in outputs]
-        return {"tensors": [self.result(outputs[w["position"]], w) for w in given]}
+        outputs = self.adapter.run(self.interpreter(request), inputs, into)
+        with binding_call():
+            values = [into.get(w["position"], outputs[w["position"]]) for w in wanted]
+        return {"tensors": list(map(self.result, values, wanted))}
 
     def do_signatures(self, request: Request) -> Reply:
         return {"signatures": self.adapter.signatures(self.interpreter(request))}

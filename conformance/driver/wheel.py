@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,9 @@ class WheelAdapter(Adapter):
     routes = ("array", "view")
 
     def __init__(self, module_name: str) -> None:
+        # The wheels know bfloat16 only after this import, which must not depend on an earlier case.
+        with suppress(ImportError):
+            importlib.import_module("ml_dtypes")
         self.module = importlib.import_module(module_name)
         package = importlib.import_module(module_name.partition(".")[0])
         self.binding, self.binding_version = module_name, package.__version__

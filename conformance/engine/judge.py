@@ -42,9 +42,8 @@ class Judge:
 
     def judge(self, exchange: Exchange, reply: Reply, in_attempt: bool) -> None:
         step = exchange.checks[0].step
-        if reply.status in ("unsupported", "error"):
-            outcome = "error" if reply.status == "error" else "unsupported"
-            raise Decided(outcome, step, reply.message[:_KEPT_MESSAGE] or reply.status)
+        if reply.status == "unsupported" or reply.status == "error":
+            raise Decided(reply.status, step, reply.message[:_KEPT_MESSAGE] or reply.status)
         _check_guards(step, reply)
         if reply.status == "refused":
             self._refused(step, reply.message[:_KEPT_MESSAGE], in_attempt)
@@ -99,7 +98,7 @@ class Judge:
             given = reply.tensors or []
             wires = {"": given[check.part]} if check.part < len(given) else {}
         elif check.readings:
-            wires = reply.tensor and {"": reply.tensor}
+            wires = {"": reply.tensor} if reply.tensor else None
         else:
             return {}
         if wires is None:

@@ -22,8 +22,10 @@ def measure(family: Sequence[psutil.Process]) -> Usage:
         with suppress(psutil.Error):
             usage["bytes"] += member.memory_info().rss
             usage["threads"] += member.num_threads()
-            files = member.num_handles() if sys.platform == "win32" else member.num_fds()
-            usage["open files"] += files
+            if sys.platform == "win32":
+                usage["open files"] += member.num_handles()
+            else:
+                usage["open files"] += member.num_fds()
     return usage
 
 

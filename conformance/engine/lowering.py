@@ -73,7 +73,7 @@ class RunLowering:
         return [self._run(step, inputs, [], (Check(step),))]
 
     def _invoke(self, step: Step, following: Iterator[Step]) -> Exchange:
-        name, reads = step.action.on, {}
+        name, reads = step.action.on, dict[int, Step]()
         if must_succeed(step.expect):
             self._invoked.add(name)
             for read in takewhile(self._is_good_read, following):

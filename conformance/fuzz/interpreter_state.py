@@ -59,7 +59,7 @@ class InterpreterState:
         shape = self.shape if shape is None else shape
         ramp = np.arange(np.prod(shape, dtype=int)).reshape(shape) + seed
         within = ramp % _LOOKUP_ENTRIES if self.subject is LOOKUP else ramp
-        return within.astype(self.subject.dtype)
+        return np.asarray(within, self.subject.dtype)
 
     def writing(self, position: int, values: Array) -> dict[str, Any]:
         return self.step("write", input=position, dtype=self.subject.dtype, values=values.tolist())

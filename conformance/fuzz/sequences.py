@@ -167,7 +167,8 @@ class _Script:
         if not (state.subject is LOOKUP and state.allocated and self.allows("failed-invoke")):
             return []
         state.forget_data()
-        return [state.writing(0, state.values(seed) + 100), state.step("invoke") | _REFUSED]
+        # Old runtimes check only that an index is not negative.
+        return [state.writing(0, -1 - state.values(seed)), state.step("invoke") | _REFUSED]
 
     def reset(self, state: InterpreterState, seed: int) -> list[Any]:
         if not (state.subject.stateful and state.allocated and self.allows("reset")):

@@ -34,7 +34,8 @@ class KnownFailure:
         return self.entry.unstable
 
     def surprise(self, outcome: Outcome) -> str | None:
-        if outcome in self.entry.outcomes or (outcome == "pass" and self.unstable):
+        # Undefined behaviour may spare a case, which then ends as it would without the fault.
+        if outcome in self.entry.outcomes or (self.unstable and outcome in ("pass", "unsupported")):
             return None
         listed = " or ".join(self.entry.outcomes)
         return f"unexpected {outcome}: {self.path.name} lists this case as {listed}"

@@ -33,7 +33,7 @@ def _padded(data: bytes) -> bytes:
 def _stored_bytes(tensor: Tensor) -> bytes:
     assert tensor.data is not None
     if tensor.sparse:
-        return tensor.data[tensor.data != 0].tobytes()
+        return np.extract(tensor.data != 0, tensor.data).tobytes()
     if tensor.dtype != "string":
         return tensor.data.tobytes()
     strings = list(tensor.data.flat)

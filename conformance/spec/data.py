@@ -31,9 +31,9 @@ _SOURCES = ("values", "fill", "ramp", "hex", "file")
 def _find_file(name: Any, info: ValidationInfo) -> Path:
     if not isinstance(name, str):
         raise ValueError(wrong_type(name, "text"))
-    for folder in (info.context, TESTDATA):
-        if os.path.isfile(folder / name):  # noqa: PTH113 (Path.is_file raises on a long name)
-            return Path(folder / name).absolute()
+    for file in (Path(info.context or ".", name), TESTDATA / name):
+        if os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a long name)
+            return file.absolute()
     raise ValueError(f"there is no file {name!r} beside the spec or among the bundled models")
 
 

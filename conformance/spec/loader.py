@@ -107,4 +107,4 @@ def _case(written: dict[str, Any], line: int, checker: Checker) -> Case | None:
     # A step that was left out would make the names that it defines look undefined.
     if len(checker.mistakes) == before:
         check_references(steps, checker)
-    return heading and Case(heading, steps, checker.path, line)
+    return Case(heading, steps, checker.path, line) if heading else None

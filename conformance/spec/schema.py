@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from conformance.spec.case import Heading
@@ -15,7 +16,7 @@ _PARAMETER: Schema = {"type": "string", "pattern": "\\$"}
 
 
 def spec_schema() -> Schema:
-    models = [Heading, Refused]
+    models: list[type[BaseModel]] = [Heading, Refused]
     models += [model for verb in VERBS.values() for model in (verb.arguments, verb.result) if model]
     _, schema = models_json_schema([(model, "validation") for model in dict.fromkeys(models)])
     definitions = _allowing_parameters(schema["$defs"])

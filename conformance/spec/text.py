@@ -36,7 +36,8 @@ def flow_text(value: Any, *, brief: bool = False) -> str:
 def _quoted(text: str) -> str:
     if _UNQUOTED.fullmatch(text) and plain_scalar(text) is text:
         return text
-    return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=math.inf).rstrip()
+    quoted: str = yaml.safe_dump(text, default_style='"', allow_unicode=True, width=math.inf)
+    return quoted.rstrip()
 
 
 def spec_text(cases: Sequence[Mapping[str, Any]], comment: str = "") -> str:

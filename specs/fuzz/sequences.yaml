@@ -427,7 +427,7 @@ cases:
       - invoke: {on: a}
       - read: {on: a, output: 0}
         expect: {values: [2.5, 3.5, 4.5, 5.5]}
-      - write: {on: a, input: 0, dtype: int32, values: [102, 103, 104, 105]}
+      - write: {on: a, input: 0, dtype: int32, values: [-3, -4, -5, -6]}
       - invoke: {on: a}
         expect: refused
       - write: {on: a, input: 0, dtype: int32, values: [5, 6, 7, 0]}

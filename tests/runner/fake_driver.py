@@ -1,0 +1,176 @@
+"""The real Python driver, with faults that a case sets off by the first value that it writes.
+
+`python fake_driver.py [MODE]`; the modes change the driver as a whole.
+"""
+
+import atexit
+import ctypes
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+from conformance.driver import Adapter, UnsupportedError, binding_call, serve
+from conformance.driver.reference import ReferenceAdapter
+
+FAULTS = {}
+LEAKED = []
+
+
+def fault(number):
+    return lambda function: FAULTS.setdefault(number, function)
+
+
+def say(data):
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+@fault(101)
+def wrong_value(buffer):
+    buffer[1] += 1
+
+
+@fault(102)
+def segfault(buffer):
+    print("last words", file=sys.stderr, flush=True)
+    ctypes.string_at(0)
+
+
+@fault(103)
+def hang(buffer):
+    child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+    if "PID_FILE" in os.environ:
+        Path(os.environ["PID_FILE"]).write_text(f"{os.getpid()} {child.pid}")
+    time.sleep(600)
+
+
+@fault(104)
+def garbage(buffer):
+    say(b"\n@@tflc {not json\n")
+
+
+@fault(105)
+def unsupported(buffer):
+    raise UnsupportedError("no such call")
+
+
+@fault(106)
+def quiet_exit(buffer):
+    os._exit(0)
+
+
+@fault(107)
+def driver_bug(buffer):
+    raise KeyError("a bug in the driver")
+
+
+@fault(108)
+def refuse(buffer):
+    with binding_call():
+        raise ValueError("not today")
+
+
+@fault(109)
+def log_in_mid_line(buffer):
+    say(b"\xff native log with no newline")
+
+
+@fault(110)
+def overrun(buffer):
+    ctypes.memset(buffer.ctypes.data + buffer.nbytes, 0, 3)
+
+
+@fault(111)
+def poison_later_cases(buffer):
+    FAULTS[1] = segfault
+
+
+@fault(112)
+def exit_badly_at_the_end(buffer):
+    atexit.register(os._exit, 3)
+
+
+@fault(113)
+def leak_memory(buffer):
+    LEAKED.append(b"x" * 2**20)
+
+
+@fault(114)
+def leak_files(buffer):
+    LEAKED.append(os.open(os.devnull, os.O_RDONLY))
+
+
+@fault(115)
+def flood_stderr(buffer):
+    for _ in range(200):
+        sys.stderr.write("x" * 2**20)
+    segfault(buffer)
+
+
+@fault(116)
+def endless_reply(buffer):
+    say(b"\n@@tflc ")
+    while True:
+        say(b"1" * 2**20)
+
+
+@fault(117)
+def cache_that_levels_off(buffer):
+    LEAKED.append(b"x" * 2**20)
+    del LEAKED[:-50]
+
+
+class Faulty(ReferenceAdapter):
+    routes = ("array", "bytes")
+
+    def write(self, tensor, route, buffer):
+        if route == "array" and buffer.size:
+            FAULTS.get(int(buffer.flat[0]), len)(buffer)
+        super().write(tensor, route, buffer)
+
+
+class Lenient(ReferenceAdapter):
+    """Pads or cuts a typed buffer to fit."""
+
+    routes = ("array", "bytes")
+
+    def write(self, tensor, route, buffer):
+        fitted = np.resize(buffer, tensor.shape) if route == "array" else buffer
+        super().write(tensor, route, fitted)
+
+
+class SizeLimit(ReferenceAdapter):
+    """Loses what lies past the 40th element."""
+
+    routes = ("array",)
+
+    def write(self, tensor, route, buffer):
+        buffer.flat[40:] = 0
+        super().write(tensor, route, buffer)
+
+
+class RunOnly(Adapter):
+    binding = "run only"
+    features = ("implicit-resize",)
+    open, close, run = ReferenceAdapter.open, ReferenceAdapter.close, ReferenceAdapter.run
+
+
+class OpenOnly(Adapter):
+    binding = "open only"
+    open = ReferenceAdapter.open
+
+
+MODES = {
+    "faulty": Faulty,
+    "lenient": Lenient,
+    "size-limit": SizeLimit,
+    "run-only": RunOnly,
+    "open-only": OpenOnly,
+}
+
+if __name__ == "__main__":
+    serve(MODES[sys.argv[1]])

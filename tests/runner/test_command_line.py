@@ -1,0 +1,139 @@
+import json
+import os
+import shlex
+import signal
+import sys
+import time
+
+import psutil
+import pytest
+
+from conformance.driver import start
+from conformance.paths import SPECS
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_a_run_goes_on_past_failures_and_exits_1(cli, spec, fake, workers):
+    file = spec(wrong=101, crash=102, good=1, lacking=105)
+    done = cli("run", file, "--driver", fake(), "--json", "report.json", "-n", workers)
+    assert done.returncode == 1
+    assert done.outcomes == {
+        "t/wrong": "fail",
+        "t/crash": "crash",
+        "t/good": "pass",
+        "t/lacking": "unsupported",
+    }
+    assert done.report["complete"]
+
+
+def test_incidents_reach_the_report_from_xdist_workers(cli, spec, fake):
+    done = cli("run", spec(a=112), "--driver", fake(), "--json", "report.json", "-n2")
+    assert (done.returncode, len(done.report["incidents"])) == (1, 1)
+
+
+def test_the_rerun_command_runs_just_that_case(cli, spec, fake, tmp_path):
+    file = spec(good=1, wrong=101).rename(tmp_path / "it's $(a) [spec]::x.yml")
+    rerun = cli("run", file, "--driver", fake(), "--json=report.json").report["results"][1]["rerun"]
+    assert cli(*shlex.split(rerun)[1:], "--json=report.json").outcomes == {"t/wrong": "fail"}
+
+
+def test_the_report_names_the_library(cli):
+    done = cli("run", SPECS / "smoke", "--backend", "ctypes", "--json", "report.json")
+    (backend,) = done.report["backends"]
+    assert done.returncode == 0
+    assert backend["runtime_version"].startswith("2.")
+    assert len(backend["library_sha256"]) == 64
+
+
+def test_a_run_that_judged_nothing_fails(cli, spec, fake):
+    assert cli("run", spec(good=1), "--driver", fake("open-only")).returncode == 1
+    assert cli("run", spec(good=1), "--driver", fake(), "-k", "nothing").returncode == 1
+
+
+def test_advisory_cases_run_only_when_asked_and_never_fail(cli, spec, fake):
+    file = spec(good=1, wrong=101)
+    file.write_text(file.read_text().replace("title: wrong", "title: wrong\n    level: advisory"))
+    run = "run", file, "--driver", fake(), "--json", "report.json"
+    assert list(cli(*run).outcomes) == ["t/good"]
+    done = cli(*run, "--level", "advisory")
+    assert (done.returncode, done.outcomes["t/wrong"]) == (0, "fail")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "environment", "cause"),
+    [
+        (["--backend", "ctype"], {}, "did you mean ctypes?"),
+        (["--library", "spec.yaml"], {}, "spec.yaml"),
+        ([], {"TFLITE_C_LIBRARY": "missing.so"}, "missing.so"),
+        (["--driver", "no-such-program"], {}, "cannot start no-such-program"),
+        (["--backend", "ctypes", "-k", "a and"], {}, "cannot be parsed"),
+        (["--case", "t/god"], {}, "did you mean 't/good'?"),
+        (["--json", "spec.yaml/report.json"], {}, "cannot write"),
+        (["--known-failures", "missing.yaml"], {}, "missing.yaml"),
+    ],
+)
+def test_a_wrong_call_exits_2(cli, spec, arguments, environment, cause):
+    done = cli("run", spec(good=1), *arguments, env=os.environ | environment)
+    assert done.returncode == 2
+    assert cause in done.stderr
+
+
+def test_the_users_pytest_setup_is_ignored(cli, spec, tmp_path):
+    (tmp_path / "conftest.py").write_text("raise SystemExit(9)")
+    (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --no-such-flag")
+    environment = os.environ | {"PYTEST_ADDOPTS": "--nor-this", "PYTEST_PLUGINS": "missing"}
+    file, before = spec(good=1), set(tmp_path.iterdir())
+    assert cli("run", file, "--backend", "ctypes", env=environment).returncode == 0
+    assert set(tmp_path.iterdir()) == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+@pytest.mark.parametrize(("name", "workers"), [("SIGINT", 0), ("SIGINT", 2), ("SIGTERM", 2)])
+def test_an_interrupt_leaves_no_child_and_a_partial_report(spec, fake, tmp_path, name, workers):
+    pids, report = tmp_path / "pids", tmp_path / "report.json"
+    command = [sys.executable, "-m", "conformance", "run", spec(good=1, hang=103)]
+    command += ["--driver", fake(), "--json", report, "--timeout=300", f"-n{workers}"]
+    runner = psutil.Popen(command, env=os.environ | {"PID_FILE": str(pids)}, start_new_session=True)
+    while not (pids.exists() and pids.read_text()):
+        assert runner.poll() is None
+        time.sleep(0.05)
+    children = runner.children(recursive=True)
+    # A terminal sends Ctrl-C to the whole group; CI may end only the one process.
+    (os.killpg if name == "SIGINT" else os.kill)(runner.pid, getattr(signal, name))
+
+    assert runner.wait(60) == 130
+    _, alive = psutil.wait_procs(children, timeout=10)
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+    assert json.loads(report.read_text())["complete"] is False
+
+
+def test_list(cli, spec):
+    assert cli("list", spec(a=1, b=2), "--ids").stdout.split() == ["t/a", "t/b"]
+
+
+def test_doctor_says_what_starts_and_why_not(cli, spec, fake):
+    assert "library: " in cli("doctor").stdout
+    broken = cli("doctor", "--backend", "ctypes", "--library", spec(good=1))
+    assert (broken.returncode, broken.stdout.split()[:2]) == (1, ["FAILED", "ctypes"])
+    traced = cli("doctor", "--driver", fake(), "--trace")
+    assert traced.returncode == 0
+    assert '"op":"hello"' in traced.stderr
+
+
+def test_a_backend_plugs_in_through_an_entry_point(cli, spec, fake, tmp_path):
+    (info := tmp_path / "mine-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: mine\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[tflite_conformance.backends]\nmine = mine:launch\n")
+    (tmp_path / "mine.py").write_text(
+        "from conformance.backends import Launch\n"
+        f"def launch(options): return Launch({shlex.split(fake())!r})\n"
+    )
+    done = cli("run", spec(wrong=101), "--backend", "mine", "--json", "report.json")
+    assert done.outcomes == {"t/wrong": "fail"}
+
+
+def test_the_drop_in_module_passes_through_the_wheels_adapter(cli):
+    driver = shlex.join([sys.executable, start.__file__, "reference_binding.tflite_runtime"])
+    done = cli("run", "--driver", driver, "--json", "report.json")
+    assert done.returncode == 0, done.stdout
+    assert list(done.outcomes.values()).count("pass") > 300

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.driver.adapter import Adapter, Opened, UnsupportedError, binding_call
+from conformance.driver.adapter import Adapter, Opened, RefusedError, UnsupportedError, binding_call
 from conformance.elements import Array, type_name
 
 _PER_CHANNEL = {"scales": "scales", "zero_points": "zero_points", "axis": "quantized_dimension"}
@@ -87,7 +87,7 @@ class WheelAdapter(Adapter):
                 if each["index"] == tensor.index
             )
         if field == "nbytes":
-            return None  # The API has no call for a size in bytes.
+            return self._nbytes(tensor, details)
         if field == "dtype":
             return type_name(np.dtype(details["dtype"]))
         if field in _PER_CHANNEL:
@@ -95,6 +95,13 @@ class WheelAdapter(Adapter):
         if field in ("scale", "zero_point"):
             return details["quantization"][field == "zero_point"]
         return details[field]
+
+    def _nbytes(self, tensor: _Indexed, details: dict[str, Any]) -> int | None:
+        """The API gives a byte size only as that of a view, so there is none without one."""
+        if type_name(np.dtype(details["dtype"])) != "string":
+            with suppress(RefusedError), binding_call():
+                return int(tensor.interpreter.tensor(tensor.index)().nbytes)
+        return None
 
     def resize(self, interpreter: Any, position: int, shape: list[int], strict: bool) -> None:
         index = self.tensor(interpreter, "input", position).index

@@ -14,7 +14,7 @@ cases:
   - id: leaks/runs
     title: Runs with fresh inputs and results leave nothing behind
     level: safe
-    why: Arrays that were pinned for a copy stayed pinned (https://github.com/asus4/tf-lite-unity-sample/issues/145).
+    why: A pinned array was never unpinned (https://github.com/asus4/tf-lite-unity-sample/issues/145).
     routes: [array, bytes, byte-buffer]
     steps:
       - [open: add_one_large.bin, allocate]
@@ -37,7 +37,7 @@ cases:
   - id: leaks/output-buffers
     title: Reads into fresh buffers leave nothing behind
     level: safe
-    why: Arrays that were pinned for a copy stayed pinned (https://github.com/asus4/tf-lite-unity-sample/issues/145).
+    why: A pinned array was never unpinned (https://github.com/asus4/tf-lite-unity-sample/issues/145).
     routes: [first, array, bytes, buffers]
     steps:
       - [open: add_one_large.bin, allocate]

@@ -50,7 +50,7 @@ cases:
 
   - id: quantization/add-dequantized
     title: The reported parameters turn the result into real numbers
-    why: "c_api_types.h: real_value = scale * (quantized_value - zero_point)."
+    why: "c_api.h: real_value = scale * (quantized_value - zero_point)."
     routes: first
     steps:
       - open: add_quantized.bin

@@ -3,7 +3,7 @@ version: 1
 cases:
   - id: quantization/parameters
     title: A quantized ${dtype} tensor reports scale ${scale} and zero point ${zero_point}
-    why: "c_api_types.h: the scale is a float and the zero point an int32, whatever the element type."
+    why: "tflite_types.h: the scale is a float and the zero point an int32, whatever the element type."
     params:
       uint8: {model: uint8, dtype: uint8, scale: 0.5, zero_point: 128}
       uint8-top: {model: uint8_top, dtype: uint8, scale: 0.25, zero_point: 255}
@@ -24,7 +24,7 @@ cases:
 
   - id: quantization/wide-parameters
     title: A tiny scale and a zero point past 16 bits are kept exactly
-    why: "c_api_types.h: TfLiteQuantizationParams is a float and an int32."
+    why: "tflite_types.h: TfLiteQuantizationParams is a float and an int32."
     steps:
       - open: wide_parameters.bin
       - allocate

@@ -36,7 +36,7 @@ cases:
 
   - id: quantization/dequantize
     title: The binding's own call turns ${dtype} into real numbers
-    why: "c_api_types.h: real_value = scale * (quantized_value - zero_point), which must not wrap."
+    why: "c_api.h: real_value = scale * (quantized_value - zero_point), which must not wrap."
     params: *pairs
     routes: first
     steps:
@@ -104,7 +104,7 @@ cases:
 
   - id: quantization/negative-zero-point
     title: A sum with zero point -10 is a + b + 10, within the range of int8
-    why: "c_api_types.h: real_value = scale * (quantized_value - zero_point)."
+    why: "c_api.h: real_value = scale * (quantized_value - zero_point)."
     steps:
       - open: add_int8.bin
       - allocate
@@ -116,7 +116,7 @@ cases:
 
   - id: quantization/per-channel-dense
     title: A dense layer with a scale for each channel is right to one step, or is refused
-    why: A runtime used the first scale for all (https://github.com/tensorflow/tflite-micro/pull/2602).
+    why: A runtime used the wrong scales silently (https://github.com/tensorflow/tflite-micro/pull/2602).
     routes: first
     steps:
       - attempt:

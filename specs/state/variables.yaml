@@ -17,7 +17,7 @@ fragments:
 cases:
   - id: state/accumulates
     title: A variable tensor starts at zero, and each invoke runs the model exactly once
-    why: "schema.fbs: a variable tensor keeps its value from one invoke to the next."
+    why: A variable tensor keeps its value from one invoke to the next, which recurrent layers rely on.
     steps:
       - open: rnn.bin
       - allocate
@@ -152,7 +152,7 @@ cases:
 
   - id: state/resource-variable
     title: A resource variable gets its first value once, and then keeps its own
-    why: "schema.fbs: CALL_ONCE runs its subgraph at the first invoke alone."
+    why: CALL_ONCE runs its subgraph at the first invoke alone.
     routes: first
     steps:
       - open: counter.bin

@@ -62,7 +62,7 @@ cases:
   - id: strings/strings-for-numbers
     title: Strings for a float32 input are refused
     level: safe
-    why: Writing them crashed in native code (https://github.com/mattn/go-tflite/issues/51).
+    why: Writing a string crashed in native code (https://github.com/mattn/go-tflite/issues/51).
     routes: *routes
     steps:
       - open: add_one.bin

@@ -5,7 +5,7 @@ version: 1
 cases:
   - id: types/reported-recent
     title: A ${dtype} tensor is reported as one, or is refused
-    why: "c_api_types.h: TfLiteType grows, and its numbers are not those of the schema."
+    why: "tflite_types.h: TfLiteType grows, and its numbers are not those of the schema."
     params:
       bfloat16: {dtype: bfloat16}
       float8e4m3fn: {dtype: float8e4m3fn}
@@ -19,7 +19,7 @@ cases:
 
   - id: types/reported-packed
     title: A ${type} tensor is reported as one or as the ${dtype} that carries it, or is refused
-    why: "c_api_types.h: TfLiteType grows, and its numbers are not those of the schema."
+    why: "tflite_types.h: TfLiteType grows, and its numbers are not those of the schema."
     params:
       int4: {type: int4, dtype: int8}
       uint4: {type: uint4, dtype: uint8}
@@ -68,7 +68,7 @@ cases:
 
   - id: types/read-packed
     title: Five int4 values are unpacked with their signs, or are refused
-    why: "c_api_types.h: kTfLiteInt4 is signed, and the runtime stores two to a byte."
+    why: "tflite_types.h: kTfLiteInt4 is signed, and the runtime stores two to a byte."
     routes: *unpacked
     steps:
       - attempt:

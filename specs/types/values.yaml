@@ -60,14 +60,14 @@ cases:
 
   - id: types/read
     title: The caller receives the ${dtype} values that were computed
-    why: "c_api_types.h: each TfLiteType has its own width and sign."
+    why: "tflite_types.h: each TfLiteType has its own width and sign."
     params: *castable
     runtime: $runtime
     steps: *read
 
   - id: types/read-constant
     title: The caller receives a model's ${dtype} constants exactly
-    why: "c_api_types.h: these types hold values that no narrower one can."
+    why: "tflite_types.h: these types hold values that no narrower one can."
     params:
       uint64: {dtype: uint64, values: [1, 4294967296, 9223372036854775808, 18446744073709551615]}
       float64: {dtype: float64, values: [0.1, -1e300, 5e-324, 1.0000000000000002]}

@@ -83,6 +83,8 @@ cases:
     title: Five int4 values take three bytes
     why: "c_api.h: TfLiteTensorByteSize is the size of the data as it is stored."
     runtime: ">=2.22"
+    # Only a binding with a raw route shows its callers how values are stored.
+    routes: [first, raw]
     steps:
       - attempt:
           - open: identity_int4.bin

@@ -16,19 +16,20 @@ class ReferenceAdapter(Adapter):
     features = ("implicit-resize", "thread-safe-close")
 
     def __init__(self) -> None:
-        library = reference_binding.load_library()
-        self.runtime_version, self.library = library.version, str(library.path)
+        self._library = reference_binding.load_library()
+        self.runtime_version, self.library = self._library.version, str(self._library.path)
 
     def version(self) -> str:
         with binding_call():
-            return reference_binding.load_library().version
+            return self._library.version
 
     def open(self, request: dict[str, Any], shared: Opened | None) -> Opened:
         path = Path(request["model"])
         content = bytearray(path.read_bytes()) if request.get("source") == "bytes" else None
         settings = {key: request[key] for key in ("threads", "xnnpack") if key in request}
         with binding_call():
-            model = shared.model if shared else Model(path if content is None else content)
+            source = path if content is None else content
+            model = shared.model if shared else Model(source, library=self._library)
             options = Options(**settings) if settings else None
             return Opened(Interpreter(model, options), model, options, content)
 

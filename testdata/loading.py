@@ -20,6 +20,8 @@ def models() -> dict[str, bytes]:
         "dense_version_12": build_model(dense(version=12)),
         "dense_padded": plain + b"trailing bytes, as a zip of labels would be",
         "bad_operator_version": build_model(dense(version=999)),
+        # Large enough for a leak of its bytes to show.
+        "bad_heavy": build_model(dense(version=999)) + bytes(2**18),
         "bad_schema_version": build_model(dense(), schema_version=99),
         "bad_identifier": plain.replace(b"TFL3", b"XYZ1", 1),
         "bad_root_offset": b"\xf0\xff\xff\x7f" + plain[4:],

@@ -71,14 +71,16 @@ cases:
   - id: leaks/failed-open
     title: A model that is refused for being ${what} leaves nothing behind
     level: safe
-    why: The error path has to free the bytes and close the file too.
+    why: The error path has to free the model and the options, and close the file.
     params:
       truncated: {what: cut short, open: {model: heavy.bin, from: bytes, truncate: -20}}
-      no-interpreter: {what: too new, open: {model: bad_operator_version.bin, from: path, threads: 2}}
+      no-interpreter: {what: too new, open: {model: bad_heavy.bin, from: path, threads: 2}}
+      no-interpreter-bytes: {what: too new, open: {model: bad_heavy.bin, from: bytes}}
     routes: first
     steps:
       - leak:
-          <<: *cycles
+          cycles: 64
+          bytes: 262144
           steps:
             - attempt: [open: $open, dispose]
 

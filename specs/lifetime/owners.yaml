@@ -12,6 +12,10 @@ fragments:
     - invoke
     - read: {output: 0}
       expect: {values: [7.5, 0.5, 3.5, 1.5]}
+  - &own {model: heavy.bin}
+  - &shared {model: heavy.bin, share: first}
+  - &close {close: {on: first}}
+  - &drop {release: {on: first, what: interpreter}}
 
 cases:
   - id: lifetime/release
@@ -100,9 +104,9 @@ cases:
     title: An interpreter works after another of ${what} is ${how}
     why: "c_api.h: a model's memory must outlive every interpreter that was made from it."
     params:
-      same-file-closed: {what: the same file, how: closed, main: &own {model: heavy.bin}, end: &close {close: {on: first}}}
-      same-model-closed: {what: the same model object, how: closed, main: &shared {model: heavy.bin, share: first}, end: *close}
-      same-file-dropped: {what: the same file, how: dropped, main: *own, end: &drop {release: {on: first, what: interpreter}}}
+      same-file-closed: {what: the same file, how: closed, main: *own, end: *close}
+      same-model-closed: {what: the same model object, how: closed, main: *shared, end: *close}
+      same-file-dropped: {what: the same file, how: dropped, main: *own, end: *drop}
       same-model-dropped: {what: the same model object, how: dropped, main: *shared, end: *drop}
     routes: first
     steps:

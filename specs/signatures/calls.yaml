@@ -287,7 +287,11 @@ cases:
       - open: signature_strings.bin
       - allocate
       - &pick
-        call: {key: pick, inputs: {words: &words {dtype: string, values: [a, b, c]}, indices: {dtype: int32, values: [2, 0]}}}
+        call:
+          key: pick
+          inputs:
+            words: &words {dtype: string, values: [a, b, c]}
+            indices: {dtype: int32, values: [2, 0]}
         expect: {outputs: {picked: {values: [c, a]}}}
       - call: {key: pick, inputs: {words: *words, indices: {dtype: int32, values: [0, -1]}}}
         expect: refused

@@ -2,6 +2,8 @@
 version: 1
 
 fragments:
+  - &four [1, 3, 5, 7]
+  - &sums [2, 4, 6, 8]
   - &good-run
     - write: {input: 0, dtype: $tensor, values: [10, 20, 30, 40]}
     - invoke
@@ -14,7 +16,7 @@ cases:
     level: safe
     why: Inputs were not checked for type (https://github.com/margelo/react-native-fast-tflite/pull/27).
     params:
-      int32-for-float32: {model: add_one.bin, tensor: float32, dtype: int32, values: &four [1, 3, 5, 7], sums: &sums [2, 4, 6, 8]}
+      int32-for-float32: {model: add_one.bin, tensor: float32, dtype: int32, values: *four, sums: *sums}
       float32-for-int32: {model: add_one_int32.bin, tensor: int32, dtype: float32, values: *four, sums: *sums}
       float64-for-int64: {model: add_one_int64.bin, tensor: int64, dtype: float64, values: *four, sums: *sums}
       wider: {model: add_one.bin, tensor: float32, dtype: float64, values: *four, sums: *sums}

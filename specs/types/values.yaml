@@ -150,7 +150,12 @@ cases:
     params:
       write: {what: written, model: from_bool.bin, dtype: bool, input: [true, false, true, true], output: [1, 0, 1, 1]}
       read: {what: read, model: to_bool.bin, dtype: float32, input: [2, 0, -1, 1], output: [true, false, true, true]}
-      not: {what: inverted, model: logical_not.bin, dtype: bool, input: [true, false, false, false], output: [false, true, true, true]}
+      not:
+        what: inverted
+        model: logical_not.bin
+        dtype: bool
+        input: [true, false, false, false]
+        output: [false, true, true, true]
     steps:
       - open: $model
       - allocate

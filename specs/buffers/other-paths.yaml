@@ -1,0 +1,109 @@
+# What holds for a plain write and read must hold wherever else a binding copies a buffer.
+version: 1
+
+fragments:
+  - &ramp {dtype: float32, shape: [4, 3], ramp: {start: 1}}
+  - &sums {shape: [4, 3], ramp: {start: 1, step: 101}}
+  - &large {dtype: float32, shape: [262147], fill: 1}
+
+cases:
+  - id: buffers/first-output-layout
+    title: A ${layout} buffer for the very first result is refused, or filled rightly
+    level: safe
+    why: The first read sets up what later ones reuse, so it takes a path of its own.
+    params:
+      fortran: {layout: fortran, routes: array}
+      strided: {layout: strided, routes: array}
+      big-endian: {layout: big-endian, routes: [array, buffers]}
+    routes: $routes
+    steps:
+      - [open: grid.bin, allocate]
+      - attempt:
+          - write: {input: 0, <<: *ramp}
+          - invoke
+          - read: {output: 0, into: {dtype: float32, shape: [4, 3], fill: -1, layout: $layout}}
+            expect: *sums
+
+  - id: buffers/one-call-layout
+    title: The one-call API refuses a ${layout} input, or gives the right result
+    level: safe
+    why: The C API takes one plain block (https://github.com/tensorflow/tensorflow/issues/44016).
+    params:
+      fortran: {layout: fortran, routes: array}
+      strided: {layout: strided, routes: array}
+      big-endian: {layout: big-endian, routes: array}
+    routes: $routes
+    steps:
+      - [open: grid.bin, allocate]
+      - run: {inputs: [{<<: *ramp, layout: $layout}]}
+        expect: {any_of: [refused, {outputs: [*sums]}]}
+
+  - id: buffers/one-call-input-untouched
+    title: The one-call API leaves the caller's input as it was
+    why: An input of the output's type and shape is still not an output buffer.
+    routes: [array, bytes]
+    steps:
+      - [open: grid.bin, allocate]
+      - repeat:
+          times: 3
+          steps:
+            - run: {inputs: [{<<: *ramp, hold: input}]}
+              expect: {outputs: [*sums]}
+            - {recall: input, expect: *ramp}
+
+  - id: buffers/large-wrong-length
+    title: A large input that is one element too ${what} is refused, or resizes the tensor
+    level: safe
+    why: A binding may copy large buffers in another way than small ones.
+    params:
+      short: {what: short, shape: [262146]}
+      long: {what: long, shape: [262148]}
+    routes: [array, bytes, buffers]
+    steps:
+      - [open: add_one_large.bin, allocate]
+      - attempt:
+          - write: {input: 0, dtype: float32, shape: $shape, fill: 1}
+          - invoke
+          - read: {output: 0}
+            expect: {shape: $shape, fill: 2}
+
+  - id: buffers/large-short-output
+    title: A large output buffer that is one element too short is refused
+    level: safe
+    why: A binding may copy large buffers in another way than small ones.
+    routes: [array, bytes, buffers]
+    steps:
+      - [open: add_one_large.bin, allocate]
+      - attempt:
+          - write: {input: 0, <<: *large}
+          - invoke
+          - read: {output: 0, into: {dtype: float32, shape: [262146], fill: 0}}
+        expect: refused
+
+  - id: buffers/outgrown-output
+    title: An output buffer that fitted before a resize is refused once it is too short
+    level: safe
+    why: The size that it was checked against is no longer the tensor's.
+    routes: [array, bytes, buffers]
+    steps:
+      - [open: add_one.bin, allocate]
+      - write: {input: 0, dtype: float32, values: [1, 2, 3, 4]}
+      - invoke
+      - &read-four {read: {output: 0, into: {dtype: float32, values: [0, 0, 0, 0]}}}
+      - [resize: {input: 0, shape: [6]}, allocate]
+      - attempt:
+          - write: {input: 0, dtype: float32, values: [1, 2, 3, 4, 5, 6]}
+          - invoke
+          - *read-four
+        expect: refused
+
+  - id: buffers/readonly-input-taken
+    title: An input that cannot be written is accepted
+    level: advisory
+    why: "c_api.h: TfLiteTensorCopyFromBuffer only reads it, and decoders often return such buffers."
+    routes: [array, bytes, buffers]
+    steps:
+      - [open: grid.bin, allocate]
+      - write: {input: 0, <<: *ramp, layout: readonly}
+      - invoke
+      - {read: {output: 0}, expect: *sums}

@@ -1,0 +1,46 @@
+version: 1
+
+cases:
+  - id: lifetime/handle-field-outlives
+    title: After close, a tensor object refuses to give its ${field}, or gives the right one
+    level: safe
+    why: Each field is a call of its own into freed memory (https://github.com/cocoa-xu/tflite_elixir/pull/29).
+    params:
+      type: {field: type, info: {dtype: uint8}}
+      byte-size: {field: byte size, info: {nbytes: 4}}
+      quantization: {field: quantization, info: {scale: 0.5, zero_point: 128}}
+    routes: first
+    steps:
+      - [open: dequantize_uint8.bin, allocate, handle: {input: 0, as: x}, close, collect]
+      - info: {handle: x}
+        expect: {any_of: [refused, $info]}
+
+  - id: lifetime/view-outlives-close
+    title: A close under a view is refused, or leaves the view readable
+    level: advisory
+    why: "c_api.h: a tensor's data goes with its interpreter, and a view goes on pointing at it."
+    routes: view
+    steps:
+      - [open: add_one_large.bin, allocate]
+      - write: {input: 0, dtype: float32, shape: [262147], fill: 1}
+      - invoke
+      - read: {output: 0, hold: view}
+      - attempt:
+          - [close, collect]
+          - recall: view
+            expect: {dtype: float32, shape: [262147], fill: 2}
+
+  - id: lifetime/small-view-across-resize
+    title: A resize under a small view is refused, or leaves the view readable
+    level: advisory
+    why: A small block is reused and not unmapped, so a view of it shows other data with no crash.
+    routes: view
+    steps:
+      - [open: add_one.bin, allocate]
+      - write: {input: 0, dtype: float32, values: [1, 2, 3, 4]}
+      - invoke
+      - read: {output: 0, hold: view}
+      - attempt:
+          - [resize: {input: 0, shape: [5000]}, allocate, collect]
+          - recall: view
+            expect: {dtype: float32, values: [2, 3, 4, 5]}

@@ -1,0 +1,166 @@
+# A binding may take a quicker path once a call has been repeated. These cases run three times
+# first, and then ask what other cases ask of the first or second run.
+version: 1
+
+fragments:
+  - &good-run
+    - write: {input: 0, dtype: float32, shape: [4, 3], fill: 50}
+    - invoke
+    - read: {output: 0}
+      expect: {shape: [4, 3], ramp: {start: 50, step: 100}}
+  - &settle [open: grid.bin, allocate, repeat: {times: 3, steps: *good-run}]
+  - &ramp {dtype: float32, shape: [4, 3], ramp: {start: 1}}
+  - &sums {shape: [4, 3], ramp: {start: 1, step: 101}}
+  - &blank {dtype: float32, shape: [4, 3], fill: -1}
+  - &add-one
+    - write: {input: 0, dtype: float32, values: [1, 2, 3, 4]}
+    - invoke
+    - read: {output: 0}
+      expect: {values: [2, 3, 4, 5]}
+  - &settle-add-one [open: add_one.bin, allocate, repeat: {times: 3, steps: *add-one}]
+
+cases:
+  - id: reuse/settled-input-layout
+    title: After several runs, a ${layout} input is still refused or understood
+    level: safe
+    why: The C API takes one plain block, on the quick path too.
+    params:
+      fortran: {layout: fortran, routes: array}
+      strided: {layout: strided, routes: [array, bytes]}
+      big-endian: {layout: big-endian, routes: [array, buffers]}
+    routes: $routes
+    steps:
+      - *settle
+      - attempt:
+          - write: {input: 0, <<: *ramp, layout: $layout}
+          - invoke
+          - {read: {output: 0}, expect: *sums}
+      - *good-run
+
+  - id: reuse/settled-output-layout
+    title: After several runs, a ${layout} output buffer is still refused or filled rightly
+    level: safe
+    why: The C API fills one plain block, on the quick path too.
+    params:
+      fortran: {layout: fortran, routes: array}
+      big-endian: {layout: big-endian, routes: [array, buffers]}
+    routes: $routes
+    steps:
+      - *settle
+      - attempt:
+          - write: {input: 0, <<: *ramp}
+          - invoke
+          - {read: {output: 0, into: {<<: *blank, layout: $layout}}, expect: *sums}
+
+  - id: reuse/settled-wrong-input
+    title: After several runs, ${what} is still refused, or gives its own result
+    level: safe
+    why: A check that passed for earlier buffers says nothing about this one.
+    params:
+      short: {what: a short input, dtype: float32, shape: [3], routes: copying}
+      long: {what: a long input, dtype: float32, shape: [5], routes: copying}
+      type: {what: an input of another type, dtype: int32, shape: [4], routes: typed}
+    routes: $routes
+    steps:
+      - *settle-add-one
+      - attempt:
+          - write: {input: 0, dtype: $dtype, shape: $shape, ramp: {start: 10}}
+          - invoke
+          - read: {output: 0}
+            expect: {shape: $shape, ramp: {start: 11}}
+      - *add-one
+
+  - id: reuse/settled-short-output
+    title: After several runs, a short output buffer is still refused
+    level: safe
+    why: A check that passed for earlier buffers says nothing about this one.
+    routes: [array, raw, buffers]
+    steps:
+      - *settle-add-one
+      - attempt:
+          - write: {input: 0, dtype: float32, values: [1, 2, 3, 4]}
+          - invoke
+          - read: {output: 0, into: {dtype: float32, values: [0, 0, 0]}}
+        expect: refused
+      - *add-one
+
+  - id: reuse/settled-output-type
+    title: After several runs, an output buffer of another type is still refused, or gets the values
+    level: safe
+    why: "c_api.h: TfLiteTensorCopyToBuffer requires the size alone to match."
+    routes: [array, typed-buffer, direct-typed-buffer]
+    steps:
+      - *settle-add-one
+      - attempt:
+          - write: {input: 0, dtype: float32, values: [1, 3, 5, 7]}
+          - invoke
+          - read: {output: 0, into: {dtype: int32, values: [0, 0, 0, 0]}}
+            expect: {dtype: int32, values: [2, 4, 6, 8]}
+
+  - id: reuse/settled-results-held
+    title: Results of later runs stay as they are through many more
+    why: A pool of result buffers may be set up only once a call has been repeated.
+    routes: copying
+    unless: results-are-views
+    steps:
+      - *settle-add-one
+      - write: {input: 0, dtype: float32, values: [5, 6, 7, 8]}
+      - invoke
+      - read: {output: 0, hold: fourth}
+      - repeat: {times: 20, steps: *add-one}
+      - recall: fourth
+        expect: {dtype: float32, values: [6, 7, 8, 9]}
+
+  - id: reuse/settled-change
+    title: After several equal runs, an input that ${what} gives a new result
+    why: A binding that skips a write has to compare every bit of it, and zero is a value.
+    params:
+      last:
+        what: differs in its last element
+        model: add_one.bin
+        old: {input: 0, dtype: float32, values: [1, 2, 3, 4]}
+        new: {input: 0, dtype: float32, values: [1, 2, 3, 5]}
+        result: {values: [2, 3, 4, 6]}
+      middle:
+        what: is large and differs only in its middle
+        model: add_one_64k.bin
+        old: {input: 0, dtype: float32, shape: [257, 257], ramp: {period: 30000}}
+        new: {input: 0, dtype: float32, shape: [257, 257], ramp: {period: 60000}}
+        result: {shape: [257, 257], ramp: {start: 1, period: 60000}}
+      zeros:
+        what: is all zeros
+        model: add_one.bin
+        old: {input: 0, dtype: float32, values: [1, 2, 3, 4]}
+        new: {input: 0, dtype: float32, values: [0, 0, 0, 0]}
+        result: {values: [1, 1, 1, 1]}
+      zero-scalar:
+        what: is a plain zero
+        model: add_one_scalar.bin
+        old: {input: 0, dtype: float32, values: 5}
+        new: {input: 0, dtype: float32, values: 0}
+        result: {values: 1}
+      sign-of-zero:
+        what: differs in the sign of a zero
+        model: copy_float32.bin
+        old: {input: 0, dtype: float32, values: [0, 0, 0, 0]}
+        new: {input: 0, dtype: float32, hex: "00000000 00000080 00000000 00000000"}
+        result: {dtype: float32, shape: [2, 2], hex: "00000000 00000080 00000000 00000000"}
+    routes: [array, nested]
+    steps:
+      - [open: $model, allocate]
+      - repeat: {times: 3, steps: [write: $old, invoke, read: {output: 0}]}
+      - [write: $new, invoke]
+      - {read: {output: 0}, expect: $result}
+
+  - id: reuse/settled-input-held
+    title: What was read from an input stays as it is after the next write
+    why: The write overwrites the tensor that it was read from.
+    routes: copying
+    unless: results-are-views
+    steps:
+      - *settle-add-one
+      - write: {input: 0, dtype: float32, values: [5, 6, 7, 8]}
+      - read: {input: 0, hold: input}
+      - *add-one
+      - recall: input
+        expect: {dtype: float32, values: [5, 6, 7, 8]}

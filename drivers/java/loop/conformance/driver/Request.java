@@ -32,6 +32,10 @@ public final class Request {
     this.made = made;
   }
 
+  public String route() {
+    return route;
+  }
+
   public boolean has(String key) {
     return json.has(key);
   }
@@ -99,6 +103,13 @@ public final class Request {
       throw new Unsupported("a buffer cannot hold strings");
     }
     return keep(new NioBuffer(new Payload(dtype, null, new byte[byteLength], null), route, ""));
+  }
+
+  /** Copies this wanted result out of a buffer that the binding returned. */
+  public CallerBuffer copyOf(ByteBuffer returned, int[] shape) {
+    byte[] bytes = new byte[returned.remaining()];
+    returned.duplicate().get(bytes);
+    return keep(new NioBuffer(new Payload(text("dtype"), shape, bytes, null), "byte-buffer", ""));
   }
 
   /** Reads the model of an "open" request into a direct buffer. */

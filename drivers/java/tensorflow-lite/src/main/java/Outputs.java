@@ -2,7 +2,9 @@ import conformance.driver.Binding;
 import conformance.driver.CallerBuffer;
 import conformance.driver.Request;
 import conformance.driver.Unsupported;
+import java.nio.ByteBuffer;
 import java.util.AbstractMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +20,7 @@ final class Outputs<K> extends AbstractMap<K, Object> {
   private final Function<K, Tensor> findTensor;
   private final Map<K, Request> wanted = new LinkedHashMap<>();
   private final Map<K, CallerBuffer> buffers = new LinkedHashMap<>();
+  private final Set<K> leftNull = new HashSet<>();
 
   Outputs(Function<K, Tensor> findTensor) {
     this.findTensor = findTensor;
@@ -33,11 +36,24 @@ final class Outputs<K> extends AbstractMap<K, Object> {
     }
   }
 
+  /**
+   * A signature's run reads the map before it resizes to fit an array. So such a result is left
+   * null, and copied from its tensor afterwards, as the binding allows for unknown shapes.
+   */
+  void wantFromSignature(K key, Request result) {
+    want(key, result);
+    boolean mayResize = Set.of("array", "nested").contains(result.route());
+    if (mayResize && !result.has("into") && !result.text("dtype").equals("string")) {
+      leftNull.add(key);
+    }
+  }
+
   @Override
   public Set<Entry<K, Object>> entrySet() {
     Map<K, Object> values = new LinkedHashMap<>();
     for (K key : wanted.keySet()) {
-      values.put(key, buffers.computeIfAbsent(key, this::blank).value());
+      values.put(
+          key, leftNull.contains(key) ? null : buffers.computeIfAbsent(key, this::blank).value());
     }
     return values.entrySet();
   }
@@ -50,6 +66,11 @@ final class Outputs<K> extends AbstractMap<K, Object> {
   }
 
   Map<K, Object> encode() {
+    for (K key : leftNull) {
+      Tensor tensor = Binding.get(() -> findTensor.apply(key));
+      ByteBuffer view = Binding.get(tensor::asReadOnlyBuffer);
+      buffers.put(key, wanted.get(key).copyOf(view, tensor.shape()));
+    }
     Map<K, Object> tensors = new LinkedHashMap<>();
     wanted.keySet().forEach(key -> tensors.put(key, buffers.get(key).encode()));
     return tensors;

@@ -236,7 +236,7 @@ public final class TensorFlowLiteAdapter implements Adapter {
     request.namedParts("inputs").forEach((name, input) -> inputs.put(name, input.buffer().value()));
     Outputs<String> outputs =
         new Outputs<>(name -> interpreter.getOutputTensorFromSignature(name, key));
-    request.namedParts("outputs").forEach(outputs::want);
+    request.namedParts("outputs").forEach(outputs::wantFromSignature);
     Binding.run(() -> interpreter.runSignature(inputs, outputs, key));
     return Map.of("named", outputs.encode());
   }

@@ -9,6 +9,7 @@ from pydantic import Field, StrictStr, field_validator
 
 from conformance.paths import SPECS
 from conformance.spec.checking import Strict, VersionRange, one_or_many
+from conformance.spec.data import AnyCase
 from conformance.spec.expectations import Expectation
 from conformance.spec.text import flow_text
 from conformance.spec.verbs import BLOCKS, MOVE_DATA
@@ -55,7 +56,7 @@ class Heading(Strict):
 
     id: Annotated[StrictStr, Field(max_length=200)]
     title: StrictStr
-    level: Level = "core"
+    level: Annotated[Level, AnyCase] = "core"
     why: StrictStr | None = None
     routes: Annotated[tuple[_RouteWord, ...], one_or_many(_RouteWord), Field(min_length=1)] = ()
     requires: _Features = ()

@@ -95,6 +95,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, data: bytes) -> tuple[int, str]:
     text = b"".join(data.replace(b"\0", b"").splitlines()[line : line + 1])
     if re.match(rb"[ -]*\t", text):
         return line + 1, "a tab is used to indent; YAML needs spaces"
+    if spaced := re.search(rb"(?m)(^ *|[:,-])\xc2\xa0", data):
+        return data.count(b"\n", 0, spaced.start()) + 1, "a non-breaking space stands for a space"
     begun = (
         f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
     )

@@ -41,7 +41,7 @@ def meaning(cases):
         CLEAN.replace("\n", "  # a comment\n\n").rstrip(),
         f"---\n{CLEAN}---\n",
         CLEAN.replace("0.00001", "1e-5").replace("1000.0", "1E3").replace(" .inf", " +.Inf"),
-        CLEAN.replace("float32", "Float32"),
+        CLEAN.replace("float32", "Float32").replace("    steps:", "    level: Core\n    steps:"),
         CLEAN.replace("threads: 10", "threads: 010"),
         CLEAN.replace("[1, 8, 3]", "[1,8,3]"),
         CLEAN.replace("- allocate", "- allocate:"),

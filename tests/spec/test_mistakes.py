@@ -85,6 +85,7 @@ def test_a_wrong_step(mistakes, step, cause):
         (HEAD.replace("version: 1", "version: 2\nnew: key"), "1: format version 2 needs a newer"),
         (HEAD.replace("version: 1\n", ""), "1: 'version' is missing"),
         (HEAD.replace("      - open", "\t- open"), "6: a tab"),
+        (HEAD.replace("version: ", "version:\xa0"), "1: a non-breaking space"),
         (HEAD.replace("A case", "Größe").encode("latin-1"), "4: is not UTF-8 or UTF-16"),
         (HEAD + HEAD.split("cases:\n")[1], "7: duplicate id 't/case'"),
         (HEAD + "---\n" + HEAD, "8: a second YAML document"),

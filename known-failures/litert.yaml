@@ -8,6 +8,8 @@ failures:
       - buffers/input-layout/big-endian
       - buffers/input-layout-by-type/big-endian-int16
       - buffers/input-layout-by-type/big-endian-int64
+      - reuse/settled-input-layout/big-endian
+      - signatures/byte-order
 
   - reason: get_tensor raises "Invalid tensor size." for an output that invoking has rightly left empty.
     outcomes: [fail]

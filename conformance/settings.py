@@ -22,6 +22,8 @@ class BackendChoice(BaseModel):
     """What known failures call it."""
     version: str | None = None
     command: str | None = None
+    folder: Path | None = None
+    """Where the command runs."""
     library: Path | None = None
     binding_source: Path | None = None
     python: Path | None = None

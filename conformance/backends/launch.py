@@ -22,6 +22,8 @@ class Launch:
     command: Sequence[str]
     environment: Mapping[str, str] = field(default_factory=dict)
     """Added to the runner's own environment."""
+    folder: Path | None = None
+    """The driver's working folder; by default, the runner's."""
 
 
 BackendFactory = Callable[[BackendOptions], Launch]

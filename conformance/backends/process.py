@@ -43,7 +43,7 @@ class DriverProcess:
         try:
             # In a session of its own, a driver does not take Ctrl-C for a crash.
             self._child = subprocess.Popen(
-                launch.command, env=environment, start_new_session=True,
+                launch.command, env=environment, cwd=launch.folder, start_new_session=True,
                 stdin=pipe, stdout=pipe, stderr=pipe,
             )  # fmt: skip
         except OSError as error:

@@ -72,7 +72,7 @@ def launch_backend(name: str, options: BackendOptions) -> Launch:
     return launch
 
 
-def launch_command(command: str, library: Path | None) -> Launch:
+def launch_command(command: str, library: Path | None, folder: Path | None) -> Launch:
     """A user's own driver, told where the C library is if there is one."""
     try:
         # On Windows, backslashes separate folders and escape nothing.
@@ -82,11 +82,11 @@ def launch_command(command: str, library: Path | None) -> Launch:
     if not words:
         raise SetupError("the command is empty")
     try:
-        return Launch(words, {LIBRARY_VARIABLE: str(choose_library(library))})
+        return Launch(words, {LIBRARY_VARIABLE: str(choose_library(library))}, folder)
     except SetupError:
         if library or os.environ.get(LIBRARY_VARIABLE):
             raise
-        return Launch(words)
+        return Launch(words, {}, folder)
 
 
 def with_heap_checks(launch: Launch) -> Launch:

@@ -2,6 +2,7 @@
 
 import random
 import tempfile
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -88,10 +89,12 @@ def _search(suite: Suite, families: Sequence[Family], seed: int, count: int) -> 
             for family in families:
                 # An operator does not depend on how its data arrived.
                 routes = session.driver.routes if family.witnesses else session.driver.routes[:1]
-                for offset, route in enumerate(routes):
+                for route in routes:
                     search = Search(family, session, route, Path(folder))
                     yield from search.try_witnesses()
-                    yield from search.draw(seed + offset, count)
+                    # With one seed, like families and all routes would draw the same examples.
+                    own_seed = seed + zlib.crc32(f"{family.name} {route}".encode())
+                    yield from search.draw(own_seed, count)
                     click.echo(printable(_progress_line(search)), err=True)
 
 

@@ -88,7 +88,8 @@ class Operations:
         if isinstance(value, list | int | float | complex) and not isinstance(value, np.generic):
             value = np.array(value, numpy_type(wanted["dtype"]))
         if isinstance(value, np.ndarray | np.generic):
-            return encode_tensor(np.asarray(value), self.scratch)
+            # A dangling view must crash here; handed to the system, it would be a mere error.
+            return encode_tensor(np.array(value), self.scratch)
         return encode_bytes(bytes(value), self.scratch)
 
     def do_echo(self, request: Request) -> Reply:

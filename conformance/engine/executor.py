@@ -8,9 +8,8 @@ from pathlib import Path
 from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
 from conformance.engine import leaks
 from conformance.engine.judge import Judge, check_message
-from conformance.engine.plan import Block, Exchange, InexpressibleError, Item, Overwrite
+from conformance.engine.plan import Block, Exchange, FileChange, InexpressibleError, Item
 from conformance.engine.verdict import PASS, Decided, Mismatch, Verdict
-from conformance.protocol.framing import GUARD_BYTE
 from conformance.protocol.replies import GarbageError, Reply
 from conformance.protocol.requests import Message
 from conformance.spec import Step
@@ -66,9 +65,9 @@ class _Execution:
                     self.settle()
             elif isinstance(item, InexpressibleError):
                 raise Decided("unsupported", item.step, str(item))
-            elif isinstance(item, Overwrite):
+            elif isinstance(item, FileChange):
                 self.settle()
-                _overwrite(item)
+                item.make()
             else:
                 getattr(self, item.step.verb)(item)
 
@@ -174,12 +173,3 @@ class _Execution:
 
 def _garbage(step: Step | None, error: GarbageError) -> Decided:
     return Decided("error", step, f"garbage reply: {error}")
-
-
-def _overwrite(item: Overwrite) -> None:
-    # Windows refuses to change a file that is mapped, which protects the binding just as well.
-    with suppress(PermissionError), item.file.open("r+b") as file:
-        if item.step.action.truncate:
-            file.truncate(0)
-        else:
-            file.write(bytes([GUARD_BYTE]) * item.file.stat().st_size)

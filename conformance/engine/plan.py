@@ -1,8 +1,7 @@
 """A case as one driver will run it: requests, each with the steps that judge its reply."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from conformance.protocol.requests import Message
 from conformance.spec import Step
@@ -43,9 +42,10 @@ class Exchange:
 
 
 @dataclass(frozen=True)
-class Overwrite:
-    step: Step
-    file: Path
+class FileChange:
+    """The runner's own part of a step, done once every earlier request has its reply."""
+
+    make: Callable[[], None]
 
 
 @dataclass(frozen=True)
@@ -54,5 +54,5 @@ class Block:
     items: tuple["Item", ...]
 
 
-Item = Exchange | Overwrite | Block | InexpressibleError
+Item = Exchange | FileChange | Block | InexpressibleError
 """An error stands in an `attempt`, where an earlier refusal may keep it from being reached."""

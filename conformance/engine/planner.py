@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from conformance.engine.lowering import RunLowering
-from conformance.engine.plan import Block, Check, Exchange, InexpressibleError, Item, Overwrite
+from conformance.engine.plan import Block, Check, Exchange, InexpressibleError, Item
 from conformance.engine.requests import Translator
 from conformance.protocol.replies import Handshake
 from conformance.spec import Case, Step
@@ -60,13 +60,14 @@ class _Planner:
         if verb == "dispose":
             return self.dispose(step)
         if verb == "overwrite":
-            return [Overwrite(step, self.translator.files[step.action.on])]
+            return [self.translator.files.overwrite(step.action)]
         if lowering and verb in ("write", "invoke", "read"):
             return lowering.lower(step, later, in_attempt)
         if lowering and verb in ("open", "resize"):
             lowering.forget(step.action.name if verb == "open" else step.action.on)
         if verb in self.ops:
-            return [self.translator.exchange(step)]
+            changes = self.translator.files.prepare(step) if verb == "open" else []
+            return [*changes, self.translator.exchange(step)]
         if verb == "allocate" and must_succeed(step.expect):
             return []
         raise InexpressibleError(f"the binding has no {verb} call", step)

@@ -1,10 +1,10 @@
 """Single steps to requests. The model's own flatbuffer says what a caller would know of it."""
 
-import tempfile
 from pathlib import Path
 from typing import Any, get_args
 
 from conformance.elements import buffer_type
+from conformance.engine.model_files import ModelFiles
 from conformance.engine.plan import Check, Exchange, Reading
 from conformance.models import ModelSummary, TensorSummary, summarize
 from conformance.protocol.requests import Message
@@ -23,7 +23,7 @@ class Translator:
     def __init__(self, route: Route, scratch: Path, xnnpack: bool | None) -> None:
         self.route, self.scratch, self.xnnpack = route, scratch, xnnpack
         self.models: dict[str, ModelSummary] = {}
-        self.files: dict[str, Path] = {}
+        self.files = ModelFiles(scratch)
         self._handles: dict[str, TensorSummary | None] = {}
         self._held: dict[str, Reading] = {}
 
@@ -72,27 +72,15 @@ class Translator:
     def _open(self, step: Step) -> Translation:
         action: actions.Open = step.action
         self.models[action.name] = summarize(action.model)
-        self.files[action.name] = file = self._staged(action)
         return _given(
             on=action.name,
-            model=str(file),
+            model=str(self.files.opened_from[action.name]),
             source=action.source,
             share=action.share,
             hold=action.hold,
             threads=action.threads,
             xnnpack=self.xnnpack if action.xnnpack is None else action.xnnpack,
         ), {}
-
-    def _staged(self, action: actions.Open) -> Path:
-        """The model itself, or the renamed or damaged copy that the step asks for."""
-        if not (action.copy_as or action.replace_with) and action.truncate is None:
-            return action.model
-        copy = Path(tempfile.mkdtemp(dir=self.scratch), action.copy_as or action.model.name)
-        if action.replace_with == "folder":
-            copy.mkdir()
-        elif action.replace_with is None:
-            copy.write_bytes(action.model.read_bytes()[: action.truncate])
-        return copy
 
     def _release(self, step: Step) -> Translation:
         return {"what": step.action.what}, {}

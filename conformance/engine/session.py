@@ -31,7 +31,7 @@ class _Trial:
 
 def launch_for(choice: BackendChoice, heap_check: bool = False) -> Launch:
     if choice.command is not None:
-        launch = registry.launch_command(choice.command, choice.library)
+        launch = registry.launch_command(choice.command, choice.library, choice.folder)
     else:
         options = BackendOptions(
             version=choice.version,

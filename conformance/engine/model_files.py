@@ -20,7 +20,7 @@ class ModelFiles:
         self.opened_from: dict[str, Path] = {}
 
     def prepare(self, step: Step) -> list[FileChange]:
-        """Make the file for an `open`. A name that is used again is replaced when its turn comes."""
+        """Make the file for an `open`. One whose name is taken waits for its turn."""
         action: actions.Open = step.action
         if action.copy_as in self._copies:
             self.opened_from[action.name] = file = self._copies[action.copy_as]

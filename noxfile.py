@@ -120,6 +120,13 @@ def browser(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def manual(session: nox.Session) -> None:
+    """Run the commands in the docs."""
+    install(session, "test")
+    session.run("pytest", "-n2", "-m", "manual")
+
+
+@nox.session(default=False)
 def bench(session: nox.Session) -> None:
     """Measure each speed and memory target as a ratio. A missed one is shown, and fails nothing."""
     install(session)

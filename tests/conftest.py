@@ -7,7 +7,7 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
-ASKED_FOR_BY_NAME = ("toolchain", "index", "browser", "deep")
+ASKED_FOR_BY_NAME = ("toolchain", "index", "browser", "manual", "deep")
 
 
 def pytest_configure(config):

@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        sessions: [lint types tests conformance, package, faults, upgrade, browser]
+        sessions: [lint types tests conformance, package, faults, upgrade, browser, manual]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

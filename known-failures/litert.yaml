@@ -103,3 +103,38 @@ failures:
     versions: "<1.1"
     outcomes: [fail]
     cases: [buffers/tiny/scalar@view]
+
+  - reason: XNNPACK's convolutions with SAME padding can miss the image if a stride skips its edge.
+    versions: "<2.2"
+    outcomes: [fail]
+    cases: [operators/stride-past-filter/conv, operators/stride-past-filter/depthwise]
+
+  - reason: XNNPACK's TRANSPOSE_CONV kills the process if its output is smaller than its stride.
+    versions: "<2.1.4"
+    outcomes: [crash]
+    cases: [operators/transpose-conv-cropped]
+
+  - reason: BATCH_MATMUL with adj_x leaves batches unwritten if the right operand has a batch of one.
+    versions: "<2.1.5"
+    outcomes: [fail]
+    cases: [operators/matmul-adjoint-broadcast]
+
+  - reason: The builtin SQUARED_DIFFERENCE aborts on a broadcast over five axes.
+    versions: ">=1.1,<2.1.6"
+    outcomes: [crash]
+    cases: [operators/squared-difference-rank-5]
+
+  - reason: XNNPACK's int8 BATCH_MATMUL ignores the zero point of its right operand.
+    versions: ">=2,<2.1.3"
+    outcomes: [fail]
+    cases: [operators/matmul-zero-point]
+
+  - reason: XNNPACK takes a reduction with a repeated axis, and then refuses it.
+    versions: "<2.1.5"
+    outcomes: [fail]
+    cases: [operators/mean-axis-twice]
+
+  - reason: The builtin int8 MEAN kills the process if it is given five axes to keep.
+    versions: "<2.1.5"
+    outcomes: [crash]
+    cases: [operators/mean-five-axes]

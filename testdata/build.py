@@ -2,9 +2,29 @@
 
 from pathlib import Path
 
-from . import arithmetic, element_types, loading, probes, quantized, state, strings, wiring
+from . import (
+    arithmetic,
+    element_types,
+    loading,
+    operator_faults,
+    probes,
+    quantized,
+    state,
+    strings,
+    wiring,
+)
 
-TOPICS = (arithmetic, element_types, loading, probes, quantized, state, strings, wiring)
+TOPICS = (
+    arithmetic,
+    element_types,
+    loading,
+    operator_faults,
+    probes,
+    quantized,
+    state,
+    strings,
+    wiring,
+)
 
 
 def build_files() -> dict[str, bytes]:

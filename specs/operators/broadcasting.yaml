@@ -1,0 +1,43 @@
+# Faults that `fuzz --ops` found in released runtimes; docs/operators.md says in which.
+version: 1
+cases:
+  - id: operators/prelu-shared-slope
+    title: PRELU applies a single slope to every channel
+    level: core
+    routes: first
+    why: The slope, 0.5, broadcasts over the input.
+    steps:
+      - open: {model: op_prelu_shared.bin, xnnpack: true}
+      - allocate
+      - write: {input: 0, dtype: float32, values: [-2, -4, -6]}
+      - invoke
+      - read: {output: 0}
+        expect: {values: [-1, -2, -3]}
+
+  - id: operators/mul-rank-5
+    title: MUL broadcasts along the first and last of five axes
+    level: core
+    routes: first
+    why: The factors 10 and 100 lie along the middle axis.
+    steps:
+      - open: {model: op_mul_rank5.bin, xnnpack: false}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 2, 1, 2], ramp: {start: 1}}
+      - write: {input: 1, dtype: float32, shape: [2, 1, 1], values: [10, 100]}
+      - invoke
+      - read: {output: 0}
+        expect: {shape: [2, 1, 2, 1, 2], values: [10, 20, 300, 400, 50, 60, 700, 800]}
+
+  - id: operators/squared-difference-rank-5
+    title: SQUARED_DIFFERENCE broadcasts over five axes
+    level: core
+    routes: first
+    why: The results are (3 - 1)^2 and (5 - 1)^2.
+    steps:
+      - open: {model: op_squared_difference_rank5.bin, xnnpack: false}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 2], values: [3, 5]}
+      - write: {input: 1, dtype: float32, values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {shape: [1, 1, 1, 1, 2], values: [4, 16]}

@@ -53,8 +53,11 @@ async function open(request, buffers) {
   if (request.source === "path") {
     throw new Unsupported("a model is loaded from bytes or a URL");
   }
-  if ("share" in request || "xnnpack" in request) {
-    throw new Unsupported("there is no model object to share, and no XNNPACK switch");
+  if ("share" in request) {
+    throw new Unsupported("there is no model object to share");
+  }
+  if (request.xnnpack === false) {
+    throw new Unsupported("XNNPACK is always on");
   }
   const bytes = buffers.modelBytes(request);
   const options =

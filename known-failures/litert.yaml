@@ -138,3 +138,8 @@ failures:
     versions: "<2.1.5"
     outcomes: [crash]
     cases: [operators/mean-five-axes]
+
+  - reason: Under XNNPACK, MAXIMUM and MINIMUM ignore the rank of a constant of one element.
+    versions: ">=2.1,<2.1.4"
+    outcomes: [fail]
+    cases: [operators/maximum-constant-rank]

@@ -10,6 +10,7 @@ from conformance.models import Graph, Options, Quantization, build_model
 from .parts import INPUT, OUTPUT, Shape, constant
 
 _WHOLE_NUMBERS = Quantization.per_tensor(1)
+_RELU6 = {"fused_activation_function": tflite.ActivationFunctionType.RELU6}
 
 
 def models() -> dict[str, bytes]:
@@ -34,6 +35,11 @@ def models() -> dict[str, bytes]:
             "SQUARED_DIFFERENCE", [[1, 1, 1, 1, 2], [1], [1, 1, 1, 1, 2]]
         ),
         "op_prelu_shared": prelu_with_shared_slope(),
+        "op_maximum_rank": raising_rank("MAXIMUM", "float32"),
+        # Faults that the newest runtime still has.
+        "op_add_rank": raising_rank("ADD", "int8", Options("AddOptions", _RELU6)),
+        "op_mul_wrapping": wrapping_mul(),
+        "op_depthwise_no_bias": depthwise_without_bias(),
     }
 
 
@@ -99,4 +105,35 @@ def prelu_with_shared_slope() -> bytes:
     x = graph.input(INPUT, "float32", [3])
     y = graph.output(OUTPUT, "float32", [3])
     graph.add("PRELU", [x, constant(graph, "slope", [0.5])], [y])
+    return build_model(graph)
+
+
+def raising_rank(operator: str, dtype: str, options: Options | None = None) -> bytes:
+    """A vector and the constant [[2]], which makes the result a matrix."""
+    graph = Graph()
+    quantization = _WHOLE_NUMBERS if dtype == "int8" else None
+    x = graph.input(INPUT, dtype, [2], quantization=quantization)
+    two = graph.constant("two", np.array([[2]], dtype), quantization=quantization)
+    y = graph.output(OUTPUT, dtype, [1, 2], quantization=quantization)
+    graph.add(operator, [x, two], [y], options)
+    return build_model(graph)
+
+
+def wrapping_mul() -> bytes:
+    """Squares 16 elements, which is enough for the vector code."""
+    graph = Graph()
+    x = graph.input(INPUT, "int8", [16], quantization=Quantization.per_tensor(1, -128))
+    y = graph.output(OUTPUT, "int8", [16], quantization=_WHOLE_NUMBERS)
+    graph.add("MUL", [x, x], [y], Options("MulOptions"))
+    return build_model(graph)
+
+
+def depthwise_without_bias() -> bytes:
+    graph = Graph()
+    x = graph.input(INPUT, "float32", [1, 1, 1, 1])
+    y = graph.output(OUTPUT, "float32", [1, 1, 1, 1])
+    options = Options(
+        "DepthwiseConv2DOptions", {"stride_h": 1, "stride_w": 1, "depth_multiplier": 1}
+    )
+    graph.add("DEPTHWISE_CONV_2D", [x, constant(graph, "weights", [[[[10]]]])], [y], options)
     return build_model(graph)

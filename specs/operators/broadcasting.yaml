@@ -41,3 +41,16 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {shape: [1, 1, 1, 1, 2], values: [4, 16]}
+
+  - id: operators/maximum-constant-rank
+    title: MAXIMUM with a constant of one element takes that constant's rank
+    level: core
+    routes: first
+    why: The shapes [2] and [1, 1] broadcast to [1, 2], as the model also declares.
+    steps:
+      - open: {model: op_maximum_rank.bin, xnnpack: true}
+      - allocate
+      - write: {input: 0, dtype: float32, values: [1, 3]}
+      - invoke
+      - read: {output: 0}
+        expect: {values: [[2, 3]]}

@@ -1,12 +1,13 @@
 """One-operator models, checked against numpy oracles. docs/operators.md describes them."""
 
 from collections.abc import Callable
+from functools import partial
 
 from hypothesis import strategies as st
 
 from conformance.fuzz.example import Example
 from conformance.fuzz.ops import binary, conversions, images, linear, movement, reductions, unary
-from conformance.fuzz.ops.choices import Chooser
+from conformance.fuzz.ops.choices import TAPES, Chooser
 from conformance.fuzz.ops.operation import Operation, example_of
 
 __all__ = ["DEFAULT_EXAMPLES", "OPERATORS"]
@@ -65,15 +66,14 @@ _FLOAT32: dict[str, Recipe] = {
 _INT8: dict[str, Recipe] = {"dequantize": conversions.dequantize}
 
 
-@st.composite
-def _examples(draw: st.DrawFn, recipe: Recipe, dtype: str) -> Example:
-    choose = Chooser(draw, dtype)
-    xnnpack, threads = choose.one_of((False, True, True)), choose.one_of((1, 1, 1, 1, 1, 1, 1, 2))
-    return example_of(recipe(choose), xnnpack, threads)
+def _example(recipe: Recipe, dtype: str, tape: bytes) -> Example:
+    choose = Chooser(tape, dtype)
+    xnnpack = choose.one_of((False, True, True))
+    return example_of(recipe(choose), xnnpack)
 
 
 _ENTRIES = {
-    f"{name}-{dtype}": _examples(recipe, dtype)
+    f"{name}-{dtype}": TAPES.map(partial(_example, recipe, dtype))
     for dtype, recipes in (("float32", _FLOAT32), ("int8", _INT8))
     for name, recipe in (_FLOAT32_AND_INT8 | recipes).items()
 }

@@ -17,18 +17,31 @@ def _pair(choose: Chooser, *, alike: bool = False) -> tuple[Operand, Operand]:
     shape = choose.shape((1, 0, 2, 3, 4, 4, 5))
     first_shape = choose.broadcast_from(shape) if choose.flag() else shape
     second_shape = choose.broadcast_from(shape) if choose.flag() else shape
-    constant = choose.one_of(("", "", "y", "x"))
+    constant = choose.one_of(("", "", "y", "y", "x"))
+    # XNNPACK rewrites an operator that has a constant of one element.
+    if constant == "y" and choose.flag():
+        second_shape = (1,) * choose.number(0, min(len(shape) + 1, 5))
     x = choose.operand("x", first_shape, constant=constant == "x")
     y = choose.operand("y", second_shape, like=x if alike else None, constant=constant == "y")
     return x, y
 
 
+def _only_adds_rank(one: Operand, other: Operand) -> bool:
+    return one.constant and one.data.size == 1 and one.data.ndim > other.data.ndim
+
+
 def _fused(choose: Chooser, name: str) -> Operation:
     x, y = _pair(choose)
-    activation = choose.activation()
+    # An open fault (docs/operators.md): with an activation, such an int8 result loses its rank.
+    avoided = choose.quantized and (_only_adds_rank(x, y) or _only_adds_rank(y, x))
+    activation = "NONE" if avoided else choose.activation()
     function = {"ADD": np.add, "SUB": np.subtract, "MUL": np.multiply}[name]
-    real = oracles.activate(function(x.real, y.real), activation)
-    finest = x.scale * y.scale / 4 if name == "MUL" else max(x.scale, y.scale) / 16
+    unclamped = function(x.real, y.real)
+    real = oracles.activate(unclamped, activation)
+    finest = max(x.scale, y.scale) / 16
+    if name == "MUL":
+        # An open fault (docs/operators.md): a product past 2^15 steps wraps around.
+        finest = max(x.scale * y.scale / 4, float(np.abs(unclamped).max()) / 32000)
     return Operation(
         name,
         [x, y],

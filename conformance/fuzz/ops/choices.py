@@ -1,13 +1,11 @@
-"""Drawing shapes, elements and quantization.
+"""Choosing shapes, elements and quantization.
 
 Every choice is from a list that starts with the simplest, and that repeats what should be common.
-So corner cases are reached by construction, whatever numbers Hypothesis favours.
+So corner cases are reached by construction, and at a known rate.
 """
 
-import itertools
 import math
 from collections.abc import Sequence
-from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -28,30 +26,28 @@ ELEMENTS = 400
 # Each is a float32, as the model stores it. Powers of two make ties, and the others do not.
 _SCALES = tuple(float(np.float32(scale)) for scale in (1, 0.5, 0.1, 0.0625, 0.047, 0.02, 0.0078125))
 _ZERO_POINTS = (0, 0, 1, -1, -7, 30, -128, 127)
-_SEEDS = 64
+_SEEDS = 255
 
+TAPES = st.binary(min_size=64, max_size=64)
+"""A byte for each choice of an example; smaller bytes choose simpler things.
 
-@cache
-def _positions(count: int, turn: int) -> st.SearchStrategy[tuple[int, int]]:
-    # Given two draws from one strategy, Hypothesis spends most of its budget on near copies of
-    # each example. `turn` keeps the strategies apart, and so the examples independent.
-    return st.sampled_from([(position, turn) for position in range(count)])
+Given a draw for each choice, Hypothesis would spend most of its budget on near copies of a few
+examples, and would favour the numbers in whatever modules happen to be imported.
+"""
 
 
 class Chooser:
-    """Draws the parts of one operation, whose main operands have the element type `dtype`."""
+    """Chooses the parts of one operation, whose main operands have the element type `dtype`."""
 
-    def __init__(self, draw: st.DrawFn, dtype: str) -> None:
-        self.draw, self.dtype = draw, dtype
+    def __init__(self, tape: bytes, dtype: str) -> None:
+        self._tape, self.dtype = iter(tape), dtype
         self.quantized = dtype == "int8"
-        self._turns = itertools.count()
-        # One seed for all the elements leaves Hypothesis the structure to explore and to shrink.
+        # One seed stands for all the elements, so that shrinking need not visit each.
         seed = self.number(0, _SEEDS)
         self._random = np.random.RandomState(seed) if seed else None
 
     def one_of(self, choices: Sequence[Choice]) -> Choice:
-        position, _ = self.draw(_positions(len(choices), next(self._turns)))
-        return choices[position]
+        return choices[next(self._tape, 0) * len(choices) // 256]
 
     def number(self, low: int, high: int) -> int:
         """Both ends are included."""

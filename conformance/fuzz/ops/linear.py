@@ -126,6 +126,7 @@ def depthwise_conv_2d(choose: Chooser) -> Operation:
     depth = sliding.channels(choose, multiplier)
     x = choose.operand("input", (*sliding.image, depth))
     weights = _weights(choose, (1, *sliding.filter, depth * multiplier), channel_axis=3)
+    # An open fault (docs/operators.md): the kernel allows for no bias, and then crashes.
     operands = x, weights, _bias(choose, x, weights, depth * multiplier)
     activation = choose.activation()
     oracle = partial(oracles.depthwise_conv_2d, **sliding.arguments)

@@ -55,7 +55,7 @@ def pad(choose: Chooser) -> Operation:
     x = choose.operand("input", choose.shape(limit=40))
     amounts = (0, 0, 0, 1, 1, 2)
     paddings = [(choose.one_of(amounts), choose.one_of(amounts)) for _ in x.data.shape]
-    operands = [x, choose.parameter("paddings", paddings)]
+    operands = [x, choose.parameter("paddings", paddings, _INDEX_TYPES)]
     if not choose.flag(one_in=3):
         return _moved("PAD", operands, np.pad(x.real, paddings))
     value = choose.operand("value", (), like=x, constant=not choose.flag())

@@ -84,12 +84,12 @@ def model_of(operation: Operation) -> bytes:
     return build_model(graph)
 
 
-def example_of(operation: Operation, xnnpack: bool, threads: int = 1) -> Example:
+def example_of(operation: Operation, xnnpack: bool) -> Example:
     fed = [operand for operand in operation.operands if operand and not operand.constant]
     bounds = {"abs": operation.tolerance.absolute, "rel": operation.tolerance.relative}
     allowed = {"tolerance": bounds} if any(bounds.values()) else {}
     steps = [
-        {"open": {"model": OWN_MODEL, "xnnpack": xnnpack, "threads": threads}},
+        {"open": {"model": OWN_MODEL, "xnnpack": xnnpack}},
         "allocate",
         *({"write": {"input": at, **_literal(operand.data)}} for at, operand in enumerate(fed)),
         "invoke",

@@ -15,6 +15,8 @@ def _axes(choose: Chooser, rank: int) -> tuple[Operand, tuple[int, ...]]:
     # Pooling over height and width has kernels of its own.
     if rank == 4 and choose.flag(one_in=3):
         listed = choose.one_of(([1, 2], [2, 1]))
+    elif choose.flag(one_in=16):
+        listed = []
     else:
         listed = [choose.axis(rank) for _ in range(choose.number(1, rank))]
     scalar = len(listed) == 1 and choose.flag(one_in=4)

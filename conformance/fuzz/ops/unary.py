@@ -82,7 +82,7 @@ def softmax(choose: Chooser) -> Operation:
     tolerance = tolerances.relative(
         2 * (APPROXIMATION + 4 * exponent) + terms + 1,
         f"Above and below the line, exp is allowed {APPROXIMATION} roundings, and the four of its "
-        f"exponent count up to {exponent:g} times each. Then {terms} terms are added and divided by.",
+        f"exponent count up to {exponent:g} times each. The sum has {terms} terms.",
     )
     return Operation("SOFTMAX", [x], [output(real)], tolerance, options)
 

@@ -1,4 +1,4 @@
-"""Drawing an image and a window that slides over it."""
+"""Choosing an image and a window that slides over it."""
 
 import math
 from dataclasses import dataclass
@@ -61,6 +61,7 @@ def _window(choose: Chooser, dilated: bool) -> Window:
 
 
 def _length(choose: Chooser, window: Window, padding: str) -> int:
-    """With SAME padding, the image may be smaller than the window."""
+    """Room for some strides, and pixels left over. With SAME, the window may not fit at all."""
     shortest = window.span if padding == "VALID" else 1
-    return shortest + choose.one_of((0, 0, 1, 1, 2, 3, 4, 5, 8))
+    strides = choose.one_of((0, 0, 1, 2, 3, 8 // window.stride))
+    return shortest + strides * window.stride + choose.number(0, window.stride - 1)

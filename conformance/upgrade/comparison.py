@@ -21,7 +21,7 @@ from conformance.upgrade.wording import steady
 Rerun = Callable[[Result], Result]
 """Runs a result's case again on the same backend and route."""
 
-_CAPABILITIES = {"ops": "call", "routes": "route", "features": "feature"}
+_CAPABILITIES = {"ops": "op", "routes": "route", "features": "feature"}
 
 
 def compare_reports(

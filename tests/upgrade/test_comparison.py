@@ -131,8 +131,8 @@ def test_bindings_with_no_route_in_common_are_still_compared():
 def test_declared_calls_are_compared():
     comparison = compare_reports(report(result(), ops=["reset"]), report(result(), ops=["close"]))
     assert [(group.category, group.changes[0].subject) for group in comparison.groups] == [
-        ("lost", "call reset"),
-        ("gained", "call close"),
+        ("lost", "op reset"),
+        ("gained", "op close"),
     ]
 
 

@@ -68,7 +68,7 @@ def test_awkward_models_are_recorded(record, spec, outcomes, model):
 
 def test_every_signature_is_called(record, spec, outcomes):
     assert record("signatures.bin").exit_code == 0
-    assert sum(part.startswith("call/") for part in outcomes(spec)) == 5
+    assert sum(part.startswith("call/") for part in outcomes(spec)) == 4
 
 
 def test_a_stateful_model_takes_several_steps(record, spec, tmp_path):

@@ -73,7 +73,8 @@ SHAPES = Family(
         **{dtype: _example(model, [(2, 3)]) for dtype, model in OTHER_TYPES.items()},
         "scalar": _example(ADD_ONE, [()]),
         "zero-size": _example(ADD_ONE, [(2, 0, 3)]),
-        "high-rank": _example(ADD_ONE, [(2, 1, 2, 1, 3, 2)]),
+        # Integer kernels have had a lower limit on rank than those for floats.
+        "high-rank": _example(OTHER_TYPES["int32"], [(2, 1, 2, 1, 3, 2)]),
         "repeated": _example(ADD_ONE, [(7,), (2,), (3, 3)]),
     },
 )

@@ -81,18 +81,18 @@ cases:
       - read: {output: 0}
         expect: {shape: [2, 0, 3], values: []}
   - id: fuzz/shapes/high-rank
-    title: "add_one.bin is right after a resize to [2, 1, 2, 1, 3, 2]"
+    title: "add_one_int32.bin is right after a resize to [2, 1, 2, 1, 3, 2]"
     level: core
     routes: all
     why: "c_api.h: after a resize and an allocation, tensors have the new shape."
     steps:
-      - open: {model: add_one.bin}
+      - open: {model: add_one_int32.bin}
       - resize: {input: 0, shape: [2, 1, 2, 1, 3, 2]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1, 2, 1, 3, 2], values: [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0, 16.0, 17.0, 18.0, 19.0, 20.0, 21.0, 22.0, 23.0, 24.0]}
+      - write: {input: 0, dtype: int32, shape: [2, 1, 2, 1, 3, 2], values: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2, 1, 2, 1, 3, 2], values: [2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0, 16.0, 17.0, 18.0, 19.0, 20.0, 21.0, 22.0, 23.0, 24.0, 25.0]}
+        expect: {shape: [2, 1, 2, 1, 3, 2], values: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25]}
   - id: fuzz/shapes/repeated
     title: "add_one.bin is right after a resize to [7], then [2], then [3, 3]"
     level: core

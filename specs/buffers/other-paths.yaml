@@ -107,3 +107,19 @@ cases:
       - write: {input: 0, <<: *ramp, layout: readonly}
       - invoke
       - {read: {output: 0}, expect: *sums}
+
+  - id: buffers/input-layout-by-shape
+    title: A ${layout} input of shape ${shape} is refused, or gives the right result
+    level: safe
+    why: Packing that is right for a small matrix may be skipped for other ranks and sizes.
+    params:
+      rank-3: {model: cube.bin, shape: [2, 3, 4], layout: fortran, start: 1, step: 101}
+      large: {model: add_one_64k.bin, shape: [257, 257], layout: strided, start: 0, step: 1}
+    routes: array
+    steps:
+      - [open: $model, allocate]
+      - attempt:
+          - write: {input: 0, dtype: float32, shape: $shape, ramp: {start: $start}, layout: $layout}
+          - invoke
+          - read: {output: 0}
+            expect: {shape: $shape, ramp: {start: 1, step: $step}}

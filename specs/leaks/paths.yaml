@@ -85,6 +85,19 @@ cases:
       signature:
         when: after a call of a second signature
         steps: [open: signatures.bin, allocate, attempt: [call: {key: 加一, inputs: {entrée: *large}}]]
+      sharing:
+        when: after sharing its model
+        steps: [open: heavy.bin, open: {model: heavy.bin, as: other, share: main}, dispose: {on: other}]
     routes: first
     steps:
       - leak: {<<: *cycles, steps: [$steps, dispose]}
+
+  - id: leaks/views
+    title: An interpreter whose views have gone leaves nothing behind
+    level: safe
+    why: A view may keep its interpreter alive, but only for as long as the view itself is.
+    routes: view
+    steps:
+      - leak:
+          <<: *cycles
+          steps: [open: add_one_large.bin, allocate, *large-run, read: {output: 0}, dispose]

@@ -44,3 +44,24 @@ cases:
           - [resize: {input: 0, shape: [5000]}, allocate, collect]
           - recall: view
             expect: {dtype: float32, values: [2, 3, 4, 5]}
+
+  - id: lifetime/resize-after-release
+    title: An interpreter can be resized after its model object has gone
+    why: "c_api.h: the model may be deleted as soon as the interpreter is made."
+    routes: first
+    steps:
+      - [open: add_one.bin, allocate, release: model, collect]
+      - [resize: {input: 0, shape: [2]}, allocate]
+      - write: {input: 0, dtype: float32, values: [1, 2]}
+      - invoke
+      - read: {output: 0}
+        expect: {values: [2, 3]}
+
+  - id: lifetime/signature-after-release
+    title: A signature can be called after the model object has gone
+    why: "c_api.h: the model may be deleted as soon as the interpreter is made."
+    routes: first
+    steps:
+      - [open: counter.bin, allocate, release: model, collect]
+      - call: {key: add, inputs: {amount: {dtype: float32, values: [1]}}}
+        expect: {outputs: {total: {values: [101]}}}

@@ -29,3 +29,13 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {values: [2, 3, 4, 5]}
+
+  - id: loading/missing-after-good
+    title: A missing file is refused, although a model was loaded just before
+    level: safe
+    why: A read that fails leaves the last model's bytes in a buffer that is used again.
+    routes: first
+    steps:
+      - open: {model: add_one.bin, from: path, as: other}
+      - attempt: [open: {model: add_one.bin, from: path, replace_with: nothing}, allocate]
+        expect: refused

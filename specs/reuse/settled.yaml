@@ -164,3 +164,22 @@ cases:
       - *add-one
       - recall: input
         expect: {dtype: float32, values: [5, 6, 7, 8]}
+
+  - id: reuse/settled-resize
+    title: After several runs, a resize of one input moves the other too
+    why: "c_api.h: allocation may move any tensor's data, so every remembered address is stale."
+    routes: first
+    steps:
+      - [open: two_lanes.bin, allocate]
+      - repeat:
+          times: 3
+          steps:
+            - write: {input: 0, dtype: float32, values: [1, 2]}
+            - write: {input: 1, dtype: float32, values: [3, 4]}
+            - invoke
+      - [resize: {input: 0, shape: [5000]}, allocate]
+      - write: {input: 0, dtype: float32, shape: [5000], fill: 1}
+      - write: {input: 1, dtype: float32, values: [10, 20]}
+      - invoke
+      - read: {output: 1}
+        expect: {values: [12, 22]}

@@ -42,6 +42,25 @@ cases:
       - repeat: {times: 3, steps: [call: *count]}
       - {call: *count, expect: {outputs: {total: {values: [104]}}}}
 
+  - id: signatures/after-invoke
+    title: A plain invoke and a signature call each run the graph once
+    why: "schema.fbs: a signature names a subgraph, whose state it shares with the interpreter."
+    routes: first
+    steps:
+      - [open: counter.bin, allocate]
+      - write: {input: 0, dtype: float32, values: [20]}
+      - invoke
+      - {call: *count, expect: {outputs: {total: {values: [121]}}}}
+
+  - id: signatures/key-case
+    title: A key in the wrong letter case is refused
+    level: safe
+    why: "c_api.h: a key has to match exactly, and two may differ in case alone."
+    routes: first
+    steps:
+      - [open: signatures.bin, allocate]
+      - {call: {key: SUBTRACT, inputs: *operands}, expect: refused}
+
   - id: signatures/two-models
     title: Two open models each list their own signatures
     why: "schema.fbs: signatures belong to the model."

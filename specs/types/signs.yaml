@@ -1,3 +1,4 @@
+# Types of one size, whose bits a copy would give another meaning.
 version: 1
 
 cases:
@@ -18,3 +19,29 @@ cases:
           - write: {input: 0, dtype: $dtype, values: [1, 2, 3, $value]}
           - invoke
         expect: refused
+
+  - id: types/bytes-for-bool
+    title: Bytes given for a bool input are refused or converted, but not copied
+    level: safe
+    why: The two types have one size, and kernels take a bool to be 0 or 1.
+    routes: array
+    steps:
+      - attempt:
+          - [open: from_bool.bin, allocate]
+          - write: {input: 0, dtype: uint8, values: [0, 1, 2, 255]}
+          - invoke
+          - read: {output: 0}
+            expect: {values: [0, 1, 1, 1]}
+
+  - id: types/wrong-after-resize
+    title: After a resize, an input of the wrong type is still refused or converted
+    level: safe
+    why: What a binding knew about the tensor is rebuilt then, and the type may be left out.
+    routes: typed
+    steps:
+      - [open: add_one.bin, allocate, resize: {input: 0, shape: [2]}, allocate]
+      - attempt:
+          - write: {input: 0, dtype: int32, values: [1, 3]}
+          - invoke
+          - read: {output: 0}
+            expect: {values: [2, 4]}

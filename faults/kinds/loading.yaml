@@ -1,0 +1,99 @@
+# Reading a model, and the options that go with it.
+path-as-ascii:
+  does: A path that is not ASCII cannot be opened.
+  first: loading/file-name
+  edits: [{in: _model.py, find: Path(os.fsdecode(path)), replace: 'Path(os.fsdecode(path).encode("ascii", "replace").decode())'}]
+path-loses-astral-characters:
+  does: A path is handled as UCS-2, which has no emoji.
+  first: loading/file-name
+  edits: [{in: _model.py, find: Path(os.fsdecode(path)), replace: 'Path("".join(chr(ord(c) % 65536) for c in os.fsdecode(path)))'}]
+path-taken-for-a-url:
+  does: Percent signs in a path are decoded.
+  first: loading/file-name
+  edits: [{in: _model.py, find: Path(os.fsdecode(path)), replace: Path(unquote(os.fsdecode(path))), append: from urllib.parse import unquote}]
+trailing-zeros-stripped:
+  does: Model bytes lose the zeros at their end.
+  first: loading/source
+  edits:
+    - in: _model.py
+      find: data = _aligned_buffer(content.size)
+      before: 'content = content[: len(content.tobytes().rstrip(b"\0"))]'
+large-file-read-in-part:
+  does: One read of at most 1 MiB is taken for the whole file.
+  first: loading/large
+  edits:
+    - {in: _model.py, find: "return data[: file.readinto(data.data)]", replace: "file.readinto(data[: 1 << 20].data)\nreturn data"}
+truncated-file-padded:
+  does: A file is padded to whole pages, so one that was cut short may load.
+  first: loading/truncated-weights
+  edits:
+    - in: _model.py
+      find: "return data[: file.readinto(data.data)]"
+      replace: |
+        data = _aligned_buffer(data.size + -data.size % 4096)
+        file.readinto(data.data)
+        return data
+null-model-used:
+  does: A model that the runtime rejects kills the process.
+  first: loading/not-a-model
+  edits: [{in: _model.py, find: "if not pointer:", before: pointer or ctypes.string_at(8), append: import ctypes}]
+empty-bytes-crash:
+  does: Only an empty byte array kills the process.
+  first: loading/truncated
+  edits: [{in: _model.py, find: "data[:] = content", before: content.size or ctypes.string_at(8), append: import ctypes}]
+null-interpreter-used:
+  does: A model that is newer than the runtime kills the process.
+  first: loading/truncated-weights
+  edits: [{in: _session.py, find: "if not pointer:", before: pointer or ctypes.string_at(8)}]
+external-weights-lost:
+  does: From bytes, weights that are stored after the flatbuffer are not copied.
+  first: loading/external-weights
+  edits:
+    - in: _model.py
+      find: data[:] = content
+      after: |
+        model = tflite.Model.GetRootAs(data.data) if data[4:8].tobytes() == b"TFL3" else None
+        with contextlib.suppress(Exception):
+            for buffer in map(model.Buffers, range(model.BuffersLength())):
+                if buffer.Offset() > 1:
+                    data[buffer.Offset() :] = 0
+      append: import contextlib, tflite
+threads-crash-without-xnnpack:
+  does: Several threads work only with XNNPACK.
+  first: options/kernels-dense
+  edits:
+    - in: _options.py
+      find: function = library._function
+      after: options.xnnpack or (options.threads or 1) == 1 or ctypes.string_at(8)
+      append: import ctypes
+zero-threads-crash:
+  does: A thread count of zero kills the process.
+  first: options/odd-threads
+  edits: [{in: _options.py, find: "if not 1 <= threads <= _MAX_THREADS:", before: threads or ctypes.string_at(8), append: import ctypes}]
+extension-decides:
+  does: A path must end in .tflite or .bin.
+  first: loading/file-name
+  edits:
+    - in: _model.py
+      find: data = _aligned_buffer(os.fstat(
+      before: |
+        if Path(path).suffix not in (".tflite", ".bin"):
+            raise ValueError("unknown format")
+path-normalized:
+  does: A path is put in Unicode's composed form, which may name another file.
+  first: loading/decomposed-name
+  edits: [{in: _model.py, find: Path(os.fsdecode(path)), replace: 'Path(normalize("NFC", os.fsdecode(path)))', append: from unicodedata import normalize}]
+folder-crashes:
+  does: The path of a folder kills the process.
+  first: loading/no-file
+  edits: [{in: _model.py, find: "raise ModelError(f\"cannot read", before: Path(path).is_dir() and ctypes.string_at(8), append: import ctypes}]
+missing-file-gives-the-last-model:
+  does: A path that cannot be read gives the model that was read last.
+  first: loading/missing-after
+  edits:
+    - {in: _model.py, find: data = _aligned_buffer(os.fstat(, after: "LAST[:] = [data]", append: "LAST = []"}
+    - in: _model.py
+      find: raise ModelError(f"cannot read
+      before: |
+        if LAST:
+            return LAST[0]

@@ -1,0 +1,188 @@
+# Something is remembered after it has stopped being true.
+first-input-remembered:
+  does: Arrays after the first are ignored.
+  first: reuse/fresh-arrays
+  edits: [{in: _tensor.py, find: "array[...] = value", replace: pass}]
+write-skipped-on-same-start:
+  does: A write is skipped if its first element is the one already there.
+  first: reuse/settled-change
+  edits:
+    - in: _tensor.py
+      find: array[...] = value
+      before: |
+        if array.size and array.flat[0] == value.flat[0]:
+            return
+zero-write-skipped:
+  does: Writing all zeros over earlier values does nothing.
+  first: reuse/settled-change
+  edits:
+    - in: _tensor.py
+      find: array[...] = value
+      before: |
+        if not value.any():
+            return
+invoke-skipped-without-a-write:
+  does: Invoke does nothing unless an input was written since the last one.
+  first: order/runs-without-writing
+  edits:
+    - {in: _tensor.py, find: "slot = self._slot", after: self._graph.state.clean = False}
+    - in: _interpreter.py
+      find: lock = self._lock
+      before: |
+        if getattr(self._state, "clean", False) and self._state.invoke_again:
+            return
+        self._state.clean = True
+hundredth-invoke-skipped:
+  does: The hundredth invoke of an interpreter does nothing.
+  first: reuse/many-runs
+  edits:
+    - in: _interpreter.py
+      find: lock = self._lock
+      before: |
+        self._invokes = getattr(self, "_invokes", 0) + 1
+        if self._invokes == 100:
+            return
+counter-wraps-at-256:
+  does: From its 257th invoke on, an interpreter keeps its last result.
+  first: reuse/many-runs
+  edits:
+    - in: _interpreter.py
+      find: lock = self._lock
+      before: |
+        self._invokes = getattr(self, "_invokes", 0) + 1
+        if self._invokes > 256:
+            return
+shape-cached:
+  does: A tensor reports the shape that it had when first asked.
+  first: resize/late-size-reported
+  edits:
+    - in: _tensor.py
+      find: return shape_of(tensor)
+      replace: return vars(self._graph).setdefault(f"shape {self.index}", shape_of(tensor))
+byte-size-cached:
+  does: A tensor reports the byte size that it had when first asked.
+  first: resize/late-size-reported
+  edits:
+    - in: _tensor.py
+      find: return int(tensor.bytes)
+      replace: return vars(self._graph).setdefault(f"size {self.index}", int(tensor.bytes))
+output-address-kept-over-resize:
+  does: An output is read from its old address, with its old shape, after a resize.
+  first: resize/back-and-forth
+  edits:
+    - in: _graph.py
+      find: self.state.forget_everything()
+      replace: |
+        kept = {s: s.array for s in self.state.slots.values() if s.role is Role.OUTPUT}
+        self.state.forget_everything()
+        for output, array in kept.items():
+            output.array = array
+    - {in: _graph.py, find: self.state.forget_addresses(), replace: self.state.static is None or self.state.forget_addresses()}
+dynamic-output-address-kept:
+  does: An output that invoke sizes keeps its first address and shape.
+  first: resize/late-size
+  edits: [{in: _graph.py, find: self.state.forget_addresses(), replace: pass}]
+model-cached-by-name:
+  does: A file with the name of one that was loaded before is not read.
+  first: loading/same-name
+  edits:
+    - in: _model.py
+      find: "return data[: file.readinto(data.data)]"
+      replace: "return SEEN.setdefault(Path(path).name, data[: file.readinto(data.data)])"
+      append: SEEN = {}
+model-cached-by-size:
+  does: Model bytes of a size seen before are taken to be the same model.
+  first: loading/same-size
+  edits:
+    - {in: _model.py, find: "data[:] = content", after: "data = SEEN.setdefault(data.size, data)", append: "SEEN = {}"}
+raw-write-missed-by-reads:
+  does: A raw result is cached until the next typed write, so raw writes do not refresh it.
+  first: reuse/fresh-arrays
+  edits:
+    - {in: _data.py, find: "array[...] = value", after: self._graph.state.raw.clear()}
+    - {in: _state.py, find: "self.slots: dict[int, Slot] = {}", after: "self.raw = {}"}
+    - in: _tensor.py
+      find: return data.raw().tobytes()
+      replace: return self._graph.state.raw.setdefault((self.index, data.shape), data.raw().tobytes())
+large-write-skipped-by-sample:
+  does: A large write is skipped if its first and last 64 elements are unchanged.
+  first: reuse/settled-change
+  edits:
+    - in: _tensor.py
+      find: array[...] = value
+      before: |
+        ends = np.r_[:64, -64:0]
+        if array.size > 4096 and (array.flat[ends] == value.flat[ends]).all():
+            return
+equal-write-skipped:
+  does: A write is skipped if it compares equal, which -0.0 does to 0.0.
+  first: reuse/settled-change
+  edits:
+    - in: _tensor.py
+      find: array[...] = value
+      before: |
+        if np.array_equal(array, value):
+            return
+signature-result-memoized:
+  does: A signature call with the same inputs as the last gives the last result.
+  first: signatures/same-inputs
+  edits:
+    - in: _signature.py
+      find: self._check_names(inputs)
+      after: |
+        if getattr(self, "_last", None) == repr(inputs):
+            return self._results
+    - in: _signature.py
+      find: "return {name: tensor.read() for name, tensor in results.items()}"
+      before: |
+        self._last, self._results = repr(inputs), {name: t.read() for name, t in results.items()}
+dequantized-result-cached:
+  does: Dequantizing gives the first result for ever.
+  first: quantization/dequantize-again
+  edits:
+    - in: _tensor.py
+      find: dequantize(data.values(), self.quantization, self.type, self.name)
+      replace: |
+        vars(self._graph).setdefault(
+            f"real {self.index}", dequantize(data.values(), self.quantization, self.type, self.name)
+        )
+strings-cached-by-size:
+  does: A string result is unpacked again only if its byte size has changed.
+  first: strings/replaced
+  edits:
+    - in: _data.py
+      find: return unpack_strings(data, self.shape, self._name)
+      replace: |
+        strings = unpack_strings(data, self.shape, self._name)
+        return vars(self._graph).setdefault(f"{self._slot.index} {self.shape} {data.size}", strings)
+other-input-address-kept:
+  does: A resize forgets only the resized input's address, though the others move too.
+  first: reuse/settled-resize
+  edits:
+    - in: _graph.py
+      find: self.state.forget_everything()
+      replace: |
+        others = [s for s in self.state.slots.values() if s.writable and s is not slot]
+        kept = [(other, other.array, other.filled) for other in others]
+        self.state.forget_everything()
+        for other, array, filled in kept:
+            other.array, other.filled = array, filled
+write-lost-after-a-refusal:
+  does: The first write after a refused one is lost.
+  first: buffers/wrong-length
+  edits:
+    - in: _tensor.py
+      find: data.write(converted)
+      replace: |
+        skip, self._graph.refused = getattr(self._graph, "refused", False), True
+        skip and slot.filled or data.write(converted)
+        self._graph.refused = False
+name-cached-by-index:
+  does: Names are cached by tensor index, for all interpreters.
+  first: reuse/two-look-ups
+  edits:
+    - {in: _tensor.py, find: return name_of(tensor), replace: "return NAMES.setdefault(self.index, name_of(tensor))", append: "NAMES = {}"}
+model-cached-by-path:
+  does: A path that was loaded once is never read again.
+  first: loading/same-name
+  edits: [{in: _model.py, append: "import functools\n_read_file = functools.cache(_read_file)"}]

@@ -123,7 +123,7 @@ def wrapping_mul() -> bytes:
     """Squares 16 elements, which is enough for the vector code."""
     graph = Graph()
     x = graph.input(INPUT, "int8", [16], quantization=Quantization.per_tensor(1, -128))
-    y = graph.output(OUTPUT, "int8", [16], quantization=_WHOLE_NUMBERS)
+    y = graph.output(OUTPUT, "int8", [16], quantization=Quantization.per_tensor(1, 1))
     graph.add("MUL", [x, x], [y], Options("MulOptions"))
     return build_model(graph)
 

@@ -5,7 +5,7 @@ cases:
   - id: operators/mul-saturates
     title: MUL in int8 saturates a product that is far out of range
     routes: first
-    why: The input stands for 200, and 40,000 is above the largest output, 127.
+    why: The input stands for 200, and 40,000 is above the largest output, which is stored as 127.
     steps:
       - open: {model: op_mul_wrapping.bin, xnnpack: false}
       - allocate

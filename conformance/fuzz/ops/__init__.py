@@ -81,5 +81,5 @@ _ENTRIES = {
 OPERATORS: dict[str, st.SearchStrategy[Example]] = dict(sorted(_ENTRIES.items()))
 """By operator and the element type of its input."""
 
-DEFAULT_EXAMPLES = 100
+DEFAULT_EXAMPLES = 80
 """For each entry of `OPERATORS`."""

@@ -3,7 +3,7 @@ version: 1
 cases:
   - id: quantization/dequantize-again
     title: Each run is dequantized afresh, to full precision, into a result of its own
-    why: "c_api_types.h: real = scale * (stored - zero_point), which float32 holds exactly here."
+    why: "c_api.h: real = scale * (stored - zero_point), which float32 holds exactly here."
     routes: first
     steps:
       # The scale is 2^-10, and each value needs more digits than float16 has.

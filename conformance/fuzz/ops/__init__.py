@@ -68,7 +68,8 @@ _INT8: dict[str, Recipe] = {"dequantize": conversions.dequantize}
 
 def _example(recipe: Recipe, dtype: str, tape: bytes) -> Example:
     choose = Chooser(tape, dtype)
-    xnnpack = choose.one_of((False, True, True))
+    # Some bindings have no such switch. A failure shrinks to one that states its kernels.
+    xnnpack = choose.one_of((False, True, None, None))
     return example_of(recipe(choose), xnnpack)
 
 

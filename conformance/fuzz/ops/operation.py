@@ -18,6 +18,7 @@ _ENUMERATIONS = {
     "mode": tflite.MirrorPadMode,
     "output_type": tflite.TensorType,
 }
+_KERNELS = {True: "with XNNPACK", False: "without XNNPACK", None: "with the default kernels"}
 _LISTED_IN_TITLE = 12
 
 
@@ -84,12 +85,14 @@ def model_of(operation: Operation) -> bytes:
     return build_model(graph)
 
 
-def example_of(operation: Operation, xnnpack: bool) -> Example:
+def example_of(operation: Operation, xnnpack: bool | None) -> Example:
+    """`None` leaves the choice of kernels to the binding."""
+    kernels = {} if xnnpack is None else {"xnnpack": xnnpack}
     fed = [operand for operand in operation.operands if operand and not operand.constant]
     bounds = {"abs": operation.tolerance.absolute, "rel": operation.tolerance.relative}
     allowed = {"tolerance": bounds} if any(bounds.values()) else {}
     steps = [
-        {"open": {"model": OWN_MODEL, "xnnpack": xnnpack}},
+        {"open": {"model": OWN_MODEL, **kernels}},
         "allocate",
         *({"write": {"input": at, **_literal(operand.data)}} for at, operand in enumerate(fed)),
         "invoke",
@@ -99,7 +102,7 @@ def example_of(operation: Operation, xnnpack: bool) -> Example:
         ),
     ]
     return Example(
-        title=f"{_title(operation)}, {'with' if xnnpack else 'without'} XNNPACK",
+        title=f"{_title(operation)}, {_KERNELS[xnnpack]}",
         steps=steps,
         routes="first",
         model=model_of(operation),

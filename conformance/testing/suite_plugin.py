@@ -111,8 +111,9 @@ class SuitePlugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        self._complete = self._finished == session.testscollected
-        self.suite.close(abort=exitstatus == pytest.ExitCode.INTERRUPTED)
+        interrupted = exitstatus == pytest.ExitCode.INTERRUPTED
+        self._complete = not interrupted and self._finished == session.testscollected
+        self.suite.close(abort=interrupted)
         if (output := getattr(session.config, "workeroutput", None)) is not None:
             output["tflite_incidents"] = [each.model_dump() for each in self.suite.incidents]
             output["tflite_files"] = [str(path) for path in self._files]

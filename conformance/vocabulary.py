@@ -59,3 +59,7 @@ InfoField = Literal[
     "zero_points",
     "axis",
 ]
+
+# How two messages of a result start. Reports are grouped and compared by them, stored ones too.
+POOR_MESSAGE = "the message does not mention"
+RULED_OUT_BY_FEATURE = "the binding declares"

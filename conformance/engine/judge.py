@@ -19,7 +19,7 @@ from conformance.spec import Step
 from conformance.spec import expectations as expect
 from conformance.spec.data import ExpectedTensor
 from conformance.spec.text import flow_text
-from conformance.vocabulary import ROUTE_GROUPS, FailureKind, Route
+from conformance.vocabulary import POOR_MESSAGE, ROUTE_GROUPS, FailureKind, Route
 
 _KEPT_MESSAGE = 2000
 _FIELD_KEYS = {
@@ -146,7 +146,7 @@ def check_message(step: Step, message: str) -> None:
             if not missing:
                 return
     if missing:
-        cause = f"the message does not mention {' or '.join(map(repr, missing[0]))}"
+        cause = f"{POOR_MESSAGE} {' or '.join(map(repr, missing[0]))}"
         raise Decided("fail", step, Mismatch(cause, _expected(step), message), "wrong value")
 
 

@@ -13,7 +13,7 @@ from conformance.spec.case import walk
 from conformance.spec.expectations import must_succeed
 from conformance.spec.verbs import BLOCKS
 from conformance.versions import in_range
-from conformance.vocabulary import Route
+from conformance.vocabulary import RULED_OUT_BY_FEATURE, Route
 
 _ALWAYS_ANSWERED = ("collect", "recall", "scribble")
 
@@ -26,10 +26,10 @@ def make_plan(
     if route not in driver.routes:
         routes = ", ".join(case.allowed_routes())
         raise InexpressibleError(f"the binding has none of the routes {routes}")
-    for feature in (*heading.requires, *heading.unless):
-        if (feature in driver.features) != (feature in heading.requires):
-            declares = "declares" if feature in driver.features else "does not declare"
-            raise InexpressibleError(f"the binding {declares} {feature}")
+    if lacking := [feature for feature in heading.requires if feature not in driver.features]:
+        raise InexpressibleError(f"the binding does not declare {lacking[0]}")
+    if excluded := [feature for feature in heading.unless if feature in driver.features]:
+        raise InexpressibleError(f"{RULED_OUT_BY_FEATURE} {excluded[0]}")
     if not in_range(driver.runtime_version, heading.runtime):
         raise InexpressibleError(f"the case needs TFLite {heading.runtime}")
     return _Planner(driver, Translator(route, scratch, xnnpack)).items(case.steps, False)

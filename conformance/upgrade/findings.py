@@ -10,6 +10,7 @@ from conformance.spec.text import flow_text
 from conformance.upgrade.changes import Category, Movement
 from conformance.upgrade.movement import tensor_movement
 from conformance.upgrade.wording import steady, template
+from conformance.vocabulary import POOR_MESSAGE, RULED_OUT_BY_FEATURE
 
 _GRAVITY = {
     "crash": 8,
@@ -23,8 +24,6 @@ _GRAVITY = {
 }
 _FATAL = ("crash", "timeout", "corruption")
 # How the engine words two verdicts that say nothing of how well the binding works.
-_POOR_MESSAGE = "the message does not mention"
-_RULED_OUT_BY_FEATURE = "the binding declares"
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def _category(old: Result, new: Result, values: bool) -> Category | None:
         return "wording" if old.failed != new.failed else None
     if "unsupported" not in (before, after):
         return "regression" if after == "failed" else "fix"
-    if any((each.message or "").startswith(_RULED_OUT_BY_FEATURE) for each in (old, new)):
+    if any((each.message or "").startswith(RULED_OUT_BY_FEATURE) for each in (old, new)):
         return "changed" if after == "failed" else None
     if "failed" in (before, after):
         return "changed"
@@ -91,7 +90,7 @@ def _category(old: Result, new: Result, values: bool) -> Category | None:
 def _standing(result: Result) -> str:
     if not result.failed:
         return result.outcome
-    return "pass" if (result.message or "").startswith(_POOR_MESSAGE) else "failed"
+    return "pass" if (result.message or "").startswith(POOR_MESSAGE) else "failed"
 
 
 def _is_fatal(result: Result) -> bool:

@@ -30,12 +30,11 @@ def _only_adds_rank(one: Operand, other: Operand) -> bool:
     return one.constant and one.data.size == 1 and one.data.ndim > other.data.ndim
 
 
-def _fused(choose: Chooser, name: str) -> Operation:
+def _fused(choose: Chooser, name: str, function: np.ufunc) -> Operation:
     x, y = _pair(choose)
     # An open fault (docs/operators.md): with an activation, such an int8 result loses its rank.
     avoided = choose.quantized and (_only_adds_rank(x, y) or _only_adds_rank(y, x))
     activation = "NONE" if avoided else choose.activation()
-    function = {"ADD": np.add, "SUB": np.subtract, "MUL": np.multiply}[name]
     unclamped = function(x.real, y.real)
     real = oracles.activate(unclamped, activation)
     finest = max(x.scale, y.scale) / 16
@@ -89,8 +88,8 @@ def prelu(choose: Chooser) -> Operation:
     )
 
 
-add = partial(_fused, name="ADD")
-sub = partial(_fused, name="SUB")
-mul = partial(_fused, name="MUL")
+add = partial(_fused, name="ADD", function=np.add)
+sub = partial(_fused, name="SUB", function=np.subtract)
+mul = partial(_fused, name="MUL", function=np.multiply)
 maximum = partial(_extreme, name="MAXIMUM")
 minimum = partial(_extreme, name="MINIMUM")

@@ -69,12 +69,14 @@ def fully_connected(choose: Chooser) -> Operation:
         return np.asarray(x.reshape(*rows, depth) @ weights.T)
 
     operands = x, weights, bias
-    options = {"keep_num_dims": keep_num_dims, "fused_activation_function": activation}
     return Operation(
         "FULLY_CONNECTED",
         operands,
         *_products(choose, oracle, operands, depth, activation),
-        Options("FullyConnectedOptions", options),
+        Options(
+            "FullyConnectedOptions",
+            {"keep_num_dims": keep_num_dims, "fused_activation_function": activation},
+        ),
     )
 
 

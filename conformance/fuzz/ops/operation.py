@@ -74,7 +74,7 @@ def output(real: Array, quantization: Quantization | None = None) -> Operand:
 
 def model_of(operation: Operation) -> bytes:
     graph = Graph()
-    inputs = [operand and _input(graph, operand) for operand in operation.operands]
+    inputs = [_input(graph, operand) if operand else None for operand in operation.operands]
     outputs = [
         graph.output(
             each.name, each.data.dtype.name, each.data.shape, quantization=each.quantization

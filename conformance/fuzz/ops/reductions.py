@@ -1,5 +1,6 @@
 """Operators that combine the elements along some axes."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -28,11 +29,12 @@ def _summed(choose: Chooser, name: str) -> Operation:
     x = choose.operand("input", choose.shape())
     operand, axes = _axes(choose, x.data.ndim)
     keep_dims = choose.flag()
-    function = partial(np.sum if name == "SUM" else np.mean, axis=axes, keepdims=keep_dims)
-    real = function(x.real)
+    terms = math.prod(x.data.shape[axis] for axis in axes)
+    shares = x.real / terms if name == "MEAN" else x.real
+    real = shares.sum(axes, keepdims=keep_dims)
     alike = choose.quantized and choose.flag(one_in=3)
     result = output(real, x.quantization) if alike else choose.calibrated(real, x.scale / 4)
-    summed = tolerances.summation(x.data.size // real.size, function(np.abs(x.real)))
+    summed = tolerances.summation(terms, np.abs(shares).sum(axes))
     return Operation(
         name,
         [x, operand],

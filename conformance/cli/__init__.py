@@ -34,7 +34,9 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # CI cancels a job with SIGTERM; drivers must be stopped and reports written then too.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # A shell starts background jobs with SIGINT ignored, but xdist stops its workers by it.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
         try:
             return super().invoke(ctx)
         except ConformanceError as error:

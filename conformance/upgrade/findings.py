@@ -23,7 +23,6 @@ _GRAVITY = {
     "error": 1,
 }
 _FATAL = ("crash", "timeout", "corruption")
-# How the engine words two verdicts that say nothing of how well the binding works.
 
 
 @dataclass(frozen=True)

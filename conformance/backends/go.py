@@ -29,8 +29,8 @@ _EMPTY_ARCHIVE = b"!<arch>\n"
 
 
 def go(options: BackendOptions) -> Launch:
-    tool = require_tool("go", "Install Go 1.23 or later from https://go.dev/dl/.")
     choice, checkout_files = _choose_binding(options)
+    tool = require_tool("go", "Install Go 1.23 or later from https://go.dev/dl/.")
     library = choose_library(options.library)
     linked = library_folder(library)
     sources = source_files(_SOURCE, "go.*", "protocol/*.go", "gotflite/**/*")

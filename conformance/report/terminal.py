@@ -62,7 +62,9 @@ def print_report(report: Report, console: Console, *, verbose: bool = False) -> 
         ]
     )
     style = "bold green" if report.conforms else "bold red"
-    blocks.append([Text(line, style) for line in _wrap(verdict(report), width)])
+    # Lines break after a comma, never between a figure and its name.
+    lines = textwrap.wrap(verdict(report).replace(" ", "_").replace(",_", ", "), max(width, 40))
+    blocks.append([Text(line.replace("_", " "), style) for line in lines])
 
     text = Text("\n\n").join(Text("\n").join(map(_inert, block)) for block in blocks if block)
     # A pipe on Windows has a legacy encoding.

@@ -52,6 +52,7 @@ def test_probes_and_messages_never_fail_a_run(cases):
 
 
 def test_every_model_is_used(cases):
+    cases = [*cases, *load_specs([Path(__file__).parent / "fuzz" / "open_operator_faults.yaml"])]
     opened = {s.action.model.name for case in cases for s in walk(case.steps) if s.verb == "open"}
     assert sorted({path.name for path in TESTDATA.glob("*.bin")} - opened) == []
 

@@ -20,7 +20,7 @@ from conformance.paths import KNOWN_FAILURES, TESTDATA
 PRELUDE = """
 import pathlib, sys
 import numpy as np
-from {package}.interpreter import Interpreter
+from {package}.interpreter import Interpreter, OpResolverType
 
 def load(model):
     it = Interpreter(model)
@@ -37,6 +37,16 @@ def refuses(call, *arguments, **keywords):
 def resize(it, index, shape):
     it.resize_tensor_input(index, shape)
     it.allocate_tensors()
+
+def compute(model, *inputs, xnnpack):
+    kernels = OpResolverType.AUTO if xnnpack else OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+    it = Interpreter(model, experimental_op_resolver_type=kernels)
+    it.allocate_tensors()
+    for details, values in zip(it.get_input_details(), inputs):
+        array = np.array(values, details["dtype"]).reshape(details["shape"])
+        it.set_tensor(details["index"], array)
+    it.invoke()
+    return it.get_tensor(it.get_output_details()[0]["index"])
 
 print("ready", flush=True)
 """
@@ -165,6 +175,76 @@ FAULTS = {
         """
         if not refuses(load, "copy_bfloat16.bin"):
             assert load("copy_bfloat16.bin")[0].get_input_details()[0]["dtype"] != np.float16
+        """,
+    ),
+    "operators/stride-past-filter/conv": (
+        WRONG,
+        """
+        y = compute("op_conv_skipping.bin", [1, 2, 3, 4], xnnpack=True)
+        assert y.item() == 315
+        """,
+    ),
+    "operators/transpose-conv-cropped": (
+        CRASH,
+        """
+        y = compute("op_transpose_conv_cropped.bin", [2], xnnpack=True)
+        assert y.item() == 12
+        """,
+    ),
+    "operators/matmul-adjoint-broadcast": (
+        WRONG,
+        """
+        y = compute("op_matmul_adjoint.bin", [1, 2, 3, 4], [10], xnnpack=False)
+        assert y.ravel().tolist() == [10, 20, 30, 40]
+        """,
+    ),
+    "operators/matmul-zero-point": (
+        WRONG,
+        """
+        y = compute("op_matmul_zero_point.bin", [1, 2], [13, 14], xnnpack=True)
+        assert y.item() == 11
+        """,
+    ),
+    "operators/squared-difference-rank-5": (
+        CRASH,
+        """
+        y = compute("op_squared_difference_rank5.bin", [3, 5], [1], xnnpack=False)
+        assert y.ravel().tolist() == [4, 16]
+        """,
+    ),
+    "operators/mul-rank-5": (
+        CRASH,
+        """
+        y = compute("op_mul_rank5.bin", range(1, 9), [10, 100], xnnpack=False)
+        assert y.ravel().tolist() == [10, 20, 300, 400, 50, 60, 700, 800]
+        """,
+    ),
+    "operators/prelu-shared-slope": (
+        WRONG,
+        """
+        y = compute("op_prelu_shared.bin", [-2, -4, -6], xnnpack=True)
+        assert y.tolist() == [-1, -2, -3]
+        """,
+    ),
+    "operators/maximum-constant-rank": (
+        WRONG,
+        """
+        y = compute("op_maximum_rank.bin", [1, 3], xnnpack=True)
+        assert y.tolist() == [[2, 3]]
+        """,
+    ),
+    "operators/mean-axis-twice": (
+        "RuntimeError",
+        """
+        y = compute("op_mean_axis_twice.bin", [1, 3, 10, 30], xnnpack=True)
+        assert y.tolist() == [2, 20]
+        """,
+    ),
+    "operators/mean-five-axes": (
+        CRASH,
+        """
+        y = compute("op_mean_five_axes.bin", [2, 6], xnnpack=False)
+        assert y.item() == 4
         """,
     ),
 }

@@ -3,8 +3,9 @@ backend: csharp-tflitesharp
 failures:
   - reason: >-
       Run allocates a byte for each element of its input and then copies the whole array there,
-      which overflows the heap. These cases pass it more bytes than the allocator's slack, so
-      anything may follow.
+      which overflows the heap. Anything may follow in these cases, which overflow by more than the
+      allocator's slack. fuzz/buffers/plain overflows by less, and is here to keep the fuzzer from
+      growing it.
     outcomes: [fail, crash, timeout]
     unstable: true
     cases:
@@ -48,6 +49,7 @@ failures:
       - fuzz/buffers/drawn-4
       - fuzz/buffers/drawn-8
       - fuzz/buffers/int64
+      - fuzz/buffers/plain
       - fuzz/buffers/resized
       - fuzz/buffers/write-bytes-for-elements
       - fuzz/sequences/resize
@@ -249,7 +251,6 @@ failures:
       - strings/read/empty-and-nul
       - strings/read/text
       - types/bool/read
-      - types/bytes-for-bool
       - types/extremes/float32@nested
       - types/extremes/int32@nested
       - types/lossy-conversion/negative
@@ -468,6 +469,7 @@ failures:
     cases:
       - quantization/real-numbers-for-stored
       - reuse/settled-wrong-input/type
+      - types/bytes-for-bool
       - types/lossy-conversion/fraction
       - types/wrong-input/float32-for-int32
       - types/wrong-input/int32-for-float32

@@ -9,7 +9,9 @@ failures:
       - quantization/real-numbers-for-stored
       - reuse/settled-output-type
       - reuse/settled-wrong-input/type
+      - types/bytes-for-bool
       - types/lossy-conversion/fraction
+      - types/wrong-after-resize
       - types/wrong-input/float32-for-int32
       - types/wrong-input/float64-for-int64
       - types/wrong-input/int32-for-float32

@@ -118,6 +118,7 @@ failures:
     cases:
       - fuzz/sequences/hold@array
       - reuse/changed-result@array
+      - reuse/held-last-output
       - reuse/held-later-result@array
       - reuse/held-result@array
       - reuse/held-result-by-kind/int64@array

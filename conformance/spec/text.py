@@ -34,7 +34,7 @@ def flow_text(value: Any, *, brief: bool = False) -> str:
 
 
 def _quoted(text: str) -> str:
-    if _UNQUOTED.fullmatch(text) and plain_scalar(text) is text:
+    if _UNQUOTED.fullmatch(text) and isinstance(plain_scalar(text), str):
         return text
     quoted: str = yaml.safe_dump(text, default_style='"', allow_unicode=True, width=math.inf)
     return quoted.rstrip()

@@ -209,11 +209,33 @@ failures:
     outcomes: [fail]
     cases: [resize/impossible-shape/zero-and-negative]
 
-  - reason: TFLite 2.6.2 aborts when it broadcasts at rank 7 or more.
+  - reason: >-
+      TFLite 2.6.2 aborts on broadcasts over more axes than a kernel allows for, from rank 5 for
+      MUL, SQUARED_DIFFERENCE and integer ADD.
     outcomes: [crash]
     cases:
+      - fuzz/shapes/high-rank@byte-buffer
+      - fuzz/shapes/high-rank@direct-byte-buffer
+      - fuzz/shapes/high-rank@direct-typed-buffer
+      - fuzz/shapes/high-rank@nested
+      - fuzz/shapes/high-rank@typed-buffer
+      - operators/mul-rank-5
+      - operators/squared-difference-rank-5
       - probes/broadcast-rank/rank-7
       - probes/broadcast-rank/rank-8
+
+  - reason: In TFLite 2.6.2, XNNPACK's PRELU reads past the end of a single slope.
+    outcomes: [fail, crash]
+    unstable: true
+    cases: [operators/prelu-shared-slope]
+
+  - reason: >-
+      In TFLite 2.6.2, XNNPACK's convolutions with SAME padding can miss the image if a stride skips
+      its edge.
+    outcomes: [fail]
+    cases:
+      - operators/stride-past-filter/conv
+      - operators/stride-past-filter/depthwise
 
   - reason: TFLite 2.6.2 divides the least int32 by -1, which traps.
     outcomes: [crash]

@@ -21,6 +21,7 @@ failures:
       - metadata/byte-size/int16
       - metadata/byte-size/int64
       - metadata/shape-signature/output-only
+      - operators/matmul-zero-point
       - quantization/add-parameters/int8
       - quantization/add-saturates/int8-high
       - quantization/add-saturates/int8-low
@@ -48,6 +49,7 @@ failures:
       - resize/late-size-empty/first-run
       - resize/late-size-empty/later-run
       - resize/late-size-values
+      - reuse/held-late-result
       - reuse/held-result-by-kind/int64
       - signatures/failed-invoke
       - signatures/strings
@@ -59,7 +61,6 @@ failures:
       - strings/many
       - strings/matrix
       - strings/numbers-for-strings
-      - strings/numbers-like-a-header
       - strings/read/empty-and-nul
       - strings/read/text
       - strings/replaced/all-empty
@@ -127,8 +128,6 @@ failures:
       - types/wrong-input/narrower
       - types/wrong-input/narrower-of-equal-bytes
       - types/wrong-output/narrower
-      - types/wrong-sign/uint16-for-int16
-      - types/wrong-sign/uint8-for-int8
       - types/zeros-and-subnormals/float16
       - types/zeros-and-subnormals/float64
 
@@ -207,6 +206,13 @@ failures:
   - reason: When a model is refused, its copy in WebAssembly memory is not freed.
     outcomes: [fail]
     cases: [leaks/failed-open/truncated]
+
+  - reason: >-
+      A failed compile leaks the model and leaves the module damaged. A few hundred of them end in a
+      trap or a hang.
+    outcomes: [fail, crash, timeout]
+    unstable: true
+    cases: [leaks/failed-open/no-interpreter-bytes]
 
   - reason: A model with no graph aborts the WebAssembly module.
     outcomes: [crash]

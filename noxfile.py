@@ -65,7 +65,7 @@ def tests(session: nox.Session) -> None:
 def conformance(session: nox.Session) -> None:
     """Run the suite and the fuzzer on the Python backends."""
     install(session)
-    session.run(COMMAND, "run", "-n2", *strictly(*WHEELS))
+    session.run(COMMAND, "run", "-n2", "--json=build/python.json", *strictly(*WHEELS))
     session.run(COMMAND, "fuzz", "--seed=1", "--examples=50", *strictly(*WHEELS))
 
 
@@ -98,9 +98,11 @@ def drivers(session: nox.Session) -> None:
     install(session, "test")
     for script in sorted(ROOT.glob("drivers/*/lint")):
         session.run(str(script), external=True)
-    session.run("pytest", "-m", "toolchain")
+    session.run("pytest", "-n2", "-m", "toolchain")
     for backend in session.posargs or OTHER_LANGUAGES:
-        session.run(COMMAND, "run", "-n2", *choose(session, backend))
+        session.run(
+            COMMAND, "run", "-n2", f"--json=build/{backend}.json", *choose(session, backend)
+        )
         session.run(COMMAND, "fuzz", "--seed=1", "--examples=30", *choose(session, backend))
 
 
@@ -108,7 +110,7 @@ def drivers(session: nox.Session) -> None:
 def upgrade(session: nox.Session) -> None:
     """Test compare, record and bisect on released versions, and run tox's matrix."""
     install(session, "test", "matrix")
-    session.run("pytest", "-m", "index")
+    session.run("pytest", "-n2", "-m", "index")
     session.run("tox", "run-parallel", "--parallel=2", "--parallel-no-spinner", *session.posargs)
 
 

@@ -23,7 +23,7 @@ from conformance.settings import Settings, choose_backends
 from conformance.spec import spec_text
 from conformance.testing.suite_plugin import SuitePlugin
 
-ROUNDS = 3
+ROUNDS = 2
 FUZZ_EXAMPLES = 300
 CTYPES = choose_backends(["ctypes"])
 

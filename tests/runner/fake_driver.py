@@ -156,12 +156,13 @@ class SizeLimit(ReferenceAdapter):
 class RunOnly(Adapter):
     binding = "run only"
     features = ("implicit-resize",)
+    __init__ = ReferenceAdapter.__init__
     open, close, run = ReferenceAdapter.open, ReferenceAdapter.close, ReferenceAdapter.run
 
 
 class OpenOnly(Adapter):
     binding = "open only"
-    open = ReferenceAdapter.open
+    __init__, open = ReferenceAdapter.__init__, ReferenceAdapter.open
 
 
 MODES = {

@@ -1,6 +1,7 @@
 """The runner's own cost, each figure as a ratio to a baseline measured beside it."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -138,6 +139,7 @@ def show(what: str, ratio: float, target: str) -> None:
 
 
 def main() -> None:
+    os.environ.pop("PYTEST_ADDOPTS", None)
     for benchmark in (
         cases_against_empty_tests,
         fuzzing_against_drawing,

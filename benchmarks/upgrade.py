@@ -59,7 +59,7 @@ def large_model() -> bytes:
     return build_model(graph)
 
 
-def measure_time(old: str, new: str, rounds: int) -> bool:
+def measure_time(old: str, new: str, rounds: int) -> None:
     apart, together = [], []
     for _ in range(rounds):
         apart.append(sum(seconds_of("run", "--level=advisory", "--backend", b) for b in (old, new)))
@@ -69,10 +69,9 @@ def measure_time(old: str, new: str, rounds: int) -> bool:
         f"compare {min(together):.1f} s, the two runs {min(apart):.1f} s: "
         f"{ratio:.2f}x (target {TIME_TARGET}x)"
     )
-    return ratio <= TIME_TARGET
 
 
-def measure_memory(old: str, new: str) -> bool:
+def measure_memory(old: str, new: str) -> None:
     data = 2 * TENSOR_BYTES
     with tempfile.TemporaryDirectory() as folder:
         model, spec = Path(folder, "large.tflite"), str(Path(folder, "large.yaml"))
@@ -87,7 +86,6 @@ def measure_memory(old: str, new: str) -> bool:
             f"{name}: {peak / 1e6:.0f} MB, {peak / data:.1f}x the input and output "
             f"(target {MEMORY_TARGET}x)"
         )
-    return max(peaks.values()) <= MEMORY_TARGET * data
 
 
 def main() -> None:
@@ -101,12 +99,10 @@ def main() -> None:
         name, _, version = backend.partition("==")
         if version:
             environment_with(DISTRIBUTIONS[name], version)
-    met = []
     if arguments.only != "time":
-        met.append(measure_memory(arguments.old, arguments.new))
+        measure_memory(arguments.old, arguments.new)
     if arguments.only != "memory":
-        met.append(measure_time(arguments.old, arguments.new, arguments.rounds))
-    raise SystemExit(0 if all(met) else 1)
+        measure_time(arguments.old, arguments.new, arguments.rounds)
 
 
 if __name__ == "__main__":

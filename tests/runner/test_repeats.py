@@ -2,12 +2,12 @@
 
 import pytest
 
+pytestmark = pytest.mark.deep
 
-@pytest.mark.deep
-@pytest.mark.parametrize("backend", ["ctypes", "tflite-runtime", "litert"])
-def test_ten_runs_in_random_order_agree(cli, backend):
+
+def assert_repeats_agree(cli, repeats, *backend):
     def verdicts(*arguments):
-        done = cli("run", "--backend", backend, "--json=report.json", *arguments)
+        done = cli("run", "--backend", *backend, "--json=report.json", *arguments)
         assert done.returncode == 0, done.stdout
         return {
             (result["id"], result["route"]): result["unstable"]
@@ -15,6 +15,22 @@ def test_ten_runs_in_random_order_agree(cli, backend):
             for result in done.report["results"]
         }
 
-    first = verdicts()
-    for seed in range(10):
+    first = verdicts("-n2")
+    for seed in range(repeats):
         assert verdicts(f"--shuffle={seed}", f"-n{2 * (seed % 2)}") == first
+
+
+@pytest.mark.parametrize("backend", ["ctypes", "tflite-runtime", "litert"])
+def test_python_backends(cli, backend):
+    assert_repeats_agree(cli, 10, backend)
+
+
+@pytest.mark.parametrize("backend", ["go", "java", "node"])
+def test_bindings_from_registries(cli, backend):
+    assert_repeats_agree(cli, 2, backend)
+
+
+@pytest.mark.parametrize("binding", ["unity", "tflitesharp"])
+def test_bindings_from_source(cli, shared, binding):
+    source = shared / "bindings" / binding
+    assert_repeats_agree(cli, 2, f"csharp-{binding}", "--binding-source", source)

@@ -294,7 +294,9 @@ def test_a_wheel_has_a_fault_just_where_it_is_listed(backend, version, case, tmp
     elif symptom == CRASH:
         assert died_natively(child.returncode), child.stderr
     else:
-        assert symptom in child.stderr
+        # A call that is wrongly accepted may corrupt the heap before the script can say so.
+        died_first = "crash" in known.entry.outcomes and died_natively(child.returncode)
+        assert symptom in child.stderr or died_first, child.stderr
 
 
 @pytest.mark.parametrize("backend", ["tflite-runtime", "litert"])

@@ -24,7 +24,7 @@ from conformance.upgrade.terminal import print_comparison
 from conformance.vocabulary import ROUTES
 
 
-@click.command("bisect")
+@click.command("bisect", short_help="Name the release at which a verdict changes.")
 @click.argument("target", metavar="CASE_ID|SPEC_PATH")
 @click.option(
     "--backend", type=click.Choice(list(DISTRIBUTIONS)), default="litert", show_default=True

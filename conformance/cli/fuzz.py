@@ -23,7 +23,7 @@ from conformance.report.explain import printable
 from conformance.spec.checking import unknown
 
 
-@click.command("fuzz")
+@click.command("fuzz", short_help="Search for new failures, and save them as specs.")
 @choice_options
 @driver_options
 @click.option("--ops", is_flag=True, help="Fuzz the runtime's operators, not the binding.")

@@ -84,7 +84,7 @@ def warn(recording: Recording) -> None:
         click.echo(f"warning: {printable(warning)}", err=True)
 
 
-@click.command("record")
+@click.command("record", short_help="Write a spec of what your model does.")
 @click.argument("model", type=EXISTING_FILE)
 @click.option("-o", "--output", "spec", type=FILE, required=True, help="The spec to write.")
 @click.option("--force", is_flag=True, help="Replace it if it exists.")

@@ -8,6 +8,7 @@ from conformance.engine.verdict import Mismatch
 from conformance.protocol.tensors import little_endian_bytes
 from conformance.report.model import Difference, DifferingElement
 from conformance.spec.data import ExpectedTensor, Tolerance
+from conformance.vocabulary import OTHER_ELEMENT_TYPE
 
 _SHOWN = 8
 # Tolerances are applied in float64, a piece at a time, so that large tensors need little memory.
@@ -25,7 +26,7 @@ def tensor_mismatch(
         return Mismatch(f"the result is {default}, and so cannot be as expected: {error}")
     dtype = received.reading.dtype if expected.dequantized else type_name(wanted.dtype)
     if received.dtype not in (None, dtype):
-        return Mismatch("the element type differs", dtype, received.dtype)
+        return Mismatch(OTHER_ELEMENT_TYPE, dtype, received.dtype)
     got = received.elements(dtype)
     if got is None:
         return Mismatch(f"the result is not {dtype} elements", _brief(wanted), _size(received))

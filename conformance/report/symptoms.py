@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from conformance.report.explain import deciding_step
 from conformance.report.model import CaseInfo, Result, StepInfo
+from conformance.vocabulary import OTHER_ELEMENT_TYPE, POOR_MESSAGE
 
 # Quoted names, lists, paths, element types and numbers: what one fault's messages differ in.
 _PARTICULARS = re.compile(
@@ -45,7 +46,8 @@ def symptom(result: Result, case: CaseInfo) -> Symptom:
         return Symptom(f"{result.outcome.capitalize()} while closing", is_vague=True)
     if result.kind == "corruption":
         return Symptom(f"{step.verb} writes outside the caller's buffer")
-    if result.kind == "wrong value":
+    # No misuse changes the type of an output, so an earlier step is not to blame for that.
+    if result.kind == "wrong value" or OTHER_ELEMENT_TYPE in message:
         return _wrong_value(result, step)
     if result.kind == "wrongly accepted":
         return _wrongly_accepted(step, case)
@@ -68,7 +70,7 @@ def _quoting(prefix: str, message: str) -> Symptom:
 
 def _wrong_value(result: Result, step: StepInfo) -> Symptom:
     message = result.message or ""
-    if message.startswith("the message does not mention"):
+    if message.startswith(POOR_MESSAGE):
         return Symptom("A refusal's message does not say what is wrong")
     if step.verb == "recall":
         return Symptom("A result changes after it was returned")

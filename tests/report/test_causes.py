@@ -61,6 +61,13 @@ def test_a_misuse_is_blamed_on_its_own_step_wherever_it_shows():
     assert groups(results, cases) == {"write is wrongly accepted": 3}
 
 
+def test_a_result_of_another_type_is_not_blamed_on_the_write_before_it():
+    accepted = {"outcome": "fail", "kind": "wrongly accepted", "fails_run": True, "step": 6}
+    results = [result("a/float8", **accepted, message="the element type differs")]
+    cases = {"a/float8": case(["attempt", *(f"  {step}" for step in RUN)])}
+    assert groups(results, cases) == {"Wrong result of read: the element type differs": 1}
+
+
 def test_a_trait_that_only_failures_have_marks_a_cause_of_its_own():
     int64 = [result(f"area{n}/int64", **WRONG_VALUE) for n in range(5)]
     results = [*int64, result("a/stray", **WRONG_VALUE), *(result(f"a/{n}") for n in range(40))]

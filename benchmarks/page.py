@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from conformance.report.html import report_page
-from conformance.report.model import Report
 from conformance.report.storage import read_report
+from conformance.results.model import Report
 
 SIZES = (500, 5000)
 ROUNDS = 7

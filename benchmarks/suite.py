@@ -20,9 +20,9 @@ from conformance.fuzz.search import Search
 from conformance.fuzz.shapes import SHAPES
 from conformance.fuzz.shrinking import draw_examples
 from conformance.paths import SPECS
+from conformance.pytest_suite.suite_plugin import SuitePlugin
 from conformance.settings import Settings, choose_backends
 from conformance.spec import spec_text
-from conformance.testing.suite_plugin import SuitePlugin
 
 ROUNDS = 2
 FUZZ_EXAMPLES = 300

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from conformance.testing.backend import Backend
+    from conformance.pytest_suite.backend import Backend
 
 SUITE_PLUGIN = "tflite-conformance-suite"
 
@@ -29,7 +29,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     asked = config.getoption("tflite_backend") or config.getoption("tflite_driver")
     if asked or "tflite_settings" in getattr(config, "workerinput", {}):
-        from conformance.testing.options import register_suite
+        from conformance.pytest_suite.options import register_suite
 
         register_suite(config)
 

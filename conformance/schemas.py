@@ -10,7 +10,7 @@ from conformance.files import replace_file
 from conformance.known.format import KnownFile
 from conformance.protocol.replies import Reply
 from conformance.protocol.requests import Request
-from conformance.report.model import Report
+from conformance.results.model import Report
 from conformance.spec.schema import spec_schema
 
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}

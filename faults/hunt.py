@@ -12,7 +12,7 @@ from pathlib import Path
 from conformance.cli.options import make_settings
 from conformance.engine.suite import Suite
 from conformance.errors import SetupError
-from conformance.report.model import Result
+from conformance.results.model import Result
 from conformance.spec import Case
 from conformance.vocabulary import Level, Route
 from faults.catalogue import Fault, PatchError

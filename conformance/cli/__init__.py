@@ -40,7 +40,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ConformanceError as error:
-            from conformance.report.explain import printable
+            from conformance.printable import printable
 
             click.echo(f"error: {printable(str(error))}", err=True)
             ctx.exit(WRONG_CALL)

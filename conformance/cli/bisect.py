@@ -13,9 +13,9 @@ from conformance.backends.environments import DISTRIBUTIONS, parse_version, rele
 from conformance.cli.options import EXISTING_FILE, make_settings
 from conformance.engine.suite import Suite, check_case_ids
 from conformance.errors import ConformanceError, SetupError
+from conformance.printable import printable
 from conformance.project import Project
-from conformance.report.explain import printable
-from conformance.report.model import Report
+from conformance.results.model import Report
 from conformance.settings import DEFAULT_TIMEOUT
 from conformance.spec import Case, load_specs
 from conformance.upgrade.bisection import Bisection, Boundary

@@ -24,10 +24,10 @@ from conformance.cli.record import recording_options, take_request, warn
 from conformance.cli.runner import run_suite
 from conformance.errors import ConformanceError
 from conformance.files import check_writable, replace_file
-from conformance.report.model import Report
+from conformance.pytest_suite.suite_plugin import SuitePlugin
 from conformance.report.storage import read_report
+from conformance.results.model import Report
 from conformance.settings import BackendChoice, Settings
-from conformance.testing.suite_plugin import SuitePlugin
 from conformance.upgrade.changes import Comparison
 from conformance.upgrade.comparison import compare_reports
 from conformance.upgrade.markdown import comparison_markdown
@@ -174,7 +174,7 @@ def _write(
         if path := markdown_file:
             write_markdown(path, comparison_markdown(comparison))
         if path := html_file:
-            from conformance.report.html import comparison_page
+            from conformance.upgrade.html import comparison_page
 
             replace_file(path, comparison_page(comparison, reports["old"], reports["new"]))
     except OSError as error:

@@ -11,7 +11,7 @@ from conformance.cli.options import choice_options, driver_options, make_setting
 from conformance.engine.session import Session, launch_for
 from conformance.errors import SetupError
 from conformance.known import KnownFailures
-from conformance.report.explain import printable
+from conformance.printable import printable
 from conformance.settings import BackendChoice, Settings
 
 _PYTHON_BACKENDS = ("ctypes", "tflite-runtime", "litert")

@@ -19,7 +19,7 @@ from conformance.fuzz.example import PLAIN, Family
 from conformance.fuzz.families import BINDING_EXAMPLES, BINDING_FAMILIES, operator_families
 from conformance.fuzz.findings import save_findings
 from conformance.fuzz.search import Search, Trial
-from conformance.report.explain import printable
+from conformance.printable import printable
 from conformance.spec.checking import unknown
 
 

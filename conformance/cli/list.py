@@ -6,7 +6,7 @@ import click
 
 from conformance.cli.options import EXISTING
 from conformance.paths import SPECS
-from conformance.report.explain import printable
+from conformance.printable import printable
 from conformance.spec import load_specs
 from conformance.vocabulary import LEVELS, Level
 

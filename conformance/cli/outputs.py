@@ -18,9 +18,9 @@ from conformance.report.badge import badge_svg
 from conformance.report.html import report_page
 from conformance.report.junit import junit_xml
 from conformance.report.markdown import markdown_summary
-from conformance.report.model import Report
 from conformance.report.storage import write_report
 from conformance.report.terminal import print_report
+from conformance.results.model import Report
 
 output_options = stacked(
     click.option("--json", "json_file", type=FILE, help="Write the JSON report."),

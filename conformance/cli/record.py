@@ -10,7 +10,7 @@ from conformance import limits
 from conformance.cli.options import EXISTING_FILE, FILE, driver_options, make_settings, stacked
 from conformance.errors import ConformanceError
 from conformance.files import check_writable
-from conformance.report.explain import printable
+from conformance.printable import printable
 from conformance.upgrade.changes import counted
 from conformance.upgrade.inputs import Shape
 from conformance.upgrade.recording import Recording, Request, record_model

@@ -17,9 +17,9 @@ from conformance.cli.options import (
 from conformance.cli.outputs import Outputs, output_options
 from conformance.cli.runner import run_suite
 from conformance.files import check_writable, replace_file
-from conformance.report.model import Report
+from conformance.pytest_suite.suite_plugin import SuitePlugin
+from conformance.results.model import Report
 from conformance.settings import Settings
-from conformance.testing.suite_plugin import SuitePlugin
 
 
 @click.command("run")
@@ -62,7 +62,7 @@ def run(
 
 
 def _file_to_rewrite(settings: Settings) -> Path:
-    from conformance.engine.rewrite import EMPTY_FILE
+    from conformance.known.rewrite import EMPTY_FILE
 
     if not settings.known_failures or len(settings.known_failures) > 1:
         raise click.UsageError("--update-known-failures needs exactly one --known-failures FILE")
@@ -75,7 +75,7 @@ def _file_to_rewrite(settings: Settings) -> Path:
 
 def _rewrite(path: Path, report: Report, plugin: SuitePlugin) -> Report:
     """Returns the report without the results that the file now accounts for."""
-    from conformance.engine.rewrite import rewrite_known_failures
+    from conformance.known.rewrite import rewrite_known_failures
 
     added, removed = rewrite_known_failures(path, report, plugin.suite.sessions, plugin.cases)
     advice = " Confirm each new failure, and write its reason." if added else ""

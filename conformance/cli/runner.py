@@ -12,8 +12,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from conformance.errors import ConformanceError
-from conformance.report.model import Report, Result
-from conformance.testing.suite_plugin import SuitePlugin
+from conformance.pytest_suite.suite_plugin import SuitePlugin
+from conformance.results.model import Report, Result
 
 _ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
 _UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "logging", "warnings", "unraisableexception")

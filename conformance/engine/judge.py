@@ -14,7 +14,7 @@ from conformance.engine.verdict import Decided, Mismatch
 from conformance.protocol.framing import GUARD_BYTE
 from conformance.protocol.replies import GarbageError, Reply, WireTensor
 from conformance.protocol.tensors import from_base64
-from conformance.report.model import Observation
+from conformance.results.model import Observation
 from conformance.spec import Step
 from conformance.spec import expectations as expect
 from conformance.spec.data import ExpectedTensor

@@ -13,7 +13,7 @@ from conformance.engine.plan import Reading
 from conformance.files import replace_file
 from conformance.protocol.replies import GarbageError, WireTensor
 from conformance.protocol.tensors import from_base64, to_base64
-from conformance.report.model import ObservedTensor
+from conformance.results.model import ObservedTensor
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from conformance.engine.planner import make_plan
 from conformance.engine.verdict import Mismatch, Verdict
 from conformance.errors import SetupError
 from conformance.known import KnownFailure, KnownFailures
-from conformance.report.model import BackendInfo, Incident, Observation, Result
+from conformance.results.model import BackendInfo, Incident, Observation, Result
 from conformance.settings import BackendChoice, Settings, command_line
 from conformance.spec import Case
 from conformance.vocabulary import Route

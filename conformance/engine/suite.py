@@ -8,7 +8,7 @@ from conformance.engine.session import Session
 from conformance.errors import ConformanceError
 from conformance.known import KnownFailures
 from conformance.paths import SPECS
-from conformance.report.model import CaseInfo, Incident, Report, Result, StepInfo
+from conformance.results.model import CaseInfo, Incident, Report, Result, StepInfo
 from conformance.settings import Settings
 from conformance.spec import Case
 from conformance.spec.case import walk

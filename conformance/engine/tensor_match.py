@@ -6,7 +6,7 @@ from conformance.elements import Array, type_name
 from conformance.engine.received import Received
 from conformance.engine.verdict import Mismatch
 from conformance.protocol.tensors import little_endian_bytes
-from conformance.report.model import Difference, DifferingElement
+from conformance.results.model import Difference, DifferingElement
 from conformance.spec.data import ExpectedTensor, Tolerance
 from conformance.vocabulary import OTHER_ELEMENT_TYPE
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from conformance.report.model import Difference
+from conformance.results.model import Difference
 from conformance.spec import Step
 from conformance.vocabulary import FailureKind, Outcome
 

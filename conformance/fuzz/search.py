@@ -9,7 +9,7 @@ from conformance.engine.session import Session
 from conformance.engine.verdict import Verdict
 from conformance.fuzz.example import PLAIN, Example, Family
 from conformance.fuzz.shrinking import find_failures
-from conformance.report.model import Result
+from conformance.results.model import Result
 from conformance.spec import Case, parse_case
 from conformance.vocabulary import Route
 

@@ -1,7 +1,7 @@
 """An SVG badge of how many results passed, out of all that ran, unsupported ones included."""
 
-from conformance.report.model import Report
 from conformance.report.tally import tally
+from conformance.results.model import Report
 
 _LABEL = "TFLite conformance"
 _GREEN, _AMBER, _RED, _GREY = "#1a7f37", "#9a6700", "#cf222e", "#57606a"

@@ -13,9 +13,9 @@ from itertools import takewhile
 from typing import Literal, get_args
 
 from conformance.report.explain import deciding_step
-from conformance.report.model import CaseInfo, Report, Result, StepInfo
 from conformance.report.symptoms import Symptom, symptom
 from conformance.report.tally import standing
+from conformance.results.model import CaseInfo, Report, Result, StepInfo
 
 Label = Literal["failed", "advisory", "warning", "known", "unstable", "unsupported", "passed"]
 LABELS: tuple[Label, ...] = get_args(Label)

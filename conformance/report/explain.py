@@ -1,27 +1,13 @@
 """One result or incident in plain text, as pytest, JUnit and the terminal show it."""
 
-import re
-
-from conformance.report.model import CaseInfo, Incident, Result, StepInfo
+from conformance.printable import printable
+from conformance.results.model import CaseInfo, Incident, Result, StepInfo
 
 Details = dict[str, str]
 
 _STDERR_LINES = 12
 _STDERR_WIDTH = 300
 _RAN_BEFORE = 8
-# Control characters, and those that reorder text or that XML forbids.
-_UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
-
-
-def printable(text: str) -> str:
-    """Text from a spec or a driver, with nothing left that a terminal would act on."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
 
 
 def deciding_step(result: Result, case: CaseInfo) -> StepInfo | None:

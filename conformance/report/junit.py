@@ -2,9 +2,10 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from conformance.report.explain import deciding_step, explain, explain_incident, printable
-from conformance.report.model import BackendInfo, CaseInfo, Report, Result
+from conformance.printable import printable
+from conformance.report.explain import deciding_step, explain, explain_incident
 from conformance.report.tally import standing
+from conformance.results.model import BackendInfo, CaseInfo, Report, Result
 
 _SKIPPED_AS = {
     "known": "known failure",

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from conformance.report.causes import Cause, group_by_cause
 from conformance.report.explain import explain, explain_incident
 from conformance.report.markup import code_block, escape_markdown, markdown_table
-from conformance.report.model import Incident, Report
 from conformance.report.tally import STANDING_NAMES, Matrix, Tally, backend_summary, plural, verdict
+from conformance.results.model import Incident, Report
 
 # GitHub drops a step's whole summary past 1 MiB, and other commands may add to it too.
 _SECTION_BYTES = 150_000

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from conformance.report.explain import printable
+from conformance.printable import printable
 
 # What means something anywhere in a line, and then what starts a list or a rule.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>&|~$#@]|:(?=\S)|(?<=www)\.|^[-+=]")

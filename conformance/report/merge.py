@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from conformance.report.model import CaseInfo, Report
+from conformance.results.model import CaseInfo, Report
 
 
 def merge_reports(reports: Mapping[Path, Report]) -> Report:

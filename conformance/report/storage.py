@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from conformance.errors import ConformanceError
 from conformance.files import replace_file
-from conformance.report.model import FORMAT_VERSION, Observation, Report, Result
+from conformance.results.model import FORMAT_VERSION, Observation, Report, Result
 
 _TENSOR_FILE = re.compile(r"[0-9a-f]{64}\.bin")
 

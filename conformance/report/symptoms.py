@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from conformance.report.explain import deciding_step
-from conformance.report.model import CaseInfo, Result, StepInfo
+from conformance.results.model import CaseInfo, Result, StepInfo
 from conformance.vocabulary import OTHER_ELEMENT_TYPE, POOR_MESSAGE
 
 # Quoted names, lists, paths, element types and numbers: what one fault's messages differ in.

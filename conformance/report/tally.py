@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal, get_args
 
-from conformance.report.model import BackendInfo, Report, Result
+from conformance.results.model import BackendInfo, Report, Result
 
 Standing = Literal["passed", "failed", "known", "unstable", "advisory", "unsupported"]
 STANDINGS: tuple[Standing, ...] = get_args(Standing)

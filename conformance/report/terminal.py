@@ -8,16 +8,9 @@ from itertools import zip_longest
 from rich.console import Console
 from rich.text import Text
 
+from conformance.printable import one_line, printable
 from conformance.report.causes import Cause, Label, group_by_cause
-from conformance.report.explain import (
-    Details,
-    incident_details,
-    location,
-    one_line,
-    printable,
-    result_details,
-)
-from conformance.report.model import BackendInfo, Incident, Report
+from conformance.report.explain import Details, incident_details, location, result_details
 from conformance.report.tally import (
     STANDING_NAMES,
     Matrix,
@@ -25,6 +18,7 @@ from conformance.report.tally import (
     plural,
     verdict,
 )
+from conformance.results.model import BackendInfo, Incident, Report
 
 _STYLES: dict[Label, str] = {
     "passed": "green",

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, computed_field
 
-from conformance.report.model import BackendInfo
+from conformance.results.model import BackendInfo
 
 Category = Literal["regression", "lost", "changed", "moved", "fix", "gained", "wording"]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from importlib.metadata import version
 
 from conformance.errors import ConformanceError
-from conformance.report.model import BackendInfo, Report, Result
+from conformance.results.model import BackendInfo, Report, Result
 from conformance.upgrade.changes import (
     HEADINGS,
     Category,

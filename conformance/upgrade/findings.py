@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from conformance.report.model import CaseInfo, Observation, ObservedTensor, Result
+from conformance.results.model import CaseInfo, Observation, ObservedTensor, Result
 from conformance.spec.text import flow_text
 from conformance.upgrade.changes import Category, Movement
 from conformance.upgrade.movement import tensor_movement

@@ -6,8 +6,8 @@ import numpy as np
 
 from conformance.elements import Array
 from conformance.errors import ConformanceError
-from conformance.report.model import ObservedTensor
-from conformance.report.tensors import observed_array
+from conformance.results.model import ObservedTensor
+from conformance.results.tensors import observed_array
 from conformance.upgrade.changes import MovedElement, Movement
 
 _SHOWN = 4

@@ -14,8 +14,8 @@ from conformance.errors import ConformanceError
 from conformance.files import replace_file
 from conformance.known import KnownFailures
 from conformance.models import TensorSummary, summarize
-from conformance.report.model import Observation, ObservedTensor, Result
-from conformance.report.tensors import observed_array
+from conformance.results.model import Observation, ObservedTensor, Result
+from conformance.results.tensors import observed_array
 from conformance.settings import Settings
 from conformance.spec import Case, load_spec, parse_case, spec_text
 from conformance.upgrade.drafts import Draft, Drafter

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from conformance.engine.session import Session
 from conformance.known import KnownFailures
-from conformance.report.model import Report, Result
+from conformance.results.model import Report, Result
 from conformance.settings import Settings
 from conformance.spec import Case
 

@@ -1,6 +1,6 @@
 """The sentences that every rendering of a comparison shares."""
 
-from conformance.report.model import BackendInfo
+from conformance.results.model import BackendInfo
 from conformance.upgrade.changes import HEADINGS, Change, Comparison, Pair, counted
 
 _NAMED = 8

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
-from conformance.report.explain import printable
+from conformance.printable import printable
 from conformance.upgrade.changes import HEADINGS, WORSE, Category, Change, Comparison, Group
 from conformance.upgrade.summary import change_name, conclusion, pair_title, remarks
 

@@ -1,6 +1,6 @@
 """Reports made by hand, with results of every standing."""
 
-from conformance.report.model import (
+from conformance.results.model import (
     BackendInfo,
     CaseInfo,
     Difference,

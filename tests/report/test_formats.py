@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from conformance.printable import one_line, printable
 from conformance.report.badge import badge_svg
-from conformance.report.explain import one_line, printable
 from conformance.report.junit import junit_xml
 from conformance.report.markdown import markdown_summary
 from conformance.report.markup import code_block, escape_markdown, markdown_table
-from conformance.report.model import Incident
+from conformance.results.model import Incident
 from tests.report.samples import (
     AWKWARD,
     CRASH,

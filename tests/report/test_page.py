@@ -6,11 +6,12 @@ import shutil
 import numpy as np
 import pytest
 
+from conformance.printable import printable
 from conformance.protocol.tensors import to_base64
-from conformance.report.explain import printable
-from conformance.report.html import comparison_page, report_page
-from conformance.report.model import Observation, ObservedTensor
+from conformance.report.html import report_page
+from conformance.results.model import Observation, ObservedTensor
 from conformance.upgrade.comparison import compare_reports
+from conformance.upgrade.html import comparison_page
 from tests.report.samples import AWKWARD, CRASH, WRONG_VALUE, awkward, everything, report, result
 
 pytestmark = pytest.mark.browser

@@ -8,9 +8,9 @@ import pytest
 
 from conformance.errors import ConformanceError
 from conformance.report.merge import merge_reports
-from conformance.report.model import Observation, ObservedTensor
 from conformance.report.storage import read_report, write_report
-from conformance.report.tensors import observed_array
+from conformance.results.model import Observation, ObservedTensor
+from conformance.results.tensors import observed_array
 from tests.report.samples import CRASH, case, everything, green, report, result
 
 FORMATS = {

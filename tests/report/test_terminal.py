@@ -5,8 +5,8 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from conformance.report.model import Incident
 from conformance.report.terminal import print_report
+from conformance.results.model import Incident
 from tests.report.samples import CRASH, awkward, case, everything, green, report, result
 
 

@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from conformance.protocol.tensors import to_base64
-from conformance.report.model import (
+from conformance.results.model import (
     BackendInfo,
     CaseInfo,
     Observation,

@@ -1,7 +1,7 @@
 import pytest
 
 from conformance.errors import ConformanceError
-from conformance.report.model import Incident
+from conformance.results.model import Incident
 from conformance.upgrade.changes import Comparison
 from conformance.upgrade.comparison import compare_reports
 from tests.upgrade.reports import CRASH, UNSUPPORTED, WRONG, refusal, report, result, values

@@ -1,6 +1,5 @@
-"""One self-contained page, for a report or for a comparison."""
+"""One self-contained page for a report, and the parts that other pages are made of."""
 
-from conformance.report.html.comparison import comparison_page
 from conformance.report.html.results import report_page
 
-__all__ = ["comparison_page", "report_page"]
+__all__ = ["report_page"]

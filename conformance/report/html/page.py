@@ -8,9 +8,9 @@ from typing import Any
 
 import jinja2
 
-from conformance.report.explain import printable
-from conformance.report.model import CaseInfo, Result
+from conformance.printable import printable
 from conformance.report.tally import STANDING_NAMES, Tally, backend_summary
+from conformance.results.model import CaseInfo, Result
 
 Json = dict[str, Any]
 
@@ -56,9 +56,11 @@ class Listing:
         }
 
 
-def render(template: str, listing: Listing, **context: Any) -> str:
+def render(package: str, template: str, listing: Listing, **context: Any) -> str:
+    """The template is a file of `package`, and may extend and import those here."""
+    loaders = [jinja2.PackageLoader(name, ".") for name in (package, __package__)]
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."),
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

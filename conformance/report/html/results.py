@@ -2,8 +2,8 @@
 
 from conformance.report.causes import group_by_cause, label
 from conformance.report.html.page import Json, Listing, Section, render
-from conformance.report.model import Report, Result
 from conformance.report.tally import Matrix, figures, verdict_word
+from conformance.results.model import Report, Result
 
 _SECTIONS = {
     "failed": Section("Failures", "bad"),
@@ -31,6 +31,7 @@ def report_page(report: Report) -> str:
         if entries := [entry(result) for result in passes if result.backend == backend.name]:
             listing.add("passed", "Passed", entries, backend=backend.name)
     return render(
+        __package__,
         "report.html",
         listing,
         report=report,

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from conformance.files import replace_file
+from conformance.pytest_suite.suite_plugin import SuitePlugin
 from conformance.report.explain import explain_incident
-from conformance.testing.suite_plugin import SuitePlugin
 
 
 class SummaryPlugin:

@@ -13,8 +13,9 @@ from ruamel.yaml.comments import CommentedSeq
 from conformance.engine.session import Session
 from conformance.files import replace_file
 from conformance.known.format import FORMAT_VERSION
-from conformance.report.explain import deciding_step, printable
-from conformance.report.model import Report, Result
+from conformance.printable import printable
+from conformance.report.explain import deciding_step
+from conformance.results.model import Report, Result
 from conformance.spec import Case
 
 EMPTY_FILE = f"version: {FORMAT_VERSION}\nfailures: []\n"

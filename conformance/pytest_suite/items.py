@@ -10,7 +10,7 @@ from conformance.engine.session import Session
 from conformance.engine.suite import Suite, describe_case
 from conformance.errors import FileError
 from conformance.report.explain import explain
-from conformance.report.model import Result
+from conformance.results.model import Result
 from conformance.spec import Case
 from conformance.vocabulary import Route
 

@@ -11,12 +11,12 @@ import pytest
 
 from conformance import limits
 from conformance.engine.suite import Suite, check_case_ids
-from conformance.report.model import Incident, Report, Result
+from conformance.pytest_suite.backend import Backend
+from conformance.pytest_suite.items import CaseItem, SpecFile
+from conformance.results.model import Incident, Report, Result
 from conformance.settings import Settings
 from conformance.spec import Case, load_spec, load_specs
 from conformance.spec.loader import SUFFIXES
-from conformance.testing.backend import Backend
-from conformance.testing.items import CaseItem, SpecFile
 from conformance.vocabulary import LEVELS
 
 _CASES_KEY = re.compile(rb"""^ {0,8}["']?cases["']? *:""", re.MULTILINE)

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from conformance.report.html.drift import drift_panels
 from conformance.report.html.page import Json, Listing, Section, render
-from conformance.report.model import Report
 from conformance.report.tally import Matrix, plural
+from conformance.results.model import Report
 from conformance.upgrade.changes import HEADINGS, WORSE, Change, Comparison
+from conformance.upgrade.html.drift import drift_panels
 from conformance.upgrade.summary import pair_title, remarks
 
 _TONES: dict[str, str] = {
@@ -36,6 +36,7 @@ def comparison_page(comparison: Comparison, old_report: Report, new_report: Repo
         for category, groups in comparison.sections().items()
     )
     return render(
+        __package__,
         "comparison.html",
         listing,
         pairs=[(pair, pair_title(pair)) for pair in comparison.pairs],

@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.elements import Array, numpy_type, string_array
 from conformance.protocol.tensors import from_base64
-from conformance.report.model import ObservedTensor
+from conformance.results.model import ObservedTensor
 
 
 def observed_array(tensor: ObservedTensor, folder: Path) -> Array:

@@ -6,9 +6,9 @@ from conformance.errors import ConformanceError
 from conformance.files import check_writable
 from conformance.paths import SPECS
 from conformance.plugin import SUITE_PLUGIN
+from conformance.pytest_suite.suite_plugin import SuitePlugin
+from conformance.pytest_suite.summary import SummaryPlugin
 from conformance.settings import Settings, choose_backends
-from conformance.testing.suite_plugin import SuitePlugin
-from conformance.testing.summary import SummaryPlugin
 
 
 def register_suite(config: pytest.Config) -> None:

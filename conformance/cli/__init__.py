@@ -3,7 +3,7 @@
 Exit status: 0 conforms, 1 does not, 2 the call, a file or the set-up is wrong, 130 interrupted.
 """
 
-import importlib
+import importlib.util
 import signal
 from typing import Any
 
@@ -14,7 +14,14 @@ from conformance.errors import ConformanceError
 WRONG_CALL, INTERRUPTED = 2, 130
 
 # Each is imported only when it is used, from the module of the same name.
-_COMMANDS = ("run", "fuzz", "compare", "record", "bisect", "list", "doctor", "new-driver", "report")
+_COMMANDS = [
+    name
+    for name in (
+        *("run", "audit", "fuzz", "compare", "record", "bisect", "reproduce", "report"),
+        *("list", "doctor", "new-driver"),
+    )
+    if importlib.util.find_spec(f"{__name__}.{name.replace('-', '_')}")
+]
 
 
 class _Commands(click.Group):

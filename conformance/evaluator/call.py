@@ -1,0 +1,124 @@
+"""One use of an operator, as its meaning sees it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from conformance.elements import Array
+from conformance.evaluator.truth import Truth, Uncovered, is_float, widened
+from conformance.models.graph import Graph, Operator, Quantization, Tensor
+
+Value = Array | Truth
+"""What a tensor holds: known exactly, or only within a bound."""
+
+
+@dataclass
+class Context:
+    """What lasts from one operator to the next, and from one invoke to the next."""
+
+    graphs: Sequence[Graph] = ()
+    """The model's subgraphs, which control flow calls by index."""
+    run_subgraph: Callable[[int, Sequence[Value]], Sequence[Value]] | None = None
+    """Gives a subgraph's outputs. Without it, the evaluator works them out itself."""
+    variables: dict[Tensor, Value] = field(default_factory=dict)
+    """The state of recurrent operators, by variable tensor. A missing one is still zero."""
+    resources: dict[object, Any] = field(default_factory=dict)
+    """Resource variables, hash tables, and the subgraphs that have run once."""
+
+
+@dataclass(frozen=True, eq=False)
+class Operand:
+    tensor: Tensor
+    data: Array
+    """As stored."""
+    doubt: Array | None = None
+    """How far from `data` what the kernel reads may be, in the same units."""
+
+    @property
+    def dtype(self) -> str:
+        return self.tensor.dtype
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.data.shape)
+
+    @property
+    def quantized(self) -> bool:
+        return is_quantized(self.tensor)
+
+    @property
+    def scale(self) -> float:
+        return scale_of(self.tensor)
+
+    @cached_property
+    def real(self) -> Array:
+        """The numbers that the elements stand for, in float64."""
+        if not self.quantized:
+            return widened(self.data)
+        scale, zero_point = spread(self.tensor, self.data.ndim)
+        real = np.asarray(np.subtract(self.data, zero_point, dtype=np.float64))
+        real *= scale
+        return real
+
+    @property
+    def error(self) -> Array | None:
+        """`doubt` in the units of `real`."""
+        if self.doubt is None or not self.quantized:
+            return self.doubt
+        return np.asarray(self.doubt * spread(self.tensor, self.data.ndim)[0])
+
+
+@dataclass(frozen=True)
+class Call:
+    operator: Operator
+    operands: Sequence[Operand | None]
+    context: Context
+
+    def __getitem__(self, position: int) -> Operand:
+        operand = self.optional(position)
+        if operand is None:
+            raise Uncovered(f"it lacks input {position}")
+        return operand
+
+    def optional(self, position: int) -> Operand | None:
+        return self.operands[position] if position < len(self.operands) else None
+
+    def option(self, name: str) -> Any:
+        """The field or the schema's default; an enumeration's value by its name."""
+        return self.operator.option(name)
+
+    @property
+    def output(self) -> Tensor:
+        return self.operator.outputs[0]
+
+
+def is_quantized(tensor: Tensor) -> bool:
+    quantization = tensor.quantization
+    return quantization is not None and any(quantization.scales) and not is_float(tensor.dtype)
+
+
+def scale_of(tensor: Tensor) -> float:
+    """The largest scale, or 1 if the tensor is not quantized."""
+    return float(max(_quantization(tensor).scales))
+
+
+def spread(tensor: Tensor, rank: int) -> tuple[Array, Array]:
+    """The scales and zero points, shaped to broadcast over the tensor."""
+    quantization = _quantization(tensor)
+    scales = np.array(quantization.scales, np.float32).astype(np.float64)
+    zero_points = np.array(quantization.zero_points, np.float64)
+    if not zero_points.size:
+        zero_points = np.zeros(1)
+    # Old converters gave a bias the axis of its filter.
+    along = quantization.axis if rank > 1 else 0
+    shape = [-1 if axis == along else 1 for axis in range(rank)]
+    return scales.reshape(shape), zero_points.reshape(shape)
+
+
+def _quantization(tensor: Tensor) -> Quantization:
+    if tensor.quantization and is_quantized(tensor):
+        return tensor.quantization
+    return Quantization.per_tensor(1.0)

@@ -1,10 +1,12 @@
-"""A model's graph as plain values, ready to be written as a flatbuffer."""
+"""A model's graph as plain values."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from conformance.elements import Array, type_name
+from conformance.models.options import Options
+from conformance.models.sparsity import Sparsity
 
 # The schema's numbering, which differs from the C API's.
 SCHEMA_TYPES = (
@@ -36,27 +38,39 @@ class Tensor:
     signature: Sequence[int] | None = None
     quantization: Quantization | None = None
     data: Array | None = None
+    """A constant's elements. Those of a type such as int4 take a byte each here."""
     variable: bool = False
-    sparse: bool = False
-    """Store a constant matrix as compressed rows, for DENSIFY."""
+    sparsity: Sparsity | None = None
+    """How a constant is stored. `data` has every element all the same."""
+    unread: str | None = None
+    """What the file says of this tensor that the reader does not understand."""
 
 
-@dataclass(frozen=True)
-class Options:
-    """An operator's options table and its fields, named as in the schema."""
-
-    table: str
-    fields: Mapping[str, int | float | bool | str | Sequence[int]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Operator:
     name: str
     inputs: Sequence[Tensor | None]
+    """`None` leaves out an optional input."""
     outputs: Sequence[Tensor]
-    options: Options | None
-    version: int
-    custom: bool
+    options: Options | None = None
+    version: int = 1
+    custom: bool = False
+    custom_options: bytes = b""
+    intermediates: Sequence[Tensor] = ()
+    """These carry the quantization of an integer LSTM's gates."""
+
+    def option(self, name: str) -> Any:
+        """A field of the options, or the schema's default; an enumeration by its name."""
+        options = self.options or Options.of(self.name)
+        if options is None:
+            raise KeyError(name)
+        return options.value(name)
+
+    @property
+    def subgraphs(self) -> list[int]:
+        """The graphs that it runs."""
+        fields = self.options.fields if self.options else {}
+        return [index for name, index in fields.items() if name.endswith("subgraph_index")]
 
 
 @dataclass(frozen=True)
@@ -89,8 +103,13 @@ class Graph:
         self.outputs.append(self.tensor(name, dtype, shape, **details))
         return self.outputs[-1]
 
-    def constant(self, name: str | None, data: Array, **details: Any) -> Tensor:
-        return self.tensor(name, type_name(data.dtype), data.shape, data=data, **details)
+    def constant(
+        self, name: str | None, data: Array, dtype: str | None = None, **details: Any
+    ) -> Tensor:
+        """`dtype` is for a type that numpy lacks, such as int4."""
+        if details.pop("sparse", False):
+            details["sparsity"] = Sparsity()
+        return self.tensor(name, dtype or type_name(data.dtype), data.shape, data=data, **details)
 
     def add(
         self,
@@ -98,9 +117,8 @@ class Graph:
         inputs: Sequence[Tensor | None],
         outputs: Sequence[Tensor],
         options: Options | None = None,
-        *,
-        version: int = 1,
-        custom: bool = False,
-    ) -> None:
-        """Append an operator, such as "CONV_2D"; `None` leaves out an optional input."""
-        self.operators.append(Operator(name, inputs, outputs, options, version, custom))
+        **details: Any,
+    ) -> Operator:
+        """Append an operator, such as "CONV_2D". `details` are the other fields of `Operator`."""
+        self.operators.append(Operator(name, inputs, outputs, options, **details))
+        return self.operators[-1]

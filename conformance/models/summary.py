@@ -1,7 +1,6 @@
 """What a .tflite file declares, read from the flatbuffer and not from any runtime."""
 
 import mmap
-import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -10,7 +9,8 @@ from typing import Any
 
 import tflite
 
-from conformance.models.graph import SCHEMA_TYPES, Quantization
+from conformance.models.graph import Quantization
+from conformance.models.reader import DAMAGE, each, numbers, quantization_of, text, type_of
 
 
 @dataclass(frozen=True)
@@ -51,28 +51,24 @@ def _summarize(path: Path, _modified: int, _size: int) -> ModelSummary:
             if not tflite.Model.ModelBufferHasIdentifier(data, 0):
                 return ModelSummary()
             return _model(tflite.Model.GetRootAs(data))
-    except (ValueError, IndexError, TypeError, struct.error):
-        # Specs open damaged files on purpose, and the flatbuffers reader does not verify.
+    except DAMAGE:
+        # Specs open damaged files on purpose.
         return ModelSummary()
 
 
-def _each(table: Any, vector: str) -> list[Any]:
-    return [getattr(table, vector)(i) for i in range(getattr(table, f"{vector}Length")())]
-
-
 def _model(model: Any) -> ModelSummary:
-    graphs = _each(model, "Subgraphs")
-    tables = [_each(graph, "Tensors") for graph in graphs]
+    graphs = each(model, "Subgraphs")
+    tables = [each(graph, "Tensors") for graph in graphs]
     tensors = [[_tensor(tensor) for tensor in graph] for graph in tables]
     return ModelSummary(
         tensors=tuple(tensors[0]),
-        inputs=tuple(tensors[0][index] for index in _each(graphs[0], "Inputs")),
-        outputs=tuple(tensors[0][index] for index in _each(graphs[0], "Outputs")),
+        inputs=tuple(tensors[0][index] for index in each(graphs[0], "Inputs")),
+        outputs=tuple(tensors[0][index] for index in each(graphs[0], "Outputs")),
         signatures={
-            _text(signature.SignatureKey()): _signature(
+            text(signature.SignatureKey()): _signature(
                 signature, tensors[signature.SubgraphIndex()]
             )
-            for signature in _each(model, "SignatureDefs")
+            for signature in each(model, "SignatureDefs")
         },
         stateful=any(
             tensor.IsVariable() or tensor.Type() == tflite.TensorType.RESOURCE
@@ -84,31 +80,18 @@ def _model(model: Any) -> ModelSummary:
 
 def _signature(signature: Any, tensors: list[TensorSummary]) -> SignatureSummary:
     inputs, outputs = (
-        {_text(entry.Name()): tensors[entry.TensorIndex()] for entry in _each(signature, side)}
+        {text(entry.Name()): tensors[entry.TensorIndex()] for entry in each(signature, side)}
         for side in ("Inputs", "Outputs")
     )
     return SignatureSummary(inputs, outputs)
 
 
 def _tensor(tensor: Any) -> TensorSummary:
-    shape = tuple(_each(tensor, "Shape"))
-    code = tensor.Type()
+    shape = numbers(tensor, "Shape")
     return TensorSummary(
-        name=_text(tensor.Name()),
-        dtype=SCHEMA_TYPES[code] if code < len(SCHEMA_TYPES) else f"type {code}",
+        name=text(tensor.Name()),
+        dtype=type_of(tensor),
         shape=shape,
-        signature=tuple(_each(tensor, "ShapeSignature")) or shape,
-        quantization=_quantization(tensor.Quantization()),
+        signature=numbers(tensor, "ShapeSignature") or shape,
+        quantization=quantization_of(tensor),
     )
-
-
-def _quantization(table: Any) -> Quantization | None:
-    if table is None or not table.ScaleLength():
-        return None
-    return Quantization(
-        tuple(_each(table, "Scale")), tuple(_each(table, "ZeroPoint")), table.QuantizedDimension()
-    )
-
-
-def _text(name: bytes | None) -> str:
-    return (name or b"").decode(errors="replace")

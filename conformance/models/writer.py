@@ -1,14 +1,15 @@
 """Graphs to .tflite bytes. The same graphs always give the same bytes."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-import flatbuffers
 import numpy as np
 import tflite
 
-from conformance.elements import Array
-from conformance.models.graph import SCHEMA_TYPES, Graph, Operator, Options, Tensor
+from conformance.models.graph import SCHEMA_TYPES, Graph, Operator, Tensor
+from conformance.models.options import Options
+from conformance.models.sparsity import Level, Sparsity, compress
+from conformance.models.storage import stored_bytes
+from conformance.models.tables import TableWriter
 
 _ALIGNMENT = 16
 
@@ -32,18 +33,13 @@ def _padded(data: bytes) -> bytes:
 
 def _stored_bytes(tensor: Tensor) -> bytes:
     assert tensor.data is not None
-    if tensor.sparse:
-        return np.extract(tensor.data != 0, tensor.data).tobytes()
-    if tensor.dtype != "string":
-        return tensor.data.tobytes()
-    strings = list(tensor.data.flat)
-    offsets = np.cumsum([4 * (len(strings) + 2), *map(len, strings)])
-    return np.array([len(strings), *offsets], "<i4").tobytes() + b"".join(strings)
+    elements = compress(tensor.data, tensor.sparsity)[1] if tensor.sparsity else tensor.data
+    return stored_bytes(elements, tensor.dtype)
 
 
-class _Writer:
+class _Writer(TableWriter):
     def __init__(self, graphs: Sequence[Graph], constants: Sequence[Tensor]) -> None:
-        self.builder = flatbuffers.Builder(1024)
+        super().__init__()
         self.graphs = graphs
         # Buffer 0 is the schema's "no data".
         self.buffer_of = {tensor: number for number, tensor in enumerate(constants, start=1)}
@@ -63,15 +59,14 @@ class _Writer:
             subgraphs=self.tables([self.subgraph(graph) for graph in self.graphs]),
             signature_defs=self.tables(signatures) if signatures else None,
         )
-        self.builder.Finish(root, file_identifier=b"TFL3")
-        return bytes(self.builder.Output())
+        return self.finish(root)
 
     def buffers(self, weights: Sequence[bytes], external_at: int | None) -> list[int]:
         buffers = [self.table("Buffer")]
         for data in weights:
             if external_at is None:
                 self.builder.Prep(_ALIGNMENT, len(data))
-                buffers.append(self.table("Buffer", data=self.builder.CreateByteVector(data)))
+                buffers.append(self.table("Buffer", data=data))
             else:
                 buffers.append(self.table("Buffer", offset=external_at, size=len(data)))
                 external_at += len(_padded(data))
@@ -112,34 +107,48 @@ class _Writer:
             buffer=self.buffer_of.get(tensor, 0),
             quantization=quantization,
             is_variable=tensor.variable,
-            sparsity=self.sparsity(np.asarray(tensor.data)) if tensor.sparse else None,
+            sparsity=tensor.sparsity and self.sparsity(tensor, tensor.sparsity),
         )
 
-    def sparsity(self, matrix: Array) -> int:
-        row_starts = np.cumsum([0, *np.count_nonzero(matrix, axis=1)]).tolist()
-        rows = self.table("DimensionMetadata", dense_size=len(matrix))
-        columns = self.table(
+    def sparsity(self, tensor: Tensor, sparsity: Sparsity) -> int:
+        levels, _ = compress(np.asarray(tensor.data), sparsity)
+        return self.table(
+            "SparsityParameters",
+            traversal_order=sparsity.traversal_order,
+            block_map=sparsity.block_map or None,
+            dim_metadata=self.tables([self.level(level) for level in levels]),
+        )
+
+    def level(self, level: Level) -> int:
+        if level.segments is None or level.indices is None:
+            return self.table("DimensionMetadata", dense_size=level.size)
+        return self.table(
             "DimensionMetadata",
             format=tflite.DimensionType.SPARSE_CSR,
             array_segments_type=tflite.SparseIndexVector.Int32Vector,
-            array_segments=self.table("Int32Vector", values=row_starts),
+            array_segments=self.table("Int32Vector", values=level.segments.astype("<i4")),
             array_indices_type=tflite.SparseIndexVector.Int32Vector,
-            array_indices=self.table("Int32Vector", values=np.nonzero(matrix)[1].tolist()),
-        )
-        return self.table(
-            "SparsityParameters", traversal_order=[0, 1], dim_metadata=self.tables([rows, columns])
+            array_indices=self.table("Int32Vector", values=level.indices.astype("<i4")),
         )
 
     def operator(self, operator: Operator) -> int:
-        options: Options | None = operator.options
         return self.table(
             "Operator",
             opcode_index=self.codes.index(_code(operator)),
             inputs=_indices(operator.inputs),
             outputs=_indices(operator.outputs),
-            builtin_options_type=options and getattr(tflite.BuiltinOptions, options.table),
-            builtin_options=options and self.table(options.table, **options.fields),
+            **(self.options(operator.options) if operator.options else {}),
+            custom_options=operator.custom_options or None,
+            intermediates=_indices(operator.intermediates) or None,
         )
+
+    def options(self, options: Options) -> dict[str, int]:
+        """The schema has two unions of options, as the first is full."""
+        table = self.table(options.table, **options.numbered())
+        if kind := getattr(tflite.BuiltinOptions, options.table, None):
+            return {"builtin_options_type": kind, "builtin_options": table}
+        kind = getattr(tflite.BuiltinOptions2, options.table)
+        return {"builtin_options_2_type": kind, "builtin_options_2": table}
 
     def signature(self, subgraph_index: int, graph: Graph) -> int:
         assert graph.signature is not None
@@ -147,38 +156,9 @@ class _Writer:
             "SignatureDef",
             signature_key=graph.signature.key,
             subgraph_index=subgraph_index,
-            inputs=self.tensor_map(graph.signature.inputs),
-            outputs=self.tensor_map(graph.signature.outputs),
+            inputs=self.tensor_map(_named_indices(graph.signature.inputs)),
+            outputs=self.tensor_map(_named_indices(graph.signature.outputs)),
         )
-
-    def tensor_map(self, tensors: Mapping[str, Tensor]) -> int:
-        return self.tables(
-            [self.table("TensorMap", name=k, tensor_index=t.index) for k, t in tensors.items()]
-        )
-
-    def table(self, table: str, /, **fields: Any) -> int:
-        """Write one table of the schema, leaving out the fields that are None."""
-        # A flatbuffer's strings and vectors must be complete before their table starts.
-        written = {name: self.field(value) for name, value in fields.items() if value is not None}
-        getattr(tflite, f"{table}Start")(self.builder)
-        for name, value in written.items():
-            getattr(tflite, f"{table}Add{name.title().replace('_', '')}")(self.builder, value)
-        return int(getattr(tflite, f"{table}End")(self.builder))
-
-    def field(self, value: Any) -> Any:
-        if isinstance(value, str):
-            return self.builder.CreateString(value)
-        if isinstance(value, Sequence):
-            return self.builder.CreateNumpyVector(np.array(value, "<i4"))
-        if isinstance(value, np.ndarray):
-            return self.builder.CreateNumpyVector(value)
-        return value
-
-    def tables(self, offsets: Sequence[int]) -> int:
-        self.builder.StartVector(4, len(offsets), 4)
-        for offset in reversed(offsets):
-            self.builder.PrependUOffsetTRelative(offset)
-        return int(self.builder.EndVector())
 
 
 def _code(operator: Operator) -> tuple[str, int, bool]:
@@ -187,3 +167,7 @@ def _code(operator: Operator) -> tuple[str, int, bool]:
 
 def _indices(tensors: Sequence[Tensor | None]) -> list[int]:
     return [-1 if tensor is None else tensor.index for tensor in tensors]
+
+
+def _named_indices(tensors: Mapping[str, Tensor]) -> dict[str, int]:
+    return {name: tensor.index for name, tensor in tensors.items()}

@@ -1,6 +1,5 @@
 """Checking a driver's protocol step by step, with a remedy for each problem."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from conformance import limits
 from conformance.backends.launch import Launch
 from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
+from conformance.backends.scratch import scratch_folder
 from conformance.elements import Array, BufferType, numpy_type, string_array
 from conformance.errors import SetupError
 from conformance.paths import TESTDATA
@@ -46,9 +46,9 @@ class _ProtocolError(Exception):
 
 def check_protocol(launch: Launch, trace: bool = False) -> Iterator[Check]:
     """Stops early only if the driver does not start or answer `hello`."""
-    with tempfile.TemporaryDirectory(prefix="tflite-conformance-") as scratch:
+    with scratch_folder() as scratch:
         try:
-            driver = _Driver(launch, Path(scratch).resolve(), trace)
+            driver = _Driver(launch, scratch, trace)
         except SetupError as error:
             yield Check("start", f"{error}. Build the driver, and give the command that runs it.")
             return

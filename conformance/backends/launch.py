@@ -1,8 +1,11 @@
 """What a backend is: a function from the user's options to a command that starts a driver."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from conformance.protocol.framing import SCRATCH_VARIABLE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +27,10 @@ class Launch:
     """Added to the runner's own environment."""
     folder: Path | None = None
     """The driver's working folder; by default, the runner's."""
+
+
+def driver_environment(launch: Launch, scratch: Path) -> dict[str, str]:
+    return {**os.environ, **launch.environment, SCRATCH_VARIABLE: str(scratch)}
 
 
 BackendFactory = Callable[[BackendOptions], Launch]

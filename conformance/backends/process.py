@@ -1,6 +1,5 @@
 """One driver process: numbered requests in, replies out, and never a wait without a deadline."""
 
-import atexit
 import json
 import os
 import queue
@@ -17,7 +16,9 @@ from typing import IO
 import psutil
 
 from conformance import limits
-from conformance.backends.launch import Launch
+from conformance.backends import janitor
+from conformance.backends.forks import ForkedChild
+from conformance.backends.launch import Launch, driver_environment
 from conformance.errors import SetupError
 from conformance.protocol import framing
 from conformance.protocol.replies import GarbageError, Reply, decode_reply
@@ -37,18 +38,18 @@ class DriverTimeoutError(Exception):
 
 
 class DriverProcess:
-    def __init__(self, launch: Launch, scratch: Path, *, trace: bool = False) -> None:
-        environment = {**os.environ, **launch.environment, framing.SCRATCH_VARIABLE: str(scratch)}
-        pipe = subprocess.PIPE
-        try:
-            # In a session of its own, a driver does not take Ctrl-C for a crash.
-            self._child = subprocess.Popen(
-                launch.command, env=environment, cwd=launch.folder, start_new_session=True,
-                stdin=pipe, stdout=pipe, stderr=pipe,
-            )  # fmt: skip
-        except OSError as error:
-            raise SetupError(f"cannot start {launch.command[0]}: {error.strerror}") from error
-        atexit.register(self.kill)
+    def __init__(
+        self,
+        launch: Launch,
+        scratch: Path,
+        *,
+        trace: bool = False,
+        child: ForkedChild | None = None,
+    ) -> None:
+        """Starts the launch's command, unless `child` is a driver that runs already."""
+        self._child = child or _spawn(launch, scratch)
+        janitor.watch(self._child.pid)
+        self._killed = False
         self._forbid_core_dumps()
         self._trace = trace
         self._sent = self._received = 0
@@ -113,19 +114,21 @@ class DriverProcess:
             self.kill()
         return _describe_exit(status) if status else None
 
+    def running(self) -> bool:
+        return self._child.poll() is None
+
     def kill(self) -> None:
-        if sys.platform == "win32":
-            for member in self.family() if self._child.poll() is None else []:
-                with suppress(psutil.Error):
-                    member.kill()
-        else:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
+        if self._killed:
+            return
+        # Windows has no groups that outlast their leader, and soon gives its number to another.
+        if sys.platform != "win32" or self.running():
+            janitor.kill_group(self._child.pid)
         self._child.wait()
+        janitor.forget(self._child.pid)
+        self._killed = True
         self._requests.put(b"")
         for thread in self._threads:
             thread.join(1)
-        atexit.unregister(self.kill)
 
     def _next_line(self, deadline: float) -> bytes | None:
         exited = False
@@ -136,7 +139,7 @@ class DriverProcess:
                 # A grandchild can keep the pipe open after the driver has gone.
                 if exited:
                     raise self._exit_error() from None
-                exited = self._child.poll() is not None
+                exited = not self.running()
                 continue
             if line is None:
                 raise self._exit_error()
@@ -194,6 +197,18 @@ class DriverProcess:
         if sys.platform == "linux":
             with suppress(psutil.Error):
                 psutil.Process(self._child.pid).rlimit(psutil.RLIMIT_CORE, (0, 0))
+
+
+def _spawn(launch: Launch, scratch: Path) -> "subprocess.Popen[bytes]":
+    pipe = subprocess.PIPE
+    try:
+        # In a session of its own, a driver does not take Ctrl-C for a crash.
+        return subprocess.Popen(
+            launch.command, env=driver_environment(launch, scratch), cwd=launch.folder,
+            start_new_session=True, stdin=pipe, stdout=pipe, stderr=pipe,
+        )  # fmt: skip
+    except OSError as error:
+        raise SetupError(f"cannot start {launch.command[0]}: {error.strerror}") from error
 
 
 def _describe_exit(status: int) -> str:

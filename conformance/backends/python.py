@@ -5,6 +5,7 @@ import sys
 from dataclasses import dataclass, replace
 
 from conformance.backends.environments import DISTRIBUTIONS, environment_with, python_in
+from conformance.backends.forks import ForkingLaunch
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library
 from conformance.errors import SetupError
@@ -37,13 +38,13 @@ class Wheel:
                 raise SetupError("give either a version or --binding-source, not both")
             folder = environment_with(self.distribution, options.version, options.python)
             pinned = replace(options, python=python_in(folder))
-            return Launch(_command(module, pinned), _PINNED_ENVIRONMENT)
+            return ForkingLaunch(_command(module, pinned), _PINNED_ENVIRONMENT)
         if not (options.python or options.binding_source or self.installed()):
             raise SetupError(
                 f"{self.distribution} is not installed: pip install {self.distribution}"
                 + self.availability
             )
-        return Launch(_command(module, options), _ENVIRONMENT)
+        return ForkingLaunch(_command(module, options), _ENVIRONMENT)
 
 
 tflite_runtime = Wheel(
@@ -59,7 +60,7 @@ def ctypes(options: BackendOptions) -> Launch:
         options = _with_released_library(options, options.version)
     library = choose_library(options.library)
     environment = {**_ENVIRONMENT, LIBRARY_VARIABLE: str(library)}
-    return Launch(_command("reference_binding", options), environment)
+    return ForkingLaunch(_command("reference_binding", options), environment)
 
 
 def _with_released_library(options: BackendOptions, version: str) -> BackendOptions:

@@ -1,36 +1,36 @@
 """Keeping a backend's driver running, within a bound on restarts."""
 
 import shutil
-import tempfile
-from pathlib import Path
+from contextlib import ExitStack, closing
 
 from conformance.backends.launch import Launch
-from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
+from conformance.backends.process import DriverProcess
+from conformance.backends.scratch import scratch_folder
+from conformance.backends.starter import Starter
 from conformance.errors import SetupError
-from conformance.protocol import framing
-from conformance.protocol.replies import GarbageError, Handshake
 from conformance.vocabulary import Outcome
 
 # With no pass between them, the supervisor gives up after 100 crashes or errors, 5 timeouts or
 # 3 failed starts.
 _PATIENCE = 100
 _COST = {"crash": 1, "error": 1, "timeout": 20, "failed start": 34}
-_LEAST_START_SECONDS = 20
 
 
 class Supervisor:
     """Starts the driver at once, so that a wrong set-up is found before any case runs."""
 
     def __init__(self, launch: Launch, timeout: float, *, trace: bool = False) -> None:
-        self.launch, self.timeout, self.trace = launch, timeout, trace
-        self.scratch = Path(tempfile.mkdtemp(prefix="tflite-conformance-")).resolve()
+        self.timeout = timeout
         self._patience = _PATIENCE
         self._process: DriverProcess | None = None
-        try:
-            self._process, self.handshake = self._start()
-        except BaseException:
-            self.close()
-            raise
+        with ExitStack() as owned:
+            self.scratch = owned.enter_context(scratch_folder())
+            self._starter = owned.enter_context(
+                closing(Starter(launch, self.scratch, timeout, trace))
+            )
+            owned.callback(self.discard)
+            self._process, self.handshake = self._starter.start()
+            self._owned = owned.pop_all()
 
     def process(self) -> DriverProcess:
         """The running process, or a new one. Raises SetupError if there will be none."""
@@ -40,7 +40,7 @@ class Supervisor:
                     "not run: the driver has crashed, hung or failed too often in a row"
                 )
             try:
-                self._process, _ = self._start()
+                self._process, _ = self._starter.start()
             except SetupError:
                 self._patience -= _COST["failed start"]
                 raise
@@ -70,22 +70,4 @@ class Supervisor:
             self.scratch.mkdir(mode=0o700, exist_ok=True)
 
     def close(self) -> None:
-        self.discard()
-        shutil.rmtree(self.scratch, ignore_errors=True)
-
-    def _start(self) -> tuple[DriverProcess, Handshake]:
-        process = DriverProcess(self.launch, self.scratch, trace=self.trace)
-        hello = {"op": "hello", "protocol": framing.VERSION}
-        try:
-            reply = process.ask(hello, max(self.timeout, _LEAST_START_SECONDS))
-        except (DriverExitError, DriverTimeoutError, GarbageError) as error:
-            process.kill()
-            tail = process.take_output().splitlines()[-12:]
-            raise SetupError("\n".join([f"the driver did not start: {error}", *tail])) from None
-        if reply.hello and reply.hello.protocol == framing.VERSION:
-            return process, reply.hello
-        process.kill()
-        if reply.hello:
-            spoken = reply.hello.protocol
-            raise SetupError(f"the driver speaks protocol {spoken}, not {framing.VERSION}")
-        raise SetupError(f"the driver did not start: {reply.message or 'it sent no hello'}")
+        self._owned.close()

@@ -4,6 +4,7 @@ MODULE is `reference_binding`, or a module with the API of `tflite_runtime.inter
 """
 
 import importlib.util
+import os
 import sys
 from pathlib import Path
 
@@ -21,7 +22,7 @@ def main(module: str, binding_source: str | None = None) -> None:
     here = Path(__file__).resolve().parent
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != here]
     _import_from(here.parent.parent, "conformance")
-    from conformance.driver import Adapter, serve
+    from conformance.driver import Adapter, forks, serve
 
     def make_adapter() -> Adapter:
         package = module.partition(".")[0]
@@ -35,7 +36,11 @@ def main(module: str, binding_source: str | None = None) -> None:
 
         return WheelAdapter(module)
 
-    serve(make_adapter)
+    if os.environ.pop(forks.VARIABLE, None):
+        adapter = forks.fork_drivers(make_adapter)
+        serve(lambda: adapter)
+    else:
+        serve(make_adapter)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,26 @@
+"""Temporary folders that go even if the runner is killed."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from conformance.backends import janitor
+from conformance.errors import SetupError
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    try:
+        folder = Path(tempfile.mkdtemp(prefix="tflite-conformance-")).resolve()
+    except OSError as error:
+        raise SetupError(
+            f"cannot make a temporary folder: {error.strerror}; $TMPDIR names another place"
+        ) from error
+    janitor.watch(folder)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        janitor.forget(folder)

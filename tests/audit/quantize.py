@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
+from ai_edge_litert.tools import flatbuffer_utils
 from ai_edge_quantizer import quantizer, recipe
 
 FORMS = {
@@ -18,22 +20,40 @@ FORMS = {
 }
 
 
-def calibration_data(model):
-    interpreter = Interpreter(str(model))
-    key = next(iter(interpreter.get_signature_list()), None)
+def prepared(model):
+    """Calibration needs a signature, and declared shapes that the model can run with."""
+    tree = flatbuffer_utils.read_model(str(model))
+    graph = tree.subgraphs[0]
+
+    def named(indices):
+        return [schema.TensorMapT(name=f"t{index}", tensorIndex=index) for index in indices]
+
+    tree.signatureDefs = tree.signatureDefs or [
+        schema.SignatureDefT(named(graph.inputs), named(graph.outputs), signatureKey="main")
+    ]
+    if model.stem.endswith("melspectrogram"):
+        graph.tensors[graph.inputs[0]].shape = [1, 1280]
+    return bytes(flatbuffer_utils.convert_object_to_bytearray(tree))
+
+
+def calibration_data(content):
+    interpreter = Interpreter(model_content=content)
+    (key,) = interpreter.get_signature_list()
     inputs = interpreter.get_signature_runner(key).get_input_details()
     random = np.random.default_rng(0)
 
     def draw(details):
-        shape = [1, 1280] if model.stem.endswith("melspectrogram") else details["shape"]
-        return random.uniform(-1, 1, shape).astype(details["dtype"])
+        return random.uniform(-1, 1, details["shape"]).astype(details["dtype"])
 
     return {key: [{name: draw(details) for name, details in inputs.items()} for _ in range(2)]}
 
 
 def quantize(model, form, target):
-    tool = quantizer.Quantizer(str(model), FORMS[form]())
-    ranges = tool.calibrate(calibration_data(model), num_threads=1) if tool.need_calibration else None
+    content = prepared(model)
+    tool = quantizer.Quantizer(bytearray(content), FORMS[form]())
+    ranges = None
+    if tool.need_calibration:
+        ranges = tool.calibrate(calibration_data(content), num_threads=1)
     tool.quantize(ranges, enable_progress_report=False).export_model(target, overwrite=True)
 
 

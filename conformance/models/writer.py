@@ -1,6 +1,7 @@
 """Graphs to .tflite bytes. The same graphs always give the same bytes."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import tflite
@@ -10,12 +11,23 @@ from conformance.models.options import Options
 from conformance.models.sparsity import Level, Sparsity, compress
 from conformance.models.storage import stored_bytes
 from conformance.models.tables import TableWriter
+from conformance.models.versions import converter_version
 
 _ALIGNMENT = 16
 
 
-def build_model(*graphs: Graph, external_weights: bool = False, schema_version: int = 3) -> bytes:
-    """The first graph is the main one. `external_weights` puts constants after the flatbuffer."""
+def build_model(
+    *graphs: Graph,
+    external_weights: bool = False,
+    schema_version: int = 3,
+    converter_versions: bool = False,
+) -> bytes:
+    """The first graph is the main one. `external_weights` puts constants after the flatbuffer.
+
+    `converter_versions` raises each operator's version to what a converter would write.
+    """
+    if converter_versions:
+        graphs = tuple(map(_with_converter_versions, graphs))
     constants = [t for graph in graphs for t in graph.tensors if t.data is not None]
     weights = [_stored_bytes(tensor) for tensor in constants]
     if not external_weights:
@@ -25,6 +37,14 @@ def build_model(*graphs: Graph, external_weights: bool = False, schema_version: 
     size = len(_padded(_Writer(graphs, constants).model(weights, _ALIGNMENT, schema_version)))
     flatbuffer = _Writer(graphs, constants).model(weights, size, schema_version)
     return b"".join(_padded(part) for part in (flatbuffer, *weights))
+
+
+def _with_converter_versions(graph: Graph) -> Graph:
+    operators = [
+        replace(operator, version=max(operator.version, converter_version(operator)))
+        for operator in graph.operators
+    ]
+    return replace(graph, operators=operators)
 
 
 def _padded(data: bytes) -> bytes:

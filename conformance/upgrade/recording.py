@@ -20,7 +20,7 @@ from conformance.settings import Settings
 from conformance.spec import Case, load_spec, parse_case, spec_text
 from conformance.upgrade.drafts import Draft, Drafter
 from conformance.upgrade.inputs import Inputs, Shape
-from conformance.upgrade.operators import read_operators
+from conformance.samples.operators import read_operators
 from conformance.upgrade.tensor_files import TensorFiles, is_tensor_file
 from conformance.upgrade.tolerances import Tolerances
 

@@ -1,4 +1,4 @@
-"""What recording needs to know of a model's operators."""
+"""What the choice of samples and tolerances needs to know of a model's operators."""
 
 import mmap
 import struct

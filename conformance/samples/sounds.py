@@ -1,0 +1,131 @@
+"""Samples from WAV files, cut into consecutive windows of the input's length."""
+
+import math
+import struct
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+from scipy.io import wavfile
+
+from conformance.elements import Array
+from conformance.errors import ConformanceError
+from conformance.samples.request import Input, SampleRequest, Shape, Source, Warn
+from conformance.samples.values import spread
+
+# resample_poly's filter reaches this many frames of the lower rate to each side.
+_FILTER_REACH = 10
+
+
+@dataclass(frozen=True)
+class _Window:
+    shape: Shape
+    frames: int
+    channels: int
+    channels_first: bool
+
+
+def sound_source(file: Path, target: Input, request: SampleRequest, warn: Warn) -> Source:
+    rate, stored = _load(file)
+    ratio = Fraction(request.sample_rate or rate, rate)
+    length = math.ceil(len(stored) * ratio)
+    window = _window(target, file, length, warn)
+    count = math.ceil(length / window.frames)
+    if request.sample_rate is None:
+        warn(
+            f"the model does not say its sample rate, so sound at {rate} Hz is used as it is; "
+            "--sample-rate HZ converts it"
+        )
+    reals = request.input_range or _usual_range(target, warn)
+
+    def read() -> Iterator[tuple[str, Array]]:
+        _, frames = _load(file)
+        for index in range(count):
+            if isinstance(frames, np.memmap):
+                # Pages stay resident for as long as their map lasts.
+                _, frames = _load(file)
+            sound = _cut(frames, index * window.frames, window, ratio)
+            shaped = np.ascontiguousarray(sound.T if window.channels_first else sound)
+            fractions = (shaped.reshape(window.shape) + 1) / 2
+            yield f"{file.name}, window {index + 1}", spread(fractions, reals, target, file, warn)
+
+    return Source(count, read)
+
+
+def _load(file: Path) -> tuple[int, Array]:
+    try:
+        with warnings.catch_warnings():
+            # Editors add chunks of their own, such as tags.
+            warnings.simplefilter("ignore", wavfile.WavFileWarning)
+            try:
+                rate, frames = wavfile.read(file, mmap=True)
+            except ValueError:
+                # scipy cannot map 24-bit sound.
+                rate, frames = wavfile.read(file)
+    except (OSError, ValueError, EOFError, ArithmeticError, NameError, struct.error) as error:
+        raise ConformanceError(f"cannot read {file} as a WAV file: {error}") from None
+    if not (rate and len(frames)):
+        raise ConformanceError(f"{file} holds no sound")
+    return rate, frames.reshape(len(frames), -1)
+
+
+def _window(target: Input, file: Path, length: int, warn: Warn) -> _Window:
+    if len(target.shapes) > 1:
+        raise target.unsuited(file, "sound is cut into windows of one length, so give one --shape")
+    allowed = target.shapes[0] if target.shapes else target.tensor.signature
+    shape = [abs(size) for size in allowed]
+    if -1 in allowed and max(shape) <= 2:
+        last_dynamic = max(axis for axis, size in enumerate(allowed) if size == -1)
+        shape[last_dynamic] = length
+        warn(f"{target} takes any length, so each sound is one sample; --shape cuts it in windows")
+    frames = max(shape, default=0)
+    channels = math.prod(shape) // max(frames, 1)
+    if channels not in (1, 2) or target.dtype.kind not in "fiu":
+        raise target.unsuited(
+            file,
+            f"it is sound, and {target.tensor.dtype} {list(allowed)} is no window of sound. "
+            "If the model takes features, such as a spectrogram, save those as .npy",
+        )
+    target.check_size(tuple(shape))
+    channels_first = channels == 2 and shape.index(2) < shape.index(frames)
+    return _Window(tuple(shape), frames, channels, channels_first)
+
+
+def _usual_range(target: Input, warn: Warn) -> tuple[float, float]:
+    if target.dtype.kind in "iu" and not target.is_quantized:
+        low, high = target.integer_range if target.dtype.itemsize <= 2 else (-32768, 32767)
+        return low, high + 1
+    warn(
+        f"the model does not say how sound is scaled for {target}, so it spans -1 to 1; "
+        "choose with --input-range -1,1 or -32768,32768"
+    )
+    return -1, 1
+
+
+def _cut(frames: Array, start: int, window: _Window, ratio: Fraction) -> Array:
+    """Frames by channels, from -1 to 1, with silence after the end. `start` is in the new rate."""
+    up, down = ratio.numerator, ratio.denominator
+    # In blocks of `down` old frames, which make `up` new ones, with a margin for the filter.
+    margin = math.ceil(_FILTER_REACH / min(up, down))
+    first = max(start // up - margin, 0)
+    last = math.ceil((start + window.frames) / up) + margin
+    sound = _full_scale(frames[first * down : last * down])
+    if sound.shape[1] != window.channels:
+        sound = sound.mean(axis=1, keepdims=True).repeat(window.channels, axis=1)
+    if ratio != 1:
+        from scipy.signal import resample_poly
+
+        sound = resample_poly(sound, up, down)
+    sound = sound[start - first * up :][: window.frames]
+    return np.pad(sound, ((0, window.frames - len(sound)), (0, 0)))
+
+
+def _full_scale(frames: Array) -> Array:
+    values = np.array(frames, np.float64)
+    if frames.dtype.kind == "f":
+        return values
+    half = 2.0 ** (8 * frames.dtype.itemsize - 1)
+    return (values - half if frames.dtype.kind == "u" else values) / half

@@ -16,11 +16,11 @@ from conformance.known import KnownFailures
 from conformance.models import TensorSummary, summarize
 from conformance.results.model import Observation, ObservedTensor, Result
 from conformance.results.tensors import observed_array
+from conformance.samples.operators import read_operators
 from conformance.settings import Settings
 from conformance.spec import Case, load_spec, parse_case, spec_text
 from conformance.upgrade.drafts import Draft, Drafter
 from conformance.upgrade.inputs import Inputs, Shape
-from conformance.samples.operators import read_operators
 from conformance.upgrade.tensor_files import TensorFiles, is_tensor_file
 from conformance.upgrade.tolerances import Tolerances
 

@@ -19,7 +19,7 @@ cases:
   - id: buffers/input-layout
     title: A ${layout} input is refused, or gives the right result
     level: safe
-    why: The C API takes one plain block (https://github.com/tensorflow/tensorflow/issues/44016).
+    why: "c_api.h: TfLiteTensorCopyFromBuffer takes one plain block, so a buffer that is stored otherwise has to be packed or refused."
     params:
       fortran: {layout: fortran, routes: array}
       strided: {layout: strided, routes: [array, bytes]}
@@ -42,7 +42,7 @@ cases:
   - id: buffers/input-layout-by-type
     title: A ${layout} ${dtype} input is refused, or gives the right result
     level: safe
-    why: Packing or swapping that assumes four bytes an element is right for float32 alone.
+    why: An input is packed or refused whatever the size of its elements.
     params:
       big-endian-int16: {layout: big-endian, dtype: int16, routes: [array, buffers]}
       big-endian-int64: {layout: big-endian, dtype: int64, routes: [array, buffers]}
@@ -79,7 +79,7 @@ cases:
   - id: buffers/output-layout
     title: A ${layout} output buffer is refused, or gets the right result
     level: safe
-    why: The C API fills one plain block, and a packed copy of the buffer never reaches the caller.
+    why: "c_api.h: TfLiteTensorCopyToBuffer fills one plain block, so a buffer that is stored otherwise has to be filled in its own order, or refused."
     params:
       fortran: {layout: fortran, routes: array}
       strided: {layout: strided, routes: [array, bytes]}
@@ -100,7 +100,7 @@ cases:
   - id: buffers/readonly-output
     title: An output buffer that cannot be written is refused
     level: safe
-    why: Native code does not see that the language has marked it so.
+    why: Memory that the language marks read-only must not be written by native code either.
     routes: [array, bytes, buffers]
     steps:
       - *first-run
@@ -114,7 +114,7 @@ cases:
   - id: buffers/short-window
     title: A short window is refused, although the block around it is long enough
     level: safe
-    why: The limit of a buffer was not honoured (https://github.com/tensorflow/tensorflow/issues/44016).
+    why: "A buffer ends at its limit, whatever its capacity. Related: https://github.com/tensorflow/tensorflow/issues/44016"
     routes: [bytes, buffers]
     steps:
       - *first-run
@@ -127,7 +127,7 @@ cases:
   - id: buffers/ragged
     title: Ragged rows of shape ${shape} are refused, although their total is right
     level: safe
-    why: Flattening them shifts every later row (https://github.com/mattn/go-tflite/issues/41).
+    why: Rows of unequal length are no tensor, and flattening them would shift every later row.
     params:
       rank-2: {model: grid.bin, shape: [4, 3]}
       rank-3: {model: cube.bin, shape: [2, 3, 4]}

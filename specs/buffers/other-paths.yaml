@@ -10,7 +10,7 @@ cases:
   - id: buffers/first-output-layout
     title: A ${layout} buffer for the very first result is refused, or filled rightly
     level: safe
-    why: The first read sets up what later ones reuse, so it takes a path of its own.
+    why: The layout of an output buffer counts from the first read on.
     params:
       fortran: {layout: fortran, routes: array}
       strided: {layout: strided, routes: array}
@@ -27,7 +27,7 @@ cases:
   - id: buffers/one-call-layout
     title: The one-call API refuses a ${layout} input, or gives the right result
     level: safe
-    why: The C API takes one plain block (https://github.com/tensorflow/tensorflow/issues/44016).
+    why: "c_api.h: TfLiteTensorCopyFromBuffer takes one plain block, so a buffer that is stored otherwise has to be packed or refused."
     params:
       fortran: {layout: fortran, routes: array}
       strided: {layout: strided, routes: array}
@@ -40,7 +40,7 @@ cases:
 
   - id: buffers/one-call-input-untouched
     title: The one-call API leaves the caller's input as it was
-    why: An input of the output's type and shape is still not an output buffer.
+    why: An input is the caller's, even when it has the output's type and shape.
     routes: [array, bytes]
     steps:
       - [open: grid.bin, allocate]
@@ -54,7 +54,7 @@ cases:
   - id: buffers/large-wrong-length
     title: A large input that is one element too ${what} is refused, or resizes the tensor
     level: safe
-    why: A binding may copy large buffers in another way than small ones.
+    why: "c_api.h: TfLiteTensorCopyFromBuffer requires the tensor's exact size, however large that is."
     params:
       short: {what: short, shape: [262146]}
       long: {what: long, shape: [262148]}
@@ -70,7 +70,7 @@ cases:
   - id: buffers/large-short-output
     title: A large output buffer that is one element too short is refused
     level: safe
-    why: A binding may copy large buffers in another way than small ones.
+    why: "c_api.h: TfLiteTensorCopyToBuffer requires the tensor's exact size, however large that is."
     routes: [array, bytes, buffers]
     steps:
       - [open: add_one_large.bin, allocate]
@@ -83,7 +83,7 @@ cases:
   - id: buffers/outgrown-output
     title: An output buffer that fitted before a resize is refused once it is too short
     level: safe
-    why: The size that it was checked against is no longer the tensor's.
+    why: An output buffer has to hold the tensor as it is now, not as it was at an earlier read.
     routes: [array, bytes, buffers]
     steps:
       - [open: add_one.bin, allocate]
@@ -111,7 +111,7 @@ cases:
   - id: buffers/input-layout-by-shape
     title: A ${layout} input of shape ${shape} is refused, or gives the right result
     level: safe
-    why: Packing that is right for a small matrix may be skipped for other ranks and sizes.
+    why: An input is packed or refused whatever its rank and size.
     params:
       rank-3: {model: cube.bin, shape: [2, 3, 4], layout: fortran, start: 1, step: 101}
       large: {model: add_one_64k.bin, shape: [257, 257], layout: strided, start: 0, step: 1}

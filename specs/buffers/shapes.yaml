@@ -5,7 +5,7 @@ version: 1
 cases:
   - id: buffers/row-major
     title: The elements of shape ${shape} go in and come out in row-major order
-    why: A tensor's data is one block, in which the last dimension varies fastest.
+    why: "schema.fbs: a tensor's data is one block, in which the last dimension varies fastest."
     params:
       rank-2: {model: grid.bin, shape: [4, 3]}
       square: {model: square.bin, shape: [3, 3]}
@@ -36,7 +36,7 @@ cases:
 
   - id: buffers/no-elements
     title: A tensor that is declared empty can be written and read
-    why: It rightly has no data (https://github.com/tensorflow/tensorflow/issues/57084).
+    why: "A dimension may be 0, and such a tensor rightly has no data. Related: https://github.com/tensorflow/tensorflow/issues/57084"
     routes: [array, bytes, buffers]
     steps:
       - open: add_one_empty.bin
@@ -48,7 +48,7 @@ cases:
 
   - id: buffers/large
     title: Every element of shape ${shape} goes in and comes out
-    why: A 16-bit count, a fixed scratch buffer or a copy in chunks loses the end.
+    why: "c_api.h: a byte size is a size_t, and a copy moves all of it."
     params:
       past-64k-bytes: {model: add_one_16k.bin, shape: [16387], routes: all}
       past-64k-elements: {model: add_one_64k.bin, shape: [257, 257], routes: all}
@@ -97,7 +97,7 @@ cases:
 
   - id: buffers/zeros
     title: Zeros replace earlier values like any others
-    why: A copy that stops at a zero byte, or skips a zero value, leaves old data behind.
+    why: "c_api.h: TfLiteTensorCopyFromBuffer copies every byte, zeros among them."
     steps:
       - open: add_one.bin
       - allocate
@@ -110,7 +110,7 @@ cases:
 
   - id: buffers/into
     title: A caller's buffer of shape ${shape} is filled exactly
-    why: "c_api.h: TfLiteTensorCopyToBuffer writes the tensor's bytes and no others."
+    why: "c_api.cc: TfLiteTensorCopyToBuffer writes the tensor's bytes and no others."
     params:
       float32: {model: cube.bin, dtype: float32, shape: [2, 3, 4], result: {start: 1, step: 101}}
       int64: {model: add_one_int64.bin, dtype: int64, shape: [4], result: {start: 2}}
@@ -126,7 +126,7 @@ cases:
 
   - id: buffers/into-odd-bytes
     title: A result of two bytes changes no byte next to the caller's buffer
-    why: A copy in whole words runs past a size that is not a multiple of four.
+    why: "c_api.cc: TfLiteTensorCopyToBuffer writes the tensor's bytes and no others, even if they end in mid-word."
     routes: [array, bytes, buffers]
     steps:
       - open: dense_per_channel.bin

@@ -19,7 +19,7 @@ cases:
   - id: buffers/wrong-length
     title: ${shape} floats for an input of four are refused, or resize it
     level: safe
-    why: A run used the previous data (https://github.com/margelo/react-native-fast-tflite/pull/201).
+    why: "A run must use exactly the input that it was given, with nothing cut off and nothing left from an earlier one. Related: https://github.com/margelo/react-native-fast-tflite/pull/201"
     params:
       empty: {shape: [0]}
       one: {shape: [1]}
@@ -59,7 +59,7 @@ cases:
   - id: buffers/part-element
     title: ${shape} bytes for an input of 16 are refused
     level: safe
-    why: A check that divides by the element size rounds the odd bytes away.
+    why: "c_api.h: TfLiteTensorCopyFromBuffer requires the tensor's size to the byte."
     params:
       one-short: {shape: [15]}
       one-over: {shape: [17]}
@@ -76,7 +76,7 @@ cases:
   - id: buffers/wrong-length-by-type
     title: A ${dtype} input is refused, or resized, when given ${shape} values
     level: safe
-    why: Each element type may have a copy and a check of its own.
+    why: An input has to have the tensor's length whatever its element type.
     params:
       uint8-short: {model: from_uint8.bin, dtype: uint8, shape: [3]}
       uint8-long: {model: from_uint8.bin, dtype: uint8, shape: [5]}
@@ -101,7 +101,7 @@ cases:
   - id: buffers/wrong-dimension
     title: Shape ${shape} for an input of [1, 8, 8, 3] is refused, or resizes it
     level: safe
-    why: A check of one dimension, or a copy that broadcasts, lets these through.
+    why: An input has to fill the tensor exactly, whichever of its dimensions is wrong.
     params:
       first: {shape: [2, 8, 8, 3]}
       middle: {shape: [1, 8, 7, 3]}
@@ -126,7 +126,7 @@ cases:
   - id: buffers/flat-for-shaped
     title: A flat list for an image is used as it is or refused, and the input keeps its shape
     level: safe
-    why: It resized the input to rank 1 (https://github.com/am15h/tflite_flutter_plugin/issues/133).
+    why: "A flat list with the right number of elements is no request for another rank. Related: https://github.com/am15h/tflite_flutter_plugin/issues/133"
     routes: [array, nested]
     steps:
       - open: conv.bin
@@ -144,7 +144,7 @@ cases:
   - id: buffers/other-shape-same-size
     title: Shape [3, 4] for an input of [4, 3] is refused, or taken in row-major order
     level: safe
-    why: A binding with flat arrays cannot tell them apart, but no binding may lose an element.
+    why: Flat arrays cannot tell these shapes apart, so either may be accepted, but every element has to arrive.
     routes: [array, nested]
     steps:
       - open: grid.bin
@@ -162,7 +162,7 @@ cases:
   - id: buffers/transposed-rows
     title: Three rows of four for an input of [4, 3] are refused
     level: advisory
-    why: Nested rows show their shape, and a swap of height and width scrambles an image silently.
+    why: Nested rows show their shape, and taking height for width would scramble an image silently.
     routes: nested
     steps:
       - open: grid.bin
@@ -179,7 +179,7 @@ cases:
   - id: buffers/short-output
     title: An output buffer of ${shape} ${dtype} for four floats is refused
     level: safe
-    why: "c_api.h: TfLiteTensorCopyToBuffer trusts the size that it is told, and writes that much."
+    why: "c_api.cc: TfLiteTensorCopyToBuffer refuses any size but the tensor's, so it has to be told the true size of the caller's buffer."
     params:
       empty: {dtype: float32, shape: [0], routes: &filled [array, bytes, buffers]}
       count-for-bytes: {dtype: float32, shape: [1], routes: *filled}
@@ -198,7 +198,7 @@ cases:
   - id: buffers/short-output-by-type
     title: A buffer one element short of a ${dtype} output is refused
     level: safe
-    why: Each element type may have a copy and a check of its own.
+    why: An output buffer has to hold the whole tensor whatever its element type.
     params:
       uint8: {dtype: uint8}
       int64: {dtype: int64}
@@ -219,7 +219,7 @@ cases:
   - id: buffers/long-output
     title: An output buffer that is too long is refused, or has its start filled and the rest left
     level: safe
-    why: Copying the buffer's size, and not the tensor's, reads past the tensor.
+    why: A read gives the tensor's own bytes, and nothing from beyond it.
     params:
       one-over: {buffer: [-1, -1, -1, -1, -1], result: [2, 3, 4, 5, -1]}
       double: {buffer: [-1, -1, -1, -1, -1, -1, -1, -1], result: [2, 3, 4, 5, -1, -1, -1, -1]}
@@ -236,7 +236,7 @@ cases:
   - id: buffers/one-call-wrong-length
     title: The one-call API refuses ${shape} floats for an input of four, or resizes it
     level: safe
-    why: A run used the previous data (https://github.com/margelo/react-native-fast-tflite/pull/201).
+    why: "A run must use exactly the input that it was given, with nothing cut off and nothing left from an earlier one. Related: https://github.com/margelo/react-native-fast-tflite/pull/201"
     params:
       short: {shape: [3]}
       long: {shape: [5]}
@@ -251,7 +251,7 @@ cases:
   - id: buffers/one-call-output
     title: The one-call API refuses a short output buffer, and fills one that fits
     level: safe
-    why: "c_api.h: TfLiteTensorCopyToBuffer trusts the size that it is told, and writes that much."
+    why: "c_api.cc: TfLiteTensorCopyToBuffer refuses any size but the tensor's, so it has to be told the true size of the caller's buffer."
     routes: *filled
     steps:
       - open: add_one.bin

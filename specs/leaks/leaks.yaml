@@ -14,7 +14,7 @@ cases:
   - id: leaks/runs
     title: Runs with fresh inputs and results leave nothing behind
     level: safe
-    why: A pinned array was never unpinned (https://github.com/asus4/tf-lite-unity-sample/issues/145).
+    why: Once a call has returned, the caller's buffers and whatever was made from them can be freed.
     routes: [array, bytes, byte-buffer]
     steps:
       - [open: add_one_large.bin, allocate]
@@ -23,7 +23,7 @@ cases:
   - id: leaks/small-runs
     title: Many small runs, some of which fail, leave nothing behind
     level: safe
-    why: A block of a fixed size for each call, or for each error, hides behind large buffers.
+    why: A call frees what it has made, whether it succeeds or fails, however small its tensors.
     routes: first
     steps:
       - [open: lookup.bin, allocate]
@@ -37,7 +37,7 @@ cases:
   - id: leaks/output-buffers
     title: Reads into fresh buffers leave nothing behind
     level: safe
-    why: A pinned array was never unpinned (https://github.com/asus4/tf-lite-unity-sample/issues/145).
+    why: Once a call has returned, the caller's buffers and whatever was made from them can be freed.
     routes: [first, array, bytes, buffers]
     steps:
       - [open: add_one_large.bin, allocate]
@@ -48,7 +48,7 @@ cases:
   - id: leaks/models
     title: Opening a model from ${from} and closing it leaves nothing behind
     level: safe
-    why: Each cycle left memory that grew with the model (https://github.com/am15h/tflite_flutter_plugin/issues/170).
+    why: "Closing frees the model's memory too, or lets the collector free it. Related: https://github.com/am15h/tflite_flutter_plugin/issues/170"
     params:
       bytes: {from: bytes}
       path: {from: path}
@@ -61,7 +61,7 @@ cases:
   - id: leaks/interpreters
     title: Closing an interpreter frees its tensors and its threads
     level: safe
-    why: "c_api.h: TfLiteInterpreterDelete destroys the interpreter, and only if it is called."
+    why: "c_api.h: TfLiteInterpreterDelete destroys the interpreter, which is what a close stands for."
     routes: first
     steps:
       - leak:
@@ -71,7 +71,7 @@ cases:
   - id: leaks/failed-open
     title: A model that is refused for being ${what} leaves nothing behind
     level: safe
-    why: The error path has to free the model and the options, and close the file.
+    why: A failed open leaves the caller nothing to close, so it has to free the model and close the file itself.
     params:
       truncated: {what: cut short, open: {model: heavy.bin, from: bytes, truncate: -20}}
       no-interpreter: {what: too new, open: {model: bad_heavy.bin, from: path, threads: 2}}
@@ -87,7 +87,7 @@ cases:
   - id: leaks/refused-input
     title: A refused input leaves nothing behind
     level: safe
-    why: The error path has to unpin or free the buffer too.
+    why: A refused call lets go of the caller's buffer, as one that succeeds does.
     routes: [first, array, bytes, buffers]
     steps:
       - [open: dense.bin, allocate]
@@ -127,7 +127,7 @@ cases:
   - id: leaks/signatures
     title: Calls of a signature with fresh inputs leave nothing behind
     level: safe
-    why: A signature's inputs and results take another path than the interpreter's own.
+    why: A signature call frees what it has made, as a plain run does.
     routes: first
     steps:
       - [open: signature_large.bin, allocate]

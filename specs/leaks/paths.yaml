@@ -45,7 +45,7 @@ cases:
   - id: leaks/nested
     title: Runs with nested inputs leave nothing behind
     level: safe
-    why: Rows are gathered into one flat block, which has to be freed.
+    why: Whatever is made to gather nested rows has to go when the call returns.
     routes: nested
     steps:
       - [open: add_one_64k.bin, allocate]
@@ -57,7 +57,7 @@ cases:
   - id: leaks/dequantized
     title: Dequantized results leave nothing behind
     level: safe
-    why: The real numbers need a block of their own.
+    why: Real numbers that the caller has dropped can be freed, like any other result.
     routes: first
     steps:
       - [open: add_quantized.bin, resize: {input: 0, shape: [262147]}, allocate]

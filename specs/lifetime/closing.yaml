@@ -19,7 +19,7 @@ fragments:
 cases:
   - id: lifetime/close
     title: An interpreter can be closed ${when}
-    why: "c_api.h: TfLiteInterpreterDelete has no precondition."
+    why: "c_api.h: TfLiteInterpreterDelete takes an interpreter in any state."
     params:
       unused: {when: before allocation, before: [open: add_one.bin]}
       after-run: {when: after a run, before: *run}
@@ -35,21 +35,21 @@ cases:
 
   - id: lifetime/close-then-collect
     title: Collecting a closed interpreter frees nothing twice
-    why: A finalizer runs although close has already freed everything.
+    why: Each native object is freed once, by a close or by the collector.
     routes: first
     steps: [*run, close, release: interpreter, collect, *recovery]
 
   - id: lifetime/close-twice
     title: A second close does nothing, or is refused
     level: safe
-    why: A second TfLiteInterpreterDelete frees the same memory again.
+    why: An interpreter can be deleted only once, so a second close must not reach TfLiteInterpreterDelete.
     routes: first
     steps: [*run, close, attempt: [close], *recovery]
 
   - id: lifetime/close-twice-spares-others
     title: A second close does not close the interpreter that has taken the first one's place
     level: safe
-    why: A new interpreter often gets the address that the closed one had.
+    why: A close acts on its own interpreter alone, although a new one may have the same address.
     routes: first
     steps:
       - open: {model: add_one.bin, as: old}
@@ -63,7 +63,7 @@ cases:
   - id: lifetime/release-twice
     title: Releasing the ${what} twice does no harm
     level: safe
-    why: A second delete frees the same memory again.
+    why: A native object can be deleted only once, so a second release must not reach the runtime.
     params:
       model: {what: model}
       options: {what: options}
@@ -79,7 +79,7 @@ cases:
   - id: lifetime/use-after-close
     title: ${what} after close is refused
     level: safe
-    why: The native interpreter has been freed (https://github.com/tensorflow/tensorflow/issues/27839).
+    why: A close frees the native interpreter, so a later call has to end in an error that the caller can catch.
     params:
       run: {what: A run, steps: [*write, invoke], routes: all}
       invoke: {what: An invoke, steps: [invoke], routes: first}
@@ -97,7 +97,7 @@ cases:
   - id: lifetime/query-after-close
     title: ${what} after close is refused, or still right
     level: safe
-    why: The native interpreter has been freed, so only a copy could answer.
+    why: A close frees the native interpreter, so a later question is refused, or answered from a copy.
     params:
       counts: {what: Counting, step: {counts: {}, expect: {inputs: 1, outputs: 1}}}
       info: {what: A description, step: {info: {input: 0}, expect: {name: pixels, shape: [4]}}}
@@ -141,7 +141,7 @@ cases:
   - id: lifetime/handle-outlives
     title: A tensor object whose interpreter is ${how} gives the right values, or refuses
     level: safe
-    why: It read freed memory (https://github.com/cocoa-xu/tflite_elixir/pull/29).
+    why: "A tensor goes with its interpreter, so a tensor object has to keep that alive, answer from a copy or refuse. Related: https://github.com/cocoa-xu/tflite_elixir/pull/29"
     params: *ends
     routes: first
     steps:
@@ -156,7 +156,7 @@ cases:
   - id: lifetime/handle-description-outlives
     title: A tensor object whose interpreter is ${how} describes itself rightly, or refuses
     level: safe
-    why: It read freed memory (https://github.com/cocoa-xu/tflite_elixir/pull/29).
+    why: "A tensor goes with its interpreter, so a tensor object has to keep that alive, answer from a copy or refuse. Related: https://github.com/cocoa-xu/tflite_elixir/pull/29"
     params: *ends
     steps:
       - [open: heavy.bin, allocate]
@@ -168,7 +168,7 @@ cases:
   - id: lifetime/handle-write-outlives
     title: A write through a tensor object whose interpreter is ${how} harms no other
     level: safe
-    why: Its memory may belong to the next interpreter by then.
+    why: A tensor goes with its interpreter, so a later write must not reach the memory that it had.
     params: *ends
     routes: first
     steps:
@@ -185,7 +185,7 @@ cases:
   - id: lifetime/view-outlives
     title: A view keeps its values after its interpreter is dropped and collected
     level: safe
-    why: Nothing tells the user when the collector frees the memory under it.
+    why: A user cannot tell when the collector runs, so a view has to keep its memory alive.
     routes: view
     steps:
       - [open: add_one_large.bin, allocate]
@@ -199,7 +199,7 @@ cases:
   - id: lifetime/view-across-resize
     title: A resize under a view is refused, or leaves the view readable
     level: advisory
-    why: "c_api.h: allocation may move a tensor's data, and a view goes on pointing at the old place."
+    why: "c_api.h: a resize and an allocation give a tensor other memory, and a view must not go on to read the old one once it is freed."
     routes: view
     steps:
       - [open: add_one_large.bin, allocate]
@@ -216,7 +216,7 @@ cases:
   - id: lifetime/close-while-running
     title: A close during an invoke on another thread waits or is refused
     level: safe
-    why: It killed the process (https://github.com/tensorflow/tensorflow/issues/27839).
+    why: "A binding that promises a thread-safe close must not free an interpreter that is running. Related: https://github.com/tensorflow/tensorflow/issues/27839"
     requires: thread-safe-close
     routes: first
     steps:

@@ -4,7 +4,7 @@ cases:
   - id: lifetime/handle-field-outlives
     title: After close, a tensor object refuses to give its ${field}, or gives the right one
     level: safe
-    why: Each field is a call of its own into freed memory (https://github.com/cocoa-xu/tflite_elixir/pull/29).
+    why: "A tensor goes with its interpreter, so a tensor object has to keep that alive, answer from a copy or refuse. Related: https://github.com/cocoa-xu/tflite_elixir/pull/29"
     params:
       type: {field: type, info: {dtype: uint8}}
       byte-size: {field: byte size, info: {nbytes: 4}}
@@ -18,7 +18,7 @@ cases:
   - id: lifetime/view-outlives-close
     title: A close under a view is refused, or leaves the view readable
     level: advisory
-    why: "c_api.h: a tensor's data goes with its interpreter, and a view goes on pointing at it."
+    why: A tensor's data goes with its interpreter, and a view must not go on to read it.
     routes: view
     steps:
       - [open: add_one_large.bin, allocate]
@@ -33,7 +33,7 @@ cases:
   - id: lifetime/small-view-across-resize
     title: A resize under a small view is refused, or leaves the view readable
     level: advisory
-    why: A small block is reused and not unmapped, so a view of it shows other data with no crash.
+    why: A view must not show freed memory, even where reading it would not crash.
     routes: view
     steps:
       - [open: add_one.bin, allocate]

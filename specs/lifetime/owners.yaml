@@ -20,7 +20,7 @@ fragments:
 cases:
   - id: lifetime/release
     title: A model from ${from} runs after ${what} released and collected
-    why: The runtime kept pointing at freed model bytes (https://github.com/mattn/go-tflite/pull/10).
+    why: "c_api.h: a model's bytes must outlive its interpreters, whatever the caller lets go of. Related: https://github.com/mattn/go-tflite/pull/10"
     params:
       nothing: {from: path, what: nothing is, releases: []}
       bytes: {from: bytes, what: its bytes are, releases: [release: bytes]}
@@ -38,7 +38,7 @@ cases:
 
   - id: lifetime/release-small
     title: A small model runs after ${what} released, between two runs
-    why: A small block is reused or moved, where a large one is unmapped (https://github.com/mattn/go-tflite/pull/10).
+    why: "c_api.h: a model's bytes must outlive its interpreters, however few they are. Related: https://github.com/mattn/go-tflite/pull/10"
     params:
       bytes: {what: its bytes are, releases: [release: bytes]}
       model: {what: the model and its bytes are, releases: [release: bytes, release: model]}
@@ -53,7 +53,7 @@ cases:
 
   - id: lifetime/names-after-release
     title: Tensor names are right after ${what} released and collected
-    why: A name points into the model's memory (https://github.com/ebraraktas/tflitec-rs/pull/18).
+    why: "c_api.h: a model's bytes, which hold the names, must outlive its interpreters."
     params:
       bytes: {from: bytes, what: the bytes are, releases: [release: bytes]}
       model-of-bytes: {from: bytes, what: a model from bytes is, releases: [release: bytes, release: model]}
@@ -70,7 +70,7 @@ cases:
 
   - id: lifetime/options
     title: The options can be released and collected, with ${options}
-    why: "c_api.h: the options may go at once, but their delegates and reporter must outlive the interpreter."
+    why: "c_api.h: the options may go at once, but their delegates and their reporter's data must outlive the interpreter."
     params:
       threads: {options: {model: dense.bin, threads: 2}}
       xnnpack: {options: {model: dense.bin, xnnpack: true}}
@@ -88,7 +88,7 @@ cases:
   - id: lifetime/error-after-collection
     title: A failure is still reported after a collection
     level: safe
-    why: "c_api.h: an error reporter must remain valid for the interpreter's lifetime."
+    why: "c_api.h: an error reporter's data must remain valid for the interpreter's lifetime."
     routes: first
     steps:
       - open: {model: lookup.bin, threads: 1}
@@ -139,7 +139,7 @@ cases:
   - id: lifetime/bytes-changed
     title: Changing the caller's bytes after loading does not change the model
     level: advisory
-    why: "c_api.h forbids it, and only a binding that copies the bytes spares its users that rule."
+    why: "c_api.h: a model's bytes must not be modified while it is in use. A binding that copies them spares its users that rule."
     routes: first
     steps:
       - open: {model: heavy.bin, from: bytes, hold: model}
@@ -150,7 +150,7 @@ cases:
   - id: lifetime/file-changed
     title: ${what} the file after loading does not change the model
     level: advisory
-    why: "c_api.h forbids it, and only a binding that reads the file spares its users that rule."
+    why: "c_api.h: a model's file must not be modified while it is in use. A binding that reads it whole spares its users that rule."
     params:
       overwritten: {what: Overwriting, truncate: false}
       emptied: {what: Emptying, truncate: true}

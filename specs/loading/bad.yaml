@@ -52,7 +52,7 @@ cases:
   - id: loading/truncated
     title: A model cut to ${length} bytes is refused, from ${from}
     level: safe
-    why: Loading a cut-off file crashed (https://github.com/google-ai-edge/LiteRT/issues/10080).
+    why: "c_api.h: the calls that create a model return null on failure, and a file that is cut short is no model. Related: https://github.com/google-ai-edge/LiteRT/issues/10080"
     params:
       empty-path: {length: 0, from: path}
       empty-bytes: {length: 0, from: bytes}
@@ -73,7 +73,7 @@ cases:
   - id: loading/truncated-weights
     title: A model that has lost the end of its ${what} is refused, from ${from}
     level: safe
-    why: The graph is whole, so only a check of the lengths finds the cut.
+    why: A model needs all of its weights, even if its graph is whole.
     params:
       inline-path: {what: weights, model: dense.bin, from: path}
       inline-bytes: {what: weights, model: dense.bin, from: bytes}
@@ -108,7 +108,7 @@ cases:
   - id: loading/cannot-run-with-options
     title: A model with ${what} is refused when options are given too
     level: safe
-    why: "c_api.h: the options carry the error reporter, which gets a format and a va_list."
+    why: Options do not make such a model fit to run, and reporting its error must do no harm.
     params:
       custom-operator: {what: a custom operator that is not there, model: bad_custom_operator.bin}
       operator-version: {what: an unknown version of an operator, model: bad_operator_version.bin}
@@ -153,7 +153,7 @@ cases:
   - id: loading/use-after-failure
     title: What a failed open leaves cannot be allocated
     level: safe
-    why: A binding that returns a null interpreter must not report success for calls on it.
+    why: There is no interpreter after a failed open, so no call on what it left can succeed.
     routes: first
     steps:
       - attempt: [open: bad_operator_version.bin]

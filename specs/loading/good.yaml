@@ -23,7 +23,7 @@ cases:
 
   - id: loading/large
     title: All of a 1 MiB model is loaded from ${from}
-    why: The size of a model is a size_t, and one read need not give a whole file.
+    why: "c_api.h: the size of a model is a size_t, and all of it is needed."
     params:
       path: {from: path}
       bytes: {from: bytes}
@@ -38,7 +38,7 @@ cases:
 
   - id: loading/file-name
     title: A model loads from a file named ${name}
-    why: A path with a non-ASCII letter failed to open (https://github.com/birdnet-team/BirdNET-Analyzer/issues/899).
+    why: "A path may hold any character that the file system allows. Related: https://github.com/birdnet-team/BirdNET-Analyzer/issues/899"
     params:
       accents: {name: modèle-ü.tflite}
       cjk: {name: 模型.tflite}
@@ -53,7 +53,7 @@ cases:
 
   - id: loading/same-name
     title: A second file with the first one's name is a model of its own
-    why: A cache of models by name gives the wrong one once a model has been updated.
+    why: A model is what its file holds when it is opened, and apps update models in place.
     routes: first
     steps:
       - open: {model: dense_no_bias.bin, from: path, copy_as: model.tflite, as: old}
@@ -64,7 +64,7 @@ cases:
 
   - id: loading/storage
     title: A model with ${what} runs
-    why: "schema.fbs: a converter may write any of these."
+    why: Converters and metadata tools write models in each of these ways, and the runtime reads them all.
     params:
       float16-weights: {what: float16 weights, model: dense_float16.bin}
       sparse-weights: {what: sparse weights, model: dense_sparse.bin}
@@ -88,7 +88,7 @@ cases:
 
   - id: loading/external-weights
     title: Weights stored after the flatbuffer are found from ${from}, or the model is refused
-    why: A runtime missed them (https://github.com/margelo/react-native-fast-tflite/issues/83).
+    why: "schema.fbs: a buffer may lie outside the flatbuffer, at an offset from the start of the file. Related: https://github.com/margelo/react-native-fast-tflite/issues/83"
     params:
       path: {from: path}
       bytes: {from: bytes}
@@ -100,7 +100,7 @@ cases:
 
   - id: loading/newer-operator-version
     title: A recent version of an operator gives the right result, or is refused
-    why: Converters outrun the runtimes in apps (https://github.com/tensorflow/tensorflow/issues/80736).
+    why: "A runtime runs an operator's version rightly, or says that it lacks it. Related: https://github.com/tensorflow/tensorflow/issues/80736"
     routes: first
     steps:
       - attempt:

@@ -3,7 +3,7 @@ version: 1
 cases:
   - id: loading/same-size
     title: Two models of equal size, both from ${from}, are each their own
-    why: A retrained model has the size and the graph of the one before it.
+    why: "A model is its content: a retrained one has the size and the graph of the one before it."
     params:
       bytes: {from: bytes}
       path: {from: path}
@@ -20,7 +20,7 @@ cases:
 
   - id: loading/decomposed-name
     title: A file name with a combining accent is opened as it is
-    why: Most file systems take the composed form for another name.
+    why: A path is opened as it is given, since most file systems take the composed form for another name.
     routes: first
     steps:
       - open: {model: add_one.bin, from: path, copy_as: "mode\u0300le.tflite"}
@@ -33,7 +33,7 @@ cases:
   - id: loading/missing-after-good
     title: A missing file is refused, although a model was loaded just before
     level: safe
-    why: A read that fails leaves the last model's bytes in a buffer that is used again.
+    why: Each open stands on its own file, whatever was loaded before.
     routes: first
     steps:
       - open: {model: add_one.bin, from: path, as: other}

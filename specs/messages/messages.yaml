@@ -12,7 +12,7 @@ cases:
   - id: messages/wrong-size
     title: A buffer of the wrong size resizes the input, or is refused with ${what}
     level: advisory
-    why: A failed copy gave only a generic error (https://github.com/am15h/tflite_flutter_plugin/issues/167).
+    why: "The user has to know which input is wrong, and by how much. Related: https://github.com/am15h/tflite_flutter_plugin/issues/167"
     params:
       sizes: {what: both sizes, mentions: [["16387", "65548"], ["1234", "4936"]]}
       tensor: {what: the tensor's name or position, mentions: [[pixels, input 0]]}
@@ -25,7 +25,7 @@ cases:
   - id: messages/short-output
     title: A short output buffer is refused with both sizes
     level: advisory
-    why: "c_api.h: TfLiteTensorCopyToBuffer gives a status, and no message."
+    why: "c_api.cc: TfLiteTensorCopyToBuffer gives a status and no message, so only the binding can name the sizes."
     routes: [array, bytes, buffers]
     steps:
       - [open: tile.bin, allocate]
@@ -50,7 +50,7 @@ cases:
   - id: messages/not-allocated
     title: A write after a resize works, or is refused with the missing step
     level: advisory
-    why: It failed with no reason given (https://github.com/asus4/tf-lite-unity-sample/issues/333).
+    why: "The user has to know that an allocation is missing. Related: https://github.com/asus4/tf-lite-unity-sample/issues/333"
     routes: first
     steps:
       - [open: add_one.bin, allocate]
@@ -79,7 +79,7 @@ cases:
   - id: messages/model
     title: ${what} is refused with ${mentions}
     level: advisory
-    why: The runtime says what it lacks, and the user needs that (https://github.com/tensorflow/tensorflow/issues/80736).
+    why: The user has to know what is missing, and the runtime's error reporter says so.
     params:
       missing-file:
         what: A missing file
@@ -126,7 +126,7 @@ cases:
   - id: messages/signature
     title: A call with ${what} is refused with ${mentions}
     level: advisory
-    why: The error spoke only of a type code (https://github.com/tensorflow/tensorflow/issues/62327).
+    why: "The user has to know which key or name to mend. Related: https://github.com/tensorflow/tensorflow/issues/62327"
     params:
       key: {what: an unknown key, key: multiply, inputs: {minuend: *ones, another: *ones}, mentions: [multiply]}
       misspelt: {what: a misspelt input, key: subtract, inputs: {minuend: *ones, anohter: *ones}, mentions: [anohter]}
@@ -140,7 +140,7 @@ cases:
   - id: messages/closed
     title: A call after close says that the interpreter is closed
     level: advisory
-    why: A null reference deep in the binding does not point to the early close.
+    why: The user has to know that the close came too early.
     routes: first
     steps:
       - [open: dense.bin, close]

@@ -20,7 +20,7 @@ fragments:
 cases:
   - id: metadata/name
     title: The names of input ${input} and output ${output} are reported exactly
-    why: "schema.fbs: a name is a UTF-8 string of any length."
+    why: "schema.fbs: a name is a flatbuffer string, which is UTF-8 of any length."
     params: *names
     steps:
       - open: names.bin
@@ -58,7 +58,7 @@ cases:
 
   - id: metadata/file-order
     title: Positions follow the file, not the names or the tensor indices
-    why: Converters list outputs in any order (https://github.com/tensorflow/tensorflow/issues/55242).
+    why: "schema.fbs: positions follow the subgraph's own lists, which may be in any order. Related: https://github.com/tensorflow/tensorflow/issues/55242"
     steps:
       - open: three_outputs.bin
       - allocate
@@ -78,7 +78,7 @@ cases:
   - id: metadata/find-unknown
     title: A look-up of ${what} is refused
     level: safe
-    why: Any position that it gave would be that of another tensor.
+    why: No tensor on that side has this name, so any position would be another tensor's.
     params:
       input: {what: an unknown input, name: {input: nonesuch}}
       output: {what: an unknown output, name: {output: nonesuch}}

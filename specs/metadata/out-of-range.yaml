@@ -12,7 +12,7 @@ cases:
   - id: metadata/no-such-tensor
     title: Describing ${target}, which is not there, is refused
     level: safe
-    why: "c_api.h: the calls that fetch a tensor require a valid position, and do not check."
+    why: "c_api.h: the calls that fetch a tensor require a valid position, so the binding has to check it."
     params:
       input-count: {target: {input: 2}}
       input-far: {target: {input: 2147483647}}
@@ -33,7 +33,7 @@ cases:
   - id: metadata/minus-one
     title: Position -1 of the ${side}s is refused, or is the last
     level: safe
-    why: "c_api.h: the calls that fetch a tensor require a valid position, and do not check."
+    why: "c_api.h: the calls that fetch a tensor require a valid position, so the binding has to check it."
     params:
       input: {side: input, target: {input: -1}, shape: [3]}
       output: {side: output, target: {output: -1}, shape: [2]}

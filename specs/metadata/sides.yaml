@@ -4,7 +4,7 @@ cases:
   - id: metadata/find-input-among-outputs
     title: A look-up of an input among the outputs is refused
     level: safe
-    why: Any position that it gave would be that of another tensor.
+    why: No tensor on that side has this name, so any position would be another tensor's.
     routes: first
     steps:
       - [open: dense.bin, allocate]

@@ -3,7 +3,7 @@ version: 1
 cases:
   - id: metadata/counts
     title: ${model} has ${inputs} inputs and ${outputs} outputs
-    why: "schema.fbs: a subgraph lists its inputs and its outputs apart, and may repeat a tensor."
+    why: "schema.fbs: a subgraph lists its inputs and its outputs apart, with no rule against repeating a tensor."
     params:
       more-inputs: {model: subtract.bin, inputs: 2, outputs: 1}
       more-outputs: {model: three_outputs.bin, inputs: 1, outputs: 3}
@@ -42,7 +42,7 @@ cases:
 
   - id: metadata/shape-signature
     title: The shape signatures ${input} and ${output} are reported as they are
-    why: "schema.fbs: -1 marks a dimension that may vary; with no signature, none may."
+    why: "schema.fbs: -1 marks a dimension that is unknown. With no signature, the shape stands for it."
     params:
       open: {model: add_one_dynamic.bin, input: [1, 3, -1, -1], output: [1, 3, -1, -1]}
       batch: {model: batch.bin, input: [-1, 3], output: [-1, 2]}
@@ -108,7 +108,7 @@ cases:
 
   - id: metadata/sparse
     title: A sparse constant can be described
-    why: Asking for its details crashed (https://github.com/tensorflow/tensorflow/issues/62058).
+    why: "schema.fbs: a sparse tensor has a name and a shape like any other. Related: https://github.com/tensorflow/tensorflow/issues/62058"
     steps:
       - open: dense_sparse.bin
       - allocate
@@ -145,7 +145,7 @@ cases:
 
   - id: metadata/after-run
     title: A run leaves the tensors' descriptions as they were
-    why: A flat buffer must not flatten the tensor (https://github.com/am15h/tflite_flutter_plugin/issues/133).
+    why: "Writing a tensor changes its data, not its shape. Related: https://github.com/am15h/tflite_flutter_plugin/issues/133"
     steps:
       - open: grid.bin
       - allocate

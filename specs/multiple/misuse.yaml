@@ -23,7 +23,7 @@ cases:
   - id: multiple/wrong-length-second
     title: ${shape} floats for the second input of four are refused
     level: safe
-    why: The status of every copy counts, not only that of the first.
+    why: Every input has to have its tensor's size, whether or not the others do.
     params:
       short: {shape: [3]}
       long: {shape: [5]}
@@ -40,7 +40,7 @@ cases:
   - id: multiple/wrong-length-first
     title: A short first input is refused, although the second is right
     level: safe
-    why: The status of every copy counts, not only that of the last.
+    why: Every input has to have its tensor's size, whether or not the others do.
     routes: copying
     steps:
       - *first-run
@@ -77,7 +77,7 @@ cases:
   - id: multiple/no-such-input
     title: A write to input ${position} of two is refused
     level: safe
-    why: "c_api.h: TfLiteInterpreterGetInputTensor requires a valid position, and does not check."
+    why: "c_api.h: TfLiteInterpreterGetInputTensor requires a valid position, so the binding has to check it."
     params:
       count: {position: 2}
       wraps-to-0: {position: 256}
@@ -95,7 +95,7 @@ cases:
   - id: multiple/no-such-output
     title: A read of output ${position} of one is refused
     level: safe
-    why: "c_api.h: TfLiteInterpreterGetOutputTensor requires a valid position, and does not check."
+    why: "c_api.h: TfLiteInterpreterGetOutputTensor requires a valid position, so the binding has to check it."
     params:
       count: {position: 1}
       far: {position: 1000000}
@@ -113,7 +113,7 @@ cases:
   - id: multiple/write-minus-one
     title: A write to input -1 is refused, or goes to the last
     level: safe
-    why: "c_api.h: TfLiteInterpreterGetInputTensor requires a valid position, and does not check."
+    why: "c_api.h: TfLiteInterpreterGetInputTensor requires a valid position, so the binding has to check it."
     routes: first
     steps:
       - *first-run
@@ -128,7 +128,7 @@ cases:
   - id: multiple/read-minus-one
     title: A read of output -1 is refused, or gives the last
     level: safe
-    why: "c_api.h: TfLiteInterpreterGetOutputTensor requires a valid position, and does not check."
+    why: "c_api.h: TfLiteInterpreterGetOutputTensor requires a valid position, so the binding has to check it."
     routes: first
     steps:
       - open: three_outputs.bin

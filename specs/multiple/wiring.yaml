@@ -11,7 +11,7 @@ fragments:
 cases:
   - id: multiple/inputs
     title: Two inputs of one shape each reach their own position, written ${order}
-    why: Their positions follow neither their tensor indices nor their names.
+    why: "schema.fbs: positions follow the subgraph's list of inputs, not tensor indices or names."
     params:
       in-order: {order: in order, writes: [write: *first, write: *second]}
       last-first: {order: last first, writes: [write: *second, write: *first]}
@@ -23,7 +23,7 @@ cases:
 
   - id: multiple/outputs
     title: Three outputs of one shape each come from their own position
-    why: Converters list outputs in any order (https://github.com/tensorflow/tensorflow/issues/55242).
+    why: "schema.fbs: positions follow the subgraph's own lists, which may be in any order. Related: https://github.com/tensorflow/tensorflow/issues/55242"
     steps:
       - open: three_outputs.bin
       - allocate
@@ -66,7 +66,7 @@ cases:
 
   - id: multiple/twelve
     title: Twelve inputs and outputs keep their positions
-    why: Sorted as text, position 10 comes before position 2.
+    why: Positions are numbers, so 10 comes after 9.
     routes: first
     steps:
       - open: twelve.bin
@@ -95,7 +95,7 @@ cases:
 
   - id: multiple/same-names
     title: Tensors with no names are told apart by position
-    why: "schema.fbs: a name is optional, so a map by name would merge them."
+    why: "schema.fbs: a name is optional and need not be unique, so only the position tells tensors apart."
     routes: first
     steps:
       - open: unnamed.bin
@@ -159,7 +159,7 @@ cases:
 
   - id: multiple/second-input-changes
     title: A run in which only the second input differs gives a new result
-    why: Whatever is remembered about an input must be remembered for each.
+    why: A result depends on every input.
     steps:
       - open: subtract.bin
       - allocate
@@ -174,7 +174,7 @@ cases:
 
   - id: multiple/results-are-separate
     title: Outputs of one shape are separate objects
-    why: One result buffer for all outputs makes each read overwrite the last.
+    why: Each result is the caller's own, and reading another output does not change it.
     routes: copying
     steps:
       - open: three_outputs.bin
@@ -207,7 +207,7 @@ cases:
 
   - id: multiple/one-call-order
     title: The one-call API keeps the file's order of ${what}
-    why: Converters list outputs in any order (https://github.com/tensorflow/tensorflow/issues/55242).
+    why: "schema.fbs: positions follow the subgraph's own lists, which may be in any order. Related: https://github.com/tensorflow/tensorflow/issues/55242"
     params:
       inputs:
         what: inputs

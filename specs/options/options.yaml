@@ -12,7 +12,7 @@ fragments:
 cases:
   - id: options/threads
     title: A convolution is right on ${threads} threads
-    why: "c_api.h: the thread count changes how a model runs, not what it computes."
+    why: The number of threads changes how a model runs, not what it computes.
     params:
       one: {threads: 1}
       more-than-rows: {threads: 16}
@@ -23,7 +23,7 @@ cases:
 
   - id: options/threads-large
     title: A tensor that is split between three threads is whole
-    why: "c_api.h: the output is set once TfLiteInterpreterInvoke has returned."
+    why: "c_api.h: the outputs are set once TfLiteInterpreterInvoke has returned."
     routes: first
     steps:
       - open: {model: add_one_64k.bin, threads: 3}
@@ -36,7 +36,7 @@ cases:
   - id: options/odd-threads
     title: A thread count of ${threads} is refused, or gives the right result
     level: safe
-    why: "interpreter.h: -1 leaves the choice to the runtime, 0 means one thread, and less is an error."
+    why: "interpreter.h: -1 leaves the choice to the runtime, 0 means one thread, and no count may be lower."
     params:
       zero: {threads: 0}
       minus-one: {threads: -1}
@@ -51,7 +51,7 @@ cases:
 
   - id: options/kernels-convolution
     title: A convolution is right with XNNPACK ${xnnpack}
-    why: Turning it on changed a model's output (https://github.com/tensorflow/tensorflow/issues/45237).
+    why: "XNNPACK changes how a model runs, and these sums are exact either way. Related: https://github.com/tensorflow/tensorflow/issues/45237"
     params:
       builtin: {xnnpack: false}
       xnnpack: {xnnpack: true}
@@ -62,7 +62,7 @@ cases:
 
   - id: options/kernels-dense
     title: ${model} is right on two threads with XNNPACK ${xnnpack}
-    why: Turning it on changed a model's output (https://github.com/tensorflow/tensorflow/issues/45237).
+    why: "XNNPACK changes how a model runs, and these sums are exact either way. Related: https://github.com/tensorflow/tensorflow/issues/45237"
     params:
       builtin: {model: dense.bin, xnnpack: false}
       xnnpack: {model: dense.bin, xnnpack: true}
@@ -79,7 +79,7 @@ cases:
 
   - id: options/full-precision
     title: Float32 is not computed in half precision unasked
-    why: Relaxed precision is an option, and is off unless the caller turns it on.
+    why: "interpreter.h: float16 precision for float32 is an option, which is off by default."
     routes: first
     steps:
       - open: {model: add_one.bin, threads: 2}
@@ -103,7 +103,7 @@ cases:
 
   - id: options/resize
     title: A resize after a run works with XNNPACK ${xnnpack}
-    why: A delegate has planned for the old shape, and has to plan again.
+    why: An input can be resized whichever kernels run the model.
     params:
       builtin: {xnnpack: false}
       xnnpack: {xnnpack: true}

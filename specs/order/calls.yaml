@@ -12,7 +12,7 @@ fragments:
 cases:
   - id: order/allocate-twice
     title: Allocating twice does no harm
-    why: "c_api.h: allocation need only follow a resize, and changes nothing otherwise."
+    why: "subgraph.cc: an allocation changes nothing if no tensor has been resized."
     routes: first
     steps: [open: add_one.bin, allocate, allocate, *write, invoke, *result, allocate, *recovery]
 
@@ -32,13 +32,13 @@ cases:
 
   - id: order/invoke-twice
     title: A second invoke with no new write gives the same result
-    why: The runtime preserves inputs across an invoke.
+    why: "arena_planner.cc: a run never overwrites the graph's inputs."
     routes: first
     steps: [open: add_one.bin, allocate, *write, invoke, *result, invoke, *result]
 
   - id: order/one-input-kept
     title: An input that is not written again keeps its values
-    why: The runtime preserves inputs across an invoke.
+    why: "arena_planner.cc: a run never overwrites the graph's inputs."
     steps:
       - open: subtract.bin
       - allocate
@@ -60,7 +60,7 @@ cases:
 
   - id: order/describe-between
     title: Describing the tensors between write, invoke and read disturbs nothing
-    why: Fetching a tensor must not allocate or clear it.
+    why: Describing a tensor only reads.
     routes: first
     steps:
       - [open: add_one.bin, allocate, *write]
@@ -74,7 +74,7 @@ cases:
   - id: order/write-before-allocate
     title: A write before allocation is refused, or allocates by itself
     level: safe
-    why: "c_api.h: the client must allocate before it touches a tensor's data, which is null until then."
+    why: "c_api.h: a tensor's data may be null until it is allocated, so the binding has to allocate or refuse."
     steps:
       - open: add_one.bin
       - attempt: [*write, invoke, *result]
@@ -84,7 +84,7 @@ cases:
   - id: order/write-then-allocate
     title: A write that is accepted before allocation is not lost by it
     level: safe
-    why: A binding that skips the copy while the data is null runs on whatever allocation finds.
+    why: A write that reports success has to reach the next run.
     routes: first
     steps:
       - open: add_one.bin
@@ -95,7 +95,7 @@ cases:
   - id: order/before-allocate
     title: ${what} before allocation does not crash
     level: safe
-    why: "c_api.h: the client must allocate before it touches a tensor's data, which is null until then."
+    why: "c_api.h: a tensor's data may be null until it is allocated, so the binding has to allocate or refuse."
     params:
       invoke: {what: Invoking, step: invoke, routes: first}
       read-output: {what: Reading an output, step: {read: {output: 0}}, routes: all}
@@ -110,7 +110,7 @@ cases:
   - id: order/before-write
     title: ${what} before any write does not crash
     level: safe
-    why: The tensors have memory by then, though no values.
+    why: Allocated tensors have memory, though no values, so using them early must not kill the process.
     params:
       invoke: {what: Invoking, step: invoke}
       read: {what: Reading the output, step: {read: {output: 0}}}
@@ -123,7 +123,7 @@ cases:
   - id: order/late-output-before-invoke
     title: Reading an output that only invoking sizes, before any invoke, does not crash
     level: safe
-    why: "c_api.h: the data of a dynamically sized output is null until the interpreter is invoked."
+    why: "c_api.h: the data of a dynamically sized output may be null until the interpreter is invoked, so the binding has to check it."
     steps:
       - [open: fill.bin, allocate]
       - attempt: [read: {output: 0}]
@@ -135,7 +135,7 @@ cases:
   - id: order/after-resize
     title: ${what} between a resize and its allocation does not crash
     level: safe
-    why: "c_api.h: after a resize, the client must allocate before it touches data or invokes."
+    why: "c_api.h: after a resize, tensors must be allocated before their data is touched or the model is invoked."
     params:
       invoke: {what: Invoking, step: invoke}
       read-output: {what: Reading the output, step: {read: {output: 0}}}
@@ -152,7 +152,7 @@ cases:
   - id: order/early-handle
     title: A tensor object from before allocation works after it, or refuses
     level: safe
-    why: Allocation gives a tensor its data, and in a large model moves the tensor itself.
+    why: "c_api.h: a tensor gets its data at allocation, and its address may change when the runtime adds tensors."
     params:
       small: {model: add_one.bin, shape: [4], result: 2}
       large: {model: conv_chain.bin, shape: [1, 2, 2, 1], result: 301}
@@ -172,7 +172,7 @@ cases:
   - id: order/no-value-yet
     title: ${what} is refused
     level: advisory
-    why: The runtime hands over whatever is in that memory, which looks like a result.
+    why: Memory that nothing has filled looks like a result, and only the binding can tell the user that it is none.
     params:
       invoke-unwritten: {what: An invoke with no input written, before: [], step: invoke}
       read-uninvoked: {what: A read before any invoke, before: [*write], step: {read: {output: 0}}}

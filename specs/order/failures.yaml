@@ -61,7 +61,7 @@ cases:
   - id: order/many-failures
     title: An interpreter still works after 100 failures
     level: safe
-    why: A lock that stays held, or a message buffer that fills, shows after enough of them.
+    why: A failed run leaves the interpreter fit for the next one, however often it happens.
     routes: first
     steps:
       - [open: lookup.bin, allocate]
@@ -71,7 +71,7 @@ cases:
   - id: order/failure-spares-others
     title: One interpreter's failure is not reported by another
     level: safe
-    why: A last error that is kept for the whole process belongs to no interpreter.
+    why: An error belongs to the interpreter whose call failed.
     routes: first
     steps:
       - [open: lookup.bin, allocate]
@@ -97,7 +97,7 @@ cases:
   - id: order/write-to-constant
     title: A write to a constant is refused or harmless
     level: safe
-    why: "c_api.h: a model's memory must not be modified, and that of a file is mapped read-only."
+    why: "c_api.h: a model's memory, which holds its constants, must not be modified."
     routes: first
     steps:
       - open: lookup.bin
@@ -109,7 +109,7 @@ cases:
   - id: order/write-to-output
     title: A write to an output does not spoil the next run
     level: safe
-    why: "c_api.h: TfLiteInterpreterGetOutputTensor gives a const tensor."
+    why: Each run computes its outputs afresh, whatever they held.
     routes: first
     steps:
       - [open: lookup.bin, allocate, *good-run]
@@ -120,7 +120,7 @@ cases:
   - id: order/read-intermediate
     title: Reading an intermediate tensor does not crash
     level: safe
-    why: Under a delegate it has no memory at all.
+    why: Under a delegate an intermediate tensor may have no memory, so the binding has to check it.
     routes: first
     steps:
       - [open: add.bin, allocate]

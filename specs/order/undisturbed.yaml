@@ -11,7 +11,7 @@ cases:
   - id: order/input-survives
     title: A written input survives ${what}, or the run is refused
     level: safe
-    why: The runtime keeps its tensors as they are, so the caller has no reason to write again.
+    why: "subgraph.cc: none of these calls touches an input's data, so the caller has no reason to write again."
     params:
       allocate: {what: another allocate, between: [allocate]}
       same-shape: {what: a resize to its own shape, between: [resize: {input: 0, shape: [4]}, allocate]}
@@ -25,7 +25,7 @@ cases:
   - id: order/state-survives
     title: A variable survives ${what}, or the run is refused
     level: safe
-    why: The runtime keeps its tensors as they are, and many callers do this before every run.
+    why: "subgraph.cc: neither call changes anything while the shapes stay, and many callers make them before every run."
     params:
       allocate: {what: another allocate, between: [allocate]}
       same-shape: {what: a resize to the input's own shape, between: [resize: {input: 0, shape: [1, 2]}, allocate]}
@@ -40,7 +40,7 @@ cases:
   - id: order/input-survives-refusal
     title: A refused write leaves the earlier input whole, or the run is refused
     level: safe
-    why: "c_api.h: TfLiteTensorCopyFromBuffer copies nothing unless the size is right."
+    why: "c_api.cc: TfLiteTensorCopyFromBuffer refuses any size but the tensor's, and then copies nothing."
     routes: raw
     steps:
       - [open: add_one.bin, allocate, *write]
@@ -51,7 +51,7 @@ cases:
   - id: order/result-survives-refusal
     title: A refused read leaves the result to be read again
     level: safe
-    why: "c_api.h: TfLiteTensorCopyToBuffer only copies."
+    why: "c_api.cc: TfLiteTensorCopyToBuffer refuses any size but the tensor's, and leaves the tensor as it is."
     routes: [array, raw]
     steps:
       - [open: add_one.bin, allocate, *write, invoke]
@@ -61,7 +61,7 @@ cases:
 
   - id: order/last-input-kept
     title: The last input need not be written again while the first changes
-    why: The runtime preserves every input across runs, so a fixed mask or weight is written once.
+    why: "arena_planner.cc: a run never overwrites the graph's inputs, so a fixed mask or weight is written once."
     routes: first
     steps:
       - [open: subtract.bin, allocate]
@@ -80,7 +80,7 @@ cases:
   - id: order/shared-constant
     title: A write to a constant does not reach another interpreter of the model
     level: safe
-    why: "c_api.h: a model is immutable, and may serve several interpreters."
+    why: "c_api.h: a model's memory must not be modified, and may serve several interpreters."
     routes: first
     steps:
       - open: lookup.bin
@@ -104,7 +104,7 @@ cases:
   - id: order/failed-allocation-twice
     title: An allocation that failed fails again while nothing has changed
     level: safe
-    why: The tensors still have no memory, so success would invite a write through a null pointer.
+    why: The tensors still have no memory, and an allocation may report success only when they do.
     routes: first
     steps:
       - [open: fold.bin, allocate]

@@ -32,7 +32,7 @@ cases:
 
   - id: quantization/add-resized
     title: Resized to [2], stored [1, 3] gives [3, 9], which stand for 0.011766 and 0.035298
-    why: This is TensorFlow.NET's quantization test; real = scale * (stored - zero_point).
+    why: "c_api.h: real_value = scale * (quantized_value - zero_point), at any shape."
     steps:
       - open: add_quantized.bin
       - resize: {input: 0, shape: [2]}
@@ -64,7 +64,7 @@ cases:
 
   - id: quantization/add-saturates
     title: A sum past the range of ${dtype} stops at ${result}
-    why: Quantized kernels clamp to the range of the type, and do not wrap.
+    why: Quantized kernels clamp to the range of the type, and the caller has to get that value.
     params:
       uint8: {model: add_quantized.bin, dtype: uint8, value: 100, result: 255}
       int8-high: {model: add_quantized_int8.bin, dtype: int8, value: 50, result: 127}

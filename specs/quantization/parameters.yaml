@@ -24,7 +24,7 @@ cases:
 
   - id: quantization/wide-parameters
     title: A tiny scale and a zero point past 16 bits are kept exactly
-    why: "tflite_types.h: TfLiteQuantizationParams is a float and an int32."
+    why: "tflite_types.h: the scale is a float and the zero point an int32, whatever the element type."
     steps:
       - open: wide_parameters.bin
       - allocate
@@ -64,7 +64,7 @@ cases:
 
   - id: quantization/after-resize
     title: A resize keeps the parameters
-    why: "c_api.h: a resize changes dimensions alone."
+    why: Quantization belongs to the tensor, and a resize changes its dimensions alone.
     steps:
       - open: requantize.bin
       - allocate
@@ -101,7 +101,7 @@ cases:
 
   - id: quantization/per-channel-has-no-single-scale
     title: A per-channel tensor does not pass off one channel's scale as its own
-    why: "c_api.h: any scale but 0 tells the caller to apply it to every value."
+    why: "c_api.h: a scale other than 0 tells the caller to apply it to every value."
     steps:
       - open: per_channel.bin
       - allocate

@@ -65,7 +65,7 @@ cases:
 
   - id: quantization/dequantize-per-channel
     title: The binding's own call uses each channel's parameters, or refuses
-    why: A single scale gives wrong numbers silently (https://github.com/tensorflow/tflite-micro/pull/2602).
+    why: "schema.fbs: each slice along quantized_dimension has its own scale and zero point."
     routes: first
     steps:
       - open: per_channel.bin
@@ -116,7 +116,7 @@ cases:
 
   - id: quantization/per-channel-dense
     title: A dense layer with a scale for each channel is right to one step, or is refused
-    why: A runtime used the wrong scales silently (https://github.com/tensorflow/tflite-micro/pull/2602).
+    why: "schema.fbs: each slice along quantized_dimension has its own scale, so a runtime has to use them all or refuse. Related: https://github.com/tensorflow/tflite-micro/pull/2602"
     routes: first
     steps:
       - attempt:
@@ -130,7 +130,7 @@ cases:
   - id: quantization/real-numbers-for-stored
     title: Floats given for a quantized input are refused, quantized or converted, but not reinterpreted
     level: safe
-    why: The copy calls check the size alone (https://github.com/margelo/react-native-fast-tflite/pull/27).
+    why: "c_api.cc: the copy calls compare sizes alone, so the binding has to compare types. Related: https://github.com/margelo/react-native-fast-tflite/pull/27"
     routes: typed
     steps:
       - open: dequantize_uint8.bin

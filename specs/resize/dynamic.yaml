@@ -11,7 +11,7 @@ fragments:
 cases:
   - id: resize/open-dimensions
     title: Dimensions that are -1 in the signature can be resized, with strict ${strict}
-    why: They read as 1 until then (https://github.com/tensorflow/tensorflow/issues/65515).
+    why: "schema.fbs: -1 in a shape signature marks a dimension that the caller chooses. Related: https://github.com/tensorflow/tensorflow/issues/65515"
     params:
       plain: {strict: false}
       strict: {strict: true}
@@ -30,7 +30,7 @@ cases:
 
   - id: resize/signature-stays
     title: A resize changes the shape and keeps the shape signature
-    why: "schema.fbs: shape_signature says which dimensions may vary, whatever they are now."
+    why: "schema.fbs: shape_signature says which dimensions are unknown to the model, whatever they are now."
     steps:
       - open: add_one_dynamic.bin
       - resize: {input: 0, shape: [1, 3, 2, 4]}
@@ -42,7 +42,7 @@ cases:
 
   - id: resize/late-size
     title: An output that only invoking sizes is read whole, as it grows and shrinks
-    why: Buffers were sized from a placeholder (https://github.com/google-ai-edge/LiteRT/issues/9518).
+    why: "c_api.h: an output's shape may not be available until after invoke, and the result has that shape. Related: https://github.com/google-ai-edge/LiteRT/issues/9518"
     steps:
       - open: fill.bin
       - allocate
@@ -82,7 +82,7 @@ cases:
 
   - id: resize/late-size-values
     title: An output that only invoking sizes has the values of the latest run
-    why: Its memory may move at each invoke, so an address cannot be kept.
+    why: "c_api.h: an output's shape and data may not be available until after invoke, and each invoke sets them anew."
     steps:
       - open: where.bin
       - allocate
@@ -95,7 +95,7 @@ cases:
 
   - id: resize/late-size-empty
     title: An output that turns out empty can be read
-    why: Reading it raised an error (https://github.com/tensorflow/tensorflow/issues/57084).
+    why: "A result may rightly have no elements. Related: https://github.com/tensorflow/tensorflow/issues/57084"
     params:
       first-run: {before: []}
       later-run: {before: *two-cells}
@@ -126,7 +126,7 @@ cases:
   - id: resize/late-size-short-buffer
     title: A buffer that fits the placeholder but not the result is refused
     level: safe
-    why: Buffers were sized from a placeholder (https://github.com/google-ai-edge/LiteRT/issues/9518).
+    why: "c_api.h: an output's shape may not be available until after invoke, and a buffer has to hold that shape."
     routes: [array, raw, buffers]
     steps:
       - open: fill.bin

@@ -4,7 +4,7 @@ cases:
   - id: resize/late-size-one-call
     title: The one-call API gives all of a result that the invoke sizes, or refuses
     level: safe
-    why: Buffers were sized from a placeholder (https://github.com/google-ai-edge/LiteRT/issues/9518).
+    why: "c_api.h: an output's shape may not be available until after invoke, and the result has that shape. Related: https://github.com/google-ai-edge/LiteRT/issues/9518"
     routes: first
     steps:
       - [open: fill.bin, allocate]

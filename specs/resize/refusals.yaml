@@ -34,7 +34,7 @@ cases:
   - id: resize/negative-bytes
     title: A negative dimension is refused for one-byte elements too
     level: safe
-    why: Taken as unsigned, -1 elements of one byte do not overflow the size.
+    why: No tensor has a negative dimension, whatever the size of its elements.
     routes: first
     steps:
       - open: add_quantized.bin
@@ -53,7 +53,7 @@ cases:
   - id: resize/refusal-changes-nothing
     title: After a refused resize, the old shape still works
     level: safe
-    why: A binding that records the shape before the runtime accepts it is left with a wrong one.
+    why: A refused shape must not stand in the way of a good one.
     routes: first
     steps:
       - open: add.bin
@@ -72,7 +72,7 @@ cases:
   - id: resize/no-such-input
     title: A resize of input ${position}, which is not there, is refused
     level: safe
-    why: "c_api.h: TfLiteInterpreterResizeInputTensor requires a valid position, and does not check."
+    why: "c_api.h: TfLiteInterpreterResizeInputTensor requires a valid position, so the binding has to check it."
     params:
       count: {position: 1}
       far: {position: 1000000}
@@ -152,7 +152,7 @@ cases:
   - id: resize/high-rank
     title: A resize to rank 8 is refused, or gives the right result
     level: safe
-    why: Kernels and delegates have a highest rank, and so may a binding's array of dimensions.
+    why: Kernels, delegates and bindings may have a highest rank, and have to refuse what is above it.
     routes: first
     steps:
       - open: add.bin
@@ -169,7 +169,7 @@ cases:
   - id: resize/without-allocate
     title: A run after a resize with no allocation is refused, or allocates by itself
     level: safe
-    why: The input has no memory then (https://github.com/asus4/tf-lite-unity-sample/issues/333).
+    why: "c_api.h: after a resize, tensors must be allocated before their data is touched. Related: https://github.com/asus4/tf-lite-unity-sample/issues/333"
     params:
       grow: {shape: [4, 8, 8, 3]}
       same-size: {shape: [192]}

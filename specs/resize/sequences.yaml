@@ -36,7 +36,7 @@ cases:
 
   - id: resize/last-one-wins
     title: Of two resizes before an allocation, the second counts
-    why: "c_api.h: a resize only records the dimensions."
+    why: "interpreter.h: a resize changes the dimensions, and only an allocation changes the buffers."
     params:
       another: {shape: [2], run: *run-2}
       undone: {shape: [1, 8, 8, 3], run: *run-declared}
@@ -62,7 +62,7 @@ cases:
 
   - id: resize/reported-each-time
     title: The reported shapes follow each of several resizes
-    why: A shape that is refreshed once is out of date after the second resize.
+    why: A tensor reports the shape that it has now.
     steps:
       - open: add.bin
       - *to-2
@@ -95,7 +95,7 @@ cases:
 
   - id: resize/moves-the-others
     title: A resize of one input does not leave the other at its old address
-    why: Allocation moves every tensor, whether it was resized or not.
+    why: "c_api.h: an allocation updates all tensors, whether they were resized or not."
     routes: [array, bytes, view, buffers]
     steps:
       - open: two_lanes.bin
@@ -152,7 +152,7 @@ cases:
   - id: resize/old-size-is-gone
     title: After a resize, a buffer of the old size is refused, or resizes the input again
     level: safe
-    why: A size check against the old shape lets the copy run past the tensor.
+    why: An input has to have the size that its tensor has now.
     routes: copying
     steps:
       - open: add.bin
@@ -165,7 +165,7 @@ cases:
   - id: resize/held-handle
     title: A tensor object from before a resize has the new shape, or refuses
     level: safe
-    why: A stale handle read freed memory (https://github.com/cocoa-xu/tflite_elixir/pull/29).
+    why: A resize gives a tensor other memory, so a tensor object has to follow it or refuse.
     routes: [array, bytes, view, buffers]
     steps:
       - open: add.bin

@@ -53,7 +53,7 @@ cases:
 
   - id: resize/empty
     title: A resize to ${shape} gives an empty result, and can be undone
-    why: An empty tensor rightly has no data (https://github.com/tensorflow/tensorflow/issues/57084).
+    why: "A dimension may be 0, and such a tensor rightly has no data. Related: https://github.com/tensorflow/tensorflow/issues/57084"
     params:
       vector: {shape: [0]}
       inner: {shape: [2, 0, 3]}
@@ -68,7 +68,7 @@ cases:
 
   - id: resize/before-allocate
     title: An input can be resized before the first allocation
-    why: This is the order of the example at the top of c_api.h.
+    why: "c_api.h: an allocation is needed only after the graph is made and any inputs are resized."
     params:
       shrink: {shape: [2]}
       grow: {shape: [4, 8, 8, 3]}
@@ -78,7 +78,7 @@ cases:
 
   - id: resize/reported-shape
     title: After a resize to ${shape}, the input and output report it
-    why: A shape that was remembered earlier is out of date (https://github.com/tensorflow/tensorflow/issues/65515).
+    why: "c_api.h: a resize and an allocation give the input, and the tensors that depend on it, new dimensions."
     params:
       same-rank: {shape: [2, 3, 4, 5]}
       same-size: {shape: [1, 3, 8, 8]}
@@ -124,7 +124,7 @@ cases:
 
   - id: resize/reaches-the-runtime
     title: The runtime gets the dimensions ${shape}, in that order
-    why: The model gives its input's shape, which the binding's own records cannot fake.
+    why: A resize is the runtime's, and this model gives the shape that the runtime has.
     params:
       swapped: {shape: [3, 2]}
       higher-rank: {shape: [2, 3, 4, 5]}
@@ -163,7 +163,7 @@ cases:
 
   - id: resize/element-size
     title: A resized ${dtype} tensor holds all its elements
-    why: A size worked out as four bytes an element is right for float32 and int32 alone.
+    why: A tensor's size is its number of elements times the size of its own type.
     params:
       int64: {model: add_one_int64.bin, dtype: int64, result: {start: 2}}
       int8: {model: add_quantized_int8.bin, dtype: int8, result: {start: 3, step: 3}}

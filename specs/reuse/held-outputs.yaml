@@ -3,7 +3,7 @@ version: 1
 cases:
   - id: reuse/held-last-output
     title: The last of several results stays as it is after the next run
-    why: The next run overwrites every output, not just the first.
+    why: Every result is the caller's own, unless the binding declares it a view.
     routes: first
     unless: results-are-views
     steps:
@@ -19,7 +19,7 @@ cases:
 
   - id: reuse/held-late-result
     title: A result that the invoke sized stays as it is after the next run
-    why: Its memory is a block of its own, but still the runtime's.
+    why: A result is the caller's own, unless the binding declares it a view, so no later run may change it.
     routes: first
     unless: results-are-views
     steps:

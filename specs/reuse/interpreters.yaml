@@ -3,7 +3,7 @@ version: 1
 cases:
   - id: reuse/two-interpreters
     title: Two interpreters of ${what} can be used in turn, step by step
-    why: "c_api.h: each interpreter has its own tensors."
+    why: Each interpreter has its own tensors.
     params:
       same-file: {what: one file, other: {model: add_one.bin, as: other}, result: [11, 21, 31, 41]}
       same-model:
@@ -27,7 +27,7 @@ cases:
 
   - id: reuse/two-descriptions
     title: Two interpreters whose tensors share names each describe their own
-    why: A table that is kept for the class, by name or position, mixes the two models.
+    why: Each interpreter has its own tensors, whatever their names and positions.
     steps:
       - open: grid.bin
       - allocate
@@ -42,7 +42,7 @@ cases:
 
   - id: reuse/two-look-ups
     title: A name is looked up in the interpreter that is asked
-    why: A table of names that is kept for the class mixes the two models.
+    why: Each interpreter has its own names.
     steps:
       - open: subtract.bin
       - open: {model: add_one.bin, as: other}
@@ -55,7 +55,7 @@ cases:
 
   - id: reuse/resize-one-of-two
     title: A resize of one interpreter leaves another of ${what} as it was
-    why: "c_api.h: a resize changes an interpreter, not its model."
+    why: "c_api.h: TfLiteInterpreterResizeInputTensor acts on an interpreter, not on its model."
     params:
       same-file: {what: the same file, other: {model: add_one.bin, as: other}}
       same-model: {what: the same model object, other: {model: add_one.bin, as: other, share: main}}
@@ -77,7 +77,7 @@ cases:
 
   - id: reuse/held-across-interpreters
     title: A result stays as it is while another interpreter runs
-    why: One result buffer for the whole process makes each read overwrite the last.
+    why: A run of one interpreter changes nothing that another has given.
     routes: copying
     steps:
       - open: add_one.bin
@@ -96,7 +96,7 @@ cases:
 
   - id: reuse/models-in-turn
     title: Models of differing type and size can follow one another many times
-    why: A new interpreter may get an old one's address, which a cache takes for the old one.
+    why: A new interpreter owes nothing to a closed one, although it may have the same address.
     routes: first
     steps:
       - repeat:

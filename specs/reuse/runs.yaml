@@ -16,7 +16,7 @@ fragments:
 cases:
   - id: reuse/fresh-arrays
     title: Each of three runs uses its own arrays, while the earlier ones are alive
-    why: The first array was remembered (https://github.com/asus4/tf-lite-unity-sample/issues/401).
+    why: "Each call uses the buffer that it is given. Related: https://github.com/asus4/tf-lite-unity-sample/issues/401"
     routes: copying
     steps:
       - *open
@@ -29,7 +29,7 @@ cases:
 
   - id: reuse/fresh-output-buffers
     title: Each run fills the buffer that it was given, and no earlier one
-    why: The first array was remembered (https://github.com/asus4/tf-lite-unity-sample/issues/401).
+    why: "Each call uses the buffer that it is given. Related: https://github.com/asus4/tf-lite-unity-sample/issues/401"
     routes: [array, bytes, buffers]
     steps:
       - *open
@@ -46,7 +46,7 @@ cases:
 
   - id: reuse/nearly-the-same
     title: An input that differs from the last in ${what} alone gives a new result
-    why: A binding that skips an unchanged input has to compare all of it.
+    why: A result depends on every bit of the input.
     params:
       last-element: {what: its last element, values: [1, 2, 3, 5], sums: [2, 3, 4, 6]}
       order: {what: its order, values: [1, 3, 2, 4], sums: [2, 4, 3, 5]}
@@ -62,7 +62,7 @@ cases:
 
   - id: reuse/many-runs
     title: Each of ${times} pairs of runs is right
-    why: A counter that wraps, a pool that runs dry or a collection shows only after many runs.
+    why: An interpreter serves any number of runs.
     params:
       every-route: {times: 20, routes: all}
       past-a-thousand: {times: 520, routes: first}
@@ -73,7 +73,7 @@ cases:
 
   - id: reuse/heap-stays-sound
     title: Repeated runs of 192 floats do not damage the heap
-    why: A scratch buffer sized in elements, not bytes, survives one run and aborts a later one.
+    why: A run writes only to memory that it owns. Damage to the heap often shows only in a later run.
     routes: copying
     steps:
       - open: add.bin
@@ -88,7 +88,7 @@ cases:
 
   - id: reuse/held-result
     title: A result stays as it is after later runs
-    why: The next run overwrites the tensor that it was read from.
+    why: A result is the caller's own, unless the binding declares it a view, so no later run may change it.
     routes: copying
     unless: results-are-views
     steps:
@@ -106,7 +106,7 @@ cases:
 
   - id: reuse/held-later-result
     title: The second result stays as it is too
-    why: A path that is taken only after the first run may skip the copy.
+    why: A result is the caller's own, unless the binding declares it a view, so no later run may change it.
     routes: copying
     unless: results-are-views
     steps:
@@ -121,7 +121,7 @@ cases:
 
   - id: reuse/held-result-by-kind
     title: A ${what} result stays as it is after the next run
-    why: A binding may skip the copy for some types or sizes alone.
+    why: A result of any type and size is the caller's own, unless the binding declares it a view.
     params:
       large: {what: large, model: add_one_large.bin, dtype: float32, shape: [262147], result: 3}
       uint8: {what: uint8, model: add_quantized.bin, dtype: uint8, shape: [1, 8, 8, 3], result: 6}
@@ -143,7 +143,7 @@ cases:
 
   - id: reuse/held-across-resize
     title: A result stays as it is after a resize, and does not hinder it
-    why: Allocation frees the memory that it was read from.
+    why: A result is the caller's own, unless the binding declares it a view, so it outlives the tensor's memory.
     routes: [array, bytes, buffers]
     unless: results-are-views
     steps:
@@ -160,7 +160,7 @@ cases:
 
   - id: reuse/held-one-call
     title: A result of the one-call API stays as it is after the next call
-    why: The next run overwrites the tensor that it was read from.
+    why: A result is the caller's own, unless the binding declares it a view, so no later run may change it.
     routes: copying
     unless: results-are-views
     steps:

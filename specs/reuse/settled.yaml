@@ -23,7 +23,7 @@ cases:
   - id: reuse/settled-input-layout
     title: After several runs, a ${layout} input is still refused or understood
     level: safe
-    why: The C API takes one plain block, on the quick path too.
+    why: An input is packed or refused on every run, not only on the first ones.
     params:
       fortran: {layout: fortran, routes: array}
       strided: {layout: strided, routes: [array, bytes]}
@@ -40,7 +40,7 @@ cases:
   - id: reuse/settled-output-layout
     title: After several runs, a ${layout} output buffer is still refused or filled rightly
     level: safe
-    why: The C API fills one plain block, on the quick path too.
+    why: An output buffer is filled in its own order or refused on every run, not only on the first ones.
     params:
       fortran: {layout: fortran, routes: array}
       big-endian: {layout: big-endian, routes: [array, buffers]}
@@ -55,7 +55,7 @@ cases:
   - id: reuse/settled-wrong-input
     title: After several runs, ${what} is still refused, or gives its own result
     level: safe
-    why: A check that passed for earlier buffers says nothing about this one.
+    why: Each buffer has to suit the tensor, however many earlier ones did.
     params:
       short: {what: a short input, dtype: float32, shape: [3], routes: copying}
       long: {what: a long input, dtype: float32, shape: [5], routes: copying}
@@ -73,7 +73,7 @@ cases:
   - id: reuse/settled-short-output
     title: After several runs, a short output buffer is still refused
     level: safe
-    why: A check that passed for earlier buffers says nothing about this one.
+    why: Each buffer has to suit the tensor, however many earlier ones did.
     routes: [array, raw, buffers]
     steps:
       - *settle-add-one
@@ -87,7 +87,7 @@ cases:
   - id: reuse/settled-output-type
     title: After several runs, an output buffer of another type is still refused, or gets the values
     level: safe
-    why: "c_api.h: TfLiteTensorCopyToBuffer requires the size alone to match."
+    why: "c_api.cc: TfLiteTensorCopyToBuffer compares sizes alone, so the binding has to compare types, on every run."
     routes: [array, typed-buffer, direct-typed-buffer]
     steps:
       - *settle-add-one
@@ -99,7 +99,7 @@ cases:
 
   - id: reuse/settled-results-held
     title: Results of later runs stay as they are through many more
-    why: A pool of result buffers may be set up only once a call has been repeated.
+    why: A result is the caller's own, unless the binding declares it a view, so no later run may change it.
     routes: copying
     unless: results-are-views
     steps:
@@ -113,7 +113,7 @@ cases:
 
   - id: reuse/settled-change
     title: After several equal runs, an input that ${what} gives a new result
-    why: A binding that skips a write has to compare every bit of it, and zero is a value.
+    why: Each write replaces every bit of the input, and zero is a value like any other.
     params:
       last:
         what: differs in its last element
@@ -154,7 +154,7 @@ cases:
 
   - id: reuse/settled-input-held
     title: What was read from an input stays as it is after the next write
-    why: The write overwrites the tensor that it was read from.
+    why: What is read is the caller's own, unless the binding declares it a view, so no later write may change it.
     routes: copying
     unless: results-are-views
     steps:
@@ -167,7 +167,7 @@ cases:
 
   - id: reuse/settled-resize
     title: After several runs, a resize of one input moves the other too
-    why: "c_api.h: allocation may move any tensor's data, so every remembered address is stale."
+    why: "c_api.h: an allocation updates all tensors, whether they were resized or not."
     routes: first
     steps:
       - [open: two_lanes.bin, allocate]

@@ -16,7 +16,7 @@ fragments:
 cases:
   - id: signatures/list
     title: ${model} lists its signatures and their own names for the tensors
-    why: Outputs could not be matched to their meaning (https://github.com/tensorflow/tfjs/issues/6407).
+    why: "schema.fbs: a signature has its own names for its inputs and outputs, by which users find them. Related: https://github.com/tensorflow/tfjs/issues/6407"
     params:
       one: {model: signature_outputs.bin, signatures: {serving_default: {inputs: [x], outputs: [a, b, c]}}}
       several:
@@ -83,7 +83,7 @@ cases:
 
   - id: signatures/outputs-by-name
     title: Outputs are matched by name, not by any order
-    why: Converters list outputs in any order (https://github.com/tensorflow/tensorflow/issues/55242).
+    why: "c_api.h: TfLiteSignatureRunnerGetOutputTensor takes a name. Related: https://github.com/tensorflow/tensorflow/issues/55242"
     routes: copying
     steps:
       - open: signature_outputs.bin
@@ -93,7 +93,7 @@ cases:
 
   - id: signatures/alternate
     title: Two signatures with the same input names can take turns
-    why: A runner or a tensor that is remembered by name alone belongs to the other signature.
+    why: "c_api.h: each signature has its own runner, and a name means a tensor only within it."
     routes: first
     steps:
       - open: signatures.bin
@@ -131,7 +131,7 @@ cases:
 
   - id: signatures/strings
     title: A secondary signature takes and gives strings
-    why: Its tensors belong to another subgraph than the interpreter's own.
+    why: A signature takes every element type that the main graph does.
     routes: *typed
     steps:
       - open: signature_strings.bin
@@ -159,7 +159,7 @@ cases:
 
   - id: signatures/held
     title: The ${which} signature's result stays as it is after the next call
-    why: The next call overwrites the tensor that it was read from.
+    why: A result is the caller's own, unless the binding declares it a view, so no later run may change it.
     params:
       main: {which: first, key: subtract, hold: {difference: first}, result: [9, 18]}
       secondary: {which: second, key: add, hold: {sum: first}, result: [11, 22]}
@@ -175,7 +175,7 @@ cases:
 
   - id: signatures/main-graph-afterwards
     title: The interpreter's own calls still run the main graph after a secondary signature
-    why: "schema.fbs: the first subgraph is the main one."
+    why: "schema.fbs: the first subgraph is the main one. c_api.h advises against mixing signature runners with the interpreter's own calls, so this is only advice."
     routes: first
     steps:
       - open: signatures.bin
@@ -204,7 +204,7 @@ cases:
   - id: signatures/bad-call
     title: A call with ${what} is refused
     level: safe
-    why: The C API gives null or runs on old data (https://github.com/tensorflow/tensorflow/issues/62327).
+    why: "A call has to name a signature, and give each of its inputs and no others, in shapes that fit. Related: https://github.com/tensorflow/tensorflow/issues/62327"
     params:
       unknown-key: {what: an unknown key, key: multiply, inputs: *operands}
       key-prefix: {what: the start of a key, key: sub, inputs: *operands}
@@ -225,7 +225,7 @@ cases:
   - id: signatures/bad-secondary-call
     title: A call of the second signature with ${what} is refused
     level: safe
-    why: Its tensors are reached by other calls than the main graph's, which check no more.
+    why: A call of any signature has to give each of its inputs, in shapes that fit.
     params:
       misspelt-input: {what: a misspelt input, inputs: *misspelt}
       missing-input: {what: an input left out, inputs: *missing}
@@ -240,7 +240,7 @@ cases:
   - id: signatures/wrong-type
     title: Integers for a float32 input of a signature are refused or converted
     level: safe
-    why: Inputs were not checked for type (https://github.com/margelo/react-native-fast-tflite/pull/27).
+    why: "c_api.cc: the copy calls compare sizes alone, so the binding has to compare types. Related: https://github.com/margelo/react-native-fast-tflite/pull/27"
     routes: typed
     steps:
       - open: signatures.bin
@@ -270,7 +270,7 @@ cases:
   - id: signatures/layout
     title: A strided input of a signature is refused, or gives the right result
     level: safe
-    why: The C API takes one plain block, here as for the interpreter's own inputs.
+    why: "c_api.h: TfLiteTensorCopyFromBuffer takes one plain block, for a signature's tensors too."
     routes: array
     steps:
       - [open: signatures.bin, allocate]

@@ -44,7 +44,7 @@ cases:
 
   - id: signatures/after-invoke
     title: A plain invoke and a signature call each run the graph once
-    why: "schema.fbs: a signature names a subgraph, whose state it shares with the interpreter."
+    why: A signature shares its subgraph's state with the interpreter. c_api.h advises against mixing the two kinds of call, so this is only advice.
     routes: first
     steps:
       - [open: counter.bin, allocate]
@@ -86,7 +86,7 @@ cases:
   - id: signatures/byte-order
     title: A big-endian input to a signature is refused, or gives the right result
     level: safe
-    why: The runtime reads its tensors in the processor's byte order.
+    why: The runtime reads its tensors in the processor's byte order, so a buffer in another has to be swapped or refused.
     routes: [array, buffers]
     steps:
       - [open: signatures.bin, allocate]

@@ -34,7 +34,7 @@ cases:
 
   - id: smoke/add-two-threads
     title: The add model triples its input on two threads
-    why: "c_api.h: the thread count changes how a model runs, not what it computes."
+    why: The number of threads changes how a model runs, not what it computes.
     steps:
       - open: {model: add.bin, threads: 2}
       - allocate
@@ -72,7 +72,7 @@ cases:
 
   - id: smoke/not-quantized
     title: A float tensor has scale 0 and zero point 0
-    why: "c_api.h: a scale of 0 is how TfLiteTensorQuantizationParams says that there are none."
+    why: "c_api.h: quantization parameters are valid only if the scale is not 0, so a tensor without any has scale 0."
     steps:
       - open: add.bin
       - allocate
@@ -83,7 +83,7 @@ cases:
 
   - id: smoke/add-resized
     title: The add model triples a resized input
-    why: This is the example at the top of c_api.h, and TensorFlow.NET's smoke test.
+    why: "c_api.h: after TfLiteInterpreterResizeInputTensor and an allocation, a model runs at the new size."
     steps:
       - open: {model: add.bin, threads: 2}
       - allocate

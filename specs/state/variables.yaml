@@ -28,7 +28,7 @@ cases:
 
   - id: state/unread-runs-count
     title: A run counts even when nobody reads its result
-    why: A binding that puts off the invoke until a read skips a step of the sequence.
+    why: Each invoke advances the state, whether or not its result is read.
     routes: first
     steps:
       - open: rnn.bin
@@ -51,7 +51,7 @@ cases:
 
   - id: state/one-call
     title: The one-call API keeps the state between calls
-    why: Allocating or resetting at each call would clear the variable tensors.
+    why: A variable tensor keeps its value from one run to the next, however the run is asked for.
     routes: first
     steps:
       - open: rnn.bin
@@ -63,7 +63,7 @@ cases:
 
   - id: state/reset
     title: A reset clears the state, each time
-    why: There was no way to start a new sequence (https://github.com/tensorflow/tensorflow/issues/51880).
+    why: "c_api_experimental.h: TfLiteInterpreterResetVariableTensors sets all variable tensors to zero. Related: https://github.com/tensorflow/tensorflow/issues/51880"
     routes: first
     steps:
       - open: rnn.bin
@@ -86,7 +86,7 @@ cases:
   - id: state/reset-before-allocate
     title: A reset before allocation does not crash
     level: safe
-    why: The variable tensors have no memory yet.
+    why: Variable tensors have no memory until they are allocated, so an early reset is refused or does nothing.
     routes: first
     steps:
       - open: rnn.bin
@@ -111,7 +111,7 @@ cases:
 
   - id: state/per-interpreter
     title: Two interpreters of ${what} each have their own state
-    why: "c_api.h: a model holds no state, and may serve several interpreters."
+    why: State belongs to an interpreter, and a model may serve several.
     params:
       same-file: {what: one file, other: {model: rnn.bin, as: other}}
       same-model: {what: one model object, other: {model: rnn.bin, as: other, share: main}}
@@ -143,7 +143,7 @@ cases:
 
   - id: state/new-interpreter
     title: An interpreter that is opened after another was closed starts afresh
-    why: One that is taken from a pool still has its last user's state.
+    why: A new interpreter's variable tensors start at zero.
     routes: first
     steps:
       - repeat:

@@ -12,7 +12,7 @@ cases:
   - id: strings/too-few
     title: ${count} strings for an input of four are refused
     level: safe
-    why: The runtime does not check the count of strings against the shape.
+    why: A string tensor holds as many strings as its shape says, and only the binding can check that.
     params:
       none: {count: 0}
       three: {count: 3}
@@ -29,7 +29,7 @@ cases:
   - id: strings/too-many
     title: Five strings for an input of four are refused
     level: safe
-    why: The runtime does not check the count of strings against the shape.
+    why: A string tensor holds as many strings as its shape says, and only the binding can check that.
     routes: *routes
     steps:
       - open: string_copy.bin
@@ -46,7 +46,7 @@ cases:
   - id: strings/numbers-for-strings
     title: Numbers for a string input are refused, or become their text
     level: safe
-    why: Copied as they are, the runtime would take them for a count and offsets.
+    why: "string_util.h: a string tensor starts with a count and offsets, so other bytes must not be copied into it."
     routes: *routes
     steps:
       - open: string_reverse.bin
@@ -62,7 +62,7 @@ cases:
   - id: strings/strings-for-numbers
     title: Strings for a float32 input are refused
     level: safe
-    why: Writing a string crashed in native code (https://github.com/mattn/go-tflite/issues/51).
+    why: Only a string tensor can hold strings.
     routes: *routes
     steps:
       - open: add_one.bin
@@ -79,7 +79,7 @@ cases:
   - id: strings/before-allocate
     title: Strings written before allocation are refused, or are used
     level: safe
-    why: Writing a string crashed in native code (https://github.com/mattn/go-tflite/issues/51).
+    why: A write before allocation is refused, or reaches the next run, for strings as for numbers.
     routes: *routes
     steps:
       - open: string_reverse.bin
@@ -94,7 +94,7 @@ cases:
   - id: strings/no-such-input
     title: Strings for an input that is not there are refused
     level: safe
-    why: Writing a string crashed in native code (https://github.com/mattn/go-tflite/issues/51).
+    why: "c_api.h: TfLiteInterpreterGetInputTensor requires a valid position, for strings as for numbers. Related: https://github.com/mattn/go-tflite/issues/51"
     routes: *routes
     steps:
       - open: string_reverse.bin
@@ -108,7 +108,7 @@ cases:
   - id: strings/unset
     title: ${what} before any string is written does not crash
     level: safe
-    why: A string tensor has no bytes until then, not even its count.
+    why: A string tensor has no bytes until it is written, not even its count, so the binding has to check that.
     params:
       read-input: {what: Reading the input, step: {read: {input: 0}}}
       read-output: {what: Reading the output, step: {read: {output: 0}}}

@@ -3,7 +3,7 @@ version: 1
 cases:
   - id: strings/replaced
     title: Strings that ${what} replace the earlier ones
-    why: Neither the size of the packed block nor a lack of text shows that nothing has changed.
+    why: Each write replaces all the strings, whatever their sizes.
     params:
       same-size: {what: take as many bytes, values: [ab, "", c, d], reversed: [d, c, "", ab]}
       all-empty: {what: are all empty, values: ["", "", "", ""], reversed: ["", "", "", ""]}
@@ -22,7 +22,7 @@ cases:
   - id: strings/column-major
     title: A column-major array of strings is refused, or gives the right result
     level: safe
-    why: Strings are packed in row-major order, by other code than copies numbers.
+    why: "string_util.h: strings are stored in one row, which is row-major like any tensor's elements."
     routes: array
     steps:
       - [open: string_matrix.bin, allocate]

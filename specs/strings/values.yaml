@@ -7,7 +7,7 @@ fragments:
 cases:
   - id: strings/reported
     title: A string tensor is reported as one
-    why: String input was refused (https://github.com/tensorflow/flutter-tflite/issues/101).
+    why: "tflite_types.h: kTfLiteString is a type like any other. Related: https://github.com/tensorflow/flutter-tflite/issues/101"
     steps:
       - open: string_matrix.bin
       - allocate
@@ -46,7 +46,7 @@ cases:
 
   - id: strings/reverse
     title: Strings that are ${what} come back in reverse order
-    why: A string is any run of bytes (https://github.com/tensorflow/flutter-tflite/issues/101).
+    why: "string_util.h: a string is any run of bytes, with a length of its own."
     params:
       ascii: {what: ASCII, a: one, b: two, c: three, d: four}
       all-empty: {what: all empty, a: "", b: "", c: "", d: ""}
@@ -74,7 +74,7 @@ cases:
 
   - id: strings/matrix
     title: A matrix of strings keeps its order and its shape
-    why: TfLiteOpaqueTensorWriteStrings flattens the tensor that it writes.
+    why: Writing strings changes a tensor's data, not its shape.
     routes: *routes
     steps:
       - open: string_matrix.bin
@@ -112,7 +112,7 @@ cases:
 
   - id: strings/changing-lengths
     title: Longer strings, then shorter ones, each replace the last
-    why: A string tensor's size changes with each write, and its memory may move.
+    why: "string_util.h: a string tensor's size follows from its strings, so it changes with each write."
     routes: *routes
     steps:
       - open: string_reverse.bin
@@ -145,7 +145,7 @@ cases:
 
   - id: strings/resized
     title: A resized string input takes the new number of strings
-    why: "c_api.h: a resize applies to a tensor of any type."
+    why: A resize applies to a tensor of any type.
     routes: *routes
     steps:
       - open: string_pair.bin
@@ -161,7 +161,7 @@ cases:
 
   - id: strings/dropped-input
     title: Strings that are collected between write and invoke still count
-    why: The runtime owns a string tensor's memory, so it must not be left pointing at the caller's.
+    why: A write copies, so the caller's strings need not stay alive.
     routes: [first, array, nested]
     steps:
       - open: string_reverse.bin
@@ -174,7 +174,7 @@ cases:
 
   - id: strings/held
     title: Strings that were read stay as they are after another run
-    why: The next run frees or overwrites the bytes that they were read from.
+    why: A result is the caller's own, unless the binding declares it a view, so no later run may change it.
     routes: *routes
     unless: results-are-views
     steps:

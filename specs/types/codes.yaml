@@ -3,7 +3,7 @@ version: 1
 cases:
   - id: types/reported
     title: A ${dtype} tensor is reported as one
-    why: A binding's table of types lacked one (https://github.com/tensorflow/tensorflow/issues/41212).
+    why: "tflite_types.h: each TfLiteType is a type of its own, which a user has to be able to tell. Related: https://github.com/tensorflow/tensorflow/issues/41212"
     params:
       bool: {dtype: bool}
       int8: {dtype: int8}
@@ -27,7 +27,7 @@ cases:
 
   - id: types/reported
     title: A ${dtype} tensor is reported as one
-    why: The runtime gained it before the binding (https://github.com/tensorflow/tensorflow/issues/57027).
+    why: "tflite_types.h: each TfLiteType is a type of its own, which a user has to be able to tell. Related: https://github.com/tensorflow/tensorflow/issues/57027"
     params:
       uint16: {dtype: uint16}
     runtime: ">=2.14"

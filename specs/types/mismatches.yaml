@@ -14,7 +14,7 @@ cases:
   - id: types/wrong-input
     title: ${dtype} values ${values} for a ${tensor} input are refused or converted
     level: safe
-    why: Inputs were not checked for type (https://github.com/margelo/react-native-fast-tflite/pull/27).
+    why: "c_api.cc: the copy calls compare sizes alone, so the binding has to compare types. Related: https://github.com/margelo/react-native-fast-tflite/pull/27"
     params:
       int32-for-float32: {model: add_one.bin, tensor: float32, dtype: int32, values: *four, sums: *sums}
       float32-for-int32: {model: add_one_int32.bin, tensor: int32, dtype: float32, values: *four, sums: *sums}
@@ -44,7 +44,7 @@ cases:
   - id: types/wrong-small-input
     title: ${dtype} values for a ${tensor} input are refused or converted
     level: safe
-    why: The two types have one size, so a check of the size passes.
+    why: "c_api.cc: the copy calls compare sizes alone, so the binding has to tell types of one size apart."
     params:
       int16-for-float16: {tensor: float16, dtype: int16}
       float16-for-int16: {tensor: int16, dtype: float16}
@@ -62,7 +62,7 @@ cases:
   - id: types/wrong-second-input
     title: The type of the second input is checked as the first one's is
     level: safe
-    why: Inputs were not checked for type (https://github.com/margelo/react-native-fast-tflite/pull/27).
+    why: "c_api.cc: the copy calls compare sizes alone, so the binding has to compare types. Related: https://github.com/margelo/react-native-fast-tflite/pull/27"
     routes: typed
     steps:
       - open: subtract.bin
@@ -82,7 +82,7 @@ cases:
   - id: types/wrong-one-call
     title: The one-call API refuses or converts int32 values for a float32 input
     level: safe
-    why: Inputs were not checked for type (https://github.com/margelo/react-native-fast-tflite/pull/27).
+    why: "c_api.cc: the copy calls compare sizes alone, so the binding has to compare types. Related: https://github.com/margelo/react-native-fast-tflite/pull/27"
     routes: typed
     steps:
       - open: add_one.bin
@@ -97,7 +97,7 @@ cases:
   - id: types/wrong-output
     title: A ${dtype} buffer for a ${tensor} output is refused, or gets converted values
     level: safe
-    why: "c_api.h: TfLiteTensorCopyToBuffer requires the size alone to match."
+    why: "c_api.cc: TfLiteTensorCopyToBuffer compares sizes alone, so the binding has to compare types."
     params:
       int32-for-float32: {model: add_one.bin, tensor: float32, dtype: int32}
       float32-for-int32: {model: add_one_int32.bin, tensor: int32, dtype: float32}
@@ -117,7 +117,7 @@ cases:
   - id: types/lossy-conversion
     title: ${dtype} values that ${tensor} cannot hold are refused
     level: advisory
-    why: A conversion that wraps or cuts off a value gives a wrong result with no sign of it.
+    why: A conversion has to keep each value, since one that wraps or is cut off gives a wrong result silently.
     params:
       fraction: {tensor: int32, dtype: float32, values: [1.5, 2, 3, 4]}
       too-large: {tensor: int32, dtype: int64, values: [1099511627776, 2, 3, 4]}

@@ -68,7 +68,7 @@ cases:
 
   - id: types/read-packed
     title: Five int4 values are unpacked with their signs, or are refused
-    why: "tflite_types.h: kTfLiteInt4 is signed, and the runtime stores two to a byte."
+    why: An int4 is signed, and the runtime stores two to a byte.
     routes: *unpacked
     steps:
       - attempt:

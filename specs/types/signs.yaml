@@ -5,7 +5,7 @@ cases:
   - id: types/wrong-sign
     title: A ${dtype} value that ${tensor} cannot hold is refused
     level: $level
-    why: The two types have one size, so a copy gives the value's bits another meaning.
+    why: A value has to keep its meaning, and the same bits mean another number in the other type.
     params:
       uint32-for-int32: {tensor: int32, dtype: uint32, value: 3000000000, level: safe}
       uint16-for-int16: {tensor: int16, dtype: uint16, value: 40000, level: safe}
@@ -23,7 +23,7 @@ cases:
   - id: types/bytes-for-bool
     title: Bytes given for a bool input are refused or converted, but not copied
     level: safe
-    why: The two types have one size, and kernels take a bool to be 0 or 1.
+    why: Kernels take a bool to be 0 or 1, so no other byte may reach them as one.
     routes: array
     steps:
       - attempt:
@@ -36,7 +36,7 @@ cases:
   - id: types/wrong-after-resize
     title: After a resize, an input of the wrong type is still refused or converted
     level: safe
-    why: What a binding knew about the tensor is rebuilt then, and the type may be left out.
+    why: A resize keeps a tensor's type, and an input still has to have it.
     routes: typed
     steps:
       - [open: add_one.bin, allocate, resize: {input: 0, shape: [2]}, allocate]

@@ -53,7 +53,7 @@ fragments:
 cases:
   - id: types/write
     title: The model receives the ${dtype} values that were written
-    why: One type was written with the wrong bytes (https://github.com/tensorflow/flutter-tflite/issues/166).
+    why: "The runtime reads each type at its own width, in the processor's byte order. Related: https://github.com/tensorflow/flutter-tflite/issues/166"
     params: *castable
     runtime: $runtime
     steps: *write
@@ -91,7 +91,7 @@ cases:
 
   - id: types/extremes
     title: The extreme values of ${dtype} pass through unchanged
-    why: Going through a float, a double or a signed type loses them (https://github.com/tensorflow/tensorflow/issues/57027).
+    why: "c_api.cc: the copy calls move bytes, so every value of a type comes through, even one that no other type can hold."
     params:
       int32: {dtype: int32, values: [-2147483648, -16777217, 16777217, 2147483647]}
       int64: {dtype: int64, values: [-9223372036854775808, -9007199254740993, 9007199254740993, 9223372036854775807]}
@@ -104,7 +104,7 @@ cases:
 
   - id: types/not-finite
     title: Infinities and NaN pass through as ${dtype}
-    why: They are values of the type, which text and JSON bridges drop.
+    why: Infinities and NaN are values of the type, like any others.
     params:
       float16: {dtype: float16, values: &not-finite [.inf, -.inf, .nan, 1]}
       float32: {dtype: float32, values: *not-finite}
@@ -113,7 +113,7 @@ cases:
 
   - id: types/zeros-and-subnormals
     title: Negative zero and subnormal numbers keep their ${dtype} bits
-    why: "c_api.h: the copy calls move bytes, and round nothing."
+    why: "c_api.cc: the copy calls move bytes, and round nothing."
     params:
       float16: {dtype: float16, hex: "0080 0100 ff83 0000"}
       float32: {dtype: float32, hex: "00000080 01000000 ffff7f80 00000000"}
@@ -122,7 +122,7 @@ cases:
 
   - id: types/nan-bits
     title: A ${dtype} NaN keeps its sign and payload
-    why: "c_api.h: the copy calls move bytes, and round nothing."
+    why: "c_api.cc: the copy calls move bytes, and round nothing."
     params:
       float16: {dtype: float16, hex: "007e 01fe 557f ffff"}
       float32: {dtype: float32, hex: "0000c07f 0100c0ff 5555d57f ffffffff"}
@@ -132,7 +132,7 @@ cases:
 
   - id: types/add-one
     title: Adding one to ${dtype} values carries across their bytes
-    why: Int64 was written big-endian (https://github.com/tensorflow/flutter-tflite/issues/166).
+    why: "The runtime reads and writes integers in the processor's byte order. Related: https://github.com/tensorflow/flutter-tflite/issues/166"
     params:
       int32: {dtype: int32, values: [255, -2, 16777216, 2147483646], sums: [256, -1, 16777217, 2147483647]}
       int64: {dtype: int64, values: [255, -2, 4294967295, 1099511627776], sums: [256, -1, 4294967296, 1099511627777]}
@@ -146,7 +146,7 @@ cases:
 
   - id: types/bool
     title: Booleans are ${what}, one to a byte
-    why: A binding did not know the type (https://github.com/tensorflow/tensorflow/issues/41212).
+    why: "tflite_types.h: kTfLiteBool is a type like any other, stored one to a byte. Related: https://github.com/tensorflow/tensorflow/issues/41212"
     params:
       write: {what: written, model: from_bool.bin, dtype: bool, input: [true, false, true, true], output: [1, 0, 1, 1]}
       read: {what: read, model: to_bool.bin, dtype: float32, input: [2, 0, -1, 1], output: [true, false, true, true]}

@@ -8,9 +8,15 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
-from conformance.vocabulary import Level
+from conformance.vocabulary import Kernels, Level
 
 DEFAULT_TIMEOUT = 20.0
+
+_KERNEL_FLAGS: dict[Kernels, list[str]] = {
+    "xnnpack": ["--xnnpack"],
+    "builtin": ["--no-xnnpack"],
+    "reference": ["--kernels", "reference"],
+}
 
 
 class BackendChoice(BaseModel):
@@ -27,6 +33,8 @@ class BackendChoice(BaseModel):
     library: Path | None = None
     binding_source: Path | None = None
     python: Path | None = None
+    kernels: Kernels | None = None
+    """For cases that do not choose their own. It comes before the run's."""
     requires: tuple[str, ...] = ()
     """Ops, routes and features that the driver must declare."""
     arguments: tuple[str, ...] = ()
@@ -44,6 +52,7 @@ class Settings(BaseModel):
     known_failures: tuple[Path, ...] | None = None
     """None stands for the bundled lists."""
     timeout: float = DEFAULT_TIMEOUT
+    kernels: Kernels | None = None
     xnnpack: bool | None = None
     heap_check: bool = False
     trace: bool = False
@@ -51,11 +60,16 @@ class Settings(BaseModel):
     tensor_folder: Path | None = None
     """Where to keep large observed tensors; without it, the report has only their hashes."""
 
+    def kernels_of(self, backend: BackendChoice) -> Kernels | None:
+        if self.xnnpack is not None:
+            return backend.kernels or ("xnnpack" if self.xnnpack else "builtin")
+        return backend.kernels or self.kernels
+
     def rerun_arguments(self, backend: BackendChoice) -> list[str]:
         """The flags that decide a case's verdict on this backend."""
         arguments = list(backend.arguments)
-        if self.xnnpack is not None:
-            arguments.append("--xnnpack" if self.xnnpack else "--no-xnnpack")
+        if kernels := self.kernels_of(backend):
+            arguments += _KERNEL_FLAGS[kernels]
         if self.heap_check:
             arguments.append("--heap-check")
         if self.timeout != DEFAULT_TIMEOUT:

@@ -8,6 +8,83 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 Outcome = Literal["pass", "fail", "crash", "timeout", "unsupported", "error"]
 FailureKind = Literal["wrong value", "wrongly accepted", "wrongly refused", "corruption", "leak"]
 
+Blame = Literal["binding", "runtime", "driver"]
+
+ReasonCode = Literal[
+    # Of a failure.
+    "refused",
+    "accepted",
+    "poor-message",
+    "element-type",
+    "size",
+    "shape",
+    "values",
+    "field",
+    "missing-output",
+    "guards",
+    "leak",
+    # Of a crash and a timeout.
+    "exit",
+    "no-reply",
+    # Of an error.
+    "garbage",
+    "driver-error",
+    "not-run",
+    # Of an unsupported case.
+    "no-call",
+    "no-route",
+    "no-kernels",
+    "lacks-feature",
+    "has-feature",
+    "runtime-version",
+    "runtime-lacks",
+    "system",
+    "limit",
+    "impossible",
+]
+"""Which check decided a result that is no pass."""
+
+Kernels = Literal["xnnpack", "builtin", "reference"]
+KERNELS: tuple[Kernels, ...] = get_args(Kernels)
+
+LimitKind = Literal[
+    "element-types",
+    "inner-element-types",
+    "variable-tensors",
+    "no-inputs",
+    "empty-tensors",
+    "scalars",
+    "rank",
+]
+
+PreventableMisuse = Literal[
+    "second-close",
+    "use-after-close",
+    "close-during-invoke",
+    "stale-handle",
+    "changed-model-bytes",
+    "released-model",
+    "before-allocate",
+    "readonly-buffer",
+]
+"""What a language's types or rules of ownership can keep a program from doing."""
+
+Misuse = Literal[
+    PreventableMisuse,
+    "changed-model-file",
+    "bad-model",
+    "out-of-range",
+    "bad-shape",
+    "byte-order",
+    "buffer-layout",
+    "wrong-type",
+    "wrong-size",
+    "wrong-shape",
+    "wrong-count",
+]
+
+InterpreterState = Literal["opened", "resized", "allocated", "invoked", "closed"]
+
 Route = Literal[
     "array",
     "nested",

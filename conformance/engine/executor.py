@@ -1,5 +1,6 @@
 """Running a plan on a driver process."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -20,48 +21,57 @@ _END: Message = {"op": "end"}
 _BATCH = 64
 
 
-def execute(
-    plan: Sequence[Item],
-    process: DriverProcess,
-    judge: Judge,
-    timeout: float,
-    scratch: Path,
-    survives: Callable[[Verdict], bool],
-) -> Verdict:
-    """The process can be used again only after a pass, or a verdict that it `survives`."""
-    execution = _Execution(process, judge, timeout, scratch)
-    try:
-        try:
-            execution.run(plan)
-            execution.end()
-        except Decided as decided:
-            if not survives(decided.verdict):
-                raise
-            execution.abandon()
-            return decided.verdict
-    except Decided as decided:
-        return decided.verdict
-    return PASS
-
-
 class _Refusal(Exception):
     """Ends an attempt."""
 
 
-class _Execution:
+class Execution:
+    """One run of one case, which may come in parts: `begin` and `finish` each in turn."""
+
     def __init__(self, process: DriverProcess, judge: Judge, timeout: float, scratch: Path) -> None:
         self.process, self.judge, self.timeout, self.scratch = process, judge, timeout, scratch
+        self.seconds: dict[Step, float] = {}
         self.queued: list[Exchange] = []
         self.awaited: deque[Exchange] = deque()
-        self.in_attempt = False
-        self.end_sent = False
+        self.rest: Sequence[Item] = ()
+        self.in_attempt = self.is_last = self.end_sent = False
+
+    def begin(self, plan: Sequence[Item], *, is_last: bool) -> None:
+        """Send the first requests, so that the driver works while the caller does."""
+        for item in plan[:_BATCH]:
+            if not isinstance(item, Exchange) or item.checks[0].step.timed:
+                break
+            self.queued.append(item)
+        self.rest, self.is_last = plan[len(self.queued) :], is_last
+        self.end_sent = is_last and not self.rest
+        self.send(*([_END] if self.end_sent else []))
+
+    def finish(self, survives: Callable[[Verdict], bool]) -> Verdict:
+        """The process can be used again only after a pass, or a verdict that it `survives`."""
+        try:
+            try:
+                self.run(self.rest)
+                if self.is_last:
+                    self.end()
+                else:
+                    self.settle()
+            except Decided as decided:
+                if not survives(decided.verdict):
+                    raise
+                self.abandon()
+                return decided.verdict
+        except Decided as decided:
+            return decided.verdict
+        return PASS
 
     def run(self, items: Iterable[Item]) -> None:
         for item in items:
-            if isinstance(item, Exchange):
+            if isinstance(item, Exchange) and item.checks[0].step.timed:
+                self.time(item)
+            elif isinstance(item, Exchange):
                 self.queued.append(item)
                 # In an attempt, each reply decides whether the next request is sent.
-                if self.in_attempt or len(self.queued) >= _BATCH:
+                if self.in_attempt or len(self.queued) + len(self.awaited) >= _BATCH:
                     self.settle()
             elif isinstance(item, InexpressibleError):
                 raise Decided("unsupported", item.step, str(item))
@@ -70,6 +80,16 @@ class _Execution:
                 item.make()
             else:
                 getattr(self, item.step.verb)(item)
+
+    def time(self, exchange: Exchange) -> None:
+        """The driver's own figure leaves out the round trip, but released drivers give none."""
+        self.settle()
+        step, started = exchange.checks[0].step, time.perf_counter()
+        self.process.send([exchange.request])
+        reply = self.receive(step)
+        elapsed = time.perf_counter() - started
+        self.take(exchange, reply)
+        self.seconds[step] = elapsed if reply.seconds is None else reply.seconds
 
     def repeat(self, block: Block) -> None:
         for _ in range(block.step.action.times):
@@ -112,26 +132,31 @@ class _Execution:
         if found := leaks.find_leak(block, window, control):
             raise Decided("fail", block.step, found, "leak")
 
-    def settle(self, *also: Message) -> None:
-        """Send what is queued, and judge each reply as it comes."""
+    def send(self, *also: Message) -> None:
         self.process.send([*(exchange.request for exchange in self.queued), *also])
         self.awaited.extend(self.queued)
         self.queued.clear()
+
+    def settle(self, *also: Message) -> None:
+        """Send what is queued, and judge each reply as it comes."""
+        self.send(*also)
         while self.awaited:
             exchange = self.awaited.popleft()
-            step = exchange.checks[0].step
-            reply = self.receive(step)
-            try:
-                self.judge.judge(exchange, reply, self.in_attempt)
-            except GarbageError as error:
-                raise _garbage(step, error) from None
-            self.drop_files(reply)
-            if self.in_attempt and reply.status == "refused":
-                raise _Refusal(reply.message)
+            self.take(exchange, self.receive(exchange.checks[0].step))
+
+    def take(self, exchange: Exchange, reply: Reply) -> None:
+        try:
+            self.judge.judge(exchange, reply, self.in_attempt)
+        except GarbageError as error:
+            raise _garbage(exchange.checks[0].step, error) from None
+        self.drop_files(reply)
+        if self.in_attempt and reply.status == "refused":
+            raise _Refusal(reply.message)
 
     def end(self) -> None:
+        closing = [] if self.end_sent else [_END]
         self.end_sent = True
-        self.settle(_END)
+        self.settle(*closing)
         self.require_ok(None)
 
     def abandon(self) -> None:

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from conformance.elements import Array
 from conformance.engine.plan import Check, Exchange, Reading
 from conformance.engine.received import Received, receive_tensor
-from conformance.engine.tensor_match import tensor_mismatch
+from conformance.engine.tensor_match import as_array, tensor_mismatch
 from conformance.engine.verdict import Decided, Mismatch
 from conformance.protocol.framing import GUARD_BYTE
 from conformance.protocol.replies import GarbageError, Reply, WireTensor
@@ -39,6 +40,8 @@ class Judge:
         self._scratch, self._tensor_folder = scratch, tensor_folder
         self._quantization: dict[tuple[str, object], tuple[float, int]] = {}
         self.observations: dict[int, Observation] = {}
+        self.reads: dict[Step, Array] = {}
+        self.calls: dict[Step, dict[str, Array]] = {}
 
     def judge(self, exchange: Exchange, reply: Reply, in_attempt: bool) -> None:
         step = exchange.checks[0].step
@@ -58,7 +61,13 @@ class Judge:
         if not expect.must_succeed(step.expect):
             check_message(step, message)
         elif not in_attempt:
-            mismatch = Mismatch(f"{step.verb} was refused", _expected(step), f"refused: {message}")
+            mismatch = Mismatch(
+                f"{step.verb} was refused",
+                _expected(step),
+                f"refused: {message}",
+                code="refused",
+                refusal=message,
+            )
             raise Decided("fail", step, mismatch, "wrongly refused")
 
     def _accepted(self, check: Check, reply: Reply, in_attempt: bool) -> None:
@@ -71,6 +80,9 @@ class Judge:
             raise Decided("fail", step, mismatch, "wrongly accepted")
 
         fields, tensors = _fields(step.verb, reply), self._tensors(check, reply)
+        if isinstance(options[0], expect.Keep):
+            self._keep(check, options[0], tensors)
+            return
         if "scale" in fields and "zero_point" in fields:
             key = step.action.on, step.action.target
             self._quantization[key] = fields["scale"], fields["zero_point"]
@@ -85,6 +97,20 @@ class Judge:
             could_refuse = in_attempt or len(options) < len(step.expect)
             kind: FailureKind = "wrongly accepted" if could_refuse else "wrong value"
             raise Decided("fail", step, next(filter(None, mismatches)), kind)
+
+    def _keep(self, check: Check, keep: expect.Keep, tensors: dict[str, Received]) -> None:
+        step, arrays = check.step, {}
+        for name in check.readings:
+            if name not in tensors:
+                raise Decided("fail", step, f"output {name!r} is missing", "wrong value")
+            found = as_array(tensors[name], keep.shape)
+            if isinstance(found, Mismatch):
+                raise Decided("fail", step, found, "wrong value")
+            arrays[name] = found
+        if step.verb == "call":
+            self.calls[step] = arrays
+        else:
+            self.reads[step] = arrays[""]
 
     def _tensors(self, check: Check, reply: Reply) -> dict[str, Received]:
         wires: Mapping[str, WireTensor] | None
@@ -125,7 +151,7 @@ class Judge:
             return _tensors_mismatch({str(i): t for i, t in enumerate(option.outputs)}, tensors)
         if isinstance(option, expect.NamedOutputs):
             return _tensors_mismatch(option.outputs, tensors)
-        if isinstance(option, expect.Version):
+        if isinstance(option, expect.ExpectedVersion):
             matches = re.search(option.matches, fields["version"])
             return (
                 None

@@ -97,11 +97,11 @@ class RunLowering:
         outputs = []
         for part, read in enumerate(reads):
             action = read.action
-            wanted, reading = translator.wanted(translator.tensor(action), action.into, action.hold)
+            wanted, reading = translator.wanted_by(read, action)
             outputs.append({"position": action.output, **wanted})
             checks += (Check(read, {"": reading}, part),)
         if not reads:
-            for position, tensor in enumerate(translator.models[name].outputs or [None]):
+            for position, tensor in enumerate(translator.model(name).outputs or [None]):
                 outputs.append({"position": position, **translator.wanted(tensor)[0]})
         ordered = [inputs[position] for position in sorted(inputs)]
         request = {"op": "run", "on": name, "route": translator.route}
@@ -116,17 +116,17 @@ class RunLowering:
         )
 
     def _input_count(self, name: str) -> int:
-        model = self._translator.models[name]
+        model = self._translator.model(name)
         return len(model.inputs) if model.tensors else 1
 
     def _zeros(self, name: str) -> Inputs:
         zeros = {}
-        for position, tensor in enumerate(self._translator.models[name].inputs):
+        for position, tensor in enumerate(self._translator.model(name).inputs):
             dtype = numpy_type(buffer_type(tensor.dtype))
             array = np.full(tensor.shape, b"" if dtype.hasobject else 0, dtype)
             zeros[position] = encode_tensor(array, self._translator.scratch)
         return zeros
 
     def _require_stateless(self, step: Step) -> None:
-        if self._translator.models[step.action.on].stateful:
+        if self._translator.model(step.action.on).stateful:
             raise InexpressibleError("another run would change the model's state", step)

@@ -21,6 +21,8 @@ class Reading:
 
     dtype: str
     quantized: bool = False
+    shape: tuple[int, ...] | None = None
+    """As the model declares it."""
     callers: bool = False
     """It is the caller's own buffer, whose shape says nothing about the binding."""
 

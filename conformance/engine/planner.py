@@ -13,34 +13,37 @@ from conformance.spec.case import walk
 from conformance.spec.expectations import must_succeed
 from conformance.spec.verbs import BLOCKS
 from conformance.versions import in_range
-from conformance.vocabulary import RULED_OUT_BY_FEATURE, Route
+from conformance.vocabulary import RULED_OUT_BY_FEATURE, Kernels, Route
 
 _ALWAYS_ANSWERED = ("collect", "recall", "scribble")
 
 
-def make_plan(
-    case: Case, route: Route, driver: Handshake, scratch: Path, xnnpack: bool | None
-) -> tuple[Item, ...]:
-    """Raises InexpressibleError where the driver's handshake already rules the case out."""
-    heading = case.heading
-    if route not in driver.routes:
-        routes = ", ".join(case.allowed_routes())
-        raise InexpressibleError(f"the binding has none of the routes {routes}")
-    if lacking := [feature for feature in heading.requires if feature not in driver.features]:
-        raise InexpressibleError(f"the binding does not declare {lacking[0]}")
-    if excluded := [feature for feature in heading.unless if feature in driver.features]:
-        raise InexpressibleError(f"{RULED_OUT_BY_FEATURE} {excluded[0]}")
-    if not in_range(driver.runtime_version, heading.runtime):
-        raise InexpressibleError(f"the case needs TFLite {heading.runtime}")
-    return _Planner(driver, Translator(route, scratch, xnnpack)).items(case.steps, False)
+class Planner:
+    """For one run of one case, which may come in parts."""
 
-
-class _Planner:
-    def __init__(self, driver: Handshake, translator: Translator) -> None:
+    def __init__(
+        self, driver: Handshake, route: Route, scratch: Path, kernels: Kernels | None
+    ) -> None:
+        translator = Translator(route, scratch, kernels)
         self.ops = {*driver.ops, *_ALWAYS_ANSWERED}
-        self.translator = translator
+        self.driver, self.translator = driver, translator
         only_run = "run" in self.ops and "invoke" not in self.ops
         self.lowering = RunLowering(translator) if only_run else None
+
+    def plan(self, case: Case) -> tuple[Item, ...]:
+        """Raises InexpressibleError where the driver's handshake already rules the case out."""
+        heading, driver, route = case.heading, self.driver, self.translator.route
+        if route not in driver.routes:
+            routes = ", ".join(case.allowed_routes())
+            raise InexpressibleError(f"the binding has none of the routes {routes}")
+        features = driver.features_on(route)
+        if lacking := [feature for feature in heading.requires if feature not in features]:
+            raise InexpressibleError(f"the binding does not declare {lacking[0]}")
+        if excluded := [feature for feature in heading.unless if feature in features]:
+            raise InexpressibleError(f"{RULED_OUT_BY_FEATURE} {excluded[0]}")
+        if not in_range(driver.runtime_version, heading.runtime):
+            raise InexpressibleError(f"the case needs TFLite {heading.runtime}")
+        return self.items(case.steps, False)
 
     def items(self, steps: Sequence[Step], in_attempt: bool) -> tuple[Item, ...]:
         items: list[Item] = []
@@ -57,6 +60,12 @@ class _Planner:
         verb, lowering = step.verb, self.lowering
         if verb in BLOCKS:
             return [self.block(step, in_attempt)]
+        if (
+            verb == "open"
+            and not self.driver.reference_kernels
+            and (step.action.chosen_kernels or self.translator.kernels) == "reference"
+        ):
+            raise InexpressibleError("the binding has no reference kernels", step)
         if verb == "dispose":
             return self.dispose(step)
         if verb == "overwrite":

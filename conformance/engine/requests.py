@@ -11,8 +11,8 @@ from conformance.protocol.requests import Message
 from conformance.protocol.tensors import encode_tensor
 from conformance.spec import Step, actions
 from conformance.spec.data import Buffer
-from conformance.spec.expectations import Info, Observe
-from conformance.vocabulary import InfoField, Route
+from conformance.spec.expectations import ExpectedInfo, Keep, Observe
+from conformance.vocabulary import InfoField, Kernels, Route
 
 Translation = tuple[Message, dict[str, Reading]]
 
@@ -20,12 +20,15 @@ Translation = tuple[Message, dict[str, Reading]]
 class Translator:
     """Translates the steps of one case in order, remembering what its names stand for."""
 
-    def __init__(self, route: Route, scratch: Path, xnnpack: bool | None) -> None:
-        self.route, self.scratch, self.xnnpack = route, scratch, xnnpack
-        self.models: dict[str, ModelSummary] = {}
+    def __init__(self, route: Route, scratch: Path, kernels: Kernels | None) -> None:
+        self.route, self.scratch, self.kernels = route, scratch, kernels
+        self._models: dict[str, Path] = {}
         self.files = ModelFiles(scratch)
         self._handles: dict[str, TensorSummary | None] = {}
         self._held: dict[str, Reading] = {}
+
+    def model(self, name: str) -> ModelSummary:
+        return summarize(self._models[name])
 
     def exchange(self, step: Step) -> Exchange:
         request: Message = {"op": step.verb}
@@ -56,22 +59,32 @@ class Translator:
         elif dequantize or tensor is None:
             reading = Reading("float32")
         else:
-            reading = Reading(buffer_type(tensor.dtype), tensor.quantization is not None)
+            reading = Reading(
+                buffer_type(tensor.dtype), tensor.quantization is not None, tensor.shape
+            )
         if hold:
             self._held[hold] = reading
         return {"dtype": reading.dtype, **message}, reading
+
+    def wanted_by(self, step: Step, read: actions.Read) -> tuple[Message, Reading]:
+        keep = step.expect[0]
+        if isinstance(keep, Keep) and keep.dtype:
+            dtype = buffer_type(keep.dtype)
+            return {"dtype": dtype}, Reading(dtype)
+        return self.wanted(self.tensor(read), read.into, read.hold, read.dequantize)
 
     def tensor(self, action: actions.OnTensor) -> TensorSummary | None:
         kind, which = action.target
         if isinstance(which, str):
             return self._handles[which]
-        model = self.models[action.on]
+        model = self.model(action.on)
         tensors = {"input": model.inputs, "output": model.outputs, "index": model.tensors}[kind]
         return tensors[which] if -len(tensors) <= which < len(tensors) else None
 
     def _open(self, step: Step) -> Translation:
         action: actions.Open = step.action
-        self.models[action.name] = summarize(action.model)
+        self._models[action.name] = action.model
+        kernels = action.chosen_kernels or self.kernels
         return _given(
             on=action.name,
             model=str(self.files.opened_from[action.name]),
@@ -79,7 +92,8 @@ class Translator:
             share=action.share,
             hold=action.hold,
             threads=action.threads,
-            xnnpack=self.xnnpack if action.xnnpack is None else action.xnnpack,
+            xnnpack=kernels and kernels == "xnnpack",
+            reference_kernels=kernels == "reference" or None,
         ), {}
 
     def _release(self, step: Step) -> Translation:
@@ -94,7 +108,7 @@ class Translator:
         return {"name": step.action.name}, {}
 
     def _info(self, step: Step) -> Translation:
-        asked = {f for o in step.expect if isinstance(o, Info) for f in o.model_fields_set}
+        asked = {f for o in step.expect if isinstance(o, ExpectedInfo) for f in o.model_fields_set}
         if any(isinstance(option, Observe) for option in step.expect):
             # Some bindings reach the byte size only through the data, which may not be there.
             asked = set(get_args(InfoField)) - {"nbytes"}
@@ -109,7 +123,7 @@ class Translator:
 
     def _read(self, step: Step) -> Translation:
         read: actions.Read = step.action
-        wanted, reading = self.wanted(self.tensor(read), read.into, read.hold, read.dequantize)
+        wanted, reading = self.wanted_by(step, read)
         return {"route": self.route, **wanted}, {"": reading}
 
     def _recall(self, step: Step) -> Translation:
@@ -120,7 +134,7 @@ class Translator:
 
     def _run(self, step: Step) -> Translation:
         action: actions.Run = step.action
-        columns = self.models[action.on].outputs, action.into, action.hold
+        columns = self.model(action.on).outputs, action.into, action.hold
         outputs, readings = [], {}
         for position in range(max(1, *map(len, columns))):
             row: list[Any] = [c[position] if position < len(c) else None for c in columns]
@@ -131,7 +145,7 @@ class Translator:
 
     def _call(self, step: Step) -> Translation:
         action: actions.Call = step.action
-        signature = self.models[action.on].signatures.get(action.key)
+        signature = self.model(action.on).signatures.get(action.key)
         outputs, readings = {}, {}
         for name, tensor in signature.outputs.items() if signature else ():
             outputs[name], readings[name] = self.wanted(tensor, hold=action.hold.get(name))

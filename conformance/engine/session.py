@@ -2,31 +2,38 @@
 
 import hashlib
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+import psutil
 
 from conformance.backends import BackendOptions, Launch, registry
 from conformance.backends.supervisor import Supervisor
-from conformance.engine.executor import execute
-from conformance.engine.judge import Judge
-from conformance.engine.plan import InexpressibleError
-from conformance.engine.planner import make_plan
-from conformance.engine.verdict import Mismatch, Verdict
+from conformance.engine.computed import Computed
+from conformance.engine.trial import Trial
+from conformance.engine.verdict import Verdict
 from conformance.errors import SetupError
 from conformance.known import KnownFailure, KnownFailures
 from conformance.results.model import BackendInfo, Incident, Observation, Result
 from conformance.settings import BackendChoice, Settings, command_line
-from conformance.spec import Case
+from conformance.spec import Case, CaseBuilder
 from conformance.vocabulary import Route
 
 
 @dataclass(frozen=True)
 class _Trial:
-    verdict: Verdict
+    computed: Computed
     observations: list[Observation] = field(default_factory=list)
-    output: str = ""
     ran_before: list[str] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.computed.verdict
+
+    @property
+    def output(self) -> str:
+        return self.computed.output
 
 
 def launch_for(choice: BackendChoice, heap_check: bool = False) -> Launch:
@@ -79,7 +86,8 @@ class Session:
             name=self.choice.label,
             library_sha256=_file_hash(driver.library),
             capabilities={key: getattr(driver, key) for key in ("ops", "routes", "features")},
-            **driver.model_dump(exclude={"protocol", "ops", "routes", "features"}),
+            **driver.model_dump(include=set(BackendInfo.model_fields)),
+            kernels=self.settings.kernels_of(self.choice),
         )
 
     def routes(self, case: Case) -> list[Route]:
@@ -109,6 +117,53 @@ class Session:
         self._supervisor.count(verdict.outcome)
         return verdict
 
+    def compute(self, case: Case) -> Computed:
+        """What the backend gives for a case from a `CaseBuilder`."""
+        return self.start(case)()
+
+    def start(self, case: Case) -> Callable[[], Computed]:
+        """`compute` in two halves: the driver works until the function returned is called.
+
+        Call it before the session is given anything else to do.
+        """
+        route = self.routes(case)[0]
+        trial = self._trial(route)
+        trial.begin(case)
+        return lambda: self._finish(trial, f"{case.id}@{route}", _is_harmless).computed
+
+    def stream(self, parts: Iterable[Case]) -> Iterator[Computed]:
+        """Run the parts as one case, and give what each computed before the next is asked for.
+
+        It ends with the first that is not ok. A failure to close comes as one more.
+        """
+        route = self.driver.routes[0]
+        trial, key = self._trial(route), f"built@{route}"
+        is_open = False
+        try:
+            for part in parts:
+                trial.begin(part, is_last=False)
+                computed = self._finish(trial, key, _is_harmless).computed
+                is_open = computed.ok
+                yield computed
+                if not is_open:
+                    return
+                del computed
+        except BaseException:
+            if is_open:
+                self._discard()
+            raise
+        trial.begin(CaseBuilder().case())
+        if not (closing := self._finish(trial, key, _is_harmless).computed).ok:
+            yield closing
+
+    def restart(self) -> None:
+        """Give the next case a fresh process."""
+        self._retire(only_if_used=True)
+
+    def processes(self) -> list[psutil.Process]:
+        """The driver and its descendants, for measuring."""
+        return self._supervisor.process().family()
+
     def _try(
         self,
         case: Case,
@@ -117,32 +172,39 @@ class Session:
         folder: Path | None,
         survives: Callable[[Verdict], bool] = lambda verdict: verdict.outcome == "unsupported",
     ) -> _Trial:
-        supervisor, settings = self._supervisor, self.settings
-        supervisor.clear_scratch()
-        try:
-            plan = make_plan(case, route, self.driver, supervisor.scratch, settings.xnnpack)
-            process = supervisor.process()
-        except InexpressibleError as error:
-            return _Trial(Verdict("unsupported", error.step, Mismatch(str(error))))
-        except SetupError as error:
-            return _Trial(Verdict("error", None, Mismatch(str(error))))
-
-        process.take_output()
-        judge = Judge(route, supervisor.scratch, folder)
-        try:
-            verdict = execute(plan, process, judge, settings.timeout, supervisor.scratch, survives)
-        except BaseException:
-            self._ran = []
-            supervisor.discard()
-            raise
-        observations = list(judge.observations.values())
-        if entry is None and (verdict.outcome == "pass" or survives(verdict)):
-            if self._ran[-1:] != [key := f"{case.id}@{route}"]:
-                self._ran.append(key)
-            return _Trial(verdict, observations)
+        trial = self._trial(route, folder)
+        trial.begin(case)
         # A known fault may have corrupted the process even where the case passed.
-        ran_before, self._ran = self._ran, []
-        return _Trial(verdict, observations, supervisor.discard(), ran_before)
+        return self._finish(trial, f"{case.id}@{route}", survives, is_suspect=entry is not None)
+
+    def _trial(self, route: Route, folder: Path | None = None) -> Trial:
+        return Trial(self._supervisor, route, self.settings.kernels_of(self.choice), folder)
+
+    def _finish(
+        self,
+        trial: Trial,
+        key: str,
+        survives: Callable[[Verdict], bool],
+        *,
+        is_suspect: bool = False,
+    ) -> _Trial:
+        try:
+            computed = trial.finish(survives)
+        except BaseException:
+            self._discard()
+            raise
+        if not trial.used_process:
+            return _Trial(computed)
+        if not is_suspect and (computed.ok or survives(computed.verdict)):
+            if self._ran[-1:] != [key]:
+                self._ran.append(key)
+            return _Trial(computed, trial.observations)
+        ran_before = self._ran
+        return _Trial(replace(computed, output=self._discard()), trial.observations, ran_before)
+
+    def _discard(self) -> str:
+        self._ran = []
+        return self._supervisor.discard()
 
     def _retire(self, *, only_if_used: bool = False) -> None:
         if self._ran or not only_if_used:

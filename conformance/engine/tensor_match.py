@@ -1,5 +1,7 @@
 """Comparing a result with an expected tensor."""
 
+import math
+
 import numpy as np
 
 from conformance.elements import Array, type_name
@@ -44,14 +46,32 @@ def tensor_mismatch(
     return _element_mismatch(expected, wanted, got)
 
 
+def as_array(received: Received, expected_shape: tuple[int, ...] | None) -> Array | Mismatch:
+    """Where the binding gives no shape: the expected or the declared one if it fits, else flat."""
+    dtype = received.reading.dtype
+    if received.dtype not in (None, dtype):
+        return Mismatch(OTHER_ELEMENT_TYPE, dtype, received.dtype)
+    got = received.elements(dtype)
+    if got is None:
+        return Mismatch(f"the result is not {dtype} elements", dtype, _size(received))
+    if received.shape is not None and math.prod(received.shape) != got.size:
+        return Mismatch(f"the result has {got.size} elements, but the shape {list(received.shape)}")
+    for shape in received.shape, expected_shape, received.reading.shape:
+        if shape is not None and math.prod(shape) == got.size and min(shape, default=0) >= 0:
+            return got.reshape(shape)
+    return got
+
+
 def _element_mismatch(expected: ExpectedTensor, wanted: Array, got: Array) -> Mismatch | None:
     flat, by_bits = wanted.reshape(-1), expected.hex is not None
     if got.size <= _CHUNK and not got.dtype.hasobject and flat.tobytes() == got.tobytes():
         return None
     count, first = 0, list[int]()
+    each = expected.tolerance.of_each() if expected.tolerance else None
     for start in range(0, got.size, _CHUNK):
         pair = flat[start : start + _CHUNK], got[start : start + _CHUNK]
-        equal = _same_bits(*pair) if by_bits else _close(*pair, expected.tolerance)
+        further = 0 if each is None else each[start : start + _CHUNK]
+        equal = _same_bits(*pair) if by_bits else _close(*pair, expected.tolerance, further)
         differing = np.flatnonzero(~equal)
         count += differing.size
         first += (differing[: _SHOWN - len(first)] + start).tolist()
@@ -80,9 +100,10 @@ def _same_bits(wanted: Array, got: Array) -> Array:
     return np.asarray(same.reshape(got.size, -1).all(axis=1))
 
 
-def _close(wanted: Array, got: Array, tolerance: Tolerance | None) -> Array:
+def _close(wanted: Array, got: Array, tolerance: Tolerance | None, further: Array | int) -> Array:
     if got.dtype.kind == "c":
-        return _close(wanted.real, got.real, tolerance) & _close(wanted.imag, got.imag, tolerance)
+        real = _close(wanted.real, got.real, tolerance, further)
+        return real & _close(wanted.imag, got.imag, tolerance, further)
     if got.dtype.kind in "biuO" and (tolerance is None or got.dtype.kind in "bO"):
         return np.asarray(wanted == got)
     with np.errstate(invalid="ignore", over="ignore"):
@@ -97,7 +118,8 @@ def _close(wanted: Array, got: Array, tolerance: Tolerance | None) -> Array:
             error = np.abs(got - wanted)
             equal = (wanted == got) | (np.isnan(wanted) & np.isnan(got))
         if tolerance:
-            equal |= np.isfinite(wanted) & (error <= tolerance.abs + tolerance.rel * np.abs(wanted))
+            allowed = tolerance.abs + tolerance.rel * np.abs(wanted) + further
+            equal |= (np.isfinite(wanted) & (error <= allowed)) | np.isinf(further)
     return np.asarray(equal)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from conformance.results.model import Difference
 from conformance.spec import Step
-from conformance.vocabulary import FailureKind, Outcome
+from conformance.vocabulary import FailureKind, Outcome, ReasonCode
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,10 @@ class Mismatch:
     expected: str | None = None
     observed: str | None = None
     difference: Difference | None = None
+    code: ReasonCode | None = None
+    subject: str | None = None
+    refusal: str | None = None
+    exit: str | None = None
 
 
 @dataclass(frozen=True)

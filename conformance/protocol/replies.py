@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from conformance import limits
+from conformance.limits import TENSOR_RANK
+from conformance.protocol.declarations import Impossible, Limit, Precondition
 from conformance.vocabulary import Feature, Route
 
 
@@ -20,7 +21,7 @@ class WireTensor(_Message):
     """Row-major little-endian elements in `data` (base64) or `file`, or base64 `strings`."""
 
     dtype: str | None = None
-    shape: Annotated[list[int], Field(max_length=limits.TENSOR_RANK)] | None = None
+    shape: Annotated[list[int], Field(max_length=TENSOR_RANK)] | None = None
     data: str | None = None
     file: str | None = None
     strings: list[str] | None = None
@@ -54,7 +55,16 @@ class Handshake(_Message):
     ops: list[str]
     routes: Annotated[list[Route], Field(min_length=1)]
     features: list[Feature] = []
+    route_features: dict[Route, list[Feature]] = {}
+    reference_kernels: bool = False
+    limits: list[Limit] = []
+    preconditions: list[Precondition] = []
+    impossible: list[Impossible] = []
+    platform: str | None = None
     notes: str | None = None
+
+    def features_on(self, route: Route) -> list[Feature]:
+        return [*self.features, *self.route_features.get(route, ())]
 
 
 class Reply(_Message):
@@ -62,6 +72,7 @@ class Reply(_Message):
     status: Literal["ok", "refused", "unsupported", "error"]
     message: str = ""
     guards: str | None = None
+    seconds: float | None = None
     hello: Handshake | None = None
     version: str | None = None
     inputs: int | None = None

@@ -77,6 +77,7 @@ class Open(_OnInterpreter):
     hold: NotRequired[str]
     threads: NotRequired[int]
     xnnpack: NotRequired[bool]
+    reference_kernels: NotRequired[bool]
 
 
 class Simple(_OnInterpreter):

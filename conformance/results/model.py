@@ -4,7 +4,17 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from conformance.vocabulary import FailureKind, Level, Outcome
+from conformance.protocol.declarations import Impossible, Limit, Precondition
+from conformance.vocabulary import (
+    Blame,
+    FailureKind,
+    InterpreterState,
+    Kernels,
+    Level,
+    Misuse,
+    Outcome,
+    ReasonCode,
+)
 
 FORMAT_VERSION = 1
 
@@ -24,6 +34,12 @@ class BackendInfo(_Part):
     capabilities: dict[str, list[str]]
     """The driver's `ops`, `routes` and `features`."""
     notes: str | None = None
+    kernels: Kernels | None = None
+    """Those that were asked for, where a case does not choose."""
+    platform: str | None = None
+    limits: list[Limit] = []
+    preconditions: list[Precondition] = []
+    impossible: list[Impossible] = []
 
 
 class StepInfo(_Part):
@@ -34,6 +50,27 @@ class StepInfo(_Part):
     verb: str
     text: str
     expect: str | None = None
+    arguments: dict[str, Any] = {}
+    """By their names in a spec, with `on` and `as` filled in, and buffers without elements."""
+    may_refuse: bool = False
+    """The step, or an `attempt` around it, allows a refusal."""
+    state: InterpreterState | None = None
+    """Of the step's interpreter, just before the step."""
+    misuses: list[Misuse] = []
+    """What is wrong with the call, the gravest first."""
+
+
+class TensorInfo(_Part):
+    name: str
+    dtype: str
+    shape: list[int]
+
+
+class ModelInfo(_Part):
+    file: str
+    """As `open` steps name it in their arguments."""
+    inputs: list[TensorInfo]
+    outputs: list[TensorInfo]
 
 
 class CaseInfo(_Part):
@@ -42,6 +79,7 @@ class CaseInfo(_Part):
     file: str
     line: int
     steps: list[StepInfo]
+    models: list[ModelInfo] = []
 
 
 class DifferingElement(_Part):
@@ -87,6 +125,21 @@ class Result(_Part):
     level: Level
     outcome: Outcome
     kind: FailureKind | None = None
+    code: ReasonCode | None = None
+    subject: str | None = None
+    """What the code is about: a field, an output, what leaked, a feature, a limit or a misuse."""
+    refusal: str | None = None
+    """The binding's own message, where the deciding step was refused."""
+    exit: str | None = None
+    """How a crashed driver ended: the name of a signal, or a status."""
+    blame: Blame | None = None
+    """Whose the failure is. Every failed result has one."""
+    fault: str | None = None
+    """The catalogued fault of the runtime that this is."""
+    misuse: Misuse | None = None
+    """The misuse that the failure follows from, if any."""
+    documented: str | None = None
+    """Where the binding states the limit, or tells its users to avoid the misuse."""
     known: bool = False
     """A known-failures entry covers this outcome."""
     unstable: bool = False
@@ -96,7 +149,9 @@ class Result(_Part):
     """How the outcome contradicts that entry."""
     fails_run: bool = False
     step: int | None = None
-    """The number of the step that decided the outcome."""
+    """The number of the step that decided the outcome; for a misuse, the misused call."""
+    seen_at: int | None = None
+    """The step where a wrongly accepted misuse showed, if that is another."""
     message: str | None = None
     expected: str | None = None
     observed: str | None = None
@@ -120,6 +175,8 @@ class Incident(_Part):
 
     backend: str
     message: str
+    case: str | None = None
+    """The `id@route` that failed in the shared process and passed alone, if one did."""
     ran_before: list[str]
     """The cases that the process had run, as `id@route`."""
     stderr: str | None = None

@@ -1,14 +1,14 @@
-"""The arguments of each verb."""
+"""What a step does: a class for each verb, which holds its arguments."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, StrictBool, StrictInt, StrictStr, field_validator, model_validator
 from typing_extensions import Self
 
 from conformance import limits
 from conformance.spec.checking import Strict
-from conformance.spec.data import Buffer, ExistingFile, Name
-from conformance.vocabulary import Releasable
+from conformance.spec.data import AnyCase, Buffer, ExistingFile, Name
+from conformance.vocabulary import Kernels, Releasable
 
 # Wrong numbers are the point of many cases; these bounds only keep them within JSON parsers.
 Int32 = Annotated[StrictInt, Field(ge=-(2**31), lt=2**31)]
@@ -20,8 +20,12 @@ def _exactly_one(action: Strict, *keys: str) -> None:
         raise ValueError(f"give exactly one of {', '.join(keys)}")
 
 
-class NoArguments(Strict):
-    pass
+class Version(Strict):
+    verb: ClassVar = "version"
+
+
+class Collect(Strict):
+    verb: ClassVar = "collect"
 
 
 class OnInterpreter(Strict):
@@ -46,10 +50,12 @@ class OnTensor(OnInterpreter):
 
 
 class Open(Strict):
+    verb: ClassVar = "open"
     model: ExistingFile
     name: Name = Field("main", alias="as")
     source: Literal["path", "bytes"] | None = Field(None, alias="from")
     threads: Int32 | None = None
+    kernels: Annotated[Kernels, AnyCase] | None = None
     xnnpack: StrictBool | None = None
     share: Name | None = None
     hold: Name | None = None
@@ -65,21 +71,64 @@ class Open(Strict):
         return name
 
     @model_validator(mode="after")
-    def _holds_bytes(self) -> Self:
+    def _consistent(self) -> Self:
+        if self.kernels and self.xnnpack is not None:
+            raise ValueError("give either kernels or xnnpack, not both")
         if self.hold and self.source != "bytes":
             raise ValueError("hold needs 'from: bytes'")
         return self
 
+    @property
+    def chosen_kernels(self) -> Kernels | None:
+        if self.xnnpack is None:
+            return self.kernels
+        return "xnnpack" if self.xnnpack else "builtin"
+
+
+class Close(OnInterpreter):
+    verb: ClassVar = "close"
+
+
+class Dispose(OnInterpreter):
+    verb: ClassVar = "dispose"
+
+
+class Allocate(OnInterpreter):
+    verb: ClassVar = "allocate"
+
+
+class Invoke(OnInterpreter):
+    verb: ClassVar = "invoke"
+
+
+class Reset(OnInterpreter):
+    verb: ClassVar = "reset"
+
+
+class Race(OnInterpreter):
+    verb: ClassVar = "race"
+
+
+class Counts(OnInterpreter):
+    verb: ClassVar = "counts"
+
+
+class Signatures(OnInterpreter):
+    verb: ClassVar = "signatures"
+
 
 class Overwrite(OnInterpreter):
+    verb: ClassVar = "overwrite"
     truncate: StrictBool = False
 
 
 class Release(OnInterpreter):
+    verb: ClassVar = "release"
     what: Releasable
 
 
 class Find(OnInterpreter):
+    verb: ClassVar = "find"
     input: StrictStr | None = None
     output: StrictStr | None = None
 
@@ -90,20 +139,27 @@ class Find(OnInterpreter):
 
 
 class Handle(OnTensor):
+    verb: ClassVar = "handle"
     name: Name = Field(alias="as")
 
 
+class Info(OnTensor):
+    verb: ClassVar = "info"
+
+
 class Resize(OnInterpreter):
+    verb: ClassVar = "resize"
     input: Int32
     shape: Annotated[tuple[Int64, ...], Field(max_length=limits.TENSOR_RANK)]
     strict: StrictBool = False
 
 
 class Write(Buffer, OnTensor):
-    pass
+    verb: ClassVar = "write"
 
 
 class Read(OnTensor):
+    verb: ClassVar = "read"
     into: Buffer | None = None
     hold: Name | None = None
     dequantize: StrictBool = False
@@ -113,26 +169,47 @@ class Held(Strict):
     name: Name
 
 
+class Recall(Held):
+    verb: ClassVar = "recall"
+
+
+class Scribble(Held):
+    verb: ClassVar = "scribble"
+
+
 class Run(OnInterpreter):
+    verb: ClassVar = "run"
     inputs: tuple[Buffer, ...]
     into: tuple[Buffer, ...] = ()
     hold: tuple[Name, ...] = ()
 
 
 class Call(OnInterpreter):
+    verb: ClassVar = "call"
     key: StrictStr
     inputs: dict[str, Buffer]
     hold: dict[str, Name] = Field(default_factory=dict)
 
 
 class Attempt(Strict):
-    pass
+    verb: ClassVar = "attempt"
 
 
 class Repeat(Strict):
+    verb: ClassVar = "repeat"
     times: Annotated[StrictInt, Field(ge=1)]
 
 
 class Leak(Strict):
+    verb: ClassVar = "leak"
     cycles: Annotated[StrictInt, Field(ge=4)]
     bytes: Annotated[StrictInt, Field(ge=1)]
+
+
+Block = Attempt | Repeat | Leak
+Plain = Allocate | Invoke | Reset | Close | Race | Counts | Signatures
+Request = (
+    Plain | Version | Collect | Open | Release | Find | Handle | Info | Resize | Write | Read
+) | (Recall | Scribble | Run | Call)
+"""The actions that are one request of the protocol, under the same name."""
+Action = Request | Block | Dispose | Overwrite

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StrictStr, field_validator
+from pydantic import Field, StrictBool, StrictStr, field_validator
 
 from conformance.paths import SPECS
+from conformance.spec.actions import Action
 from conformance.spec.checking import Strict, VersionRange, one_or_many
 from conformance.spec.data import AnyCase
 from conformance.spec.expectations import Expectation
@@ -22,9 +23,7 @@ _ID_CHARACTERS = set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012345
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    verb: str
-    action: Any
-    """An instance of the verb's class in `actions`."""
+    action: Action
     expect: Expectation
     number: int
     """Its place in the case, from 1, counting the steps inside blocks."""
@@ -33,6 +32,11 @@ class Step:
     written: dict[str, Any]
     """The step as the file has it, without the steps of a block."""
     steps: tuple["Step", ...] = ()
+    timed: bool = False
+
+    @property
+    def verb(self) -> str:
+        return self.action.verb
 
     @property
     def text(self) -> str:
@@ -62,6 +66,7 @@ class Heading(Strict):
     requires: _Features = ()
     unless: _Features = ()
     runtime: VersionRange | None = None
+    optional: StrictBool = False
 
     @field_validator("id")
     @classmethod

@@ -62,6 +62,18 @@ _AnyShape = BeforeValidator(
 )
 
 
+def _load_array(file: Path, dtype: str | None) -> Array:
+    if file.stat().st_size > limits.TENSOR_BYTES + limits.INLINE_BYTES:
+        raise ValueError(f"{file.name} is past the limit of {limits.TENSOR_BYTES:,} bytes")
+    try:
+        array: Array = np.lib.format.open_memmap(file, mode="r")  # type: ignore[no-untyped-call,unused-ignore]
+    except Exception as error:  # numpy's header parser raises many kinds.
+        raise ValueError(f"{file.name} is not a .npy file of numbers: {error}") from None
+    if array.dtype.kind not in "biufc" or dtype not in (None, type_name(array.dtype)):
+        raise ValueError(f"{file.name} holds {array.dtype}, not {dtype or 'numbers'}")
+    return np.asarray(array, array.dtype.newbyteorder("="))
+
+
 class Ramp(Strict):
     start: Number = 0
     step: Number = 1
@@ -118,6 +130,8 @@ class Elements(Strict):
 
     def array(self, default_dtype: str | None = None) -> Array:
         """Raises ValueError if the elements do not fit `default_dtype`."""
+        if isinstance(self.values, np.ndarray):
+            return self.values
         dtype = self.dtype or default_dtype
         literal = self._literal(dtype)
         if self.fill is not None:
@@ -130,7 +144,7 @@ class Elements(Strict):
     def _literal(self, dtype: str | None) -> Array:
         """The elements that the spec spells out; for `fill` and `ramp`, not the whole tensor."""
         if self.file:
-            return self._shaped(self._load(self.file))
+            return self._shaped(_load_array(self.file, self.dtype))
         assert dtype is not None
         if self.hex is not None:
             data, target = bytes.fromhex(self.hex), numpy_type(dtype)
@@ -152,17 +166,6 @@ class Elements(Strict):
             raise ValueError(f"elements of shape {list(array.shape)} do not fit {list(self.shape)}")
         return array.reshape(self.shape)
 
-    def _load(self, file: Path) -> Array:
-        if file.stat().st_size > limits.TENSOR_BYTES + limits.INLINE_BYTES:
-            raise ValueError(f"{file.name} is past the limit of {limits.TENSOR_BYTES:,} bytes")
-        try:
-            array: Array = np.lib.format.open_memmap(file, mode="r")  # type: ignore[no-untyped-call,unused-ignore]
-        except Exception as error:  # numpy's header parser raises many kinds.
-            raise ValueError(f"{file.name} is not a .npy file of numbers: {error}") from None
-        if array.dtype.kind not in "biufc" or self.dtype not in (None, type_name(array.dtype)):
-            raise ValueError(f"{file.name} holds {array.dtype}, not {self.dtype or 'numbers'}")
-        return np.asarray(array, array.dtype.newbyteorder("="))
-
 
 class Buffer(Elements):
     """What a caller passes, which need not suit the tensor."""
@@ -180,6 +183,11 @@ class Buffer(Elements):
 class Tolerance(Strict):
     abs: Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)] = 0
     rel: Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)] = 0
+    each: ExistingFile | None = None
+
+    def of_each(self) -> Array | None:
+        """The further error that each element may have, flat."""
+        return None if self.each is None else _load_array(self.each, None).reshape(-1)
 
 
 class ExpectedTensor(Elements):
@@ -195,4 +203,8 @@ class ExpectedTensor(Elements):
     def _comparable(self) -> Self:
         if self.tolerance and (self.hex is not None or self.dtype == "string"):
             raise ValueError("a tolerance applies to numbers, not to hex or strings")
+        if self.tolerance and (each := self.tolerance.of_each()) is not None:
+            count = self.array("complex128").size
+            if each.size != count or each.dtype.kind not in "iuf" or not (each >= 0).all():
+                raise ValueError(f"tolerance: each must hold {count} numbers, none below zero")
         return self

@@ -13,7 +13,7 @@ from conformance.spec.data import AnyCase, ExpectedTensor, Name
 Scale = Annotated[float, Field(strict=True, ge=-3e38, le=3e38)]
 
 
-class Version(Strict):
+class ExpectedVersion(Strict):
     matches: Name
 
     @field_validator("matches")
@@ -26,16 +26,16 @@ class Version(Strict):
         return pattern
 
 
-class Counts(Strict):
+class ExpectedCounts(Strict):
     inputs: StrictInt | None = None
     outputs: StrictInt | None = None
 
 
-class Position(Strict):
+class ExpectedPosition(Strict):
     position: StrictInt
 
 
-class Info(Strict):
+class ExpectedInfo(Strict):
     name: StrictStr | None = None
     index: StrictInt | None = None
     dtype: Annotated[TensorType, AnyCase] | None = None
@@ -62,7 +62,7 @@ class SignatureNames(Strict):
     outputs: tuple[StrictStr, ...]
 
 
-class Signatures(Strict):
+class ExpectedSignatures(Strict):
     signatures: dict[str, SignatureNames]
 
 
@@ -83,7 +83,18 @@ class Observe:
     """Anything but a crash will do."""
 
 
-Alternative = Accepted | Observe | Strict
+@dataclass(frozen=True)
+class Keep:
+    """The step succeeds, and its results go back to the program that built the case."""
+
+    dtype: str | None = None
+    shape: tuple[int, ...] | None = None
+
+
+Fields = ExpectedCounts | ExpectedPosition | ExpectedInfo | ExpectedSignatures
+Written = ExpectedTensor | Outputs | NamedOutputs | ExpectedVersion | Fields
+"""What a spec can say of a step's result."""
+Alternative = Accepted | Observe | Keep | Refused | Written
 Expectation = tuple[Alternative, ...]
 """The alternatives, of which one must hold. Most steps have just one."""
 

@@ -7,7 +7,7 @@ from conformance.spec import actions
 from conformance.spec.case import Step, walk
 from conformance.spec.checking import Checker
 from conformance.spec.data import Buffer
-from conformance.spec.expectations import Info, expected_tensors
+from conformance.spec.expectations import ExpectedInfo, expected_tensors
 
 
 def check_references(steps: Sequence[Step], checker: Checker) -> None:
@@ -83,4 +83,4 @@ class _Names:
 
 
 def _gets_quantization(option: object) -> bool:
-    return isinstance(option, Info) and None not in (option.scale, option.zero_point)
+    return isinstance(option, ExpectedInfo) and None not in (option.scale, option.zero_point)

@@ -57,7 +57,7 @@ class StepParser:
             expect = self.expectation(verb, written["expect"], line_of(written, "expect", line))
         if action is None:
             return None
-        return Step(verb, action, expect, number, line, len(inside), written_here, body)
+        return Step(action, expect, number, line, len(inside), written_here, body)
 
     def verb(self, written: Any, line: int) -> str | None:
         if not isinstance(written, dict):

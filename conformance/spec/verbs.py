@@ -3,45 +3,45 @@
 from dataclasses import dataclass
 
 from conformance.spec import actions, expectations
-from conformance.spec.checking import Strict
 from conformance.spec.data import ExpectedTensor
 
 
 @dataclass(frozen=True)
 class Verb:
-    arguments: type[Strict]
-    result: type[Strict] | None = None
+    arguments: type[actions.Action]
+    result: type[expectations.Written] | None = None
     shorthand: str | None = None
     """The argument that may be given alone, as in `release: model`."""
 
 
-VERBS = {
-    "version": Verb(actions.NoArguments, expectations.Version),
-    "open": Verb(actions.Open, shorthand="model"),
-    "overwrite": Verb(actions.Overwrite),
-    "release": Verb(actions.Release, shorthand="what"),
-    "collect": Verb(actions.NoArguments),
-    "close": Verb(actions.OnInterpreter),
-    "dispose": Verb(actions.OnInterpreter),
-    "allocate": Verb(actions.OnInterpreter),
-    "invoke": Verb(actions.OnInterpreter),
-    "reset": Verb(actions.OnInterpreter),
-    "race": Verb(actions.OnInterpreter),
-    "counts": Verb(actions.OnInterpreter, expectations.Counts),
-    "find": Verb(actions.Find, expectations.Position),
-    "handle": Verb(actions.Handle),
-    "info": Verb(actions.OnTensor, expectations.Info),
-    "resize": Verb(actions.Resize),
-    "write": Verb(actions.Write),
-    "read": Verb(actions.Read, ExpectedTensor),
-    "recall": Verb(actions.Held, ExpectedTensor, shorthand="name"),
-    "scribble": Verb(actions.Held, shorthand="name"),
-    "run": Verb(actions.Run, expectations.Outputs),
-    "signatures": Verb(actions.OnInterpreter, expectations.Signatures),
-    "call": Verb(actions.Call, expectations.NamedOutputs),
-    "attempt": Verb(actions.Attempt, shorthand="steps"),
-    "repeat": Verb(actions.Repeat),
-    "leak": Verb(actions.Leak),
-}
+_TABLE = (
+    Verb(actions.Version, expectations.ExpectedVersion),
+    Verb(actions.Open, shorthand="model"),
+    Verb(actions.Overwrite),
+    Verb(actions.Release, shorthand="what"),
+    Verb(actions.Collect),
+    Verb(actions.Close),
+    Verb(actions.Dispose),
+    Verb(actions.Allocate),
+    Verb(actions.Invoke),
+    Verb(actions.Reset),
+    Verb(actions.Race),
+    Verb(actions.Counts, expectations.ExpectedCounts),
+    Verb(actions.Find, expectations.ExpectedPosition),
+    Verb(actions.Handle),
+    Verb(actions.Info, expectations.ExpectedInfo),
+    Verb(actions.Resize),
+    Verb(actions.Write),
+    Verb(actions.Read, ExpectedTensor),
+    Verb(actions.Recall, ExpectedTensor, shorthand="name"),
+    Verb(actions.Scribble, shorthand="name"),
+    Verb(actions.Run, expectations.Outputs),
+    Verb(actions.Signatures, expectations.ExpectedSignatures),
+    Verb(actions.Call, expectations.NamedOutputs),
+    Verb(actions.Attempt, shorthand="steps"),
+    Verb(actions.Repeat),
+    Verb(actions.Leak),
+)
+VERBS = {verb.arguments.verb: verb for verb in _TABLE}
 BLOCKS = ("attempt", "repeat", "leak")
 MOVE_DATA = ("write", "read", "run", "call")

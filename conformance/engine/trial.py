@@ -1,0 +1,72 @@
+"""One run of one case on a driver process, from its plan to its verdict."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from conformance.backends.supervisor import Supervisor
+from conformance.engine.computed import Computed
+from conformance.engine.executor import Execution
+from conformance.engine.judge import Judge
+from conformance.engine.plan import InexpressibleError
+from conformance.engine.planner import Planner
+from conformance.engine.verdict import Mismatch, Verdict
+from conformance.errors import SetupError
+from conformance.results.model import Observation
+from conformance.spec import Case
+from conformance.vocabulary import Kernels, Route
+
+
+class Trial:
+    """The case may come in parts. For each, the driver works between `begin` and `finish`."""
+
+    def __init__(
+        self,
+        supervisor: Supervisor,
+        route: Route,
+        kernels: Kernels | None,
+        tensor_folder: Path | None = None,
+    ) -> None:
+        supervisor.clear_scratch()
+        self._supervisor = supervisor
+        self._planner = Planner(supervisor.handshake, route, supervisor.scratch, kernels)
+        self._judge = Judge(route, supervisor.scratch, tensor_folder)
+        self._execution: Execution | None = None
+        self._not_begun: Verdict | None = None
+
+    @property
+    def used_process(self) -> bool:
+        return self._execution is not None
+
+    @property
+    def observations(self) -> list[Observation]:
+        return list(self._judge.observations.values())
+
+    def begin(self, part: Case, *, is_last: bool = True) -> None:
+        try:
+            plan = self._planner.plan(part)
+        except InexpressibleError as error:
+            if self._execution is None:
+                self._not_begun = Verdict("unsupported", error.step, Mismatch(str(error)))
+                return
+            plan = (error,)
+        try:
+            self._execution = self._execution or self._start()
+        except SetupError as error:
+            self._not_begun = Verdict("error", None, Mismatch(str(error), code="not-run"))
+        else:
+            self._execution.begin(plan, is_last=is_last)
+
+    def finish(self, survives: Callable[[Verdict], bool]) -> Computed:
+        if self._execution is None:
+            assert self._not_begun is not None
+            return Computed(self._not_begun)
+        judge, execution = self._judge, self._execution
+        computed = Computed(execution.finish(survives), judge.reads, judge.calls, execution.seconds)
+        judge.reads, judge.calls, execution.seconds = {}, {}, {}
+        return computed
+
+    def _start(self) -> Execution:
+        supervisor = self._supervisor
+        process = supervisor.process()
+        process.take_output()
+        return Execution(process, self._judge, supervisor.timeout, supervisor.scratch)

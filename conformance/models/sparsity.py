@@ -59,7 +59,7 @@ def expand(
     sizes = [split_shape[axis] for axis in order]
     positions = np.zeros(1, np.int64)
     for level, size in zip(levels, sizes, strict=True):
-        if level.segments is None:
+        if level.segments is None or level.indices is None:
             positions = (positions[:, np.newaxis] * size + np.arange(size)).reshape(-1)
         else:
             positions = np.repeat(positions, np.diff(level.segments)) * size + level.indices

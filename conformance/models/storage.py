@@ -35,7 +35,7 @@ def stored_elements(data: Array, dtype: str) -> Array:
         # Moving each to the top of a byte and back extends its sign.
         shifts = np.arange(8 - bits, -1, -bits, dtype=np.uint8)
         on_top = (data[:, np.newaxis] << shifts).view(target)
-        return on_top.reshape(-1) >> target.type(8 - bits)
+        return np.asarray(on_top.reshape(-1) >> target.type(8 - bits))
     return data[: len(data) - len(data) % target.itemsize].view(target)
 
 

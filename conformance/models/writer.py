@@ -21,6 +21,7 @@ def build_model(
     external_weights: bool = False,
     schema_version: int = 3,
     converter_versions: bool = False,
+    metadata: Mapping[str, bytes] | None = None,
 ) -> bytes:
     """The first graph is the main one. `external_weights` puts constants after the flatbuffer.
 
@@ -30,13 +31,17 @@ def build_model(
         graphs = tuple(map(_with_converter_versions, graphs))
     constants = [t for graph in graphs for t in graph.tensors if t.data is not None]
     weights = [_stored_bytes(tensor) for tensor in constants]
+
+    def flatbuffer(weights_at: int | None) -> bytes:
+        writer = _Writer(graphs, constants)
+        return writer.model(weights, weights_at, schema_version, metadata or {})
+
     if not external_weights:
-        return _Writer(graphs, constants).model(weights, None, schema_version)
+        return flatbuffer(None)
 
     # Offsets are fixed-width fields, so a first pass with any offset gives the flatbuffer's size.
-    size = len(_padded(_Writer(graphs, constants).model(weights, _ALIGNMENT, schema_version)))
-    flatbuffer = _Writer(graphs, constants).model(weights, size, schema_version)
-    return b"".join(_padded(part) for part in (flatbuffer, *weights))
+    size = len(_padded(flatbuffer(_ALIGNMENT)))
+    return b"".join(_padded(part) for part in (flatbuffer(size), *weights))
 
 
 def _with_converter_versions(graph: Graph) -> Graph:
@@ -65,19 +70,30 @@ class _Writer(TableWriter):
         self.buffer_of = {tensor: number for number, tensor in enumerate(constants, start=1)}
         self.codes = list(dict.fromkeys(_code(op) for graph in graphs for op in graph.operators))
 
-    def model(self, weights: Sequence[bytes], external_at: int | None, version: int) -> bytes:
+    def model(
+        self,
+        weights: Sequence[bytes],
+        external_at: int | None,
+        version: int,
+        metadata: Mapping[str, bytes],
+    ) -> bytes:
         signatures = [
             self.signature(number, graph)
             for number, graph in enumerate(self.graphs)
             if graph.signature
         ]
+        buffers, entries = self.buffers(weights, external_at), []
+        for name, data in metadata.items():
+            entries.append(self.table("Metadata", name=name, buffer=len(buffers)))
+            buffers.append(self.table("Buffer", data=data))
         root = self.table(
             "Model",
             version=version,
-            buffers=self.tables(self.buffers(weights, external_at)),
+            buffers=self.tables(buffers),
             operator_codes=self.tables([self.operator_code(*code) for code in self.codes]),
             subgraphs=self.tables([self.subgraph(graph) for graph in self.graphs]),
             signature_defs=self.tables(signatures) if signatures else None,
+            metadata=self.tables(entries) if entries else None,
         )
         return self.finish(root)
 

@@ -1,4 +1,4 @@
-"""The meanings of the operators that round nothing, on examples worked out from their definitions."""
+"""The operators that round nothing, on examples worked out from their definitions."""
 
 import numpy as np
 import pytest

@@ -22,6 +22,7 @@ from conformance.models import (
 from conformance.models.graph import Signature
 from conformance.paths import TESTDATA
 from reference_binding import Interpreter, Model
+from reference_binding import Options as InterpreterOptions
 
 WEIGHTS = np.array([[0, 0, 0, 0], [1, 2, 0, 0], [0, 0, 0, 3], [0, 0, 0, 0]], np.float32)
 SPARSITIES = {
@@ -33,7 +34,7 @@ SPARSITIES = {
 
 
 def outputs_of(content, *inputs):
-    with Interpreter(Model(content)) as interpreter:
+    with Interpreter(Model(content), InterpreterOptions(xnnpack=False)) as interpreter:
         return [output.tolist() for output in interpreter.run(*inputs)]
 
 
@@ -110,7 +111,8 @@ def test_converter_versions(activations, weights, scales, version):
 @pytest.mark.parametrize("external", [False, True])
 @pytest.mark.parametrize("attach", [bytes, with_metadata_files])
 def test_an_opened_model_gives_its_inner_tensors_too(external, attach):
-    content = attach(build_model(scaled_and_negated(), external_weights=external))
+    graph, metadata = scaled_and_negated(), {"TFLITE_METADATA": b"about"}
+    content = attach(build_model(graph, external_weights=external, metadata=metadata))
     opened, x = with_outputs(content, {0: [1]}), np.array([1, 10], np.float32)
     assert outputs_of(opened, x) == [[-2, -30], [2, 30]]
     with Interpreter(Model(opened)) as interpreter:

@@ -9,9 +9,18 @@ import pkgutil
 from conformance.evaluator.call import Context, Value
 from conformance.evaluator.evaluation import evaluate, evaluate_graph
 from conformance.evaluator.registry import MEANINGS
-from conformance.evaluator.truth import Truth, Uncovered
+from conformance.evaluator.truth import Truth, Uncovered, Undefined
 
-__all__ = ["COVERED", "Context", "Truth", "Uncovered", "Value", "evaluate", "evaluate_graph"]
+__all__ = [
+    "COVERED",
+    "Context",
+    "Truth",
+    "Uncovered",
+    "Undefined",
+    "Value",
+    "evaluate",
+    "evaluate_graph",
+]
 
 # Importing a family of operators registers its meanings.
 for _module in pkgutil.iter_modules(__path__):

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from conformance.elements import Array
-from conformance.evaluator.truth import Truth, Uncovered, is_float, widened
+from conformance.evaluator.truth import Truth, Undefined, is_float, widened
 from conformance.models.graph import Graph, Operator, Quantization, Tensor
+
+_HANDED_ON = "It is handed on from an operator whose result is known only within a bound."
 
 Value = Array | Truth
 """What a tensor holds: known exactly, or only within a bound."""
@@ -64,11 +66,28 @@ class Operand:
         return real
 
     @property
+    def value(self) -> Value:
+        """To hand on to a subgraph or a variable, with its doubt."""
+        if self.doubt is None:
+            return self.data
+        return Truth(widened(self.data), self.doubt, self.dtype, _HANDED_ON)
+
+    @property
     def error(self) -> Array | None:
         """`doubt` in the units of `real`."""
         if self.doubt is None or not self.quantized:
             return self.doubt
         return np.asarray(self.doubt * spread(self.tensor, self.data.ndim)[0])
+
+    @property
+    def error_or_zero(self) -> Array:
+        error = self.error
+        return np.zeros(self.shape) if error is None else error
+
+    @property
+    def whole(self) -> bool:
+        """Whether it holds plain integers or bools."""
+        return not self.quantized and not is_float(self.dtype)
 
 
 @dataclass(frozen=True)
@@ -80,7 +99,7 @@ class Call:
     def __getitem__(self, position: int) -> Operand:
         operand = self.optional(position)
         if operand is None:
-            raise Uncovered(f"it lacks input {position}")
+            raise Undefined(f"it lacks input {position}")
         return operand
 
     def optional(self, position: int) -> Operand | None:
@@ -89,6 +108,10 @@ class Call:
     def option(self, name: str) -> Any:
         """The field or the schema's default; an enumeration's value by its name."""
         return self.operator.option(name)
+
+    @property
+    def activation(self) -> str:
+        return str(self.option("fused_activation_function"))
 
     @property
     def output(self) -> Tensor:

@@ -10,7 +10,7 @@ from conformance.elements import Array
 from conformance.evaluator.call import Call, Context, Operand, Value, spread
 from conformance.evaluator.registry import MEANINGS, Carry, Meaning
 from conformance.evaluator.rounding import TINY
-from conformance.evaluator.truth import Truth, Uncovered, is_float, limits, widened
+from conformance.evaluator.truth import Truth, Uncovered, Undefined, is_float, limits, widened
 from conformance.models.graph import Graph, Operator, Tensor
 
 _CARRIED = " The inputs are themselves known only within bounds, which are carried through."
@@ -33,7 +33,7 @@ def evaluate(
         with np.errstate(all="ignore"):
             return _carried(meaning, Call(operator, operands, context))
     except (ValueError, IndexError, ZeroDivisionError) as error:
-        raise Uncovered(f"its operands and options do not fit together ({error})") from error
+        raise Undefined(f"its operands and options do not fit together ({error})") from error
 
 
 def evaluate_graph(
@@ -86,12 +86,13 @@ def _centred(truth: Truth) -> tuple[Array, Array | None]:
     """The nearest array, and how far from it a right one may be."""
     data = truth.nearest()
     if not truth.bound.any():
-        return data, None
+        return np.asarray(data), None
     with np.errstate(all="ignore"):
         offset = np.nan_to_num(np.abs(widened(data) - widened(truth.value)), posinf=np.inf)
     doubt = np.asarray(truth.bound + offset)
     if not is_float(truth.dtype):
         doubt = np.asarray(np.floor(doubt))
+    doubt = np.broadcast_to(doubt, data.shape)
     return data, doubt if doubt.any() else None
 
 
@@ -114,7 +115,7 @@ def _carried(meaning: Meaning, call: Call) -> list[Truth]:
     doubtful = [each for each in call.operands if each and each.doubt is not None]
     if not doubtful or meaning.carry is Carry.OWN:
         return _truths(meaning, call)
-    counts = [each for each in doubtful if not each.quantized and not is_float(each.dtype)]
+    counts = [each for each in doubtful if each.whole]
     if meaning.carry is Carry.NEVER or (counts and meaning.carry is Carry.MOVED):
         raise Uncovered("its result jumps with an input that is known only within a bound")
     if meaning.carry is Carry.MOVED:

@@ -10,11 +10,17 @@ from conformance.elements import Array, buffer_type, numpy_type, type_name
 
 _FLOAT_TYPES = ("float16", "bfloat16", "float32", "float64", "complex64", "complex128")
 _SUB_BYTE = {"int2": (-2, 1), "int4": (-8, 7), "uint4": (0, 15)}
+# Past this, a bound is not a matter of the element's own size, so it goes into the absolute part.
+_RELATIVE = 2.0**-16
 _NOT_ROUNDED = "Nothing is rounded, so the result must be exact."
 
 
 class Uncovered(Exception):
     """The evaluator cannot say what is right here. The message gives the reason."""
+
+
+class Undefined(Uncovered):
+    """The operands have no right result, as with an index out of range."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +49,7 @@ class Truth:
         """Marks the elements that can be judged. The others may hold anything."""
         return np.broadcast_to(np.isfinite(self.bound), self.shape)
 
-    def unsettled_at(self, where: Array) -> "Truth":
+    def unsettled_at(self, where: Array | bool) -> "Truth":
         if not np.any(where):
             return self
         return Truth(self.value, np.where(where, np.inf, self.bound), self.dtype, self.why)
@@ -62,9 +68,10 @@ class Truth:
         if observed.shape != self.shape:
             raise ValueError(f"expected the shape {self.shape}, not {observed.shape}")
         with np.errstate(all="ignore"):
-            if not self.bound.any():
+            if self._is_exact():
                 both_nan = (observed != observed) & (self.value != self.value)
-                return np.where((observed == self.value) | both_nan, 0.0, np.inf)
+                right = (observed == self.value) | both_nan | np.isinf(self.bound)
+                return np.where(right, 0.0, np.inf)
             ratio = np.asarray(np.abs(widened(observed) - widened(self.value)) / self.bound)
             odd = ~np.isfinite(ratio)
             if odd.any():
@@ -78,6 +85,31 @@ class Truth:
         if observed.shape != self.shape:
             return math.inf
         return float(self.excess(observed).max(initial=0))
+
+    def tolerance(self) -> tuple[float, float]:
+        """An absolute and a relative tolerance around `nearest()` that allow every right array.
+
+        A spec has one pair for a whole tensor. It is infinite if any element is not settled.
+        """
+        if not self.settled.all():
+            return math.inf, 0.0
+        if not self.bound.any():
+            return 0.0, 0.0
+        nearest = widened(self.nearest())
+        finite = np.isfinite(nearest)
+        with np.errstate(all="ignore"):
+            reach = np.asarray(self.bound + np.abs(nearest - widened(self.value)))[finite]
+        if not is_float(self.dtype):
+            return float(np.floor(reach.max(initial=0))), 0.0
+        sizes = np.abs(nearest[finite])
+        large = sizes > 0
+        relative = _rounded_up(min(float((reach[large] / sizes[large]).max(initial=0)), _RELATIVE))
+        return _rounded_up(float((reach - relative * sizes).max(initial=0))), relative
+
+    def _is_exact(self) -> bool:
+        if self.value.dtype.kind in "fc":
+            return not self.bound.any()
+        return bool(((self.bound == 0) | np.isinf(self.bound)).all())
 
     def _is_right_anyway(self, observed: Array, value: Array, bound: Array) -> Array:
         """For elements whose error over bound is not a finite number."""
@@ -107,3 +139,11 @@ def limits(dtype: str) -> tuple[float, float]:
         largest = float(np.finfo("float32" if dtype == "bfloat16" else dtype).max)
         return -largest, largest
     return _SUB_BYTE.get(dtype) or (int(np.iinfo(dtype).min), int(np.iinfo(dtype).max))
+
+
+def _rounded_up(bound: float) -> float:
+    """To three digits, for the reader of a spec."""
+    if bound == 0:
+        return 0.0
+    exponent = math.floor(math.log10(bound)) - 2
+    return float(f"{math.ceil(bound / 10.0**exponent)}e{exponent}")

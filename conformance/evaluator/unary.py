@@ -1,0 +1,160 @@
+"""Functions of each element."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from conformance.elements import Array
+from conformance.evaluator.call import Call, scale_of
+from conformance.evaluator.registry import Carry, meaning
+from conformance.evaluator.rounding import APPROXIMATION, UNIT, counted, roundings, stored
+from conformance.evaluator.truth import Truth, Undefined, limits
+
+Function = Callable[[Array], Array]
+
+_APPROXIMATED = f"A fast approximation is allowed {APPROXIMATION} roundings' worth of error."
+_UNROUNDED: dict[str, Function] = {
+    "ABS": np.abs,
+    "NEG": np.negative,
+    "SIGN": np.sign,
+    "FLOOR": np.floor,
+    "CEIL": np.ceil,
+    "ROUND": np.rint,
+}
+_ROOTS_AND_LOG: dict[str, Function] = {
+    "SQRT": np.sqrt,
+    "RSQRT": lambda x: 1 / np.sqrt(x),
+    "LOG": np.log,
+}
+_TABLE_SEGMENTS = 512
+# In steps of 2^-15: from interpolating a table of step 1/24, and from rescaling its argument.
+_SIGMOID_TABLE_ERRORS = {"LOGISTIC": 2, "TANH": 5}
+
+
+def logistic(x: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-x)))
+
+
+@meaning(*_UNROUNDED)
+def _unrounded(call: Call) -> Truth:
+    x, function = call[0], _UNROUNDED[call.operator.name]
+    real = function(x.real)
+    if x.whole:
+        return counted(call.output, function(x.data), real)
+    truth = stored(call.output, real, 0, "Nothing is rounded.")
+    return truth.unsettled_at(call.operator.name == "SIGN" and np.isnan(real))
+
+
+@meaning("RELU", "RELU6", "RELU_N1_TO_1", "RELU_0_TO_1")
+def _relu(call: Call) -> Truth:
+    return stored(call.output, call[0].real, 0, "Clamping rounds nothing.", call.operator.name)
+
+
+@meaning("LEAKY_RELU")
+def _leaky_relu(call: Call) -> Truth:
+    x = call[0].real
+    real = np.where(x < 0, x * float(np.float32(call.option("alpha"))), x)
+    truth = stored(call.output, real, roundings(1) * np.abs(real), "The product is rounded once.")
+    return truth.unsettled_at(np.isnan(real))
+
+
+@meaning("SQUARE")
+def _square(call: Call) -> Truth:
+    real = call[0].real ** 2
+    return stored(call.output, real, roundings(1) * real, "The product is rounded once.")
+
+
+@meaning("HARD_SWISH")
+def _hard_swish(call: Call) -> Truth:
+    x = call[0].real
+    real = x * np.clip(x + 3, 0, 6) / 6
+    if call[0].quantized:
+        why = "The input and a factor of at most 1 are multiplied in 16-bit fixed point."
+        return stored(call.output, real, call[0].scale / 32 + np.abs(x) * 2.0**-13, why)
+    why = "The input is multiplied by a factor of at most 1, which takes three roundings."
+    error = roundings(4) * np.abs(np.maximum(x, -4))
+    # The product with 6 may come before the division.
+    return stored(call.output, real, error, why).unsettled_at(~(np.abs(x) < 2.0**125))
+
+
+@meaning("LOGISTIC", "TANH")
+def _sigmoid(call: Call) -> Truth:
+    name = call.operator.name
+    real = logistic(call[0].real) if name == "LOGISTIC" else np.tanh(call[0].real)
+    if call[0].dtype == "int16":
+        why = "A table with a step of 1/24 is interpolated, at an argument rescaled with 15 bits."
+        return stored(call.output, real, _SIGMOID_TABLE_ERRORS[name] * 2.0**-15, why)
+    return stored(call.output, real, roundings(APPROXIMATION), _APPROXIMATED)
+
+
+@meaning(*_ROOTS_AND_LOG)
+def _root_or_log(call: Call) -> Truth:
+    x, function = call[0], _ROOTS_AND_LOG[call.operator.name]
+    if x.quantized and call.operator.name != "LOG" and (x.real < 0).any():
+        raise Undefined("it takes the root of a negative quantized number")
+    real = function(x.real)
+    return _approximated(call, function, real, roundings(APPROXIMATION) * np.abs(real))
+
+
+@meaning("EXP")
+def _exp(call: Call) -> Truth:
+    x = call[0].real
+    real = np.exp(x)
+    # Changing the base rounds the exponent twice, and each counts |x| times.
+    count = APPROXIMATION + 2 * np.minimum(np.abs(x), 1000)
+    return _approximated(call, np.exp, real, count * UNIT * real)
+
+
+@meaning("ELU")
+def _elu(call: Call) -> Truth:
+    x = call[0].real
+    real = np.where(x < 0, np.expm1(x), x)
+    return stored(call.output, real, roundings(APPROXIMATION) * (x < 0), _APPROXIMATED)
+
+
+@meaning("GELU")
+def _gelu(call: Call) -> Truth:
+    from scipy.special import ndtr
+
+    def gelu(x: Array) -> Array:
+        if not call.option("approximate"):
+            return np.asarray(x * ndtr(x))
+        return x * logistic(math.sqrt(8 / math.pi) * (x + 0.044715 * x**3))
+
+    x = call[0].real
+    truth = _approximated(call, gelu, gelu(x), roundings(APPROXIMATION) * np.abs(x))
+    # The product with 1 + erf may come before the halving.
+    return truth.unsettled_at(~(np.abs(x) < 2.0**127))
+
+
+@meaning("SIN", "COS", carry=Carry.OWN)
+def _wave(call: Call) -> Truth:
+    x = call[0].real
+    real = np.sin(x) if call.operator.name == "SIN" else np.cos(x)
+    error = (APPROXIMATION + 2 * np.abs(x)) * UNIT + call[0].error_or_zero
+    why = f"{_APPROXIMATED} Taking away whole turns rounds the argument twice."
+    return stored(call.output, real, np.minimum(error, 2), why)
+
+
+def _approximated(call: Call, function: Function, real: Array, error: Array) -> Truth:
+    if call[0].dtype != "int16" or not call[0].quantized or call.operator.name == "SQRT":
+        return stored(call.output, real, error, _APPROXIMATED)
+    why = f"A kernel may interpolate a rounded table of {_TABLE_SEGMENTS} segments."
+    low, high = (end * scale_of(call.output) for end in limits("int16"))
+    # Building the table rounds twice, and stretches it by one step in 2^16.
+    error = np.abs(_from_table(call, function, low, high) - np.clip(real, low, high))
+    truth = stored(call.output, np.clip(real, low, high), error + 2 * scale_of(call.output), why)
+    return truth.unsettled_at(np.isnan(real))
+
+
+def _from_table(call: Call, function: Function, low: float, high: float) -> Array:
+    """What a table gives whose entries each give up half of their segment's error at its middle."""
+    first, last = limits("int16")
+    samples = function(np.linspace(first, last, 2 * _TABLE_SEGMENTS + 1) * call[0].scale)
+    outside = high if call.operator.name == "RSQRT" else low
+    samples = np.nan_to_num(samples, nan=outside, posinf=1e300, neginf=low)
+    entries, middles = samples[::2].copy(), samples[1::2]
+    entries[:-1] -= ((entries[:-1] + entries[1:]) / 2 - middles) / 2
+    positions = np.linspace(first, last + 1, _TABLE_SEGMENTS + 1)
+    return np.asarray(np.interp(call[0].data, positions, np.clip(entries, low, high)))

@@ -24,6 +24,9 @@ def evaluate(
         raise Uncovered("it is a custom operator")
     if operator.name not in MEANINGS:
         raise Uncovered("the evaluator has no meaning for it")
+    for tensor in (*operator.inputs, *operator.outputs):
+        if tensor and tensor.unread:
+            raise Uncovered(f"a tensor has {tensor.unread}")
     meaning, context = MEANINGS[operator.name], context or Context()
     operands = [
         None if tensor is None else _operand(tensor, value, context, meaning.carry)

@@ -20,7 +20,7 @@ LARGEST = limits("float32")[1]
 APPROXIMATION = 16
 """The roundings' worth of error (8 units in the last place) in a function such as exp."""
 
-ACTIVATIONS = {
+ACTIVATION_RANGES = {
     "NONE": (-math.inf, math.inf),
     "RELU": (0.0, math.inf),
     "RELU6": (0.0, 6.0),
@@ -54,14 +54,18 @@ def stored(
     A quantized result that is not `rescaled` is rounded once, to the nearest step.
     """
     real, error = np.asarray(real), np.asarray(error, np.float64)
-    if activation is not None and activation not in ACTIVATIONS:
-        raise Uncovered(f"kernels do not agree on the fused activation {activation}")
     if is_quantized(output):
         value, bound = _in_steps(output, real, error, activation or "NONE", rescaled)
         return Truth(value, bound, output.dtype, why + _RESCALED if rescaled else why)
     if output.dtype not in ("float32", "complex64"):
         raise Uncovered(f"no bound is derived for its arithmetic in plain {output.dtype}")
     return Truth(*_in_floats(real, error, activation), output.dtype, why)
+
+
+def activation_range(name: str) -> tuple[float, float]:
+    if name not in ACTIVATION_RANGES:
+        raise Uncovered(f"kernels do not agree on the fused activation {name}")
+    return ACTIVATION_RANGES[name]
 
 
 def selected(call: Call, real: Array, activation: str | None = None) -> Truth:
@@ -78,7 +82,7 @@ def counted(output: Tensor, exact: Array, estimate: Array, activation: str = "NO
     # Near the ends of int64, a float64 cannot tell whether a result fits.
     margin = 1 - 2.0**-40 if high > 2**53 else 1
     fits = (estimate >= low * margin) & (estimate <= high * margin)
-    floor, ceiling = ACTIVATIONS[activation]
+    floor, ceiling = activation_range(activation)
     exact = np.asarray(exact).astype(output.dtype)
     clamped = np.clip(exact, int(max(floor, low)), int(min(ceiling, high)))
     return Truth.exact(clamped, _OVERFLOW).unsettled_at(~fits)
@@ -118,7 +122,7 @@ def _in_floats(real: Array, error: Array, activation: str | None) -> tuple[Array
             return _saturated(real, bound, activation)
     if activation in (None, "NONE"):
         return real, bound
-    return _clamped(real, bound, *ACTIVATIONS[str(activation)], least=TINY)
+    return _clamped(real, bound, *activation_range(str(activation)), least=TINY)
 
 
 def _is_within(array: Array, limit: float) -> bool:
@@ -135,7 +139,7 @@ def _beside_infinities(real: Array, error: Array, bound: Array, *, clamped: bool
 
 def _saturated(real: Array, bound: Array, activation: str) -> tuple[Array, Array]:
     """With no limit, some kernels clamp to the largest float32, and others to infinity."""
-    low, high = np.clip(ACTIVATIONS[activation], -LARGEST, LARGEST)
+    low, high = np.clip(activation_range(activation), -LARGEST, LARGEST)
     value, bound = _clamped(real, bound, low, high, least=TINY)
     return value, np.where(np.abs(value) == LARGEST, np.fmax(bound, 2 * UNIT * LARGEST), bound)
 
@@ -151,7 +155,7 @@ def _in_steps(
     bound += error / scale + (1 if rescaled else _HALF_STEP)
     if not _is_within(bound, np.finfo(np.float64).max):
         bound = _beside_infinities(steps, error, bound, clamped=True)
-    ends = ACTIVATIONS[activation]
+    ends = activation_range(activation)
     low, high = (np.clip(end / scale + zero_point, *limits(output.dtype)) for end in ends)
     steps += zero_point
     return _clamped(steps, bound, low, high, least=_HALF_STEP)

@@ -29,3 +29,9 @@ class FileError(ConformanceError):
     def __init__(self, mistakes: Iterable[Mistake]) -> None:
         self.mistakes = sorted(set(mistakes))
         super().__init__("\n".join(map(str, self.mistakes)))
+
+
+def system_failure(error: OSError) -> str:
+    """A full disk or the like, in words that name the file if the system did."""
+    cause = error.strerror or str(error)
+    return f"{error.filename}: {cause}" if error.filename else cause

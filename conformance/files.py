@@ -1,6 +1,7 @@
 """Writing the user's files without ever leaving half of one."""
 
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -20,15 +21,24 @@ def check_writable(path: Path) -> None:
 
 
 def replace_file(path: Path, content: str | bytes) -> None:
+    """On a full disk the old file stays as it was, and the OSError names it."""
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
-    if _is_device(path):
-        path.write_bytes(data)
-        return
-    target = path.resolve()
+    try:
+        if _is_device(path):
+            path.write_bytes(data)
+        else:
+            _replace(path.resolve(), data)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def _replace(target: Path, data: bytes) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         draft.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

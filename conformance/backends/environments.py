@@ -3,24 +3,28 @@
 import os
 import subprocess
 import sys
+from importlib.metadata import distributions
 from pathlib import Path
 
+from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 from uv import find_uv_bin
 
+from conformance.backends import descriptions
 from conformance.backends.cache import cached_folder
 from conformance.backends.pip_settings import uv_settings
+from conformance.backends.scratch import scratch_folder
 from conformance.errors import SetupError
 
-DISTRIBUTIONS = {
-    "ctypes": "litert-lm-api",
-    "litert": "ai-edge-litert",
-    "tflite-runtime": "tflite-runtime",
-}
-"""Whose version it is in `--backend NAME==VERSION`."""
+DISTRIBUTIONS = descriptions.DISTRIBUTIONS
 
 # Earlier releases were built against numpy 1, but do not say so.
 _FIRST_FOR_NUMPY_2 = {"ai-edge-litert": Version("1.1.0"), "tflite-runtime": Version("2.17.0")}
+# These would make uv install something else, or somewhere else, than it is told.
+_OVERRIDING_VARIABLES = (
+    *("UV_OVERRIDE", "UV_CONSTRAINT", "UV_EXCLUDE", "UV_EXCLUDE_NEWER", "UV_NO_DEPS"),
+    *("UV_REQUIRE_HASHES", "UV_RESOLUTION", "UV_PROJECT", "UV_WORKING_DIR"),
+)
 _UNSATISFIABLE = "No solution found"
 
 
@@ -53,10 +57,27 @@ def environment_with(distribution: str, version: str, python: Path | None = None
             if _UNSATISFIABLE in str(error):
                 cause = _why_unavailable(distribution, release, python, str(error)) or cause
             raise SetupError(cause) from None
+        if not holds_release(folder):
+            installed = _installed_version(folder, distribution)
+            raise SetupError(
+                f"{distribution} {release} was asked for, but uv installed "
+                f"{installed or 'no version of it'}; look for an override in uv's own settings"
+            )
+
+    def holds_release(folder: Path) -> bool:
+        installed = _installed_version(folder, distribution)
+        return installed is not None and SpecifierSet(f"=={release}").contains(installed, True)
 
     # An environment does not outlive an upgrade of the Python that it was made from.
     inputs = [*requirements, str(base), str(base.stat().st_mtime_ns)]
-    return cached_folder(f"{distribution}-{release}", inputs, install)
+    return cached_folder(f"{distribution}-{release}", inputs, install, holds_release)
+
+
+def _installed_version(environment: Path, distribution: str) -> Version | None:
+    sites = [*environment.glob("lib/*/site-packages"), environment / "Lib" / "site-packages"]
+    for found in distributions(name=distribution, path=list(map(str, sites))):
+        return Version(found.version)
+    return None
 
 
 def python_in(environment: Path) -> Path:
@@ -116,15 +137,22 @@ def _uv_pip(command: str, python: Path, *arguments: str, text: str = "") -> str:
 
 
 def _uv(*arguments: str, text: str = "") -> str:
-    finished = subprocess.run(
-        [find_uv_bin(), "--color", "never", *arguments],
-        input=text,
-        env=uv_settings()[1],
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        check=False,
-    )
+    environment = {
+        name: value for name, value in uv_settings()[1].items() if name not in _OVERRIDING_VARIABLES
+    }
+    with scratch_folder() as project:
+        # An empty project of its own keeps uv from the user's, whose overrides would reach a cache
+        # that every project shares.
+        (project / "pyproject.toml").write_text("[tool.uv.workspace]\n", encoding="utf-8")
+        finished = subprocess.run(
+            [find_uv_bin(), "--color", "never", "--project", str(project), *arguments],
+            input=text,
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
     if finished.returncode != 0:
         raise _UvError(finished.stderr.strip())
     return finished.stdout

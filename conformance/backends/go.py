@@ -7,10 +7,9 @@ from pathlib import Path
 
 from conformance.backends.cache import cached_folder
 from conformance.backends.launch import BackendOptions, Launch
-from conformance.backends.library import choose_library
+from conformance.backends.library import choose_library, library_folder
 from conformance.backends.toolchain import (
     copy_files,
-    library_folder,
     loader_environment,
     require_tool,
     run_build,
@@ -20,7 +19,7 @@ from conformance.errors import SetupError
 from conformance.paths import DRIVERS
 
 _SOURCE = DRIVERS / "go"
-_MODULE = "github.com/mattn/go-tflite"
+MODULE = "github.com/mattn/go-tflite"
 _PROGRAM = "driver.exe" if sys.platform == "win32" else "driver"
 
 # The binding's XNNPACK package links to these, whose code a C library already has inside it.
@@ -40,7 +39,7 @@ def go(options: BackendOptions) -> Launch:
         copy_files(sources, _SOURCE, folder)
         if choice:
             run_build([tool, *choice], folder, {"GOWORK": "off"})
-        _compile(tool, folder, library, linked)
+        _compile(tool, folder, library)
 
     inputs: list[str | Path] = [settings, str(linked), *choice, *sources, *checkout_files]
     program = cached_folder("go", inputs, build) / _PROGRAM
@@ -52,33 +51,43 @@ def _choose_binding(options: BackendOptions) -> tuple[list[str], list[Path]]:
     if options.binding_source is None:
         if options.version is None:
             return [], []
-        return ["get", f"{_MODULE}@v{options.version.removeprefix('v')}"], []
+        return ["get", f"{MODULE}@v{options.version.removeprefix('v')}"], []
     if options.version is not None:
         raise SetupError("The go backend takes a version or --binding-source, but not both.")
     checkout = options.binding_source.resolve()
     if not (checkout / "go.mod").is_file():
-        raise SetupError(f"{checkout} has no go.mod, so it is not a checkout of {_MODULE}.")
+        raise SetupError(f"{checkout} has no go.mod, so it is not a checkout of {MODULE}.")
     files = source_files(checkout, "go.mod", "**/*.go", "**/*.[ch]")
-    return ["mod", "edit", f"-replace={_MODULE}={checkout}"], files
+    return ["mod", "edit", f"-replace={MODULE}={checkout}"], files
 
 
-def _compile(tool: str, folder: Path, library: Path, linked: Path) -> None:
+def _compile(tool: str, folder: Path, library: Path) -> None:
     compiler = run_build([tool, "env", "CC"], folder).strip()
     if " " not in compiler:
         require_tool(compiler, "The binding uses cgo: install a C compiler, or name one in $CC.")
-    for name in _XNNPACK_ARCHIVES:
-        (folder / name).write_bytes(_EMPTY_ARCHIVE)
     tags = "xnnpack" if b"TfLiteXNNPackDelegateCreate" in library.read_bytes() else ""
-    headers = folder / "gotflite" / "include"
-    environment = {
+    command = [tool, "build", "-mod=mod", "-buildvcs=false", f"-tags={tags}", "-o", _PROGRAM]
+    run_build([*command, "./gotflite"], folder, cgo_environment(library))
+
+
+def cgo_environment(library: Path) -> dict[str, str]:
+    """For building any program on the binding. It is the same for all, so Go's cache serves."""
+    include = _SOURCE / "gotflite" / "include"
+    headers = source_files(include, "**/*.h")
+
+    def gather(folder: Path) -> None:
+        copy_files(headers, include, folder)
+        for name in _XNNPACK_ARCHIVES:
+            (folder / name).write_bytes(_EMPTY_ARCHIVE)
+
+    folder, linked = cached_folder("cgo", headers, gather), library_folder(library)
+    return {
         "GOWORK": "off",
         "CGO_ENABLED": "1",
         # Last, so that TensorFlow's own headers win where the user names them.
-        "CGO_CFLAGS": f'{os.environ.get("CGO_CFLAGS", "-O2")} "-I{headers}"',
+        "CGO_CFLAGS": f'{os.environ.get("CGO_CFLAGS", "-O2")} "-I{folder}"',
         "CGO_LDFLAGS": f'"-L{linked}" "-L{folder}" {os.environ.get("CGO_LDFLAGS", "")}',
     }
-    flags = ["-mod=mod", "-buildvcs=false", f"-tags={tags}"]
-    run_build([tool, "build", *flags, "-o", _PROGRAM, "./gotflite"], folder, environment)
 
 
 def scaffold(destination: Path) -> str:

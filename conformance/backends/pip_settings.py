@@ -35,6 +35,9 @@ def uv_settings() -> tuple[list[str], dict[str, str]]:
         for key, variable in _VARIABLES.items()
         if settings.get(key)
     }
+    if settings.get("extra-index-url"):
+        # pip takes the best version of all indexes; uv would stop at the first that has the name.
+        variables["UV_INDEX_STRATEGY"] = "unsafe-best-match"
     no_index = configparser.RawConfigParser.BOOLEAN_STATES.get(settings.get("no-index", "").lower())
     return ["--no-index"] if no_index else [], {**variables, **os.environ}
 

@@ -2,9 +2,11 @@
 
 import importlib.util
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from pathlib import Path
 
-from conformance.backends.environments import DISTRIBUTIONS, environment_with, python_in
+from conformance.backends.descriptions import BUNDLED, Description
+from conformance.backends.environments import environment_with, python_in
 from conformance.backends.forks import ForkingLaunch
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library
@@ -20,65 +22,55 @@ _PINNED_ENVIRONMENT = {**_ENVIRONMENT, "PYTHONPATH": ""}
 _LIBRARY_SUFFIXES = (".so", ".dylib", ".dll")
 
 
-@dataclass(frozen=True)
-class Wheel:
+def _wheel(backend: Description, options: BackendOptions, hint: str = "") -> Launch:
     """One of Google's Python bindings, which carries its own runtime."""
-
-    distribution: str
-    package: str
-    availability: str = ""
-
-    def installed(self) -> bool:
-        return importlib.util.find_spec(self.package) is not None
-
-    def __call__(self, options: BackendOptions) -> Launch:
-        module = f"{self.package}.interpreter"
-        if options.version is not None:
-            if options.binding_source:
-                raise SetupError("give either a version or --binding-source, not both")
-            folder = environment_with(self.distribution, options.version, options.python)
-            pinned = replace(options, python=python_in(folder))
-            return ForkingLaunch(_command(module, pinned), _PINNED_ENVIRONMENT)
-        if not (options.python or options.binding_source or self.installed()):
-            raise SetupError(
-                f"{self.distribution} is not installed: pip install {self.distribution}"
-                + self.availability
-            )
-        return ForkingLaunch(_command(module, options), _ENVIRONMENT)
+    if options.version is not None:
+        if options.binding_source:
+            raise SetupError("give either a version or --binding-source, not both")
+        pinned = replace(options, python=python_in(_environment(backend, options)))
+        return ForkingLaunch(_command(backend, pinned), _PINNED_ENVIRONMENT)
+    if not (options.python or options.binding_source or importlib.util.find_spec(backend.package)):
+        name = backend.distribution
+        raise SetupError(f"{name} is not installed: pip install {name}{hint}")
+    return ForkingLaunch(_command(backend, options), _ENVIRONMENT)
 
 
-tflite_runtime = Wheel(
-    "tflite-runtime",
-    "tflite_runtime",
-    " 'numpy<2' (it has wheels only for Linux and Python up to 3.11)",
-)
-litert = Wheel("ai-edge-litert", "ai_edge_litert")
+def tflite_runtime(options: BackendOptions) -> Launch:
+    hint = " 'numpy<2' (it has wheels only for Linux and Python up to 3.11)"
+    return _wheel(BUNDLED["tflite-runtime"], options, hint)
+
+
+def litert(options: BackendOptions) -> Launch:
+    return _wheel(BUNDLED["litert"], options)
 
 
 def ctypes(options: BackendOptions) -> Launch:
+    backend = BUNDLED["ctypes"]
     if options.version is not None:
-        options = _with_released_library(options, options.version)
+        options = _with_released_library(backend, options)
     library = choose_library(options.library)
     environment = {**_ENVIRONMENT, LIBRARY_VARIABLE: str(library)}
-    return ForkingLaunch(_command("reference_binding", options), environment)
+    return ForkingLaunch(_command(backend, options), environment)
 
 
-def _with_released_library(options: BackendOptions, version: str) -> BackendOptions:
+def _with_released_library(backend: Description, options: BackendOptions) -> BackendOptions:
     if options.library:
         raise SetupError("give either a version or --library, not both")
-    distribution = DISTRIBUTIONS["ctypes"]
-    folder = environment_with(distribution, version, options.python)
+    folder = _environment(backend, options)
     for file in folder.glob("**/site-packages/litert_lm/*litert-lm.*"):
         if file.suffix in _LIBRARY_SUFFIXES:
             return replace(options, library=file, python=python_in(folder))
-    raise SetupError(f"{distribution} {version} holds no TFLite C library")
+    raise SetupError(f"{backend.distribution} {options.version} holds no TFLite C library")
 
 
-def _command(module: str, options: BackendOptions) -> list[str]:
-    command = [str(options.python or sys.executable), str(_START), module]
+def _environment(backend: Description, options: BackendOptions) -> Path:
+    return environment_with(str(backend.distribution), str(options.version), options.python)
+
+
+def _command(backend: Description, options: BackendOptions) -> list[str]:
+    command = [str(options.python or sys.executable), str(_START), str(backend.module)]
     if source := options.binding_source:
-        package = module.partition(".")[0]
-        if not (source / package / "__init__.py").is_file():
-            raise SetupError(f"--binding-source: {source} holds no package named {package}")
+        if not (source / backend.package / "__init__.py").is_file():
+            raise SetupError(f"--binding-source: {source} holds no package named {backend.package}")
         command.append(str(source))
     return command

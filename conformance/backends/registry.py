@@ -2,13 +2,14 @@
 
 import dataclasses
 import difflib
+import importlib.util
 import os
 import shlex
 import sys
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from conformance.backends import python
+from conformance.backends.descriptions import BUNDLED
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library
 from conformance.errors import SetupError
@@ -16,16 +17,6 @@ from conformance.protocol.framing import LIBRARY_VARIABLE
 
 ENTRY_POINT_GROUP = "tflite_conformance.backends"
 
-_BUNDLED = {
-    "ctypes": "python:ctypes",
-    "tflite-runtime": "python:tflite_runtime",
-    "litert": "python:litert",
-    "csharp-unity": "csharp:unity",
-    "csharp-tflitesharp": "csharp:tflitesharp",
-    "go": "go:go",
-    "java": "java:java",
-    "node": "node:node",
-}
 _HEAP_CHECKS = {
     "linux": {
         "LD_PRELOAD": "libc_malloc_debug.so.0",
@@ -38,8 +29,8 @@ _HEAP_CHECKS = {
 
 def known_backends() -> dict[str, EntryPoint]:
     bundled = {
-        name: EntryPoint(name, f"conformance.backends.{target}", ENTRY_POINT_GROUP)
-        for name, target in _BUNDLED.items()
+        name: EntryPoint(name, f"conformance.backends.{each.factory}", ENTRY_POINT_GROUP)
+        for name, each in BUNDLED.items()
     }
     plugged_in = {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
     return bundled | {name: point for name, point in plugged_in.items() if name not in bundled}
@@ -47,15 +38,19 @@ def known_backends() -> dict[str, EntryPoint]:
 
 def installed_python_backends(library: Path | None) -> list[str]:
     """What runs when no backend is named."""
-    wheels = {"tflite-runtime": python.tflite_runtime, "litert": python.litert}
-    installed = [name for name, wheel in wheels.items() if wheel.installed()]
+    installed = [
+        name
+        for name, each in BUNDLED.items()
+        if each.by_default and importlib.util.find_spec(each.package)
+    ]
     try:
         choose_library(library)
     except SetupError:
-        if library or os.environ.get(LIBRARY_VARIABLE) or not installed:
+        self_contained = [name for name in installed if "library" not in BUNDLED[name].options]
+        if library or os.environ.get(LIBRARY_VARIABLE) or not self_contained:
             raise
-        return installed
-    return ["ctypes", *installed]
+        return self_contained
+    return installed
 
 
 def launch_backend(name: str, options: BackendOptions) -> Launch:

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from conformance.backends.cache import cached_folder
 from conformance.errors import SetupError
 
 _OUTPUT_TAIL_LINES = 40
@@ -58,20 +57,6 @@ def copy_files(files: Sequence[Path], folder: Path, destination: Path) -> None:
         copy = destination / file.relative_to(folder)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
-
-
-def library_folder(library: Path) -> Path:
-    """A folder that holds `library` under the name that bindings link to: tensorflowlite_c."""
-
-    def link(folder: Path) -> None:
-        # Making a symbolic link takes a privilege on Windows.
-        if sys.platform == "win32":
-            shutil.copyfile(library, folder / "tensorflowlite_c.dll")
-        else:
-            suffix = "dylib" if sys.platform == "darwin" else "so"
-            (folder / f"libtensorflowlite_c.{suffix}").symlink_to(library)
-
-    return cached_folder("library", [str(library), str(library.stat().st_mtime_ns)], link)
 
 
 def loader_environment(folder: Path) -> dict[str, str]:

@@ -4,12 +4,13 @@ Exit status: 0 conforms, 1 does not, 2 the call, a file or the set-up is wrong, 
 """
 
 import importlib.util
-import signal
 from typing import Any
 
 import click
 
-from conformance.errors import ConformanceError
+from conformance.errors import ConformanceError, system_failure
+from conformance.interrupts import signals_interrupt
+from conformance.printable import printable
 
 WRONG_CALL, INTERRUPTED = 2, 130
 
@@ -18,7 +19,7 @@ _COMMANDS = [
     name
     for name in (
         *("run", "audit", "fuzz", "compare", "record", "bisect", "reproduce", "report"),
-        *("list", "doctor", "new-driver"),
+        *("list", "doctor", "new-driver", "library"),
     )
     if importlib.util.find_spec(f"{__name__}.{name.replace('-', '_')}")
 ]
@@ -40,16 +41,14 @@ class _Commands(click.Group):
         )
 
     def invoke(self, ctx: click.Context) -> Any:
-        # CI cancels a job with SIGTERM; drivers must be stopped and reports written then too.
-        # A shell starts background jobs with SIGINT ignored, but xdist stops its workers by it.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
         try:
-            return super().invoke(ctx)
-        except ConformanceError as error:
-            from conformance.printable import printable
-
-            click.echo(f"error: {printable(str(error))}", err=True)
+            with signals_interrupt():
+                return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on it.
+        except (ConformanceError, OSError) as error:
+            cause = system_failure(error) if isinstance(error, OSError) else str(error)
+            click.echo(f"error: {printable(cause)}", err=True)
             ctx.exit(WRONG_CALL)
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)

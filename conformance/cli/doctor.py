@@ -6,15 +6,15 @@ from typing import Any
 import click
 
 from conformance.backends.checkup import check_protocol
+from conformance.backends.descriptions import BUNDLED
 from conformance.backends.registry import known_backends
 from conformance.cli.options import choice_options, driver_options, make_settings
 from conformance.engine.session import Session, launch_for
 from conformance.errors import SetupError
 from conformance.known import KnownFailures
 from conformance.printable import printable
+from conformance.project import Project
 from conformance.settings import BackendChoice, Settings
-
-_PYTHON_BACKENDS = ("ctypes", "tflite-runtime", "litert")
 
 
 @click.command("doctor")
@@ -23,19 +23,19 @@ _PYTHON_BACKENDS = ("ctypes", "tflite-runtime", "litert")
 def doctor(backends: tuple[str, ...], drivers: tuple[str, ...], **flags: Any) -> None:
     """Start backends and say what is wrong. A driver's protocol is checked step by step.
 
-    With no backend named, it tries the Python ones and fails only if none starts.
+    With no backend named, it checks the project's. Where there are none, it tries the Python ones
+    and fails only if none starts.
     """
-    asked = bool(backends or drivers)
-    settings = make_settings(
-        backends=backends if asked else _PYTHON_BACKENDS, drivers=drivers, **flags
-    )
+    asked = bool(backends or drivers or Project().backends)
+    defaults = [name for name, each in BUNDLED.items() if each.by_default]
+    settings = make_settings(backends=backends if asked else defaults, drivers=drivers, **flags)
     healthy = [
         _check_driver(choice, settings) if choice.command else _check_start(choice, settings)
         for choice in settings.backends
     ]
     if not asked:
-        others = [name for name in known_backends() if name not in _PYTHON_BACKENDS]
-        click.echo(f"\nThese are built on first use; check one with --backend: {', '.join(others)}")
+        others = [name for name in known_backends() if name not in defaults]
+        click.echo(f"\nCheck one of the others with --backend: {', '.join(others)}")
     raise SystemExit(0 if (all if asked else any)(healthy) else 1)
 
 

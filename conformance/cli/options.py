@@ -6,10 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
-from conformance.backends.registry import installed_python_backends
 from conformance.project import Project
-from conformance.settings import DEFAULT_TIMEOUT, Settings, choose_backends
-from conformance.vocabulary import LEVELS, ROUTES
+from conformance.settings import DEFAULT_TIMEOUT, Settings
+from conformance.vocabulary import KERNELS, LEVELS, ROUTES, Kernels
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -39,20 +38,25 @@ choice_options = stacked(
     click.option("--driver", "drivers", multiple=True, metavar="COMMAND", help="Your own driver."),
 )
 
+kernel_options = stacked(
+    click.option("--kernels", type=click.Choice(KERNELS), help="For cases that choose none."),
+    click.option("--xnnpack/--no-xnnpack", default=None, help="--kernels xnnpack, or builtin."),
+)
+
 driver_options = stacked(
     click.option("--library", type=EXISTING_FILE, help="The TFLite C library to load."),
     click.option("--binding-source", type=EXISTING_FOLDER, help="The binding's own source."),
     click.option("--python", type=EXISTING_FILE, help="Run Python backends with this Python."),
-    click.option(
-        "--xnnpack/--no-xnnpack", default=None, help="For cases that do not choose their kernels."
-    ),
+    kernel_options,
     click.option(
         "--timeout",
         type=click.FloatRange(0, min_open=True),
         metavar="SECONDS",
         help=f"For each step. Default: {DEFAULT_TIMEOUT:g}.",
     ),
-    click.option("--heap-check", is_flag=True, help="Run drivers under a checking allocator."),
+    click.option(
+        "--heap-check/--no-heap-check", default=None, help="Run drivers under a checking allocator."
+    ),
     click.option("--trace", is_flag=True, help="Show requests and replies on stderr."),
 )
 
@@ -84,36 +88,24 @@ selection_options = stacked(
 
 def make_settings(
     *,
-    backends: Sequence[str] = (),
-    drivers: Sequence[str] = (),
-    library: Path | None = None,
-    binding_source: Path | None = None,
-    python: Path | None = None,
     known_failures: Sequence[Path] = (),
     no_known_failures: bool = False,
-    **others: Any,
+    kernels: Kernels | None = None,
+    xnnpack: bool | None = None,
+    **flags: Any,
 ) -> Settings:
-    """From the flags above, and then the project's settings.
-
-    `others` are fields of `Settings`. None leaves the default, and so does `specs=()`.
-    """
+    """From the flags above, and then the project's settings. See `Project.settings_with`."""
     if known_failures and no_known_failures:
         raise click.UsageError("--known-failures and --no-known-failures contradict each other")
-    project = Project()
-    defaults = project.settings
-    if not (backends or drivers):
-        backends = (
-            defaults.backends
-            or list(defaults.drivers)
-            or installed_python_backends(library or defaults.library)
-        )
-    choices = choose_backends(
-        backends, drivers, library=library, binding_source=binding_source, python=python
-    )
-    fields = defaults.model_dump(include={"level", "timeout", "known_failures"}, exclude_none=True)
-    fields |= {key: value for key, value in others.items() if value is not None}
-    if known_failures or no_known_failures:
-        fields["known_failures"] = known_failures
-    if "specs" in others and not others["specs"]:
-        fields["specs"] = project.specs
-    return Settings(backends=tuple(map(project.complete, choices)), **fields)
+    lists = known_failures if known_failures or no_known_failures else None
+    kernels = chosen_kernels(kernels, xnnpack)
+    return Project().settings_with(known_failures=lists, kernels=kernels, **flags)
+
+
+def chosen_kernels(kernels: Kernels | None, xnnpack: bool | None) -> Kernels | None:
+    if xnnpack is None:
+        return kernels
+    if kernels and (kernels == "xnnpack") != xnnpack:
+        flag = "--xnnpack" if xnnpack else "--no-xnnpack"
+        raise click.UsageError(f"--kernels {kernels} and {flag} contradict each other")
+    return kernels or ("xnnpack" if xnnpack else "builtin")

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from conformance import interrupts
 from conformance.cli import INTERRUPTED
 from conformance.cli.options import (
     EXISTING,
@@ -15,7 +16,7 @@ from conformance.cli.options import (
     selection_options,
 )
 from conformance.cli.outputs import Outputs, output_options
-from conformance.cli.runner import run_suite
+from conformance.cli.runner import run_cases
 from conformance.files import check_writable, replace_file
 from conformance.pytest_suite.suite_plugin import SuitePlugin
 from conformance.results.model import Report
@@ -50,8 +51,10 @@ def run(
         settings = make_settings(specs=specs, tensor_folder=tensor_folder, **flags)
         known_file = _file_to_rewrite(settings) if update_known_failures else None
         plugin = SuitePlugin(settings)
-        report = run_suite(plugin, keyword=keyword, workers=workers, exit_first=exitfirst)
-        outputs.write(report)
+        run_cases(plugin, keyword=keyword, workers=workers, exit_first=exitfirst)
+        with interrupts.held():
+            report = plugin.report()
+            outputs.write(report)
 
     stopped_at_failure = exitfirst and any(result.fails_run for result in report.results)
     if not (report.complete or stopped_at_failure):

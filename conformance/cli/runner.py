@@ -2,50 +2,55 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from conformance.backends.scratch import scratch_folder
 from conformance.errors import ConformanceError
+from conformance.pytest_suite import specs_only
 from conformance.pytest_suite.suite_plugin import SuitePlugin
 from conformance.results.model import Report, Result
 
 _ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
-_UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "logging", "warnings", "unraisableexception")
+_UNUSED_PLUGINS = (
+    *("cacheprovider", "faulthandler", "logging", "warnings", "unraisableexception"),
+    *("tmpdir", "threadexception", "doctest", "junitxml", "unittest"),
+)
 
 
 def run_suite(
     plugin: SuitePlugin, *, keyword: str | None = None, workers: int = 0, exit_first: bool = False
 ) -> Report:
     """An interrupted run returns what it has, marked incomplete."""
+    run_cases(plugin, keyword=keyword, workers=workers, exit_first=exit_first)
+    return plugin.report()
+
+
+def run_cases(plugin: SuitePlugin, *, keyword: str | None, workers: int, exit_first: bool) -> None:
+    """Leaves the results in the plugin, even after an interrupt."""
+    arguments = ["--noconftest", "--assert=plain", "--capture=no", "-p", specs_only.__name__]
+    arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
+    arguments += [f"-k={keyword}"] if keyword else []
+    arguments += ["--exitfirst"] if exit_first else []
+    if workers > 1:
+        arguments += ["-p", "xdist.plugin", "-p", "pytest_tflite_conformance", f"-n{workers}"]
     listener = _Listener()
-    with plugin.suite, tempfile.TemporaryDirectory() as folder, _isolated(), _progress(plugin):
-        ini = Path(folder, "pytest.ini")
-        ini.write_text("[pytest]\n")
-        arguments = [
-            folder,
-            "-c",
-            str(ini),
-            f"--rootdir={folder}",
-            "--noconftest",
-            "--assert=plain",
-        ]
-        arguments += ["--capture=no", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
-        arguments += [f"-k={keyword}"] if keyword else []
-        arguments += ["--exitfirst"] if exit_first else []
-        if workers > 1:
-            arguments += ["-p", "xdist.plugin", "-p", "conformance.plugin", f"-n{workers}"]
-        status = pytest.main(arguments, plugins=[plugin, listener])
+    try:
+        with plugin.suite, scratch_folder() as folder, _isolated(), _progress(plugin):
+            ini = folder / "pytest.ini"
+            ini.write_text("[pytest]\n")
+            status = pytest.main([*arguments, "-c", str(ini)], plugins=[plugin, listener])
+    except KeyboardInterrupt:
+        plugin.complete = False
+        return
     if status == pytest.ExitCode.USAGE_ERROR:
         raise ConformanceError(f"-k {keyword!r} cannot be parsed")
     if listener.errors:
-        raise ConformanceError("\n".join(listener.errors))
-    return plugin.report()
+        raise ConformanceError("\n".join(dict.fromkeys(listener.errors)))
 
 
 class _Listener:

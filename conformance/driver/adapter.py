@@ -1,8 +1,9 @@
 """What the loop asks of an adapter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any
 
 
@@ -40,6 +41,7 @@ class Adapter:
 
     Each is named for its request in docs/protocol.md. A `tensor` is whatever `Adapter.tensor`
     returned, and a `buffer` or `into` is a numpy array, nested lists or a memoryview, by route.
+    The attributes are the keys of `hello`.
     """
 
     binding: str
@@ -49,6 +51,11 @@ class Adapter:
     notes: str | None = None
     routes: Sequence[str] = ("array",)
     features: Sequence[str] = ()
+    route_features: Mapping[str, Sequence[str]] = MappingProxyType({})
+    reference_kernels: bool = False
+    limits: Sequence[Mapping[str, Any]] = ()
+    preconditions: Sequence[Mapping[str, str]] = ()
+    impossible: Sequence[Mapping[str, str]] = ()
 
     def version(self) -> str:
         raise UnsupportedError

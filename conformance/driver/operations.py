@@ -29,6 +29,10 @@ _ADAPTER_OPS = (
     *("version", "open", "close", "counts", "find", "handle", "info", "resize", "allocate"),
     *("invoke", "reset", "write", "read", "run", "signatures", "call"),
 )
+_DECLARED = (
+    *("binding", "binding_version", "runtime_version", "library", "notes", "routes", "features"),
+    *("reference_kernels", "limits", "preconditions", "impossible"),
+)
 _CHURN = [(2**power * quarters // 4, 8) for power in range(4, 15) for quarters in (4, 5, 6, 7)]
 _CHURN += [(2**power, 2) for power in range(15, 22)]
 
@@ -37,11 +41,11 @@ def handshake(adapter: Adapter) -> dict[str, Any]:
     ops = [op for op in _ADAPTER_OPS if getattr(type(adapter), op) is not getattr(Adapter, op)]
     ops += ["release"] if "open" in ops else []
     ops += ["race"] if "invoke" in ops and "close" in ops else []
-    described = ("binding", "binding_version", "runtime_version", "library", "notes")
     return {
         "protocol": framing.VERSION,
         "ops": ops,
-        **{key: getattr(adapter, key) for key in (*described, "routes", "features")},
+        **{key: getattr(adapter, key) for key in _DECLARED},
+        "route_features": dict(adapter.route_features),
     }
 
 

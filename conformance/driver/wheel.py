@@ -38,6 +38,8 @@ class WheelAdapter(Adapter):
         self.module = importlib.import_module(module_name)
         package = importlib.import_module(module_name.partition(".")[0])
         self.binding, self.binding_version = module_name, package.__version__
+        # The reference binding's drop-in has only the C API, which lacks those kernels.
+        self.reference_kernels = package.__name__ != "reference_binding"
         # ai-edge-litert has a numbering of its own, and does not say which TFLite it holds.
         if package.__name__ == "tflite_runtime":
             self.runtime_version = package.__version__
@@ -56,8 +58,12 @@ class WheelAdapter(Adapter):
         if "threads" in request:
             arguments["num_threads"] = request["threads"]
         if request.get("xnnpack") is False:
-            resolver = self.module.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-            arguments["experimental_op_resolver_type"] = resolver
+            resolvers = self.module.OpResolverType
+            arguments["experimental_op_resolver_type"] = (
+                resolvers.BUILTIN_REF
+                if request.get("reference_kernels")
+                else resolvers.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+            )
         with binding_call():
             interpreter = self.module.Interpreter(**arguments)
         return Opened(interpreter, bytes=arguments.get("model_content"))

@@ -8,7 +8,8 @@ import pytest
 
 from conformance.engine.session import Session
 from conformance.engine.suite import Suite, describe_case
-from conformance.errors import FileError
+from conformance.errors import FileError, system_failure
+from conformance.printable import printable
 from conformance.report.explain import explain
 from conformance.results.model import Result
 from conformance.spec import Case
@@ -41,6 +42,9 @@ class CaseItem(pytest.Item):
         super().__init__(**node)
         self.case, self.backend, self.route = case, backend, route
         self.result: Result | None = None
+        # Hooks in a conftest often take every item to be a function, which has these.
+        self.fixturenames: list[str] = []
+        self.funcargs: dict[str, object] = {}
         self.add_marker(pytest.mark.conformance)
         self.add_marker(getattr(pytest.mark, case.level))
 
@@ -50,16 +54,34 @@ class CaseItem(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.case.path, self.case.line - 1, self.name
 
-    def restate(self, report: pytest.TestReport) -> None:
+    def restate(self, report: pytest.TestReport, call: pytest.CallInfo[None]) -> None:
         """Give the report of the call the result's outcome, and the result for the controller."""
-        result = self.result
+        result, error = self.result, call.excinfo.value if call.excinfo else None
+        if isinstance(error, pytest.fail.Exception):
+            result = self._timed_out(error, call.duration)
+        elif isinstance(error, OSError):
+            report.longrepr = f"cannot write the files of a case: {system_failure(error)}"
+            self.session.shouldfail = report.longrepr
         if result is None:
             return
         vars(report)["tflite_result"] = result.model_dump_json(exclude_defaults=True)
         if result.fails_run:
             report.outcome, report.longrepr = "failed", explain(result, describe_case(self.case))
         elif result.outcome != "pass":
-            reason = f"unsupported: {result.message}"
+            reason = printable(f"unsupported: {result.message}")
             if result.failed:
-                report.wasxfail = reason = result.reason or f"advisory: {result.message}"
+                report.wasxfail = reason = printable(result.reason or f"advisory: {result.message}")
             report.outcome, report.longrepr = "skipped", (str(self.path), self.case.line, reason)
+
+    def _timed_out(self, error: BaseException, seconds: float) -> Result:
+        """A case never calls `pytest.fail` itself; pytest-timeout does, from a signal's handler."""
+        return Result(
+            id=self.case.id,
+            backend=self.backend.choice.label,
+            route=self.route,
+            level=self.case.level,
+            outcome="timeout",
+            message=f"pytest stopped the case: {error}",
+            fails_run=True,
+            seconds=round(seconds, 5),
+        )

@@ -1,44 +1,51 @@
 """From pytest's own command line, or an xdist controller's word, to a running suite."""
 
+from contextlib import ExitStack
+
 import pytest
 
 from conformance.errors import ConformanceError
 from conformance.files import check_writable
-from conformance.paths import SPECS
-from conformance.plugin import SUITE_PLUGIN
+from conformance.interrupts import signals_interrupt
+from conformance.project import Project
+from conformance.pytest_suite.node_ids import NodeIds
 from conformance.pytest_suite.suite_plugin import SuitePlugin
 from conformance.pytest_suite.summary import SummaryPlugin
-from conformance.settings import Settings, choose_backends
+from conformance.settings import Settings
 
 
 def register_suite(config: pytest.Config) -> None:
     from_controller = getattr(config, "workerinput", {}).get("tflite_settings")
     json_file = config.getoption("tflite_json")
+    until_the_end = ExitStack()
+    config.add_cleanup(until_the_end.close)
+    until_the_end.enter_context(signals_interrupt())
+    node_ids = NodeIds(config)
     try:
         if from_controller:
             plugin = SuitePlugin(Settings.model_validate_json(from_controller))
         else:
             if json_file:
                 check_writable(json_file)
-            plugin = SuitePlugin(_settings(config))
+            plugin = SuitePlugin(_settings(config, by_id=bool(node_ids.wanted)))
             config.pluginmanager.register(SummaryPlugin(plugin, json_file))
     except ConformanceError as error:
         raise pytest.UsageError(str(error)) from None
-    config.pluginmanager.register(plugin, SUITE_PLUGIN)
+    config.pluginmanager.register(plugin, "tflite-conformance-suite")
+    if node_ids.wanted:
+        config.pluginmanager.register(node_ids)
 
 
-def _settings(config: pytest.Config) -> Settings:
+def _settings(config: pytest.Config, *, by_id: bool) -> Settings:
     option = config.option
-    paths_given = config.args_source is pytest.Config.ArgsSource.ARGS
-    return Settings(
-        backends=choose_backends(
-            option.tflite_backend or (),
-            option.tflite_driver or (),
-            library=option.tflite_library,
-            binding_source=option.tflite_binding_source,
-            python=None,
-        ),
-        specs=() if paths_given else (SPECS,),
+    settings = Project().settings_with(
+        backends=option.tflite_backend or (),
+        drivers=option.tflite_driver or (),
+        library=option.tflite_library,
+        binding_source=option.tflite_binding_source,
+        specs=(),
         level=option.tflite_level,
         known_failures=option.tflite_known_failures,
     )
+    paths_given = config.args_source is pytest.Config.ArgsSource.ARGS and not by_id
+    return settings.model_copy(update={"specs": ()}) if paths_given else settings

@@ -33,17 +33,18 @@ class SuitePlugin:
         self.results: list[Result] = []
         self.on_result: Callable[[Result, int], None] = lambda result, total: None
         self._files: dict[Path, list[Case]] = {case.path.resolve(): [] for case in self.cases}
+        self._preloaded = set(self._files)
         self._first_with_id = {case.id: f"{case.path}:{case.line}" for case in self.cases}
         self._worker_incidents: list[Incident] = []
         self._session: pytest.Session | None = None
         self._finished = 0
-        self._complete = False
+        self.complete = False
 
     def report(self) -> Report:
         return self.suite.report(
             self.cases,
             self.results,
-            complete=self._complete,
+            complete=self.complete,
             other_incidents=self._worker_incidents,
         )
 
@@ -63,13 +64,16 @@ class SuitePlugin:
         preloaded = list(self.cases) if isinstance(collector, pytest.Session) else []
         report = yield
         for path, cases in groupby(preloaded, lambda case: case.path):
-            report.result.append(self._collector(collector, path, list(cases).copy))
+            if not collector.session.isinitpath(path.resolve()):
+                report.result.append(self._collector(collector, path, list(cases).copy))
         return report
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> SpecFile | None:
         if file_path.suffix.lower() not in SUFFIXES:
             return None
-        if not (parent.session.isinitpath(file_path) or _looks_like_spec(file_path)):
+        if not parent.session.isinitpath(file_path) and (
+            file_path.resolve() in self._preloaded or not _looks_like_spec(file_path)
+        ):
             return None
         return self._collector(parent, file_path, lambda: self._load(file_path))
 
@@ -100,7 +104,9 @@ class SuitePlugin:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if isinstance(item, CaseItem) and call.when == "call":
-            item.restate(report)
+            item.restate(report, call)
+        elif call.when == "call" and "tflite_backend" in getattr(item, "fixturenames", ()):
+            vars(report)["tflite_fixture"] = True
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -112,7 +118,7 @@ class SuitePlugin:
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         interrupted = exitstatus == pytest.ExitCode.INTERRUPTED
-        self._complete = not interrupted and self._finished == session.testscollected
+        self.complete = not interrupted and self._finished == session.testscollected
         self.suite.close(abort=interrupted)
         if (output := getattr(session.config, "workeroutput", None)) is not None:
             output["tflite_incidents"] = [each.model_dump() for each in self.suite.incidents]

@@ -4,32 +4,55 @@ from pathlib import Path
 
 import pytest
 
+from conformance import interrupts
+from conformance.errors import system_failure
 from conformance.files import replace_file
+from conformance.printable import printable
 from conformance.pytest_suite.suite_plugin import SuitePlugin
 from conformance.report.explain import explain_incident
+from conformance.results.model import Report
+
+_NOTHING_RAN = (
+    "a backend was named, but no conformance case ran; "
+    "the bundled specs are added only if no path is given"
+)
 
 
 class SummaryPlugin:
     def __init__(self, plugin: SuitePlugin, json_file: Path | None) -> None:
         self._plugin, self._json_file = plugin, json_file
         self._lines: list[str] = []
+        self._fixture_used = False
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._fixture_used |= hasattr(report, "tflite_fixture") and not report.skipped
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if session.config.option.collectonly:
             return
-        report = self._plugin.report()
-        if self._json_file:
-            replace_file(self._json_file, report.model_dump_json())
-        # A run of Python tests alone, which use the fixture, has no case to judge.
-        problems = report.problems if report.results else []
+        with interrupts.held():
+            report = self._plugin.report()
+            self._write(report, session)
+        problems = report.problems
+        if not report.results:
+            # Python tests that use the fixture need no case beside them.
+            problems = [] if self._fixture_used else [_NOTHING_RAN]
         warnings = [
             f"{r.id}: {r.surprise}" for r in report.results if r.surprise and not r.fails_run
         ]
-        self._lines = [*problems, *map(explain_incident, report.incidents), *warnings]
+        self._lines += [*problems, *map(explain_incident, report.incidents), *warnings]
         if problems or not all(incident.known for incident in report.incidents):
             session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._lines:
             terminalreporter.section("TFLite conformance")
-            terminalreporter.line("\n".join(self._lines))
+            terminalreporter.line(printable("\n".join(self._lines)))
+
+    def _write(self, report: Report, session: pytest.Session) -> None:
+        try:
+            if self._json_file:
+                replace_file(self._json_file, report.model_dump_json())
+        except OSError as error:
+            self._lines.append(f"cannot write {system_failure(error)}")
+            session.exitstatus = pytest.ExitCode.USAGE_ERROR

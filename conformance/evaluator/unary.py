@@ -94,7 +94,11 @@ def _root_or_log(call: Call) -> Truth:
     if x.quantized and call.operator.name != "LOG" and (x.real < 0).any():
         raise Undefined("it takes the root of a negative quantized number")
     real = function(x.real)
-    return _approximated(call, function, real, roundings(APPROXIMATION) * np.abs(real))
+    error = roundings(APPROXIMATION) * np.abs(real)
+    if call.operator.name == "LOG":
+        # Scaling the argument into a range around 1 may round it twice.
+        error += roundings(2)
+    return _approximated(call, function, real, error)
 
 
 @meaning("EXP")

@@ -7,6 +7,7 @@ import tflite
 
 from conformance.models import Graph, Options, Quantization, build_model
 
+from .operator_cases import SKETCHES
 from .parts import INPUT, OUTPUT, Shape, constant
 
 _WHOLE_NUMBERS = Quantization.per_tensor(1)
@@ -36,10 +37,10 @@ def models() -> dict[str, bytes]:
         ),
         "op_prelu_shared": prelu_with_shared_slope(),
         "op_maximum_rank": raising_rank("MAXIMUM", "float32"),
-        # Faults that the newest runtime still has.
         "op_add_rank": raising_rank("ADD", "int8", Options("AddOptions", _RELU6)),
         "op_mul_wrapping": wrapping_mul(),
         "op_depthwise_no_bias": depthwise_without_bias(),
+        **{sketch.model_name: sketch.model() for sketch in SKETCHES},
     }
 
 

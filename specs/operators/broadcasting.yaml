@@ -54,3 +54,27 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {values: [[2, 3]]}
+
+  - id: operators/mul-saturates
+    title: MUL in int8 saturates a product that is far out of range
+    routes: first
+    why: The input stands for 200, and 40,000 is above the largest output, which is stored as 127.
+    steps:
+      - open: {model: op_mul_wrapping.bin, xnnpack: false}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [16], fill: 72}
+      - invoke
+      - read: {output: 0}
+        expect: {shape: [16], fill: 127}
+
+  - id: operators/add-constant-rank
+    title: ADD in int8 with an activation and a constant of one element takes that constant's rank
+    routes: first
+    why: The shapes [2] and [1, 1] broadcast to [1, 2], as the model also declares.
+    steps:
+      - open: {model: op_add_rank.bin, xnnpack: true}
+      - allocate
+      - write: {input: 0, dtype: int8, values: [1, 3]}
+      - invoke
+      - read: {output: 0}
+        expect: {values: [[3, 5]]}

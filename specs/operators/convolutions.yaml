@@ -33,3 +33,17 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {shape: [1, 1, 1, 1], values: [12]}
+
+  - id: operators/depthwise-no-bias
+    title: DEPTHWISE_CONV_2D without a bias is right, or is refused
+    level: safe
+    routes: first
+    why: The kernel's own check allows two inputs as well as three.
+    steps:
+      - attempt:
+          - open: {model: op_depthwise_no_bias.bin, xnnpack: false}
+          - allocate
+          - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [2]}
+          - invoke
+          - read: {output: 0}
+            expect: {shape: [1, 1, 1, 1], values: [20]}

@@ -5,7 +5,6 @@ import json
 import random
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -18,9 +17,8 @@ from conformance.fuzz.ops.operation import example_of
 from conformance.known import KnownFailures
 from conformance.models import Options
 from conformance.settings import Settings, choose_backends
-from conformance.spec import load_spec, parse_case
+from conformance.spec import parse_case
 
-OPEN_FAULTS = Path(__file__).with_name("open_operator_faults.yaml")
 CONVOLUTIONS = ("--only", "conv_2d", "--only", "depthwise_conv_2d")
 
 
@@ -108,10 +106,6 @@ def test_an_altered_model_is_caught(verdict_of, recipe, dtype, alter):
         assert verdict_of(example_of(operation, xnnpack=False)).outcome == "pass"
         caught += verdict_of(example_of(alter(operation), xnnpack=False)).outcome == "fail"
     assert caught >= 4
-
-
-def test_the_specs_of_the_open_faults_load():
-    assert len(load_spec(OPEN_FAULTS)) == 3
 
 
 @pytest.mark.index

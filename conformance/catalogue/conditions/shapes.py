@@ -1,0 +1,58 @@
+"""Conditions on an operator's shapes, options and missing operands."""
+
+from conformance.catalogue.site import Site
+
+
+def stride_skips_edge(site: Site) -> bool:
+    if site.option("padding") != "SAME":
+        return False
+    for axis, side in ((1, "h"), (2, "w")):
+        stride, dilation = site.option(f"stride_{side}"), site.option(f"dilation_{side}_factor")
+        span = (site[1].shape[axis] - 1) * dilation + 1
+        if (site[0].shape[axis] - 1) % stride >= span:
+            return True
+    return False
+
+
+def output_below_stride(site: Site) -> bool:
+    _, height, width, _ = site[0].data
+    return bool(height < site.option("stride_h") or width < site.option("stride_w"))
+
+
+def adjoint_with_shared_right(site: Site) -> bool:
+    batches = site[1].shape[:-2]
+    return bool(site.option("adj_x")) and site[0].rank > 2 and batches[-1:] in ((), (1,))
+
+
+def single_slope(site: Site) -> bool:
+    return site[1].size == 1 and site[0].shape[-1:] != (1,)
+
+
+def constant_adds_rank(site: Site) -> bool:
+    pairs = ((site[0], site[1]), (site[1], site[0]))
+    return any(one.constant and one.size == 1 and one.rank > other.rank for one, other in pairs)
+
+
+def constant_adds_rank_with_activation(site: Site) -> bool:
+    return site.option("fused_activation_function") != "NONE" and constant_adds_rank(site)
+
+
+def broadcast_over_five_axes(site: Site) -> bool:
+    return site[0].shape != site[1].shape and max(site[0].rank, site[1].rank) >= 5
+
+
+def five_axes(site: Site) -> bool:
+    return site[1].size >= 5
+
+
+def axis_twice(site: Site) -> bool:
+    axes = site[1].data.reshape(-1) % max(site[0].rank, 1)
+    return len(set(axes.tolist())) < axes.size
+
+
+def no_axes(site: Site) -> bool:
+    return site[1].size == 0
+
+
+def no_bias(site: Site) -> bool:
+    return not site.has(2)

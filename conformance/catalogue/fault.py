@@ -1,0 +1,119 @@
+"""One fault of a runtime, as the files in `faults/` state it."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
+
+from conformance.catalogue.conditions import CONDITIONS
+from conformance.catalogue.runtimes import (
+    LINE_NAMES,
+    MAINTAINED,
+    MEASURED,
+    MEASURED_PROCESSOR,
+    Line,
+    Runtime,
+    releases_in,
+)
+from conformance.catalogue.site import Site
+from conformance.spec.checking import Checker, Strict, one_or_many, unknown
+
+FOLDER = Path(__file__).with_name("faults")
+
+Effect = Literal["wrong values", "wrong shape", "crash", "hang", "refusal"]
+KernelSet = Literal["xnnpack", "builtin", "reference"]
+Presence = Literal["certain", "possible", "absent"]
+_Names = Annotated[tuple[str, ...], one_or_many(str)]
+
+
+def _condition_name(name: str) -> str:
+    if name not in CONDITIONS:
+        raise ValueError(unknown("condition", name, CONDITIONS))
+    return name
+
+
+class Trigger(Strict):
+    operators: _Names
+    types: _Names = ()
+    """Of the first input or the first output. None stands for all."""
+    when: Annotated[str, AfterValidator(_condition_name)] | None = None
+
+    @cached_property
+    def _condition(self) -> Callable[[Site], object]:
+        return CONDITIONS[self.when] if self.when else lambda site: True
+
+    def holds(self, site: Site) -> bool:
+        if site.name not in self.operators:
+            return False
+        if self.types and site.main_types.isdisjoint(self.types):
+            return False
+        return bool(self._condition(site))
+
+
+class Fault(Strict):
+    id: str
+    summary: str
+    effects: Annotated[tuple[Effect, ...], one_or_many(str)]
+    kernels: Annotated[tuple[KernelSet, ...], one_or_many(str)]
+    trigger: Trigger
+    versions: dict[Line, str]
+    """The measured releases on which its cases fail."""
+    processors: _Names = ()
+    """Where it was seen, if it lies in code for particular processors."""
+    unstable: bool = False
+    """Its cases may pass by luck, as after a read of stray memory."""
+    rows: _Names = ()
+    """The rows of its case, if that has `params`."""
+
+    @property
+    def cases(self) -> tuple[str, ...]:
+        case = f"operators/{self.id}"
+        return tuple(f"{case}/{row}" for row in self.rows) or (case,)
+
+    @cached_property
+    def releases(self) -> dict[Line, frozenset[str]]:
+        stated = {line: releases_in(line, spans) for line, spans in self.versions.items()}
+        return {line: stated.get(line, frozenset()) for line in MEASURED}
+
+    @cached_property
+    def cured(self) -> bool:
+        return not any(self._in_newest(line) for line in MAINTAINED)
+
+    def _in_newest(self, line: Line) -> bool:
+        return MEASURED[line][-1] in self.releases[line]
+
+    def presence(self, runtime: Runtime) -> Presence:
+        if self.processors and runtime.processor != MEASURED_PROCESSOR:
+            return "possible"
+        if self.processors and runtime.processor not in self.processors:
+            return "absent"
+        if runtime.newer_than_measured and runtime.line in MAINTAINED:
+            # A cured fault that comes back is news.
+            return "possible" if self._in_newest(runtime.line) else "absent"
+        if not runtime.measured:
+            return "possible"
+        return "certain" if runtime.version in self.releases[runtime.line] else "absent"
+
+    def describe_versions(self) -> str:
+        return "; ".join(f"{LINE_NAMES[line]} {spans}" for line, spans in self.versions.items())
+
+
+class _File(Strict):
+    version: Literal[1]
+    faults: tuple[Fault, ...]
+
+
+@cache
+def all_faults() -> tuple[Fault, ...]:
+    return tuple(fault for path in sorted(FOLDER.glob("*.yaml")) for fault in _read(path))
+
+
+def _read(path: Path) -> tuple[Fault, ...]:
+    checker = Checker(path)
+    tree = checker.read(1)
+    file = checker.validate(_File, tree, tree.line)
+    checker.finish()
+    assert file is not None
+    return file.faults

@@ -1,0 +1,73 @@
+# Faults of operators that work element by element.
+version: 1
+faults:
+  - id: mul-saturates
+    summary: >-
+      MUL in int8 wraps around, from the largest value to the smallest or back, if the product and
+      the zero point add up to more than 2^15 steps.
+    effects: wrong values
+    kernels: builtin
+    trigger: {operators: MUL, types: [int8, uint8], when: product_past_16_bits}
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
+
+  - id: add-constant-rank
+    summary: >-
+      ADD, SUB and MUL in int8 with a fused activation ignore the rank of a constant of one element.
+    effects: wrong shape
+    kernels: xnnpack
+    trigger: {operators: [ADD, SUB, MUL], types: [int8, uint8], when: constant_adds_rank_with_activation}
+    versions: {litert: "2.2.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
+
+  - id: add-fine-output
+    summary: >-
+      Quantized ADD aborts if the output's scale is finer than an input's by 2^19 or more, or in
+      int16 by 2^14.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: ADD, types: [int8, uint8, int16], when: output_far_finer}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+
+  - id: logistic-large
+    summary: LOGISTIC of a huge finite number is NaN.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: LOGISTIC, types: float32, when: huge_input}
+    processors: AVX-512
+    versions: {tflite-runtime: "2.14.0", litert: "all"}
+
+  - id: sqrt-infinity
+    summary: SQRT of infinity is NaN.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: SQRT, types: float32, when: infinite_input}
+    processors: [AVX2, AVX-512]
+    versions: {litert: "1.0.0 to 2.2.0", library: "2.17.1"}
+
+  - id: prelu-shared-slope
+    summary: PRELU applies a single slope to the first channel only, and reads past it for the others.
+    effects: [wrong values, crash]
+    kernels: xnnpack
+    trigger: {operators: PRELU, types: float32, when: single_slope}
+    unstable: true
+    versions: {tflite-runtime: "2.14.0", library: "2.6.2"}
+
+  - id: maximum-constant-rank
+    summary: MAXIMUM and MINIMUM ignore the rank of a constant of one element.
+    effects: wrong shape
+    kernels: xnnpack
+    trigger: {operators: [MAXIMUM, MINIMUM], when: constant_adds_rank}
+    versions: {litert: "2.1.0 to 2.1.3"}
+
+  - id: squared-difference-rank-5
+    summary: SQUARED_DIFFERENCE aborts on a broadcast over five axes.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: SQUARED_DIFFERENCE, when: broadcast_over_five_axes}
+    versions: {tflite-runtime: "2.14.0", litert: "1.1.0 to 2.1.5", library: "2.6.2"}
+
+  - id: mul-rank-5
+    summary: MUL aborts on some broadcasts over five axes.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: MUL, when: broadcast_over_five_axes}
+    versions: {tflite-runtime: "2.14.0", library: "2.6.2"}

@@ -1,0 +1,9 @@
+# Faults that need several operators, each of which is right alone.
+version: 1
+faults:
+  - id: transpose-then-square
+    summary: BATCH_MATMUL of a transposed tensor with itself gives wrong values.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: BATCH_MATMUL, when: transposed_tensor_twice}
+    versions: {litert: "2.1.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}

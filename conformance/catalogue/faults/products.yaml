@@ -1,0 +1,47 @@
+# Faults of convolutions and matrix products.
+version: 1
+faults:
+  - id: stride-past-filter
+    rows: [conv, depthwise]
+    summary: >-
+      With SAME padding and a stride that skips the image's last row or column, CONV_2D and
+      DEPTHWISE_CONV_2D can miss the image and give the bias alone.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: [CONV_2D, DEPTHWISE_CONV_2D], when: stride_skips_edge}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.6", library: "2.6.2 to 2.17.1"}
+
+  - id: depthwise-no-bias
+    summary: DEPTHWISE_CONV_2D accepts two inputs, and then crashes in invoke for want of a bias.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: DEPTHWISE_CONV_2D, when: no_bias}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+
+  - id: transpose-conv-cropped
+    summary: TRANSPOSE_CONV crashes if its output is smaller than its stride.
+    effects: crash
+    kernels: xnnpack
+    trigger: {operators: TRANSPOSE_CONV, when: output_below_stride}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.3", library: "2.17.1"}
+
+  - id: matmul-adjoint-broadcast
+    summary: BATCH_MATMUL with adj_x leaves batches unwritten if the right operand has a batch of one.
+    effects: wrong values
+    kernels: builtin
+    trigger: {operators: BATCH_MATMUL, when: adjoint_with_shared_right}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.4", library: "2.17.1"}
+
+  - id: matmul-zero-point
+    summary: BATCH_MATMUL in int8 ignores the right operand's zero point.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: BATCH_MATMUL, types: int8, when: right_zero_point}
+    versions: {litert: "2.0.2 to 2.1.2"}
+
+  - id: dense-int16-no-bias
+    summary: FULLY_CONNECTED in int16 keeps its sum in 32 bits if it has no bias, and overflows.
+    effects: wrong values
+    kernels: builtin
+    trigger: {operators: FULLY_CONNECTED, types: int16, when: sum_past_32_bits_without_bias}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}

@@ -1,0 +1,96 @@
+"""Which faults a runtime has, and which of them explains a case or a group of operators."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from conformance.catalogue.fault import Effect, Fault, all_faults
+from conformance.catalogue.runtimes import Runtime
+from conformance.catalogue.site import Site, UnknownValuesError
+from conformance.elements import Array
+from conformance.models.graph import Graph, Operator, Tensor
+
+_Outcome = Literal["fail", "crash", "timeout"]
+_OUTCOMES: dict[Effect, _Outcome] = {
+    "wrong values": "fail",
+    "wrong shape": "fail",
+    "refusal": "fail",
+    "crash": "crash",
+    "hang": "timeout",
+}
+
+
+@dataclass(frozen=True)
+class KnownCase:
+    """A bundled case that a runtime is known to fail."""
+
+    case_id: str
+    fault: Fault
+    outcomes: tuple[_Outcome, ...]
+    unstable: bool
+
+
+@cache
+def faults_of(runtime: Runtime) -> tuple[Fault, ...]:
+    """Those that it has, or may have since it was not measured."""
+    return tuple(fault for fault in all_faults() if fault.presence(runtime) != "absent")
+
+
+def known_cases(runtime: Runtime) -> list[KnownCase]:
+    known = []
+    for fault in faults_of(runtime):
+        certain = fault.presence(runtime) == "certain"
+        effects = fault.effects if certain else _OUTCOMES
+        outcomes = tuple(dict.fromkeys(_OUTCOMES[effect] for effect in effects))
+        unstable = fault.unstable or not certain
+        known += [KnownCase(case_id, fault, outcomes, unstable) for case_id in fault.cases]
+    return known
+
+
+def fault_of_case(case_id: str) -> Fault | None:
+    return next((fault for fault in all_faults() if case_id in fault.cases), None)
+
+
+def matching_fault(
+    graph: Graph,
+    operators: Iterable[Operator],
+    values: Mapping[Tensor, Array],
+    runtime: Runtime,
+    kernels: str | None,
+    effect: Effect | None = None,
+    *,
+    open_only: bool = False,
+) -> Fault | None:
+    """The first fault of the runtime that one of the operators triggers.
+
+    `kernels` is None for a binding's default. `open_only` leaves out what an upgrade cures.
+    """
+    by_operator = _by_operator(runtime, kernels)
+    for operator in operators:
+        for fault in by_operator.get(operator.name, ()):
+            if (effect and not _can_cause(fault, effect)) or (open_only and fault.cured):
+                continue
+            try:
+                if fault.trigger.holds(Site(graph, operator, values)):
+                    return fault
+            except UnknownValuesError:
+                continue
+    return None
+
+
+def _can_cause(fault: Fault, effect: Effect) -> bool:
+    # A stray read or write can end in any way.
+    return effect in fault.effects or fault.unstable
+
+
+@cache
+def _by_operator(runtime: Runtime, kernels: str | None) -> dict[str, list[Fault]]:
+    # XNNPACK leaves to the builtin kernels whatever it does not take.
+    running = {kernels} if kernels in ("builtin", "reference") else {"xnnpack", "builtin"}
+    faults = [fault for fault in faults_of(runtime) if running.intersection(fault.kernels)]
+    by_operator: dict[str, list[Fault]] = {}
+    for fault in sorted(faults, key=lambda fault: kernels not in fault.kernels):
+        for name in fault.trigger.operators:
+            by_operator.setdefault(name, []).append(fault)
+    return by_operator

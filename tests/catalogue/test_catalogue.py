@@ -1,0 +1,131 @@
+from dataclasses import replace
+
+import pytest
+
+from conformance.catalogue import Runtime, all_faults, fault_of_case, known_cases, matching_fault
+from conformance.catalogue.conditions import CONDITIONS
+from conformance.catalogue.runtimes import MEASURED, releases_in, spans_of
+from conformance.evaluator import evaluate_graph
+from conformance.models import read_model
+from conformance.paths import SPECS
+from conformance.spec import load_specs
+from conformance.spec.case import walk
+from testdata.operator_cases.__main__ import generated_files
+
+FAULTS = {fault.id: fault for fault in all_faults()}
+CASES = {case.id: case for case in load_specs([SPECS / "operators"])}
+NEWEST = Runtime("litert", "2.4.1", "AVX2")
+
+
+def steps_of(case_id, verb):
+    return [step for step in walk(CASES[case_id].steps) if step.verb == verb]
+
+
+def evaluated(case_id):
+    [opening] = steps_of(case_id, "open")
+    graph = read_model(opening.action.model).graphs[0]
+    writes = steps_of(case_id, "write")[-len(graph.inputs) :] if graph.inputs else []
+    truths = evaluate_graph(graph, [step.action.array() for step in writes])
+    return graph, truths, opening.action.chosen_kernels
+
+
+def match(case_id, runtime, **changes):
+    graph, truths, kernels = evaluated(case_id)
+    values = {tensor: truth.nearest() for tensor, truth in truths.items()}
+    arguments = {"values": values, "kernels": kernels, **changes}
+    return matching_fault(graph, graph.operators, runtime=runtime, **arguments)
+
+
+def test_the_spec_and_the_docs_are_up_to_date():
+    for path, text in generated_files().items():
+        assert path.read_text(encoding="utf-8") == text, path
+
+
+def test_faults_and_cases_and_conditions_all_belong_together():
+    assert len(FAULTS) == len(all_faults())
+    assert {case for fault in all_faults() for case in fault.cases} == set(CASES)
+    assert {fault.trigger.when for fault in all_faults()} - {None} == set(CONDITIONS)
+
+
+@pytest.mark.parametrize("case_id", CASES)
+def test_a_case_triggers_its_own_fault(case_id):
+    fault = fault_of_case(case_id)
+    line, releases = next(item for item in fault.releases.items() if item[1])
+    assert match(case_id, Runtime(line, max(releases), "AVX-512")) is fault
+
+
+@pytest.mark.parametrize("case_id", CASES)
+def test_the_evaluator_agrees_with_a_cases_values(case_id):
+    graph, truths, _ = evaluated(case_id)
+    reads = steps_of(case_id, "read")[-len(graph.outputs) :]
+    for tensor, read in zip(graph.outputs, reads, strict=True):
+        [expected] = read.expect
+        assert truths[tensor].worst(expected.array(tensor.dtype)) <= 1
+
+
+def test_a_match_needs_the_kernels_the_effect_the_version_and_the_values():
+    old = Runtime("litert", "2.2.0", "AVX2")
+    assert match("operators/sqrt-infinity", old) is FAULTS["sqrt-infinity"]
+    assert match("operators/sqrt-infinity", old, kernels=None) is FAULTS["sqrt-infinity"]
+    assert match("operators/sqrt-infinity", old, kernels="builtin") is None
+    assert match("operators/sqrt-infinity", old, effect="crash") is None
+    assert match("operators/sqrt-infinity", old, values={}) is None
+    assert match("operators/sqrt-infinity", NEWEST) is None
+
+
+def test_a_fault_that_an_upgrade_cures_is_not_open():
+    old = Runtime("litert", "2.1.6", "AVX2")
+    assert match("operators/stride-past-filter/conv", old)
+    assert not match("operators/stride-past-filter/conv", old, open_only=True)
+    assert match("operators/mul-saturates", old, open_only=True)
+
+
+@pytest.mark.parametrize(
+    ("runtime", "cured", "still_open"),
+    [
+        (Runtime("litert", "2.1.6"), "certain", "certain"),
+        (Runtime("litert", "2.4.1"), "absent", "certain"),
+        (Runtime("litert", "9.0.0"), "absent", "possible"),
+        (Runtime("library", "2.17.1"), "certain", "certain"),
+        (Runtime("library", "2.19.0"), "possible", "possible"),
+        (Runtime("library", None), "possible", "possible"),
+    ],
+)
+def test_presence(runtime, cured, still_open):
+    assert FAULTS["stride-past-filter"].presence(runtime) == cured
+    assert FAULTS["add-fine-output"].presence(runtime) == still_open
+
+
+def test_on_another_processor_anything_may_happen():
+    fault = FAULTS["logistic-large"]
+    assert fault.presence(NEWEST) == "absent"
+    assert fault.presence(replace(NEWEST, processor="AVX-512")) == "possible"
+
+
+def test_only_a_measured_runtime_must_fail_in_the_listed_way():
+    def entry(runtime):
+        [known] = (each for each in known_cases(runtime) if each.fault.id == "add-fine-output")
+        return set(known.outcomes), known.unstable
+
+    assert entry(NEWEST) == ({"crash"}, False)
+    assert entry(Runtime("library", None)) == ({"fail", "crash", "timeout"}, True)
+
+
+@pytest.mark.parametrize(
+    ("handshake", "line", "version"),
+    [
+        (("ai_edge_litert.interpreter", "2.1.0", None), "litert", "2.1.0"),
+        (("ai_edge_litert.compiled_model", "2.4.1", None), "litert", "2.4.1"),
+        (("tflite_runtime.interpreter", "2.14.0", "2.14.0"), "tflite-runtime", "2.14.0"),
+        (("reference_binding", "0.1.0", "2.23.0-dev0"), "library", "2.23.0"),
+        (("mine", "1.0.0", None), "library", None),
+    ],
+)
+def test_a_handshake_names_its_runtime(handshake, line, version):
+    assert Runtime.of(*handshake) == Runtime(line, version)
+
+
+def test_spans_of_releases_are_read_as_they_are_written():
+    for spans in ("all", "1.0.1", "1.0.0 to 1.1.2, 2.0.2, 2.2.0 to 2.4.1"):
+        assert spans_of("litert", releases_in("litert", spans)) == spans
+    assert releases_in("litert", "2.2.0 to 2.4.1") == set(MEASURED["litert"][-3:])

@@ -35,7 +35,7 @@ def evaluate(
     try:
         with np.errstate(all="ignore"):
             return _carried(meaning, Call(operator, operands, context))
-    except (ValueError, IndexError, ZeroDivisionError) as error:
+    except (ValueError, TypeError, LookupError, ArithmeticError, MemoryError) as error:
         raise Undefined(f"its operands and options do not fit together ({error})") from error
 
 

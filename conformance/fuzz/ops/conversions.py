@@ -2,54 +2,73 @@
 
 import numpy as np
 
-from conformance.fuzz.ops import tolerances
-from conformance.fuzz.ops.choices import Chooser, Shape
-from conformance.fuzz.ops.operation import Operand, Operation, output
+from conformance.evaluator.call import scale_of
+from conformance.evaluator.truth import limits
+from conformance.fuzz.ops.drawing import Draw
+from conformance.fuzz.ops.forms import FLOAT, INTEGER, QUANTIZED
+from conformance.fuzz.ops.registry import recipe
+from conformance.fuzz.ops.tape import Shape
 from conformance.models import Quantization
 
 _RANKS = (1, 0, 2, 3, 4, 5)
-_CAST_TYPES = ("int32", "float32", "int64", "int16", "int8", "uint8", "bool")
+_CAST_TYPES = ("int32", "float32", "int64", "int16", "int8", "uint8", "bool", "uint32", "complex64")
+_REQUANTIZED = {"int8": ("int8", "uint8"), "uint8": ("uint8", "int8"), "int16": ("int16", "int8")}
 
 
-def cast(choose: Chooser) -> Operation:
-    """Every value fits the result's type, since what overflow gives is left open."""
-    shape, target = choose.shape(_RANKS), choose.one_of(_CAST_TYPES)
-    low, high = {"bool": (-1, 1), "uint8": (0, 127)}.get(target, (-128, 127))
-    data = (
-        choose.integers(shape, low, high) if choose.quantized else choose.floats(shape, low, high)
-    )
-    x = Operand("input", data.astype(choose.dtype))
-    tolerance = tolerances.Tolerance("A cast drops the fraction, and rounds nothing else here.")
-    return Operation("CAST", [x], [Operand("output", x.data.astype(target))], tolerance)
+@recipe("CAST", FLOAT, QUANTIZED, INTEGER, "uint16", "uint32", "bool", "complex64")
+def _cast(draw: Draw) -> None:
+    data, target = draw.elements(draw.shape(_RANKS), draw.dtype), draw.one_of(_CAST_TYPES)
+    if target.startswith("uint") and data.dtype.kind in "if":
+        data = np.asarray(np.abs(data))
+    draw.apply([draw.given("input", data)], [draw.result(target)])
 
 
-def _per_channel(choose: Chooser, shape: Shape) -> Quantization:
-    axis = choose.number(0, len(shape) - 1)
-    zero_points = choose.integers((shape[axis],), -20, 20) * choose.flag()
-    return Quantization(choose.channel_scales(shape[axis]), zero_points.tolist(), axis)
+def _per_channel(draw: Draw, shape: Shape, dtype: str) -> Quantization:
+    """For a tensor that has an axis of several elements, in one example of three."""
+    axes = [axis for axis, size in enumerate(shape) if 1 < size < 100]
+    if not axes or not draw.flag(one_in=3):
+        return draw.quantization(dtype)
+    axis = draw.one_of(axes)
+    zero_points = draw.integers((shape[axis],), -20, 20) * (dtype != "int16" and draw.flag())
+    zero_points += 128 if dtype == "uint8" else 0
+    return Quantization(draw.channel_scales(shape[axis]), zero_points.tolist(), axis)
 
 
-def quantize(choose: Chooser) -> Operation:
-    """From float32, or from int8 with another scale."""
-    x = choose.operand("input", choose.shape(_RANKS))
-    if choose.quantized:
-        scale = float(np.float32(x.scale * choose.one_of((1, 2, 0.5, 0.3, 1.7, 11))))
-        quantization = Quantization.per_tensor(scale, choose.zero_point())
-    elif x.data.ndim and choose.flag(one_in=3):
-        quantization = _per_channel(choose, x.data.shape)
+@recipe("QUANTIZE", FLOAT, QUANTIZED)
+def _quantize(draw: Draw) -> None:
+    """From float32, or to another scale."""
+    x = draw.operand("input", draw.shape(_RANKS))
+    if not draw.quantized:
+        target = draw.one_of(("int8", "int8", "uint8", "int16"))
+        draw.apply([x], [draw.result(target, _per_channel(draw, tuple(x.shape), target))])
+        return
+    target = draw.one_of(_REQUANTIZED[draw.dtype])
+    ratios = (1 / 300, 300, 2.0**-24, 2.0**24) if draw.extreme_scales else (1, 2, 0.5, 0.3, 1.7, 11)
+    narrowing = limits(draw.dtype)[1] // limits(target)[1] if draw.dtype == "int16" else 1
+    scale = float(np.float32(scale_of(x) * draw.one_of(ratios) * narrowing))
+    draw.apply([x], [draw.result(target, Quantization.per_tensor(scale, draw.zero_point(target)))])
+
+
+@recipe("DEQUANTIZE", QUANTIZED, "float16")
+def _dequantize(draw: Draw) -> None:
+    shape = draw.shape(_RANKS)
+    if not draw.quantized:
+        with np.errstate(over="ignore"):
+            x = draw.given("input", draw.floats(shape).astype(np.float16))
+    elif draw.dtype == "int16":
+        x = draw.operand("input", shape)
     else:
-        quantization = choose.quantization()
-    return Operation("QUANTIZE", [x], [output(x.real, quantization)], tolerances.ONE_STEP)
+        x = draw.given("input", draw.elements(shape), _per_channel(draw, shape, draw.dtype))
+    draw.apply([x], [draw.result("float32")])
 
 
-def dequantize(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape(_RANKS))
-    if x.data.ndim and choose.flag(one_in=3):
-        x = Operand(x.name, x.data, _per_channel(choose, x.data.shape))
-    assert x.quantization is not None
-    tolerance = tolerances.absolute(
-        3,
-        x.scale * (128 + max(map(abs, x.quantization.zero_points))),
-        "A kernel may scale the element and the zero point apart, and then subtract.",
-    )
-    return Operation("DEQUANTIZE", [x], [output(x.real)], tolerance)
+@recipe("FAKE_QUANT", FLOAT)
+def _fake_quant(draw: Draw) -> None:
+    low, high = draw.one_of(((0.0, 6.0), (-1.0, 1.0), (-6.3, 9.1), (-0.4, 0.0)))
+    x = draw.operand("input", draw.shape(_RANKS))
+    draw.apply([x], [draw.like(x)], min=low, max=high, num_bits=draw.one_of((8, 8, 4, 16)))
+
+
+@recipe("REAL IMAG COMPLEX_ABS", "complex64")
+def _of_complex(draw: Draw) -> None:
+    draw.apply([draw.operand("input", draw.shape(_RANKS))], [draw.result("float32")])

@@ -1,61 +1,42 @@
 """Pooling and resizing."""
 
-import math
-from functools import partial
-
-import numpy as np
-
-from conformance.fuzz.ops import oracles, tolerances
-from conformance.fuzz.ops.choices import SIZES, WIDTHS, Chooser
-from conformance.fuzz.ops.operation import Operation, output
-from conformance.fuzz.ops.windows import choose_sliding
-from conformance.models import Options
+from conformance.evaluator.windows import Window
+from conformance.fuzz.ops.drawing import Draw
+from conformance.fuzz.ops.forms import FLOAT, QUANTIZED
+from conformance.fuzz.ops.registry import recipe
+from conformance.fuzz.ops.tape import SIZES, WIDTHS
+from conformance.fuzz.ops.windows import Sliding, choose_sliding
 
 
-def _pool(choose: Chooser, name: str) -> Operation:
-    sliding = choose_sliding(choose)
-    x = choose.operand("input", (*sliding.image, sliding.channels(choose)))
-    activation = choose.activation()
-    if name == "MAX_POOL_2D":
-        real = oracles.max_pool_2d(x.real, **sliding.arguments)
-        # An activation's limits are rounded to steps.
-        rounded = choose.quantized and activation != "NONE"
-        tolerance = tolerances.ONE_STEP if rounded else tolerances.EXACT
+@recipe("AVERAGE_POOL_2D MAX_POOL_2D", FLOAT, QUANTIZED)
+@recipe("L2_POOL_2D", FLOAT)
+def _pool(draw: Draw) -> None:
+    if draw.shapes == "long":
+        side = draw.one_of((7, 17, 40, 260))
+        sliding = Sliding((1, side, side), [Window(side)] * 2)
     else:
-        real = oracles.average_pool_2d(x.real, **sliding.arguments)
-        magnitudes = oracles.average_pool_2d(np.abs(x.real), **sliding.arguments)
-        summed = tolerances.summation(math.prod(sliding.filter), magnitudes)
-        tolerance = tolerances.ONE_STEP if choose.quantized else summed
-    options = {
+        sliding = choose_sliding(draw)
+    x = draw.operand("input", (*sliding.image, sliding.channels(draw)))
+    height, width = sliding.filter
+    draw.apply(
+        [x],
+        [draw.like(x)],
         **sliding.options,
-        "filter_height": sliding.rows.size,
-        "filter_width": sliding.columns.size,
-        "fused_activation_function": activation,
-    }
-    result = output(oracles.activate(real, activation), x.quantization)
-    return Operation(name, [x], [result], tolerance, Options("Pool2DOptions", options))
-
-
-def resize_bilinear(choose: Chooser) -> Operation:
-    height, width = choose.one_of(SIZES), choose.one_of(SIZES)
-    x = choose.operand("input", (choose.number(1, 2), height, width, choose.one_of(WIDTHS[:-3])))
-    doubled = choose.flag(one_in=4)
-    size = (2 * height, 2 * width) if doubled else (choose.number(1, 9), choose.number(1, 9))
-    corners, centres = choose.one_of(((False, False), (True, False), (False, True)))
-    tolerance = tolerances.absolute(
-        6 * (height + width) + 8,
-        x.real,
-        "Each coordinate is rounded three times, and moves the result by up to twice the largest "
-        "input for each pixel that it is off. Interpolating along both axes rounds eight times.",
-    )
-    return Operation(
-        "RESIZE_BILINEAR",
-        [x, choose.parameter("size", size)],
-        [output(oracles.resize_bilinear(x.real, size, corners, centres))],
-        tolerance,
-        Options("ResizeBilinearOptions", {"align_corners": corners, "half_pixel_centers": centres}),
+        filter_height=height,
+        filter_width=width,
+        fused_activation_function=draw.activation(),
     )
 
 
-average_pool_2d = partial(_pool, name="AVERAGE_POOL_2D")
-max_pool_2d = partial(_pool, name="MAX_POOL_2D")
+@recipe("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", FLOAT, QUANTIZED)
+def _resize(draw: Draw) -> None:
+    height, width = draw.one_of(SIZES), draw.one_of(SIZES)
+    x = draw.operand("input", (draw.batch(), height, width, draw.one_of(WIDTHS[:-3])))
+    # Kernels have code of their own for twice and eight times the size.
+    factor = draw.one_of((0, 0, 0, 0, 0, 2, 2, 8))
+    size = [factor * height or draw.number(1, 9), factor * width or draw.number(1, 9)]
+    if draw.shapes == "long":
+        size = [draw.number(1, 2), draw.one_of((130, 600))]
+    corners, centres = draw.one_of(((False, False), (True, False), (False, True)))
+    options = {"align_corners": corners, "half_pixel_centers": centres}
+    draw.apply([x, draw.parameter("size", size)], [draw.like(x)], **options)

@@ -1,71 +1,65 @@
 """Operators that combine the elements along some axes."""
 
-import math
-from functools import partial
-
-import numpy as np
-
-from conformance.fuzz.ops import tolerances
-from conformance.fuzz.ops.choices import Chooser
-from conformance.fuzz.ops.operation import Operand, Operation, output
-from conformance.models import Options
+from conformance.fuzz.ops.drawing import Draw
+from conformance.fuzz.ops.forms import FLOAT, INTEGER, QUANTIZED
+from conformance.fuzz.ops.registry import recipe
+from conformance.models import Tensor
 
 
-def _axes(choose: Chooser, rank: int) -> tuple[Operand, tuple[int, ...]]:
-    """The operand, whose axes may be negative, repeated and in any order, and those it means."""
+def _axes(draw: Draw, x: Tensor) -> Tensor:
+    """They may be negative, repeated and in any order."""
+    rank = len(x.shape)
     # Pooling over height and width has kernels of its own.
-    if rank == 4 and choose.flag(one_in=3):
-        listed = choose.one_of(([1, 2], [2, 1]))
-    elif choose.flag(one_in=16):
+    if rank == 4 and draw.flag(one_in=3):
+        listed = draw.one_of(([1, 2], [2, 1]))
+    elif draw.flag(one_in=16):
         listed = []
     else:
-        listed = [choose.axis(rank) for _ in range(choose.number(1, rank))]
-    scalar = len(listed) == 1 and choose.flag(one_in=4)
-    operand = choose.parameter("axes", listed[0] if scalar else listed)
-    return operand, tuple({axis % rank for axis in listed})
+        listed = [draw.axis(rank) for _ in range(draw.number(1, rank))]
+    scalar = len(listed) == 1 and draw.flag(one_in=4)
+    return draw.parameter("axes", listed[0] if scalar else listed)
 
 
-def _summed(choose: Chooser, name: str) -> Operation:
-    x = choose.operand("input", choose.shape())
-    operand, axes = _axes(choose, x.data.ndim)
-    keep_dims = choose.flag()
-    terms = math.prod(x.data.shape[axis] for axis in axes)
-    shares = x.real / terms if name == "MEAN" else x.real
-    real = shares.sum(axes, keepdims=keep_dims)
-    alike = choose.quantized and choose.flag(one_in=3)
-    result = output(real, x.quantization) if alike else choose.calibrated(real, x.scale / 4)
-    summed = tolerances.summation(terms, np.abs(shares).sum(axes))
-    return Operation(
-        name,
-        [x, operand],
-        [result],
-        tolerances.ONE_STEP if choose.quantized else summed,
-        Options("ReducerOptions", {"keep_dims": keep_dims}),
-    )
+@recipe("SUM MEAN", FLOAT, QUANTIZED, INTEGER)
+def _sum(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape())
+    inputs, keep_dims = [x, _axes(draw, x)], draw.flag()
+    if draw.flag(one_in=3):
+        draw.apply(inputs, [draw.like(x)], keep_dims=keep_dims)
+    else:
+        draw.apply_calibrated(inputs, keep_dims=keep_dims)
 
 
-def _extreme(choose: Chooser, name: str) -> Operation:
-    x = choose.operand("input", choose.shape())
-    operand, axes = _axes(choose, x.data.ndim)
-    keep_dims = choose.flag()
-    real = (np.max if name == "REDUCE_MAX" else np.min)(x.real, axis=axes, keepdims=keep_dims)
-    options = Options("ReducerOptions", {"keep_dims": keep_dims})
-    return Operation(name, [x, operand], [output(real, x.quantization)], tolerances.EXACT, options)
+@recipe("REDUCE_MAX REDUCE_MIN", FLOAT, QUANTIZED, INTEGER)
+@recipe("REDUCE_PROD", FLOAT, INTEGER)
+@recipe("REDUCE_ALL REDUCE_ANY", "bool")
+def _reduce(draw: Draw) -> None:
+    # A product of many numbers overflows, and a conjunction of many is always false.
+    selects = draw.operator in ("REDUCE_MAX", "REDUCE_MIN")
+    x = draw.operand("input", draw.shape() if selects else draw.shape(limit=24))
+    draw.apply([x, _axes(draw, x)], [draw.like(x)], keep_dims=draw.flag())
 
 
-def arg_max(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape())
-    axis, dtype = choose.axis(x.data.ndim), choose.one_of(("int32", "int64"))
-    return Operation(
-        "ARG_MAX",
-        [x, choose.parameter("axis", [axis], ("int32", "int64"))],
-        [Operand("output", np.asarray(np.argmax(x.data, axis), dtype))],
-        tolerances.Tolerance("Nothing is rounded, and the first of equal elements counts."),
-        Options("ArgMaxOptions", {"output_type": dtype.upper()}),
-    )
+@recipe("ARG_MAX ARG_MIN", FLOAT, "int8", "uint8", "int32", "bool")
+def _arg_extreme(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape(empty=False))
+    axis, dtype = draw.axis(len(x.shape)), draw.one_of(INTEGER)
+    inputs = [x, draw.parameter("axis", [axis], INTEGER)]
+    draw.apply(inputs, [draw.result(dtype)], output_type=dtype.upper())
 
 
-total = partial(_summed, name="SUM")
-mean = partial(_summed, name="MEAN")
-reduce_max = partial(_extreme, name="REDUCE_MAX")
-reduce_min = partial(_extreme, name="REDUCE_MIN")
+@recipe("CUMSUM", FLOAT, INTEGER)
+def _cumsum(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape())
+    axis = draw.parameter("axis", draw.axis(len(x.shape)))
+    draw.apply([x, axis], [draw.like(x)], exclusive=draw.flag(), reverse=draw.flag())
+
+
+@recipe("RFFT2D", FLOAT)
+def _rfft2d(draw: Draw) -> None:
+    """The lengths are powers of two, to which the input is cropped or padded."""
+    lengths = [draw.one_of((1, 2, 4, 8)), draw.one_of((2, 4, 8, 16, 64, 512))]
+    sizes = [max(1, length + draw.one_of((0, 0, -1, 1, 3))) for length in lengths]
+    batches = [draw.number(1, 2) for _ in range(draw.number(0, 2))]
+    x = draw.operand("input", (*batches, *sizes))
+    draw.apply([x, draw.parameter("fft_length", lengths)], [draw.result("complex64")])

@@ -1,99 +1,99 @@
-"""Functions of each element, and softmax."""
-
-from collections.abc import Callable
-from functools import partial
+"""Functions of each element, and of each row."""
 
 import numpy as np
 
-from conformance.elements import Array
-from conformance.fuzz.ops import oracles, tolerances
-from conformance.fuzz.ops.choices import Chooser
-from conformance.fuzz.ops.operation import Operand, Operation, output
-from conformance.fuzz.ops.tolerances import APPROXIMATION, ONE_STEP
-from conformance.models import Options, Quantization
+from conformance.evaluator.truth import limits
+from conformance.fuzz.ops.drawing import Draw
+from conformance.fuzz.ops.forms import FLOAT, INTEGER, QUANTIZED
+from conformance.fuzz.ops.registry import recipe
+from conformance.models import Quantization, Tensor
 
 _RANKS = (1, 0, 2, 3, 4, 5)
-_APPROXIMATED = f"A fast approximation is allowed {APPROXIMATION} roundings' worth of error."
-# The quantization specification fixes these.
-_ZERO_TO_ONE = Quantization.per_tensor(1 / 256, -128)
-_MINUS_ONE_TO_ONE = Quantization.per_tensor(1 / 128, 0)
+_ROW_RANKS = (1, 2, 2, 3, 4, 5)
+# The quantization specification fixes these: the scale and zero point in int8, and in int16.
+_FIXED = {
+    "LOGISTIC": (1 / 256, -128),
+    "SOFTMAX": (1 / 256, -128),
+    "TANH": (1 / 128, 0),
+    "L2_NORMALIZATION": (1 / 128, 0),
+    "LOG_SOFTMAX": (16 / 256, 127),
+}
 
 
-def _unrounded(choose: Chooser, name: str, function: Callable[[Array], Array]) -> Operation:
-    x = choose.operand("input", choose.shape(_RANKS))
-    result = choose.calibrated(function(x.real), finest=x.scale / 4)
-    return Operation(name, [x], [result], ONE_STEP if choose.quantized else tolerances.EXACT)
+def _fixed_output(draw: Draw) -> Tensor:
+    if not draw.quantized:
+        return draw.result(draw.dtype)
+    scale, zero_point = (2.0**-15, 0) if draw.dtype == "int16" else _FIXED[draw.operator]
+    zero_point += 128 if draw.dtype == "uint8" else 0
+    return draw.result(draw.dtype, Quantization.per_tensor(scale, zero_point))
 
 
-def leaky_relu(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape(_RANKS))
-    alpha = choose.one_of((0.5, 0.2, 0.01, 1.0, 1.5, 0.0, -0.5))
-    real = np.where(x.real < 0, x.real * float(np.float32(alpha)), x.real)
-    return Operation(
-        "LEAKY_RELU",
-        [x],
-        [choose.calibrated(real, finest=x.scale / 4)],
-        ONE_STEP if choose.quantized else tolerances.relative(1, "The product is rounded once."),
-        Options("LeakyReluOptions", {"alpha": alpha}),
+@recipe("CEIL COS FLOOR ROUND SIN SQUARE", FLOAT)
+@recipe("ABS", FLOAT, "int8", "int16", "int32")
+@recipe("NEG", FLOAT, INTEGER)
+@recipe("SIGN", FLOAT, "int32")
+@recipe("RELU RELU6", FLOAT, QUANTIZED)
+@recipe("RELU_N1_TO_1 RELU_0_TO_1 HARD_SWISH", FLOAT, "int8", "uint8")
+@recipe("ELU", FLOAT, "int8")
+@recipe("EXP", FLOAT, "int8", "int16")
+@recipe("LOGICAL_NOT", "bool")
+def _function(draw: Draw) -> None:
+    draw.apply_calibrated([draw.operand("input", draw.shape(_RANKS))])
+
+
+@recipe("SQRT RSQRT LOG", FLOAT, "int8", "int16")
+def _of_positive(draw: Draw) -> None:
+    shape = draw.shape(_RANKS)
+    if not draw.quantized:
+        low = -10 if draw.flag(one_in=10) else 0.001
+        draw.apply_calibrated([draw.given("input", draw.floats(shape, low, 100))])
+        return
+    zero_point = 0 if draw.dtype == "int16" else draw.one_of((-128, -128, 0, -7, 30))
+    steps = np.maximum(draw.steps(shape, zero_point, int(limits(draw.dtype)[1])), zero_point)
+    quantization = Quantization.per_tensor(draw.scale(), zero_point)
+    draw.apply_calibrated([draw.given("input", steps.astype(draw.dtype), quantization)], 2.0**-20)
+
+
+@recipe("LEAKY_RELU", FLOAT, QUANTIZED)
+def _leaky_relu(draw: Draw) -> None:
+    alpha = draw.one_of((0.5, 0.2, 0.01, 1.0, 1.5, 0.0, -0.5))
+    draw.apply_calibrated([draw.operand("input", draw.shape(_RANKS))], alpha=alpha)
+
+
+@recipe("GELU", FLOAT, QUANTIZED)
+def _gelu(draw: Draw) -> None:
+    draw.apply_calibrated([draw.operand("input", draw.shape(_RANKS))], approximate=draw.flag())
+
+
+@recipe("LOGISTIC TANH", FLOAT, QUANTIZED)
+def _sigmoid(draw: Draw) -> None:
+    draw.apply([draw.operand("input", draw.shape(_RANKS))], [_fixed_output(draw)])
+
+
+@recipe("SOFTMAX", FLOAT, QUANTIZED)
+def _softmax(draw: Draw) -> None:
+    x, beta = draw.operand("input", draw.shape(_ROW_RANKS)), draw.one_of((1, 1, 1, 0.5, 2, 0.125))
+    draw.apply([x], [_fixed_output(draw)], beta=float(beta))
+
+
+@recipe("LOG_SOFTMAX L2_NORMALIZATION", FLOAT, "int8", "uint8")
+def _of_rows(draw: Draw) -> None:
+    draw.apply([draw.operand("input", draw.shape(_ROW_RANKS))], [_fixed_output(draw)])
+
+
+@recipe("LOCAL_RESPONSE_NORMALIZATION", FLOAT)
+def _local_response_normalization(draw: Draw) -> None:
+    draw.apply_calibrated(
+        [draw.operand("input", draw.shape((4,), limit=200))],
+        radius=draw.one_of((1, 0, 2, 5, 20)),
+        bias=draw.one_of((1.0, 2.0, 9.0, 0.125)),
+        alpha=draw.one_of((1.0, 4.0, 0.0001)),
+        beta=draw.one_of((0.5, 1.0, 0.75)),
     )
 
 
-def hard_swish(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape(_RANKS))
-    result = choose.calibrated(x.real * np.clip(x.real + 3, 0, 6) / 6, finest=x.scale / 4)
-    cause = "The input is multiplied by a factor of at most 1, which takes three roundings."
-    tolerance = ONE_STEP if choose.quantized else tolerances.absolute(4, x.real, cause)
-    return Operation("HARD_SWISH", [x], [result], tolerance)
-
-
-def _bounded(
-    choose: Chooser, name: str, function: Callable[[Array], Array], fixed: Quantization
-) -> Operation:
-    x = choose.operand("input", choose.shape(_RANKS))
-    if choose.quantized:
-        return Operation(name, [x], [output(function(x.real), fixed)], ONE_STEP)
-    tolerance = tolerances.absolute(APPROXIMATION, 1, _APPROXIMATED)
-    return Operation(name, [x], [output(function(x.real))], tolerance)
-
-
-def _root(choose: Chooser, name: str, power: float) -> Operation:
-    x = Operand("input", choose.floats(choose.shape(_RANKS), 0.001, 100))
-    tolerance = tolerances.relative(APPROXIMATION, _APPROXIMATED)
-    return Operation(name, [x], [output(x.real**power)], tolerance)
-
-
-def exp(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape(_RANKS))
-    tolerance = tolerances.relative(
-        APPROXIMATION + 2 * np.ceil(np.abs(x.real).max()),
-        f"{_APPROXIMATED} Changing the base rounds the exponent twice, and each counts |x| times.",
-    )
-    return Operation("EXP", [x], [output(np.exp(x.real))], tolerance)
-
-
-def softmax(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape((1, 2, 2, 3, 4)))
-    beta = choose.one_of((1.0, 1.0, 1.0, 0.5, 2.0, 0.125))
-    real = oracles.softmax(x.real, beta)
-    options = Options("SoftmaxOptions", {"beta": beta})
-    if choose.quantized:
-        return Operation("SOFTMAX", [x], [output(real, _ZERO_TO_ONE)], ONE_STEP, options)
-    exponent, terms = np.ceil(beta * np.ptp(x.real, axis=-1).max()), x.data.shape[-1]
-    tolerance = tolerances.relative(
-        2 * (APPROXIMATION + 4 * exponent) + terms + 1,
-        f"Above and below the line, exp is allowed {APPROXIMATION} roundings, and the four of its "
-        f"exponent count up to {exponent:g} times each. The sum has {terms} terms.",
-    )
-    return Operation("SOFTMAX", [x], [output(real)], tolerance, options)
-
-
-absolute = partial(_unrounded, name="ABS", function=np.abs)
-floor = partial(_unrounded, name="FLOOR", function=np.floor)
-relu = partial(_unrounded, name="RELU", function=lambda x: oracles.activate(x, "RELU"))
-relu6 = partial(_unrounded, name="RELU6", function=lambda x: oracles.activate(x, "RELU6"))
-logistic = partial(
-    _bounded, name="LOGISTIC", function=lambda x: 1 / (1 + np.exp(-x)), fixed=_ZERO_TO_ONE
-)
-tanh = partial(_bounded, name="TANH", function=np.tanh, fixed=_MINUS_ONE_TO_ONE)
-sqrt = partial(_root, name="SQRT", power=0.5)
-rsqrt = partial(_root, name="RSQRT", power=-0.5)
+@recipe("BUCKETIZE", FLOAT, INTEGER)
+def _bucketize(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape(_RANKS))
+    boundaries = np.sort(np.rint(draw.ordinary_floats((draw.number(1, 6),)) * 2) / 2)
+    draw.apply([x], [draw.result("int32")], boundaries=boundaries.astype(np.float32))

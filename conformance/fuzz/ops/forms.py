@@ -1,0 +1,29 @@
+"""The forms in which converters write an operator."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Form:
+    dtype: str
+    """Of the main input."""
+    weights: str
+    quantized: bool = False
+
+
+_PLAIN = ("float32", "int32", "int64", "uint16", "uint32", "bool", "string", "complex64")
+
+FORMS = {
+    **{dtype: Form(dtype, dtype) for dtype in _PLAIN},
+    "float16": Form("float32", "float16"),
+    "dynamic8": Form("float32", "int8"),
+    "dynamic4": Form("float32", "int4"),
+    "uint8": Form("uint8", "uint8", quantized=True),
+    "int8": Form("int8", "int8", quantized=True),
+    "int8x4": Form("int8", "int4", quantized=True),
+    "int16": Form("int16", "int8", quantized=True),
+}
+
+FLOAT = ("float32",)
+QUANTIZED = ("int8", "uint8", "int16")
+INTEGER = ("int32", "int64")

@@ -43,6 +43,12 @@ BUNDLED = {
         module="ai_edge_litert.interpreter",
         by_default=True,
     ),
+    "litert-compiled": Description(
+        "python:litert_compiled",
+        ("binding_source", "python"),
+        distribution="ai-edge-litert",
+        module="ai_edge_litert.compiled_model",
+    ),
     "csharp-unity": Description("csharp:unity", ("library", "binding_source")),
     "csharp-tflitesharp": Description("csharp:tflitesharp", ("library", "binding_source")),
     "go": Description("go:go", ("library", "binding_source")),

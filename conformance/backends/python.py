@@ -44,6 +44,10 @@ def litert(options: BackendOptions) -> Launch:
     return _wheel(BUNDLED["litert"], options)
 
 
+def litert_compiled(options: BackendOptions) -> Launch:
+    return _wheel(BUNDLED["litert-compiled"], options)
+
+
 def ctypes(options: BackendOptions) -> Launch:
     backend = BUNDLED["ctypes"]
     if options.version is not None:

@@ -1,10 +1,17 @@
 """What the loop asks of an adapter."""
 
+import os
+import sys
+import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
+
+_Item = TypeVar("_Item")
+# The first hex digit of Windows' codes for a hardware fault, and for an uncaught C++ exception.
+_FAULT_CODE_CLASSES = (0xC, 0xE)
 
 
 class UnsupportedError(Exception):
@@ -23,7 +30,36 @@ def binding_call() -> Iterator[None]:
     except (UnsupportedError, RefusedError):
         raise
     except Exception as error:
+        die_of_native_fault(error)
         raise RefusedError(f"{type(error).__name__}: {error}") from None
+
+
+def die_of_native_fault(error: BaseException) -> None:
+    """On Windows, ctypes turns what is a crash everywhere else into an OSError."""
+    seen = []
+    cause: BaseException | None = error
+    while cause is not None and cause not in seen:
+        if _is_native_fault(cause):
+            traceback.print_exception(error)
+            sys.stderr.flush()
+            os.abort()
+        seen.append(cause)
+        cause = cause.__cause__ or cause.__context__
+
+
+def _is_native_fault(error: BaseException) -> bool:
+    """ctypes words the faults that it knows, and gives the system's code for the others."""
+    if not isinstance(error, OSError):
+        return False
+    code = (getattr(error, "winerror", None) or 0) & 0xFFFFFFFF
+    return str(error).startswith("exception: ") or code >> 28 in _FAULT_CODE_CLASSES
+
+
+def item_of(items: Sequence[_Item], position: int) -> _Item:
+    """From a plain list that the binding gave. Python's IndexError would be no refusal of its."""
+    if position not in range(len(items)):
+        raise UnsupportedError("the binding gives a list, and has no call that takes a position")
+    return items[position]
 
 
 @dataclass
@@ -92,6 +128,10 @@ class Adapter:
         raise UnsupportedError
 
     def allocate(self, interpreter: Any) -> None:
+        raise UnsupportedError
+
+    def renew(self, interpreter: Any, side: str) -> None:
+        """Where buffers are objects that the caller keeps: make new ones for one side alone."""
         raise UnsupportedError
 
     def invoke(self, interpreter: Any) -> None:

@@ -10,6 +10,7 @@ from conformance.elements import Array
 from conformance.protocol.framing import GUARD_BYTE, GUARD_LENGTH
 from conformance.protocol.tensors import decode_buffer, little_endian_bytes
 
+_ALIGNMENT = 64
 _MEMORY_LAYOUTS = (None, "strided", "reversed", "unaligned", "readonly", "window")
 _ARRAY_LAYOUTS = (*_MEMORY_LAYOUTS, "fortran", "big-endian")
 _LAYOUTS = {
@@ -44,6 +45,13 @@ def _ragged(rows: list[Any]) -> list[Any]:
     return rows
 
 
+def _aligned_block(size: int) -> Array:
+    """A binding may treat memory by its alignment, and a verdict must not rest on chance."""
+    room = np.full(size + _ALIGNMENT, GUARD_BYTE, np.uint8)
+    start = -room.ctypes.data % _ALIGNMENT
+    return room[start : start + size]
+
+
 def _laid_out(elements: Array, layout: str | None, guards: list[Array]) -> Array:
     dtype = elements.dtype.newbyteorder(">") if layout == "big-endian" else elements.dtype
     stride = 2 if layout == "strided" else 1
@@ -52,7 +60,7 @@ def _laid_out(elements: Array, layout: str | None, guards: list[Array]) -> Array
     else:
         start = GUARD_LENGTH + (layout == "unaligned")
         end = start + elements.nbytes * stride
-        block = np.full(end + GUARD_LENGTH, GUARD_BYTE, np.uint8)
+        block = _aligned_block(end + GUARD_LENGTH)
         guards += [block[:start], block[end:]]
         storage = block[start:end].view(dtype)
     used = storage[:: -1 if layout == "reversed" else stride]
@@ -60,6 +68,14 @@ def _laid_out(elements: Array, layout: str | None, guards: list[Array]) -> Array
     array[...] = elements
     array.flags.writeable = layout != "readonly"
     return array
+
+
+def is_read_only(held: Any) -> bool:
+    if isinstance(held, np.ndarray):
+        return not held.flags.writeable
+    if isinstance(held, int | float | complex | str | tuple | np.generic):
+        return True
+    return not isinstance(held, list) and memoryview(held).readonly
 
 
 def scribble(held: Any) -> None:

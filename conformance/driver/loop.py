@@ -8,7 +8,9 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from conformance.driver.adapter import Adapter, RefusedError, UnsupportedError
+import numpy as np
+
+from conformance.driver.adapter import Adapter, RefusedError, UnsupportedError, die_of_native_fault
 from conformance.driver.operations import Operations, handshake
 from conformance.protocol.framing import MARKER
 from conformance.protocol.tensors import to_base64
@@ -19,15 +21,18 @@ def serve(make_adapter: Callable[[], Adapter]) -> None:
     faulthandler.enable()
     loop = _Loop(make_adapter)
     for line in sys.stdin.buffer:
-        request = json.loads(line)
-        reply = json.dumps({"n": request["n"], **loop.answer(request)}, default=_plain)
-        sys.stdout.buffer.write(b"\n" + MARKER + reply.encode() + b"\n")
+        sys.stdout.buffer.write(b"\n" + MARKER + loop.answer(json.loads(line)) + b"\n")
         sys.stdout.buffer.flush()
 
 
 def _plain(value: Any) -> Any:
     """numpy's scalars and arrays, as bindings give them in metadata."""
-    return value.tolist()
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"the adapter gave {value!r}, which JSON cannot hold")
+
+
+_encode = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
 
 
 class _Loop:
@@ -36,21 +41,25 @@ class _Loop:
         self.operations: Operations | None = None
         self.skipping = False
 
-    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+    def answer(self, request: dict[str, Any]) -> bytes:
         try:
-            reply = {"status": "ok", **(self.perform(request) or {})}
+            return self.reply(request, "ok", self.perform(request) or {})
         except RefusedError as error:
-            reply = {"status": "refused", "message": _encodable(str(error))}
+            status, message = "refused", str(error)
         except UnsupportedError as error:
-            reply = {"status": "unsupported", "message": str(error) or f"no {request['op']} call"}
+            status, message = "unsupported", str(error) or f"no {request['op']} call"
         except Exception as error:
+            die_of_native_fault(error)
             traceback.print_exc()
-            reply = {"status": "error", "message": _encodable(f"{type(error).__name__}: {error}")}
-        self.skipping = reply["status"] in ("unsupported", "error") and request["op"] != "end"
+            status, message = "error", f"{type(error).__name__}: {error}"
+        return self.reply(request, status, {"message": _encodable(message)})
+
+    def reply(self, request: dict[str, Any], status: str, keys: dict[str, Any]) -> bytes:
+        self.skipping = status in ("unsupported", "error") and request["op"] != "end"
         if self.operations and self.operations.guards:
-            reply["guards"] = to_base64(b"".join(map(bytes, self.operations.guards)))
+            keys["guards"] = to_base64(b"".join(map(bytes, self.operations.guards)))
             self.operations.guards.clear()
-        return reply
+        return _encode({"n": request["n"], "status": status, **keys}).encode()
 
     def perform(self, request: dict[str, Any]) -> dict[str, Any] | None:
         if self.operations is None:

@@ -2,9 +2,11 @@
 
 import gc
 import os
-import threading
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +17,8 @@ from conformance.driver.adapter import (
     Opened,
     RefusedError,
     UnsupportedError,
-    binding_call,
 )
-from conformance.driver.buffers import make_buffer, scribble
+from conformance.driver.buffers import is_read_only, make_buffer, scribble
 from conformance.elements import Array, numpy_type
 from conformance.protocol import framing
 from conformance.protocol.tensors import decode_buffer, encode_bytes, encode_tensor
@@ -27,7 +28,7 @@ Reply = dict[str, Any]
 
 _ADAPTER_OPS = (
     *("version", "open", "close", "counts", "find", "handle", "info", "resize", "allocate"),
-    *("invoke", "reset", "write", "read", "run", "signatures", "call"),
+    *("invoke", "reset", "write", "read", "run", "signatures", "call", "renew"),
 )
 _DECLARED = (
     *("binding", "binding_version", "runtime_version", "library", "notes", "routes", "features"),
@@ -47,6 +48,11 @@ def handshake(adapter: Adapter) -> dict[str, Any]:
         **{key: getattr(adapter, key) for key in _DECLARED},
         "route_features": dict(adapter.route_features),
     }
+
+
+def _timed(call: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    started = time.perf_counter()
+    return call(*arguments), time.perf_counter() - started
 
 
 class Operations:
@@ -111,8 +117,9 @@ class Operations:
 
     def do_scribble(self, request: Request) -> None:
         value, _ = self.held[request["name"]]
-        with binding_call():
-            scribble(value)
+        if is_read_only(value):
+            raise RefusedError("the object is read-only")
+        scribble(value)
 
     def do_end(self, _: Request) -> None:
         still_open = [opened for name, opened in self.opened.items() if name not in self.closed]
@@ -152,12 +159,12 @@ class Operations:
             with suppress(RefusedError):
                 self.do_invoke(request)
 
-        thread = threading.Thread(target=invoke)
-        thread.start()
-        time.sleep(0.002)
-        with suppress(RefusedError):
-            self.do_close(request)
-        thread.join()
+        with ThreadPoolExecutor(1) as thread:
+            invoked = thread.submit(invoke)
+            time.sleep(0.002)
+            with suppress(RefusedError):
+                self.do_close(request)
+        invoked.result()
 
     def do_counts(self, request: Request) -> Reply:
         inputs, outputs = self.adapter.counts(self.interpreter(request))
@@ -181,8 +188,12 @@ class Operations:
     def do_allocate(self, request: Request) -> None:
         self.adapter.allocate(self.interpreter(request))
 
-    def do_invoke(self, request: Request) -> None:
-        self.adapter.invoke(self.interpreter(request))
+    def do_renew(self, request: Request) -> None:
+        self.adapter.renew(self.interpreter(request), request["side"])
+
+    def do_invoke(self, request: Request) -> Reply:
+        _, seconds = _timed(self.adapter.invoke, self.interpreter(request))
+        return {"seconds": seconds}
 
     def do_reset(self, request: Request) -> None:
         self.adapter.reset(self.interpreter(request))
@@ -201,10 +212,12 @@ class Operations:
         route, wanted = request["route"], request["outputs"]
         inputs = [self.buffer(buffer, route) for buffer in request["inputs"]]
         into = {w["position"]: self.buffer(w["into"], route) for w in wanted if "into" in w}
-        outputs = self.adapter.run(self.interpreter(request), inputs, into)
-        with binding_call():
-            values = [into.get(w["position"], outputs[w["position"]]) for w in wanted]
-        return {"tensors": list(map(self.result, values, wanted))}
+        outputs, seconds = _timed(self.adapter.run, self.interpreter(request), inputs, into)
+        # An output that the binding did not give is left out, for the runner to judge.
+        by_position = dict(enumerate(outputs)) | into
+        given = takewhile(lambda each: each["position"] in by_position, wanted)
+        tensors = [self.result(by_position[each["position"]], each) for each in given]
+        return {"tensors": tensors, "seconds": seconds}
 
     def do_signatures(self, request: Request) -> Reply:
         return {"signatures": self.adapter.signatures(self.interpreter(request))}
@@ -212,5 +225,7 @@ class Operations:
     def do_call(self, request: Request) -> Reply:
         route, wanted = request["route"], request["outputs"]
         inputs = {name: self.buffer(buffer, route) for name, buffer in request["inputs"].items()}
-        outputs = self.adapter.call(self.interpreter(request), request["key"], inputs)
-        return {"named": {k: self.result(value, wanted.get(k, {})) for k, value in outputs.items()}}
+        interpreter = self.interpreter(request)
+        outputs, seconds = _timed(self.adapter.call, interpreter, request["key"], inputs)
+        named = {name: self.result(value, wanted.get(name, {})) for name, value in outputs.items()}
+        return {"named": named, "seconds": seconds}

@@ -1,6 +1,7 @@
 """Starts the Python driver in any environment: `python start.py MODULE [BINDING_SOURCE]`.
 
-MODULE is `reference_binding`, or a module with the API of `tflite_runtime.interpreter`.
+MODULE is `reference_binding`, `ai_edge_litert.compiled_model`, or a module with the API of
+`tflite_runtime.interpreter`.
 """
 
 import importlib.util
@@ -32,6 +33,10 @@ def main(module: str, binding_source: str | None = None) -> None:
             from conformance.driver.reference import ReferenceAdapter
 
             return ReferenceAdapter()
+        if module.endswith(".compiled_model"):
+            from conformance.driver.compiled import CompiledAdapter
+
+            return CompiledAdapter(module)
         from conformance.driver.wheel import WheelAdapter
 
         return WheelAdapter(module)

@@ -9,7 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from conformance.driver.adapter import Adapter, Opened, RefusedError, UnsupportedError, binding_call
+from conformance.driver.adapter import (
+    Adapter,
+    Opened,
+    RefusedError,
+    UnsupportedError,
+    binding_call,
+    item_of,
+)
 from conformance.elements import Array, type_name
 
 _PER_CHANNEL = {"scales": "scales", "zero_points": "zero_points", "axis": "quantized_dimension"}
@@ -45,7 +52,9 @@ class WheelAdapter(Adapter):
             self.runtime_version = package.__version__
 
     def version(self) -> str:
-        return str(self.binding_version)
+        if self.runtime_version is None:
+            raise UnsupportedError("the binding does not say which TFLite it holds")
+        return self.runtime_version
 
     def open(self, request: dict[str, Any], shared: Opened | None) -> Opened:
         if shared or "hold" in request:
@@ -76,7 +85,8 @@ class WheelAdapter(Adapter):
         if kind == "index":
             return _Indexed(interpreter, number)
         with binding_call():
-            details = getattr(interpreter, f"get_{kind}_details")()[number]
+            side = getattr(interpreter, f"get_{kind}_details")()
+        details = item_of(side, number)
         return _Indexed(interpreter, details["index"], details)
 
     def handle(self, tensor: _Indexed) -> Any:
@@ -86,12 +96,7 @@ class WheelAdapter(Adapter):
     def info(self, tensor: _Indexed | _Handle, field: str) -> Any:
         if not isinstance(tensor, _Indexed):
             raise UnsupportedError("a handle gives only data")
-        with binding_call():
-            details = tensor.details or next(
-                each
-                for each in tensor.interpreter.get_tensor_details()
-                if each["index"] == tensor.index
-            )
+        details = tensor.details or self._details(tensor)
         if field == "nbytes":
             return self._nbytes(tensor, details)
         if field == "dtype":
@@ -101,6 +106,14 @@ class WheelAdapter(Adapter):
         if field in ("scale", "zero_point"):
             return details["quantization"][field == "zero_point"]
         return details[field]
+
+    def _details(self, tensor: _Indexed) -> dict[str, Any]:
+        with binding_call():
+            listed: list[dict[str, Any]] = tensor.interpreter.get_tensor_details()
+        for details in listed:
+            if details["index"] == tensor.index:
+                return details
+        raise UnsupportedError("the binding lists details, and has no call that takes an index")
 
     def _nbytes(self, tensor: _Indexed, details: dict[str, Any]) -> int | None:
         """The API gives a byte size only as that of a view, so there is none without one."""

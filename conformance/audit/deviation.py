@@ -1,0 +1,66 @@
+"""How an observed tensor departs from its truth."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from conformance.elements import Array
+from conformance.evaluator import Truth
+from conformance.evaluator.truth import is_float, limits, widened
+
+# A carried bound past this share of a tensor's range would let a fault through.
+_TELLING_SHARE = 0.05
+_NEGLIGIBLE = 1e-30
+
+
+@dataclass(frozen=True)
+class Deviation:
+    wrong_shape: bool
+    excess: float
+    """The largest error over its bound."""
+    message: str
+    error: float | None = None
+    bound: float | None = None
+    """Both are of the worst element, in steps if the tensor is quantized."""
+
+
+def describe(truth: Truth, observed: Array) -> Deviation:
+    """For an array that is known to be wrong."""
+    if observed.shape != truth.shape:
+        message = f"the shape is {list(observed.shape)}, and should be {list(truth.shape)}"
+        return Deviation(True, math.inf, message)
+    excess = truth.excess(observed)
+    worst = np.unravel_index(int(np.argmax(excess)), truth.shape)
+    got, right = observed[worst], truth.value[worst]
+    message = (
+        f"{np.count_nonzero(excess > 1):,} of {excess.size:,} elements are wrong; "
+        f"at {[int(index) for index in worst]} it gives {_number(got)} for {_number(right)}"
+    )
+    if observed.dtype.hasobject:
+        return Deviation(False, math.inf, message)
+    bound = float(np.broadcast_to(truth.bound, truth.shape)[worst])
+    with np.errstate(invalid="ignore"):
+        error = float(np.abs(widened(got) - widened(right)))
+    if math.isfinite(excess[worst]):
+        message += f", an error of {error:.3g} against a bound of {bound:.3g}"
+    return Deviation(False, float(excess[worst]), message, error, bound)
+
+
+def is_telling(truth: Truth, carried: bool) -> bool:
+    """Whether staying within this bound says that the operators are right."""
+    if not truth.value.size or not truth.bound.any():
+        return True
+    if not carried:
+        return bool(np.isfinite(truth.bound).any())
+    if is_float(truth.dtype):
+        sizes = np.abs(truth.value)
+        extent = float(sizes.max(initial=0, where=np.isfinite(sizes)))
+    else:
+        low, high = limits(truth.dtype)
+        extent = high - low
+    return bool(np.mean(truth.bound <= _TELLING_SHARE * extent + _NEGLIGIBLE) >= 0.5)
+
+
+def _number(element: object) -> str:
+    return f"{element:.7g}" if isinstance(element, np.floating) else str(element)[:80]

@@ -1,0 +1,54 @@
+"""What an examination finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from conformance.audit.deviation import Deviation
+from conformance.audit.subject import Place, Steps, Subject
+from conformance.audit.wiring import operands
+from conformance.models import Graph, Operator
+
+Kind = Literal["wrong values", "wrong shape", "crash", "hang", "delegate refusal", "refusal"]
+"""A delegate refusal is of operators that the builtin kernels run."""
+
+
+@dataclass(eq=False)
+class Fault:
+    """The smallest model that was found to show it, and the inputs on which it does."""
+
+    kind: Kind
+    subject: Subject
+    steps: Steps
+    message: str
+    deviation: Deviation | None = None
+    tensor: str | None = None
+    """The name of the tensor that is wrong."""
+    unreduced: list[Place] | None = None
+    """Where it showed, if no part of the model shows it alone, so that `subject` is the whole."""
+    elsewhere: list[Place] = field(default_factory=list)
+    """Other operators of the model that fail in the same way."""
+
+    @property
+    def graphs(self) -> Sequence[Graph]:
+        return self.subject.graphs
+
+    @property
+    def culprits(self) -> list[Operator]:
+        operators, places = self.subject.graph.operators, self.subject.places
+        if self.unreduced is None:
+            return operators
+        return [operator for operator in operators if places[operator] in self.unreduced]
+
+    @property
+    def operators(self) -> list[str]:
+        return [operator.name for operator in self.culprits]
+
+    @property
+    def places(self) -> list[Place]:
+        return [self.subject.places[operator] for operator in self.culprits]
+
+
+def form(operator: Operator) -> tuple[str, ...]:
+    """Operators of one form run the same kernel, so their faults most likely have one cause."""
+    return operator.name, *(tensor.dtype for tensor in (*operands(operator), *operator.outputs))

@@ -1,0 +1,70 @@
+"""Cutting a failing model down to the fewest operators that still fail."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
+
+from conformance.audit.faults import Fault
+from conformance.audit.subject import Activations, Cut, Subject
+from conformance.models import Operator, Tensor
+
+Item = TypeVar("Item")
+
+
+def fewest(items: Sequence[Item], suffices: Callable[[list[Item]], bool]) -> list[Item]:
+    """Drops halves, then quarters and so on, while the rest suffices. All the items do."""
+    kept, size = list(items), max(1, (len(items) + 1) // 2)
+    while True:
+        start = 0
+        while start < len(kept):
+            rest = kept[:start] + kept[start + size :]
+            if suffices(rest):
+                kept = rest
+            else:
+                start += size
+        if size == 1:
+            return kept
+        size = (min(size, len(kept)) + 1) // 2 or 1
+
+
+def reduce(
+    subject: Subject,
+    suspects: Collection[Operator],
+    shown: Collection[Tensor],
+    activations: Activations,
+    fault_of: Callable[[Cut], Fault | None],
+) -> Fault | None:
+    """Starts from the suspects, and takes in their surroundings until the fault shows.
+
+    Gives None if even the whole graph does not show it.
+    """
+    smallest: Fault | None = None
+
+    def fails(kept: Collection[Operator], outputs: Collection[Tensor], steps: Activations) -> bool:
+        nonlocal smallest
+        cut = subject.cut(set(kept), set(outputs), steps) if steps else None
+        fault = fault_of(cut) if cut else None
+        smallest = fault or smallest
+        return fault is not None
+
+    everything = subject.graph.operators
+    around, reach = set(suspects), 1
+    while not fails(around, shown, activations):
+        if len(around) == len(everything):
+            return None
+        before = len(around)
+        for _ in range(reach):
+            around = subject.wiring.with_neighbours(around)
+        around = around if len(around) > before else set(everything)
+        reach *= 2
+
+    operators = [operator for operator in everything if operator in around]
+    # Dropping one operator can free another, which an earlier round had to keep.
+    while len(less := fewest(operators, lambda rest: fails(rest, shown, activations))) < len(
+        operators
+    ):
+        operators = less
+    consumers = subject.wiring.consumers
+    inner = [t for op in operators for t in op.outputs if set(consumers[t]) & set(operators)]
+    outputs = fewest([t for t in inner if t in shown], lambda r: fails(operators, r, activations))
+    fewest(activations, lambda rest: fails(operators, outputs, rest))
+    return smallest

@@ -1,0 +1,117 @@
+"""From a wrong tensor or a failed run to the smallest model that shows it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from conformance.audit.faults import Fault, Kind
+from conformance.audit.reduction import reduce
+from conformance.audit.runner import RunFailed, Runner
+from conformance.audit.subject import Activations, Cut, Steps, Subject
+from conformance.audit.walk import Check, Walk
+from conformance.models import Tensor
+
+
+def activations(
+    runner: Runner, subject: Subject, steps: Steps, opened: Sequence[Tensor] | None
+) -> Activations:
+    """The backend's own where it runs the opened model, and else the evaluator's."""
+    if opened is not None:
+        walk = Walk(subject.graphs, subject.wiring)
+        with suppress(RunFailed):
+            return [
+                walk.activations(steps[number], seen.arrays if seen.shaped else {})
+                for number, seen in enumerate(runner.run(subject, steps, opened))
+            ]
+    walk = Walk(subject.graphs, subject.wiring)
+    return [walk.activations(inputs, {}) for inputs in steps]
+
+
+def trace_deviation(
+    runner: Runner,
+    subject: Subject,
+    steps: Steps,
+    check: Check,
+    shown: Sequence[Tensor],
+    opened: Sequence[Tensor],
+) -> Fault:
+    """The check failed in the last of the steps, with `shown` as further outputs."""
+    suspects = {subject.places[operator] for operator in check.through}
+
+    def fault_of(cut: Cut) -> Fault | None:
+        part = cut.subject
+        present = [each for each in part.graph.operators if part.places[each] in suspects]
+        wanted = {t for each in present for t in (*each.outputs, *each.inputs) if t}
+        walk, wrong = Walk(part.graphs, part.wiring), list[Check]()
+        with suppress(RunFailed):
+            for number, seen in enumerate(runner.run(part, cut.steps) if present else ()):
+                checks = walk.judge(cut.steps[number], seen.arrays, wanted, seen.shaped)
+                wrong += [each for each in checks if each.deviation and each.operator in present]
+        return _deviation_fault(part, cut.steps, wrong[0]) if wrong else None
+
+    outputs = [*subject.graph.outputs, *shown]
+    start = check.through.intersection(subject.graph.operators)
+    for history in _histories(steps):
+        values = activations(runner, subject, history, opened)
+        if fault := reduce(subject, start, outputs, values, fault_of):
+            return fault
+    fault = _deviation_fault(subject.opened(shown), steps, check)
+    fault.unreduced = [subject.places[check.operator]]
+    return fault
+
+
+def trace_failure(
+    runner: Runner, subject: Subject, steps: Steps, failure: RunFailed
+) -> Fault | None:
+    """None if the failure does not recur in a copy of the graph."""
+
+    def fault_of(cut: Cut) -> Fault | None:
+        again = runner.failure(cut.subject, cut.steps)
+        if again is None or again.outcome != failure.outcome:
+            return None
+        # A part that reads a variable may fail only because the rest no longer writes it.
+        if cut.subject.stateful and objection(cut.subject, cut.steps) not in (None, whole):
+            return None
+        return Fault(failure_kind(failure), cut.subject, cut.steps, str(again))
+
+    steps = steps[: failure.step + 1]
+    whole = objection(subject, steps) if subject.stateful else None
+    operators, outputs = subject.graph.operators, subject.graph.outputs
+    for history in _histories(steps):
+        values = activations(runner, subject, history, None)
+        if fault := reduce(subject, operators, outputs, values, fault_of):
+            delegated = fault.kind == "refusal" and runner.kernels in (None, "xnnpack")
+            if delegated and _builtin_kernels_run(runner, fault):
+                fault.kind = "delegate refusal"
+            return fault
+    return None
+
+
+def failure_kind(failure: RunFailed) -> Kind:
+    kinds: dict[str, Kind] = {"crash": "crash", "timeout": "hang"}
+    return kinds.get(failure.outcome, "refusal")
+
+
+def objection(subject: Subject, steps: Steps) -> str | None:
+    """Why the evaluator cannot say what these steps should give, if it cannot."""
+    walk = Walk(subject.graphs, subject.wiring)
+    for inputs in steps:
+        walk.truths(inputs)
+    return next(iter(walk.uncovered.values()), None)
+
+
+def _builtin_kernels_run(runner: Runner, fault: Fault) -> bool:
+    return runner.offers("builtin") and not runner.failure(fault.subject, fault.steps, (), "builtin")
+
+
+def _histories(steps: Steps) -> Iterator[Steps]:
+    """Most faults need only the invoke in which they showed."""
+    yield steps[-1:]
+    if len(steps) > 1:
+        yield steps
+
+
+def _deviation_fault(subject: Subject, steps: Steps, check: Check) -> Fault:
+    deviation = check.deviation
+    assert deviation is not None
+    kind: Kind = "wrong shape" if deviation.wrong_shape else "wrong values"
+    return Fault(kind, subject, steps, deviation.message, deviation, check.tensor.name)

@@ -1,0 +1,243 @@
+"""Judging a run: each tensor that was seen, from the nearest tensors seen before it.
+
+Where operators lie between two tensors seen, the bounds are carried through them, and they are
+judged together.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from conformance.audit.deviation import Deviation, describe, is_telling
+from conformance.audit.wiring import OPAQUE, Wiring, operands, reaches_state
+from conformance.elements import Array, buffer_type, numpy_type
+from conformance.evaluator import Context, Truth, Uncovered, Value, evaluate
+from conformance.evaluator.evaluation import as_truth
+from conformance.models import Graph, Operator, Tensor
+
+_CALLS_KEPT = 3
+_NO_OPERATORS = frozenset[Operator]()
+
+
+@dataclass(frozen=True)
+class Check:
+    """One tensor that was seen, against its truth."""
+
+    operator: Operator
+    tensor: Tensor
+    through: frozenset[Operator]
+    """The operator, and those before it whose results were not seen."""
+    excess: float
+    telling: bool
+    deviation: Deviation | None
+
+
+@dataclass
+class _Frame:
+    """One graph as it runs."""
+
+    values: dict[Tensor, Value]
+    through: dict[Tensor, frozenset[Operator]] = field(default_factory=dict)
+    callers: frozenset[Operator] = _NO_OPERATORS
+
+
+class Walk:
+    """Follows one interpreter from its first invoke, since state lasts."""
+
+    def __init__(self, graphs: Sequence[Graph], wiring: Wiring | None = None) -> None:
+        self.graphs, self.wiring = graphs, wiring or Wiring(graphs[0])
+        self.uncovered: dict[Operator, str] = {}
+        self.calls: defaultdict[int, list[list[Array]]] = defaultdict(list)
+        """The first few inputs of each subgraph that was run."""
+        self.controls: dict[Operator, tuple[list[Array | None], list[Array]]] = {}
+        """The inputs and outputs seen of each operator that runs subgraphs."""
+        self._context = Context(graphs, self._run_subgraph)
+        self._stateful = {each for each in graphs[0].operators if reaches_state(graphs, each)}
+        self._state_lost = False
+        self._writers: dict[str, frozenset[Operator]] = {}
+        self._callers = _NO_OPERATORS
+
+    def judge(
+        self,
+        inputs: Sequence[Array],
+        seen: Mapping[Tensor, Array],
+        wanted: Collection[Tensor] | None = None,
+        shaped: bool = True,
+    ) -> list[Check]:
+        """One invoke. `shaped` is false if the binding gave its arrays flat."""
+        graph, wiring = self.graphs[0], self.wiring
+        frame = _Frame(dict(zip(graph.inputs, inputs, strict=True)))
+        needed = set(graph.operators)
+        if wanted is not None and shaped:
+            roots = [wiring.producer[tensor] for tensor in wanted if tensor in wiring.producer]
+            needed = wiring.needed_for([*roots, *self._stateful], seen)
+        checks = []
+        for operator in graph.operators:
+            truths = self._evaluate(operator, frame) if operator in needed else {}
+            carried = self._is_carried(operator, frame)
+            for tensor in self._written_by(operator):
+                if tensor not in seen:
+                    continue
+                truth = truths.get(tensor)
+                observed = seen[tensor] if shaped else _reshaped(seen[tensor], truth or tensor)
+                if truth and (wanted is None or tensor in wanted):
+                    through = frame.through.get(tensor, frozenset([operator]))
+                    checks.append(_check(operator, tensor, through, truth, observed, carried))
+                self._see(tensor, observed, frame)
+            if operator.subgraphs:
+                self._note_control(operator, frame, seen)
+            self._forget_used(operator, frame)
+        return checks
+
+    def truths(self, inputs: Sequence[Array]) -> dict[Tensor, Truth]:
+        """The outputs of one invoke that can be worked out from the inputs alone."""
+        graph = self.graphs[0]
+        frame = _Frame(dict(zip(graph.inputs, inputs, strict=True)))
+        for operator in graph.operators:
+            self._evaluate(operator, frame)
+        known = frame.values | self._context.variables
+        return {tensor: as_truth(known[tensor]) for tensor in graph.outputs if tensor in known}
+
+    def activations(
+        self, inputs: Sequence[Array], seen: Mapping[Tensor, Array]
+    ) -> dict[Tensor, Array]:
+        """A value for every tensor of one invoke: as seen, else as worked out, else made up."""
+        graph = self.graphs[0]
+        arrays = dict(zip(graph.inputs, inputs, strict=True))
+        frame = _Frame(dict(arrays))
+        for operator in graph.operators:
+            all_seen = operator not in self._stateful and set(operator.outputs) <= seen.keys()
+            truths = {} if all_seen else self._evaluate(operator, frame)
+            for tensor in operator.outputs:
+                if tensor.dtype in OPAQUE:
+                    continue
+                if tensor in seen:
+                    arrays[tensor] = seen[tensor]
+                else:
+                    arrays[tensor] = truths[tensor].nearest() if truths else _made_up(tensor)
+                frame.values[tensor] = arrays[tensor]
+        return arrays
+
+    def _evaluate(self, operator: Operator, frame: _Frame) -> dict[Tensor, Truth]:
+        """Gives nothing if the operator is not covered."""
+        outer, self._callers = self._callers, frame.callers | {operator}
+        try:
+            results = evaluate(operator, self._inputs(operator, frame), self._context)
+            if len(results) != len(operator.outputs):
+                raise Uncovered("it has the wrong number of outputs")
+        except Uncovered as reason:
+            self.uncovered.setdefault(operator, str(reason))
+            self._state_lost |= reaches_state(self.graphs, operator)
+            return {}
+        finally:
+            self._callers = outer
+        truths = dict(zip(operator.outputs, results, strict=True))
+        frame.values.update(truths)
+        frame.through.update(dict.fromkeys(operator.outputs, self._through(operator, frame)))
+        for tensor in operands(operator):
+            if tensor in self._context.variables:
+                truths[tensor] = as_truth(self._context.variables[tensor])
+        return truths
+
+    def _inputs(self, operator: Operator, frame: _Frame) -> list[Value | None]:
+        if self._state_lost and reaches_state(self.graphs, operator):
+            raise Uncovered("its state was changed by an operator that could not be checked")
+        for tensor in operands(operator):
+            if tensor.unread:
+                raise Uncovered(f"it has {tensor.unread}")
+            if tensor not in frame.values and tensor.data is None and not tensor.variable:
+                raise Uncovered("it takes a result that can be neither read nor worked out")
+        return [frame.values.get(tensor) if tensor else None for tensor in operator.inputs]
+
+    def _through(self, operator: Operator, frame: _Frame) -> frozenset[Operator]:
+        """What writes a resource is judged through what reads it, even in a later invoke."""
+        before = (frame.through.get(tensor, _NO_OPERATORS) for tensor in operands(operator))
+        through = frozenset([operator]).union(*before)
+        if operator.subgraphs:
+            return through
+        for tensor in operands(operator):
+            if tensor.dtype == "resource":
+                resource = repr(as_truth(frame.values[tensor]).value.tolist())
+                if operator.outputs:
+                    through |= self._writers.get(resource, _NO_OPERATORS)
+                else:
+                    self._writers[resource] = through | frame.callers
+        return through
+
+    def _run_subgraph(self, index: int, inputs: Sequence[Value]) -> list[Value]:
+        graph = self.graphs[index]
+        if len(self.calls[index]) < _CALLS_KEPT:
+            self.calls[index].append([as_truth(value).nearest() for value in inputs])
+        frame = _Frame(dict(zip(graph.inputs, inputs, strict=True)), callers=self._callers)
+        for operator in graph.operators:
+            self._evaluate(operator, frame)
+            if operator in self.uncovered:
+                raise Uncovered(f"its subgraph has {operator.name}: {self.uncovered[operator]}")
+        outputs = [frame.values.get(tensor, tensor.data) for tensor in graph.outputs]
+        if any(value is None for value in outputs):
+            raise Uncovered("nothing gives an output of its subgraph a value")
+        return [value for value in outputs if value is not None]
+
+    def _is_carried(self, operator: Operator, frame: _Frame) -> bool:
+        hidden = (
+            frame.values.get(tensor, self._context.variables.get(tensor))
+            for tensor in operands(operator)
+            if self.wiring.producer.get(tensor) not in self.wiring.folded
+        )
+        doubtful = any(isinstance(value, Truth) and value.bound.any() for value in hidden)
+        return doubtful or bool(operator.subgraphs)
+
+    def _written_by(self, operator: Operator) -> list[Tensor]:
+        """A variable tensor is seen after the invoke, as its last user left it."""
+        last = (t for t in operands(operator) if self.wiring.consumers[t][-1] is operator)
+        return [*operator.outputs, *(tensor for tensor in last if tensor.variable)]
+
+    def _see(self, tensor: Tensor, observed: Array, frame: _Frame) -> None:
+        (self._context.variables if tensor.variable else frame.values)[tensor] = observed
+        frame.through.pop(tensor, None)
+
+    def _note_control(
+        self, operator: Operator, frame: _Frame, seen: Mapping[Tensor, Array]
+    ) -> None:
+        values = [frame.values.get(tensor, tensor.data) for tensor in operands(operator)]
+        inputs = [None if value is None else as_truth(value).nearest() for value in values]
+        outputs = [seen[tensor] for tensor in operator.outputs if tensor in seen]
+        self.controls.setdefault(operator, (inputs, outputs))
+
+    def _forget_used(self, operator: Operator, frame: _Frame) -> None:
+        """A truth takes four times the memory of its tensor."""
+        for tensor in operands(operator):
+            if self.wiring.consumers[tensor][-1] is operator:
+                frame.values.pop(tensor, None)
+
+
+def _check(
+    operator: Operator,
+    tensor: Tensor,
+    through: frozenset[Operator],
+    truth: Truth,
+    observed: Array,
+    carried: bool,
+) -> Check:
+    excess = truth.worst(observed)
+    if excess > 1:
+        return Check(operator, tensor, through, excess, True, describe(truth, observed))
+    return Check(operator, tensor, through, excess, is_telling(truth, carried), None)
+
+
+def _reshaped(flat: Array, like: Truth | Tensor) -> Array:
+    return flat.reshape(tuple(like.shape)) if flat.size == math.prod(like.shape) else flat
+
+
+def _made_up(tensor: Tensor) -> Array:
+    """Stands for the result of an operator that nothing can compute. Integers may be indices."""
+    dtype, shape = numpy_type(buffer_type(tensor.dtype)), tuple(tensor.shape)
+    random = np.random.default_rng(tensor.index)
+    if tensor.quantization and dtype.kind in "iu":
+        return random.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype)
+    if dtype.kind == "f":
+        return np.asarray(random.uniform(-1, 1, shape), dtype)
+    return np.full(shape, b"" if dtype.hasobject else 0, dtype)

@@ -18,6 +18,7 @@ from conformance.audit.tracing import (
 )
 from conformance.audit.walk import Check, Walk
 from conformance.audit.wiring import called, operands
+from conformance.evaluator import COVERED
 from conformance.models import Operator, Tensor
 
 # Each costs several crashes or timeouts to trace.
@@ -47,11 +48,11 @@ class _Pass:
 class Examination:
     """Of one model on one backend. Give `examine` the samples, a batch at a time."""
 
-    def __init__(self, runner: Runner, model: Subject, on_step: Callable[[], None] = lambda: None):
-        self.runner, self.model, self.on_step = runner, model, on_step
+    def __init__(self, runner: Runner, model: Subject) -> None:
+        self.runner, self.model = runner, model
         self.tally = Tally()
-        self.refused_inputs = False
-        """The model was refused where the evaluator, too, found its operands invalid."""
+        self.invalid: str | None = None
+        """Why the model cannot run on these samples, if that is no fault of the backend."""
         self._faults: dict[Hashable, Fault] = {}
         self._wrong: set[Place] = set()
         self._unrunnable: set[Place] = set()
@@ -167,7 +168,6 @@ class Examination:
                     run.wrong.setdefault(check.operator, (number, check))
             if opened is None:
                 self.tally.count(subject, checks)
-                self.on_step()
         return run
 
     def _report(self, subject: Subject, steps: Steps, run: _Pass, opened: Sequence[Tensor]) -> None:
@@ -187,50 +187,59 @@ class Examination:
             self._add(fault, symptom)
 
     def _add(self, fault: Fault, *symptoms: Hashable) -> None:
-        cause = fault.kind, *(form(each) for each in fault.culprits if each.name != "DEQUANTIZE")
-        first = self._faults.setdefault(cause, fault)
+        fault.kernels, fault.threads = self.runner.kernels, self.runner.threads
+        first = self._faults.setdefault(_cause(fault), fault)
         if first is not fault:
             first.elsewhere += [p for p in fault.places[-1:] if p not in first.places]
         self._faults.update(dict.fromkeys(symptoms, first))
 
     def _trace_failure(self, subject: Subject, steps: Steps, failure: RunFailed) -> bool:
-        """Whether operators were found to blame, so that the rest may run without them."""
+        """Whether a copy of the graph may run, without the operators that were found to blame."""
         operators = subject.graph.operators
         self.tally.note_gap(f"{_IN_PARTS}: {failure}")
         custom = [operator for operator in operators if operator.custom]
         if custom and failure.outcome == "fail":
-            return self._leave_out(subject, custom, "it is a custom operator")
-        self._failures += 1
-        if failure.outcome == "error" or self._failures > _MOST_FAILURES:
-            self.tally.excuse(subject, operators, f"the backend cannot run it: {failure}")
-            return False
-        fault = trace_failure(self.runner, subject, steps, failure)
-        if fault is None:
-            self.tally.excuse(subject, operators, f"the backend cannot run it: {failure}")
-            if failure.outcome != "unsupported":
-                whole = steps[: failure.step + 1]
-                self._add(Fault(failure_kind(failure), subject, whole, str(failure), unreduced=[]))
-            return False
+            self._leave_out(subject, custom, "it is a custom operator")
+            return True
+        self._failures += failure.outcome != "unsupported"
+        traceable = failure.outcome != "error" and self._failures <= _MOST_FAILURES
+        if traceable and (fault := trace_failure(self.runner, subject, steps, failure)):
+            self._blame(subject, fault, failure)
+            return self.invalid is None
+        if failure.outcome == "unsupported" and subject is self.model:
+            # A copy declares the shapes of its inputs, so it needs no call to resize them.
+            return True
+        self.tally.excuse(subject, operators, f"the backend cannot run it: {failure}")
+        if traceable and failure.outcome == "fail" and subject is self.model:
+            self.invalid = str(failure)
+        elif traceable and failure.outcome in ("crash", "timeout"):
+            whole = steps[: failure.step + 1]
+            self._add(Fault(failure_kind(failure), subject, whole, str(failure), unreduced=[]))
+        return False
 
-        last = next(each for each in operators if subject.places[each] == fault.places[-1])
+    def _blame(self, subject: Subject, fault: Fault, failure: RunFailed) -> None:
+        operators, place = subject.graph.operators, fault.places[-1]
+        last = next(operator for operator in operators if subject.places[operator] == place)
+        alike = [operator for operator in operators if form(operator) == form(last)]
         self._examine_bodies(Bodies.of_failure(self.model, fault))
         if failure.outcome == "unsupported":
-            return self._leave_out(subject, [last], f"the binding cannot run it: {fault.message}")
-        if fault.kind == "refusal" and (reason := objection(fault.subject, fault.steps)):
-            self.refused_inputs = True
-            return self._leave_out(subject, [last], f"it is refused ({fault.message}); {reason}")
+            self._leave_out(subject, alike, f"the binding cannot run it: {fault.message}")
+            return
+        covered = COVERED.issuperset(fault.operators) and not last.subgraphs
+        if covered and "refusal" in fault.kind and (why := objection(fault.subject, fault.steps)):
+            if fault.subject.stateful:
+                self._leave_out(subject, [last], why)
+            else:
+                self.invalid = f"{last.name} #{place.position} is refused ({fault.message}); {why}"
+            return
+        repeated = _cause(fault) in self._faults
         self._add(fault)
         self.tally.checked.update(fault.places)
-        self._unrunnable.add(fault.places[-1])
-        if self._failures > 1:
-            alike = [each for each in operators if form(each) == form(last)]
-            self._leave_out(subject, alike, "it is like operators that fail, and was left out")
-        return True
+        self._leave_out(subject, alike if repeated else [last], "it is like operators that fail")
 
-    def _leave_out(self, subject: Subject, operators: Sequence[Operator], reason: str) -> bool:
+    def _leave_out(self, subject: Subject, operators: Sequence[Operator], reason: str) -> None:
         self.tally.excuse(subject, operators, reason)
         self._unrunnable.update(subject.places[operator] for operator in operators)
-        return True
 
     def _examine_rest(self, subject: Subject, steps: Steps) -> None:
         """The results of the operators that are left out become inputs."""
@@ -265,6 +274,10 @@ def most_of(tensors: Sequence[Tensor], works: Callable[[list[Tensor]], bool]) ->
 
     take(tensors)
     return taken
+
+
+def _cause(fault: Fault) -> Hashable:
+    return fault.kind, *map(form, fault.culprits)
 
 
 def _symptom(subject: Subject, check: Check) -> Hashable:

@@ -8,6 +8,7 @@ from conformance.audit.deviation import Deviation
 from conformance.audit.subject import Place, Steps, Subject
 from conformance.audit.wiring import operands
 from conformance.models import Graph, Operator
+from conformance.vocabulary import Kernels
 
 Kind = Literal["wrong values", "wrong shape", "crash", "hang", "delegate refusal", "refusal"]
 """A delegate refusal is of operators that the builtin kernels run."""
@@ -22,12 +23,12 @@ class Fault:
     steps: Steps
     message: str
     deviation: Deviation | None = None
-    tensor: str | None = None
-    """The name of the tensor that is wrong."""
     unreduced: list[Place] | None = None
     """Where it showed, if no part of the model shows it alone, so that `subject` is the whole."""
     elsewhere: list[Place] = field(default_factory=list)
     """Other operators of the model that fail in the same way."""
+    kernels: Kernels | None = None
+    threads: int | None = None
 
     @property
     def graphs(self) -> Sequence[Graph]:

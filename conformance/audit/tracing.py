@@ -100,7 +100,7 @@ def objection(subject: Subject, steps: Steps) -> str | None:
 
 
 def _builtin_kernels_run(runner: Runner, fault: Fault) -> bool:
-    return runner.offers("builtin") and not runner.failure(fault.subject, fault.steps, (), "builtin")
+    return runner.failure(fault.subject, fault.steps, kernels="builtin") is None
 
 
 def _histories(steps: Steps) -> Iterator[Steps]:
@@ -114,4 +114,4 @@ def _deviation_fault(subject: Subject, steps: Steps, check: Check) -> Fault:
     deviation = check.deviation
     assert deviation is not None
     kind: Kind = "wrong shape" if deviation.wrong_shape else "wrong values"
-    return Fault(kind, subject, steps, deviation.message, deviation, check.tensor.name)
+    return Fault(kind, subject, steps, deviation.message, deviation)

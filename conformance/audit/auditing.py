@@ -1,0 +1,131 @@
+"""The audit of one model file on one backend."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from conformance.audit.examination import Examination
+from conformance.audit.findings import finding_of, finite
+from conformance.audit.results import Audit, OperatorResult, Verdict
+from conformance.audit.runner import Runner
+from conformance.audit.subject import Subject
+from conformance.audit.wiring import called
+from conformance.elements import Array
+from conformance.engine.session import Session
+from conformance.errors import ConformanceError
+from conformance.limits import MIB
+from conformance.models import Graph, read_model
+from conformance.samples import Sample, Samples
+from conformance.vocabulary import Kernels
+
+# A batch of samples is run several times, each on one interpreter. These bound its memory; a
+# stateful model gets longer ones, since its state starts anew with each.
+_BATCH_SAMPLES, _BATCH_BYTES, _LEAST_BATCH = 8, 2 * MIB, 2
+_STATEFUL_FACTOR = 8
+
+_NOT_SEEN = "nothing that could be checked depends on it"
+_NOT_RUN = "neither the main graph nor a signature runs its subgraph"
+
+Progress = Callable[[int], None]
+"""Is told how many samples are done."""
+
+
+def audit_model(
+    session: Session,
+    path: Path,
+    samples: Samples,
+    *,
+    kernels: Kernels | None = None,
+    out: Path | None = None,
+    progress: Progress | None = None,
+) -> Audit:
+    """Findings are saved under `out`. Raises ConformanceError if the model or a sample is bad."""
+    model = Subject.of_model(read_model(path))
+    with Runner(session, kernels) as runner:
+        examination = examine_samples(runner, model, samples, progress)
+        if examination.invalid and (safer := samples.safer()):
+            examination = examine_samples(runner, model, safer, progress)
+    if examination.invalid:
+        raise ConformanceError(
+            f"{session.choice.label} cannot run {path}: {examination.invalid}\n"
+            "If the model takes only certain shapes or values, give them with --shape or --input."
+        )
+    results = list(_results(examination))
+    findings = [finding_of(fault, session, path, out) for fault in examination.faults]
+    checked = sum(result.standing != "unchecked" for result in results)
+    gaps = examination.tally.gaps
+    return Audit(
+        model=str(path),
+        sha256=hashlib.sha256(model.content).hexdigest(),
+        backend=session.choice.label,
+        binding_version=session.driver.binding_version,
+        runtime_version=session.driver.runtime_version,
+        kernels=runner.kernels,
+        samples=len(samples),
+        verdict="wrong" if findings else _verdict(checked, len(results), gaps),
+        operators=len(results),
+        checked=checked,
+        findings=findings,
+        gaps=gaps,
+        warnings=samples.warnings,
+        results=results,
+    )
+
+
+def examine_samples(
+    runner: Runner, model: Subject, samples: Iterable[Sample], progress: Progress | None = None
+) -> Examination:
+    examination = Examination(runner, model)
+    for batch in _batches(samples, model.stateful):
+        examination.examine(model, [sample.main for sample in batch])
+        for number, graph in enumerate(model.graphs):
+            offered = (_by_position(graph, sample) for sample in batch if number)
+            if steps := [inputs for inputs in offered if inputs is not None]:
+                examination.examine(model.subgraph(number), steps)
+        if examination.invalid:
+            break
+        if progress:
+            progress(batch[-1].number + 1)
+    return examination
+
+
+def _batches(samples: Iterable[Sample], stateful: bool) -> Iterator[list[Sample]]:
+    factor = _STATEFUL_FACTOR if stateful else 1
+    batch, size = list[Sample](), 0
+    for sample in samples:
+        batch.append(sample)
+        size += sum(array.nbytes for array in sample.main)
+        is_full = size >= _BATCH_BYTES * factor or len(batch) >= _BATCH_SAMPLES * factor
+        if is_full and len(batch) >= _LEAST_BATCH * factor:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _by_position(graph: Graph, sample: Sample) -> list[Array] | None:
+    if graph.signature is None or (named := sample.signature(graph.signature.key)) is None:
+        return None
+    arrays = {tensor: named[name] for name, tensor in graph.signature.inputs.items()}
+    return [arrays[t] for t in graph.inputs] if arrays.keys() >= set(graph.inputs) else None
+
+
+def _results(examination: Examination) -> Iterator[OperatorResult]:
+    tally, graphs = examination.tally, examination.model.graphs
+    wrong = {place for fault in examination.faults for place in (*fault.places, *fault.elsewhere)}
+    entries = {number for number, graph in enumerate(graphs) if graph.signature or not number}
+    run = entries | called(graphs, (op for number in entries for op in graphs[number].operators))
+    for operator, place in examination.model.places.items():
+        known = {"name": operator.name, "place": place, "excess": finite(tally.excess.get(place))}
+        if place in wrong or place in tally.checked:
+            known["standing"] = "wrong" if place in wrong else "right"
+        else:
+            otherwise = _NOT_SEEN if place.subgraph in run else _NOT_RUN
+            known |= {"standing": "unchecked", "reason": tally.reasons.get(place, otherwise)}
+        yield OperatorResult.model_validate(known)
+
+
+def _verdict(checked: int, operators: int, gaps: list[str]) -> Verdict:
+    if not checked:
+        return "unchecked"
+    return "right" if checked == operators and not gaps else "partly checked"

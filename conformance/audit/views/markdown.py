@@ -1,0 +1,39 @@
+"""An audit in GitHub's Markdown, for a job's page or a pull request."""
+
+from collections.abc import Iterator
+
+from conformance.audit.results import Audit, AuditReport
+from conformance.audit.views import wording
+from conformance.report.markup import code_block, escape_markdown, markdown_table
+
+
+def audit_markdown(report: AuditReport) -> str:
+    blocks = ["## TFLite audit", f"**{wording.conclusion(report)}**"]
+    if report.audits:
+        header = ["model", "backend", "verdict", "operators checked", "findings"]
+        blocks.append(markdown_table(header, map(_row, report.audits)))
+    blocks += [f"- Not audited: {escape_markdown(error.message)}" for error in report.errors]
+    for audit in report.audits:
+        if notes := list(_notes(audit)):
+            title = escape_markdown(f"{audit.model} on {wording.backend_name(audit)}")
+            blocks += [f"### {title}", *notes]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _row(audit: Audit) -> list[str]:
+    return [
+        escape_markdown(audit.model),
+        escape_markdown(wording.backend_name(audit)),
+        audit.verdict if audit.passes else f"**{audit.verdict}**",
+        f"{audit.checked:,} of {audit.operators:,}",
+        str(len(audit.findings)),
+    ]
+
+
+def _notes(audit: Audit) -> Iterator[str]:
+    for finding in audit.findings:
+        yield f"**Finding: {escape_markdown(finding.title)}**"
+        details = wording.details(finding)
+        yield code_block("\n".join(f"{label}: {text}" for label, text in details.items()))
+    yield from (f"- Unchecked: {escape_markdown(gap)}" for gap in wording.gaps(audit))
+    yield from (f"- Warning: {escape_markdown(warning)}" for warning in audit.warnings)

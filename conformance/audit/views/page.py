@@ -1,0 +1,80 @@
+"""An audit as a page that works offline, with a plot of error over bound along each graph."""
+
+import math
+from dataclasses import dataclass
+from importlib.resources import files
+
+from conformance.audit.results import Audit, AuditReport, OperatorResult
+from conformance.audit.views import wording
+from conformance.report.html.page import render_plain
+
+_TONES = {"right": "good", "wrong": "bad", "partly checked": "known", "unchecked": "known"}
+# The plot spans these powers of ten.
+_LOWEST, _HIGHEST = -4, 2
+_STUB = 2.0
+
+
+@dataclass(frozen=True)
+class _Bar:
+    """Lengths are percentages of the plot."""
+
+    left: float
+    width: float
+    height: float
+    standing: str
+    title: str
+
+
+def audit_page(report: AuditReport) -> str:
+    powers = range(_LOWEST + 1, _HIGHEST)
+    return render_plain(
+        __package__,
+        "audit.html",
+        files(__package__).joinpath("audit.css").read_text("utf-8"),
+        report=report,
+        wording=wording,
+        tones=_TONES,
+        bars=_bars,
+        ticks={f"{10.0**power:g}": 100 - _height(10.0**power) for power in powers},
+        good=report.passes,
+        verdict=_headline(report),
+        figures=wording.conclusion(report),
+        tool_version=report.tool_version,
+    )
+
+
+def _headline(report: AuditReport) -> str:
+    if any(audit.findings for audit in report.audits):
+        return "Wrong"
+    if not report.passes:
+        return "Not all could be audited"
+    all_right = all(audit.verdict == "right" for audit in report.audits)
+    return "Right" if all_right else "Right as far as checked"
+
+
+def _bars(audit: Audit) -> list[_Bar]:
+    slot = 100 / len(audit.results)
+    return [
+        _Bar(number * slot, slot * 0.8, _bar_height(result), result.standing, _title(result))
+        for number, result in enumerate(audit.results)
+    ]
+
+
+def _bar_height(result: OperatorResult) -> float:
+    if result.standing == "unchecked" or (result.standing == "wrong" and (result.excess or 0) <= 1):
+        return 100
+    return _height(result.excess) if result.excess else _STUB
+
+
+def _height(excess: float) -> float:
+    return min(100, max(_STUB, 100 * (math.log10(excess) - _LOWEST) / (_HIGHEST - _LOWEST)))
+
+
+def _title(result: OperatorResult) -> str:
+    if result.standing == "unchecked":
+        said = f"unchecked, as {result.reason}"
+    elif result.excess is None or (result.standing == "wrong" and result.excess <= 1):
+        said = "part of a finding" if result.standing == "wrong" else "judged by a later operator"
+    else:
+        said = f"{result.excess:.3g} of its bound"
+    return f"{wording.operator_name(result)}: {said}"

@@ -1,0 +1,74 @@
+"""The sentences that every view shares."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from conformance.audit.results import Audit, AuditReport, Finding, OperatorResult, place_name
+from conformance.report.tally import plural
+
+_LISTED = 8
+_KERNELS = {"xnnpack": "XNNPACK", "builtin": "builtin kernels", "reference": "reference kernels"}
+
+
+def backend_name(audit: Audit) -> str:
+    version = None if "==" in audit.backend else audit.binding_version or audit.runtime_version
+    named = f"{audit.backend} {version}" if version else audit.backend
+    return f"{named} with {_KERNELS[audit.kernels]}" if audit.kernels else named
+
+
+def figures(audit: Audit) -> str:
+    counts = f"{audit.checked:,} of {plural(audit.operators, 'operator')} checked"
+    found = f"; {plural(len(audit.findings), 'finding')}" if audit.findings else ""
+    return f"{counts} on {plural(audit.samples, 'sample')}{found}."
+
+
+def closest_call(audit: Audit) -> str | None:
+    right = [each for each in audit.results if each.standing == "right" and each.excess]
+    worst = max(right, key=lambda each: each.excess or 0, default=None)
+    if worst is None or audit.findings:
+        return None
+    return f"The largest error is {worst.excess:.2g} of its bound, in {operator_name(worst)}."
+
+
+def operator_name(result: OperatorResult) -> str:
+    return f"{result.name} {place_name(*result.place)}"
+
+
+def details(finding: Finding) -> dict[str, str]:
+    tensors = [
+        f"{each.role} {each.name or '(unnamed)'}: {each.dtype} {each.shape}"
+        for each in finding.tensors
+    ]
+    known = finding.known
+    lines = {
+        "seen": finding.message,
+        "tensors": "\n".join(tensors),
+        "also in": _some([place_name(*place) for place in finding.elsewhere]),
+        "known": f"{known.id}: {known.summary} ({known.versions})" if known else "",
+        "rerun": finding.rerun or "",
+    }
+    return {label: text for label, text in lines.items() if text}
+
+
+def gaps(audit: Audit) -> Iterator[str]:
+    """What went unchecked, a sentence for each reason."""
+    by_reason = defaultdict(list)
+    for result in audit.unchecked:
+        by_reason[result.reason].append(result)
+    for reason, results in by_reason.items():
+        yield f"{_some(list(map(operator_name, results)))}: {reason}."
+    for gap in audit.gaps:
+        yield f"The graph as it is: {gap.rstrip('.')}."
+
+
+def conclusion(report: AuditReport) -> str:
+    verdicts = Counter[str](audit.verdict for audit in report.audits)
+    verdicts["not audited"] = len(report.errors)
+    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items() if count)
+    text = f"{plural(verdicts.total(), 'audit')}: {counts}." if counts else "Nothing was audited."
+    return text if report.complete else f"Interrupted. {text}"
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + rest

@@ -1,0 +1,163 @@
+"""`audit`: does this runtime compute my model rightly?"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from conformance.audit import Audit, AuditReport, audit_model
+from conformance.audit.results import NotAudited
+from conformance.audit.views.markdown import audit_markdown
+from conformance.audit.views.page import audit_page
+from conformance.audit.views.terminal import print_audit
+from conformance.audit.views.wording import conclusion
+from conformance.cli import INTERRUPTED, WRONG_CALL
+from conformance.cli.options import FILE, choice_options, driver_options, make_settings
+from conformance.cli.outputs import write_markdown
+from conformance.cli.samples import ManyFilesCommand, sample_options, take_samples
+from conformance.engine.session import Session
+from conformance.engine.suite import Suite
+from conformance.errors import ConformanceError
+from conformance.files import check_writable, replace_file
+from conformance.models import read_model
+from conformance.printable import one_line, printable
+from conformance.samples import SampleRequest, Samples
+
+_WRITERS: dict[str, Callable[[Path, AuditReport], None]] = {
+    "json_file": lambda path, report: replace_file(path, report.model_dump_json(indent=1) + "\n"),
+    "html_file": lambda path, report: replace_file(path, audit_page(report)),
+    "markdown_file": lambda path, report: write_markdown(path, audit_markdown(report)),
+}
+
+
+@click.command("audit", cls=ManyFilesCommand, short_help="Check each operator of your model.")
+@click.argument("models", metavar="MODEL...", nargs=-1, required=True, type=Path)
+@choice_options
+@sample_options
+@driver_options
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="audit-findings",
+    show_default=True,
+    help="Where findings are saved, each as a small model and a spec.",
+)
+@click.option("--json", "json_file", type=FILE, help="Write the JSON report.")
+@click.option("--html", "html_file", type=FILE, help="Write a page that works offline.")
+@click.option("--markdown", "markdown_file", type=FILE, help="Write a summary for GitHub.")
+def audit(models: tuple[Path, ...], out: Path, **flags: Any) -> None:
+    """Check that a runtime computes models rightly, against an independent evaluator.
+
+    Exits 0 if every checked operator is right, 1 on a finding or if nothing could be checked, and
+    2 if a model, a sample or the call is wrong.
+    """
+    files = {name: path for name in _WRITERS if (path := flags.pop(name))}
+    _check_outputs(list(files.values()), out, models)
+    request = take_samples(flags)
+    console, audits, errors = Console(), list[Audit](), list[NotAudited]()
+    complete = False
+    with Suite(make_settings(no_known_failures=True, **flags)) as suite:
+        try:
+            for path in dict.fromkeys(models):
+                for result in _audits(suite.sessions, path, request, out):
+                    if isinstance(result, Audit):
+                        audits.append(result)
+                        print_audit(result, console)
+                    else:
+                        errors.append(result)
+                        click.echo(f"error: {printable(result.message)}", err=True)
+            complete = True
+        except KeyboardInterrupt:
+            suite.close(abort=True)
+
+    tool = version("tflite-conformance")
+    report = AuditReport(
+        version=1, tool_version=tool, complete=complete, audits=audits, errors=errors
+    )
+    console.print(conclusion(report), style="bold green" if report.passes else "bold red")
+    _write(report, files)
+    raise SystemExit(_status(report))
+
+
+def _check_outputs(files: Sequence[Path], out: Path, models: Sequence[Path]) -> None:
+    taken = {model.resolve() for model in models}
+    for path in files:
+        check_writable(path)
+        if path.resolve() in taken:
+            raise ConformanceError(f"cannot write {path}: it is a model, or another report")
+        taken.add(path.resolve())
+    check_writable((out if out.exists() else out.parent) / "finding.yaml")
+
+
+def _audits(
+    sessions: Sequence[Session], path: Path, request: SampleRequest, out: Path
+) -> Iterator[Audit | NotAudited]:
+    try:
+        # The reader says best what is wrong with a damaged model.
+        read_model(path)
+        samples = Samples(path, request)
+    except ConformanceError as error:
+        yield _not_audited(path, None, error)
+        return
+    for session in sessions:
+        label = session.choice.label
+        try:
+            with _progress(f"{path.name} on {label}", len(samples)) as progress:
+                result = audit_model(session, path, samples, out=out, progress=progress)
+            yield result
+        except ConformanceError as error:
+            yield _not_audited(path, label, error)
+
+
+def _not_audited(path: Path, backend: str | None, error: ConformanceError) -> NotAudited:
+    message = str(error) if path.name in str(error) else f"{path}: {error}"
+    return NotAudited(model=str(path), backend=backend, message=message)
+
+
+@contextmanager
+def _progress(title: str, samples: int) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal. A log gets a line at each tenth of a long audit."""
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    bar = Progress(
+        *columns,
+        TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    task = bar.tasks[bar.add_task(one_line(title), total=samples)]
+
+    def advance(done: int) -> None:
+        next_tenth = done * 10 // samples > int(task.completed) * 10 // samples
+        bar.update(task.id, completed=done)
+        if bar.disable and next_tenth and done < samples:
+            click.echo(f"{task.description}: {done} of {samples} samples", err=True)
+
+    with bar:
+        yield advance
+
+
+def _write(report: AuditReport, files: dict[str, Path]) -> None:
+    """A file that fails, as on a full disk, costs none of the others."""
+    failures = []
+    for name, path in files.items():
+        try:
+            _WRITERS[name](path, report)
+        except OSError as error:
+            failures.append(f"cannot write {path}: {error.strerror}")
+    if failures:
+        raise ConformanceError("\n".join(failures))
+
+
+def _status(report: AuditReport) -> int:
+    if not report.complete:
+        return INTERRUPTED
+    if report.errors:
+        return WRONG_CALL
+    return 0 if report.passes else 1

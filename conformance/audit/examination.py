@@ -25,7 +25,7 @@ from conformance.models import Operator, Tensor
 _MOST_FAILURES = 8
 
 _AMPLIFIED = "its outputs differ from the opened model's, and no bound is tight enough to say why"
-_IN_PARTS = "the backend cannot run it whole"
+_IN_PARTS = "the backend cannot run it, so its parts were checked apart"
 
 
 @dataclass
@@ -156,7 +156,9 @@ class Examination:
         for seen in self.runner.run(subject, steps, shown):
             number = len(run.digests)
             run.digests.append(digests := seen.digests())
-            changed = opened and {t for t, _ in digests.items() - opened.digests[number].items()}
+            changed = None
+            if opened:
+                changed = {t for t, digest in digests.items() if digest != opened.digests[number][t]}
             checks = walk.judge(steps[number], seen.arrays, changed, seen.shaped)
             del seen
             if opened and changed:
@@ -196,10 +198,10 @@ class Examination:
     def _trace_failure(self, subject: Subject, steps: Steps, failure: RunFailed) -> bool:
         """Whether a copy of the graph may run, without the operators that were found to blame."""
         operators = subject.graph.operators
-        self.tally.note_gap(f"{_IN_PARTS}: {failure}")
+        self.tally.note_gap(_IN_PARTS)
         custom = [operator for operator in operators if operator.custom]
         if custom and failure.outcome == "fail":
-            self._leave_out(subject, custom, "it is a custom operator")
+            self._leave_out(subject, custom, "it is a custom operator that the backend lacks")
             return True
         self._failures += failure.outcome != "unsupported"
         traceable = failure.outcome != "error" and self._failures <= _MOST_FAILURES

@@ -1,9 +1,9 @@
 """Running a subject on a backend, as ordinary cases for the engine."""
 
 import itertools
-import tempfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from conformance.audit.subject import Steps, Subject
 from conformance.audit.wiring import OPAQUE
+from conformance.backends.scratch import scratch_folder
 from conformance.elements import Array, buffer_type
 from conformance.engine.computed import Computed
 from conformance.engine.session import Session
@@ -53,7 +54,8 @@ class Runner:
     ) -> None:
         self.session, self.threads = session, threads
         self.kernels = kernels or session.settings.kernels_of(session.choice)
-        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self._cleanup = ExitStack()
+        self._folder = self._cleanup.enter_context(scratch_folder())
         self._files: dict[tuple[Subject, tuple[Tensor, ...]], Path] = {}
         self._numbers = itertools.count()
 
@@ -61,7 +63,7 @@ class Runner:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._folder.cleanup()
+        self._cleanup.close()
 
     def run(
         self,
@@ -115,7 +117,7 @@ class Runner:
     def _file(self, subject: Subject, shown: Sequence[Tensor]) -> Path:
         key = subject, tuple(shown)
         if (file := self._files.pop(key, None)) is None:
-            file = Path(self._folder.name, f"{next(self._numbers)}.tflite")
+            file = self._folder / f"{next(self._numbers)}.tflite"
             file.write_bytes(subject.showing(shown))
         self._files[key] = file
         if len(self._files) > _FILES_KEPT:

@@ -24,10 +24,12 @@ from conformance.engine.session import Session
 from conformance.engine.suite import Suite
 from conformance.errors import ConformanceError
 from conformance.files import check_writable, replace_file
+from conformance.interrupts import held
 from conformance.models import read_model
 from conformance.printable import one_line, printable
 from conformance.samples import SampleRequest, Samples
 
+_LONG_SECONDS = 5
 _WRITERS: dict[str, Callable[[Path, AuditReport], None]] = {
     "json_file": lambda path, report: replace_file(path, report.model_dump_json(indent=1) + "\n"),
     "html_file": lambda path, report: replace_file(path, audit_page(report)),
@@ -61,7 +63,7 @@ def audit(models: tuple[Path, ...], out: Path, **flags: Any) -> None:
     request = take_samples(flags)
     console, audits, errors = Console(), list[Audit](), list[NotAudited]()
     complete = False
-    with Suite(make_settings(no_known_failures=True, **flags)) as suite:
+    with Suite(make_settings(**flags)) as suite:
         try:
             for path in dict.fromkeys(models):
                 for result in _audits(suite.sessions, path, request, out):
@@ -79,8 +81,9 @@ def audit(models: tuple[Path, ...], out: Path, **flags: Any) -> None:
     report = AuditReport(
         version=1, tool_version=tool, complete=complete, audits=audits, errors=errors
     )
+    with held():
+        _write(report, files)
     console.print(conclusion(report), style="bold green" if report.passes else "bold red")
-    _write(report, files)
     raise SystemExit(_status(report))
 
 
@@ -131,12 +134,13 @@ def _progress(title: str, samples: int) -> Iterator[Callable[[int], None]]:
         transient=True,
         disable=not console.is_terminal,
     )
-    task = bar.tasks[bar.add_task(one_line(title), total=samples)]
+    bar.add_task(one_line(title), total=samples)
+    (task,) = bar.tasks
 
     def advance(done: int) -> None:
         next_tenth = done * 10 // samples > int(task.completed) * 10 // samples
         bar.update(task.id, completed=done)
-        if bar.disable and next_tenth and done < samples:
+        if bar.disable and next_tenth and (task.elapsed or 0) > _LONG_SECONDS:
             click.echo(f"{task.description}: {done} of {samples} samples", err=True)
 
     with bar:

@@ -30,8 +30,7 @@ def print_audit(audit: Audit, console: Console) -> None:
 def _lines(audit: Audit, bars: str) -> Iterator[Text]:
     subject = one_line(f"{audit.model} on {wording.backend_name(audit)}")
     yield Text.assemble((audit.verdict.upper(), _STYLES[audit.verdict]), " ", subject)
-    sentences = filter(None, [wording.figures(audit), wording.closest_call(audit)])
-    yield Text(f"  {one_line(' '.join(sentences))}")
+    yield Text(f"  {wording.figures(audit)}")
     if audit.checked > 1:
         yield Text.assemble(("  error/bound ", "dim"), *_plot(audit.results, bars))
     for finding in audit.findings:

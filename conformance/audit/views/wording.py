@@ -22,14 +22,6 @@ def figures(audit: Audit) -> str:
     return f"{counts} on {plural(audit.samples, 'sample')}{found}."
 
 
-def closest_call(audit: Audit) -> str | None:
-    right = [each for each in audit.results if each.standing == "right" and each.excess]
-    worst = max(right, key=lambda each: each.excess or 0, default=None)
-    if worst is None or audit.findings:
-        return None
-    return f"The largest error is {worst.excess:.2g} of its bound, in {operator_name(worst)}."
-
-
 def operator_name(result: OperatorResult) -> str:
     return f"{result.name} {place_name(*result.place)}"
 

@@ -20,10 +20,23 @@ FORMS = {
 }
 
 
+def widen_weights(tree, graph):
+    """The quantizer takes weights in float32 only, and spoils a model that has them in float16."""
+    for operator in list(graph.operators):
+        stored, result = graph.tensors[operator.inputs[0]], graph.tensors[operator.outputs[0]]
+        data = tree.buffers[stored.buffer].data
+        if stored.type == schema.TensorType.FLOAT16 and data is not None and not stored.sparsity:
+            widened = np.frombuffer(bytes(data), np.float16).astype(np.float32)
+            result.buffer = len(tree.buffers)
+            tree.buffers.append(schema.BufferT(widened.view(np.uint8)))
+            graph.operators.remove(operator)
+
+
 def prepared(model):
     """Calibration needs a signature, and declared shapes that the model can run with."""
     tree = flatbuffer_utils.read_model(str(model))
     graph = tree.subgraphs[0]
+    widen_weights(tree, graph)
 
     def named(indices):
         return [schema.TensorMapT(name=f"t{index}", tensorIndex=index) for index in indices]

@@ -3,7 +3,7 @@
 from conformance.audit.auditing import audit_model
 from conformance.audit.examination import Examination
 from conformance.audit.faults import Fault
-from conformance.audit.in_memory import examine, screen
+from conformance.audit.in_memory import examine
 from conformance.audit.results import Audit, AuditReport, Finding
 from conformance.audit.saving import save_fault
 
@@ -16,5 +16,4 @@ __all__ = [
     "audit_model",
     "examine",
     "save_fault",
-    "screen",
 ]

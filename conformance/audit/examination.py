@@ -158,7 +158,9 @@ class Examination:
             run.digests.append(digests := seen.digests())
             changed = None
             if opened:
-                changed = {t for t, digest in digests.items() if digest != opened.digests[number][t]}
+                changed = {
+                    t for t, digest in digests.items() if digest != opened.digests[number][t]
+                }
             checks = walk.judge(steps[number], seen.arrays, changed, seen.shaped)
             del seen
             if opened and changed:

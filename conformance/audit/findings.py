@@ -19,7 +19,7 @@ _EFFECTS: dict[Kind, Effect] = {
     "wrong values": "wrong values",
     "wrong shape": "wrong shape",
     "crash": "crash",
-    "hang": "crash",
+    "hang": "hang",
     "delegate refusal": "refusal",
     "refusal": "refusal",
 }

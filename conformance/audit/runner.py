@@ -82,7 +82,10 @@ class Runner:
         done, failure = 0, None
         for computed in self.session.stream(_parts(builder, subject, steps, wanted)):
             if computed.ok:
-                yield Seen(dict(zip(wanted, computed.arrays, strict=True)), not computed.shapeless)
+                yield Seen(
+                    dict(zip(wanted, computed.arrays, strict=True)),
+                    not getattr(computed, "shapeless", False),
+                )
                 done += 1
             else:
                 failure = self._failure(computed, min(done, len(steps) - 1))

@@ -1,9 +1,10 @@
-"""Write every file of this folder afresh. The same code always gives the same bytes."""
+"""Write this folder's models, and the capacity spec. The same code always gives the same bytes."""
 
 from pathlib import Path
 
 from . import (
     arithmetic,
+    capacity,
     element_types,
     loading,
     operator_faults,
@@ -16,6 +17,7 @@ from . import (
 
 TOPICS = (
     arithmetic,
+    capacity,
     element_types,
     loading,
     operator_faults,
@@ -34,6 +36,7 @@ def build_files() -> dict[str, bytes]:
 def main() -> None:
     for name, content in build_files().items():
         Path(__file__).with_name(name).write_bytes(content)
+    capacity.SPEC.write_text(capacity.spec(), encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

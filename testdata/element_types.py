@@ -1,8 +1,8 @@
 """Models for each element type, of four values.
 
 `copy_T` keeps every bit, but would hide a mistake made in both directions. So `from_T` casts to
-float32, which tests writing alone, and `to_T` casts from it, which tests reading alone. Where the
-runtime has no such cast, `known_T` gives a constant.
+float32, which tests writing alone, and `to_T` casts from it, which tests reading alone. Runtimes
+lack some casts, and differ on a cast to the ends of a type's range, so `known_T` gives constants.
 """
 
 from numpy.typing import ArrayLike
@@ -16,6 +16,14 @@ CASTABLE = (
     *("float16", "float64", "bfloat16"),
 )
 KNOWN: dict[str, ArrayLike] = {
+    "int8": [-(2**7), -1, 2, 2**7 - 1],
+    "int16": [-(2**15), -2, 258, 2**15 - 1],
+    "int32": [-(2**31), -2, 2**24 + 1, 2**31 - 1],
+    "int64": [-(2**63), -2, 2**53 + 1, 2**63 - 1],
+    "uint8": [0, 2**7 - 1, 2**7, 2**8 - 1],
+    "uint16": [0, 258, 2**15, 2**16 - 1],
+    "uint32": [0, 2**24 + 1, 2**31, 2**32 - 1],
+    "float16": [-65504, 2**-14, 1 + 2**-10, 65504],
     "uint64": [1, 2**32, 2**63, 2**64 - 1],
     "float64": [0.1, -1e300, 5e-324, 1 + 2**-52],
     "complex64": [1 + 2j, -3.5j, 4, -0.25 + 8j],

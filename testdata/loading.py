@@ -1,12 +1,16 @@
 """One dense layer stored in several ways, and files that a runtime cannot run."""
 
+import io
+import zipfile
+
 import numpy as np
 
-from conformance.models import Graph, Tensor, build_model
+from conformance.models import Graph, Signature, Sparsity, Tensor, build_model
 
 from .parts import ADD, DENSE, INPUT, OUTPUT, constant
 
 WEIGHTS = np.array([[1, 2, 0], [0, -5, 6]], np.float32)
+METADATA = {"min_runtime_version": b"1.5.0".ljust(16, b"\0"), "TFLITE_METADATA": b"For other tools"}
 
 
 def models() -> dict[str, bytes]:
@@ -19,6 +23,11 @@ def models() -> dict[str, bytes]:
         "dense_no_bias": build_model(dense(bias=False)),
         "dense_version_12": build_model(dense(version=12)),
         "dense_padded": plain + b"trailing bytes, as a zip of labels would be",
+        "dense_described": with_labels(build_model(dense(), metadata=METADATA)),
+        "dense_external_described": with_labels(
+            build_model(dense(), external_weights=True, metadata=METADATA)
+        ),
+        "dense_odd_size": odd_size(),
         "bad_operator_version": build_model(dense(version=999)),
         # Large enough for a leak of its bytes to show.
         "bad_heavy": build_model(dense(version=999)) + bytes(2**18),
@@ -48,12 +57,34 @@ def _weights(graph: Graph, storage: str) -> Tensor:
     if storage == "float32":
         return graph.constant("weights", WEIGHTS)
     if storage == "sparse":
-        operator, stored = "DENSIFY", graph.constant("weights", WEIGHTS, sparse=True)
+        operator, stored = "DENSIFY", graph.constant("weights", WEIGHTS, sparsity=Sparsity())
     else:
         operator, stored = "DEQUANTIZE", constant(graph, "weights", WEIGHTS, storage)
     expanded = graph.tensor("expanded", "float32", WEIGHTS.shape)
     graph.add(operator, [stored], [expanded])
     return expanded
+
+
+def with_labels(model: bytes) -> bytes:
+    """Appends a zip of one file, as the metadata tools do."""
+    file = io.BytesIO(model)
+    labels = zipfile.ZipInfo("labels.txt")
+    labels.create_system = 3  # Otherwise it names the system that built the file.
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr(labels, "first\nsecond\n")
+    return file.getvalue()
+
+
+def odd_size() -> bytes:
+    """The dense layer in a file that needs its last byte, and is no multiple of four long.
+
+    The flatbuffer ends in a name, so only the padding after that has to go.
+    """
+    graph = dense()
+    graph.signature = Signature("dense", {"in": graph.inputs[0]}, {"out": graph.outputs[0]})
+    padded = build_model(graph)
+    assert padded.endswith(b"in\0\0")
+    return padded[:-1]
 
 
 def custom(operator: str) -> bytes:

@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance.models import Graph, Quantization, build_model
 
-from .parts import ADD, DENSE, INPUT, OUTPUT, binary, identity, unary
+from .parts import ADD, DENSE, GATHER, INPUT, OUTPUT, binary, identity, unary
 
 PARAMETERS = {
     "uint8": ("uint8", Quantization.per_tensor(0.5, 128)),
@@ -12,6 +12,11 @@ PARAMETERS = {
     "int8": ("int8", Quantization.per_tensor(0.25, -3)),
     "int8_bottom": ("int8", Quantization.per_tensor(2**-8, -128)),
     "int16": ("int16", Quantization.per_tensor(2**-10)),
+}
+STORED = {
+    "uint8": [0, 127, 129, 255],
+    "int8": [-128, -4, 0, 127],
+    "int16": [-32768, -256, 1, 32767],
 }
 
 
@@ -26,6 +31,7 @@ def models() -> dict[str, bytes]:
             f"dequantize_{name}": unary("DEQUANTIZE", [4], dtype, source_quantization=each)
             for name, (dtype, each) in PARAMETERS.items()
         },
+        **{f"stored_{name}": stored(dtype, each) for name, (dtype, each) in PARAMETERS.items()},
         # The same real numbers, so each stored value falls by 128.
         "requantize": unary(
             "QUANTIZE",
@@ -35,7 +41,7 @@ def models() -> dict[str, bytes]:
             source_quantization=Quantization.per_tensor(0.5, 100),
             result_quantization=Quantization.per_tensor(0.5, -28),
         ),
-        # The stored result is a + b + 10, or the nearest int8.
+        # The stored result is a + b + 10.
         "add_int8": binary(
             "ADD", ADD, [4], "int8", source_quantization=offset, result_quantization=offset
         ),
@@ -44,6 +50,16 @@ def models() -> dict[str, bytes]:
         "dense_per_channel": dense_per_channel(),
         "two_scales": two_scales(),
     }
+
+
+def stored(dtype: str, quantization: Quantization) -> bytes:
+    """Picks four of STORED by int32 indices, so that a type's ends come out with no arithmetic."""
+    graph = Graph()
+    indices = graph.input(INPUT, "int32", [4])
+    y = graph.output(OUTPUT, dtype, [4], quantization=quantization)
+    table = graph.constant("table", np.array(STORED[dtype], dtype), quantization=quantization)
+    graph.add("GATHER", [table, indices], [y], GATHER)
+    return build_model(graph)
 
 
 def dense_per_channel() -> bytes:

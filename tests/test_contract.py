@@ -1,5 +1,6 @@
 """Properties of the bundled specs."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -34,6 +35,36 @@ def test_each_case_says_why_in_one_line(written):
     assert [c.id for c in written if not c.heading.why or "\n" in c.heading.why.strip()] == []
 
 
+def test_a_public_report_follows_the_rule_and_never_stands_for_it(written):
+    citing = {c.id: c.heading.why for c in written if area(c) != "operators"}
+    rule_then_report = re.compile(r"((?!http).)+\. Related: https://\S+")
+    misworded = [
+        id for id, why in citing.items() if "http" in why and not rule_then_report.fullmatch(why)
+    ]
+    assert misworded == []
+
+
+@pytest.mark.parametrize(
+    ("report", "is_about"),
+    [("issues/44016", "buffers/short-window"), ("issues/27839", "lifetime/close-while-running")],
+)
+def test_a_report_is_cited_only_for_what_it_is_about(written, report, is_about):
+    assert [case.id for case in written if report in case.heading.why] == [is_about]
+
+
+def test_mixing_signatures_with_plain_runs_is_only_advice(cases):
+    """c_api.h tells callers to keep to one of the two."""
+
+    def mixes(case):
+        calls = [s for s in walk(case.steps) if s.verb == "call" and s.expect_text != "refused"]
+        return calls and case.uses("invoke", "run") and not case.uses("close")
+
+    assert {case.id: case.level for case in cases if mixes(case)} == {
+        "signatures/main-graph-afterwards": "advisory",
+        "signatures/after-invoke": "advisory",
+    }
+
+
 def test_each_id_starts_with_its_folder(cases):
     assert [case.id for case in cases if case.id.split("/")[0] != area(case)] == []
 
@@ -52,7 +83,6 @@ def test_probes_and_messages_never_fail_a_run(cases):
 
 
 def test_every_model_is_used(cases):
-    cases = [*cases, *load_specs([Path(__file__).parent / "fuzz" / "open_operator_faults.yaml"])]
     opened = {s.action.model.name for case in cases for s in walk(case.steps) if s.verb == "open"}
     assert sorted({path.name for path in TESTDATA.glob("*.bin")} - opened) == []
 

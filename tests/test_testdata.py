@@ -2,6 +2,7 @@ import pytest
 
 from conformance.models import summarize
 from conformance.paths import TESTDATA
+from testdata import capacity
 from testdata.build import build_files
 
 
@@ -10,6 +11,10 @@ def test_the_committed_files_equal_a_fresh_build():
     built = build_files()
     assert sorted(committed) == sorted(built)
     assert [name for name in built if built[name] != committed[name]] == []
+
+
+def test_the_capacity_spec_equals_a_fresh_build():
+    assert capacity.SPEC.read_text(encoding="utf-8") == capacity.spec()
 
 
 @pytest.mark.parametrize("name", ["add.bin", "add_quantized.bin", "add_quantized_int8.bin"])

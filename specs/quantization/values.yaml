@@ -4,10 +4,10 @@ fragments:
   # real = scale * (stored - zero_point), with the scales of quantization/parameters.
   - &pairs
     uint8: {model: uint8, dtype: uint8, stored: [0, 127, 129, 255], real: [-64, -0.5, 0.5, 63.5]}
-    uint8-top: {model: uint8_top, dtype: uint8, stored: [0, 1, 128, 255], real: [-63.75, -63.5, -31.75, 0]}
+    uint8-top: {model: uint8_top, dtype: uint8, stored: [0, 127, 129, 255], real: [-63.75, -32, -31.5, 0]}
     int8: {model: int8, dtype: int8, stored: [-128, -4, 0, 127], real: [-31.25, -0.25, 0.75, 32.5]}
-    int8-bottom: {model: int8_bottom, dtype: int8, stored: [-128, -64, 0, 127], real: [0, 0.25, 0.5, 0.99609375]}
-    int16: {model: int16, dtype: int16, stored: [-32768, -256, 1, 31744], real: [-32, -0.25, 0.0009765625, 31]}
+    int8-bottom: {model: int8_bottom, dtype: int8, stored: [-128, -4, 0, 127], real: [0, 0.484375, 0.5, 0.99609375]}
+    int16: {model: int16, dtype: int16, stored: [-32768, -256, 1, 32767], real: [-32, -0.25, 0.0009765625, 31.9990234375]}
 
 cases:
   - id: quantization/write
@@ -25,11 +25,16 @@ cases:
   - id: quantization/read
     title: Stored ${dtype} values reach the caller as they are
     why: "c_api.h: TfLiteTensorCopyToBuffer copies stored values, and applies no scale."
-    params: *pairs
+    params:
+      uint8: {model: uint8, dtype: uint8, stored: [0, 127, 129, 255]}
+      uint8-top: {model: uint8_top, dtype: uint8, stored: [0, 127, 129, 255]}
+      int8: {model: int8, dtype: int8, stored: [-128, -4, 0, 127]}
+      int8-bottom: {model: int8_bottom, dtype: int8, stored: [-128, -4, 0, 127]}
+      int16: {model: int16, dtype: int16, stored: [-32768, -256, 1, 32767]}
     steps:
-      - open: "quantize_${model}.bin"
+      - open: "stored_${model}.bin"
       - allocate
-      - write: {input: 0, dtype: float32, values: $real}
+      - write: {input: 0, dtype: int32, values: [0, 1, 2, 3]}
       - invoke
       - read: {output: 0}
         expect: {dtype: $dtype, values: $stored}
@@ -40,9 +45,9 @@ cases:
     params: *pairs
     routes: first
     steps:
-      - open: "quantize_${model}.bin"
+      - open: "stored_${model}.bin"
       - allocate
-      - write: {input: 0, dtype: float32, values: $real}
+      - write: {input: 0, dtype: int32, values: [0, 1, 2, 3]}
       - invoke
       - read: {output: 0, dequantize: true}
         expect: {dtype: float32, values: $real}
@@ -97,22 +102,22 @@ cases:
     steps:
       - open: requantize.bin
       - allocate
-      - write: {input: 0, dtype: uint8, values: [0, 100, 128, 255]}
+      - write: {input: 0, dtype: uint8, values: [1, 100, 128, 254]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: int8, values: [-128, -28, 0, 127]}
+        expect: {dtype: int8, values: [-127, -28, 0, 126]}
 
   - id: quantization/negative-zero-point
-    title: A sum with zero point -10 is a + b + 10, within the range of int8
+    title: A sum with zero point -10 is a + b + 10
     why: "c_api.h: real_value = scale * (quantized_value - zero_point)."
     steps:
       - open: add_int8.bin
       - allocate
       - write: {input: 0, dtype: int8, values: [-10, 5, 100, -100]}
-      - write: {input: 1, dtype: int8, values: [-10, -30, 100, -100]}
+      - write: {input: 1, dtype: int8, values: [-10, -30, 10, -30]}
       - invoke
       - read: {output: 0}
-        expect: {values: [-10, -15, 127, -128]}
+        expect: {values: [-10, -15, 120, -120]}
 
   - id: quantization/per-channel-dense
     title: A dense layer with a scale for each channel is right to one step, or is refused

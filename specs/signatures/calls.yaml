@@ -175,6 +175,7 @@ cases:
 
   - id: signatures/main-graph-afterwards
     title: The interpreter's own calls still run the main graph after a secondary signature
+    level: advisory
     why: "schema.fbs: the first subgraph is the main one. c_api.h advises against mixing signature runners with the interpreter's own calls, so this is only advice."
     routes: first
     steps:

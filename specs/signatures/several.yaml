@@ -44,6 +44,7 @@ cases:
 
   - id: signatures/after-invoke
     title: A plain invoke and a signature call each run the graph once
+    level: advisory
     why: A signature shares its subgraph's state with the interpreter. c_api.h advises against mixing the two kinds of call, so this is only advice.
     routes: first
     steps:

@@ -1,5 +1,6 @@
 # A pass-through hides a mistake made in both directions. So `write` and `read` test one direction
-# each, through a cast, and `bits` adds the values that float32 cannot hold.
+# each, through a cast. Runtimes differ on a cast to the ends of a range, so `read` takes those
+# from a constant.
 version: 1
 
 fragments:
@@ -22,12 +23,12 @@ fragments:
     - read: {output: 0}
       expect: {values: $values}
   - &read
-    - open: "to_${dtype}.bin"
-    - allocate
-    - write: {input: 0, dtype: float32, values: $values}
-    - invoke
-    - read: {output: 0}
-      expect: {dtype: $dtype, values: $values}
+    - open: {model: "to_${dtype}.bin", as: cast}
+    - allocate: {on: cast}
+    - write: {on: cast, input: 0, dtype: float32, values: $inner}
+    - invoke: {on: cast}
+    - read: {on: cast, output: 0}
+      expect: {dtype: $dtype, values: $inner}
   - &known
     - open: "known_${dtype}.bin"
     - allocate
@@ -59,18 +60,47 @@ cases:
     steps: *write
 
   - id: types/read
-    title: The caller receives the ${dtype} values that were computed
+    title: The caller receives the ${dtype} values that the model gives
     why: "tflite_types.h: each TfLiteType has its own width and sign."
-    params: *castable
+    params:
+      int8: {dtype: int8, runtime: ">=2.14", inner: [-100, -1, 2, 100], values: [-128, -1, 2, 127]}
+      int16: {dtype: int16, runtime: ">=2", inner: [-30000, -2, 258, 30000], values: [-32768, -2, 258, 32767]}
+      int32:
+        dtype: int32
+        runtime: ">=2"
+        inner: [-1073741824, -2, 66051, 1073741824]
+        values: [-2147483648, -2, 16777217, 2147483647]
+      int64:
+        dtype: int64
+        runtime: ">=2"
+        inner: [-1099511627776, -2, 66051, 1099511627776]
+        values: [-9223372036854775808, -2, 9007199254740993, 9223372036854775807]
+      uint8: {dtype: uint8, runtime: ">=2", inner: [1, 127, 128, 200], values: [0, 127, 128, 255]}
+      uint16: {dtype: uint16, runtime: ">=2.14", inner: [1, 258, 32768, 60000], values: [0, 258, 32768, 65535]}
+      uint32:
+        dtype: uint32
+        runtime: ">=2.14"
+        inner: [1, 258, 66051, 1073741824]
+        values: [0, 16777217, 2147483648, 4294967295]
+      float16:
+        dtype: float16
+        runtime: ">=2.14"
+        inner: [-2048, 0.5, 1.0009765625, 0.25]
+        values: [-65504, 0.00006103515625, 1.0009765625, 65504]
+      float64:
+        dtype: float64
+        runtime: ">=2.14"
+        inner: [-1.5, 0.0009765625, 16777215, 1099511627776]
+        values: &doubles [0.1, -1e300, 5e-324, 1.0000000000000002]
     runtime: $runtime
-    steps: *read
+    steps: [*read, *known]
 
   - id: types/read-constant
     title: The caller receives a model's ${dtype} constants exactly
     why: "tflite_types.h: these types hold values that no narrower one can."
     params:
       uint64: {dtype: uint64, values: [1, 4294967296, 9223372036854775808, 18446744073709551615]}
-      float64: {dtype: float64, values: [0.1, -1e300, 5e-324, 1.0000000000000002]}
+      float64: {dtype: float64, values: *doubles}
       complex64: {dtype: complex64, values: [1+2j, 0-3.5j, 4+0j, -0.25+8j]}
       complex128: {dtype: complex128, values: [0.1+0.2j, 0-1e300j, 4+0j, -0.25+8j]}
     steps: *known
@@ -134,7 +164,7 @@ cases:
     title: Adding one to ${dtype} values carries across their bytes
     why: "The runtime reads and writes integers in the processor's byte order. Related: https://github.com/tensorflow/flutter-tflite/issues/166"
     params:
-      int32: {dtype: int32, values: [255, -2, 16777216, 2147483646], sums: [256, -1, 16777217, 2147483647]}
+      int32: {dtype: int32, values: [255, -2, 16777216, 2130706431], sums: [256, -1, 16777217, 2130706432]}
       int64: {dtype: int64, values: [255, -2, 4294967295, 1099511627776], sums: [256, -1, 4294967296, 1099511627777]}
     steps:
       - open: "add_one_${dtype}.bin"

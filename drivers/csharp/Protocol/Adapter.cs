@@ -8,12 +8,32 @@ public sealed class RefusedException(string message) : Exception(message);
 /// <summary>The binding has no public call for the request.</summary>
 public sealed class UnsupportedException(string message) : Exception(message);
 
+/// <summary>The request names an interpreter whose open was refused, so the binding cannot be asked.</summary>
+internal sealed class NoInterpreterException() : Exception("the open was refused, and left no interpreter");
+
+/// <summary>
+/// Models that the binding's docs say it does not take, and where they say so. A clean refusal of
+/// such a model is then no failure.
+/// </summary>
+public sealed record Limit(string What, string Source)
+{
+    public string[] Types { get; init; } = [];
+    public int? Rank { get; init; }
+}
+
+/// <summary>A misuse that the binding's docs forbid, or that no program can commit, and where they say so.</summary>
+public sealed record Misuse(string Name, string Source);
+
 /// <summary>Describes a binding. The protocol reference explains each key.</summary>
 public sealed record Hello(string Binding, string[] Ops, string[] Routes)
 {
     public string? BindingVersion { get; init; }
     public string? RuntimeVersion { get; init; }
     public string[] Features { get; init; } = [];
+    public Dictionary<string, string[]> RouteFeatures { get; init; } = [];
+    public Limit[] Limits { get; init; } = [];
+    public Misuse[] Preconditions { get; init; } = [];
+    public Misuse[] Impossible { get; init; } = [];
     public string? Notes { get; init; }
 }
 
@@ -53,7 +73,10 @@ public abstract class Subject
 
     public virtual void Write(Target target, Array buffer) => throw NoCall();
     public virtual Result Read(Target target, Wanted wanted) => throw NoCall();
+
+    /// <summary>The results stop before the first wanted output that the binding did not give.</summary>
     public virtual Result[] Run(Array[] inputs, Wanted[] outputs) => throw NoCall();
+
     public virtual JsonObject Signatures() => throw NoCall();
 
     public virtual Dictionary<string, Result> Call(
@@ -71,7 +94,7 @@ public static class Binding
         {
             return call();
         }
-        catch (Exception error)
+        catch (Exception error) when (error is not (UnsupportedException or RefusedException))
         {
             throw new RefusedException($"{error.GetType().Name}: {error.Message}");
         }

@@ -65,10 +65,14 @@ public sealed class Driver
         {
             (status, reply["message"]) = error switch
             {
-                RefusedException => ("refused", error.Message),
+                RefusedException or NoInterpreterException => ("refused", error.Message),
                 UnsupportedException => ("unsupported", error.Message),
                 _ => ("error", error.ToString()),
             };
+            if (error is NoInterpreterException)
+            {
+                reply["no_interpreter"] = true;
+            }
         }
         skipping = op != "end" && status is "unsupported" or "error";
         reply["status"] = status;
@@ -80,7 +84,7 @@ public sealed class Driver
         switch (op)
         {
             case "hello":
-                reply["hello"] = Describe(adapter.Hello());
+                reply["hello"] = Handshake.Encode(adapter.Hello());
                 break;
             case "version":
                 reply["version"] = adapter.Version();
@@ -107,7 +111,7 @@ public sealed class Driver
             default:
                 var on = request.Json.Optional("on")?.GetString() ?? throw new UnsupportedException($"unknown op {op}");
                 var subject = names.Interpreters.GetValueOrDefault(on)
-                    ?? throw new RefusedException("the binding gave no interpreter");
+                    ?? throw new NoInterpreterException();
                 DispatchOn(subject, op, request, reply);
                 break;
         }
@@ -173,19 +177,6 @@ public sealed class Driver
                 throw new UnsupportedException($"unknown op {op}");
         }
     }
-
-    private static JsonObject Describe(Hello hello) => new()
-    {
-        ["protocol"] = 1,
-        ["binding"] = hello.Binding,
-        ["binding_version"] = hello.BindingVersion,
-        ["runtime_version"] = hello.RuntimeVersion,
-        ["library"] = Environment.GetEnvironmentVariable("TFLITE_C_LIBRARY"),
-        ["ops"] = Json.List(hello.Ops),
-        ["routes"] = Json.List(hello.Routes),
-        ["features"] = Json.List(hello.Features),
-        ["notes"] = hello.Notes,
-    };
 
     private void Open(Request request)
     {

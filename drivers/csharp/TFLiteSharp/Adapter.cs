@@ -14,6 +14,17 @@ internal sealed class TFLiteSharpAdapter : Adapter
     {
         // The binding has no call for this, but cases for newer runtimes need it.
         RuntimeVersion = Interop.TFLite.RuntimeVersion(),
+        Limits =
+        [
+            new("element-types", "Datatype.cs: the type of a tensor's elements is INT32, FLOAT32, UINT8 or INT64")
+            {
+                Types =
+                [
+                    "bool", "string", "int2", "int4", "int8", "int16", "uint4", "uint16", "uint32", "uint64",
+                    "float8e4m3fn", "float8e5m2", "bfloat16", "float16", "float64", "complex64", "complex128",
+                ],
+            },
+        ],
         Notes = "Its four Interop calls are stand-ins over the C API, with no checks. They assume that a run "
             + "allocates, copies length elements into input 0, invokes, and returns the data of output 0, or null "
             + "if the runtime reports a failure; and that SetNumThreads, which is given no interpreter, does nothing. "
@@ -94,7 +105,7 @@ internal sealed class TFLiteSharpSubject(Interpreter opened) : Subject
         }
         var results = new Dictionary<int, Array>();
         Binding.Call(() => interpreter.RunForMultipleInputsOutputs(inputs, ref results));
-        // A result that the binding left out is an exception for its caller.
-        return Array.ConvertAll(outputs, wanted => new Result(Binding.Call(() => results[wanted.Position])));
+        var given = outputs.TakeWhile(wanted => results.ContainsKey(wanted.Position));
+        return [.. given.Select(wanted => new Result(results[wanted.Position]))];
     }
 }

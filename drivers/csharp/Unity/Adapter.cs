@@ -18,6 +18,17 @@ internal sealed class UnityAdapter : Adapter
         Routes: ["array", "nested", "bytes"])
     {
         RuntimeVersion = Interpreter.GetVersion(),
+        Limits =
+        [
+            new("element-types", "Interpreter.cs: the public enum DataType ends at Float16")
+            {
+                Types =
+                [
+                    "int2", "int4", "uint4", "uint16", "uint32", "uint64",
+                    "float8e4m3fn", "float8e5m2", "bfloat16", "float64", "complex128",
+                ],
+            },
+        ],
         Notes = "Run on .NET, not in Unity. array is float[], nested is float[,] and bytes is byte[].",
     };
 
@@ -113,6 +124,7 @@ internal sealed class UnitySubject(Interpreter opened) : Subject
     public override void Write(Target target, Array buffer)
     {
         var input = target.Input ?? throw new UnsupportedException("the binding writes only inputs");
+        RequireUnityHas(buffer);
         Binding.Call(() => interpreter.SetInputTensorData(input, buffer));
     }
 
@@ -125,7 +137,17 @@ internal sealed class UnitySubject(Interpreter opened) : Subject
         }
         var shape = wanted.Into is null ? Binding.Call(() => interpreter.GetOutputTensorInfo(output).dimensions) : null;
         var buffer = wanted.Into ?? wanted.NewBuffer(shape!);
+        RequireUnityHas(buffer);
         Binding.Call(() => interpreter.GetOutputTensorData(output, buffer));
         return new Result(buffer, shape);
+    }
+
+    /// <summary>Half came with .NET 5, and Unity's class library is older.</summary>
+    private static void RequireUnityHas(Array buffer)
+    {
+        if (buffer.GetType().GetElementType() == typeof(Half))
+        {
+            throw new UnsupportedException("Unity's C# has no array of float16");
+        }
     }
 }

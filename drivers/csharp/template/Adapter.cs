@@ -1,7 +1,8 @@
 // A tflite-conformance driver. Fill in each TODO with calls on your binding.
 //
 // Check nothing and repair nothing: pass on what the request gives, however wrong. Wrap each call
-// on the binding in Binding.Call, and throw UnsupportedException where it has no public call.
+// on the binding in Binding.Call, and keep your own code outside it. Throw UnsupportedException
+// where it has no public call, as for a position past the end of a plain array.
 using Conformance;
 
 // TODO: name a type of your binding, and the library in its DllImport attributes.
@@ -14,7 +15,15 @@ internal sealed class MyAdapter : Adapter
     public override Hello Hello() => new(
         Binding: "my-binding",
         Ops: ["open", "allocate", "write", "invoke", "read", "close"],
-        Routes: ["array"]);
+        Routes: ["array"])
+    {
+        // TODO: declare what the binding's docs rule out, each with its source. For example:
+        //
+        //   new("element-types", "README, Supported types") { Types = ["float16"] }
+        //   new("use-after-close", "Dispose: the interpreter must not be used again")
+        Limits = [],
+        Preconditions = [],
+    };
 
     // TODO: load request.ModelPath, or request.ModelBytes() if request.Source is "bytes", and return
     // a MySubject. Honour request.Threads, request.Xnnpack and shared, or call them unsupported.

@@ -26,8 +26,11 @@ func main() {
 			RuntimeVersion: C.GoString(C.TfLiteVersion()),
 			Ops: []string{"open", "release", "close", "counts", "handle", "info", "resize",
 				"allocate", "invoke", "reset", "write", "read", "race"},
-			Routes: []string{"array", "bytes"},
-			Notes:  "array is the typed accessors; bytes is CopyFromBuffer and CopyToBuffer.",
+			Routes: []string{"array", "bytes", "view"},
+			// The README writes an input through Float32s(), so the getters are meant to be views.
+			RouteFeatures: map[string][]string{"array": {"results-are-views"}},
+			Notes: "array is the typed setters and getters; bytes is CopyFromBuffer and CopyToBuffer; " +
+				"view writes through the getters, as the README does.",
 		},
 	})
 }

@@ -82,20 +82,33 @@ func (s *subject) copyBytes(t *tensor, r *protocol.Request) error {
 
 func typed[T any](set func(*tensor, []T) error, get func(*tensor) []T) func(*tensor, *protocol.Request) error {
 	return func(t *tensor, r *protocol.Request) error {
+		var given []T
 		if r.Op == "write" {
-			if err := set(t, r.Slice(r.Buffer).([]T)); err != nil {
-				return protocol.Refused("%v", err)
+			given = r.Slice(r.Buffer).([]T)
+			// GetString gives copies, so strings have no view to write through.
+			if r.Route != "view" || r.Buffer.Dtype == "string" {
+				return refusalOf(set(t, given))
 			}
-			return nil
 		}
 		// Nil is the getters' error value, but also Go's empty slice.
 		slice := get(t)
 		if slice == nil && t.ByteSize() != 0 {
 			return protocol.Refused("the slice is nil")
 		}
-		r.Reply["tensor"] = r.Result(r.Wanted, slice)
+		if r.Op == "write" {
+			copy(slice, given)
+		} else {
+			r.Reply["tensor"] = r.Result(r.Wanted, slice)
+		}
 		return nil
 	}
+}
+
+func refusalOf(err error) error {
+	if err != nil {
+		return protocol.Refused("%v", err)
+	}
+	return nil
 }
 
 func setStrings(t *tensor, texts []string) error {

@@ -112,12 +112,21 @@ type Hello struct {
 	Routes         []string `json:"routes"`
 	Features       []string `json:"features,omitempty"`
 	Notes          string   `json:"notes,omitempty"`
+
+	// RouteFeatures has the features that hold on some routes only.
+	RouteFeatures map[string][]string `json:"route_features,omitempty"`
+	Limits        []Limit             `json:"limits,omitempty"`
+	Preconditions []Misuse            `json:"preconditions,omitempty"`
+	Impossible    []Misuse            `json:"impossible,omitempty"`
 }
 
 // outcome is an error with a status other than "error".
 type outcome struct{ status, message string }
 
 func (o outcome) Error() string { return o.message }
+
+// errNoInterpreter is the one refusal that is not the binding's own, and its reply says so.
+var errNoInterpreter = Refused("the open was refused, and left no interpreter")
 
 // Refused reports an error that the binding gave.
 func Refused(format string, arguments ...any) error {

@@ -87,6 +87,9 @@ func (s *server) answer(line []byte) map[string]any {
 	if err != nil {
 		r.Reply = map[string]any{"message": err.Error()}
 	}
+	if errors.Is(err, errNoInterpreter) {
+		r.Reply["no_interpreter"] = true
+	}
 	if r.guards != nil {
 		r.Reply["guards"] = bytes.Join(r.guards, nil)
 	}
@@ -129,7 +132,7 @@ func (s *server) dispatchDeclared(r *Request) error {
 	case r.Op == "open":
 		return s.open(r)
 	case interpreter == nil || interpreter.Subject == nil:
-		return Refused("the binding gave no interpreter")
+		return errNoInterpreter
 	case r.Op == "release":
 		return interpreter.release(r)
 	case r.Op == "close":
@@ -194,33 +197,4 @@ func (s *server) race(subject *interpreter) error {
 		return nil
 	})
 	return errors.Join(closed, <-invoked)
-}
-
-// recovering turns a panic into an error. A crash in native code is no panic, and ends the process.
-func (s *server) recovering(call func() error) (err error) {
-	defer func() {
-		cause := recover()
-		if known, ok := cause.(outcome); ok {
-			err = known
-		} else if cause != nil && isOnStack(s.Module) {
-			err = Refused("panic: %v", cause)
-		} else if cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return call()
-}
-
-func isOnStack(module string) bool {
-	callers := make([]uintptr, 64)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
-	for {
-		frame, more := frames.Next()
-		if strings.HasPrefix(frame.Function, module) {
-			return true
-		}
-		if !more {
-			return false
-		}
-	}
 }

@@ -2,6 +2,7 @@
 //
 // Check nothing and repair nothing: pass on what the request gives, however wrong. Return
 // protocol.Refused for the binding's errors, and protocol.Unsupported where it has no public call.
+// Never refuse for the binding: where it gives a plain slice, a position past its end is Unsupported.
 package main
 
 import "driver/protocol"
@@ -15,6 +16,12 @@ func main() {
 			// TODO: add the other ops that the binding has calls for, such as info and resize.
 			Ops:    []string{"open", "release", "close", "allocate", "write", "invoke", "read"},
 			Routes: []string{"array"},
+			// TODO: declare what the binding's docs rule out, each with its source. For example:
+			//
+			//	{What: "element-types", Types: []string{"float16"}, Source: "README, Supported types"}
+			//	{Misuse: "use-after-close", Source: "Delete: the interpreter must not be used again"}
+			Limits:        []protocol.Limit{},
+			Preconditions: []protocol.Misuse{},
 		},
 	})
 }

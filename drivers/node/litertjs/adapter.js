@@ -6,12 +6,28 @@ import { createRequire } from "node:module";
 import { loadAndCompile, loadLiteRt, Tensor } from "@litertjs/core";
 
 import "./browser.js";
-import { binding, Refused, Unsupported } from "./loop/errors.js";
+import { binding, NoInterpreter, Unsupported } from "./loop/errors.js";
 import { serve } from "./loop/serve.js";
 
 // Left to choose, the binding takes another build where Node has relaxed SIMD, whose results
 // depend on the processor.
 const RUNTIME = "@litertjs/core/wasm/litert_wasm_compat_internal.js";
+
+const LIMITS = [
+  {
+    what: "element-types",
+    types: [
+      ...["bool", "string", "int2", "int4", "int8", "int16", "int64"],
+      ...["uint4", "uint16", "uint32", "uint64", "complex64", "complex128"],
+      ...["float8e4m3fn", "float8e5m2", "bfloat16", "float16", "float64"],
+    ],
+    source: 'index.d.ts: DType, "the data type of a Tensor", is float32, int32 or uint8',
+  },
+  {
+    what: "variable-tensors",
+    source: 'its loader, model_load.cc: "Variable tensors not yet supported."',
+  },
+];
 
 const { resolve } = createRequire(import.meta.url);
 const models = new Map();
@@ -28,6 +44,7 @@ async function hello() {
     binding_version: version,
     library: resolve(RUNTIME.replace(/\.js$/, ".wasm")),
     routes: ["array"],
+    limits: LIMITS,
     notes: "Its own WebAssembly runtime, the compat build, on the CPU.",
   };
 }
@@ -44,7 +61,7 @@ function end() {
 
 function modelOf({ on }) {
   if (!models.has(on)) {
-    throw new Refused("the open was refused, and left no model");
+    throw new NoInterpreter();
   }
   return models.get(on);
 }
@@ -65,8 +82,11 @@ async function open(request, buffers) {
   models.set(request.on, await binding(() => loadAndCompile(bytes, options)));
 }
 
-/** The options and the bytes were dropped after the open, and there is no model object. */
+/** The options and the bytes were dropped after the open. */
 function release({ on, what }) {
+  if (what === "model") {
+    throw new Unsupported("there is no model object");
+  }
   if (what === "interpreter") {
     models.delete(on);
   }
@@ -79,10 +99,9 @@ async function close(request) {
 
 async function counts(request) {
   const model = modelOf(request);
-  return binding(() => ({
-    inputs: model.getInputDetails().length,
-    outputs: model.getOutputDetails().length,
-  }));
+  const inputs = await binding(() => model.getInputDetails());
+  const outputs = await binding(() => model.getOutputDetails());
+  return { inputs: inputs.length, outputs: outputs.length };
 }
 
 async function details(request) {
@@ -94,11 +113,10 @@ async function details(request) {
     throw new Unsupported("only inputs and outputs are described");
   }
   const model = modelOf(request);
-  const found = await binding(() =>
-    "input" in target
-      ? model.getInputDetails()[target.input]
-      : model.getOutputDetails()[target.output],
+  const list = await binding(() =>
+    "input" in target ? model.getInputDetails() : model.getOutputDetails(),
   );
+  const found = list[target.input ?? target.output];
   if (found === undefined) {
     throw new Unsupported("the binding gives a plain list, and no call takes a position");
   }
@@ -118,19 +136,20 @@ async function info(request) {
 
 async function signatures(request) {
   const model = modelOf(request);
-  const names = (list) => list.map(({ name }) => name);
-  const listed = await binding(() =>
-    Object.entries(model.signatures).map(([key, runner]) => [
-      key,
-      { inputs: names(runner.getInputDetails()), outputs: names(runner.getOutputDetails()) },
-    ]),
-  );
+  const names = async (getDetails) => (await binding(getDetails)).map(({ name }) => name);
+  const listed = [];
+  for (const [key, runner] of Object.entries(await binding(() => model.signatures))) {
+    const inputs = await names(() => runner.getInputDetails());
+    const outputs = await names(() => runner.getOutputDetails());
+    listed.push([key, { inputs, outputs }]);
+  }
   return { signatures: Object.fromEntries(listed) };
 }
 
 /**
  * Makes the input tensors, runs `call` on them, and gives the wanted results. Each of `wanted` is
- * the key of an output, and how it is wanted. Memory is manual, so every tensor is deleted.
+ * the key of an output, and how it is wanted. The results stop before the first output that the
+ * binding did not give. Memory is manual, so every tensor is deleted.
  */
 async function compute(route, inputs, wanted, buffers, call) {
   if (wanted.some(([, result]) => result.into || result.dequantize)) {
@@ -147,6 +166,9 @@ async function compute(route, inputs, wanted, buffers, call) {
 
     const results = [];
     for (const [key, result] of wanted) {
+      if (outputs[key] === undefined) {
+        break;
+      }
       results.push(await read(outputs[key], result, buffers));
     }
     return results;
@@ -156,9 +178,6 @@ async function compute(route, inputs, wanted, buffers, call) {
 }
 
 async function read(tensor, wanted, buffers) {
-  if (tensor === undefined) {
-    throw new Unsupported("the binding gives all outputs, and no call picks one");
-  }
   const array = await binding(() => tensor.toTypedArray());
   const { dtype, layout } = tensor.type;
   return buffers.result(wanted, array, { dtype, shape: layout.dimensions });

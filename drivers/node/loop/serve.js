@@ -6,7 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
 import { Buffers, FILLER } from "./buffers.js";
-import { Refused, Unsupported } from "./errors.js";
+import { NoInterpreter, Refused, Unsupported } from "./errors.js";
 
 const PROTOCOL = 1;
 const LARGEST_CHURNED_BLOCK = 2 ** 18;
@@ -45,6 +45,9 @@ async function answer(ops, request, buffers) {
   } catch (error) {
     if (error instanceof Refused) {
       return { status: "refused", message: error.message };
+    }
+    if (error instanceof NoInterpreter) {
+      return { status: "refused", message: error.message, no_interpreter: true };
     }
     if (error instanceof Unsupported) {
       return { status: "unsupported", message: error.message };

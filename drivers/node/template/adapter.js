@@ -2,7 +2,9 @@
 //
 // Check nothing and repair nothing: pass on each index, shape and type as the request gives it.
 // Make each of the binding's calls through `binding` of loop/errors.js, so that what it throws
-// counts as a refusal. Throw `Unsupported` where it has no call for a request.
+// counts as a refusal, and keep your own code outside it. Throw `Unsupported` where it has no call
+// for a request, as for a position past the end of a plain array, and `NoInterpreter` for a name
+// whose open was refused.
 
 import { serve } from "./loop/serve.js";
 
@@ -10,7 +12,11 @@ await serve({
   async hello() {
     // TODO: load the binding. process.env.TFLITE_C_LIBRARY names a C library.
     // The routes are "array" for typed arrays, and "bytes" for untyped memory.
-    return { binding: "my-binding", routes: ["array"] };
+    // TODO: declare what the binding's docs rule out, each with its source. For example:
+    //
+    //   { what: "element-types", types: ["float16"], source: "README, Supported types" }
+    //   { misuse: "use-after-close", source: "delete: the model must not be used again" }
+    return { binding: "my-binding", routes: ["array"], limits: [], preconditions: [] };
   },
 
   // TODO: answer `open`, then `run` or else `allocate`, `write`, `invoke` and `read`:

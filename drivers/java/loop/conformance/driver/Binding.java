@@ -10,7 +10,7 @@ public final class Binding {
   public static <T> T get(Callable<T> call) {
     try {
       return call.call();
-    } catch (Unsupported | Refused | DriverError fromCallback) {
+    } catch (Unsupported | Refused | NoInterpreter | DriverError fromCallback) {
       throw fromCallback;
     } catch (Exception | OutOfMemoryError thrown) {
       throw new Refused(thrown);
@@ -30,7 +30,7 @@ public final class Binding {
   public static <T> T callback(Callable<T> driverCode) {
     try {
       return driverCode.call();
-    } catch (Unsupported | Refused answer) {
+    } catch (Unsupported | Refused | NoInterpreter answer) {
       throw answer;
     } catch (Exception | OutOfMemoryError thrown) {
       throw new DriverError(thrown);

@@ -46,6 +46,9 @@ public final class Driver {
       reply.put("status", "ok");
     } catch (Refused refusal) {
       reply.putAll(Map.of("status", "refused", "message", refusal.getMessage()));
+    } catch (NoInterpreter absent) {
+      reply.putAll(
+          Map.of("status", "refused", "message", absent.getMessage(), "no_interpreter", true));
     } catch (Unsupported missing) {
       skipping = true;
       reply.putAll(Map.of("status", "unsupported", "message", missing.getMessage()));

@@ -1,7 +1,9 @@
 import conformance.driver.Adapter;
 import conformance.driver.Binding;
 import conformance.driver.Driver;
-import conformance.driver.Refused;
+import conformance.driver.Limit;
+import conformance.driver.Misuse;
+import conformance.driver.NoInterpreter;
 import conformance.driver.Request;
 import conformance.driver.Unsupported;
 import java.io.File;
@@ -14,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.tensorflow.lite.Interpreter;
 import org.tensorflow.lite.Tensor;
 import org.tensorflow.lite.TensorFlowLite;
@@ -26,6 +28,31 @@ public final class TensorFlowLiteAdapter implements Adapter {
           + " call";
   private static final String ROUTES =
       "nested array byte-buffer direct-byte-buffer typed-buffer direct-typed-buffer";
+  private static final String LACKING_TYPES =
+      "int2 int4 uint4 uint16 uint32 uint64 float8e4m3fn float8e5m2 bfloat16 float16 float64"
+          + " complex64 complex128";
+
+  // The artifact has most of its Javadoc stripped. These words are those of InterpreterApi.java
+  // in LiteRT.
+  private static final List<Limit> LIMITS =
+      List.of(
+          new Limit(
+              "element-types",
+              List.of(LACKING_TYPES.split(" ")),
+              "Javadoc of DataType, which lists the types that a Tensor can have"),
+          new Limit(
+              "no-inputs",
+              "Javadoc of runForMultipleInputsOutputs: it throws if inputs is null or empty"),
+          new Limit("empty-tensors", "Javadoc of run: it throws if input is null or empty"));
+  private static final List<Misuse> PRECONDITIONS =
+      List.of(
+          new Misuse(
+              "byte-order", "Javadoc of Interpreter: its example sets ByteOrder.nativeOrder()"),
+          new Misuse(
+              "buffer-layout", "Javadoc of run: a Buffer must be at the appropriate read position"),
+          new Misuse(
+              "changed-model-bytes",
+              "Javadoc of the constructor: the ByteBuffer should not be modified afterwards"));
 
   private final String library;
   private final String version;
@@ -60,6 +87,10 @@ public final class TensorFlowLiteAdapter implements Adapter {
         ROUTES.split(" "),
         "features",
         List.of("implicit-resize"),
+        "limits",
+        LIMITS,
+        "preconditions",
+        PRECONDITIONS,
         "notes",
         "The classes of ai.djl.tflite:tflite-engine, over DJL's JNI library.");
   }
@@ -96,7 +127,7 @@ public final class TensorFlowLiteAdapter implements Adapter {
   private Interpreter on(Request request) {
     Interpreter interpreter = interpreters.get(request.text("on"));
     if (interpreter == null) {
-      throw new Refused("the open was refused, and left no interpreter");
+      throw new NoInterpreter();
     }
     return interpreter;
   }
@@ -138,8 +169,11 @@ public final class TensorFlowLiteAdapter implements Adapter {
     return options;
   }
 
-  /** The options and the bytes were dropped after the open, and there is no model object. */
+  /** The options and the bytes were dropped after the open. */
   private Map<String, Object> release(Request request) {
+    if (request.text("what").equals("model")) {
+      throw new Unsupported("there is no model object");
+    }
     if (request.text("what").equals("interpreter")) {
       unclosed.remove(interpreters.remove(request.text("on")));
     }
@@ -170,13 +204,15 @@ public final class TensorFlowLiteAdapter implements Adapter {
     if (target.has("handle")) {
       return handles.get(target.text("handle"));
     }
-    if (target.has("input")) {
-      return Binding.get(() -> on(request).getInputTensor(target.integer("input")));
+    if (target.has("index")) {
+      throw new Unsupported("only inputs and outputs can be fetched");
     }
-    if (target.has("output")) {
-      return Binding.get(() -> on(request).getOutputTensor(target.integer("output")));
-    }
-    throw new Unsupported("only inputs and outputs can be fetched");
+    Interpreter interpreter = on(request);
+    boolean isInput = target.has("input");
+    int position = target.integer(isInput ? "input" : "output");
+    return isInput
+        ? Binding.get(() -> interpreter.getInputTensor(position))
+        : Binding.get(() -> interpreter.getOutputTensor(position));
   }
 
   private Map<String, Object> handle(String name, Tensor tensor) {
@@ -185,20 +221,20 @@ public final class TensorFlowLiteAdapter implements Adapter {
   }
 
   private static Map<String, Object> info(Tensor tensor, List<String> fields) {
-    Map<String, Callable<Object>> getters =
+    Map<String, Supplier<Object>> getters =
         Map.of(
-            "name", tensor::name,
-            "index", tensor::index,
-            "dtype", () -> tensor.dataType().name().toLowerCase(Locale.ROOT),
-            "shape", tensor::shape,
-            "shape_signature", tensor::shapeSignature,
-            "nbytes", tensor::numBytes,
-            "scale", () -> tensor.quantizationParams().getScale(),
-            "zero_point", () -> tensor.quantizationParams().getZeroPoint());
+            "name", () -> Binding.get(tensor::name),
+            "index", () -> Binding.get(tensor::index),
+            "dtype", () -> Binding.get(tensor::dataType).name().toLowerCase(Locale.ROOT),
+            "shape", () -> Binding.get(tensor::shape),
+            "shape_signature", () -> Binding.get(tensor::shapeSignature),
+            "nbytes", () -> Binding.get(tensor::numBytes),
+            "scale", () -> Binding.get(tensor::quantizationParams).getScale(),
+            "zero_point", () -> Binding.get(tensor::quantizationParams).getZeroPoint());
     Map<String, Object> info = new HashMap<>();
     for (String field : fields) {
       if (getters.containsKey(field)) {
-        info.put(field, Binding.get(getters.get(field)));
+        info.put(field, getters.get(field).get());
       }
     }
     return Map.of("info", info);
@@ -207,7 +243,8 @@ public final class TensorFlowLiteAdapter implements Adapter {
   private static Map<String, Object> resize(Interpreter interpreter, Request request) {
     int input = request.integer("input");
     int[] shape = request.integers("shape");
-    return done(() -> interpreter.resizeInput(input, shape, request.flag("strict")));
+    boolean strict = request.flag("strict");
+    return done(() -> interpreter.resizeInput(input, shape, strict));
   }
 
   private static Map<String, Object> run(Interpreter interpreter, Request request) {

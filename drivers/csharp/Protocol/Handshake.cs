@@ -1,0 +1,44 @@
+using System.Text.Json.Nodes;
+
+namespace Conformance;
+
+/// <summary>The wire form of <see cref="Hello"/>.</summary>
+internal static class Handshake
+{
+    public static JsonObject Encode(Hello hello) => new()
+    {
+        ["protocol"] = 1,
+        ["binding"] = hello.Binding,
+        ["binding_version"] = hello.BindingVersion,
+        ["runtime_version"] = hello.RuntimeVersion,
+        ["library"] = Environment.GetEnvironmentVariable("TFLITE_C_LIBRARY"),
+        ["ops"] = Json.List(hello.Ops),
+        ["routes"] = Json.List(hello.Routes),
+        ["features"] = Json.List(hello.Features),
+        ["route_features"] = Encode(hello.RouteFeatures),
+        ["limits"] = new JsonArray(Array.ConvertAll(hello.Limits, Encode)),
+        ["preconditions"] = new JsonArray(Array.ConvertAll(hello.Preconditions, Encode)),
+        ["impossible"] = new JsonArray(Array.ConvertAll(hello.Impossible, Encode)),
+        ["notes"] = hello.Notes,
+    };
+
+    private static JsonObject Encode(Dictionary<string, string[]> routeFeatures)
+    {
+        var encoded = new JsonObject();
+        foreach (var (route, features) in routeFeatures)
+        {
+            encoded[route] = Json.List(features);
+        }
+        return encoded;
+    }
+
+    private static JsonObject Encode(Limit limit) => new()
+    {
+        ["what"] = limit.What,
+        ["types"] = Json.List(limit.Types),
+        ["rank"] = limit.Rank,
+        ["source"] = limit.Source,
+    };
+
+    private static JsonObject Encode(Misuse misuse) => new() { ["misuse"] = misuse.Name, ["source"] = misuse.Source };
+}

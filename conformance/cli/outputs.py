@@ -1,7 +1,6 @@
 """The files and terminal output that a report is rendered to."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Any
 import click
 from rich.console import Console
 
+from conformance.backends.scratch import scratch_folder
 from conformance.cli.options import FILE, stacked
 from conformance.errors import ConformanceError
 from conformance.files import check_writable, replace_file
@@ -77,8 +77,8 @@ class Outputs:
     @contextmanager
     def tensor_folder(self) -> Iterator[Path | None]:
         """Holds a run's large tensors until `write`, if there is a JSON report to keep them."""
-        with tempfile.TemporaryDirectory() as folder:
-            yield Path(folder) if self.json_file else None
+        with scratch_folder() as folder:
+            yield folder if self.json_file else None
 
     def write(self, report: Report) -> None:
         """A file that fails, as on a full disk, costs none of the other outputs."""

@@ -1,4 +1,4 @@
-"""An SVG badge of how many results passed, out of all that ran, unsupported ones included."""
+"""An SVG badge of the binding's figure. The runtime's faults change neither it nor its colour."""
 
 from conformance.report.tally import tally
 from conformance.results.model import Report
@@ -30,10 +30,11 @@ def badge_svg(report: Report) -> str:
 
 def _message(report: Report) -> tuple[str, str]:
     counts = tally(report.results)
-    figure = f"{counts['passed']}/{counts.total()} passed"
+    figure = f"{counts.figure} passed"
+    of_binding = [result for result in report.results if result.blame != "runtime"]
     if not report.complete:
         return "incomplete", _GREY
-    if not report.conforms:
+    if not report.model_copy(update={"results": of_binding}).conforms:
         return f"failing, {figure}", _RED
     return figure, _AMBER if counts["known"] or counts["unstable"] else _GREEN
 

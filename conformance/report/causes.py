@@ -10,15 +10,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Literal, get_args
 
 from conformance.report.explain import deciding_step
 from conformance.report.symptoms import Symptom, symptom
-from conformance.report.tally import standing
+from conformance.report.tally import OF_THE_RUNTIME, STATUSES, Status, plural, status
 from conformance.results.model import CaseInfo, Report, Result, StepInfo
-
-Label = Literal["failed", "advisory", "warning", "known", "unstable", "unsupported", "passed"]
-LABELS: tuple[Label, ...] = get_args(Label)
 
 _TRAIT = re.compile(r"\b(?:dtype|layout|from|threads|xnnpack): [\w-]+")
 _BLOCKS = ("attempt", "repeat", "leak")
@@ -31,7 +27,7 @@ _FEWEST_WITH_TRAIT = 3
 @dataclass(frozen=True)
 class Cause:
     backend: str
-    label: Label
+    status: Status
     title: str
     results: list[Result]
     """The smallest example comes first."""
@@ -43,13 +39,34 @@ class Cause:
         return self.results[0]
 
 
-def label(result: Result) -> Label:
-    """A result's standing, but for one that contradicts its known failure and only warns."""
-    return (
-        "warning"
-        if result.surprise and not (result.failed or result.fails_run)
-        else standing(result)
-    )
+def only_warns(result: Result) -> bool:
+    """A known-failures entry expects a failure that did not come, and that fails nothing."""
+    return bool(result.surprise) and not (result.failed or result.fails_run)
+
+
+def group_warnings(report: Report) -> list[Cause]:
+    groups = defaultdict(list)
+    for result in filter(only_warns, report.results):
+        title = f"Unexpected {result.outcome} of a known failure: {result.reason}"
+        groups[result.backend, title].append(result)
+    return [Cause(name, status(each[0]), title, each) for (name, title), each in groups.items()]
+
+
+def causes_in_words(backend: str, causes: list[Cause]) -> str | None:
+    """How many faults the backend's failures come down to."""
+    own = [cause for cause in causes if cause.backend == backend]
+    failures = [cause for cause in own if cause.status not in ("unsupported", "impossible")]
+    sides = {
+        "binding": [cause for cause in failures if cause.status not in OF_THE_RUNTIME],
+        "runtime": [cause for cause in failures if cause.status in OF_THE_RUNTIME],
+    }
+    parts = [
+        f"{plural(len(found), 'likely cause')} in the {side}, "
+        f"for {plural(sum(len(cause.results) for cause in found), 'result')}"
+        for side, found in sides.items()
+        if found
+    ]
+    return "; ".join(parts) + "." if parts else None
 
 
 def group_by_cause(report: Report) -> list[Cause]:
@@ -58,7 +75,9 @@ def group_by_cause(report: Report) -> list[Cause]:
     for result in report.results:
         by_backend[result.backend].append(result)
     causes = [cause for each in by_backend.values() for cause in _Grouping(each, report).causes()]
-    return sorted(causes, key=lambda cause: (LABELS.index(cause.label), -len(cause.results)))
+    return sorted(
+        causes, key=lambda cause: (list(STATUSES).index(cause.status), -len(cause.results))
+    )
 
 
 class _Grouping:
@@ -66,14 +85,14 @@ class _Grouping:
 
     def __init__(self, results: list[Result], report: Report) -> None:
         self.results, self.cases = results, report.cases
-        self.passes = [result for result in results if label(result) == "passed"]
+        self.passes = [result for result in results if status(result) == "passed"]
         self.passed_ids = {result.id for result in self.passes}
 
     def causes(self) -> Iterator[Cause]:
         groups = defaultdict(list)
         for result in self.results:
-            if label(result) != "passed":
-                groups[label(result), self.symptom(result).key].append(result)
+            if status(result) != "passed" and not only_warns(result):
+                groups[status(result), self.symptom(result).key].append(result)
         for results in groups.values():
             results.sort(key=lambda result: _size(result, self.cases[result.id]))
             found = self.symptom(results[0])
@@ -85,7 +104,7 @@ class _Grouping:
     def symptom(self, result: Result) -> Symptom:
         if result.known:
             return Symptom(result.reason or "A known failure")
-        if result.surprise and not result.failed:
+        if result.surprise and result.fails_run and not result.failed:
             return Symptom(f"Unexpected {result.outcome} of a known failure: {result.reason}")
         return symptom(result, self.cases[result.id])
 
@@ -121,7 +140,7 @@ class _Grouping:
         pass_elsewhere = sum(result.id in self.passed_ids for result in results)
         if evidence is None and first.failed and on_one_route and pass_elsewhere > 1:
             evidence = f"All use route {first.route}, and {pass_elsewhere} pass on another route."
-        return Cause(first.backend, label(first), title, results, evidence)
+        return Cause(first.backend, status(first), title, results, evidence)
 
 
 def _is_telling(failed_with: int, passed_with: int, failed: int, passed: int) -> bool:

@@ -1,13 +1,16 @@
 """One result or incident in plain text, as pytest, JUnit and the terminal show it."""
 
+from collections.abc import Collection
+
 from conformance.printable import printable
-from conformance.results.model import CaseInfo, Incident, Result, StepInfo
+from conformance.results.model import CaseInfo, Incident, ModelInfo, Result, StepInfo, TensorInfo
 
 Details = dict[str, str]
 
 _STDERR_LINES = 12
 _STDERR_WIDTH = 300
 _RAN_BEFORE = 8
+_TENSORS = 4
 
 
 def deciding_step(result: Result, case: CaseInfo) -> StepInfo | None:
@@ -20,21 +23,25 @@ def location(result: Result, case: CaseInfo) -> str:
 
 def explain(result: Result, case: CaseInfo) -> str:
     heading = f"{location(result, case)}: {result.id} on {result.backend}, route {result.route}"
-    return _table(heading, result_details(result, case))
+    return _table(heading, result_details(result, case, whole_case=True))
 
 
 def explain_incident(incident: Incident) -> str:
     return _table(f"incident on {incident.backend}: {incident.message}", incident_details(incident))
 
 
-def result_details(result: Result, case: CaseInfo) -> Details:
+def result_details(result: Result, case: CaseInfo, *, whole_case: bool = False) -> Details:
     step = deciding_step(result, case)
     rows: dict[str, str | None] = {
         "case": case.title,
+        **(case_details(case, [result.step]) if whole_case else {}),
         "step": f"{step.number}. {step.text}" if step else None,
         result.outcome: result.message,
+        "shown at": f"step {result.seen_at}" if result.seen_at else None,
         "expected": result.expected,
         "observed": result.observed,
+        "blame": blame_in_words(result),
+        "docs": documented_in_words(result),
         "known": result.reason,
         "surprise": result.surprise,
         "why": case.why,
@@ -42,6 +49,44 @@ def result_details(result: Result, case: CaseInfo) -> Details:
         "rerun": result.rerun,
     }
     return {name: text for name, text in rows.items() if text}
+
+
+def case_details(case: CaseInfo, marked: Collection[int | None]) -> Details:
+    """The case's models and all its steps, with `>` before those whose numbers are `marked`."""
+    lines = []
+    for step in case.steps:
+        number = f"{'>' if step.number in marked else ' '}{step.number:2}. {'  ' * step.depth}"
+        lines.append(number + step.text)
+        lines += [f"{' ' * len(number)}expect: {step.expect}"] if step.expect else []
+    rows = {"model": "\n".join(map(model_in_words, case.models)), "steps": "\n".join(lines)}
+    return {name: text for name, text in rows.items() if text}
+
+
+def model_in_words(model: ModelInfo) -> str:
+    def listed(tensors: list[TensorInfo]) -> str:
+        shown = [f"{tensor.dtype} {tensor.shape}" for tensor in tensors[:_TENSORS]]
+        more = [f"{len(tensors) - _TENSORS} more"] if len(tensors) > _TENSORS else []
+        return ", ".join(shown + more) or "nothing"
+
+    if not (model.inputs or model.outputs):
+        return model.file
+    return f"{model.file}: takes {listed(model.inputs)}; gives {listed(model.outputs)}"
+
+
+def blame_in_words(result: Result) -> str | None:
+    if result.fault:
+        return f"the runtime, by its catalogued fault {result.fault}"
+    return f"the {result.blame}" if result.blame else None
+
+
+def documented_in_words(result: Result) -> str | None:
+    if not result.documented:
+        return None
+    if result.code == "limit":
+        return f"The binding documents this limit: {result.documented}"
+    if result.code == "impossible":
+        return f"No program can do this: {result.documented}"
+    return f"The binding tells its users to avoid this, but does not check: {result.documented}"
 
 
 def incident_details(incident: Incident) -> Details:
@@ -66,5 +111,8 @@ def _excerpt(stderr: str | None) -> str:
 
 
 def _table(heading: str, rows: Details) -> str:
-    lines = [f"  {name}: {text}".replace("\n", "\n    ") for name, text in rows.items()]
+    lines = []
+    for name, text in rows.items():
+        row = f"  {name}:\n{text}" if name == "steps" else f"  {name}: {text}"
+        lines.append(row.replace("\n", "\n    "))
     return printable("\n".join([heading, *lines]))

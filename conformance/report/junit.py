@@ -1,18 +1,15 @@
-"""JUnit XML: a suite for each backend. It has a failure exactly when the run does not conform."""
+"""JUnit XML, as Jenkins' junit-10 schema has it. It is red exactly when the run does not conform.
+
+Each backend has a suite, and a second one for the faults of its runtime.
+"""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from conformance.printable import printable
-from conformance.report.explain import deciding_step, explain, explain_incident
-from conformance.report.tally import standing
+from conformance.report.explain import explain, explain_incident
+from conformance.report.tally import STATUSES, status
 from conformance.results.model import BackendInfo, CaseInfo, Report, Result
 
-_SKIPPED_AS = {
-    "known": "known failure",
-    "unstable": "known failure, unstable",
-    "advisory": "advisory failure",
-    "unsupported": "unsupported",
-}
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
@@ -30,6 +27,7 @@ def junit_xml(report: Report) -> str:
             element.set(attribute, str(sum(1 for _ in element.iter(tag))))
         seconds = sum(float(test.get("time", 0)) for test in element.iter("testcase"))
         element.set("time", f"{seconds:.3f}")
+    del root.attrib["skipped"]  # The schema has it only on a suite.
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}\n'
 
@@ -37,12 +35,17 @@ def junit_xml(report: Report) -> str:
 def _add_backend(root: Element, backend: BackendInfo, report: Report) -> None:
     suite = _add(root, "testsuite", name=backend.name)
     properties = _add(suite, "properties")
-    for name, value in backend.model_dump(exclude={"name", "capabilities"}).items():
-        if value:
+    for name, value in backend:
+        if value and isinstance(value, str) and name != "name":
             _add(properties, "property", name=name, value=value)
-    for result in report.results:
-        if result.backend == backend.name:
-            _add_result(suite, result, report.cases[result.id])
+    results = [result for result in report.results if result.backend == backend.name]
+    of_runtime = [result for result in results if result.blame == "runtime"]
+    runtime_suite = (
+        _add(root, "testsuite", name=f"{backend.name} (runtime)") if of_runtime else suite
+    )
+    for result in results:
+        parent = runtime_suite if result.blame == "runtime" else suite
+        _add_result(parent, result, report.cases[result.id])
     incidents = [incident for incident in report.incidents if incident.backend == backend.name]
     for number, incident in enumerate(incidents, start=1):
         test = _add(suite, "testcase", classname=backend.name, name=f"incident {number}")
@@ -56,8 +59,6 @@ def _add_result(suite: Element, result: Result, case: CaseInfo) -> None:
         "testcase",
         classname=f"{result.backend}.{result.area}",
         name=f"{result.id}@{result.route}",
-        file=case.file,
-        line=str((deciding_step(result, case) or case).line),
         time=f"{result.seconds:.3f}",
     )
     if result.fails_run:
@@ -65,8 +66,9 @@ def _add_result(suite: Element, result: Result, case: CaseInfo) -> None:
         message = result.surprise or result.message or result.outcome
         _add(test, tag, explain(result, case), message=message, type=result.kind or result.outcome)
         return
-    if label := _SKIPPED_AS.get(standing(result)):
-        _add(test, "skipped", message=f"{label}: {result.reason or result.message}")
+    if status(result) != "passed":
+        name = "documented limit" if result.code == "limit" else STATUSES[status(result)].one
+        _add(test, "skipped", message=f"{name}: {result.reason or result.message}")
     if result.failed or result.surprise:
         _add(test, "system-out", explain(result, case))
 

@@ -2,31 +2,37 @@
 
 from collections.abc import Iterator
 
-from conformance.report.causes import Cause, group_by_cause
-from conformance.report.explain import explain, explain_incident
+from conformance.report.causes import Cause, causes_in_words, group_by_cause, group_warnings
+from conformance.report.explain import documented_in_words, explain, explain_incident
 from conformance.report.markup import code_block, escape_markdown, markdown_table
-from conformance.report.tally import STANDING_NAMES, Matrix, Tally, backend_summary, plural, verdict
+from conformance.report.tally import (
+    STATUSES,
+    Matrix,
+    Tally,
+    backend_summary,
+    counts_in_words,
+    plural,
+    verdict,
+)
 from conformance.results.model import Incident, Report
 
 # GitHub drops a step's whole summary past 1 MiB, and other commands may add to it too.
-_SECTION_BYTES = 150_000
-_HEADINGS = {
-    "failed": "Failures",
-    "advisory": "Advisory failures",
-    "warning": "Warnings",
-    "known": "Known failures",
-    "unstable": "Known failures, unstable",
-}
+_SECTION_BYTES = 75_000
 
 
 def markdown_summary(report: Report) -> str:
     matrix, causes = Matrix(report), group_by_cause(report)
-    blocks = ["## TFLite conformance", f"**{verdict(report)}**", _totals(report, matrix)]
-    blocks += [_folded("Passed/run in each area", _areas(matrix))]
+    blocks = ["## TFLite conformance", f"**{verdict(report)}: {counts_in_words(report)}**"]
+    blocks += [_totals(report, matrix)]
+    blocks += [_folded("The figure of each area", _areas(matrix))]
     blocks += _section("Problems", [f"- {escape_markdown(each)}" for each in report.problems])
-    for label, heading in _HEADINGS.items():
-        chosen = [cause for cause in causes if cause.label == label]
-        blocks += _section(heading, [_cause(cause, report) for cause in chosen])
+    counted = {name: causes_in_words(name, causes) for name in matrix.backends}
+    lines = [f"- {escape_markdown(f'{name}: {text}')}" for name, text in counted.items() if text]
+    blocks += _section("Likely causes", lines)
+    for status, wording in STATUSES.items():
+        chosen = [cause for cause in causes if cause.status == status and _is_listed(cause)]
+        blocks += _section(wording.heading, [_cause(cause, report) for cause in chosen])
+    blocks += _section("Warnings", [_cause(cause, report) for cause in group_warnings(report)])
     blocks += _section("Incidents", list(map(_incident, report.incidents)))
     notes = [f"{backend.name}: {backend.notes}" for backend in report.backends if backend.notes]
     blocks += _section("Drivers' notes", [f"- {escape_markdown(note)}" for note in notes])
@@ -38,12 +44,13 @@ def _totals(report: Report, matrix: Matrix) -> str:
         [
             escape_markdown(backend.name),
             escape_markdown(backend_summary(backend)),
-            *(f"{matrix.totals[backend.name][each]:,}" for each in matrix.standings),
+            matrix.totals[backend.name].figure,
+            *(f"{matrix.totals[backend.name][each]:,}" for each in matrix.statuses),
         ]
         for backend in report.backends
     ]
     return markdown_table(
-        ["backend", "binding", *map(STANDING_NAMES.__getitem__, matrix.standings)], rows
+        ["backend", "binding", "figure", *(STATUSES[each].many for each in matrix.statuses)], rows
     )
 
 
@@ -56,15 +63,20 @@ def _areas(matrix: Matrix) -> str:
 
 
 def _cell(counts: Tally) -> str:
-    fraction = f"{counts['passed']}/{counts.total()}" if counts else "-"
+    fraction = counts.figure if counts else "-"
     return f"{fraction} **({counts['failed']} failed)**" if counts["failed"] else fraction
+
+
+def _is_listed(cause: Cause) -> bool:
+    """The calls that a binding lacks would fill the summary; its documented limits are few."""
+    return cause.status != "unsupported" or cause.example.code == "limit"
 
 
 def _cause(cause: Cause, report: Report) -> str:
     count = plural(len(cause.results), "result")
     line = f"**{escape_markdown(cause.backend)}, {count}:** {escape_markdown(cause.title)}"
-    if cause.label in ("known", "unstable"):
-        return f"- {line}"
+    if cause.status not in ("failed", "runtime-failed", "advisory"):
+        return f"- {line} {escape_markdown(documented_in_words(cause.example) or '')}".rstrip()
     example = code_block(explain(cause.example, report.cases[cause.example.id]))
     return "\n\n".join(filter(None, [line, escape_markdown(cause.pattern or ""), example]))
 

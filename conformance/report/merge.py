@@ -56,6 +56,10 @@ def _relabelled(report: Report, backends: set[str], cases: set[str], suffix: str
     def case_id(old: str) -> str:
         return f"{old} ({suffix})" if old in cases else old
 
+    def case_name(old: str | None) -> str | None:
+        old_id, _, route = (old or "").rpartition("@")
+        return old and f"{case_id(old_id)}@{route}"
+
     return report.model_copy(
         update={
             "backends": [b.model_copy(update={"name": name(b.name)}) for b in report.backends],
@@ -67,7 +71,9 @@ def _relabelled(report: Report, backends: set[str], cases: set[str], suffix: str
                 for result in report.results
             ],
             "incidents": [
-                incident.model_copy(update={"backend": name(incident.backend)})
+                incident.model_copy(
+                    update={"backend": name(incident.backend), "case": case_name(incident.case)}
+                )
                 for incident in report.incidents
             ],
         }

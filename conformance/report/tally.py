@@ -2,42 +2,145 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Literal, get_args
+from dataclasses import dataclass
+from typing import Literal
 
 from conformance.results.model import BackendInfo, Report, Result
 
-Standing = Literal["passed", "failed", "known", "unstable", "advisory", "unsupported"]
-STANDINGS: tuple[Standing, ...] = get_args(Standing)
-Tally = Counter[Standing]
+Status = Literal[
+    "failed",
+    "advisory",
+    "known",
+    "unstable",
+    "runtime-failed",
+    "runtime",
+    "unsupported",
+    "impossible",
+    "passed",
+]
 
-STANDING_NAMES: dict[Standing, str] = {
-    "passed": "passed",
-    "failed": "failed",
-    "known": "known failures",
-    "unstable": "known, unstable",
-    "advisory": "advisory failures",
-    "unsupported": "unsupported",
+
+@dataclass(frozen=True)
+class Wording:
+    one: str
+    many: str
+    heading: str
+    tone: Literal["bad", "known", "good", "plain"]
+    meaning: str
+
+
+# In the order in which reports list results: the binding's, the runtime's, then nobody's.
+STATUSES: dict[Status, Wording] = {
+    "failed": Wording(
+        "failed",
+        "failed",
+        "Failures",
+        "bad",
+        "Faults of the binding or its driver that no known-failures list expects. "
+        "They fail the run.",
+    ),
+    "advisory": Wording(
+        "advisory failure",
+        "advisory failures",
+        "Advisory failures",
+        "known",
+        "The binding could do better here, but these never fail the run.",
+    ),
+    "known": Wording(
+        "known failure",
+        "known failures",
+        "Known failures",
+        "known",
+        "Faults of the binding that a known-failures list expects. They do not fail the run.",
+    ),
+    "unstable": Wording(
+        "unstable",
+        "unstable",
+        "Known failures, unstable",
+        "known",
+        "Known faults whose effect varies from run to run. A pass counts here too, as it is luck.",
+    ),
+    "runtime-failed": Wording(
+        "new runtime fault",
+        "new runtime faults",
+        "New faults of the runtime",
+        "bad",
+        "TFLite itself goes wrong here, not the binding. They fail the run, since no list expects "
+        "them, but are left out of the binding's figure.",
+    ),
+    "runtime": Wording(
+        "runtime fault",
+        "runtime faults",
+        "Faults of the runtime",
+        "plain",
+        "TFLite itself goes wrong here, not the binding. They do not fail the run, and are left "
+        "out of the binding's figure.",
+    ),
+    "unsupported": Wording(
+        "unsupported",
+        "unsupported",
+        "Unsupported",
+        "plain",
+        "The binding has no call for a step, or cleanly refused a model that its docs rule out.",
+    ),
+    "impossible": Wording(
+        "impossible misuse",
+        "impossible misuses",
+        "Impossible misuse",
+        "good",
+        "No program in the binding's language can do this, so it is left out of the figure.",
+    ),
+    "passed": Wording(
+        "passed", "passed", "Passed", "good", "Every step did what the case expects."
+    ),
 }
+OF_THE_RUNTIME: tuple[Status, ...] = ("runtime-failed", "runtime")
+_OUTSIDE_FIGURE: tuple[Status, ...] = (*OF_THE_RUNTIME, "impossible")
+_IN_FIGURE: tuple[Status, ...] = (
+    "passed",
+    "failed",
+    "known",
+    "unstable",
+    "advisory",
+    "unsupported",
+)
 _ALWAYS_SHOWN = ("passed", "failed", "known", "unsupported")
 
 
-def standing(result: Result) -> Standing:
-    """What the result means for the run. Undefined behaviour that passes is still no pass."""
+def status(result: Result) -> Status:
+    """How the result is counted. Undefined behaviour that passes is still no pass."""
+    if result.blame == "runtime":
+        return "runtime-failed" if result.fails_run else "runtime"
     if result.fails_run:
         return "failed"
     if result.known:
         return "unstable" if result.unstable else "known"
     if result.failed:
         return "advisory"
+    if result.code == "impossible":
+        return "impossible"
     return "passed" if result.outcome == "pass" else "unsupported"
 
 
+class Tally(Counter[Status]):
+    @property
+    def of_binding(self) -> int:
+        """How many results say something of the binding."""
+        return sum(self[each] for each in _IN_FIGURE)
+
+    @property
+    def figure(self) -> str:
+        return f"{self['passed']}/{self.of_binding}"
+
+    @property
+    def shown(self) -> list[Status]:
+        return [
+            each for each in _IN_FIGURE + _OUTSIDE_FIGURE if self[each] or each in _ALWAYS_SHOWN
+        ]
+
+
 def tally(results: Iterable[Result]) -> Tally:
-    return Counter(map(standing, results))
-
-
-def shown_standings(counts: Tally) -> list[Standing]:
-    return [each for each in STANDINGS if counts[each] or each in _ALWAYS_SHOWN]
+    return Tally(map(status, results))
 
 
 class Matrix:
@@ -46,37 +149,31 @@ class Matrix:
     def __init__(self, report: Report) -> None:
         self.backends = [backend.name for backend in report.backends]
         self.areas = list(dict.fromkeys(result.area for result in report.results))
-        self.cells: dict[tuple[str, str], Tally] = defaultdict(Counter)
-        self.totals: dict[str, Tally] = defaultdict(Counter)
+        self.cells: dict[tuple[str, str], Tally] = defaultdict(Tally)
+        self.totals: dict[str, Tally] = defaultdict(Tally)
         for result in report.results:
-            self.cells[result.area, result.backend][standing(result)] += 1
-            self.totals[result.backend][standing(result)] += 1
-        self.standings = shown_standings(tally(report.results))
+            self.cells[result.area, result.backend][status(result)] += 1
+            self.totals[result.backend][status(result)] += 1
+        self.statuses = tally(report.results).shown
 
 
 def verdict(report: Report) -> str:
-    """The report in one sentence."""
-    return f"{verdict_word(report)}: {figures(report)}"
+    if not report.complete:
+        return "Incomplete run"
+    return "Conforms" if report.conforms else "Does not conform"
 
 
-def figures(report: Report) -> str:
+def counts_in_words(report: Report) -> str:
     counts = tally(report.results)
-    parts = [
-        plural(counts[each], STANDING_NAMES[each].removesuffix("s"))
-        if each in ("known", "advisory")
-        else f"{counts[each]:,} {each}"
-        for each in shown_standings(counts)
-        if counts[each] or each != "failed"
-    ]
+    shown = [each for each in counts.shown if counts[each] or each != "failed"]
+    parts = [count_in_words(counts[each], each) for each in shown]
     for count, noun in (len(report.incidents), "incident"), (len(report.problems), "problem"):
         parts += [plural(count, noun)] if count else []
     return f"{', '.join(parts)}."
 
 
-def verdict_word(report: Report) -> str:
-    if not report.complete:
-        return "Incomplete run"
-    return "Conforms" if report.conforms else "Does not conform"
+def count_in_words(count: int, counted: Status) -> str:
+    return f"{count:,} {STATUSES[counted].one if count == 1 else STATUSES[counted].many}"
 
 
 def backend_summary(backend: BackendInfo) -> str:

@@ -9,32 +9,43 @@ from rich.console import Console
 from rich.text import Text
 
 from conformance.printable import one_line, printable
-from conformance.report.causes import Cause, Label, group_by_cause
-from conformance.report.explain import Details, incident_details, location, result_details
+from conformance.report.causes import Cause, causes_in_words, group_by_cause, group_warnings
+from conformance.report.explain import (
+    Details,
+    case_details,
+    incident_details,
+    location,
+    result_details,
+)
 from conformance.report.tally import (
-    STANDING_NAMES,
+    STATUSES,
     Matrix,
+    Status,
     Tally,
+    counts_in_words,
     plural,
     verdict,
 )
 from conformance.results.model import BackendInfo, Incident, Report
 
-_STYLES: dict[Label, str] = {
+_STYLES: dict[Status, str] = {
     "passed": "green",
     "failed": "bold red",
-    "warning": "yellow",
     "known": "yellow",
     "unstable": "yellow",
     "advisory": "cyan",
+    "runtime-failed": "bold red",
+    "runtime": "magenta",
     "unsupported": "",
+    "impossible": "",
 }
+_ALWAYS_EXPLAINED: tuple[Status, ...] = ("failed", "advisory", "runtime-failed")
 _INCIDENTS_SHOWN = 3
 _GAP = 3
 _LABEL_WIDTH = 12
 _WIDEST_PROSE = 120
 # Wrapping would break a command that is pasted, and a trace that is read by its columns.
-_VERBATIM = ("rerun", "stderr")
+_VERBATIM = ("rerun", "stderr", "steps", "model")
 
 
 def print_report(report: Report, console: Console, *, verbose: bool = False) -> None:
@@ -42,22 +53,22 @@ def print_report(report: Report, console: Console, *, verbose: bool = False) -> 
     width = min(console.width, _WIDEST_PROSE)
     verbose = verbose or len(report.cases) == 1
     blocks = list(_tables(report, console.width))
-    for cause in group_by_cause(report):
-        if verbose or cause.label in ("failed", "advisory", "warning"):
-            blocks.append(_cause(cause, report, width))
+    blocks += [_whole_case(report, width)] if len(report.cases) == 1 else []
+    causes = group_by_cause(report)
+    for cause in causes:
+        if verbose or cause.status in _ALWAYS_EXPLAINED:
+            tag = cause.status.upper()
+            blocks.append(_cause(tag, _STYLES[cause.status], cause, report, width))
+    blocks += [_cause("WARNING", "yellow", each, report, width) for each in group_warnings(report)]
     blocks += _incidents(report.incidents, width, verbose)
     blocks += [_heading("PROBLEM", "bold red", problem, width) for problem in report.problems]
-    blocks.append(
-        [
-            line
-            for backend in report.backends
-            if backend.notes
-            for line in _heading("NOTE", "bold", f"{backend.name}: {backend.notes}", width)
-        ]
-    )
+    blocks.append(_of_backends("NOTE", {each.name: each.notes for each in report.backends}, width))
+    counted = {each.name: causes_in_words(each.name, causes) for each in report.backends}
+    blocks.append(_of_backends("CAUSES", counted, width))
     style = "bold green" if report.conforms else "bold red"
     # Lines break after a comma, never between a figure and its name.
-    lines = textwrap.wrap(verdict(report).replace(" ", "_").replace(",_", ", "), max(width, 40))
+    sentence = f"{verdict(report)}: {counts_in_words(report)}"
+    lines = textwrap.wrap(sentence.replace(" ", "_").replace(",_", ", "), max(width, 40))
     blocks.append([Text(line.replace("_", " "), style) for line in lines])
 
     text = Text("\n\n").join(Text("\n").join(map(_inert, block)) for block in blocks if block)
@@ -74,7 +85,7 @@ def _inert(line: Text) -> Text:
 def _tables(report: Report, width: int) -> Iterator[list[Text]]:
     """Areas down and backends across, in as many tables as the width needs."""
     matrix = Matrix(report)
-    names = [STANDING_NAMES[each] for each in matrix.standings]
+    names = [STATUSES[each].many for each in matrix.statuses]
     labels = [Text(one_line(label)) for label in ("", "passed/run", *matrix.areas, *names)]
     table = [labels]
     for backend in report.backends:
@@ -94,7 +105,7 @@ def _column(backend: BackendInfo, matrix: Matrix) -> list[Text]:
         *(_cell(matrix.cells[area, backend.name]) for area in matrix.areas),
         *(
             Text(f"{totals[each]:,}", _STYLES[each] if totals[each] else "")
-            for each in matrix.standings
+            for each in matrix.statuses
         ),
     ]
 
@@ -102,12 +113,12 @@ def _column(backend: BackendInfo, matrix: Matrix) -> list[Text]:
 def _cell(counts: Tally) -> Text:
     if not counts:
         return Text("-")
-    fraction = f"{counts['passed']}/{counts.total()}"
+    fraction = counts.figure
     if counts["failed"]:
         return Text(f"({counts['failed']} FAILED) {fraction}", _STYLES["failed"])
     if counts["known"] or counts["unstable"]:
         return Text(fraction, _STYLES["known"])
-    return Text(fraction, _STYLES["passed"] if counts["passed"] == counts.total() else "")
+    return Text(fraction, _STYLES["passed"] if counts["passed"] == counts.of_binding else "")
 
 
 def _width(column: list[Text]) -> int:
@@ -127,7 +138,18 @@ def _lay_out(columns: list[list[Text]], footer_rows: int) -> list[Text]:
     return [*lines[:2], rule, *lines[2:-footer_rows], rule, *lines[-footer_rows:]]
 
 
-def _cause(cause: Cause, report: Report, width: int) -> list[Text]:
+def _of_backends(tag: str, texts: dict[str, str | None], width: int) -> list[Text]:
+    given = (f"{name}: {text}" for name, text in texts.items() if text)
+    return [line for text in given for line in _heading(tag, "bold", text, width)]
+
+
+def _whole_case(report: Report, width: int) -> list[Text]:
+    ((case_id, case),) = report.cases.items()
+    details = case_details(case, {result.step for result in report.results})
+    return [*_heading("CASE", "bold", f"{case_id}: {case.title}", width), *_details(details, width)]
+
+
+def _cause(tag: str, style: str, cause: Cause, report: Report, width: int) -> list[Text]:
     example, case = cause.example, report.cases[cause.example.id]
     areas = Counter(result.area for result in cause.results)
     spread = ", ".join(f"{area} {count}" for area, count in areas.most_common())
@@ -142,7 +164,7 @@ def _cause(cause: Cause, report: Report, width: int) -> list[Text]:
         del details["known"]
     shown = {name: text for name, text in details.items() if text}
     return [
-        *_heading(cause.label.upper(), _STYLES[cause.label], title, width),
+        *_heading(tag, style, title, width),
         *_details(shown, width),
     ]
 

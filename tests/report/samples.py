@@ -1,4 +1,4 @@
-"""Reports made by hand, with results of every standing."""
+"""Reports made by hand, with results of every status."""
 
 from conformance.results.model import (
     BackendInfo,
@@ -38,6 +38,21 @@ WRONG_VALUE = {
 CRASH = {"outcome": "crash", "fails_run": True, "step": 4, "message": "killed by SIGSEGV"}
 KNOWN = {**CRASH, "fails_run": False, "known": True, "reason": "Indices are unchecked."}
 UNSUPPORTED = {"outcome": "unsupported", "message": "the binding has no resize call"}
+RUNTIME = {**CRASH, "fails_run": False, "blame": "runtime", "fault": "add-aborts"}
+LIMIT = {
+    "outcome": "unsupported",
+    "code": "limit",
+    "subject": "element-types",
+    "message": "the binding refused a model that it documents as unsupported",
+    "documented": "README, Supported types",
+}
+IMPOSSIBLE = {
+    "outcome": "unsupported",
+    "code": "impossible",
+    "subject": "second-close",
+    "message": "no program can close twice",
+    "documented": "close takes the interpreter by value",
+}
 
 
 def case(steps=RUN, title="A case", **keys):
@@ -106,6 +121,20 @@ def everything():
         incidents=[incident],
         problems=["mine: required but not declared: reset"],
         complete=False,
+    )
+
+
+def every_party(**runtime_keys):
+    """One result each of the binding's, the runtime's and nobody's."""
+    precondition = {"kind": "wrongly accepted", "misuse": "byte-order", "documented": "Javadoc"}
+    return report(
+        [
+            result("smoke/passes"),
+            result("smoke/aborts", **{**RUNTIME, **runtime_keys}),
+            result("types/half", **LIMIT),
+            result("lifetime/twice", **IMPOSSIBLE),
+            result("buffers/order", **{**KNOWN, "outcome": "fail"}, **precondition),
+        ]
     )
 
 

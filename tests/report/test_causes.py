@@ -93,17 +93,16 @@ def test_a_fault_of_one_route_says_so():
 
 def test_a_known_failure_never_absorbs_a_new_one_or_another_backends():
     results = [result("a/1", **KNOWN), result("a/2", **CRASH), result("a/2", **CRASH, backend="b")]
-    found = [(cause.label, cause.backend) for cause in group_by_cause(report(results))]
+    found = [(cause.status, cause.backend) for cause in group_by_cause(report(results))]
     assert found == [("failed", "mine"), ("failed", "b"), ("known", "mine")]
 
 
 def test_every_result_but_a_plain_pass_is_in_one_group_gravest_first():
     causes = group_by_cause(everything())
-    assert [(cause.label, each.id) for cause in causes for each in cause.results] == [
+    assert [(cause.status, each.id) for cause in causes for each in cause.results] == [
         ("failed", "smoke/wrong"),
         ("failed", "order/crashes"),
         ("advisory", "messages/vague"),
-        ("warning", "order/mended"),
         ("known", "order/known"),
         ("unstable", "order/lucky"),
         ("unsupported", "types/absent"),

@@ -12,12 +12,14 @@ from conformance.report.badge import badge_svg
 from conformance.report.junit import junit_xml
 from conformance.report.markdown import markdown_summary
 from conformance.report.markup import code_block, escape_markdown, markdown_table
-from conformance.results.model import Incident
+from conformance.results.model import Incident, ModelInfo, TensorInfo
 from tests.report.samples import (
     AWKWARD,
     CRASH,
     UNSUPPORTED,
     awkward,
+    case,
+    every_party,
     everything,
     green,
     report,
@@ -32,7 +34,7 @@ def junit(shown):
     return ElementTree.fromstring(junit_xml(shown).encode())
 
 
-def test_junit_gives_each_standing_its_element():
+def test_junit_gives_each_status_its_element():
     root = junit(everything())
     found = {
         test.get("name"): [child.tag for child in test if child.tag != "system-out"]
@@ -49,8 +51,8 @@ def test_junit_gives_each_standing_its_element():
         "types/absent@array": ["skipped"],
         "incident 1": ["error"],
     }
-    counts = [root.get(key) for key in ("tests", "failures", "errors", "skipped")]
-    assert counts == ["12", "2", "3", "4"]
+    counts = [root.get(key) for key in ("tests", "failures", "errors")]
+    assert [*counts, root[0].get("skipped")] == ["12", "2", "3", "4"]
     assert "--case smoke/wrong" in root.find(".//failure").text
 
 
@@ -70,6 +72,73 @@ def test_junit_and_the_badge_are_red_exactly_when_the_run_is(change):
     root = junit(shown)
     assert (root.get("failures") == root.get("errors") == "0") == shown.conforms
     assert (badge_text(shown) == "1/3 passed") == shown.conforms
+
+
+def test_junit_has_only_what_jenkins_junit_10_schema_allows():
+    counts, message = {"name", "tests", "failures", "errors"}, {"type", "message"}
+    # For each element: the attributes that it must have, those that it may, and its children.
+    rules = {
+        "testsuites": (set(), {*counts, "time"}, {"testsuite"}),
+        "testsuite": (counts, {"time", "skipped"}, {"properties", "testcase"}),
+        "properties": (set(), set(), {"property"}),
+        "property": ({"name", "value"}, set(), set()),
+        "testcase": (
+            {"name"},
+            {"time", "classname"},
+            {"skipped", "error", "failure", "system-out"},
+        ),
+        **dict.fromkeys(("skipped", "error", "failure"), (set(), message, set())),
+        "system-out": (set(), set(), set()),
+    }
+    for element in (*junit(everything()).iter(), *junit(every_party()).iter()):
+        required, optional, children = rules[element.tag]
+        assert required <= set(element.attrib) <= required | optional
+        assert {child.tag for child in element} <= children
+
+
+def test_junit_gives_the_runtime_a_suite_of_its_own():
+    binding, runtime = junit(every_party(fails_run=True))
+    assert (binding.get("tests"), binding.get("failures")) == ("4", "0")
+    assert (runtime.get("name"), runtime.get("failures")) == ("mine (runtime)", "1")
+    skipped = [each.get("message").partition(":")[0] for each in binding.iter("skipped")]
+    assert skipped == ["documented limit", "impossible misuse", "known failure"]
+
+
+def test_a_failure_shows_its_model_and_all_its_steps():
+    tensors = [TensorInfo(name="x", dtype="float32", shape=[1, 3])]
+    models = [ModelInfo(file="add.bin", inputs=tensors, outputs=tensors)]
+    shown = report([result("a/b", **CRASH)], {"a/b": case(models=models)})
+    lines = [" ".join(line.split()) for line in junit(shown).findtext(".//failure").splitlines()]
+    assert lines[2:9] == [
+        "model: add.bin: takes float32 [1, 3]; gives float32 [1, 3]",
+        "steps:",
+        "1. open: add.bin",
+        "2. allocate",
+        "3. write: {input: 0, dtype: float32}",
+        "> 4. invoke",
+        "5. read: {output: 0}",
+    ]
+
+
+@pytest.mark.parametrize("fails_run", [False, True])
+def test_the_badge_leaves_out_the_runtimes_faults_and_impossible_misuse(fails_run):
+    assert badge_text(every_party(fails_run=fails_run)) == "1/3 passed"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<td>1/3</td>",
+        "<th>runtime faults</th>",
+        "1 likely cause in the binding, for 1 result; 1 likely cause in the runtime",
+        "<h3>Faults of the runtime</h3>",
+        "documents this limit: README, Supported types",
+        "tells its users to avoid this, but does not check: Javadoc",
+        "No program can do this: close takes",
+    ],
+)
+def test_the_summary_keeps_the_parties_apart(text):
+    assert text in MARKDOWN.render(markdown_summary(every_party()))
 
 
 def test_text_stays_text_in_junit():
@@ -92,7 +161,7 @@ def test_the_badge_counts_only_passes_as_passed():
     [
         "<strong>Incomplete run: 3 passed, 2 failed",
         "<td>1/2 <strong>(1 failed)</strong></td>",
-        "<th>known, unstable</th>",
+        "<th>unstable</th>",
         "rerun: tflite-conformance run --case smoke/wrong",
         "<h3>Advisory failures</h3>",
         "Unexpected pass of a known failure",

@@ -9,10 +9,19 @@ import pytest
 from conformance.printable import printable
 from conformance.protocol.tensors import to_base64
 from conformance.report.html import report_page
-from conformance.results.model import Observation, ObservedTensor
+from conformance.results.model import Incident, Observation, ObservedTensor
 from conformance.upgrade.comparison import compare_reports
 from conformance.upgrade.html import comparison_page
-from tests.report.samples import AWKWARD, CRASH, WRONG_VALUE, awkward, everything, report, result
+from tests.report.samples import (
+    AWKWARD,
+    CRASH,
+    WRONG_VALUE,
+    awkward,
+    every_party,
+    everything,
+    report,
+    result,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -76,7 +85,7 @@ def test_the_overview_needs_no_script(visit):
     text = page.locator("body").text_content()
     for part in ("Incomplete run", "binding 1.2", "not declared", "status 3", "need a cast"):
         assert part in text
-    assert page.locator("#matrix td").first.inner_text().split() == ["1/2", "1"]
+    assert page.locator("#matrix td").nth(1).inner_text().split() == ["1/2", "1"]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +130,8 @@ def test_a_case_shows_its_steps_and_marks_only_what_differs(visit):
 
 def test_the_keyboard_reaches_a_case_through_the_matrix(visit):
     page = visit(report_page(everything()))
-    for key in ("Tab", "Tab", "ArrowRight", "ArrowRight", "ArrowRight", "Enter"):
+    page.get_by_role("region", name="Results by area").focus()
+    for key in ("Tab", *["ArrowRight"] * 4, "Enter"):
         page.keyboard.press(key)
     assert ids(page) == ["types/absent"]
     page.go_back()
@@ -130,6 +140,71 @@ def test_the_keyboard_reaches_a_case_through_the_matrix(visit):
     for key in ("Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     assert "read: {output: 0}" in page.locator(".steps").inner_text()
+
+
+def test_the_totals_of_many_areas_are_in_view_at_1280_pixels(visit):
+    results = [result(f"area{n}/a") for n in range(40)] + every_party(fails_run=True).results
+    page = visit(report_page(report(results)), viewport={"width": 1280, "height": 720})
+    figures = page.locator("#totals td, #matrix tbody td:first-of-type")
+    assert figures.first.inner_text() == figures.last.inner_text().split()[0] == "41/43"
+    for box in (each.bounding_box() for each in figures.all()):
+        assert box["x"] + box["width"] <= 1280
+
+
+def test_each_party_has_its_own_section_and_says_what_it_means(visit):
+    page = visit(report_page(every_party()))
+    page.locator("#totals a[href$='section=runtime']").click()
+    assert ids(page) == ["smoke/aborts"]
+    assert "TFLite itself goes wrong" in page.locator("#listing section > p").inner_text()
+    page.get_by_role("button", name="Clear").click()
+    open_all(page)
+    text = page.locator("#listing").inner_text()
+    for part in ("Supported types", "avoid this, but does not check: Javadoc", "by value"):
+        assert part in text
+    assert {"Route", "Level", "Figure", "Status"} < set(page.locator("#terms dt").all_inner_texts())
+
+
+def test_a_case_named_in_an_incident_is_no_clean_pass(visit):
+    incident = Incident(backend="mine", message="it crashed", case="a/b@array", ran_before=[])
+    page = visit(report_page(report([result("a/b"), result("a/c")], incidents=[incident])))
+    page.locator("#incidents > summary").click()
+    page.locator("#incidents .entry > summary").click()
+    page.get_by_role("link", name="a/b@array").click()
+    assert page.locator("#listing h2").inner_text() == "Passed only when run alone 1 result"
+    assert page.locator("#listing .entry .good").count() == 0
+    assert "it crashed" in page.locator("#listing .entry").inner_text()
+
+
+def test_id_at_route_finds_that_result_alone(visit):
+    results = [result("a/b"), result("a/b", route="bytes"), result("data/b", route="bytes")]
+    page = visit(report_page(report(results)))
+    page.get_by_label("Text").fill("a/b@bytes")
+    assert ids(page) == ["a/b"]
+    page.get_by_label("Text").fill("b@byt")
+    assert ids(page) == ["a/b", "data/b"]
+
+
+def test_back_undoes_one_choice_or_one_search(visit):
+    page = visit(report_page(everything()))
+    page.get_by_role("combobox", name="Outcome").select_option("crash")
+    page.get_by_role("combobox", name="Area").select_option("order")
+    page.get_by_label("Text").press_sequentially("known")
+    for count in (2, 3, 9):
+        page.go_back()
+        page.get_by_role("status").get_by_text(re.compile(f"^{count} ")).wait_for()
+
+
+def test_an_open_case_is_in_the_address_and_has_a_link(visit):
+    page = visit(report_page(report([result(f"a/{n}") for n in range(120)])))
+    page.get_by_role("button", name="Show more").click()
+    page.locator(".entry > summary").nth(70).click()
+    page.reload()
+    assert page.locator(".entry[open] > summary > code").all_inner_texts() == ["a/70"]
+    assert 0 <= page.locator(".entry[open]").bounding_box()["y"] < 720
+    page.get_by_role("link", name="Link to this case").click()
+    page.reload()
+    assert ids(page) == ["a/70"]
+    assert page.locator(".steps").is_visible()
 
 
 def test_each_tone_has_a_sign_of_its_own(visit):
@@ -173,7 +248,7 @@ def test_text_stays_text(visit):
     assert page.title() == "Does not conform: TFLite conformance"
     assert page.locator(".command pre").first.text_content() == printable(AWKWARD)
     assert page.locator(".notice").text_content() == f"Problem {printable(AWKWARD)}"
-    page.locator("#matrix a").nth(1).click()
+    page.locator("#matrix a").nth(2).click()
     assert ids(page) == ["b/b"]
 
 

@@ -1,5 +1,6 @@
 import io
 import re
+from itertools import pairwise
 
 import pytest
 from rich.cells import cell_len
@@ -7,7 +8,16 @@ from rich.console import Console
 
 from conformance.report.terminal import print_report
 from conformance.results.model import Incident
-from tests.report.samples import CRASH, awkward, case, everything, green, report, result
+from tests.report.samples import (
+    CRASH,
+    awkward,
+    case,
+    every_party,
+    everything,
+    green,
+    report,
+    result,
+)
 
 
 def printed(shown, verbose=False, encoding="utf-8", **options):
@@ -30,6 +40,8 @@ def test_a_green_run_is_its_table_and_one_sentence():
         "known failures      1",
         "unsupported         1",
         "",
+        "CAUSES mine: 1 likely cause in the binding, for 1 result.",
+        "",
         "Conforms: 1 passed, 1 known failure, 1 unsupported.",
     ]
 
@@ -42,7 +54,7 @@ def test_known_and_unsupported_are_counted_even_at_zero():
     "text",
     [
         "smoke (1 FAILED) 1/2 1/1",
-        "known, unstable 1 0",
+        "unstable 1 0",
         "FAILED mine, 1 result: Wrong values example smoke/wrong@array (specs/a.yaml:15)",
         "rerun tflite-conformance run --case smoke/wrong",
         "stderr | a native warning",
@@ -67,6 +79,24 @@ def test_known_failures_are_explained_on_request_or_when_rerun_alone():
     assert reason in printed(alone)
 
 
+def test_the_runtimes_faults_are_apart_from_the_bindings():
+    text = " ".join(printed(every_party(fails_run=True), verbose=True).split())
+    assert "smoke 1/1" in text
+    assert (
+        "failed 0 known failures 1 unsupported 1 new runtime faults 1 impossible misuses 1" in text
+    )
+    assert "blame the runtime, by its catalogued fault add-aborts" in text
+    assert "docs The binding tells its users to avoid this" in text
+
+
+@pytest.mark.parametrize("keys", [{}, CRASH])
+def test_a_single_case_shows_all_its_steps(keys):
+    text = " ".join(printed(report([result("a/b", **keys)])).split())
+    assert "CASE a/b: A case steps 1. open: add.bin 2. allocate" in text
+    assert "5. read: {output: 0}" in text
+    assert ("> 4. invoke" in text) == bool(keys)
+
+
 def test_many_incidents_are_counted():
     incidents = [Incident(backend="mine", message=f"abort {n}", ran_before=[]) for n in range(9)]
     many = report(green().results, incidents=incidents)
@@ -81,7 +111,8 @@ def test_eight_backends_fit_80_columns_and_a_command_is_never_broken():
     results = [result("a/b", **CRASH, backend=name, rerun=rerun) for name in names]
     lines = printed(report(results, {"a/b": case(why="reason " * 50)})).splitlines()
     assert [line.split(None, 1)[1] for line in lines if cell_len(line) > 80] == [rerun] * 8
-    assert [word for line in lines if line.startswith(" " * 14) for word in line.split()] == names
+    headings = [above for above, line in pairwise(lines) if line.startswith("passed/run")]
+    assert " ".join(headings).split() == names
 
 
 def test_colour_is_for_terminals_that_want_it(monkeypatch):

@@ -38,6 +38,7 @@ function toneOf(outcome) {
 }
 
 function outcomeTag(view) {
+  if (view.incident) return make("span.tag.signed.known", `${view.outcome}, after an incident`);
   return make(`span.tag.signed.${toneOf(view.outcome)}`, view.kind ?? view.outcome);
 }
 
@@ -51,9 +52,15 @@ function entryElement(entry, open) {
   ];
   const content = () => {
     const sides = make("div.sides", entry.views.map(viewElement));
-    return [make("div.inside", entry.change && changeFacts(entry.change), sides)];
+    return [make("div.inside", ownLink(entry), entry.change && changeFacts(entry.change), sides)];
   };
   return folded("details.entry", summary, content, open);
+}
+
+function ownLink(entry) {
+  const link = make("a.own", "Link to this case");
+  link.href = `#${new URLSearchParams({ text: entry.names[0], backend: entry.backend, open: entry.key })}`;
+  return link;
 }
 
 function changeFacts(change) {
@@ -75,12 +82,16 @@ function viewElement(view) {
     "div",
     view.side && make("h3", `${view.side} `, outcomeTag(view)),
     facts({
+      Incident: view.incident,
       Result: view.message,
       Expected: view.expected && make("code", expected),
       Observed: view.observed && make("code", observed),
       "First to differ": rows && elementTable(["Expected", "Observed"], rows),
+      Blame: view.blame,
+      Documented: view.documented,
       Known: view.reason,
       Surprise: view.surprise,
+      Model: spec.models.length && make("code", spec.models.join("\n")),
       Steps: make("ol.steps", spec.steps.map((step) => stepElement(step, view, spec))),
       Why: spec.why,
       Spec: make("code", `${spec.file}:${(deciding ?? spec).line}`),
@@ -103,6 +114,8 @@ function stepElement(step, view, spec) {
   if (step.number === view.step) {
     item.classList.add("deciding", toneOf(view.outcome));
     item.append(make("strong.signed", `${view.kind ?? view.outcome} here`));
+  } else if (step.number === view.seen_at) {
+    item.append(make("strong.quiet", "It showed here"));
   } else if (isUnreached(step, view, spec)) {
     item.classList.add("unreached");
   }
@@ -111,8 +124,8 @@ function stepElement(step, view, spec) {
 
 // The steps of a block come after it in the list, yet ran before it was judged.
 function isUnreached(step, view, spec) {
-  const deciding = spec.steps.find((each) => each.number === view.step);
-  const next = spec.steps.find((each) => each.number > view.step && each.depth <= deciding?.depth);
+  const last = spec.steps.find((each) => each.number === Math.max(view.step, view.seen_at ?? 0));
+  const next = spec.steps.find((each) => each.number > last?.number && each.depth <= last.depth);
   return step.number >= next?.number;
 }
 

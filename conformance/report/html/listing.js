@@ -1,4 +1,5 @@
-// The filters and the list that they choose. The address holds the filters, so a view can be linked.
+// The filters and the list that they choose. The address holds the filters and the open entry, so
+// a view can be linked, and Back returns to it.
 
 const PAGE = 50;
 // So few are shown with their groups open.
@@ -13,6 +14,8 @@ for (const group of data.groups) {
   for (const entry of group.entries) {
     entry.section = group.section;
     entry.area = entry.views.length ? entry.id.split("/")[0] : "";
+    entry.names = entry.route ? entry.route.split(", ").map((route) => `${entry.id}@${route}`) : [entry.id];
+    entry.key = `${entry.names[0]} ${entry.backend}`;
   }
 }
 
@@ -22,7 +25,7 @@ function plural(count) {
 
 function searchText(entry, group) {
   entry.searchText ??= [
-    group.title, entry.id, entry.backend, entry.route, entry.change?.old, entry.change?.new,
+    group.title, ...entry.names, entry.backend, entry.change?.old, entry.change?.new,
     ...entry.views.flatMap((view) => [
       data.cases[view.case].title, view.kind, view.message, view.expected, view.observed, view.stderr,
     ]),
@@ -30,19 +33,25 @@ function searchText(entry, group) {
   return entry.searchText;
 }
 
+// A whole `ID@ROUTE` means that one result, although it may be a part of other names.
+function wordTest(word) {
+  const isNamed = (entry) => entry.names.some((name) => name.toLowerCase() === word);
+  if (word.includes("@") && entries.some(isNamed)) return isNamed;
+  return (entry, group) => searchText(entry, group).includes(word);
+}
+
 function chosenGroups() {
   const { text, ...exact } = Object.fromEntries(new FormData(form));
-  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const tests = text.toLowerCase().split(/\s+/).filter(Boolean).map(wordTest);
   const wanted = Object.entries(exact).filter(([, value]) => value);
   const matches = (entry, group) =>
-    wanted.every(([name, value]) => entry[name] === value) &&
-    words.every((word) => searchText(entry, group).includes(word));
+    wanted.every(([name, value]) => entry[name] === value) && tests.every((test) => test(entry, group));
   return data.groups
     .map((group) => ({ ...group, entries: group.entries.filter((entry) => matches(entry, group)) }))
     .filter((group) => group.entries.length);
 }
 
-function paged(items, element) {
+function paged(items, element, isWanted) {
   const holder = make("div");
   let shown = 0;
   const more = button("button.more", "", () => showPage().querySelector("summary").focus());
@@ -54,8 +63,35 @@ function paged(items, element) {
     if (shown === items.length) more.remove();
     return page[0];
   }
-  showPage();
+  const wanted = items.findIndex(isWanted);
+  do showPage();
+  while (shown <= wanted);
   return holder;
+}
+
+function address() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+function isInAddress(entry) {
+  return entry.key === address().get("open");
+}
+
+function hasEntryInAddress(group) {
+  const key = address().get("open");
+  return group.entries.some((entry) => entry.key === key);
+}
+
+function listedEntry(entry, isExample) {
+  const element = entryElement(entry, isExample || isInAddress(entry));
+  element.classList.toggle("linked", isInAddress(entry));
+  element.querySelector("summary").addEventListener("click", () => {
+    const view = address();
+    if (!element.open) view.set("open", entry.key);
+    else if (isInAddress(entry)) view.delete("open");
+    history.replaceState(null, "", `#${view}`);
+  });
+  return element;
 }
 
 function groupElement(group, total, onlyGroup) {
@@ -69,9 +105,10 @@ function groupElement(group, total, onlyGroup) {
   const opensExample = total === 1 || (total > FEW && tone !== "good");
   const content = () => [
     group.note && make("p.quiet", group.note),
-    paged(group.entries, (entry, at) => entryElement(entry, at === 0 && opensExample)),
+    paged(group.entries, (entry, at) => listedEntry(entry, at === 0 && opensExample), isInAddress),
   ];
-  return folded(`details.card.group.${tone}`, summary, content, onlyGroup || total <= FEW);
+  const open = onlyGroup || total <= FEW || hasEntryInAddress(group);
+  return folded(`details.card.group.${tone}`, summary, content, open);
 }
 
 function countEntries(groups) {
@@ -81,13 +118,14 @@ function countEntries(groups) {
 function show() {
   const groups = chosenGroups();
   const total = countEntries(groups);
-  const sections = Object.entries(data.sections).flatMap(([key, { heading }]) => {
+  const sections = Object.entries(data.sections).flatMap(([key, { heading, meaning }]) => {
     const members = groups.filter((group) => group.section === key);
     if (!members.length) return [];
     return make(
       "section",
       make("h2", `${heading} `, make("span.quiet", plural(countEntries(members)))),
-      paged(members, (group) => groupElement(group, total, groups.length === 1)),
+      meaning && make("p.quiet", meaning),
+      paged(members, (group) => groupElement(group, total, groups.length === 1), hasEntryInAddress),
     );
   });
   listing.replaceChildren(...sections);
@@ -96,15 +134,28 @@ function show() {
 }
 
 function readAddress() {
-  const filters = new URLSearchParams(location.hash.slice(1));
+  const filters = address();
   for (const control of controls) control.value = filters.get(control.name) ?? "";
+  show();
+  listing.querySelector(".linked")?.scrollIntoView();
+}
+
+// Each choice is a step for Back, and so is a search, however many keys it takes to type.
+function writeAddress(isTyping) {
+  const filters = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  if (isTyping && history.state?.isTyping) history.replaceState({ isTyping }, "", `#${filters}`);
+  else history.pushState({ isTyping }, "", `#${filters}`);
   show();
 }
 
-function writeAddress() {
-  const filters = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
-  history.replaceState(null, "", `#${filters}`);
-  show();
+function followLink(event) {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState(null, "", link.hash);
+  readAddress();
+  form.focus({ preventScroll: true });
+  form.scrollIntoView();
 }
 
 function setUpFilters() {
@@ -114,27 +165,20 @@ function setUpFilters() {
     const option = (value) => new Option(isSection ? data.sections[value].heading : value, value);
     select.append(new Option("All", ""), ...(isSection ? values : values.sort()).map(option));
   }
-  form.addEventListener("input", writeAddress);
+  form.addEventListener("input", (event) => writeAddress(event.target.name === "text"));
   form.addEventListener("submit", (event) => event.preventDefault());
   document.getElementById("clear").addEventListener("click", () => {
     form.reset();
-    writeAddress();
+    writeAddress(false);
   });
   addEventListener("hashchange", readAddress);
-  for (const link of document.querySelectorAll("a[href^='#']")) {
-    link.addEventListener("click", (event) => {
-      event.preventDefault();
-      history.pushState(null, "", link.hash);
-      readAddress();
-      form.focus({ preventScroll: true });
-      form.scrollIntoView();
-    });
-  }
+  document.addEventListener("click", followLink);
 }
 
 // The matrix is one stop for Tab, and the arrow keys move within it.
 function setUpMatrix() {
   const table = document.getElementById("matrix");
+  if (!table) return;
   const links = [...table.querySelectorAll("a")];
   const moves = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
   const makeStop = (stop) => links.forEach((link) => (link.tabIndex = link === stop ? 0 : -1));

@@ -1,4 +1,4 @@
-"""What both pages are made of. The template has the overview; the script lists the entries."""
+"""What every page is made of. The template has the overview; the script lists the entries."""
 
 import base64
 import hashlib
@@ -9,15 +9,18 @@ from typing import Any
 import jinja2
 
 from conformance.printable import printable
-from conformance.report.tally import STANDING_NAMES, Tally, backend_summary
+from conformance.report.explain import blame_in_words, documented_in_words, model_in_words
+from conformance.report.html.terms import TERMS
+from conformance.report.tally import STATUSES, Tally, backend_summary, count_in_words
 from conformance.results.model import CaseInfo, Result
 
 Json = dict[str, Any]
 
 _SHOWN_OF_RESULT = {
     *("outcome", "kind", "step", "message", "expected", "observed", "difference"),
-    *("reason", "surprise", "stderr", "rerun"),
+    *("seen_at", "reason", "surprise", "stderr", "rerun"),
 }
+_SHOWN_OF_STEP = {"number", "depth", "line", "text", "expect"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Section:
     heading: str
     tone: str
     """`bad`, `known`, `good` or `plain`, each of which has a colour and a sign."""
+    meaning: str = ""
+    """A sentence below the heading, for a reader who has not seen the docs."""
 
 
 @dataclass
@@ -45,6 +50,8 @@ class Listing:
             self._cases.append(case)
         view = result.model_dump(include=_SHOWN_OF_RESULT, exclude_none=True)
         refusals = {str(each.step): each.message for each in result.observations if each.refused}
+        in_words = {"blame": blame_in_words(result), "documented": documented_in_words(result)}
+        view |= {key: text for key, text in in_words.items() if text}
         return {**view, "case": self._case_numbers[id(case)], "refusals": refusals}
 
     def data(self) -> Json:
@@ -52,12 +59,23 @@ class Listing:
         return {
             "sections": {key: vars(each) for key, each in self.sections.items() if key in used},
             "groups": self.groups,
-            "cases": [case.model_dump(exclude_none=True) for case in self._cases],
+            "cases": list(map(_shown_case, self._cases)),
         }
 
 
-def render(package: str, template: str, listing: Listing, **context: Any) -> str:
-    """The template is a file of `package`, and may extend and import those here."""
+def _shown_case(case: CaseInfo) -> Json:
+    shown = case.model_dump(include={"title", "why", "file", "line"}, exclude_none=True)
+    steps = [step.model_dump(include=_SHOWN_OF_STEP, exclude_none=True) for step in case.steps]
+    return {**shown, "steps": steps, "models": list(map(model_in_words, case.models))}
+
+
+def render(
+    package: str, template: str, listing: Listing | None, *, extra_css: str = "", **context: Any
+) -> str:
+    """The template is a file of `package`, and may extend and import those here.
+
+    Without a listing, the page has no filters and no script.
+    """
     loaders = [jinja2.PackageLoader(name, ".") for name in (package, __package__)]
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
@@ -68,12 +86,23 @@ def render(package: str, template: str, listing: Listing, **context: Any) -> str
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals.update(names=STANDING_NAMES, worst=_worst, summary=backend_summary)
-    style, script = _asset("page.css"), "\n".join(map(_asset, ("entry.js", "listing.js")))
+    environment.globals.update(
+        statuses=STATUSES,
+        worst=_worst,
+        summary=backend_summary,
+        count_in_words=count_in_words,
+        terms=TERMS if listing else {},
+    )
+    style = _asset("page.css") + extra_css
+    script = "\n".join(map(_asset, ("entry.js", "listing.js"))) if listing else ""
     # Nothing but these two may run or load, whatever a spec or a driver has put in the text.
     policy = f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'"
     return environment.get_template(template).render(
-        style=style, script=script, policy=policy, data=_printable(listing.data()), **context
+        style=style,
+        script=script,
+        policy=policy,
+        data=listing and _printable(listing.data()),
+        **context,
     )
 
 
@@ -82,7 +111,7 @@ def _worst(counts: Tally) -> tuple[str, int]:
     tones = {
         "bad": counts["failed"],
         "known": counts["known"] + counts["unstable"] + counts["advisory"],
-        "plain": counts["unsupported"],
+        "plain": counts["unsupported"] + counts["runtime"] + counts["runtime-failed"],
     }
     return next(((tone, count) for tone, count in tones.items() if count), ("good", 0))
 

@@ -1,43 +1,62 @@
 """The page of a report."""
 
-from conformance.report.causes import group_by_cause, label
+from conformance.report.causes import causes_in_words, group_by_cause, group_warnings, only_warns
 from conformance.report.html.page import Json, Listing, Section, render
-from conformance.report.tally import Matrix, figures, verdict_word
+from conformance.report.tally import STATUSES, Matrix, counts_in_words, status, verdict
 from conformance.results.model import Report, Result
 
+_OF_STATUSES = {
+    str(k): Section(each.heading, each.tone, each.meaning) for k, each in STATUSES.items()
+}
 _SECTIONS = {
-    "failed": Section("Failures", "bad"),
-    "advisory": Section("Advisory failures", "known"),
-    "warning": Section("Warnings", "known"),
-    "known": Section("Known failures", "known"),
-    "unstable": Section("Known failures, unstable", "known"),
-    "unsupported": Section("Unsupported", "plain"),
-    "passed": Section("Passed", "good"),
+    **{key: section for key, section in _OF_STATUSES.items() if key != "passed"},
+    "warning": Section(
+        "Warnings", "known", "A known-failures list expects these to fail, but they did not."
+    ),
+    "incident": Section(
+        "Passed only when run alone",
+        "known",
+        "Each went wrong after other cases in one process. See Incidents, above.",
+    ),
+    "passed": _OF_STATUSES["passed"],
 }
 
 
 def report_page(report: Report) -> str:
-    listing = Listing(_SECTIONS)
+    listing, causes = Listing(_SECTIONS), group_by_cause(report)
+    incidents = {(each.backend, each.case): each for each in report.incidents}
 
     def entry(result: Result) -> Json:
         about = result.model_dump(include={"id", "backend", "route", "level", "outcome"})
-        return {**about, "views": [listing.view(result, report.cases[result.id])]}
+        view = listing.view(result, report.cases[result.id])
+        if incident := incidents.get((result.backend, f"{result.id}@{result.route}")):
+            view |= {"incident": incident.message, "stderr": incident.stderr}
+        return {**about, "views": [view]}
 
-    for cause in group_by_cause(report):
+    for cause in causes:
         entries = list(map(entry, cause.results))
-        listing.add(cause.label, cause.title, entries, backend=cause.backend, note=cause.pattern)
-    passes = [result for result in report.results if label(result) == "passed"]
+        listing.add(cause.status, cause.title, entries, backend=cause.backend, note=cause.pattern)
+    for cause in group_warnings(report):
+        listing.add("warning", cause.title, list(map(entry, cause.results)), backend=cause.backend)
+    passes = [entry(r) for r in report.results if status(r) == "passed" and not only_warns(r)]
     for backend in report.backends:
-        if entries := [entry(result) for result in passes if result.backend == backend.name]:
-            listing.add("passed", "Passed", entries, backend=backend.name)
+        own = [each for each in passes if each["backend"] == backend.name]
+        sections = {
+            "incident": [each for each in own if "incident" in each["views"][0]],
+            "passed": [each for each in own if "incident" not in each["views"][0]],
+        }
+        for key, entries in sections.items():
+            if entries:
+                listing.add(key, _SECTIONS[key].heading, entries, backend=backend.name)
     return render(
         __package__,
         "report.html",
         listing,
         report=report,
         matrix=Matrix(report),
+        causes={each.name: causes_in_words(each.name, causes) for each in report.backends},
         good=report.conforms,
-        verdict=verdict_word(report),
-        figures=figures(report),
+        verdict=verdict(report),
+        figures=counts_in_words(report),
         tool_version=report.tool_version,
     )

@@ -37,15 +37,15 @@ function toneOf(outcome) {
   return { pass: "good", unsupported: "plain" }[outcome] ?? "bad";
 }
 
-function outcomeTag(view) {
-  if (view.incident) return make("span.tag.signed.known", `${view.outcome}, after an incident`);
-  return make(`span.tag.signed.${toneOf(view.outcome)}`, view.kind ?? view.outcome);
+// A `tag` stands in for an outcome that would mislead by itself.
+function outcomeTag(view, tag = view.tag) {
+  return make(`span.tag.signed.${tag?.tone ?? toneOf(view.outcome)}`, tag?.text ?? view.kind ?? view.outcome);
 }
 
 function entryElement(entry, open) {
   const last = entry.views.at(-1);
   const summary = [
-    last && outcomeTag(last),
+    (last || entry.tag) && outcomeTag(last, entry.tag),
     make("code", entry.id),
     make("span.quiet", [entry.route, entry.level].filter(Boolean).join(", ")),
     last && make("span", data.cases[last.case].title),
@@ -70,6 +70,7 @@ function changeFacts(change) {
     Old: make("code", change.old),
     New: make("code", change.new),
     Moved: change.moved && [change.moved, elementTable(["Old", "New"], rows)],
+    Rerun: change.rerun && command(change.rerun),
   });
 }
 

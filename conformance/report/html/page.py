@@ -74,8 +74,9 @@ def render(
 ) -> str:
     """The template is a file of `package`, and may extend and import those here.
 
-    Without a listing, the page has no filters and no script.
+    With nothing to list, the page has no filters and no script.
     """
+    listing = listing if listing and listing.groups else None
     loaders = [jinja2.PackageLoader(name, ".") for name in (package, __package__)]
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),

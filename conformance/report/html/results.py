@@ -30,7 +30,8 @@ def report_page(report: Report) -> str:
         about = result.model_dump(include={"id", "backend", "route", "level", "outcome"})
         view = listing.view(result, report.cases[result.id])
         if incident := incidents.get((result.backend, f"{result.id}@{result.route}")):
-            view |= {"incident": incident.message, "stderr": incident.stderr}
+            tag = {"text": f"{result.outcome} only alone", "tone": "known"}
+            view |= {"incident": incident.message, "stderr": incident.stderr, "tag": tag}
         return {**about, "views": [view]}
 
     for cause in causes:

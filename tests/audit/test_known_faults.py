@@ -62,7 +62,7 @@ def replay(session, spec, kernels=None):
 
 
 @pytest.mark.parametrize("bury", [False, True], ids=["alone", "buried"])
-@pytest.mark.parametrize("case_id", map(marked, FAULTS))
+@pytest.mark.parametrize("case_id", [marked(case_id) for case_id in FAULTS])
 def test_a_catalogued_fault_is_found_and_reduced(case_id, bury, audit, session_of):
     fault, newest = FAULTS[case_id], session_of("litert")
     session = session_of(backend_with(fault))

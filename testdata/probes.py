@@ -1,4 +1,4 @@
-"""One-operator models, for behaviour that differs between runtime versions."""
+"""Tiny models, for behaviour that differs between runtime versions."""
 
 import numpy as np
 
@@ -37,6 +37,7 @@ def models() -> dict[str, bytes]:
         "split_int64": split(),
         "mean_int8": mean(),
         "dense_int8": dense(),
+        "intermediate_int8": intermediate(),
     }
     return {f"probe_{name}": model for name, model in probes.items()}
 
@@ -68,4 +69,15 @@ def dense() -> bytes:
     weights = graph.constant("weights", np.eye(16, dtype=np.int8), quantization=UNIT)
     bias = graph.constant("bias", np.zeros(16, np.int32), quantization=UNIT)
     graph.add("FULLY_CONNECTED", [x, weights, bias], [y], DENSE, version=4)
+    return build_model(graph)
+
+
+def intermediate() -> bytes:
+    """(x + x) + x, whose inner sum, tensor 0, is quantized too, so that XNNPACK can take it."""
+    graph = Graph()
+    shape = [1, 8, 8, 3]
+    doubled = graph.tensor("doubled", "int8", shape, quantization=UNIT)
+    x = graph.input(INPUT, "int8", shape, quantization=UNIT)
+    graph.add("ADD", [x, x], [doubled], ADD)
+    graph.add("ADD", [doubled, x], [graph.output(OUTPUT, "int8", shape, quantization=UNIT)], ADD)
     return build_model(graph)

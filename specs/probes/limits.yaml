@@ -81,3 +81,18 @@ cases:
           - invoke
           - read: {output: 0}
             expect: observe
+
+  - id: probes/intermediate
+    title: Whether an intermediate ${dtype} tensor can be read after a run, and what it holds
+    level: advisory
+    why: A delegate may give it no memory, and the planner may reuse what it had.
+    params:
+      float32: {model: add.bin, dtype: float32}
+      int8: {model: probe_intermediate_int8.bin, dtype: int8}
+    routes: first
+    steps:
+      - [open: $model, allocate]
+      - write: {input: 0, dtype: $dtype, shape: [1, 8, 8, 3], fill: 7}
+      - invoke
+      - read: {index: 0}
+        expect: observe

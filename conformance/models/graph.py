@@ -107,8 +107,6 @@ class Graph:
         self, name: str | None, data: Array, dtype: str | None = None, **details: Any
     ) -> Tensor:
         """`dtype` is for a type that numpy lacks, such as int4."""
-        if details.pop("sparse", False):
-            details["sparsity"] = Sparsity()
         return self.tensor(name, dtype or type_name(data.dtype), data.shape, data=data, **details)
 
     def add(

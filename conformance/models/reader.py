@@ -23,8 +23,9 @@ from conformance.models.storage import shaped, stored_elements
 # The flatbuffers library does not verify, so damage shows as any of these.
 DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, MemoryError, struct.error)
 
-# A field's place in its table, where the `tflite` package is older than the field.
-_EXTERNAL_BUFFER = 24
+# Fields' places in their tables. The `tflite` package is older than the first, and for a small
+# number it gives the deprecated field in place of the second, though not every writer fills that.
+_EXTERNAL_BUFFER, _BUILTIN_CODE = 24, 10
 
 
 class ModelError(ConformanceError):
@@ -164,7 +165,7 @@ class _Reader:
 
     def operator(self, table: Any, tensors: list[Tensor]) -> Operator:
         code = _item(self.codes, table.OpcodeIndex(), "operator code")
-        number = max(code.BuiltinCode(), code.DeprecatedBuiltinCode())
+        number = max(_slot(code, _BUILTIN_CODE), code.DeprecatedBuiltinCode())
         custom = number == tflite.BuiltinOperator.CUSTOM
         builtin = names_of(tflite.BuiltinOperator).get(number, f"BUILTIN_{number}")
         inputs = [
@@ -194,6 +195,10 @@ class _Reader:
         if (offset := operator.LargeCustomOptionsOffset()) > 1:
             return self.stored_after(offset, operator.LargeCustomOptionsSize()).tobytes()
         return bytes(operator.CustomOptionsAsNumpy()) if operator.CustomOptionsLength() else b""
+
+
+def _slot(table: Any, place: int) -> int:
+    return int(table._tab.GetSlot(place, 0, flatbuffers.number_types.Int32Flags))
 
 
 def _item(items: Sequence[Any], index: int, kind: str) -> Any:
@@ -226,7 +231,7 @@ def _unread(tensor: Any) -> str | None:
     quantization = tensor.Quantization()
     if quantization and quantization.DetailsType():
         return "blockwise or custom quantization"
-    if tensor._tab.GetSlot(_EXTERNAL_BUFFER, 0, flatbuffers.number_types.Uint32Flags):
+    if _slot(tensor, _EXTERNAL_BUFFER):
         return "weights in another file"
     return None if type_of(tensor) in SCHEMA_TYPES else "an unknown element type"
 

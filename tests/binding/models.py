@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.models import Graph, Options, Signature, build_model
+from conformance.models import Graph, Options, Signature, Sparsity, build_model
 
 
 def floats(*values):
@@ -120,6 +120,6 @@ def slow(size=256, depth=60):
 
 def sparse():
     graph = Graph()
-    matrix = graph.constant("matrix", np.array([[0, 5], [7, 0]], np.float32), sparse=True)
+    matrix = graph.constant("matrix", np.array([[0, 5], [7, 0]], np.float32), sparsity=Sparsity())
     graph.add("DENSIFY", [matrix], [graph.output("y", "float32", [2, 2])])
     return build_model(graph)

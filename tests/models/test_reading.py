@@ -5,6 +5,7 @@ import zipfile
 
 import numpy as np
 import pytest
+import tflite
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -121,6 +122,13 @@ def test_an_opened_model_gives_its_inner_tensors_too(external, attach):
         "y": [-2, -30],
         opened_name(1): [2, 30],
     }
+
+
+def test_an_operator_need_not_have_the_deprecated_code():
+    content = bytearray(build_model(scaled_and_negated()))
+    code = tflite.Model.GetRootAs(content).OperatorCodes(0)._tab
+    content[code.Pos + code.Offset(4)] = 0
+    assert read_model(bytes(content)).graphs[0].operators[0].name == "MUL"
 
 
 def test_a_model_cut_short_is_refused():

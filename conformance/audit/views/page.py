@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from conformance.audit.results import Audit, AuditReport, OperatorResult
 from conformance.audit.views import wording
-from conformance.report.html import page
+from conformance.report.html.page import render
 
 _TONES = {"right": "good", "wrong": "bad", "partly checked": "known", "unchecked": "known"}
 # The plot spans these powers of ten.
@@ -27,10 +27,11 @@ class _Bar:
 
 def audit_page(report: AuditReport) -> str:
     powers = range(_LOWEST + 1, _HIGHEST)
-    return page.render_plain(
+    return render(
         __package__,
         "audit.html",
-        files(__package__).joinpath("audit.css").read_text("utf-8"),
+        None,
+        extra_css=files(__package__).joinpath("audit.css").read_text("utf-8"),
         report=report,
         wording=wording,
         tones=_TONES,

@@ -76,13 +76,6 @@ def _loop_files() -> list[Path]:
     return source_files(_SOURCE, "Driver.csproj", "Protocol/*.cs")
 
 
-def scaffold(destination: Path) -> str:
+def write_template(destination: Path) -> None:
     copy_files(_loop_files(), _SOURCE, destination)
     shutil.copyfile(_SOURCE / "template" / "Adapter.cs", destination / "Adapter.cs")
-    return (
-        f"In {destination}, add your binding with `dotnet add reference` or `dotnet add package`,\n"
-        "and fill in Adapter.cs. Then, there:\n\n"
-        "    dotnet build --output out\n"
-        '    tflite-conformance doctor --driver "dotnet out/Driver.dll"\n'
-        '    tflite-conformance run --driver "dotnet out/Driver.dll"\n'
-    )

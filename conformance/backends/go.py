@@ -20,7 +20,7 @@ from conformance.paths import DRIVERS
 
 _SOURCE = DRIVERS / "go"
 MODULE = "github.com/mattn/go-tflite"
-_PROGRAM = "driver.exe" if sys.platform == "win32" else "driver"
+PROGRAM = "driver.exe" if sys.platform == "win32" else "driver"
 
 # The binding's XNNPACK package links to these, whose code a C library already has inside it.
 _XNNPACK_ARCHIVES = ("libtensorflowlite-delegate_xnnpack.a", "libXNNPACK.a")
@@ -42,7 +42,7 @@ def go(options: BackendOptions) -> Launch:
         _compile(tool, folder, library)
 
     inputs: list[str | Path] = [settings, str(linked), *choice, *sources, *checkout_files]
-    program = cached_folder("go", inputs, build) / _PROGRAM
+    program = cached_folder("go", inputs, build) / PROGRAM
     return Launch([str(program)], {"TFLITE_C_LIBRARY": str(library), **loader_environment(linked)})
 
 
@@ -66,7 +66,7 @@ def _compile(tool: str, folder: Path, library: Path) -> None:
     if " " not in compiler:
         require_tool(compiler, "The binding uses cgo: install a C compiler, or name one in $CC.")
     tags = "xnnpack" if b"TfLiteXNNPackDelegateCreate" in library.read_bytes() else ""
-    command = [tool, "build", "-mod=mod", "-buildvcs=false", f"-tags={tags}", "-o", _PROGRAM]
+    command = [tool, "build", "-mod=mod", "-buildvcs=false", f"-tags={tags}", "-o", PROGRAM]
     run_build([*command, "./gotflite"], folder, cgo_environment(library))
 
 
@@ -90,13 +90,7 @@ def cgo_environment(library: Path) -> dict[str, str]:
     }
 
 
-def scaffold(destination: Path) -> str:
+def write_template(destination: Path) -> None:
     copy_files(source_files(_SOURCE, "protocol/*.go"), _SOURCE, destination)
     shutil.copyfile(_SOURCE / "template" / "main.go", destination / "main.go")
     (destination / "go.mod").write_text("module driver\n\ngo 1.23\n", encoding="utf-8")
-    return (
-        f"In {destination}, add your binding with `go get`, and fill in main.go. Then, there:\n\n"
-        f"    go build -o {_PROGRAM}\n"
-        f"    tflite-conformance doctor --driver ./{_PROGRAM}\n"
-        f"    tflite-conformance run --driver ./{_PROGRAM}\n"
-    )

@@ -70,15 +70,8 @@ def java(options: BackendOptions) -> Launch:
     return launch(folder, "-XX:SharedArchiveFile")
 
 
-def scaffold(destination: Path) -> str:
+def write_template(destination: Path) -> None:
     _write_project(_TEMPLATE, destination)
-    return (
-        f"In {destination}, add your binding to pom.xml, and fill in\n"
-        "src/main/java/MyAdapter.java. Then, there:\n\n"
-        "    mvn --quiet package\n"
-        '    tflite-conformance doctor --driver "java -jar target/driver.jar"\n'
-        '    tflite-conformance run --driver "java -jar target/driver.jar"\n'
-    )
 
 
 def _write_project(project: Path, destination: Path) -> None:

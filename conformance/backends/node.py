@@ -46,14 +46,8 @@ def _choose_binding(options: BackendOptions) -> tuple[str, list[Path]]:
     return str(checkout), source_files(checkout, "package.json", "dist/**/*", "wasm/**/*")
 
 
-def scaffold(destination: Path) -> str:
+def write_template(destination: Path) -> None:
     _write_project(_TEMPLATE, destination)
-    return (
-        f"In {destination}, add your binding with `npm install`, and fill in adapter.js.\n"
-        "Then, there:\n\n"
-        '    tflite-conformance doctor --driver "node adapter.js"\n'
-        '    tflite-conformance run --driver "node adapter.js"\n'
-    )
 
 
 def _write_project(project: Path, destination: Path) -> None:

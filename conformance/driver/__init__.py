@@ -3,7 +3,14 @@
 It needs only the standard library and numpy, so that it can run in another environment.
 """
 
-from conformance.driver.adapter import Adapter, Opened, UnsupportedError, binding_call, item_of
+from conformance.driver.adapter import (
+    Adapter,
+    Opened,
+    Typed,
+    UnsupportedError,
+    binding_call,
+    item_of,
+)
 from conformance.driver.loop import serve
 
-__all__ = ["Adapter", "Opened", "UnsupportedError", "binding_call", "item_of", "serve"]
+__all__ = ["Adapter", "Opened", "Typed", "UnsupportedError", "binding_call", "item_of", "serve"]

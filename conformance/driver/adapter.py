@@ -3,11 +3,13 @@
 import os
 import sys
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, TypeVar
+
+import numpy as np
 
 _Item = TypeVar("_Item")
 # The first hex digit of Windows' codes for a hardware fault, and for an uncaught C++ exception.
@@ -70,6 +72,13 @@ class Opened:
     model: Any = None
     options: Any = None
     bytes: Any = None
+
+
+@dataclass
+class Typed:
+    """A result that the binding gives only to a caller who names its element type."""
+
+    read: Callable[[np.dtype[Any]], Any]
 
 
 class Adapter:

@@ -6,20 +6,35 @@ them as they are, and `invoke` passes whichever the caller has.
 
 import importlib
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
-from conformance.driver.adapter import Adapter, Opened, UnsupportedError, binding_call, item_of
-from conformance.elements import Array
+from conformance.driver.adapter import (
+    Adapter,
+    Opened,
+    Typed,
+    UnsupportedError,
+    binding_call,
+    item_of,
+)
+from conformance.elements import Array, TensorType
 
 _MAIN = 0
 """The signature of the main graph; a model that has none is given one."""
 _SIDES = ("input", "output")
 _TYPE_NAMES = {"float8_e4m3fn": "float8e4m3fn", "float8_e5m2": "float8e5m2"}
+_TAKEN_SINCE: dict[str, tuple[int, ...]] = {
+    **dict.fromkeys(("float32", "int32", "int8"), (0,)),
+    **dict.fromkeys(("float16", "uint8"), (2, 1, 5)),
+    "bfloat16": (2, 1, 6),
+    "bool": (2, 2),
+    **dict.fromkeys(("int64", "float8e4m3fn", "float8e5m2"), (2, 4)),
+}
 
 
 @dataclass
@@ -54,17 +69,6 @@ class _Place:
 
 class CompiledAdapter(Adapter):
     routes = ("array",)
-    limits = (
-        {
-            "what": "element-types",
-            "types": [
-                *("int2", "int4", "uint4", "int16", "uint16", "uint32", "uint64", "float64"),
-                *("complex64", "complex128", "string"),
-            ],
-            "source": "TensorBuffer.write and read: ValueError for an unsupported dtype, of which "
-            "tensor_buffer.py has the table",
-        },
-    )
     preconditions = (
         {
             "misuse": "buffer-layout",
@@ -78,6 +82,16 @@ class CompiledAdapter(Adapter):
         package = importlib.import_module(module_name.partition(".")[0])
         self.binding, self.binding_version = module_name, package.__version__
         self.reference_kernels = hasattr(self.module, "CpuKernelMode")
+        release = tuple(map(int, re.findall(r"\d+", package.__version__)))
+        taken = [name for name, since in _TAKEN_SINCE.items() if release >= since]
+        self.limits = [
+            {
+                "what": "element-types",
+                "types": [name for name in get_args(TensorType) if name not in taken],
+                "source": "TensorBuffer.write and read: ValueError for an unsupported dtype, by "
+                "the table in tensor_buffer.py",
+            }
+        ]
 
     def open(self, request: dict[str, Any], shared: Opened | None) -> Opened:
         if shared or "hold" in request:
@@ -151,10 +165,10 @@ class CompiledAdapter(Adapter):
     def write(self, tensor: _Place, route: str, buffer: Array) -> None:
         _write(tensor.buffer(), buffer)
 
-    def read(self, tensor: _Place, route: str, into: Any, dequantize: bool) -> Array:
+    def read(self, tensor: _Place, route: str, into: Any, dequantize: bool) -> Typed:
         if into is not None or dequantize:
             raise UnsupportedError("read neither fills a caller's array nor dequantizes")
-        return _read(tensor.buffer())
+        return _read(tensor.compiled.model, tensor.buffer(), tensor.side, tensor.position)
 
     def run(self, compiled: _Compiled, inputs: list[Any], into: dict[int, Any]) -> Sequence[Any]:
         """`run_by_index` on new buffers, of which the caller's own arrays hold the outputs."""
@@ -166,7 +180,7 @@ class CompiledAdapter(Adapter):
         outputs |= {position: self._over(array) for position, array in into.items()}
         with binding_call():
             compiled.model.run_by_index(_MAIN, given, list(outputs.values()))
-        return [into[place] if place in into else _read(each) for place, each in outputs.items()]
+        return [_read(compiled.model, each, "output", place) for place, each in outputs.items()]
 
     def _over(self, array: Array) -> Any:
         with binding_call():
@@ -185,7 +199,11 @@ class CompiledAdapter(Adapter):
             for name, array in inputs.items():
                 given[name].write(array)
             model.run_by_name(key, given, outputs)
-        return {name: _read(buffer) for name, buffer in outputs.items()}
+            index = model.get_signature_index(key)
+        return {
+            name: _read(model, outputs[name], "output", position, index)
+            for position, name in enumerate(names)
+        }
 
 
 def _offered(owner: Any, name: str) -> Any:
@@ -200,10 +218,20 @@ def _write(buffer: Any, array: Array) -> None:
         buffer.write(array)
 
 
-def _read(buffer: Any) -> Array:
-    """`read` takes a count and a type, and gives a flat array; the buffer's details have both."""
-    get_details = _offered(buffer, "get_tensor_details")
-    with binding_call():
-        details = get_details()
-        flat = buffer.read(math.prod(details["shape"]), details["dtype"])
-    return np.reshape(flat, details["shape"])
+def _read(model: Any, buffer: Any, side: str, position: int, signature: int = _MAIN) -> Typed:
+    """`read` takes a count and a type, and gives a flat array."""
+
+    def with_shape(dtype: np.dtype[Any]) -> Array:
+        with binding_call():
+            shape = buffer.get_tensor_details()["shape"]
+            flat = buffer.read(math.prod(shape), dtype.type)
+        return np.reshape(flat, shape)
+
+    def by_size(dtype: np.dtype[Any]) -> bytes:
+        get_requirements = getattr(model, f"get_{side}_buffer_requirements")
+        with binding_call():
+            size = get_requirements(position, signature)["buffer_size"]
+            return bytes(buffer.read(size // dtype.itemsize, dtype.type).tobytes())
+
+    # Before 2.1.5, a buffer does not know its shape.
+    return Typed(with_shape if hasattr(buffer, "get_tensor_details") else by_size)

@@ -16,6 +16,7 @@ from conformance.driver.adapter import (
     Adapter,
     Opened,
     RefusedError,
+    Typed,
     UnsupportedError,
 )
 from conformance.driver.buffers import is_read_only, make_buffer, scribble
@@ -93,6 +94,8 @@ class Operations:
         return made
 
     def result(self, value: Any, wanted: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(value, Typed):
+            value = value.read(numpy_type(wanted.get("dtype", "uint8")))
         if "hold" in wanted:
             self.held[wanted["hold"]] = value, wanted["dtype"]
         if isinstance(value, list | int | float | complex) and not isinstance(value, np.generic):

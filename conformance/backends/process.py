@@ -30,7 +30,13 @@ _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class DriverExitError(Exception):
-    """The process ended while a reply was due."""
+    """The process ended while a reply was due. With no status, it only closed its stdout."""
+
+    def __init__(self, status: int | None = None) -> None:
+        super().__init__(
+            "the driver closed its stdout" if status is None else _describe_exit(status)
+        )
+        self.exit = None if status is None else _signal_name(status) or str(status)
 
 
 class DriverTimeoutError(Exception):
@@ -150,9 +156,9 @@ class DriverProcess:
 
     def _exit_error(self) -> DriverExitError:
         try:
-            return DriverExitError(_describe_exit(self._child.wait(5)))
+            return DriverExitError(self._child.wait(5))
         except subprocess.TimeoutExpired:
-            return DriverExitError("the driver closed its stdout")
+            return DriverExitError()
 
     def _write_requests(self, stdin: IO[bytes]) -> None:
         with suppress(OSError), stdin:
@@ -212,6 +218,12 @@ def _spawn(launch: Launch, scratch: Path) -> "subprocess.Popen[bytes]":
 
 
 def _describe_exit(status: int) -> str:
-    with suppress(ValueError):
-        return f"the driver was killed by {signal.Signals(-status).name}"
+    if name := _signal_name(status):
+        return f"the driver was killed by {name}"
     return f"the driver exited with status {status}"
+
+
+def _signal_name(status: int) -> str | None:
+    with suppress(ValueError):
+        return signal.Signals(-status).name
+    return None

@@ -81,6 +81,8 @@ class CaseItem(pytest.Item):
             route=self.route,
             level=self.case.level,
             outcome="timeout",
+            code="no-reply",
+            blame="binding",
             message=f"pytest stopped the case: {error}",
             fails_run=True,
             seconds=round(seconds, 5),

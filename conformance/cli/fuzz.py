@@ -1,35 +1,64 @@
 """`fuzz`: a live search, whose failures are shrunk and saved as specs."""
 
+import math
 import random
-import tempfile
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import click
 
+from conformance import interrupts
 from conformance.cli import INTERRUPTED
 from conformance.cli.options import choice_options, driver_options, known_options, make_settings
 from conformance.cli.outputs import Outputs, output_options
 from conformance.engine.suite import Suite
 from conformance.errors import ConformanceError
 from conformance.files import check_writable
-from conformance.fuzz.example import PLAIN, Family
-from conformance.fuzz.families import BINDING_EXAMPLES, BINDING_FAMILIES, operator_families
-from conformance.fuzz.findings import save_findings
-from conformance.fuzz.search import Search, Trial
+from conformance.fuzz.progress import progress
+from conformance.fuzz.workers import Job, shared
 from conformance.printable import printable
+from conformance.results.model import Result
+from conformance.spec import Case
 from conformance.spec.checking import unknown
+
+# By default a search of the runtime has about this many examples, and at least so many rounds.
+_RUNTIME_EXAMPLES, _FEWEST_ROUNDS, _MOST_ROUNDS = 5000, 10, 700
+
+
+class _Outcome(Protocol):
+    lines: list[str]
+
+    @property
+    def done(self) -> float: ...
+    @property
+    def state(self) -> str: ...
+    def add(self, event: Any, /) -> None: ...
+    def results(self) -> list[tuple[Case, Result]]: ...
+
+
+_Plan = tuple[Job[Any], Callable[[Any, Suite, Path], _Outcome]]
 
 
 @click.command("fuzz", short_help="Search for new failures, and save them as specs.")
 @choice_options
 @driver_options
 @click.option("--ops", is_flag=True, help="Fuzz the runtime's operators, not the binding.")
+@click.option("--graphs", is_flag=True, help="Fuzz the runtime with graphs of several operators.")
 @click.option("--only", multiple=True, metavar="NAME", help="Only this family or operator.")
 @click.option("--seed", type=int, help="Default: a new one, which is printed.")
 @click.option("--examples", type=click.IntRange(1), metavar="N", help="For each family and route.")
+@click.option(
+    "--time",
+    "seconds",
+    type=click.FloatRange(0, math.inf, min_open=True, max_open=True),
+    metavar="SECONDS",
+    help="Search for this long, or until --examples are done.",
+)
+@click.option(
+    "-n", "workers", type=click.IntRange(0), default=0, metavar="N", help="Run N at a time."
+)
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -41,66 +70,78 @@ from conformance.spec.checking import unknown
 @output_options
 def fuzz(
     ops: bool,
+    graphs: bool,
     only: tuple[str, ...],
     seed: int | None,
     examples: int | None,
+    seconds: float | None,
+    workers: int,
     out: Path,
     **flags: Any,
 ) -> None:
-    """Search shapes, buffer sizes and call sequences, or operators, for new failures."""
+    """Search shapes, buffer sizes and call sequences, or operators or graphs, for new failures."""
     outputs = Outputs.take(flags)
     check_writable((out if out.exists() else out.parent) / "finding.yaml")
-    families, default = operator_families() if ops else (BINDING_FAMILIES, BINDING_EXAMPLES)
-    chosen = _chosen(families, only)
     seed = random.randrange(10**6) if seed is None else seed
+    endless = seconds is not None and examples is None
+    if ops or graphs:
+        search, gather = _runtime_plan(ops, graphs, only, seed, examples, endless)
+    else:
+        search, gather = _binding_plan(only, seed, examples, endless)
     settings = make_settings(**flags)
 
-    trials: list[Trial] = []
     complete = False
     with Suite(settings) as suite:
         click.echo(f"seed {seed}", err=True)
+        outcome = gather(search, suite, out)
         try:
-            # One at a time, so that an interrupt keeps what was found.
-            for trial in _search(suite, chosen, seed, examples or default):
-                trials.append(trial)
+            with (
+                progress(seconds, quiet=settings.trace) as update,
+                closing(shared(search, suite, workers, seconds)) as events,
+            ):
+                for event in events:
+                    outcome.add(event)
+                    update(outcome.done, outcome.state)
             complete = True
         except KeyboardInterrupt:
-            suite.close(abort=True)
+            for session in suite.sessions:
+                session.abandon()
+        with interrupts.held():
+            results = outcome.results()
 
-    found = [trial for trial in trials if trial.result.fails_run and trial.result.failed]
-    trials = [trial for trial in trials if trial not in found] + save_findings(found, out, settings)
-    cases = list({trial.case.id: trial.case for trial in trials}.values())
-    report = suite.report(cases, (trial.result for trial in trials), complete=complete)
-    outputs.write(report)
+    with interrupts.held():
+        for line in outcome.lines:
+            click.echo(printable(line), err=True)
+        cases = list({case.id: case for case, _ in results}.values())
+        report = suite.report(cases, (result for _, result in results), complete=complete)
+        outputs.write(report)
     raise SystemExit(INTERRUPTED if not complete else 0 if report.conforms else 1)
 
 
-def _chosen(families: Sequence[Family], only: Sequence[str]) -> Sequence[Family]:
-    """An operator's name stands for all its element types."""
-    names = {family.name: {family.name, family.name.partition("-")[0]} for family in families}
-    for name in set(only).difference(*names.values()):
+def _binding_plan(only: Sequence[str], seed: int, examples: int | None, endless: bool) -> _Plan:
+    from conformance.fuzz.binding_search import BindingOutcome, BindingSearch
+    from conformance.fuzz.families import BINDING_EXAMPLES, BINDING_FAMILIES
+
+    names = _chosen([family.name for family in BINDING_FAMILIES], only)
+    return BindingSearch(names, seed, None if endless else examples or BINDING_EXAMPLES), BindingOutcome
+
+
+def _runtime_plan(
+    ops: bool, graphs: bool, only: Sequence[str], seed: int, examples: int | None, endless: bool
+) -> _Plan:
+    from conformance.fuzz.runtime_search import RuntimeOutcome, RuntimeSearch
+    from conformance.fuzz.sources import SOURCES
+
+    wanted = [name for name, each in SOURCES.items() if (ops if each.one_operator else graphs)]
+    names = _chosen(wanted, only)
+    rounds = min(max(_RUNTIME_EXAMPLES // len(names), _FEWEST_ROUNDS), _MOST_ROUNDS)
+    return RuntimeSearch(names, seed, None if endless else examples or rounds), RuntimeOutcome
+
+
+def _chosen(names: Sequence[str], only: Iterable[str]) -> list[str]:
+    """An operator's name stands for all its forms, in any letter case."""
+    aliases = {name: {name, name.partition("-")[0]} for name in names}
+    wanted = {name.lower() for name in only}
+    for name in wanted.difference(*aliases.values()):
         raise ConformanceError(f"--only: {unknown('name', name, names)}")
-    return [family for family in families if not only or names[family.name].intersection(only)]
-
-
-def _search(suite: Suite, families: Sequence[Family], seed: int, count: int) -> Iterator[Trial]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for session in suite.sessions:
-            for family in families:
-                # An operator does not depend on how its data arrived.
-                routes = session.driver.routes if family.witnesses else session.driver.routes[:1]
-                for route in routes:
-                    search = Search(family, session, route, Path(folder))
-                    yield from search.try_witnesses()
-                    # With one seed, like families and all routes would draw the same examples.
-                    own_seed = seed + zlib.crc32(f"{family.name} {route}".encode())
-                    yield from search.draw(own_seed, count)
-                    click.echo(printable(_progress_line(search)), err=True)
-
-
-def _progress_line(search: Search) -> str:
-    line = f"{search.session.choice.label} {search.family.name} {search.route}: "
-    if PLAIN in search.avoided and not search.judged:
-        return line + "not searched: its plainest example does not apply, or does not pass"
-    steered = len(search.avoided - {PLAIN})
-    return line + f"{search.judged} examples" + (f", avoiding {steered} hazards" if steered else "")
+    return [name for name in names if not wanted or aliases[name] & wanted]

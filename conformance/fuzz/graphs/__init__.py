@@ -1,6 +1,9 @@
 """Valid graphs of several operators, each made from a seed."""
 
-from conformance.fuzz.drawn import Drawn
+from dataclasses import replace
+
+from conformance.fuzz.ops import Drawn
+from conformance.models.versions import converter_version
 from conformance.fuzz.graphs import arithmetic, layers, layout, patterns  # noqa: F401
 from conformance.fuzz.graphs.draft import FREE, LENGTHS, WIDTHS, Dims, Draft
 from conformance.fuzz.graphs.moves import PATTERNS, SINGLE
@@ -31,7 +34,8 @@ def _grown(d: Draft, wanted: int, pattern_share: float) -> Drawn:
         (d.one_of((PATTERNS if d.chance(pattern_share) else SINGLE)[x.dtype]))(d, x)
         if count > MOST_OPERATORS - _LONGEST_MOVE:
             pattern_share = 0
-    del d.graph.operators[MOST_OPERATORS:]
+    kept = d.graph.operators[:MOST_OPERATORS]
+    d.graph.operators = [replace(each, version=converter_version(each)) for each in kept]
     _choose_outputs(d)
 
     resized = any(FREE in node.dims for node in d.inputs)

@@ -1,0 +1,139 @@
+"""`fuzz --ops` and `fuzz --graphs`: the order of the examples, and what their findings come to."""
+
+import hashlib
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from conformance.audit import Fault, save_fault
+from conformance.backends.scratch import scratch_folder
+from conformance.catalogue import Runtime
+from conformance.engine.session import Session
+from conformance.engine.suite import Suite
+from conformance.files import replace_file
+from conformance.fuzz.causes import Cause
+from conformance.fuzz.hunt import Batch, Finding, Hunt
+from conformance.fuzz.script import script_of
+from conformance.fuzz.sources import SOURCES, Source
+from conformance.fuzz.workers import Share
+from conformance.results.model import Result
+from conformance.settings import command_line
+from conformance.spec import Case, load_spec
+from conformance.spec.case import Heading
+
+# Long enough to keep the driver busy, and short enough to keep to a deadline.
+_BATCH = 25
+
+
+@dataclass(frozen=True)
+class RuntimeSearch:
+    """The job of each worker."""
+
+    sources: Sequence[str]
+    seed: int
+    rounds: int | None
+    """None goes on until the time is up."""
+
+    def __call__(self, suite: Suite, share: Share) -> Iterator[Batch]:
+        with scratch_folder() as folder:
+            hunts = [Hunt(session, self.seed, folder) for session in suite.sessions]
+            examples = share.of(self._examples())
+            while batch := list(itertools.islice(examples, _BATCH)):
+                yield from (hunt.search(batch) for hunt in hunts)
+
+    def _examples(self) -> Iterator[tuple[Source, int]]:
+        """Round by round, so that a search that is cut short has tried every source alike."""
+        for turn in itertools.islice(itertools.count(), self.rounds):
+            for source in map(SOURCES.__getitem__, self.sources):
+                first = turn * source.weight
+                yield from ((source, first + each) for each in range(source.weight))
+
+
+class RuntimeOutcome:
+    """Gathers the batches."""
+
+    def __init__(self, search: RuntimeSearch, suite: Suite, out: Path) -> None:
+        self.search, self.suite, self.out = search, suite, out
+        self.examples = 0
+        self.counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self.groups: dict[tuple[str, Cause], list[Finding]] = defaultdict(list)
+        self.lines: list[str] = []
+        """What to tell the user at the end."""
+
+    def add(self, batch: Batch) -> None:
+        self.examples += batch.examples
+        for (source, count), runs in batch.counts.items():
+            self.counts[batch.backend, source][count] += runs
+        for finding in batch.findings:
+            self.groups[finding.backend, finding.cause].append(finding)
+
+    @property
+    def done(self) -> float:
+        if self.search.rounds is None:
+            return 0
+        each_round = sum(SOURCES[name].weight for name in self.search.sources)
+        return self.examples / (self.search.rounds * each_round * len(self.suite.sessions))
+
+    @property
+    def state(self) -> str:
+        return f"examples: {self.examples:,}, causes of failure: {len(self.groups)}"
+
+    def results(self) -> list[tuple[Case, Result]]:
+        """Saves the smallest finding of each cause, and replays it from its file."""
+        results = []
+        for session in self.suite.sessions:
+            label = session.choice.label
+            counts = {name: runs for (on, name), runs in self.counts.items() if on == label}
+            totals = sorted(sum(counts.values(), Counter[str]()).items(), key=lambda c: -c[1])
+            self.lines.append(f"{label}: runs: {', '.join(f'{n:,} {what}' for what, n in totals)}")
+            results += [self._searched(session, name, runs) for name, runs in counts.items()]
+            groups = [group for (on, _), group in self.groups.items() if on == label]
+            results += [self._saved(session, group) for group in sorted(groups, key=len)[::-1]]
+        return results
+
+    def _searched(self, session: Session, source: str, runs: Counter[str]) -> tuple[Case, Result]:
+        """Stands for the examples that were right; the others have results of their own."""
+        title = f"Drawn examples of {source} agree with the evaluator"
+        heading = Heading.model_construct(id=f"fuzz/{source}/drawn", title=title, routes=("first",))
+        mode = "--ops" if SOURCES[source].one_operator else "--graphs"
+        choice = ["--only", source, "--seed", str(self.search.seed)]
+        backend = self.suite.settings.rerun_arguments(session.choice)
+        result = Result(
+            id=heading.id,
+            backend=session.choice.label,
+            route=session.driver.routes[0],
+            level="core",
+            outcome="pass" if runs["right"] else "unsupported",
+            message=None if runs["right"] else f"each run was {' or '.join(sorted(runs))}",
+            rerun=command_line("fuzz", mode, *choice, *backend),
+        )
+        return Case(heading, (), Path("drawn"), 1), result
+
+    def _saved(self, session: Session, group: list[Finding]) -> tuple[Case, Result]:
+        traced = [(finding.fault, finding) for finding in group if finding.fault]
+        fault, finding = min(traced, key=lambda pair: _size(pair[0]))
+        digest = hashlib.sha256(fault.subject.content + str(fault.kernels).encode()).hexdigest()
+        case_id = f"fuzz/{finding.source}/found-{digest[:8]}"
+        spec = save_fault(fault, self.out, finding.cause.name, case_id)
+        driver = session.driver
+        runtime = Runtime.of(driver.binding, driver.binding_version, driver.runtime_version)
+        if not (script := spec.with_suffix(".py")).exists():
+            replace_file(script, script_of(fault, runtime))
+
+        [case] = load_spec(spec)
+        result = session.run(case, session.routes(case)[0])
+        if not result.failed:
+            cause = f"{spec} gave {fault.kind} in the search, but not when run alone"
+            session.note_incident(cause, [], "")
+        known = f", the known fault {finding.cause.known}" if finding.cause.known else ""
+        what = f"{fault.kind} in {' then '.join(fault.operators)}{known}"
+        self.lines.append(f"  {len(group):,} of {what}: {spec}, {script.name}")
+        return case, result.model_copy(update={"fault": finding.cause.known})
+
+
+def _size(fault: Fault) -> tuple[int, int, int, bytes]:
+    inputs = sum(array.nbytes for step in fault.steps for array in step)
+    content = fault.subject.content
+    return len(fault.operators), len(fault.steps), inputs + len(content), content

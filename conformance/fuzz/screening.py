@@ -1,0 +1,105 @@
+"""The quick test of a drawn model: one plain run, against bounds carried from its inputs."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from conformance.audit.deviation import is_telling
+from conformance.audit.runner import resizes
+from conformance.catalogue import Effect, Fault, Runtime, matching_fault
+from conformance.elements import Array, buffer_type
+from conformance.engine.computed import Computed
+from conformance.evaluator import Context, Truth, evaluate_graph
+from conformance.fuzz.ops import Drawn
+from conformance.models import Tensor, build_model
+from conformance.spec import Case, CaseBuilder
+from conformance.vocabulary import Kernels
+
+Sign = Effect | Literal["right", "loose", "unsupported", "error"]
+"""A run is loose if it kept to bounds that were too wide to tell."""
+
+_SIGN_OF_OUTCOME: dict[str, Sign] = {
+    "crash": "crash",
+    "timeout": "hang",
+    "unsupported": "unsupported",
+    "error": "error",
+}
+
+
+class Solved:
+    """A drawn model with its true results. Raises Uncovered if the evaluator cannot give them."""
+
+    def __init__(self, drawn: Drawn) -> None:
+        self.drawn, self.graph = drawn, drawn.graphs[0]
+        context = Context(drawn.graphs)
+        self.truths = [evaluate_graph(self.graph, inputs, context) for inputs in drawn.steps]
+
+    @cached_property
+    def content(self) -> bytes:
+        return build_model(*self.drawn.graphs)
+
+    @cached_property
+    def expected(self) -> list[Truth]:
+        """Each output of each invoke."""
+        return [truths[tensor] for truths in self.truths for tensor in self.graph.outputs]
+
+    def case(self, file: Path, kernels: Kernels | None, threads: int | None) -> Case:
+        builder, steps = CaseBuilder(), self.drawn.steps
+        builder.open(file, kernels, threads)
+        for number, changed in enumerate(resizes(self.graph.inputs, steps)):
+            for position, shape in changed.items():
+                builder.resize(position, shape)
+            if changed or not number:
+                builder.allocate()
+            for position, array in enumerate(steps[number]):
+                builder.write(position, array)
+            builder.invoke()
+            for position, tensor in enumerate(self.graph.outputs):
+                builder.read(position, buffer_type(tensor.dtype), self.truths[number][tensor].shape)
+        return builder.case()
+
+    def sign(self, computed: Computed) -> Sign:
+        verdict = computed.verdict
+        if computed.ok:
+            return self.compare(computed.arrays)
+        if verdict.outcome in _SIGN_OF_OUTCOME:
+            return _SIGN_OF_OUTCOME[verdict.outcome]
+        assert verdict.mismatch is not None
+        return "refusal" if verdict.mismatch.code == "refused" else "wrong shape"
+
+    def compare(self, outputs: Sequence[Array]) -> Sign:
+        for truth, observed in zip(self.expected, outputs, strict=True):
+            if (excess := truth.worst(observed)) > 1:
+                misshapen = excess == math.inf and observed.shape != truth.shape
+                return "wrong shape" if misshapen else "wrong values"
+        carried = len(self.graph.operators) > 1
+        return "right" if all(is_telling(truth, carried) for truth in self.expected) else "loose"
+
+    def known_fault(
+        self, runtime: Runtime, kernels: Kernels | None, effect: Effect, *, open_only: bool
+    ) -> Fault | None:
+        graph = self.graph
+        for truths in self.truths:
+            arguments = graph, graph.operators, _Nearest(truths), runtime, kernels, effect
+            if fault := matching_fault(*arguments, open_only=open_only):
+                return fault
+        return None
+
+
+@dataclass(frozen=True)
+class _Nearest(Mapping[Tensor, Array]):
+    """Few triggers look at elements, so they are rounded only when asked for."""
+
+    truths: Mapping[Tensor, Truth]
+
+    def __getitem__(self, tensor: Tensor) -> Array:
+        return self.truths[tensor].nearest()
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return iter(self.truths)
+
+    def __len__(self) -> int:
+        return len(self.truths)

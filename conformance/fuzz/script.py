@@ -1,0 +1,137 @@
+"""A fault as a short Python program that needs only a wheel, for a report to its makers."""
+
+import base64
+import io
+import textwrap
+import zlib
+from collections.abc import Iterator
+
+import numpy as np
+
+from conformance.audit import Fault
+from conformance.audit.runner import resizes
+from conformance.catalogue import Runtime
+from conformance.catalogue.runtimes import LINE_NAMES, MEASURED
+from conformance.elements import Array
+from conformance.evaluator import Truth
+from conformance.evaluator.truth import widened
+from conformance.fuzz.ops import Drawn
+from conformance.fuzz.screening import Solved
+from conformance.models import Graph, Tensor
+
+_RESOLVERS = {"builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES", "reference": "BUILTIN_REF"}
+_LISTED = 48
+_WIDTH = 96
+
+_PREAMBLE = '''
+import base64, io, zlib
+
+import numpy as np
+from numpy import inf, nan
+from {module}.interpreter import Interpreter, OpResolverType
+
+
+def unpacked(text):
+    return zlib.decompress(base64.b64decode(text))
+
+
+def check(position, right, allowed):
+    got = interpreter.get_tensor(interpreter.get_output_details()[position]["index"])
+    print("got  ", got.shape, got, "\\nright", right.shape, right)
+    assert got.shape == right.shape, "wrong shape"
+    near = (got == right) | ((got != got) & (right != right)) | np.isinf(allowed)
+    if np.any(allowed):
+        near |= abs(got.astype(complex) - right) <= allowed
+    assert np.all(near), "wrong values"
+
+'''
+
+
+def script_of(fault: Fault, runtime: Runtime) -> str:
+    """It ends well on a wheel that is right. A C library's fault is tried on the newest wheel."""
+    wheel = runtime.line if runtime.line == "tflite-runtime" else "litert"
+    version = runtime.version if runtime.line == wheel else MEASURED[wheel][-1]
+    numpy = '"numpy<2"' if wheel == "tflite-runtime" or str(version) < "1.1" else "numpy"
+    comment = [
+        f"{fault.kind.capitalize()} in {LINE_NAMES[runtime.line]} {runtime.version or ''}",
+        f"pip install {LINE_NAMES[wheel]}=={version} {numpy}",
+        *_described(fault.graphs[0]),
+    ]
+    module = "tflite_runtime" if wheel == "tflite-runtime" else "ai_edge_litert"
+    lines = [
+        *(f"# {line}" for text in comment for line in textwrap.wrap(text, _WIDTH)),
+        _PREAMBLE.format(module=module),
+        *_statements(fault),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _described(graph: Graph) -> Iterator[str]:
+    for operator in graph.operators:
+        fields = operator.options.fields if operator.options else {}
+        arguments = [*map(_tensor, operator.inputs), *(f"{k}={v}" for k, v in fields.items())]
+        results = ", ".join(map(_tensor, operator.outputs))
+        yield f"{operator.name}({', '.join(arguments)}) gives {results}"
+
+
+def _tensor(tensor: Tensor | None) -> str:
+    if tensor is None:
+        return "none"
+    text = f"t{tensor.index} {tensor.dtype}{list(tensor.shape)}"
+    if (quantization := tensor.quantization) and len(quantization.scales) > 1:
+        text += f" with scales along axis {quantization.axis}"
+    elif quantization:
+        text += f" with scale {quantization.scales[0]:.6g} and zero point {quantization.zero_points[0]}"
+    if tensor.data is None:
+        return text
+    return f"constant {text}" + (f" = {tensor.data.tolist()}" if tensor.data.size <= 12 else "")
+
+
+def _statements(fault: Fault) -> Iterator[str]:
+    solved = Solved(Drawn(fault.graphs, fault.steps))
+    yield f"model = {_packed(fault.subject.content)}"
+    yield "interpreter = Interpreter("
+    yield "    model_content=model,"
+    yield f"    experimental_op_resolver_type=OpResolverType.{_RESOLVERS.get(str(fault.kernels), 'AUTO')},"
+    yield f"    num_threads={fault.threads or 1},"
+    yield ")"
+    inputs = solved.graph.inputs
+    for number, changed in enumerate(resizes(inputs, fault.steps)):
+        for position, shape in changed.items():
+            yield f"interpreter.resize_tensor_input({inputs[position].index}, {list(shape)})"
+        if changed or not number:
+            yield "interpreter.allocate_tensors()"
+        for tensor, array in zip(inputs, fault.steps[number], strict=True):
+            yield f"interpreter.set_tensor({tensor.index}, {_array(array)})"
+        yield "interpreter.invoke()"
+        for position, tensor in enumerate(solved.graph.outputs):
+            # The wheels cannot return some empty tensors.
+            if (truth := solved.truths[number][tensor]).value.size or fault.deviation:
+                yield f"check({position}, {_array(truth.nearest())}, {_allowed(truth)})"
+
+
+def _allowed(truth: Truth) -> str:
+    if not truth.bound.any():
+        return "0"
+    with np.errstate(invalid="ignore"):
+        rounded_by = np.nan_to_num(np.abs(widened(truth.nearest()) - widened(truth.value)))
+        # Made a little wider, so that its shorter digits allow no less.
+        allowed = np.asarray((truth.bound + rounded_by) * 1.001, np.float32)
+    return str(allowed.max(initial=0)) if np.unique(allowed).size <= 1 else _array(allowed)
+
+
+def _array(array: Array) -> str:
+    if array.dtype.hasobject:
+        return f"np.array({array.reshape(-1).tolist()}, object).reshape({array.shape})"
+    if array.size > _LISTED or array.dtype.kind == "c":
+        content = io.BytesIO()
+        np.save(content, array)
+        return f"np.load(io.BytesIO({_packed(content.getvalue())}))"
+    elements = ", ".join(map(str, array.flat))
+    return f'np.array([{elements}], "{array.dtype}").reshape({array.shape})'
+
+
+def _packed(content: bytes) -> str:
+    text = base64.b64encode(zlib.compress(content, 9)).decode()
+    lines = (text[start : start + _WIDTH - 4] for start in range(0, len(text), _WIDTH - 4))
+    return "unpacked(\n" + "".join(f'    "{line}"\n' for line in lines) + ")"

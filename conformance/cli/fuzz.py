@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Protocol
@@ -123,7 +123,9 @@ def _binding_plan(only: Sequence[str], seed: int, examples: int | None, endless:
     from conformance.fuzz.families import BINDING_EXAMPLES, BINDING_FAMILIES
 
     names = _chosen([family.name for family in BINDING_FAMILIES], only)
-    return BindingSearch(names, seed, None if endless else examples or BINDING_EXAMPLES), BindingOutcome
+    return BindingSearch(
+        names, seed, None if endless else examples or BINDING_EXAMPLES
+    ), BindingOutcome
 
 
 def _runtime_plan(

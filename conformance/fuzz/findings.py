@@ -25,9 +25,7 @@ def save_findings(trials: Iterable[Trial], folder: Path, settings: Settings) -> 
 def _stem(trial: Trial) -> str:
     result = trial.result
     verb = next((s.verb for s in walk(trial.case.steps) if s.number == result.step), "end")
-    # Each operator is a fault of its own, but a binding's fault shows in several families.
-    subject = result.id.split("/")[1] if trial.example.model else ""
-    words = f"{subject} {verb} {result.kind or result.outcome}"
+    words = f"{verb} {result.kind or result.outcome}"
     return "-".join(words.split())
 
 
@@ -35,11 +33,8 @@ def _save(group: list[Trial], folder: Path, stem: str, settings: Settings) -> li
     cases = {}
     for trial in group:
         case_id = trial.case.id
-        model_file = f"{'-'.join(case_id.split('/')[1:])}.tflite"
-        if trial.example.model:
-            replace_file(folder / model_file, trial.example.model)
         routes = sorted({other.result.route for other in group if other.case.id == case_id})
-        cases[case_id] = trial.example.written(case_id, model_file) | {"routes": routes}
+        cases[case_id] = trial.example.written(case_id) | {"routes": routes}
 
     backends = ", ".join(dict.fromkeys(trial.result.backend for trial in group))
     text = spec_text(list(cases.values()), f"Found by fuzzing {backends}.")

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Literal
 
 from conformance import audit
-from conformance.audit.runner import Runner
 from conformance.audit.subject import Subject
 from conformance.catalogue import Effect, Runtime
 from conformance.engine.computed import Computed
@@ -20,7 +19,8 @@ from conformance.fuzz.ops import Drawn
 from conformance.fuzz.screening import Sign, Solved
 from conformance.fuzz.sources import Source
 from conformance.fuzz.tapes import shrunk
-from conformance.spec import Case
+from conformance.paths import TESTDATA
+from conformance.spec import Case, CaseBuilder
 from conformance.vocabulary import KERNELS, Kernels
 
 # Examples that look alike before shrinking may still have different causes.
@@ -64,10 +64,12 @@ class Hunt:
         driver = session.driver
         self.runtime = Runtime.of(driver.binding, driver.binding_version, driver.runtime_version)
         self.avoids = session.settings.known_failures != ()
-        with Runner(session) as runner:
-            self._has_builtin = runner.offers("builtin")
-            offered = [runner.kernels] if runner.kernels else filter(runner.offers, KERNELS)
-            self.kernels: Sequence[Kernels | None] = list(offered) or [None]
+        offered = [kernels for kernels in KERNELS if _offers(session, kernels)]
+        self._has_builtin = "builtin" in offered
+        chosen = session.settings.kernels_of(session.choice)
+        if chosen and chosen not in offered:
+            raise SetupError(f"{session.choice.label}: it cannot choose the {chosen} kernels")
+        self.kernels: Sequence[Kernels | None] = [chosen] if chosen or not offered else offered
         self._numbers = itertools.count()
         self._traced: dict[Hashable, list[Cause]] = {}
         self._counts = Counter[tuple[str, str]]()
@@ -79,7 +81,9 @@ class Hunt:
             sign = run.solved.sign(computed)
             if sign == "error":
                 assert computed.verdict.mismatch is not None
-                raise SetupError(f"{self.session.choice.label}: {computed.verdict.mismatch.message}")
+                raise SetupError(
+                    f"{self.session.choice.label}: {computed.verdict.mismatch.message}"
+                )
             if sign == "right" or sign == "unsupported":
                 self._counts[run.source.name, sign] += 1
             else:
@@ -128,7 +132,9 @@ class Hunt:
         return bool(known and (known.unstable or kernels in (None, *known.kernels)))
 
     def _is_excused(self, solved: Solved, kernels: Kernels | None, effect: Effect) -> bool:
-        return self.avoids and bool(solved.known_fault(self.runtime, kernels, effect, open_only=True))
+        return self.avoids and bool(
+            solved.known_fault(self.runtime, kernels, effect, open_only=True)
+        )
 
     def _sign(self, solved: Solved, kernels: Kernels | None, threads: int | None) -> Sign:
         return solved.sign(self.session.compute(solved.case(self._file(solved), kernels, threads)))
@@ -218,6 +224,12 @@ class Hunt:
         if known := solved.known_fault(self.runtime, kernels, effect, open_only=False):
             return Cause(known.id)
         return Cause.of(effect, solved.graph, solved.drawn.steps, delegated=kernels == "xnnpack")
+
+
+def _offers(session: Session, kernels: Kernels) -> bool:
+    builder = CaseBuilder()
+    builder.open(TESTDATA / "add.bin", kernels)
+    return session.compute(builder.case()).ok
 
 
 def _as_drawn(run: _Run, effect: Effect) -> audit.Fault:

@@ -18,7 +18,9 @@ def progress(seconds: float | None, *, quiet: bool) -> Iterator[Update]:
     """`seconds` is the time budget. With `quiet` there is no bar, as other text shares stderr."""
     console = Console(stderr=True, soft_wrap=True, markup=False, highlight=False)
     columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal or quiet)
+    bar = Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal or quiet
+    )
     task = bar.add_task("", total=1)
     started = last_line = time.monotonic()
 

@@ -130,7 +130,8 @@ class RuntimeOutcome:
         known = f", the known fault {finding.cause.known}" if finding.cause.known else ""
         what = f"{fault.kind} in {' then '.join(fault.operators)}{known}"
         self.lines.append(f"  {len(group):,} of {what}: {spec}, {script.name}")
-        return case, result.model_copy(update={"fault": finding.cause.known})
+        blamed = {"blame": "runtime", "fault": finding.cause.known}
+        return case, result.model_copy(update=blamed if result.failed else {})
 
 
 def _size(fault: Fault) -> tuple[int, int, int, bytes]:

@@ -23,7 +23,7 @@ _RESOLVERS = {"builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES", "reference": "BUIL
 _LISTED = 48
 _WIDTH = 96
 
-_PREAMBLE = '''
+_PREAMBLE = """
 import base64, io, zlib
 
 import numpy as np
@@ -44,7 +44,7 @@ def check(position, right, allowed):
         near |= abs(got.astype(complex) - right) <= allowed
     assert np.all(near), "wrong values"
 
-'''
+"""
 
 
 def script_of(fault: Fault, runtime: Runtime) -> str:
@@ -81,18 +81,20 @@ def _tensor(tensor: Tensor | None) -> str:
     if (quantization := tensor.quantization) and len(quantization.scales) > 1:
         text += f" with scales along axis {quantization.axis}"
     elif quantization:
-        text += f" with scale {quantization.scales[0]:.6g} and zero point {quantization.zero_points[0]}"
+        text += f" with scale {quantization.scales[0]:.6g}"
+        text += f" and zero point {quantization.zero_points[0]}"
     if tensor.data is None:
         return text
-    return f"constant {text}" + (f" = {tensor.data.tolist()}" if tensor.data.size <= 12 else "")
+    return f"constant {text}" + (f" = {_listed(tensor.data)}" if tensor.data.size <= 12 else "")
 
 
 def _statements(fault: Fault) -> Iterator[str]:
     solved = Solved(Drawn(fault.graphs, fault.steps))
+    resolver = _RESOLVERS.get(str(fault.kernels), "AUTO")
     yield f"model = {_packed(fault.subject.content)}"
     yield "interpreter = Interpreter("
     yield "    model_content=model,"
-    yield f"    experimental_op_resolver_type=OpResolverType.{_RESOLVERS.get(str(fault.kernels), 'AUTO')},"
+    yield f"    experimental_op_resolver_type=OpResolverType.{resolver},"
     yield f"    num_threads={fault.threads or 1},"
     yield ")"
     inputs = solved.graph.inputs
@@ -127,8 +129,11 @@ def _array(array: Array) -> str:
         content = io.BytesIO()
         np.save(content, array)
         return f"np.load(io.BytesIO({_packed(content.getvalue())}))"
-    elements = ", ".join(map(str, array.flat))
-    return f'np.array([{elements}], "{array.dtype}").reshape({array.shape})'
+    return f'np.array({_listed(array)}, "{array.dtype}").reshape({array.shape})'
+
+
+def _listed(array: Array) -> str:
+    return f"[{', '.join(map(str, array.flat))}]"
 
 
 def _packed(content: bytes) -> str:

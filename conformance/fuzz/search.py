@@ -26,8 +26,6 @@ class Search:
     family: Family
     session: Session
     route: Route
-    folder: Path
-    """For the examples' own models."""
     avoided: set[str] = field(default_factory=set)
     judged: int = 0
     """How many drawn examples reached a verdict."""
@@ -60,7 +58,7 @@ class Search:
     def _confirmed(self, failing: list[Example]) -> Trial:
         """Shrinking reuses a process after a wrong value, so its result needs a fresh one."""
         for example in (failing[-1], failing[0]):
-            content = repr(example.steps).encode() + (example.model or b"")
+            content = repr(example.steps).encode()
             trial = self._run(example, f"found-{hashlib.sha256(content).hexdigest()[:8]}")
             if trial.result.failed:
                 return trial
@@ -80,15 +78,7 @@ class Search:
         return Trial(example, case, self.session.run(case, self.route))
 
     def _case(self, example: Example, name: str) -> Case:
-        model_file = ""
-        if example.model:
-            # A new name each time, since a runtime may still have the last model mapped.
-            for old in self.folder.iterdir():
-                old.unlink()
-            model_file = f"{hashlib.sha256(example.model).hexdigest()[:16]}.tflite"
-            (self.folder / model_file).write_bytes(example.model)
-        written = example.written(self.family.case_id(name), model_file)
-        return parse_case(written, self.folder / "drawn.yaml")
+        return parse_case(example.written(self.family.case_id(name)), Path("drawn.yaml"))
 
 
 def _symptom(verdict: Verdict) -> Hashable | None:

@@ -46,7 +46,8 @@ def _seeded(draw: Callable[[int], Drawn]) -> Callable[[bytes], Drawn]:
 
 
 OPERATOR_SOURCES = tuple(
-    Source(f"{operator.lower()}-{form}", RECIPES[operator, form]) for operator, form in sorted(RECIPES)
+    Source(f"{operator.lower()}-{form}", RECIPES[operator, form])
+    for operator, form in sorted(RECIPES)
 )
 GRAPH_SOURCES = (
     Source("small", _seeded(graphs.small_graph), one_operator=False, weight=6),

@@ -1,7 +1,6 @@
 """Sharing a search among processes, each with drivers of its own."""
 
 import multiprocessing
-
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
@@ -44,7 +43,9 @@ class Share:
 Job = Callable[[Suite, Share], Iterator[Event]]
 
 
-def shared(job: Job[Event], suite: Suite, workers: int, seconds: float | None) -> Generator[Event, None, None]:
+def shared(
+    job: Job[Event], suite: Suite, workers: int, seconds: float | None
+) -> Generator[Event, None, None]:
     """The events of all workers, as they come. Their incidents are added to the suite's."""
     deadline = None if seconds is None else time.time() + seconds
     if workers <= 1:

@@ -86,3 +86,17 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2, 2], values: [1.0, 0.0, 15.0, 4.0]}
+  - id: operators/dequantized-constant-output
+    title: A dequantized constant can be an output as well as an operand
+    routes: first
+    optional: true
+    why: "Both numbers are exact in float16, and the sum adds 1 to each."
+    steps:
+      - open: {model: op_dequantized_constant_output.bin, xnnpack: true}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], fill: 1.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [1.5, -24.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [2], values: [2.5, -23.0]}

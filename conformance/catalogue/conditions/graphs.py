@@ -5,3 +5,7 @@ from conformance.catalogue.site import Site
 
 def transposed_tensor_twice(site: Site) -> bool:
     return site[0].tensor is site[1].tensor and site.made_by(0, "TRANSPOSE")
+
+
+def constant_made_an_output(site: Site) -> bool:
+    return site[0].constant and site.output.tensor in site.graph.outputs

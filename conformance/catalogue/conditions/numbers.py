@@ -16,8 +16,8 @@ def product_past_16_bits(site: Site) -> bool:
 
 def output_far_finer(site: Site) -> bool:
     """The kernel shifts its operands up, and the factor that undoes this must be below 1."""
-    shift = 15 if site.output.dtype == "int16" else 20
-    return 2 * max(site[0].scale, site[1].scale) >= 2**shift * site.output.scale
+    shifted = 2.0**15 if site.output.dtype == "int16" else 2.0**20
+    return 2 * max(site[0].scale, site[1].scale) >= shifted * site.output.scale
 
 
 def huge_input(site: Site) -> bool:

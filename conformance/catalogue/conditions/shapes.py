@@ -46,8 +46,7 @@ def five_axes(site: Site) -> bool:
 
 
 def axis_twice(site: Site) -> bool:
-    axes = site[1].data.reshape(-1) % max(site[0].rank, 1)
-    return len(set(axes.tolist())) < axes.size
+    return len({int(axis) % max(site[0].rank, 1) for axis in site[1].data.flat}) < site[1].size
 
 
 def no_axes(site: Site) -> bool:

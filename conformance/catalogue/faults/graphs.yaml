@@ -7,3 +7,10 @@ faults:
     kernels: xnnpack
     trigger: {operators: BATCH_MATMUL, when: transposed_tensor_twice}
     versions: {litert: "2.1.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
+
+  - id: dequantized-constant-output
+    summary: DEQUANTIZE of a constant leaves its result unwritten if that is an output of the model.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: DEQUANTIZE, when: constant_made_an_output}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", litertjs: "2.5.3"}

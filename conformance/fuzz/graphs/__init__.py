@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from conformance.fuzz.ops import Drawn
-from conformance.models.versions import converter_version
 from conformance.fuzz.graphs import arithmetic, layers, layout, patterns  # noqa: F401
 from conformance.fuzz.graphs.draft import FREE, LENGTHS, WIDTHS, Dims, Draft
 from conformance.fuzz.graphs.moves import PATTERNS, SINGLE
+from conformance.fuzz.ops import Drawn
+from conformance.models.versions import converter_version
 
 __all__ = ["network", "small_graph"]
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from conformance.fuzz.graphs.draft import FREE, NOTABLE, Draft, Node, broadcast
 from conformance.fuzz.graphs.moves import ANY, FLOAT, SIGNED, move
@@ -23,10 +24,10 @@ def combine(d: Draft, name: str, x: Node, y: Node, activation: str = "NONE") -> 
     size = {"MUL": x.size * y.size, "DIV": x.size, "SQUARED_DIFFERENCE": total**2}.get(name, total)
     # An output far finer than its inputs would make every bound carried past it useless.
     size = max(size, total / 50)
-    options = {"fused_activation_function": activation} if name in _FUSING else {}
+    options: dict[str, Any] = {"fused_activation_function": activation} if name in _FUSING else {}
     if name in ("ADD", "SUB") and x.dtype == "int16":
-        return d.add(name, x, y, dims=dims, size=size, pot_scale_int16=False, **options)
-    return d.add(name, x, y, dims=dims, size=size, **options)  # type: ignore[arg-type]
+        options["pot_scale_int16"] = False
+    return d.add(name, x, y, dims=dims, size=size, **options)
 
 
 def other_operand(d: Draft, x: Node, *, shared: bool = False) -> Node:

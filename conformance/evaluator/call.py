@@ -95,6 +95,8 @@ class Call:
     operator: Operator
     operands: Sequence[Operand | None]
     context: Context
+    shown: Sequence[Array | None] = ()
+    """The outputs that the backend gave, which are also a recurrent operator's state."""
 
     def __getitem__(self, position: int) -> Operand:
         operand = self.optional(position)

@@ -17,9 +17,16 @@ _CARRIED = " The inputs are themselves known only within bounds, which are carri
 
 
 def evaluate(
-    operator: Operator, inputs: Sequence[Value | None], context: Context | None = None
+    operator: Operator,
+    inputs: Sequence[Value | None],
+    context: Context | None = None,
+    shown: Sequence[Array | None] = (),
 ) -> list[Truth]:
-    """The truth of each output. An input may be `None` if it is constant, variable or left out."""
+    """The truth of each output. An input may be `None` if it is constant, variable or left out.
+
+    A recurrent operator feeds each step's output to the next. Given the outputs that the backend
+    has `shown`, each step is judged on what it really got, and the bounds do not grow.
+    """
     if operator.custom:
         raise Uncovered("it is a custom operator")
     if operator.name not in MEANINGS:
@@ -34,7 +41,7 @@ def evaluate(
     ]
     try:
         with np.errstate(all="ignore"):
-            return _carried(meaning, Call(operator, operands, context))
+            return _carried(meaning, Call(operator, operands, context, shown))
     except (ValueError, TypeError, LookupError, ArithmeticError, MemoryError) as error:
         raise Undefined(f"its operands and options do not fit together ({error})") from error
 

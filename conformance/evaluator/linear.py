@@ -35,7 +35,7 @@ def _fully_connected(call: Call) -> Truth:
     _, depth = weights.shape
     if not call.option("keep_num_dims"):
         x = _reshaped(x, (x.data.size // depth, depth))
-    products = Products(_times_transposed, depth, (-1,))
+    products = Products(_times_transposed, depth, [(-1,)])
     return summed(call, products, (x, weights, call.optional(2)), call.activation)
 
 
@@ -48,7 +48,7 @@ def _batch_matmul(call: Call) -> Truth:
         return np.asarray(x @ widened(y))
 
     summed_axis = -2 if adj_x else -1
-    products = Products(multiply, call[0].shape[summed_axis], (summed_axis,))
+    products = Products(multiply, call[0].shape[summed_axis], [(summed_axis,)])
     return summed(call, products, (call[0], call[1], None))
 
 
@@ -103,7 +103,9 @@ def _convolve_transposed(
 def _conv_2d(call: Call) -> Truth:
     shape = call[1].shape
     apply = partial(_convolve, windows=windows_of(call, shape[1:3]))
-    products = Products(apply, math.prod(shape[1:]), (1, 2, 3))
+    # A filter of one pixel makes a matrix product, in which each pixel may have its own scale.
+    groupings = [(1, 2, 3), (3,)] if shape[1:3] == (1, 1) else [(1, 2, 3)]
+    products = Products(apply, math.prod(shape[1:]), groupings)
     return summed(call, products, (call[0], call[1], call.optional(2)), call.activation)
 
 
@@ -111,7 +113,7 @@ def _conv_2d(call: Call) -> Truth:
 def _depthwise_conv_2d(call: Call) -> Truth:
     taps = call[1].shape[1:3]
     apply = partial(_convolve_depthwise, windows=windows_of(call, taps))
-    products = Products(apply, math.prod(taps), (1, 2, 3))
+    products = Products(apply, math.prod(taps), [(1, 2, 3)])
     return summed(call, products, (call[0], call[1], call.optional(2)), call.activation)
 
 
@@ -120,7 +122,7 @@ def _transpose_conv(call: Call) -> Truth:
     shape, sizes = call[1].shape, call[0].data[1:3].tolist()
     windows = windows_of(call, shape[1:3], dilated=False)
     apply = partial(_convolve_transposed, windows=windows, sizes=sizes)
-    products = Products(apply, math.prod(shape[1:]), (1, 2, 3))
+    products = Products(apply, math.prod(shape[1:]), [(1, 2, 3)])
     return summed(call, products, (call[2], call[1], call.optional(3)), call.activation)
 
 
@@ -132,7 +134,7 @@ def _conv_3d(call: Call) -> Truth:
     def apply(image: Array, filters: Array) -> Array:
         return _convolve(image, np.moveaxis(filters, 4, 0), windows)
 
-    products = Products(apply, math.prod(call[1].shape[:4]), (1, 2, 3, 4))
+    products = Products(apply, math.prod(call[1].shape[:4]), [(1, 2, 3, 4)])
     return summed(call, products, (call[0], call[1], call.optional(2)), call.activation)
 
 
@@ -145,5 +147,5 @@ def _conv_3d_transpose(call: Call) -> Truth:
     def apply(image: Array, filters: Array) -> Array:
         return _convolve_transposed(image, np.moveaxis(filters, 3, 0), windows, sizes)
 
-    products = Products(apply, math.prod(shape[:3]) * shape[4], (1, 2, 3, 4))
+    products = Products(apply, math.prod(shape[:3]) * shape[4], [(1, 2, 3, 4)])
     return summed(call, products, (call[2], call[1], call.optional(3)), call.activation)

@@ -1,18 +1,17 @@
 """The bounds of sums of products, in every form, for matrix products and convolutions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from conformance.elements import Array
 from conformance.evaluator.call import Call, Operand, spread
-from conformance.evaluator.rounding import TINY, roundings, stored, sum_error, why_summed
+from conformance.evaluator.dynamic_range import dynamic_error
+from conformance.evaluator.rounding import TINY, stored, sum_error, why_summed
 from conformance.evaluator.truth import Truth, Uncovered
 
 _ACCUMULATOR = 2.0**31
-# A quotient of up to 255 is rounded four times before it is made a whole number.
-_NEAR_TIE = 256 * roundings(8)
 _DYNAMIC = (
     " A kernel may first round the input to 8 bits, either symmetrically or over its range, and "
     "the bound holds the effect of both."
@@ -26,8 +25,8 @@ class Products:
     apply: Callable[[Array, Array], Array]
     """Takes the input in float64, and the weights in any type."""
     terms: int
-    shared_axes: tuple[int, ...]
-    """The input's axes along which dynamic quantization keeps one scale."""
+    groupings: Sequence[tuple[int, ...]]
+    """The input's axes along which dynamic quantization may keep one scale, the widest first."""
 
 
 def summed(
@@ -106,28 +105,8 @@ def _float_error(
         return error, np.isinf(error), why_summed(terms)
     # Rounding to a step at most doubles a term. Two scales are rounded, and multiplied in.
     error = sum_error(terms + 4, 2 * magnitudes) + terms * 2**15 * TINY
-    if x.doubt is None:
-        error += _quantization_error(x.real, products.shared_axes, apply)
-    else:
-        largest = (sizes + x.error_or_zero).max(products.shared_axes, keepdims=True, initial=0)
-        error += apply(np.broadcast_to(half_step(largest), sizes.shape), absolute=True)
+    error += dynamic_error(x.real, x.error, products.groupings, apply)
     return error, ~np.isfinite(error), why_summed(terms) + _DYNAMIC
-
-
-def half_step(largest: Array) -> Array:
-    """The most that dynamic quantization moves a number, among others no larger than this."""
-    return np.asarray(largest * (0.5 + _NEAR_TIE) / 127)
-
-
-def _quantization_error(x: Array, axes: tuple[int, ...], apply: _Scaled) -> Array:
-    low, high = x.min(axes, keepdims=True, initial=0), x.max(axes, keepdims=True, initial=0)
-    worst, ties = np.zeros(()), np.zeros(x.shape)
-    for step in (np.maximum(high, -low) / 127, (high - low) / 255):
-        quotients = x / np.where(step == 0, 1, step)
-        moves = np.rint(quotients) - quotients
-        worst = np.maximum(worst, np.abs(apply(moves * step)))
-        ties = np.maximum(ties, (np.abs(moves) > 0.5 - _NEAR_TIE) * step)
-    return worst + apply(ties, absolute=True) if ties.any() else worst
 
 
 def _carried(products: Products, x: Operand, weights: Operand, apply: _Scaled) -> Array:

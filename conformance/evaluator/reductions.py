@@ -1,6 +1,7 @@
 """Operators that combine the elements along some axes."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -56,27 +57,30 @@ def _sum(call: Call) -> Truth:
     return truth.unsettled_at(np.isinf(error) | (not divisor))
 
 
-def product_is_unsafe(sizes: Array, axes: tuple[int, ...], keep: bool = False) -> Array:
+def product_is_unsafe(sizes: Array, product: Callable[[Array], Array]) -> Array:
     """Whether some order of multiplying these leaves float32's normal range."""
-    large = np.maximum(sizes, 1).prod(axes, keepdims=keep)
-    small = np.where(sizes == 0, 1, np.minimum(sizes, 1)).prod(axes, keepdims=keep)
+    large = product(np.maximum(sizes, 1))
+    small = product(np.where(sizes == 0, 1, np.minimum(sizes, 1)))
     return np.asarray(~((large < LARGEST / 2) & (small > 2 * TINY)))
 
 
 @meaning("REDUCE_PROD", carry=Carry.OWN)
 def _product(call: Call) -> Truth:
-    x, axes, keep = call[0], _axes(call), call.option("keep_dims")
+    x, axes = call[0], _axes(call)
     if x.quantized:
         raise Uncovered("a quantized product is rounded after each factor, by no stated rule")
-    real, sizes = np.asarray(x.real.prod(axes, keepdims=keep)), np.abs(x.real)
-    carried = (sizes + x.error_or_zero).prod(axes, keepdims=keep) - sizes.prod(axes, keepdims=keep)
+
+    def product(factors: Array) -> Array:
+        return np.asarray(factors.prod(axes, keepdims=call.option("keep_dims")))
+
+    real, sizes = product(x.real), np.abs(x.real)
+    carried = product(sizes + x.error_or_zero) - product(sizes)
     if x.whole:
-        exact = x.data.prod(axes, np.int64, keepdims=keep)
-        return counted(call.output, exact, real).unsettled_at(carried > 0)
+        return counted(call.output, product(x.data), real).unsettled_at(carried > 0)
     terms = math.prod(x.shape[axis] for axis in axes)
     error = roundings(terms) * np.abs(real) + carried
-    truth = stored(call.output, real, error, f"Each of {terms} factors takes one rounding.")
-    return truth.unsettled_at(product_is_unsafe(sizes, axes, keep))
+    truth = stored(call.output, real, error, f"Each of {terms} factors is rounded once.")
+    return truth.unsettled_at(product_is_unsafe(sizes, product))
 
 
 @meaning("REDUCE_MAX", "REDUCE_MIN")

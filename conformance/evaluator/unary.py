@@ -30,6 +30,8 @@ _ROOTS_AND_LOG: dict[str, Function] = {
 _TABLE_SEGMENTS = 512
 # In steps of 2^-15: from interpolating a table of step 1/24, and from rescaling its argument.
 _SIGMOID_TABLE_ERRORS = {"LOGISTIC": 2, "TANH": 5}
+FIXED_POINT_ERRORS = {"LOGISTIC": 7 * 2.0**-15, "TANH": 12 * 2.0**-15}
+"""The worst, over all 65,536 inputs, of the 16-bit fixed-point functions that the kernels use."""
 
 
 def logistic(x: Array) -> Array:
@@ -82,6 +84,9 @@ def _hard_swish(call: Call) -> Truth:
 def _sigmoid(call: Call) -> Truth:
     name = call.operator.name
     real = logistic(call[0].real) if name == "LOGISTIC" else np.tanh(call[0].real)
+    if call[0].dtype == "int16" and round(math.log2(call[0].scale), 3) in (-12, -11):
+        why = "With a scale of 2^-12 or 2^-11, a kernel may work in 16-bit fixed point throughout."
+        return stored(call.output, real, FIXED_POINT_ERRORS[name], why)
     if call[0].dtype == "int16":
         why = "A table with a step of 1/24 is interpolated, at an argument rescaled with 15 bits."
         return stored(call.output, real, _SIGMOID_TABLE_ERRORS[name] * 2.0**-15, why)

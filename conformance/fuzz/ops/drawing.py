@@ -52,6 +52,8 @@ class Draw(Tape):
         self.graphs = [self.graph]
         """A recipe appends the subgraphs that its operator runs."""
         self.invokes = 1
+        self.intermediates: Sequence[Tensor] = ()
+        """Those of the next operator."""
         self.held: dict[Tensor, Array] = {}
         self._context = Context(self.graphs)
 
@@ -150,7 +152,8 @@ class Draw(Tape):
     ) -> list[Truth]:
         """Adds the recipe's operator, or another, and gives its outputs their true shapes."""
         name = operator or self.operator
-        added = self.graph.add(name, inputs, outputs, Options.of(name, **options))
+        table = Options.of(name, **options)
+        added = self.graph.add(name, inputs, outputs, table, intermediates=self.intermediates)
         truths = evaluate(added, [each and self.held.get(each) for each in inputs], self._context)
         for tensor, truth in zip(outputs, truths, strict=True):
             tensor.shape, self.held[tensor] = truth.shape, truth.nearest()

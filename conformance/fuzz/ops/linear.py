@@ -75,7 +75,9 @@ def _conv_2d(draw: Draw) -> None:
     depth = sliding.depth(draw, groups)
     channels = groups * (sliding.channels(draw, groups) if depth <= max(WIDTHS) else 2)
     x = draw.operand("input", (*sliding.image, groups * depth))
-    weights = draw_weights(draw, (channels, *sliding.filter, depth), 0, draw.flag())
+    # The dynamic-range kernel for groups takes only a scale for each channel.
+    per_channel = draw.flag() or (groups > 1 and not draw.quantized)
+    weights = draw_weights(draw, (channels, *sliding.filter, depth), 0, per_channel)
     inputs = [x, weights, draw_bias(draw, x, weights, channels)]
     _apply(draw, inputs, x, weights, **sliding.options, **sliding.dilations)
 

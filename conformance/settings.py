@@ -53,7 +53,6 @@ class Settings(BaseModel):
     """None stands for the bundled lists."""
     timeout: float = DEFAULT_TIMEOUT
     kernels: Kernels | None = None
-    xnnpack: bool | None = None
     heap_check: bool = False
     trace: bool = False
     shuffle: int | None = None
@@ -61,8 +60,6 @@ class Settings(BaseModel):
     """Where to keep large observed tensors; without it, the report has only their hashes."""
 
     def kernels_of(self, backend: BackendChoice) -> Kernels | None:
-        if self.xnnpack is not None:
-            return backend.kernels or ("xnnpack" if self.xnnpack else "builtin")
         return backend.kernels or self.kernels
 
     def rerun_arguments(self, backend: BackendChoice) -> list[str]:

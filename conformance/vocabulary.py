@@ -30,6 +30,7 @@ ReasonCode = Literal[
     "garbage",
     "driver-error",
     "not-run",
+    "other-model",
     # Of an unsupported case.
     "no-call",
     "no-route",
@@ -43,6 +44,9 @@ ReasonCode = Literal[
     "impossible",
 ]
 """Which check decided a result that is no pass."""
+
+RUNTIME_AREAS = ("operators", "probes")
+"""The areas of the bundled specs that are about what the runtime computes."""
 
 Kernels = Literal["xnnpack", "builtin", "reference"]
 KERNELS: tuple[Kernels, ...] = get_args(Kernels)

@@ -7,7 +7,7 @@ from conformance.engine.verdict import Verdict
 from conformance.spec import Step
 
 
-@dataclass(frozen=True)
+@dataclass
 class Computed:
     """It holds what came before the deciding step, too. The arrays are read-only."""
 
@@ -16,6 +16,8 @@ class Computed:
     calls: dict[Step, dict[str, Array]] = field(default_factory=dict)
     seconds: dict[Step, float] = field(default_factory=dict)
     """How long each timed step took."""
+    shapeless: bool = False
+    """The binding gave some result without a shape."""
     output: str = ""
     """What the driver printed, if it had to be stopped."""
 

@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from typing_extensions import assert_never
+
 from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
 from conformance.engine import leaks
-from conformance.engine.judge import Judge, check_message
-from conformance.engine.plan import Block, Exchange, FileChange, InexpressibleError, Item
-from conformance.engine.verdict import PASS, Decided, Mismatch, Verdict
+from conformance.engine.judge import Judge, check_refusal, wrongly_refused
+from conformance.engine.plan import Block, Exchange, FileChange, Item
+from conformance.engine.verdict import PASS, Decided, InexpressibleError, Mismatch, Verdict
 from conformance.protocol.replies import GarbageError, Reply
 from conformance.protocol.requests import Message
-from conformance.spec import Step
+from conformance.spec import Step, actions
 from conformance.spec.expectations import must_succeed
 
 _END: Message = {"op": "end"}
@@ -24,22 +26,26 @@ _BATCH = 64
 class _Refusal(Exception):
     """Ends an attempt."""
 
+    def __init__(self, reply: Reply) -> None:
+        self.reply = reply
+
 
 class Execution:
     """One run of one case, which may come in parts: `begin` and `finish` each in turn."""
 
     def __init__(self, process: DriverProcess, judge: Judge, timeout: float, scratch: Path) -> None:
         self.process, self.judge, self.timeout, self.scratch = process, judge, timeout, scratch
-        self.seconds: dict[Step, float] = {}
         self.queued: list[Exchange] = []
         self.awaited: deque[Exchange] = deque()
         self.rest: Sequence[Item] = ()
         self.in_attempt = self.is_last = self.end_sent = False
+        self.in_order = True
+        """Whether the process can be given more to do."""
 
     def begin(self, plan: Sequence[Item], *, is_last: bool) -> None:
         """Send the first requests, so that the driver works while the caller does."""
         for item in plan[:_BATCH]:
-            if not isinstance(item, Exchange) or item.checks[0].step.timed:
+            if not isinstance(item, Exchange) or item.step.timed or item.excuse:
                 break
             self.queued.append(item)
         self.rest, self.is_last = plan[len(self.queued) :], is_last
@@ -47,53 +53,68 @@ class Execution:
         self.send(*([_END] if self.end_sent else []))
 
     def finish(self, survives: Callable[[Verdict], bool]) -> Verdict:
-        """The process can be used again only after a pass, or a verdict that it `survives`."""
+        """The process is kept in order after a pass, and after a verdict that it `survives`."""
         try:
-            try:
-                self.run(self.rest)
-                if self.is_last:
-                    self.end()
-                else:
-                    self.settle()
-            except Decided as decided:
-                if not survives(decided.verdict):
-                    raise
-                self.abandon()
-                return decided.verdict
+            self.run(self.rest)
+            if self.is_last:
+                self.end()
+            else:
+                self.settle()
         except Decided as decided:
-            return decided.verdict
+            verdict = decided.verdict
+            self.in_order = False
+            return self.abandon(verdict) if survives(verdict) else verdict
+        finally:
+            self.rest = ()
         return PASS
 
     def run(self, items: Iterable[Item]) -> None:
         for item in items:
-            if isinstance(item, Exchange) and item.checks[0].step.timed:
-                self.time(item)
-            elif isinstance(item, Exchange):
-                self.queued.append(item)
-                # In an attempt, each reply decides whether the next request is sent.
-                if self.in_attempt or len(self.queued) + len(self.awaited) >= _BATCH:
+            match item:
+                case Exchange():
+                    self.exchange(item)
+                case Block():
+                    self.block(item)
+                case FileChange():
                     self.settle()
-            elif isinstance(item, InexpressibleError):
-                raise Decided("unsupported", item.step, str(item))
-            elif isinstance(item, FileChange):
-                self.settle()
-                item.make()
-            else:
-                getattr(self, item.step.verb)(item)
+                    item.make()
+                case InexpressibleError():
+                    self.settle()
+                    raise item
+                case _:
+                    assert_never(item)
+
+    def exchange(self, exchange: Exchange) -> None:
+        if exchange.step.timed:
+            self.time(exchange)
+            return
+        self.queued.append(exchange)
+        # What follows a refusal that is allowed to end the attempt, or the case, must not be sent.
+        may_end = self.in_attempt or exchange.excuse is not None
+        if may_end or len(self.queued) + len(self.awaited) >= _BATCH:
+            self.settle()
+
+    def block(self, block: Block) -> None:
+        match block.action:
+            case actions.Attempt():
+                self.attempt(block)
+            case actions.Repeat(times=times):
+                for _ in range(times):
+                    self.run(block.items)
+            case actions.Leak():
+                self.leak(block, block.action)
+            case _:
+                assert_never(block.action)
 
     def time(self, exchange: Exchange) -> None:
         """The driver's own figure leaves out the round trip, but released drivers give none."""
         self.settle()
-        step, started = exchange.checks[0].step, time.perf_counter()
+        step, started = exchange.step, time.perf_counter()
         self.process.send([exchange.request])
         reply = self.receive(step)
         elapsed = time.perf_counter() - started
         self.take(exchange, reply)
-        self.seconds[step] = elapsed if reply.seconds is None else reply.seconds
-
-    def repeat(self, block: Block) -> None:
-        for _ in range(block.step.action.times):
-            self.run(block.items)
+        self.judge.kept.seconds[step] = elapsed if reply.seconds is None else reply.seconds
 
     def attempt(self, block: Block) -> None:
         self.settle()
@@ -101,16 +122,17 @@ class Execution:
         try:
             self.run(block.items)
         except _Refusal as refusal:
-            check_message(block.step, str(refusal))
+            check_refusal(block.step, refusal.reply)
         else:
             if not must_succeed(block.step.expect):
-                mismatch = Mismatch("every step was accepted", block.step.expect_text, "accepted")
+                expected = block.step.expect_text
+                mismatch = Mismatch("accepted", "every step was accepted", expected, "accepted")
                 raise Decided("fail", block.step, mismatch, "wrongly accepted")
         finally:
             self.in_attempt = outer
 
-    def leak(self, block: Block) -> None:
-        cycles = range(block.step.action.cycles)
+    def leak(self, block: Block, action: actions.Leak) -> None:
+        cycles = range(action.cycles)
 
         def collect_and_measure() -> leaks.Usage:
             self.process.send([{"op": "collect"}])
@@ -129,7 +151,7 @@ class Execution:
                 self.drop_files(self.require_ok(block.step))
             return collect_and_measure()
 
-        if found := leaks.find_leak(block, window, control):
+        if found := leaks.find_leak(action, window, control):
             raise Decided("fail", block.step, found, "leak")
 
     def send(self, *also: Message) -> None:
@@ -142,16 +164,16 @@ class Execution:
         self.send(*also)
         while self.awaited:
             exchange = self.awaited.popleft()
-            self.take(exchange, self.receive(exchange.checks[0].step))
+            self.take(exchange, self.receive(exchange.step))
 
     def take(self, exchange: Exchange, reply: Reply) -> None:
         try:
             self.judge.judge(exchange, reply, self.in_attempt)
         except GarbageError as error:
-            raise _garbage(exchange.checks[0].step, error) from None
+            raise _garbage(exchange.step, error) from None
         self.drop_files(reply)
         if self.in_attempt and reply.status == "refused":
-            raise _Refusal(reply.message)
+            raise _Refusal(reply)
 
     def end(self) -> None:
         closing = [] if self.end_sent else [_END]
@@ -159,33 +181,39 @@ class Execution:
         self.settle(*closing)
         self.require_ok(None)
 
-    def abandon(self) -> None:
+    def abandon(self, verdict: Verdict) -> Verdict:
         """Take the replies still due after the deciding step, so that the process can go on."""
-        if not self.end_sent:
-            self.process.send([_END])
-        for exchange in self.awaited:
-            self.receive(exchange.checks[0].step)
-        self.require_ok(None)
+        try:
+            if not self.end_sent:
+                self.process.send([_END])
+            for exchange in self.awaited:
+                self.receive(exchange.step)
+            self.require_ok(None)
+        except Decided as later:
+            # The first failure decides, but a case is unsupported only if it ends cleanly.
+            return verdict if verdict.failed else later.verdict
+        self.in_order = True
+        return verdict
 
     def receive(self, step: Step | None) -> Reply:
         when = "" if step else ", while closing what the case left open"
         try:
             return self.process.receive(self.timeout)
         except DriverExitError as error:
-            raise Decided("crash", step, f"{error}{when}") from None
+            mismatch = Mismatch("exit", f"{error}{when}")
+            raise Decided("crash", step, mismatch) from None
         except DriverTimeoutError as error:
-            raise Decided("timeout", step, f"{error}{when}") from None
+            raise Decided("timeout", step, Mismatch("no-reply", f"{error}{when}")) from None
         except GarbageError as error:
             raise _garbage(step, error) from None
 
     def require_ok(self, step: Step | None) -> Reply:
         reply = self.receive(step)
         if reply.status == "refused" and step is None:
-            mismatch = Mismatch("closing was refused", "success", f"refused: {reply.message}")
-            raise Decided("fail", None, mismatch, "wrongly refused")
+            raise wrongly_refused(None, reply)
         if reply.status != "ok":
             cause = f"a request that every driver must answer gave {reply.status}: {reply.message}"
-            raise Decided("error", step, cause)
+            raise Decided("error", step, Mismatch("driver-error", cause))
         return reply
 
     def drop_files(self, reply: Reply) -> None:
@@ -197,4 +225,4 @@ class Execution:
 
 
 def _garbage(step: Step | None, error: GarbageError) -> Decided:
-    return Decided("error", step, f"garbage reply: {error}")
+    return Decided("error", step, Mismatch("garbage", f"garbage reply: {error}"))

@@ -1,35 +1,25 @@
 """Holding each reply against its step's expectation."""
 
-import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from conformance.elements import Array
+from conformance.engine.computed import Computed
+from conformance.engine.field_match import Fields, fields_mismatch, reply_fields, version_mismatch
 from conformance.engine.plan import Check, Exchange, Reading
 from conformance.engine.received import Received, receive_tensor
 from conformance.engine.tensor_match import as_array, tensor_mismatch
-from conformance.engine.verdict import Decided, Mismatch
+from conformance.engine.verdict import PASS, Decided, InexpressibleError, Mismatch
 from conformance.protocol.framing import GUARD_BYTE
 from conformance.protocol.replies import GarbageError, Reply, WireTensor
 from conformance.protocol.tensors import from_base64
 from conformance.results.model import Observation
-from conformance.spec import Step
+from conformance.spec import Step, actions
 from conformance.spec import expectations as expect
 from conformance.spec.data import ExpectedTensor
-from conformance.spec.text import flow_text
-from conformance.vocabulary import POOR_MESSAGE, ROUTE_GROUPS, FailureKind, Route
+from conformance.vocabulary import ROUTE_GROUPS, FailureKind, Route
 
 _KEPT_MESSAGE = 2000
-_FIELD_KEYS = {
-    "version": ("version",),
-    "counts": ("inputs", "outputs"),
-    "find": ("position",),
-    "info": ("info",),
-    "signatures": ("signatures",),
-}
 
 
 class Judge:
@@ -38,54 +28,54 @@ class Judge:
     def __init__(self, route: Route, scratch: Path, tensor_folder: Path | None) -> None:
         self._raw = route in ROUTE_GROUPS["raw"]
         self._scratch, self._tensor_folder = scratch, tensor_folder
-        self._quantization: dict[tuple[str, object], tuple[float, int]] = {}
+        self._quantization: dict[object, tuple[float, int]] = {}
         self.observations: dict[int, Observation] = {}
-        self.reads: dict[Step, Array] = {}
-        self.calls: dict[Step, dict[str, Array]] = {}
+        self.kept = Computed(PASS)
 
     def judge(self, exchange: Exchange, reply: Reply, in_attempt: bool) -> None:
-        step = exchange.checks[0].step
-        if reply.status == "unsupported" or reply.status == "error":
-            raise Decided(reply.status, step, reply.message[:_KEPT_MESSAGE] or reply.status)
+        step = exchange.step
+        if reply.status == "unsupported":
+            raise InexpressibleError(reply.message[:_KEPT_MESSAGE] or reply.status, step)
+        if reply.status == "error":
+            message = reply.message[:_KEPT_MESSAGE] or reply.status
+            raise Decided("error", step, Mismatch("driver-error", message))
         _check_guards(step, reply)
         if reply.status == "refused":
-            self._refused(step, reply.message[:_KEPT_MESSAGE], in_attempt)
+            self._refused(exchange, reply, in_attempt)
         else:
+            if exchange.request["op"] == "run":
+                _check_asked(exchange, reply)
             for check in exchange.checks:
                 self._accepted(check, reply, in_attempt)
 
-    def _refused(self, step: Step, message: str, in_attempt: bool) -> None:
+    def _refused(self, exchange: Exchange, reply: Reply, in_attempt: bool) -> None:
+        step, message = exchange.step, reply.message[:_KEPT_MESSAGE]
         self.observations[step.number] = Observation(
             step=step.number, refused=True, message=message
         )
+        if exchange.excuse:
+            raise Decided("unsupported", step, replace(exchange.excuse, refusal=message))
         if not expect.must_succeed(step.expect):
-            check_message(step, message)
+            check_refusal(step, reply)
         elif not in_attempt:
-            mismatch = Mismatch(
-                f"{step.verb} was refused",
-                _expected(step),
-                f"refused: {message}",
-                code="refused",
-                refusal=message,
-            )
-            raise Decided("fail", step, mismatch, "wrongly refused")
+            raise wrongly_refused(step, reply)
 
     def _accepted(self, check: Check, reply: Reply, in_attempt: bool) -> None:
         step = check.step
         if step.expect is expect.SUCCEEDS:
             return
+        if isinstance(step.expect[0], expect.Keep):
+            self._keep(check, step.expect[0], self._tensors(check, reply))
+            return
         options = [option for option in step.expect if not isinstance(option, expect.Refused)]
         if not options:
-            mismatch = Mismatch(f"{step.verb} was accepted", _expected(step), "accepted")
+            message = f"{step.verb} was accepted"
+            mismatch = Mismatch("accepted", message, _expected(step), "accepted")
             raise Decided("fail", step, mismatch, "wrongly accepted")
 
-        fields, tensors = _fields(step.verb, reply), self._tensors(check, reply)
-        if isinstance(options[0], expect.Keep):
-            self._keep(check, options[0], tensors)
-            return
+        fields, tensors = reply_fields(step.action, reply), self._tensors(check, reply)
         if "scale" in fields and "zero_point" in fields:
-            key = step.action.on, step.action.target
-            self._quantization[key] = fields["scale"], fields["zero_point"]
+            self._quantization[_tensor_key(step)] = fields["scale"], fields["zero_point"]
         if _leaves_room(step):
             kept = [got.observed(name, self._tensor_folder) for name, got in tensors.items()]
             self.observations[step.number] = Observation(
@@ -93,7 +83,7 @@ class Judge:
             )
 
         mismatches = [self._mismatch(step, option, fields, tensors) for option in options]
-        if None not in mismatches:
+        if all(mismatches):
             could_refuse = in_attempt or len(options) < len(step.expect)
             kind: FailureKind = "wrongly accepted" if could_refuse else "wrong value"
             raise Decided("fail", step, next(filter(None, mismatches)), kind)
@@ -101,22 +91,23 @@ class Judge:
     def _keep(self, check: Check, keep: expect.Keep, tensors: dict[str, Received]) -> None:
         step, arrays = check.step, {}
         for name in check.readings:
-            if name not in tensors:
-                raise Decided("fail", step, f"output {name!r} is missing", "wrong value")
-            found = as_array(tensors[name], keep.shape)
+            found = (
+                as_array(tensors[name], keep.shape) if name in tensors else _missing(name, tensors)
+            )
             if isinstance(found, Mismatch):
                 raise Decided("fail", step, found, "wrong value")
             arrays[name] = found
-        if step.verb == "call":
-            self.calls[step] = arrays
+            self.kept.shapeless |= tensors[name].shape is None
+        if isinstance(step.action, actions.Call):
+            self.kept.calls[step] = arrays
         else:
-            self.reads[step] = arrays[""]
+            self.kept.reads[step] = arrays[""]
 
     def _tensors(self, check: Check, reply: Reply) -> dict[str, Received]:
         wires: Mapping[str, WireTensor] | None
-        if check.step.verb == "call":
+        if isinstance(check.step.action, actions.Call):
             wires = reply.named
-        elif check.step.verb == "run":
+        elif isinstance(check.step.action, actions.Run):
             wires = (
                 None if reply.tensors is None else {str(i): t for i, t in enumerate(reply.tensors)}
             )
@@ -138,32 +129,41 @@ class Judge:
     def _mismatch(
         self,
         step: Step,
-        option: expect.Alternative,
-        fields: dict[str, Any],
+        option: expect.Accepted | expect.Observe | expect.Keep | expect.Written,
+        fields: Fields,
         tensors: dict[str, Received],
     ) -> Mismatch | None:
-        if isinstance(option, expect.Accepted | expect.Observe):
-            return None
-        if isinstance(option, ExpectedTensor):
-            key = (step.action.on, step.action.target) if option.dequantized else None
-            return _tensors_mismatch({"": option}, tensors, key and self._quantization.get(key))
-        if isinstance(option, expect.Outputs):
-            return _tensors_mismatch({str(i): t for i, t in enumerate(option.outputs)}, tensors)
-        if isinstance(option, expect.NamedOutputs):
-            return _tensors_mismatch(option.outputs, tensors)
-        if isinstance(option, expect.ExpectedVersion):
-            matches = re.search(option.matches, fields["version"])
-            return (
-                None
-                if matches
-                else Mismatch("the version differs", option.matches, fields["version"])
-            )
-        return _fields_mismatch(step, option.model_dump(exclude_unset=True), fields)
+        match option:
+            case ExpectedTensor():
+                key = _tensor_key(step) if option.dequantized else None
+                return _tensors_mismatch({"": option}, tensors, self._quantization.get(key))
+            case expect.Accepted() | expect.Observe() | expect.Keep():
+                return None
+            case expect.Outputs():
+                return _tensors_mismatch({str(i): t for i, t in enumerate(option.outputs)}, tensors)
+            case expect.NamedOutputs():
+                return _tensors_mismatch(option.outputs, tensors)
+            case expect.ExpectedVersion():
+                return version_mismatch(option, fields)
+            case _:
+                return fields_mismatch(step, option, fields)
 
 
-def check_message(step: Step, message: str) -> None:
-    """A refusal's message must hold what one of the step's alternatives asks of it."""
-    folded, missing = message.casefold(), []
+def wrongly_refused(step: Step | None, reply: Reply) -> Decided:
+    """Without a step, it was the closing of what the case left open."""
+    refusal = reply.message[:_KEPT_MESSAGE]
+    message, expected = f"{step.verb if step else 'closing'} was refused", _expected(step)
+    mismatch = Mismatch("refused", message, expected, f"refused: {refusal}", refusal=refusal)
+    return Decided("fail", step, mismatch, "wrongly refused")
+
+
+def check_refusal(step: Step, reply: Reply) -> None:
+    """It must be the binding's own, and hold what one of the step's alternatives asks of it."""
+    if reply.no_interpreter and expect.must_be_refused(step.expect):
+        cause = "a refused open leaves no object that a program could misuse"
+        raise InexpressibleError(cause, step, "impossible")
+    message = reply.message[:_KEPT_MESSAGE]
+    folded, missing = reply.message.casefold(), []
     for option in step.expect:
         if isinstance(option, expect.Observe):
             return
@@ -172,12 +172,18 @@ def check_message(step: Step, message: str) -> None:
             if not missing:
                 return
     if missing:
-        cause = f"{POOR_MESSAGE} {' or '.join(map(repr, missing[0]))}"
-        raise Decided("fail", step, Mismatch(cause, _expected(step), message), "wrong value")
+        cause = f"the message does not mention {' or '.join(map(repr, missing[0]))}"
+        mismatch = Mismatch("poor-message", cause, _expected(step), message, refusal=message)
+        raise Decided("fail", step, mismatch, "wrong value")
 
 
-def _expected(step: Step) -> str:
-    return step.expect_text or "success"
+def _expected(step: Step | None) -> str:
+    return (step and step.expect_text) or "success"
+
+
+def _tensor_key(step: Step) -> object:
+    assert isinstance(step.action, actions.OnTensor)
+    return step.action.on, step.action.target
 
 
 def _check_guards(step: Step, reply: Reply) -> None:
@@ -187,7 +193,20 @@ def _check_guards(step: Step, reply: Reply) -> None:
         raise GarbageError(f"guards: {error}") from None
     if changed := len(guards) - guards.count(GUARD_BYTE):
         cause = f"the binding overwrote {changed} bytes outside the caller's buffer"
-        raise Decided("fail", step, Mismatch(cause, _expected(step), reply.status), "corruption")
+        mismatch = Mismatch("guards", cause, _expected(step), reply.status)
+        raise Decided("fail", step, mismatch, "corruption")
+
+
+def _check_asked(exchange: Exchange, reply: Reply) -> None:
+    """A binding that returns all its outputs was never asked for one that the model lacks."""
+    if reply.tensors is None:
+        return
+    for check in exchange.checks:
+        for name, reading in check.readings.items():
+            part = int(name) if check.part is None else check.part
+            if not reading.exists and part >= len(reply.tensors):
+                cause = "the binding has no call that asks for an output by position"
+                raise InexpressibleError(cause, check.step)
 
 
 def _leaves_room(step: Step) -> bool:
@@ -200,32 +219,11 @@ def _leaves_room(step: Step) -> bool:
     )
 
 
-def _fields(verb: str, reply: Reply) -> dict[str, Any]:
-    if verb not in _FIELD_KEYS:
-        return {}
-    fields = reply.model_dump(include=set(_FIELD_KEYS[verb]), exclude_none=True)
-    if missing := [key for key in _FIELD_KEYS[verb] if key not in fields]:
-        raise GarbageError(f"the reply to {verb} has no {missing[0]!r}")
-    return dict(fields["info"]) if verb == "info" else fields
-
-
-def _fields_mismatch(step: Step, wanted: dict[str, Any], got: dict[str, Any]) -> Mismatch | None:
-    for key, value in wanted.items():
-        if key in got and _comparable(key, value) != _comparable(key, got[key]):
-            expected, observed = (flow_text({key: each}, brief=True) for each in (value, got[key]))
-            return Mismatch(f"{key} differs", expected, observed)
-    if missing := [key for key in wanted if key not in got]:
-        raise Decided("unsupported", step, f"the binding has no call for {', '.join(missing)}")
-    return None
-
-
-def _comparable(key: str, value: Any) -> Any:
-    if key in ("scale", "scales"):
-        with np.errstate(over="ignore"):
-            return np.array(value, np.float32).tolist()
-    if key == "signatures":
-        return {k: {side: sorted(names) for side, names in s.items()} for k, s in value.items()}
-    return value
+def _missing(name: str, got: Mapping[str, Received]) -> Mismatch:
+    message = f"output {name!r} is missing" if name else "the output is missing"
+    return Mismatch(
+        "missing-output", message, name, ", ".join(got) or "no outputs", subject=name or None
+    )
 
 
 def _tensors_mismatch(
@@ -235,8 +233,9 @@ def _tensors_mismatch(
 ) -> Mismatch | None:
     for name, tensor in wanted.items():
         if name not in got:
-            return Mismatch(f"output {name!r} is missing", name, ", ".join(got) or "no outputs")
+            return _missing(name, got)
         if found := tensor_mismatch(tensor, got[name], quantization):
-            message = f"output {name}: {found.message}" if name else found.message
-            return Mismatch(message, found.expected, found.observed, found.difference)
+            if name:
+                return replace(found, message=f"output {name}: {found.message}", subject=name)
+            return found
     return None

@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 
 import psutil
 
 from conformance.engine.plan import Block, Exchange, Item
 from conformance.engine.verdict import Mismatch
 from conformance.protocol.requests import Message
+from conformance.spec import actions
 
 WINDOWS = 4
 
@@ -30,14 +30,14 @@ def measure(family: Sequence[psutil.Process]) -> Usage:
 
 
 def find_leak(
-    block: Block, window: Callable[[], Usage], control: Callable[[], Usage]
+    leak: actions.Leak, window: Callable[[], Usage], control: Callable[[], Usage]
 ) -> Mismatch | None:
     """`window` and `control` each run one window's cycles, collect, and measure.
 
     Heaps and caches grow for a while and then level off; only a leak grows in every window.
     """
-    cycles = block.step.action.cycles
-    allowed = {"bytes": block.step.action.bytes / 2, "open files": 0.5, "threads": 0.5}
+    cycles = leak.cycles
+    allowed = {"bytes": leak.bytes / 2, "open files": 0.5, "threads": 0.5}
     least = dict.fromkeys(allowed, float("inf"))
     before = window()
     for _ in range(WINDOWS):
@@ -53,9 +53,11 @@ def find_leak(
         if beyond_control >= allowed[key]:
             left = f"{beyond_control:,.0f} {key}"
             return Mismatch(
+                "leak",
                 f"each cycle leaves {key} behind",
                 f"under {allowed[key]:,.1f} {key} a cycle",
                 f"at least {left} a cycle, in each of {WINDOWS} windows of {cycles} cycles",
+                subject=key,
             )
     return None
 
@@ -64,13 +66,13 @@ def control_requests(items: Sequence[Item]) -> Iterator[Message]:
     """One cycle's buffers, sent past the binding: what the driver itself costs."""
     for item in items:
         if isinstance(item, Block):
-            yield from list(control_requests(item.items)) * getattr(item.step.action, "times", 1)
+            yield from list(control_requests(item.items)) * actions.rounds(item.action)
         elif isinstance(item, Exchange):
             for buffer in _buffers(item.request):
                 yield {"op": "echo", "buffer": _without(buffer, "layout", "hold")}
 
 
-def _buffers(value: Any) -> Iterator[Message]:
+def _buffers(value: object) -> Iterator[Message]:
     if isinstance(value, dict) and isinstance(value.get("dtype"), str) and "shape" in value:
         yield value
     elif isinstance(value, dict | list):

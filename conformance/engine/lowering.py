@@ -5,21 +5,23 @@ follow it. A write or read that may be refused gets a run to itself, so that the
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import takewhile
 
 import numpy as np
+from typing_extensions import assert_never
 
 from conformance.elements import buffer_type, numpy_type
-from conformance.engine.plan import Check, Exchange, InexpressibleError
+from conformance.engine.plan import Check, Exchange
 from conformance.engine.requests import Translator
+from conformance.engine.verdict import InexpressibleError
 from conformance.protocol.requests import Message
 from conformance.protocol.tensors import encode_tensor
-from conformance.spec import Step
+from conformance.spec import Step, actions
 from conformance.spec.expectations import must_succeed
 
 Inputs = dict[int, Message]
+_Read = tuple[Step, actions.Read]
 
 
 class RunLowering:
@@ -29,16 +31,27 @@ class RunLowering:
         self._invoked: set[str] = set()
         self._taken_in: set[Step] = set()
 
-    def lower(self, step: Step, later: Sequence[Step], in_attempt: bool) -> list[Exchange]:
+    def lower(
+        self,
+        step: Step,
+        action: actions.Write | actions.Invoke | actions.Read,
+        later: Iterator[Step],
+        in_attempt: bool,
+    ) -> list[Exchange]:
         """`later` is the rest of the step's block."""
         if step in self._taken_in:
+            self._taken_in.remove(step)
             return []
-        # Steps on no interpreter, such as `scribble`, and blocks may bear on any.
-        name = step.action.on
-        following = (other for other in later if getattr(other.action, "on", name) == name)
-        if step.verb == "write":
-            return self._write(step, following, in_attempt)
-        return [self._invoke(step, following) if step.verb == "invoke" else self._read(step)]
+        following = (other for other in later if _bears_on(other, action.on))
+        match action:
+            case actions.Write():
+                return self._write(step, action, following, in_attempt)
+            case actions.Invoke():
+                return [self._invoke(step, action.on, following)]
+            case actions.Read():
+                return [self._read(step, action)]
+            case _:
+                assert_never(action)
 
     def forget(self, name: str) -> None:
         """After an open or a resize, nothing is written and nothing can be read."""
@@ -56,11 +69,13 @@ class RunLowering:
                     del inputs[position]
                     self._invoked.discard(name)
 
-    def _write(self, step: Step, following: Iterator[Step], in_attempt: bool) -> list[Exchange]:
-        name, position = step.action.on, step.action.input
-        if position not in range(self._input_count(name)):
+    def _write(
+        self, step: Step, action: actions.Write, following: Iterator[Step], in_attempt: bool
+    ) -> list[Exchange]:
+        name, position = action.on, action.input
+        if position is None or position not in range(self._input_count(name)):
             raise InexpressibleError("run writes only the model's inputs, by position", step)
-        buffer = self._translator.buffer(step.action)
+        buffer = self._translator.buffer(action)
         next_verb = next((s.verb for s in following if s.verb not in ("write", "allocate")), None)
         if must_succeed(step.expect) and next_verb == "invoke":
             self._written[name][position] = buffer
@@ -68,35 +83,39 @@ class RunLowering:
             return []
         if must_succeed(step.expect) and not in_attempt:
             raise InexpressibleError("run cannot write without invoking", step)
-        self._require_stateless(step)
+        self._require_stateless(step, name)
         inputs = {**self._zeros(name), **self._written[name], position: buffer}
-        return [self._run(step, inputs, [], (Check(step),))]
+        return [self._run(step, name, inputs, [], (Check(step),))]
 
-    def _invoke(self, step: Step, following: Iterator[Step]) -> Exchange:
-        name, reads = step.action.on, dict[int, Step]()
+    def _invoke(self, step: Step, name: str, following: Iterator[Step]) -> Exchange:
+        reads: dict[int, _Read] = {}
         if must_succeed(step.expect):
             self._invoked.add(name)
-            for read in takewhile(self._is_good_read, following):
-                reads.setdefault(read.action.output, read)
-        self._taken_in.update(reads.values())
-        return self._run(step, self._written[name], list(reads.values()), (Check(step),))
+            for later in following:
+                read = later.action
+                if not (isinstance(read, actions.Read) and must_succeed(later.expect)):
+                    break
+                if read.output is None or read.dequantize:
+                    break
+                reads.setdefault(read.output, (later, read))
+        self._taken_in.update(later for later, _ in reads.values())
+        return self._run(step, name, self._written[name], list(reads.values()), (Check(step),))
 
-    def _read(self, step: Step) -> Exchange:
-        name = step.action.on
-        if step.action.output is None or step.action.dequantize or name not in self._invoked:
+    def _read(self, step: Step, action: actions.Read) -> Exchange:
+        name = action.on
+        if action.output is None or action.dequantize or name not in self._invoked:
             raise InexpressibleError("run reads only outputs, and only as it invokes", step)
-        self._require_stateless(step)
-        return self._run(step, self._written[name], [step], ())
+        self._require_stateless(step, name)
+        return self._run(step, name, self._written[name], [(step, action)], ())
 
     def _run(
-        self, step: Step, inputs: Inputs, reads: list[Step], checks: tuple[Check, ...]
+        self, step: Step, name: str, inputs: Inputs, reads: list[_Read], checks: tuple[Check, ...]
     ) -> Exchange:
-        name, translator = step.action.on, self._translator
+        translator = self._translator
         if len(inputs) < self._input_count(name):
             raise InexpressibleError("run cannot invoke without every input", step)
         outputs = []
-        for part, read in enumerate(reads):
-            action = read.action
+        for part, (read, action) in enumerate(reads):
             wanted, reading = translator.wanted_by(read, action)
             outputs.append({"position": action.output, **wanted})
             checks += (Check(read, {"": reading}, part),)
@@ -106,14 +125,6 @@ class RunLowering:
         ordered = [inputs[position] for position in sorted(inputs)]
         request = {"op": "run", "on": name, "route": translator.route}
         return Exchange(request | {"inputs": ordered, "outputs": outputs}, checks)
-
-    def _is_good_read(self, step: Step) -> bool:
-        return (
-            step.verb == "read"
-            and must_succeed(step.expect)
-            and step.action.output is not None
-            and not step.action.dequantize
-        )
 
     def _input_count(self, name: str) -> int:
         model = self._translator.model(name)
@@ -127,6 +138,11 @@ class RunLowering:
             zeros[position] = encode_tensor(array, self._translator.scratch)
         return zeros
 
-    def _require_stateless(self, step: Step) -> None:
-        if self._translator.model(step.action.on).stateful:
+    def _require_stateless(self, step: Step, name: str) -> None:
+        if self._translator.model(name).stateful:
             raise InexpressibleError("another run would change the model's state", step)
+
+
+def _bears_on(step: Step, name: str) -> bool:
+    """Steps on no interpreter, such as `scribble`, and blocks may bear on any."""
+    return not isinstance(step.action, actions.OnInterpreter) or step.action.on == name

@@ -1,14 +1,16 @@
 """The renamed, damaged and overwritten copies of models that a case asks for."""
 
+import hashlib
 import tempfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from conformance.engine.plan import FileChange
-from conformance.engine.verdict import Decided
+from conformance.engine.verdict import Decided, InexpressibleError, Mismatch
 from conformance.protocol.framing import GUARD_BYTE
-from conformance.spec import Step, actions
+from conformance.spec import Case, Step, actions
+from conformance.spec.case import walk
 
 
 class ModelFiles:
@@ -19,12 +21,11 @@ class ModelFiles:
         self._copies: dict[str, Path] = {}
         self.opened_from: dict[str, Path] = {}
 
-    def prepare(self, step: Step) -> list[FileChange]:
+    def prepare(self, step: Step, action: actions.Open) -> list[FileChange]:
         """Make the file for an `open`. One whose name is taken waits for its turn."""
-        action: actions.Open = step.action
         if action.copy_as in self._copies:
             self.opened_from[action.name] = file = self._copies[action.copy_as]
-            return [FileChange(partial(_replace, file, step))]
+            return [FileChange(partial(_replace, file, step, action))]
         file = action.model
         if action.copy_as or action.replace_with or action.truncate is not None:
             file = Path(tempfile.mkdtemp(dir=self._scratch), action.copy_as or file.name)
@@ -38,6 +39,27 @@ class ModelFiles:
         return FileChange(partial(_overwrite, self.opened_from[action.on], action.truncate))
 
 
+def check_hashes(case: Case) -> None:
+    """Expectations that were recorded with one model say nothing about another."""
+    for step in walk(case.steps):
+        if isinstance(action := step.action, actions.Open) and action.sha256:
+            found = file_hash(action.model)
+            if found != action.sha256:
+                message = (
+                    f"{action.model.name} is not the model that was recorded: its sha256 differs. "
+                    "Record again, or delete sha256 from the spec"
+                )
+                raise Decided("error", step, Mismatch("other-model", message, action.sha256, found))
+
+
+def file_hash(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
 def _make(file: Path, action: actions.Open) -> None:
     if action.replace_with == "folder":
         file.mkdir()
@@ -45,13 +67,15 @@ def _make(file: Path, action: actions.Open) -> None:
         file.write_bytes(action.model.read_bytes()[: action.truncate])
 
 
-def _replace(file: Path, step: Step) -> None:
+def _replace(file: Path, step: Step, action: actions.Open) -> None:
     """A new file under the old name: a runtime that mapped the old one keeps its content."""
     try:
         file.rmdir() if file.is_dir() else file.unlink(missing_ok=True)
     except PermissionError:
-        raise Decided("unsupported", step, "this system cannot replace a file in use") from None
-    _make(file, step.action)
+        raise InexpressibleError(
+            "this system cannot replace a file in use", step, "system"
+        ) from None
+    _make(file, action)
 
 
 def _overwrite(path: Path, truncate: bool) -> None:

@@ -3,16 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from conformance.engine.verdict import InexpressibleError, Mismatch
 from conformance.protocol.requests import Message
-from conformance.spec import Step
-
-
-class InexpressibleError(Exception):
-    """The binding has no way to take this step."""
-
-    def __init__(self, cause: str, step: Step | None = None) -> None:
-        super().__init__(cause)
-        self.step = step
+from conformance.spec import Step, actions
 
 
 @dataclass(frozen=True)
@@ -25,6 +18,8 @@ class Reading:
     """As the model declares it."""
     callers: bool = False
     """It is the caller's own buffer, whose shape says nothing about the binding."""
+    exists: bool = True
+    """False where the caller asks for an output that the model lacks."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +36,12 @@ class Exchange:
     request: Message
     checks: tuple[Check, ...]
     """The first one judges a refusal."""
+    excuse: Mismatch | None = None
+    """Why a refusal would make the case unsupported."""
+
+    @property
+    def step(self) -> Step:
+        return self.checks[0].step
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class FileChange:
 @dataclass(frozen=True)
 class Block:
     step: Step
+    action: actions.Block
     items: tuple["Item", ...]
 
 

@@ -1,7 +1,10 @@
 """Single steps to requests. The model's own flatbuffer says what a caller would know of it."""
 
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
+
+from typing_extensions import assert_never
 
 from conformance.elements import buffer_type
 from conformance.engine.model_files import ModelFiles
@@ -21,7 +24,7 @@ class Translator:
     """Translates the steps of one case in order, remembering what its names stand for."""
 
     def __init__(self, route: Route, scratch: Path, kernels: Kernels | None) -> None:
-        self.route, self.scratch, self.kernels = route, scratch, kernels
+        self.route, self.scratch, self._kernels = route, scratch, kernels
         self._models: dict[str, Path] = {}
         self.files = ModelFiles(scratch)
         self._handles: dict[str, TensorSummary | None] = {}
@@ -30,15 +33,56 @@ class Translator:
     def model(self, name: str) -> ModelSummary:
         return summarize(self._models[name])
 
-    def exchange(self, step: Step) -> Exchange:
-        request: Message = {"op": step.verb}
-        if isinstance(step.action, actions.OnInterpreter):
-            request["on"] = step.action.on
-        if isinstance(step.action, actions.OnTensor):
-            request["target"] = dict([step.action.target])
-        translate = getattr(self, f"_{step.verb}", None)
-        keys, readings = translate(step) if translate else ({}, {})
+    def kernels_of(self, action: actions.Open) -> Kernels | None:
+        return action.chosen_kernels or self._kernels
+
+    def exchange(self, step: Step, action: actions.Request) -> Exchange:
+        request: Message = {"op": action.verb}
+        if isinstance(action, actions.OnInterpreter):
+            request["on"] = action.on
+        if isinstance(action, actions.OnTensor):
+            request["target"] = dict([action.target])
+        keys, readings = self._translate(step, action)
         return Exchange(request | keys, (Check(step, readings),))
+
+    def _translate(self, step: Step, action: actions.Request) -> Translation:
+        match action:
+            case actions.Write():
+                return {"route": self.route, "buffer": self.buffer(action)}, {}
+            case actions.Read():
+                wanted, reading = self.wanted_by(step, action)
+                return {"route": self.route, **wanted}, {"": reading}
+            case actions.Open():
+                return self._open(action), {}
+            case actions.Allocate() | actions.Invoke() | actions.Reset() | actions.Close():
+                return {}, {}
+            case actions.Counts() | actions.Signatures() | actions.Version():
+                return {}, {}
+            case actions.Race() | actions.Collect():
+                return {}, {}
+            case actions.Resize():
+                return {"input": action.input, "shape": action.shape, "strict": action.strict}, {}
+            case actions.Info():
+                return {"fields": _fields_asked(step)}, {}
+            case actions.Find():
+                return {"side": action.side, "name": action.name}, {}
+            case actions.Handle():
+                self._handles[action.name] = self.tensor(action)
+                return {"name": action.name}, {}
+            case actions.Renew():
+                return {"side": action.side}, {}
+            case actions.Release():
+                return {"what": action.what}, {}
+            case actions.Recall():
+                return {"name": action.name}, {"": self._held.get(action.name, Reading("uint8"))}
+            case actions.Scribble():
+                return {"name": action.name}, {}
+            case actions.Run():
+                return self._run(action)
+            case actions.Call():
+                return self._call(action)
+            case _:
+                assert_never(action)
 
     def buffer(self, buffer: Buffer) -> Message:
         encoded = encode_tensor(buffer.array(), self.scratch)
@@ -55,9 +99,9 @@ class Translator:
     ) -> tuple[Message, Reading]:
         message = _given(into=into and self.buffer(into), hold=hold, dequantize=dequantize or None)
         if into:
-            reading = Reading(message["into"]["dtype"], callers=True)
+            reading = Reading(message["into"]["dtype"], callers=True, exists=tensor is not None)
         elif dequantize or tensor is None:
-            reading = Reading("float32")
+            reading = Reading("float32", exists=tensor is not None)
         else:
             reading = Reading(
                 buffer_type(tensor.dtype), tensor.quantization is not None, tensor.shape
@@ -81,10 +125,9 @@ class Translator:
         tensors = {"input": model.inputs, "output": model.outputs, "index": model.tensors}[kind]
         return tensors[which] if -len(tensors) <= which < len(tensors) else None
 
-    def _open(self, step: Step) -> Translation:
-        action: actions.Open = step.action
+    def _open(self, action: actions.Open) -> Message:
         self._models[action.name] = action.model
-        kernels = action.chosen_kernels or self.kernels
+        kernels = self.kernels_of(action)
         return _given(
             on=action.name,
             model=str(self.files.opened_from[action.name]),
@@ -94,57 +137,18 @@ class Translator:
             threads=action.threads,
             xnnpack=kernels and kernels == "xnnpack",
             reference_kernels=kernels == "reference" or None,
-        ), {}
+        )
 
-    def _release(self, step: Step) -> Translation:
-        return {"what": step.action.what}, {}
-
-    def _find(self, step: Step) -> Translation:
-        side = "output" if step.action.input is None else "input"
-        return {"side": side, "name": getattr(step.action, side)}, {}
-
-    def _handle(self, step: Step) -> Translation:
-        self._handles[step.action.name] = self.tensor(step.action)
-        return {"name": step.action.name}, {}
-
-    def _info(self, step: Step) -> Translation:
-        asked = {f for o in step.expect if isinstance(o, ExpectedInfo) for f in o.model_fields_set}
-        if any(isinstance(option, Observe) for option in step.expect):
-            # Some bindings reach the byte size only through the data, which may not be there.
-            asked = set(get_args(InfoField)) - {"nbytes"}
-        return {"fields": sorted(asked or ("name", "dtype", "shape"))}, {}
-
-    def _resize(self, step: Step) -> Translation:
-        action: actions.Resize = step.action
-        return {"input": action.input, "shape": action.shape, "strict": action.strict}, {}
-
-    def _write(self, step: Step) -> Translation:
-        return {"route": self.route, "buffer": self.buffer(step.action)}, {}
-
-    def _read(self, step: Step) -> Translation:
-        read: actions.Read = step.action
-        wanted, reading = self.wanted_by(step, read)
-        return {"route": self.route, **wanted}, {"": reading}
-
-    def _recall(self, step: Step) -> Translation:
-        return {"name": step.action.name}, {"": self._held.get(step.action.name, Reading("uint8"))}
-
-    def _scribble(self, step: Step) -> Translation:
-        return {"name": step.action.name}, {}
-
-    def _run(self, step: Step) -> Translation:
-        action: actions.Run = step.action
-        columns = self.model(action.on).outputs, action.into, action.hold
+    def _run(self, action: actions.Run) -> Translation:
+        rows = list(zip_longest(self.model(action.on).outputs, action.into, action.hold))
         outputs, readings = [], {}
-        for position in range(max(1, *map(len, columns))):
-            row: list[Any] = [c[position] if position < len(c) else None for c in columns]
-            wanted, readings[str(position)] = self.wanted(*row)
+        for position, (tensor, into, hold) in enumerate(rows or [(None, None, None)]):
+            wanted, readings[str(position)] = self.wanted(tensor, into, hold)
             outputs.append({"position": position, **wanted})
         inputs = [self.buffer(buffer) for buffer in action.inputs]
         return {"route": self.route, "inputs": inputs, "outputs": outputs}, readings
 
-    def _call(self, step: Step) -> Translation:
-        action: actions.Call = step.action
+    def _call(self, action: actions.Call) -> Translation:
         signature = self.model(action.on).signatures.get(action.key)
         outputs, readings = {}, {}
         for name, tensor in signature.outputs.items() if signature else ():
@@ -154,5 +158,14 @@ class Translator:
         return keys, readings
 
 
-def _given(**keys: Any) -> Message:
+def _fields_asked(step: Step) -> list[str]:
+    if any(isinstance(option, Observe) for option in step.expect):
+        # Some bindings reach the byte size only through the data, which may not be there.
+        return sorted(set(get_args(InfoField)) - {"nbytes"})
+    expected = [option for option in step.expect if isinstance(option, ExpectedInfo)]
+    asked = {field for option in expected for field in option.model_fields_set}
+    return sorted(asked or ("name", "dtype", "shape"))
+
+
+def _given(**keys: object) -> Message:
     return {key: value for key, value in keys.items() if value is not None}

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from importlib.metadata import version
 
+from conformance.engine.problems import untested, wrong_declarations
 from conformance.engine.session import Session
 from conformance.errors import ConformanceError
 from conformance.known import KnownFailures
-from conformance.paths import SPECS
-from conformance.results.model import CaseInfo, Incident, Report, Result, StepInfo
+from conformance.results.describing import describe_case
+from conformance.results.model import Incident, Report, Result
 from conformance.settings import Settings
 from conformance.spec import Case
-from conformance.spec.case import walk
 from conformance.spec.checking import unknown
 from conformance.vocabulary import LEVELS, Route
+
+__all__ = ["Suite", "check_case_ids", "describe_case", "is_chosen"]
 
 
 class Suite:
@@ -69,10 +71,13 @@ class Suite:
             results, key=lambda r: (labels.index(r.backend), order.get(r.id, len(order)), r.route)
         )
         ran = {result.id for result in ordered}
-        problems = [*map(str, self.known.stale(order)), *self._missing_capabilities()]
-        if complete:
-            judged = {result.backend for result in ordered if result.outcome != "unsupported"}
-            problems += [f"{label}: no case was judged" for label in labels if label not in judged]
+        problems = list(map(str, self.known.stale(order)))
+        for session in self.sessions:
+            label = session.choice.label
+            found = list(wrong_declarations(session))
+            if complete:
+                found += untested(session, [r for r in ordered if r.backend == label], cases)
+            problems += (f"{label}: {problem}" for problem in found)
         return Report(
             version=1,
             tool_version=version("tflite-conformance"),
@@ -83,12 +88,6 @@ class Suite:
             incidents=[*self.incidents, *other_incidents],
             problems=problems,
         )
-
-    def _missing_capabilities(self) -> Iterator[str]:
-        for session in self.sessions:
-            declared = {*session.driver.ops, *session.driver.routes, *session.driver.features}
-            if missing := [name for name in session.choice.requires if name not in declared]:
-                yield f"{session.choice.label}: required but not declared: {', '.join(missing)}"
 
 
 def is_chosen(case: Case, settings: Settings) -> bool:
@@ -102,24 +101,3 @@ def check_case_ids(cases: Sequence[Case], wanted: Iterable[str]) -> None:
     ids = [case.id for case in cases]
     for case_id in set(wanted).difference(ids):
         raise ConformanceError(unknown("case", case_id, ids).partition("; choose from")[0])
-
-
-def describe_case(case: Case) -> CaseInfo:
-    steps = [
-        StepInfo(
-            number=step.number,
-            depth=step.depth,
-            line=step.line,
-            verb=step.verb,
-            text=step.text,
-            expect=step.expect_text,
-        )
-        for step in walk(case.steps)
-    ]
-    return CaseInfo(
-        title=case.heading.title,
-        why=case.heading.why,
-        file=(case.path.relative_to(SPECS.parent) if case.bundled else case.path).as_posix(),
-        line=case.line,
-        steps=steps,
-    )

@@ -10,7 +10,6 @@ from conformance.engine.verdict import Mismatch
 from conformance.protocol.tensors import little_endian_bytes
 from conformance.results.model import Difference, DifferingElement
 from conformance.spec.data import ExpectedTensor, Tolerance
-from conformance.vocabulary import OTHER_ELEMENT_TYPE
 
 _SHOWN = 8
 # Tolerances are applied in float64, a piece at a time, so that large tensors need little memory.
@@ -25,23 +24,30 @@ def tensor_mismatch(
     try:
         wanted = expected.array(default)
     except ValueError as error:
-        return Mismatch(f"the result is {default}, and so cannot be as expected: {error}")
+        return Mismatch(
+            "element-type", f"the result is {default}, and so cannot be as expected: {error}"
+        )
     dtype = received.reading.dtype if expected.dequantized else type_name(wanted.dtype)
     if received.dtype not in (None, dtype):
-        return Mismatch(OTHER_ELEMENT_TYPE, dtype, received.dtype)
+        return Mismatch("element-type", "the element type differs", dtype, received.dtype)
     got = received.elements(dtype)
     if got is None:
-        return Mismatch(f"the result is not {dtype} elements", _brief(wanted), _size(received))
+        return Mismatch(
+            "element-type", f"the result is not {dtype} elements", _brief(wanted), _size(received)
+        )
     if expected.dequantized and quantization:
         got = np.float32(quantization[0]) * (got.astype(np.int64) - quantization[1]).astype("f4")
 
     if got.size != wanted.size:
         return Mismatch(
-            f"the result has {got.size} elements, not {wanted.size}", _brief(wanted), _brief(got)
+            "size",
+            f"the result has {got.size} elements, not {wanted.size}",
+            _brief(wanted),
+            _brief(got),
         )
     if received.shape not in (None, wanted.shape) and not expected.any_shape:
         return Mismatch(
-            "the shape differs", str(list(wanted.shape)), str(list(received.shape or ()))
+            "shape", "the shape differs", str(list(wanted.shape)), str(list(received.shape or ()))
         )
     return _element_mismatch(expected, wanted, got)
 
@@ -50,12 +56,16 @@ def as_array(received: Received, expected_shape: tuple[int, ...] | None) -> Arra
     """Where the binding gives no shape: the expected or the declared one if it fits, else flat."""
     dtype = received.reading.dtype
     if received.dtype not in (None, dtype):
-        return Mismatch(OTHER_ELEMENT_TYPE, dtype, received.dtype)
+        return Mismatch("element-type", "the element type differs", dtype, received.dtype)
     got = received.elements(dtype)
     if got is None:
-        return Mismatch(f"the result is not {dtype} elements", dtype, _size(received))
+        return Mismatch(
+            "element-type", f"the result is not {dtype} elements", dtype, _size(received)
+        )
     if received.shape is not None and math.prod(received.shape) != got.size:
-        return Mismatch(f"the result has {got.size} elements, but the shape {list(received.shape)}")
+        return Mismatch(
+            "shape", f"the result has {got.size} elements, but the shape {list(received.shape)}"
+        )
     for shape in received.shape, expected_shape, received.reading.shape:
         if shape is not None and math.prod(shape) == got.size and min(shape, default=0) >= 0:
             return got.reshape(shape)
@@ -87,6 +97,7 @@ def _element_mismatch(expected: ExpectedTensor, wanted: Array, got: Array) -> Mi
         for at in first
     ]
     return Mismatch(
+        "values",
         f"{count} of {got.size} elements differ, the first at {elements[0].index}: "
         f"expected {elements[0].expected}, observed {elements[0].observed}",
         _brief(wanted),

@@ -1,15 +1,15 @@
 """One run of one case on a driver process, from its plan to its verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from conformance.backends.supervisor import Supervisor
 from conformance.engine.computed import Computed
 from conformance.engine.executor import Execution
 from conformance.engine.judge import Judge
-from conformance.engine.plan import InexpressibleError
+from conformance.engine.plan import Item
 from conformance.engine.planner import Planner
-from conformance.engine.verdict import Mismatch, Verdict
+from conformance.engine.verdict import PASS, Decided, InexpressibleError, Mismatch, Verdict
 from conformance.errors import SetupError
 from conformance.results.model import Observation
 from conformance.spec import Case
@@ -38,31 +38,36 @@ class Trial:
         return self._execution is not None
 
     @property
+    def left_in_order(self) -> bool:
+        return self._execution is None or self._execution.in_order
+
+    @property
     def observations(self) -> list[Observation]:
         return list(self._judge.observations.values())
 
     def begin(self, part: Case, *, is_last: bool = True) -> None:
+        plan: Sequence[Item]
         try:
             plan = self._planner.plan(part)
-        except InexpressibleError as error:
-            if self._execution is None:
-                self._not_begun = Verdict("unsupported", error.step, Mismatch(str(error)))
+        except Decided as decided:
+            if not (self._execution and isinstance(decided, InexpressibleError)):
+                self._not_begun = decided.verdict
                 return
-            plan = (error,)
+            plan = [decided]
         try:
             self._execution = self._execution or self._start()
         except SetupError as error:
-            self._not_begun = Verdict("error", None, Mismatch(str(error), code="not-run"))
+            self._not_begun = Verdict("error", None, Mismatch("not-run", str(error)))
         else:
             self._execution.begin(plan, is_last=is_last)
 
     def finish(self, survives: Callable[[Verdict], bool]) -> Computed:
-        if self._execution is None:
-            assert self._not_begun is not None
+        if self._not_begun:
             return Computed(self._not_begun)
-        judge, execution = self._judge, self._execution
-        computed = Computed(execution.finish(survives), judge.reads, judge.calls, execution.seconds)
-        judge.reads, judge.calls, execution.seconds = {}, {}, {}
+        assert self._execution is not None
+        verdict = self._execution.finish(survives)
+        computed, self._judge.kept = self._judge.kept, Computed(PASS)
+        computed.verdict = verdict
         return computed
 
     def _start(self) -> Execution:

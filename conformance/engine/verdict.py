@@ -9,16 +9,17 @@ from conformance.vocabulary import FailureKind, Outcome, ReasonCode
 
 @dataclass(frozen=True)
 class Mismatch:
-    """How a result differs from what was expected."""
+    """Why a case did not pass. The fields are those of a result."""
 
+    code: ReasonCode
     message: str
     expected: str | None = None
     observed: str | None = None
     difference: Difference | None = None
-    code: ReasonCode | None = None
     subject: str | None = None
     refusal: str | None = None
     exit: str | None = None
+    documented: str | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,14 @@ class Verdict:
     step: Step | None = None
     mismatch: Mismatch | None = None
     kind: FailureKind | None = None
+
+    @property
+    def code(self) -> ReasonCode | None:
+        return self.mismatch.code if self.mismatch else None
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome not in ("pass", "unsupported")
 
 
 PASS = Verdict("pass")
@@ -39,8 +48,20 @@ class Decided(Exception):
         self,
         outcome: Outcome,
         step: Step | None,
-        mismatch: Mismatch | str,
+        mismatch: Mismatch,
         kind: FailureKind | None = None,
     ) -> None:
-        detail = Mismatch(mismatch) if isinstance(mismatch, str) else mismatch
-        self.verdict = Verdict(outcome, step, detail, kind)
+        self.verdict = Verdict(outcome, step, mismatch, kind)
+
+
+class InexpressibleError(Decided):
+    """The binding has no way to take this step."""
+
+    def __init__(
+        self,
+        cause: str,
+        step: Step | None = None,
+        code: ReasonCode = "no-call",
+        subject: str | None = None,
+    ) -> None:
+        super().__init__("unsupported", step, Mismatch(code, cause, subject=subject))

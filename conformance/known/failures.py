@@ -1,59 +1,25 @@
 """Which known-failures entry covers a case."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
+from conformance.catalogue import Runtime, known_cases
 from conformance.errors import FileError, Mistake
-from conformance.known.format import Entry, read_known_file
+from conformance.known.format import read_known_file
+from conformance.known.platforms import is_on, this_platform
+from conformance.known.standing import BackendFailures, KnownFailure
 from conformance.paths import KNOWN_FAILURES, SPECS
 from conformance.spec import load_specs
 from conformance.spec.yaml_tree import line_of
 from conformance.versions import in_range
-from conformance.vocabulary import Outcome
-
-
-@dataclass(frozen=True, eq=False)
-class KnownFailure:
-    """One entry, and where it stands."""
-
-    entry: Entry
-    backend: str | None
-    path: Path
-    position: int
-    lines: dict[str, int]
-    """The line of each of its cases."""
-    bundled: bool
-
-    @property
-    def reason(self) -> str:
-        return self.entry.reason
-
-    @property
-    def unstable(self) -> bool:
-        return self.entry.unstable
-
-    def surprise(self, outcome: Outcome) -> str | None:
-        # Undefined behaviour may spare a case, which then ends as it would without the fault.
-        if outcome in self.entry.outcomes or (self.unstable and outcome in ("pass", "unsupported")):
-            return None
-        listed = " or ".join(self.entry.outcomes)
-        return f"unexpected {outcome}: {self.path.name} lists this case as {listed}"
-
-
-@dataclass(frozen=True)
-class BackendFailures:
-    """The entries that apply to one backend at its present version."""
-
-    by_case: dict[str, KnownFailure]
-    incident_reason: str | None
-
-    def entry(self, case_id: str, route: str) -> KnownFailure | None:
-        return self.by_case.get(f"{case_id}@{route}") or self.by_case.get(case_id)
 
 
 class KnownFailures:
+    """With no files, nothing is known: not even the catalogue of runtime faults applies."""
+
     def __init__(self, files: Iterable[Path], *, bundled: bool = False) -> None:
+        files = list(files)
+        self._uses_catalogue = bundled or bool(files)
         self._entries: list[KnownFailure] = []
         self._specs: list[Path] = []
         mistakes: list[Mistake] = []
@@ -85,13 +51,24 @@ class KnownFailures:
             backend = entry.backend or file.backend
             self._entries.append(KnownFailure(entry, backend, path, position, lines, bundled))
 
-    def for_backend(self, name: str, version: str | None, runtime: str | None) -> BackendFailures:
+    def for_backend(
+        self,
+        name: str,
+        version: str | None,
+        runtime: str | None,
+        *,
+        binding: str | None = None,
+        platform: str | None = None,
+    ) -> BackendFailures:
+        """The keywords and versions are as in the driver's handshake."""
+        platform = platform or this_platform()
         applicable = [
             known
             for known in self._entries
-            if known.backend in (None, name)
+            if _plain(known.backend or name) == _plain(name)
             and in_range(version, known.entry.versions)
             and in_range(runtime, known.entry.runtime)
+            and any(is_on(platform, named) for named in known.entry.platform or [platform])
         ]
         by_case: dict[str, KnownFailure] = {}
         mistakes = []
@@ -103,8 +80,9 @@ class KnownFailures:
                     mistakes.append(Mistake(known.path, line, cause))
         if mistakes:
             raise FileError(mistakes)
-        reasons = (known.reason for known in applicable if known.entry.incidents)
-        return BackendFailures(by_case, next(reasons, None))
+        reasons = (known.entry.reason for known in applicable if known.entry.incidents)
+        faults = known_cases(Runtime.of(binding, version, runtime)) if self._uses_catalogue else []
+        return BackendFailures(by_case, next(reasons, None), {f.case_id: f for f in faults})
 
     def stale(self, loaded_ids: Collection[str]) -> list[Mistake]:
         """The user's entries that name no case of this run, the bundled specs or their `specs`."""
@@ -120,3 +98,8 @@ class KnownFailures:
             for case, line in () if known.bundled else known.lines.items():
                 case_id = case.partition("@")[0]
                 yield case_id, Mistake(known.path, line, f"no spec has a case {case_id}")
+
+
+def _plain(backend: str) -> str:
+    """Like the names of packages, whatever the letter case and the kind of dash."""
+    return backend.casefold().replace("_", "-")

@@ -6,14 +6,16 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, StrictBool, model_validator
 from typing_extensions import Self
 
+from conformance.known.platforms import checked_platform
 from conformance.spec.checking import Checker, Strict, VersionRange, one_or_many, unknown
-from conformance.spec.data import Name
+from conformance.spec.data import AnyCase, Name
 from conformance.spec.yaml_tree import Map
 from conformance.vocabulary import ROUTES
 
 FORMAT_VERSION = 1
 
 FailedOutcome = Literal["fail", "crash", "timeout", "error"]
+_Platform = Annotated[Name, AfterValidator(checked_platform)]
 
 
 def _id_and_route(text: str) -> str:
@@ -28,6 +30,8 @@ class Entry(Strict):
     backend: Name | None = None
     versions: VersionRange | None = None
     runtime: VersionRange | None = None
+    platform: Annotated[tuple[_Platform, ...], one_or_many(str)] = ()
+    blame: Annotated[Literal["binding", "runtime"], AnyCase] | None = None
     outcomes: Annotated[tuple[FailedOutcome, ...], one_or_many(FailedOutcome)] = ()
     unstable: StrictBool = False
     incidents: StrictBool = False

@@ -5,46 +5,63 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedSeq
 
-from conformance.engine.session import Session
 from conformance.files import replace_file
 from conformance.known.format import FORMAT_VERSION
+from conformance.known.standing import BackendFailures
 from conformance.printable import printable
-from conformance.report.explain import deciding_step
 from conformance.results.model import Report, Result
+from conformance.settings import BackendChoice
 from conformance.spec import Case
+from conformance.vocabulary import Route
 
 EMPTY_FILE = f"version: {FORMAT_VERSION}\nfailures: []\n"
 
+_INCIDENTS = "Not yet explained: a case damages the process that it runs in."
+
+
+class Tested(Protocol):
+    """A backend that took part in the run."""
+
+    choice: BackendChoice
+    known: BackendFailures
+
+    def routes(self, case: Case) -> list[Route]: ...
+
 
 def rewrite_known_failures(
-    path: Path, report: Report, sessions: Sequence[Session], cases: Sequence[Case]
+    path: Path, report: Report, sessions: Sequence[Tested], cases: Sequence[Case]
 ) -> tuple[int, int]:
-    """Returns how many results were added to the file, and how many were taken off it."""
+    """Returns how many results and incidents were added to the file, and how many taken off."""
     yaml = YAML()
     yaml.preserve_quotes, yaml.width = True, 100
     yaml.indent(mapping=2, sequence=4, offset=2)
-    document = yaml.load(path.read_bytes())
+    content = path.read_bytes()
+    document = yaml.load(content)
     failures, by_id = document["failures"], {case.id: case for case in cases}
 
-    new_entries, added, removed = [], 0, 0
+    new_entries: list[dict[str, object]] = []
+    added = removed = 0
     for session in sessions:
-        results = [r for r in report.results if r.backend == session.choice.label]
-        for result in (result for result in results if result.surprise):
-            entry = session.known.entry(result.id, result.route)
-            assert entry is not None
-            _unlist(failures[entry.position], result, session.routes(by_id[result.id]))
-            removed += 1
+        label, name = session.choice.label, session.choice.name
+        results = [r for r in report.results if r.backend == label and _ran(r)]
+        for result in results:
+            if result.surprise and (entry := session.known.entry(result.id, result.route)):
+                _unlist(failures[entry.position], result, session.routes(by_id[result.id]))
+                removed += 1
         unlisted = [r for r in results if r.failed and not r.known and r.level != "advisory"]
         for reason, group in _by_cause(unlisted, report).items():
             listed = list(_listing(group, session, by_id))
-            entry_keys = {"backend": session.choice.name, "outcomes": _flow([group[0].outcome])}
+            entry_keys = {"backend": name, "outcomes": _flow([group[0].outcome])}
             new_entries.append({"reason": reason, **entry_keys, "cases": listed})
-        added += len(unlisted)
+        incidents = [each for each in report.incidents if each.backend == label and not each.known]
+        if incidents:
+            new_entries.append({"reason": _INCIDENTS, "backend": name, "incidents": True})
+        added += len(unlisted) + len(incidents)
         _note_specs(document, path, (by_id[result.id] for result in unlisted))
 
     for position in reversed(range(len(failures))):
@@ -56,8 +73,20 @@ def rewrite_known_failures(
     if added or removed:
         text = io.StringIO()
         yaml.dump(document, text)
-        replace_file(path, text.getvalue())
+        # Comments keep the line endings that they were read with.
+        ending = "\r\n" if b"\r" in content else "\n"
+        replace_file(path, text.getvalue().replace("\r\n", "\n").replace("\n", ending))
     return added, removed
+
+
+def left_over(report: Report) -> Report:
+    """What still fails the run once the file has been rewritten."""
+    never_ran = [result for result in report.results if not _ran(result)]
+    return report.model_copy(update={"results": never_ran, "incidents": []})
+
+
+def _ran(result: Result) -> bool:
+    return result.code not in ("not-run", "other-model")
 
 
 def _as_list(value: Any) -> Any:
@@ -85,13 +114,18 @@ def _unlist(entry: Any, result: Result, routes: Sequence[str]) -> None:
 def _by_cause(results: Iterable[Result], report: Report) -> dict[str, list[Result]]:
     groups = defaultdict(list)
     for result in results:
-        step = deciding_step(result, report.cases[result.id])
-        cause = f"{result.kind or result.outcome} at {step.verb if step else 'the end of the case'}"
+        steps = report.cases[result.id].steps
+        where = steps[result.step - 1].verb if result.step else "the end of the case"
+        cause = f"{result.kind or result.outcome} at {where}"
+        if result.misuse:
+            cause += f" ({result.misuse})"
+        elif result.blame == "runtime":
+            cause += ", in the runtime"
         groups[printable(f"Not yet explained: {cause}.")].append(result)
     return groups
 
 
-def _listing(group: list[Result], session: Session, by_id: dict[str, Case]) -> Iterator[str]:
+def _listing(group: list[Result], session: Tested, by_id: dict[str, Case]) -> Iterator[str]:
     routes = defaultdict(list)
     for result in group:
         routes[result.id].append(result.route)

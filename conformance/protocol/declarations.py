@@ -8,6 +8,8 @@ from typing_extensions import Self
 from conformance.elements import TensorType
 from conformance.vocabulary import LimitKind, Misuse, PreventableMisuse
 
+_LEAST_RANK = 4
+
 
 class _Declaration(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
@@ -26,8 +28,11 @@ class Limit(_Declaration):
     def _complete(self) -> Self:
         if self.what in ("element-types", "inner-element-types") and not self.types:
             raise ValueError(f"the limit {self.what} needs 'types'")
-        if self.what == "rank" and self.rank is None:
-            raise ValueError("the limit rank needs 'rank'")
+        # Such limits would excuse the refusal of almost any model.
+        if "float32" in self.types:
+            raise ValueError("float32 cannot be declared a limit")
+        if self.what == "rank" and (self.rank or 0) < _LEAST_RANK:
+            raise ValueError(f"the limit rank needs a 'rank' of {_LEAST_RANK} or more")
         return self
 
 

@@ -73,6 +73,7 @@ class Reply(_Message):
     message: str = ""
     guards: str | None = None
     seconds: float | None = None
+    no_interpreter: bool = False
     hello: Handshake | None = None
     version: str | None = None
     inputs: int | None = None

@@ -7,6 +7,8 @@ from typing_extensions import NotRequired, TypedDict
 from conformance.elements import BufferType
 from conformance.vocabulary import InfoField, Layout, Releasable, Route, Side
 
+ALWAYS_ANSWERED = ("hello", "echo", "collect", "recall", "scribble", "end")
+
 
 class Buffer(TypedDict):
     """A caller's buffer: row-major little-endian elements in `data` or `file`, or `strings`."""
@@ -89,6 +91,11 @@ class Release(_OnInterpreter):
     what: Releasable
 
 
+class Renew(_OnInterpreter):
+    op: Literal["renew"]
+    side: Side
+
+
 class Find(_OnInterpreter):
     op: Literal["find"]
     side: Side
@@ -144,7 +151,7 @@ class Call(_OnInterpreter):
 
 Request = (
     Hello | Plain | Echo | Held | Open | Simple | Release | Find | Resize | Handle | Info | Write
-) | (Read | Run | Call)
+) | (Read | Run | Call | Renew)
 
 Message = dict[str, Any]
 """A request as the runner builds it, before it is numbered."""

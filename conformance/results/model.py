@@ -54,6 +54,8 @@ class StepInfo(_Part):
     """By their names in a spec, with `on` and `as` filled in, and buffers without elements."""
     may_refuse: bool = False
     """The step, or an `attempt` around it, allows a refusal."""
+    passes_nan: bool = False
+    """One of its buffers holds a NaN."""
     state: InterpreterState | None = None
     """Of the step's interpreter, just before the step."""
     misuses: list[Misuse] = []
@@ -133,7 +135,7 @@ class Result(_Part):
     exit: str | None = None
     """How a crashed driver ended: the name of a signal, or a status."""
     blame: Blame | None = None
-    """Whose the failure is. Every failed result has one."""
+    """Whose the failure is. Every failed result has one, unless its model is the wrong file."""
     fault: str | None = None
     """The catalogued fault of the runtime that this is."""
     misuse: Misuse | None = None

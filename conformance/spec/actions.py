@@ -8,10 +8,11 @@ from typing_extensions import Self
 from conformance import limits
 from conformance.spec.checking import Strict
 from conformance.spec.data import AnyCase, Buffer, ExistingFile, Name
-from conformance.vocabulary import Kernels, Releasable
+from conformance.vocabulary import Kernels, Releasable, Side
 
 # Wrong numbers are the point of many cases; these bounds only keep them within JSON parsers.
 Int32 = Annotated[StrictInt, Field(ge=-(2**31), lt=2**31)]
+Position = Annotated[StrictInt, Field(ge=-(2**53), le=2**53)]
 Int64 = Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
 
 
@@ -33,9 +34,9 @@ class OnInterpreter(Strict):
 
 
 class OnTensor(OnInterpreter):
-    input: Int32 | None = None
-    output: Int32 | None = None
-    index: Int32 | None = None
+    input: Position | None = None
+    output: Position | None = None
+    index: Position | None = None
     handle: Name | None = None
 
     @model_validator(mode="after")
@@ -45,8 +46,14 @@ class OnTensor(OnInterpreter):
 
     @property
     def target(self) -> tuple[str, int | str]:
-        (key,) = self.model_fields_set.intersection(("input", "output", "index", "handle"))
-        return key, getattr(self, key)
+        if self.input is not None:
+            return "input", self.input
+        if self.output is not None:
+            return "output", self.output
+        if self.index is not None:
+            return "index", self.index
+        assert self.handle is not None
+        return "handle", self.handle
 
 
 class Open(Strict):
@@ -59,6 +66,7 @@ class Open(Strict):
     xnnpack: StrictBool | None = None
     share: Name | None = None
     hold: Name | None = None
+    sha256: Annotated[StrictStr, AnyCase, Field(pattern="^[0-9a-f]{64}$")] | None = None
     copy_as: Annotated[Name, Field(max_length=200)] | None = None
     truncate: Int64 | None = None
     replace_with: Literal["nothing", "folder"] | None = None
@@ -127,6 +135,11 @@ class Release(OnInterpreter):
     what: Releasable
 
 
+class Renew(OnInterpreter):
+    verb: ClassVar = "renew"
+    side: Side
+
+
 class Find(OnInterpreter):
     verb: ClassVar = "find"
     input: StrictStr | None = None
@@ -136,6 +149,14 @@ class Find(OnInterpreter):
     def _one_side(self) -> Self:
         _exactly_one(self, "input", "output")
         return self
+
+    @property
+    def side(self) -> Side:
+        return "output" if self.input is None else "input"
+
+    @property
+    def name(self) -> str:
+        return self.input or self.output or ""
 
 
 class Handle(OnTensor):
@@ -149,7 +170,7 @@ class Info(OnTensor):
 
 class Resize(OnInterpreter):
     verb: ClassVar = "resize"
-    input: Int32
+    input: Position
     shape: Annotated[tuple[Int64, ...], Field(max_length=limits.TENSOR_RANK)]
     strict: StrictBool = False
 
@@ -210,6 +231,28 @@ Block = Attempt | Repeat | Leak
 Plain = Allocate | Invoke | Reset | Close | Race | Counts | Signatures
 Request = (
     Plain | Version | Collect | Open | Release | Find | Handle | Info | Resize | Write | Read
-) | (Recall | Scribble | Run | Call)
+) | (Recall | Scribble | Run | Call | Renew)
 """The actions that are one request of the protocol, under the same name."""
 Action = Request | Block | Dispose | Overwrite
+
+
+def buffers_of(action: Action) -> list[Buffer]:
+    """Every caller's buffer that the action passes."""
+    match action:
+        case Write():
+            return [action]
+        case Read(into=Buffer() as into):
+            return [into]
+        case Run():
+            return [*action.inputs, *action.into]
+        case Call():
+            return list(action.inputs.values())
+        case _:
+            return []
+
+
+def rounds(action: Action) -> int:
+    """How often a block's steps run, at the least."""
+    if isinstance(action, Repeat):
+        return action.times
+    return action.cycles if isinstance(action, Leak) else 1

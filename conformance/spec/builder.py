@@ -68,7 +68,7 @@ class CaseBuilder:
             _HEADING if case_id == _HEADING.id else _HEADING.model_copy(update={"id": case_id})
         )
         steps, self._steps = tuple(self._steps), []
-        return Case(heading, steps, _NO_FILE, 1)
+        return Case(heading, steps, _NO_FILE, 1, built=True)
 
     def _add(
         self,

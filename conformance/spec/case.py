@@ -13,7 +13,7 @@ from conformance.spec.checking import Strict, VersionRange, one_or_many
 from conformance.spec.data import AnyCase
 from conformance.spec.expectations import Expectation
 from conformance.spec.text import flow_text
-from conformance.spec.verbs import BLOCKS, MOVE_DATA
+from conformance.spec.verbs import MOVE_DATA
 from conformance.vocabulary import ROUTE_GROUPS, ROUTES, Feature, Level, Route, RouteGroup
 
 _RouteWord = Literal[Route, RouteGroup]
@@ -51,7 +51,7 @@ class Step:
 def walk(steps: Sequence[Step]) -> Iterator[Step]:
     for step in steps:
         yield step
-        if step.verb in BLOCKS:
+        if step.steps:
             yield from walk(step.steps)
 
 
@@ -67,6 +67,7 @@ class Heading(Strict):
     unless: _Features = ()
     runtime: VersionRange | None = None
     optional: StrictBool = False
+    corrected: StrictStr | None = None
 
     @field_validator("id")
     @classmethod
@@ -82,6 +83,8 @@ class Case:
     steps: tuple[Step, ...]
     path: Path
     line: int
+    built: bool = False
+    """It comes from a `CaseBuilder`, and may be only a part of a case."""
 
     @property
     def id(self) -> str:

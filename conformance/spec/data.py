@@ -25,7 +25,7 @@ from conformance.spec.checking import Strict, wrong_type
 from conformance.spec.numbers import check_without_type, flatten, to_array
 from conformance.vocabulary import Layout
 
-_SOURCES = ("values", "fill", "ramp", "hex", "file")
+SOURCES = ("values", "fill", "ramp", "hex", "file")
 
 
 def _find_file(name: Any, info: ValidationInfo) -> Path:
@@ -106,9 +106,9 @@ class Elements(Strict):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        given = [source for source in _SOURCES if source in self.model_fields_set]
+        given = [source for source in SOURCES if source in self.model_fields_set]
         if len(given) != 1:
-            raise ValueError(f"give exactly one of {', '.join(_SOURCES)}")
+            raise ValueError(f"give exactly one of {', '.join(SOURCES)}")
         if self.shape is None and given[0] in ("fill", "ramp"):
             raise ValueError(f"{given[0]} needs a shape")
         if self.hex is not None and self.dtype in (None, "string"):
@@ -127,6 +127,19 @@ class Elements(Strict):
             check_without_type(elements)
             self._shaped(np.empty(shape, bool))
         return self
+
+    @property
+    def full_shape(self) -> tuple[int, ...] | None:
+        """Also where the elements imply it. Large tensors are not made for this."""
+        if self.shape is not None:
+            return self.shape
+        if self.values is not None:
+            return flatten(self.values)[0]
+        return self.array().shape if self.file or self.hex is not None else None
+
+    @property
+    def element_type(self) -> str | None:
+        return self.dtype or (type_name(self.array().dtype) if self.file else None)
 
     def array(self, default_dtype: str | None = None) -> Array:
         """Raises ValueError if the elements do not fit `default_dtype`."""
@@ -172,6 +185,15 @@ class Buffer(Elements):
 
     layout: Layout | None = None
     hold: Name | None = None
+
+    @property
+    def holds_nan(self) -> bool:
+        if self.ramp or self.dtype == "string":
+            return False
+        if self.file or self.hex is not None or isinstance(self.values, np.ndarray):
+            array = self.array()
+            return bool((array != array).any())
+        return any(element != element for element in self._listed()[1])
 
     @model_validator(mode="after")
     def _typed(self) -> Self:

@@ -110,6 +110,10 @@ def must_succeed(expectation: Expectation) -> bool:
     return not any(isinstance(option, Refused | Observe) for option in expectation)
 
 
+def must_be_refused(expectation: Expectation) -> bool:
+    return all(isinstance(option, Refused) for option in expectation)
+
+
 def expected_tensors(expectation: Expectation) -> list[ExpectedTensor]:
     found: list[ExpectedTensor] = []
     for option in expectation:

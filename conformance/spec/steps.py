@@ -1,11 +1,11 @@
 """A case's list of steps, from plain values to `Step`s."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from conformance.spec.case import Step
 from conformance.spec.checking import Checker, unknown, wrong_type
-from conformance.spec.expectations import SUCCEEDS, WORDS, Alternative, Expectation, Refused
+from conformance.spec.expectations import SUCCEEDS, WORDS, Alternative, Expectation, Refused, Written
 from conformance.spec.verbs import BLOCKS, VERBS
 from conformance.spec.yaml_tree import line_of
 
@@ -100,9 +100,10 @@ class StepParser:
             self.checker.note(line, unknown("expectation", value, WORDS))
         else:
             is_refusal = isinstance(value, dict) and ("refused" in value or "mentions" in value)
-            model = Refused if is_refusal else VERBS[verb].result
-            if model:
-                return self.checker.validate(model, value, line)
+            if is_refusal:
+                return self.checker.validate(Refused, value, line)
+            if model := VERBS[verb].result:
+                return cast(Written | None, self.checker.validate(model, value, line))
             self.checker.note(line, f"{verb} gives no result; it can expect {', '.join(WORDS)}")
         return None
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import yaml
 
 from conformance.spec.yaml_tree import plain_scalar
@@ -75,3 +76,19 @@ def _block(mapping: Mapping[str, Any]) -> Iterator[str]:
 
 def _indented(lines: Iterator[str], indent: str) -> list[str]:
     return [indent + line for line in lines]
+
+
+def literal(element: Any) -> Any:
+    """An array's element as a spec writes it."""
+    if isinstance(element, bytes):
+        try:
+            text = element.decode()
+        except UnicodeDecodeError:
+            return {"hex": element.hex()}
+        return text if text.isprintable() else {"hex": element.hex()}
+    if element.dtype.kind in "biu":
+        return element.item()
+    if element.dtype.kind == "c":
+        return str(element).strip("()")
+    # The shortest decimal that gives the same element, where float() would show 17 digits.
+    return float(str(element)) if element.dtype in (np.float16, np.float32) else float(element)

@@ -23,6 +23,7 @@ _TABLE = (
     Verb(actions.Close),
     Verb(actions.Dispose),
     Verb(actions.Allocate),
+    Verb(actions.Renew, shorthand="side"),
     Verb(actions.Invoke),
     Verb(actions.Reset),
     Verb(actions.Race),

@@ -14,6 +14,7 @@ import yaml
 
 from conformance import limits
 from conformance.errors import FileError, Mistake
+from conformance.spec.other_files import other_kind
 
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -74,7 +75,13 @@ def read_yaml(path: Path, mistakes: list[Mistake]) -> Any:
             data = file.read(limits.YAML_BYTES + 1)
     except OSError as error:
         raise FileError([Mistake(path, 1, f"cannot be read: {error.strerror}")]) from None
+    return parse_yaml(data, path, mistakes)
+
+
+def parse_yaml(data: bytes, path: Path, mistakes: list[Mistake]) -> Any:
     builder = _TreeBuilder(path, mistakes)
+    if mistaken := other_kind(data):
+        raise builder.fatal(1, mistaken)
     if len(data) > limits.YAML_BYTES:
         raise builder.fatal(1, f"is larger than the limit of {limits.YAML_BYTES // limits.MIB} MiB")
     try:

@@ -1,0 +1,98 @@
+"""Whether a failure is the binding's or the runtime's."""
+
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from conformance.engine.connection import Connection
+from conformance.engine.stand_ins import carries_data
+from conformance.engine.verdict import Verdict
+from conformance.errors import SetupError
+from conformance.settings import BackendChoice, Settings
+from conformance.spec import Case, actions
+from conformance.vocabulary import RUNTIME_AREAS, Blame, Misuse, ReasonCode, Route
+
+_BINDINGS_CHECKS: tuple[ReasonCode, ...] = ("accepted", "poor-message", "guards", "leak")
+_BINDINGS_CALLS = (actions.Close | actions.Dispose | actions.Release | actions.Race) | (
+    actions.Handle | actions.Held | actions.Collect | actions.Renew
+)
+_PREPARES_OR_RUNS = actions.Open | actions.Allocate | actions.Invoke | actions.Run | actions.Call
+
+
+class Arbiter:
+    """For one backend. It starts the reference binding only once a failure needs it."""
+
+    def __init__(self, tested: Connection) -> None:
+        self._tested = tested
+        self._started: Connection | None = None
+
+    def close(self) -> None:
+        if self._started:
+            self._started.close(abort=True)
+
+    def blame(
+        self, case: Case, route: Route, verdict: Verdict, misuse: Misuse | None
+    ) -> Blame | None:
+        if verdict.outcome == "error":
+            return None if verdict.code == "other-model" else "driver"
+        if misuse or _is_about_own_calls(verdict):
+            return "binding"
+        second = self._second_opinion(case, route)
+        if second is not None:
+            is_runtimes = _same_failure(verdict, second)
+        else:
+            is_runtimes = _is_about_computing(case, verdict) and carries_data(
+                self._tested, case, route
+            )
+        return "runtime" if is_runtimes else "binding"
+
+    def _second_opinion(self, case: Case, route: Route) -> Verdict | None:
+        """The verdict of the reference binding on the same library, where it can give one."""
+        reference = self._reference
+        if reference is None:
+            return None
+        routes = reference.routes(case)
+        verdict = reference.probe(case, route if route in routes else routes[0])
+        return None if verdict.outcome in ("unsupported", "error") else verdict
+
+    @cached_property
+    def _reference(self) -> Connection | None:
+        tested = self._tested
+        library = Path(tested.choice.folder or "", tested.driver.library or "")
+        if library.is_file():
+            choice = BackendChoice(label="ctypes", name="ctypes", library=library.absolute())
+            settings = Settings(
+                backends=(choice,),
+                kernels=tested.kernels,
+                timeout=tested.settings.timeout,
+                heap_check=tested.settings.heap_check,
+            )
+            # A library for Java or for another processor cannot be loaded.
+            with suppress(SetupError):
+                self._started = Connection(choice, settings)
+        return self._started
+
+
+def _is_about_own_calls(verdict: Verdict) -> bool:
+    if verdict.step is None or verdict.code in _BINDINGS_CHECKS:
+        return True
+    return isinstance(verdict.step.action, _BINDINGS_CALLS)
+
+
+def _is_about_computing(case: Case, verdict: Verdict) -> bool:
+    """The other bundled cases use models so plain that no runtime has computed them wrongly."""
+    if case.bundled and case.id.partition("/")[0] not in RUNTIME_AREAS:
+        return False
+    if verdict.code in ("values", "shape", "size"):
+        return True
+    return verdict.step is not None and isinstance(verdict.step.action, _PREPARES_OR_RUNS)
+
+
+def _same_failure(first: Verdict, second: Verdict) -> bool:
+    if (first.outcome, first.code) != (second.outcome, second.code):
+        return False
+    # Bindings prepare a model at different calls, so its refusal or crash may come at any of them.
+    return first.step is second.step or all(
+        verdict.step is not None and isinstance(verdict.step.action, _PREPARES_OR_RUNS)
+        for verdict in (first, second)
+    )

@@ -1,0 +1,71 @@
+"""Models so plain that any runtime gets them right, to see what a binding does with them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+
+from conformance.backends.scratch import scratch_folder
+from conformance.elements import Array, type_name
+from conformance.engine.computed import Computed
+from conformance.engine.connection import Connection
+from conformance.models import Graph, build_model
+from conformance.spec import Case, CaseBuilder, actions
+from conformance.spec.expectations import expected_tensors
+from conformance.spec.usage import usages
+from conformance.vocabulary import Route
+
+_MOST_TENSORS = 16
+
+
+def refuses_every_model(backend: Connection) -> str | None:
+    """Why the backend cannot run even the plainest model, if it says that it cannot."""
+    verdict = _copied(backend, [np.arange(4, dtype=np.float32)], None).verdict
+    return (
+        verdict.mismatch.message if verdict.outcome == "unsupported" and verdict.mismatch else None
+    )
+
+
+def carries_data(backend: Connection, case: Case, route: Route) -> bool:
+    """Whether the case's inputs and expected outputs come unharmed through a model that copies."""
+    arrays = list(islice(_arrays(case), _MOST_TENSORS))
+    computed = _copied(backend, arrays or [np.arange(4, dtype=np.float32)], route)
+    return computed.ok and all(map(_same, arrays, computed.arrays))
+
+
+def _arrays(case: Case) -> Iterator[Array]:
+    for step, usage in usages(case).items():
+        yield from (buffer.array() for buffer in actions.buffers_of(step.action))
+        for tensor in expected_tensors(step.expect):
+            is_read = isinstance(step.action, actions.Read) and usage.tensors
+            dtype = tensor.element_type or (usage.tensors[0].dtype if is_read else None)
+            with suppress(ValueError, TypeError):
+                yield from [tensor.array(dtype)] if dtype else []
+
+
+def _same(sent: Array, got: Array) -> bool:
+    return sent.shape == got.shape and bool(
+        np.array_equal(sent, got, equal_nan=sent.dtype.kind in "fc")
+    )
+
+
+def _copied(backend: Connection, arrays: Sequence[Array], route: Route | None) -> Computed:
+    graph = Graph()
+    for number, array in enumerate(arrays):
+        dtype = type_name(array.dtype)
+        shape = graph.constant(f"shape{number}", np.array(array.shape, np.int32))
+        copy = graph.output(f"copy{number}", dtype, array.shape)
+        graph.add("RESHAPE", [graph.input(f"given{number}", dtype, array.shape), shape], [copy])
+    with scratch_folder() as folder:
+        model = folder / "copies.tflite"
+        model.write_bytes(build_model(graph))
+        builder = CaseBuilder()
+        builder.open(model)
+        builder.allocate()
+        for position, array in enumerate(arrays):
+            builder.write(position, array)
+        builder.invoke()
+        for position in range(len(arrays)):
+            builder.read(position)
+        return backend.compute(builder.case("stand-in"), route)

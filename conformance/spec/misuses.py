@@ -1,0 +1,43 @@
+"""What can be wrong with the buffers and shapes that a caller passes."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from conformance.elements import buffer_type
+from conformance.spec.data import Buffer
+from conformance.vocabulary import Misuse
+
+# TFLite counts a tensor's elements in a C int.
+_MOST_ELEMENTS = 2**31 - 1
+_PLAIN_LAYOUTS = (None, "readonly")
+
+
+@dataclass(frozen=True)
+class Touched:
+    """A tensor as it is at one step, as far as that can be told without running the model."""
+
+    dtype: str | None
+    shape: tuple[int, ...] | None
+
+
+def bad_shape(shape: Sequence[int]) -> bool:
+    return min(shape, default=0) < 0 or math.prod(size or 1 for size in shape) > _MOST_ELEMENTS
+
+
+def buffer_misuses(buffer: Buffer, tensor: Touched | None) -> Iterator[Misuse]:
+    if buffer.layout not in _PLAIN_LAYOUTS:
+        yield "byte-order" if buffer.layout == "big-endian" else "buffer-layout"
+    if tensor is None:
+        return
+    shape = buffer.full_shape
+    if tensor.dtype and buffer.element_type != buffer_type(tensor.dtype):
+        yield "wrong-type"
+    elif tensor.shape is not None and shape is not None and shape != tensor.shape:
+        yield "wrong-shape" if math.prod(shape) == math.prod(tensor.shape) else "wrong-size"
+
+
+def result_misuses(into: Buffer, tensor: Touched | None) -> Iterator[Misuse]:
+    if into.layout == "readonly":
+        yield "readonly-buffer"
+    yield from buffer_misuses(into, tensor)

@@ -69,7 +69,9 @@ class Connection:
         except SetupError as error:
             raise SetupError(f"{choice.label}: {error}") from error
         self.driver = self._supervisor.handshake
-        self.runtime = Runtime.of(self.driver.binding, self.driver.binding_version, self.driver.runtime_version)
+        self.runtime = Runtime.of(
+            self.driver.binding, self.driver.binding_version, self.driver.runtime_version
+        )
         self.incidents: list[Incident] = []
         self._incident_reason: str | None = None
         self._ran: list[str] = []

@@ -200,7 +200,7 @@ class Execution:
         try:
             return self.process.receive(self.timeout)
         except DriverExitError as error:
-            mismatch = Mismatch("exit", f"{error}{when}")
+            mismatch = Mismatch("exit", f"{error}{when}", exit=error.exit)
             raise Decided("crash", step, mismatch) from None
         except DriverTimeoutError as error:
             raise Decided("timeout", step, Mismatch("no-reply", f"{error}{when}")) from None

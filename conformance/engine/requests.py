@@ -1,5 +1,6 @@
 """Single steps to requests. The model's own flatbuffer says what a caller would know of it."""
 
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import get_args
@@ -115,7 +116,8 @@ class Translator:
         if isinstance(keep, Keep) and keep.dtype:
             dtype = buffer_type(keep.dtype)
             return {"dtype": dtype}, Reading(dtype)
-        return self.wanted(self.tensor(read), read.into, read.hold, read.dequantize)
+        wanted, reading = self.wanted(self.tensor(read), read.into, read.hold, read.dequantize)
+        return wanted, replace(reading, exists=False) if (read.output or 0) < 0 else reading
 
     def tensor(self, action: actions.OnTensor) -> TensorSummary | None:
         kind, which = action.target

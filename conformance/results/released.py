@@ -122,7 +122,9 @@ def _steps(remaining: list[StepInfo], depth: int) -> Iterator[Step]:
 @lru_cache(maxsize=4096)
 def _action(verb: str, text: str) -> actions.Action:
     given = _parsed(text)[verb] if text != verb else {}
-    arguments: dict[str, Any] = (dict(given) if isinstance(given, dict) else {str(VERBS[verb].shorthand): given})
+    arguments: dict[str, Any] = (
+        dict(given) if isinstance(given, dict) else {str(VERBS[verb].shorthand): given}
+    )
     if verb == "write":
         arguments = _without_elements(arguments)
     elif verb == "open":

@@ -5,7 +5,14 @@ from typing import Any, cast
 
 from conformance.spec.case import Step
 from conformance.spec.checking import Checker, unknown, wrong_type
-from conformance.spec.expectations import SUCCEEDS, WORDS, Alternative, Expectation, Refused, Written
+from conformance.spec.expectations import (
+    SUCCEEDS,
+    WORDS,
+    Alternative,
+    Expectation,
+    Refused,
+    Written,
+)
 from conformance.spec.verbs import BLOCKS, VERBS
 from conformance.spec.yaml_tree import line_of
 

@@ -17,6 +17,7 @@ cases:
       input-count: {target: {input: 2}}
       input-far: {target: {input: 2147483647}}
       input-wraps-to-0: {target: {input: 65536}}
+      input-wraps-at-32-bits: {target: {input: 4294967296}}
       input-negative: {target: {input: -3}}
       output-count: {target: {output: 1}}
       output-negative: {target: {output: -2}}

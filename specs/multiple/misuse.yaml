@@ -81,6 +81,7 @@ cases:
     params:
       count: {position: 2}
       wraps-to-0: {position: 256}
+      wraps-at-32-bits: {position: 4294967296}
       negative: {position: -3}
     routes: first
     steps:
@@ -99,6 +100,7 @@ cases:
     params:
       count: {position: 1}
       far: {position: 1000000}
+      wraps-at-32-bits: {position: 4294967296}
       negative: {position: -2}
     routes: first
     steps:

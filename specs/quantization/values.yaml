@@ -25,6 +25,7 @@ cases:
   - id: quantization/read
     title: Stored ${dtype} values reach the caller as they are
     why: "c_api.h: TfLiteTensorCopyToBuffer copies stored values, and applies no scale."
+    corrected: it no longer rests on a QUANTIZE to the ends of the type's range
     params:
       uint8: {model: uint8, dtype: uint8, stored: [0, 127, 129, 255]}
       uint8-top: {model: uint8_top, dtype: uint8, stored: [0, 127, 129, 255]}
@@ -42,6 +43,7 @@ cases:
   - id: quantization/dequantize
     title: The binding's own call turns ${dtype} into real numbers
     why: "c_api.h: real_value = scale * (quantized_value - zero_point), which must not wrap."
+    corrected: it no longer rests on a QUANTIZE to the ends of the type's range
     params: *pairs
     routes: first
     steps:
@@ -99,6 +101,7 @@ cases:
   - id: quantization/requantize
     title: A uint8 input can give an int8 output
     why: The two types have one size, so only the tensor's own type tells them apart.
+    corrected: its results no longer reach the ends of the type's range
     steps:
       - open: requantize.bin
       - allocate
@@ -110,6 +113,7 @@ cases:
   - id: quantization/negative-zero-point
     title: A sum with zero point -10 is a + b + 10
     why: "c_api.h: real_value = scale * (quantized_value - zero_point)."
+    corrected: its results no longer reach the ends of the type's range
     steps:
       - open: add_int8.bin
       - allocate

@@ -76,6 +76,7 @@ cases:
     params:
       count: {position: 1}
       far: {position: 1000000}
+      wraps-at-32-bits: {position: 4294967296}
       negative: {position: -2}
     routes: first
     steps:

@@ -62,6 +62,7 @@ cases:
   - id: types/read
     title: The caller receives the ${dtype} values that the model gives
     why: "tflite_types.h: each TfLiteType has its own width and sign."
+    corrected: it no longer rests on a cast to the ends of the type's range
     params:
       int8: {dtype: int8, runtime: ">=2.14", inner: [-100, -1, 2, 100], values: [-128, -1, 2, 127]}
       int16: {dtype: int16, runtime: ">=2", inner: [-30000, -2, 258, 30000], values: [-32768, -2, 258, 32767]}
@@ -163,6 +164,7 @@ cases:
   - id: types/add-one
     title: Adding one to ${dtype} values carries across their bytes
     why: "The runtime reads and writes integers in the processor's byte order. Related: https://github.com/tensorflow/flutter-tflite/issues/166"
+    corrected: its sum no longer reaches the end of the type's range
     params:
       int32: {dtype: int32, values: [255, -2, 16777216, 2130706431], sums: [256, -1, 16777217, 2130706432]}
       int64: {dtype: int64, values: [255, -2, 4294967295, 1099511627776], sums: [256, -1, 4294967296, 1099511627777]}

@@ -8,13 +8,13 @@ from conformance.evaluator.movement import elements, integers, zero_of
 from conformance.evaluator.registry import Carry, meaning
 from conformance.evaluator.rounding import TINY, roundings, stored
 from conformance.evaluator.shapes import checked_shape, output_array
-from conformance.evaluator.truth import Truth, Uncovered, is_float
+from conformance.evaluator.truth import Truth, Uncovered, Undefined, is_float
 
 
 def _require_within(indices: Array, sizes: object) -> None:
     """numpy would count a negative index from the end."""
     if ((indices < 0) | (indices >= np.asarray(sizes))).any():
-        raise Uncovered("an index is out of range")
+        raise Undefined("an index is out of range")
 
 
 def _places(indices: Array, shape: tuple[int, ...]) -> tuple[Array, ...]:
@@ -29,7 +29,7 @@ def plain_slice(call: Call) -> Array:
     for length, begin, size in zip(x.shape, integers(call[1]), integers(call[2]), strict=True):
         end = length if size == -1 else begin + size
         if not 0 <= begin <= end <= length:
-            raise Uncovered("the slice lies outside its input")
+            raise Undefined("the slice lies outside its input")
         spans.append(slice(begin, end))
     return x[(*spans, ...)]
 
@@ -109,7 +109,7 @@ def sparse_to_dense(call: Call) -> Array:
     indices, shape = call[0].data, checked_shape(integers(call[1]))
     rows = indices if indices.ndim == 2 else indices.reshape(-1, 1)
     if len(np.unique(rows, axis=0)) < len(rows):
-        raise Uncovered("an index is repeated")
+        raise Undefined("an index is repeated")
     dense = np.full(shape, elements(call, 3).item(), call[2].data.dtype)
     dense[_places(rows, dense.shape)] = elements(call, 2)
     return dense
@@ -157,7 +157,7 @@ def top_k(call: Call) -> list[Array]:
     """Of equal elements, the first comes first."""
     x, k = _ordered(call), call[1].data.item()
     if k not in range(x.shape[-1] + 1):
-        raise Uncovered("it asks for more elements than there are")
+        raise Undefined("it asks for more elements than there are")
     rising_from_end = np.argsort(x[..., ::-1], kind="stable")
     places = (x.shape[-1] - 1 - rising_from_end[..., ::-1])[..., :k]
     index_type = numpy_type(call.operator.outputs[1].dtype)

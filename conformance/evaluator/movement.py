@@ -7,8 +7,8 @@ import numpy as np
 from conformance.elements import Array
 from conformance.evaluator.call import Call, Operand, Value, is_quantized, spread
 from conformance.evaluator.registry import Carry, meaning
-from conformance.evaluator.rounding import ACTIVATION_RANGES, activation_range, stored
-from conformance.evaluator.truth import Uncovered
+from conformance.evaluator.rounding import stored
+from conformance.evaluator.truth import Uncovered, Undefined
 from conformance.models import Tensor
 
 
@@ -47,8 +47,8 @@ def _parts(call: Call) -> list[Array]:
 
 @meaning("CONCATENATION", carry=Carry.MOVED)
 def concatenation(call: Call) -> Value:
-    axis, within = call.option("axis"), activation_range(call.option("fused_activation_function"))
-    if within != ACTIVATION_RANGES["NONE"]:
+    axis = call.option("axis")
+    if call.activation != "NONE":
         raise Uncovered("kernels refuse or ignore its fused activation")
     parts = [call[position] for position in range(len(call.operands))]
     if all(_means_the_same(part.tensor, call.output) for part in parts):
@@ -79,7 +79,7 @@ def split_v(call: Call) -> list[Array]:
     rest = x.shape[axis] - sum(size for size in sizes if size != -1)
     sizes = [rest if size == -1 else size for size in sizes]
     if sum(sizes) != x.shape[axis] or min(sizes) < 0:
-        raise Uncovered("its sizes do not add up to the axis")
+        raise Undefined("its sizes do not add up to the axis")
     return np.split(x, np.cumsum(sizes[:-1]), axis)
 
 
@@ -91,7 +91,7 @@ def pad(call: Call) -> Array:
 
 def _padded(x: Array, paddings: Sequence[Sequence[int]], fill: object) -> Array:
     if any(amount < 0 for pair in paddings for amount in pair):
-        raise Uncovered("its padding is negative")
+        raise Undefined("its padding is negative")
     spans = list(zip(x.shape, paddings, strict=True))
     result = np.full([before + size + after for size, (before, after) in spans], fill, x.dtype)
     result[tuple(slice(before, before + size) for size, (before, _) in spans)] = x
@@ -103,7 +103,7 @@ def mirror_pad(call: Call) -> Array:
     x, paddings = elements(call), call[1].data
     skips_edge = call.option("mode") == "REFLECT"
     if (paddings.max(axis=1) > np.maximum(np.array(x.shape) - skips_edge, 0)).any():
-        raise Uncovered("its padding is wider than what it mirrors")
+        raise Undefined("its padding is wider than what it mirrors")
     return np.pad(x, paddings, "reflect" if skips_edge else "symmetric") if x.ndim else x
 
 
@@ -151,7 +151,7 @@ def reverse_sequence(call: Call) -> Array:
     sequences = np.moveaxis(result, (call.option("batch_dim"), call.option("seq_dim")), (0, 1))
     for sequence, length in zip(sequences, integers(call[1]), strict=True):
         if length not in range(len(sequence) + 1):
-            raise Uncovered("a length does not fit its sequence")
+            raise Undefined("a length does not fit its sequence")
         sequence[:length] = sequence[:length][::-1]
     return result
 

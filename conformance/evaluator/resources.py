@@ -12,7 +12,7 @@ from conformance.elements import Array, string_array
 from conformance.evaluator.call import Call, Value
 from conformance.evaluator.movement import elements
 from conformance.evaluator.registry import Carry, meaning
-from conformance.evaluator.truth import Uncovered
+from conformance.evaluator.truth import Uncovered, Undefined
 
 
 def _handle(*name: object) -> Array:
@@ -74,7 +74,7 @@ def table_lookup(call: Call) -> list[Array]:
     """Rows by sorted key, with zero bytes for a missing one, and which were found."""
     wanted, keys, rows = call[0].data, call[1].data, elements(call, 2)
     if (np.diff(keys.astype(np.int64)) <= 0).any():
-        raise Uncovered("its keys are not sorted")
+        raise Undefined("its keys are not sorted")
     found = np.isin(wanted, keys)
     result = np.full((len(wanted), *rows.shape[1:]), b"" if rows.dtype.hasobject else 0, rows.dtype)
     result[found] = rows[np.searchsorted(keys, wanted[found])]

@@ -10,7 +10,7 @@ from conformance.evaluator.call import Call, Value
 from conformance.evaluator.movement import elements, integers, zero_of
 from conformance.evaluator.registry import Carry, meaning
 from conformance.evaluator.rounding import roundings, stored
-from conformance.evaluator.truth import Uncovered, is_float
+from conformance.evaluator.truth import Uncovered, Undefined, is_float
 
 
 def output_array(call: Call, values: object) -> Array:
@@ -109,7 +109,7 @@ def range_of(call: Call) -> Value:
     start, limit, delta = (call[position].data.item() for position in range(3))
     span = (limit - start) / delta
     if not 0 <= span <= limits.TENSOR_BYTES:
-        raise Uncovered("its step does not lead to its limit")
+        raise Undefined("its step does not lead to its limit")
     if not is_float(call.output.dtype):
         return np.arange(start, limit, delta, call[0].data.dtype)
     # TensorFlow counts in the type of the operands, so that 0 to 0.3 by 0.1 has three steps.

@@ -1,170 +1,203 @@
-"""Operators that only move elements, and so must be exact."""
+"""Operators that rearrange elements by position."""
 
-from collections.abc import Sequence
+import math
 
 import numpy as np
 
-from conformance.elements import Array
-from conformance.fuzz.ops import oracles, tolerances
-from conformance.fuzz.ops.choices import SIZES, Chooser, Shape
-from conformance.fuzz.ops.operation import Operand, Operation, output
-from conformance.models import Options
+from conformance.fuzz.ops.drawing import Draw
+from conformance.fuzz.ops.forms import FLOAT, INTEGER, QUANTIZED
+from conformance.fuzz.ops.registry import recipe
+from conformance.fuzz.ops.tape import SIZES, Shape
+from conformance.models import Tensor
 
-_INDEX_TYPES = ("int32", "int32", "int64")
+NUMBERS = (*FLOAT, *QUANTIZED, *INTEGER)
+INDEX_TYPES = ("int32", "int32", "int64")
 
-
-def _moved(
-    name: str, operands: Sequence[Operand], real: Array, options: Options | None = None
-) -> Operation:
-    result = output(real, operands[0].quantization)
-    return Operation(name, operands, [result], tolerances.EXACT, options)
+_EIGHT_BITS = ("int8", "uint8")
 
 
-def _with_size(shape: Shape, axis: int, size: int) -> Shape:
+def with_size(shape: Shape, axis: int, size: int) -> Shape:
     sizes = list(shape)
     sizes[axis] = size
     return tuple(sizes)
 
 
-def concatenation(choose: Chooser) -> Operation:
-    first = choose.operand("input0", choose.shape(limit=100))
-    axis = choose.axis(first.data.ndim)
+def _parts_of(draw: Draw, x: Tensor, count: int) -> list[Tensor]:
+    return [draw.like(x, f"output{number}") for number in range(count)]
+
+
+@recipe("CONCATENATION", NUMBERS, "uint32", "bool")
+def _concatenation(draw: Draw) -> None:
+    shape = draw.shape(limit=100)
+    first, axis = draw.operand("input0", shape), draw.axis(len(shape))
+    # Only in uint8 may the parts be quantized differently.
+    like = None if draw.dtype == "uint8" and draw.flag() else first
     parts = [first]
-    for number in range(1, choose.one_of((2, 2, 1, 3, 4, 5, 6))):
-        shape = _with_size(first.data.shape, axis, choose.one_of(SIZES[:-3]))
-        parts.append(choose.operand(f"input{number}", shape, like=first, constant=choose.flag(4)))
-    real = np.concatenate([part.real for part in parts], axis)
-    return _moved("CONCATENATION", parts, real, Options("ConcatenationOptions", {"axis": axis}))
+    for number in range(1, draw.one_of((2, 2, 1, 3, 4, 5, 6))):
+        size = 0 if draw.shapes == "empty" and draw.flag() else draw.one_of(SIZES[:-3])
+        part = with_size(shape, axis, size)
+        parts.append(draw.operand(f"input{number}", part, like=like, constant=draw.flag(4)))
+    draw.apply(parts, [draw.like(first)], axis=axis)
 
 
-def split(choose: Chooser) -> Operation:
-    shape, count = choose.shape((1, 2, 3, 4), limit=100), choose.one_of((2, 1, 3, 4, 5))
-    axis = choose.axis(len(shape))
-    x = choose.operand("input", _with_size(shape, axis, shape[axis] * count))
-    parts = np.split(x.data, count, axis)
-    return Operation(
-        "SPLIT",
-        [choose.parameter("axis", axis), x],
-        [Operand(f"output{number}", part, x.quantization) for number, part in enumerate(parts)],
-        tolerances.EXACT,
-        Options("SplitOptions", {"num_splits": count}),
+@recipe("PACK", NUMBERS, "uint32")
+def _pack(draw: Draw) -> None:
+    shape, count = draw.shape((0, 1, 2, 3, 5), limit=100), draw.one_of((2, 1, 3, 5))
+    parts = [draw.operand("input0", shape)]
+    for number in range(1, count):
+        parts.append(draw.operand(f"input{number}", shape, like=parts[0], constant=draw.flag(4)))
+    draw.apply(parts, [draw.like(parts[0])], axis=draw.axis(len(shape) + 1), values_count=count)
+
+
+@recipe("UNPACK", FLOAT, QUANTIZED, "int32", "bool")
+def _unpack(draw: Draw) -> None:
+    shape, count = draw.shape(limit=100), draw.one_of((2, 1, 3, 5))
+    axis = draw.axis(len(shape))
+    x = draw.operand("input", with_size(shape, axis, count))
+    draw.apply([x], _parts_of(draw, x, count), axis=axis, num=count)
+
+
+@recipe("SPLIT", NUMBERS)
+def _split(draw: Draw) -> None:
+    shape, count = draw.shape(limit=100), draw.one_of((2, 1, 3, 4, 5))
+    axis = draw.axis(len(shape))
+    x = draw.operand("input", with_size(shape, axis, shape[axis] * count))
+    draw.apply([draw.parameter("axis", axis), x], _parts_of(draw, x, count), num_splits=count)
+
+
+@recipe("SPLIT_V", NUMBERS)
+def _split_v(draw: Draw) -> None:
+    shape, count = draw.shape(limit=100), draw.one_of((2, 1, 3, 4, 5))
+    axis = draw.axis(len(shape))
+    sizes = [draw.number(0 if draw.shapes == "empty" else 1, 4) for _ in range(count)]
+    x = draw.operand("input", with_size(shape, axis, sum(sizes)))
+    if draw.flag(one_in=3):
+        sizes[draw.number(0, count - 1)] = -1
+    inputs = [x, draw.parameter("sizes", sizes, INDEX_TYPES), draw.parameter("axis", axis)]
+    draw.apply(inputs, _parts_of(draw, x, count), num_splits=count)
+
+
+@recipe("PAD PADV2", NUMBERS, "bool")
+def _pad(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape(limit=40))
+    amounts = (0, 0, 0, 1, 1, 2) if len(x.shape) <= 5 else (0, 0, 0, 0, 1)
+    paddings = [(draw.one_of(amounts), draw.one_of(amounts)) for _ in x.shape]
+    inputs = [x, draw.parameter("paddings", paddings, INDEX_TYPES)]
+    if draw.operator == "PADV2":
+        inputs.append(draw.operand("value", (), like=x, constant=not draw.flag()))
+    draw.apply(inputs, [draw.like(x)])
+
+
+@recipe("MIRROR_PAD", NUMBERS)
+def _mirror_pad(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape(limit=40, empty=False))
+    reflect = draw.flag()
+    limits = [min(2 if len(x.shape) <= 4 else 1, size - reflect) for size in x.shape]
+    paddings = [(draw.number(0, limit), draw.number(0, limit)) for limit in limits]
+    inputs = [x, draw.parameter("paddings", paddings, INDEX_TYPES)]
+    draw.apply(inputs, [draw.like(x)], mode="REFLECT" if reflect else "SYMMETRIC")
+
+
+@recipe("DILATE", FLOAT, INTEGER)
+def _dilate(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape((1, 2, 3, 4), limit=40, empty=False))
+    steps = draw.parameter("dilations", [draw.one_of((1, 2, 1, 3)) for _ in x.shape])
+    draw.apply([x, steps, draw.operand("value", (), constant=not draw.flag())], [draw.like(x)])
+
+
+@recipe("STABLEHLO_PAD", FLOAT, INTEGER)
+def _stablehlo_pad(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape((1, 2, 3, 4), limit=40, empty=False))
+    # Whatever the edges cut off, an element is left.
+    lows = np.array([draw.one_of((0, 1, 2, -1 if size > 2 else 0)) for size in x.shape], np.int64)
+    highs = np.array([draw.one_of((0, 1, 2, -1 if size > 1 else 0)) for size in x.shape], np.int64)
+    gaps = np.array([draw.one_of((0, 0, 1, 2)) for _ in x.shape], np.int64)
+    inputs = [x, draw.operand("value", (), constant=not draw.flag())]
+    draw.apply(
+        inputs,
+        [draw.like(x)],
+        edge_padding_low=lows,
+        edge_padding_high=highs,
+        interior_padding=gaps,
     )
 
 
-def pad(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape(limit=40))
-    amounts = (0, 0, 0, 1, 1, 2)
-    paddings = [(choose.one_of(amounts), choose.one_of(amounts)) for _ in x.data.shape]
-    operands = [x, choose.parameter("paddings", paddings, _INDEX_TYPES)]
-    if not choose.flag(one_in=3):
-        return _moved("PAD", operands, np.pad(x.real, paddings))
-    value = choose.operand("value", (), like=x, constant=not choose.flag())
-    return _moved("PADV2", [*operands, value], np.pad(x.real, paddings, constant_values=value.real))
-
-
-def mirror_pad(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape((1, 2, 3, 4), limit=40))
-    reflect = choose.flag()
-    limits = [min(2, size - reflect) for size in x.data.shape]
-    paddings = [(choose.number(0, limit), choose.number(0, limit)) for limit in limits]
-    return _moved(
-        "MIRROR_PAD",
-        [x, choose.parameter("paddings", paddings, _INDEX_TYPES)],
-        np.pad(x.real, paddings, "reflect" if reflect else "symmetric"),
-        Options("MirrorPadOptions", {"mode": "REFLECT" if reflect else "SYMMETRIC"}),
-    )
-
-
-def transpose(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape((1, 2, 2, 3, 3, 4, 4, 5, 6)))
-    rank = x.data.ndim
+@recipe("TRANSPOSE", NUMBERS, "bool")
+def _transpose(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape((1, 2, 2, 3, 3, 4, 4, 5, 6)))
+    rank = len(x.shape)
     left = list(range(rank))
-    order = [left.pop(choose.number(0, len(left) - 1)) for _ in range(rank)]
-    if choose.flag(one_in=5):
-        order = [axis - rank if choose.flag() else axis for axis in order]
-    return _moved("TRANSPOSE", [x, choose.parameter("perm", order)], x.real.transpose(order))
+    order = [left.pop(draw.number(0, len(left) - 1)) for _ in range(rank)]
+    if draw.flag(one_in=5):
+        order = [axis - rank if draw.flag() else axis for axis in order]
+    draw.apply([x, draw.parameter("perm", order)], [draw.like(x)])
 
 
-def gather(choose: Chooser) -> Operation:
-    shape = choose.shape(limit=100)
-    axis = choose.axis(len(shape))
-    batch_dims = choose.number(0, axis % len(shape))
-    picked = tuple(choose.number(1, 3) for _ in range(choose.one_of((1, 0, 2))))
-    indices = choose.integers(shape[:batch_dims] + picked, 0, shape[axis] - 1)
-    constant = choose.one_of(("", "indices", "input"))
-    x = choose.operand("input", shape, constant=constant == "input")
-    typed = indices.astype(choose.one_of(_INDEX_TYPES))
-    from_end = bool(picked) and choose.flag(one_in=4)
-    options = {"axis": axis, "batch_dims": -len(picked) if from_end else batch_dims}
-    return _moved(
-        "GATHER",
-        [x, Operand("indices", typed, constant=constant == "indices")],
-        oracles.gather(x.real, indices, axis % len(shape), batch_dims),
-        Options("GatherOptions", options),
-    )
+@recipe("TILE", FLOAT, _EIGHT_BITS, INTEGER, "bool", "string")
+def _tile(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape(limit=30))
+    counts = (1, 1, 2, 3) if len(x.shape) <= 4 else (1, 1, 1, 2)
+    multiples = [draw.one_of((*counts, 0) if draw.shapes == "empty" else counts) for _ in x.shape]
+    draw.apply([x, draw.parameter("multiples", multiples, INDEX_TYPES)], [draw.like(x)])
 
 
-def plain_slice(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape())
-    begins = [choose.number(0, length - 1) for length in x.data.shape]
-    spans = [
-        slice(begin, None if choose.flag(one_in=4) else choose.number(begin + 1, length))
-        for begin, length in zip(begins, x.data.shape, strict=True)
-    ]
-    sizes = [-1 if span.stop is None else span.stop - span.start for span in spans]
-    dtype = [choose.one_of(_INDEX_TYPES)]
-    operands = [x, choose.parameter("begin", begins, dtype), choose.parameter("size", sizes, dtype)]
-    return _moved("SLICE", operands, x.real[tuple(spans)])
+@recipe("REVERSE_V2", NUMBERS, "bool")
+def _reverse(draw: Draw) -> None:
+    """The kernel takes only axes that follow one another."""
+    x = draw.operand("input", draw.shape())
+    rank = len(x.shape)
+    first = draw.number(0, rank - 1)
+    axes = range(first, draw.number(first, rank - 1) + 1)
+    listed = [axis - rank if draw.flag(one_in=4) else axis for axis in axes]
+    draw.apply([x, draw.parameter("axes", listed[:: draw.one_of((1, -1))])], [draw.like(x)])
 
 
-def strided_slice(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape())
-    masks = {"begin_mask": 0, "end_mask": 0, "shrink_axis_mask": 0}
-    # XNNPACK takes only the slices that have no stride and drop no axis.
-    plain = not choose.flag()
-    bounds, index = [], list[int | slice]()
-    for axis, length in enumerate(x.data.shape):
-        begin, end, stride = _bounds(choose, length, plain)
-        bounds.append((begin, end, stride))
-        if not plain and stride == 1 and choose.flag(one_in=4):
-            masks["shrink_axis_mask"] |= 1 << axis
-            bounds[-1] = begin, begin + 1, stride
-            index.append(begin)
-            continue
-        from_start, to_end = choose.flag(one_in=4), choose.flag(one_in=4)
-        masks["begin_mask"] |= from_start << axis
-        masks["end_mask"] |= to_end << axis
-        index.append(slice(None if from_start else begin, None if to_end else end, stride))
-    constant = not choose.flag(one_in=5)
-    parameters = [
-        Operand(name, column, constant=constant)
-        for name, column in zip(("begin", "end", "strides"), np.array(bounds, "i4").T, strict=True)
-    ]
-    options = Options("StridedSliceOptions", masks)
-    return _moved("STRIDED_SLICE", [x, *parameters], x.real[tuple(index)], options)
+@recipe("REVERSE_SEQUENCE", FLOAT, INTEGER, "uint8", "int16")
+def _reverse_sequence(draw: Draw) -> None:
+    x = draw.operand("input", draw.shape((2, 3, 4, 5), limit=100))
+    axes = list(range(len(x.shape)))
+    batch, sequence = (axes.pop(draw.number(0, len(axes) - 1)) for _ in range(2))
+    lengths = draw.integers((x.shape[batch],), 0, x.shape[sequence])
+    inputs = [x, draw.parameter("lengths", lengths, INDEX_TYPES)]
+    draw.apply(inputs, [draw.like(x)], batch_dim=batch, seq_dim=sequence)
 
 
-def _bounds(choose: Chooser, length: int, plain: bool) -> tuple[int, int, int]:
-    """The begin, end and stride of a slice that is not empty."""
-    stride = 1 if plain else choose.one_of((1, 1, 2, 3, -1, -2))
-    begin = choose.number(0, length - 1)
-    end = choose.number(begin + 1, length) if stride > 0 else choose.number(-1, begin - 1)
-    # Before the first element there is only the place that counts from the end.
-    if end < 0 or (end < length and choose.flag(one_in=4)):
-        end -= length
-    return begin - length if choose.flag(one_in=4) else begin, end, stride
+@recipe("DEPTH_TO_SPACE SPACE_TO_DEPTH", FLOAT, _EIGHT_BITS, INTEGER)
+def _blocks_and_depth(draw: Draw) -> None:
+    block = draw.one_of((2, 1, 3, 4))
+    grown = (1, 1, 1, block**2) if draw.operator == "DEPTH_TO_SPACE" else (1, block, block, 1)
+    shape = np.multiply(draw.shape((4,), limit=40), grown).tolist()
+    x = draw.operand("input", tuple(shape))
+    draw.apply([x], [draw.like(x)], block_size=block)
 
 
-def tile(choose: Chooser) -> Operation:
-    x = choose.operand("input", choose.shape((1, 2, 3, 4), limit=30))
-    multiples = [choose.one_of((1, 1, 2, 3)) for _ in x.data.shape]
-    operands = [x, choose.parameter("multiples", multiples, _INDEX_TYPES)]
-    return _moved("TILE", operands, np.tile(x.real, multiples))
+@recipe("SPACE_TO_BATCH_ND BATCH_TO_SPACE_ND", NUMBERS)
+def _blocks_and_batches(draw: Draw) -> None:
+    batch, *counts, depth = draw.shape((4, 3), limit=40, empty=False)
+    blocks = [draw.one_of((2, 1, 3)) for _ in counts]
+    margins, inner = [], []
+    for whole in np.multiply(counts, blocks).tolist():
+        before = draw.number(0, min(2, whole - 1))
+        after = draw.number(0, min(2, whole - 1 - before))
+        margins.append((before, after))
+        inner.append(whole - before - after)
+    if draw.operator == "SPACE_TO_BATCH_ND":
+        x = draw.operand("input", (batch, *inner, depth))
+    else:
+        x = draw.operand("input", (batch * math.prod(blocks), *counts, depth))
+    inputs = [x, draw.parameter("block_shape", blocks), draw.parameter("margins", margins)]
+    draw.apply(inputs, [draw.like(x)])
 
 
-def depth_to_space(choose: Chooser) -> Operation:
-    block = choose.one_of((2, 1, 3, 4))
-    *image, depth = choose.shape((4,), limit=40)
-    x = choose.operand("input", (*image, depth * block * block))
-    options = Options("DepthToSpaceOptions", {"block_size": block})
-    return _moved("DEPTH_TO_SPACE", [x], oracles.depth_to_space(x.real, block), options)
+@recipe("MATRIX_DIAG", FLOAT, INTEGER)
+def _matrix_diag(draw: Draw) -> None:
+    x = draw.operand("diagonal", draw.shape(limit=20))
+    draw.apply([x], [draw.like(x)])
+
+
+@recipe("MATRIX_SET_DIAG", NUMBERS)
+def _matrix_set_diag(draw: Draw) -> None:
+    shape = draw.shape((2, 3, 4, 5), limit=100)
+    x = draw.operand("input", shape)
+    diagonal = draw.operand("diagonal", (*shape[:-2], min(shape[-2:])), like=x)
+    draw.apply([x, diagonal], [draw.like(x)])

@@ -61,7 +61,7 @@ def test_a_variable_is_set_up_once_and_then_kept():
     main, context = graphs[0], Context(graphs)
     ones = np.ones(main.inputs[0].shape, np.float32)
     totals = [evaluate_graph(main, [ones], context)[main.outputs[0]] for _ in range(3)]
-    assert [total.nearest().flat[0] for total in totals] == [1, 2, 3]
+    assert [total.nearest().flat[0] for total in totals] == [101, 102, 103]
 
 
 def test_a_table_keeps_its_first_import():

@@ -124,6 +124,76 @@ def test_a_mistake_names_the_file_and_the_cause(command, project, text, cause):
     assert cause in done.stderr
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "tflite-conformance",
+        "tools.tflite-conformance",
+        "Tool.tflite-conformance",
+        "project.tflite-conformance",
+        "tool.tflite-conformence",
+        "tool.TFLite-Conformance",
+        "tool.tflite.conformance",
+        "tool.litert-conformance",
+    ],
+)
+def test_a_table_under_another_name_is_refused(project, name):
+    project('level = "core"', table=f"[{name}]")
+    with pytest.raises(ConformanceError, match=f"{name}. is not read"):
+        make_settings()
+
+
+@pytest.mark.parametrize(
+    "name", ["tool.uv.sources.tflite-conformance", "tool.conformance", "tool.onnx-conformance"]
+)
+def test_another_tools_table_is_left_alone(project, name):
+    project('level = "core"', table=f"[{name}]")
+    assert make_settings().level == "safe"
+
+
+@pytest.mark.parametrize(
+    ("chosen", "flag"),
+    [
+        ("--backend=litert", "--library"),
+        ("--backend=litert-compiled==2.4.1", "--library"),
+        ("--backend=go", "--python"),
+        ("--backend=java", "--binding-source"),
+        ("--backend=mine", "--binding-source"),
+        ("--driver=./driver", "--python"),
+    ],
+)
+def test_an_option_that_no_chosen_backend_takes_is_refused(command, project, chosen, flag):
+    project('drivers.mine.command = "./driver"')
+    done = command("run", chosen, flag, "." if flag == "--binding-source" else sys.executable)
+    assert done.exit_code == 2
+    assert f"{flag} has no effect on" in done.stderr
+
+
+def test_an_option_goes_only_to_the_backends_that_take_it(project):
+    project("")
+    java, ctypes = make_settings(backends=["java", "ctypes"], library=Path("a.so")).backends
+    assert (java.library, ctypes.library.name) == (None, "a.so")
+    assert "--library" not in java.arguments
+
+
+def test_heap_check_is_a_setting_that_a_flag_undoes(project):
+    project("heap-check = true")
+    assert [make_settings(heap_check=flag).heap_check for flag in (None, False)] == [True, False]
+
+
+def test_kernels_have_two_spellings_that_must_agree(command, project):
+    project("")
+    assert make_settings(xnnpack=False).kernels == "builtin"
+    assert make_settings(xnnpack=False, kernels="reference").kernels == "reference"
+    assert "contradict" in command("run", "--xnnpack", "--kernels=builtin").stderr
+
+
+def test_doctor_checks_the_projects_own_driver(command, project):
+    project('drivers.mine.command = "./not-built"')
+    done = command("doctor")
+    assert (done.exit_code, done.stdout.split()[:3]) == (1, ["FAILED", "mine:", "start"])
+
+
 def test_all_mistakes_are_reported_at_once(project):
     project('levle = "core"\ntimeout = -1\nspecs = [1]')
     with pytest.raises(ConformanceError) as raised:

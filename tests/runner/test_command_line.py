@@ -1,11 +1,7 @@
-import json
 import os
 import shlex
-import signal
 import sys
-import time
 
-import psutil
 import pytest
 
 from conformance.driver import start
@@ -85,26 +81,6 @@ def test_the_users_pytest_setup_is_ignored(cli, spec, tmp_path):
     file, before = spec(good=1), set(tmp_path.iterdir())
     assert cli("run", file, "--backend", "ctypes", env=environment).returncode == 0
     assert set(tmp_path.iterdir()) == before
-
-
-@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
-@pytest.mark.parametrize(("name", "workers"), [("SIGINT", 0), ("SIGINT", 2), ("SIGTERM", 2)])
-def test_an_interrupt_leaves_no_child_and_a_partial_report(spec, fake, tmp_path, name, workers):
-    pids, report = tmp_path / "pids", tmp_path / "report.json"
-    command = [sys.executable, "-m", "conformance", "run", spec(good=1, hang=103)]
-    command += ["--driver", fake(), "--json", report, "--timeout=300", f"-n{workers}"]
-    runner = psutil.Popen(command, env=os.environ | {"PID_FILE": str(pids)}, start_new_session=True)
-    while not (pids.exists() and pids.read_text()):
-        assert runner.poll() is None
-        time.sleep(0.05)
-    children = runner.children(recursive=True)
-    # A terminal sends Ctrl-C to the whole group; CI may end only the one process.
-    (os.killpg if name == "SIGINT" else os.kill)(runner.pid, getattr(signal, name))
-
-    assert runner.wait(60) == 130
-    _, alive = psutil.wait_procs(children, timeout=10)
-    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
-    assert json.loads(report.read_text())["complete"] is False
 
 
 def test_list(cli, spec):

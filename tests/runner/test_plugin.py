@@ -1,5 +1,6 @@
 """The plugin under a user's own pytest."""
 
+import json
 import shutil
 from xml.etree import ElementTree
 
@@ -19,18 +20,26 @@ def test_without_a_backend_it_collects_and_imports_nothing(project):
         import sys
 
         def test_light():
-            ours = {name for name in sys.modules if name.startswith("conformance")}
-            assert ours == {"conformance", "conformance.plugin"}
             assert not {"numpy", "pydantic", "yaml"} & set(sys.modules)
+
+        def test_the_name_is_the_users():
+            import conformance
+
+            assert conformance.OWNER == "the user"
 
         def test_fixture(tflite_backend):
             raise AssertionError
         """
     )
-    project.runpytest_subprocess().assert_outcomes(passed=1, skipped=1)
+    project.mkpydir("conformance").joinpath("__init__.py").write_text("OWNER = 'the user'")
+    project.runpytest_subprocess().assert_outcomes(passed=2, skipped=1)
+    asked = project.runpytest_subprocess("--tflite-backend=ctypes")
+    assert asked.ret == pytest.ExitCode.USAGE_ERROR
+    asked.stderr.fnmatch_lines(["*__init__.py hides the package*"])
 
 
 def test_a_failure_shows_the_line_step_values_and_rerun(project, fake):
+    project.makeconftest("def pytest_runtest_setup(item): assert 'db' not in item.fixturenames")
     result = project.runpytest_subprocess(".", "--tflite-driver", fake(), "--junitxml=junit.xml")
     result.assert_outcomes(passed=1, failed=1, skipped=1)
     result.stdout.fnmatch_lines(
@@ -64,11 +73,12 @@ def test_with_no_path_it_runs_the_bundled_specs(pytester):
 
 
 def test_known_failures_are_xfails_and_unsupported_alone_fails(project, fake):
-    known = "version: 1\nfailures: [{reason: Off by one, outcomes: fail, cases: t/wrong}]"
+    known = 'version: 1\nfailures: [{reason: "Off\\e[2J by one", outcomes: fail, cases: t/wrong}]'
     run = "spec.yaml", "--tflite-driver", fake()
     run += ("--tflite-known-failures", project.makefile(".yml", known=known))
-    result = project.runpytest_subprocess(*run)
+    result = project.runpytest_subprocess(*run, "-rx")
     result.assert_outcomes(passed=1, xfailed=1, skipped=1)
+    assert "Off\\x1b[2J by one" in result.stdout.str()
     assert (result.ret, project.runpytest_subprocess(*run, "-k", "lacking").ret) == (0, 1)
 
 
@@ -97,3 +107,42 @@ def test_the_fixture_runs_python_tests_on_each_backend(pytester, fake):
     result = pytester.runpytest_subprocess(*run)
     result.assert_outcomes(passed=2, failed=2)
     result.stdout.fnmatch_lines(["*SIGSEGV*", "FAILED *test_run?driver?*"])
+
+
+def test_a_printed_id_runs_that_case_again(project, fake):
+    driver = "--tflite-driver", fake()
+    project.makepyfile("raise ImportError")
+    ids = "t::t/wrong[array-driver]", "smoke::smoke/add[bytes-driver]"
+    result = project.runpytest_subprocess(*ids, *driver, "-v")
+    result.assert_outcomes(passed=1, failed=1)
+    assert all(f"\n{each} " in result.stdout.str() for each in ids)
+
+
+def test_a_backend_with_no_case_to_run_is_not_green(pytester):
+    pytester.makepyfile("def test_other(): pass")
+    result = pytester.runpytest_subprocess(".", "--tflite-backend=ctypes")
+    assert result.ret == pytest.ExitCode.TESTS_FAILED
+    result.stdout.fnmatch_lines(["*no conformance case ran*"])
+
+
+def test_a_case_that_pytest_timeout_stops_is_in_the_report(pytester, spec, fake):
+    pytest.importorskip("pytest_timeout")
+    run = spec(hang=103), "--tflite-driver", fake(), "--tflite-json=report.json", "--timeout=0.5"
+    pytester.runpytest_subprocess(*run).assert_outcomes(failed=1)
+    (result,) = json.loads((pytester.path / "report.json").read_text())["results"]
+    assert (result["id"], result["outcome"], result["fails_run"]) == ("t/hang", "timeout", True)
+
+
+def test_it_reads_the_projects_settings(project, fake):
+    known = "version: 1\nfailures: [{reason: r, backend: mine, outcomes: fail, cases: t/wrong}]"
+    project.makefile(".yml", known=known)
+    project.makepyprojecttoml(
+        f"""
+        [tool.tflite-conformance]
+        specs = "spec.yaml"
+        bundled-specs = false
+        known-failures = "known.yml"
+        drivers.mine.command = {json.dumps(fake())}
+        """
+    )
+    project.runpytest_subprocess("--tflite").assert_outcomes(passed=1, xfailed=1, skipped=1)

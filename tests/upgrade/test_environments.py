@@ -1,6 +1,7 @@
 """Installing versions, from a folder of empty wheels that pip's settings point to."""
 
 import os
+import tempfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +11,7 @@ from conformance.backends import BackendOptions, environments, python
 from conformance.backends.environments import environment_with, released_versions
 from conformance.backends.pip_settings import uv_settings
 from conformance.errors import SetupError
+from conformance.files import replace_file
 
 LITERT = "ai-edge-litert"
 
@@ -104,3 +106,44 @@ def test_uvs_variables_come_before_pips_and_those_before_pips_files(pip_file, mo
     assert uv_settings()[1]["UV_DEFAULT_INDEX"] == "file:///from-variable"
     monkeypatch.setenv("UV_INDEX_URL", "file:///for-uv")
     assert "UV_DEFAULT_INDEX" not in uv_settings()[1]
+
+
+def installed(folder):
+    return {path.stem for path in folder.rglob("ai_edge_litert-*.dist-info")}
+
+
+def test_the_projects_overrides_do_not_reach_the_install(tmp_path, monkeypatch):
+    override = f"{LITERT}==1.0.1"
+    (tmp_path / "overrides.txt").write_text(override)
+    (tmp_path / "pyproject.toml").write_text(f"[tool.uv]\noverride-dependencies = ['{override}']")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("UV_OVERRIDE", "overrides.txt")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    assert installed(environment_with(LITERT, "2.1.0")) == {"ai_edge_litert-2.1.0"}
+
+
+def test_an_install_of_another_version_is_refused_and_not_kept(tmp_path, monkeypatch):
+    (tmp_path / "uv.toml").write_text(f"override-dependencies = ['{LITERT}==1.0.1']")
+    monkeypatch.setenv("UV_CONFIG_FILE", str(tmp_path / "uv.toml"))
+    with pytest.raises(SetupError, match=r"uv installed 1\.0\.1"):
+        environment_with(LITERT, "2.1.0")
+    assert installed(tmp_path / "cache") == set()
+
+
+def test_a_cached_environment_of_another_version_is_replaced():
+    (metadata,) = environment_with(LITERT, "2.1.0").glob("lib/**/ai_edge_litert-*/METADATA")
+    # A new file, since this one is a hard link into uv's own cache.
+    replace_file(metadata, metadata.read_text().replace("2.1.0", "2.4.1"))
+    environment_with(LITERT, "2.1.0")
+    assert "2.1.0" in metadata.read_text()
+
+
+def test_an_extra_index_adds_to_the_main_one(tmp_path, pip_file):
+    for index, version in (("main", "2.1.0"), ("extra", "1.0.1")):
+        (folder := tmp_path / index / LITERT).mkdir(parents=True)
+        write_wheel(folder, "ai_edge_litert", version)
+        (wheel,) = folder.iterdir()
+        (folder / "index.html").write_text(f'<a href="{wheel.name}">{wheel.name}</a>')
+    main, extra = ((tmp_path / index).as_uri() for index in ("main", "extra"))
+    pip_file.write_text(f"[global]\nindex-url = {main}\nextra-index-url = {extra}\n")
+    assert list(map(str, released_versions(LITERT))) == ["1.0.1", "2.1.0"]

@@ -73,27 +73,3 @@ failures:
   - reason: set_tensor does not know numpy's uint16, although the runtime has the type.
     outcomes: [fail]
     cases: [types/write/uint16@array]
-
-  - reason: XNNPACK's convolutions with SAME padding can miss the image if a stride skips its edge.
-    outcomes: [fail]
-    cases: [operators/stride-past-filter/conv, operators/stride-past-filter/depthwise]
-
-  - reason: XNNPACK's TRANSPOSE_CONV kills the process if its output is smaller than its stride.
-    outcomes: [crash]
-    cases: [operators/transpose-conv-cropped]
-
-  - reason: BATCH_MATMUL with adj_x leaves batches unwritten if the right operand has a batch of one.
-    outcomes: [fail]
-    cases: [operators/matmul-adjoint-broadcast]
-
-  - reason: The builtin SQUARED_DIFFERENCE aborts on a broadcast over five axes.
-    outcomes: [crash]
-    cases: [operators/squared-difference-rank-5]
-
-  - reason: XNNPACK's PRELU reads a slope for each channel, past the end of a single one.
-    outcomes: [fail]
-    cases: [operators/prelu-shared-slope]
-
-  - reason: The builtin MUL aborts on some broadcasts over five axes.
-    outcomes: [crash]
-    cases: [operators/mul-rank-5]

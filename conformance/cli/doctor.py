@@ -9,7 +9,8 @@ from conformance.backends.checkup import check_protocol
 from conformance.backends.descriptions import BUNDLED
 from conformance.backends.registry import known_backends
 from conformance.cli.options import choice_options, driver_options, make_settings
-from conformance.engine.session import Session, launch_for
+from conformance.engine.connection import launch_for
+from conformance.engine.session import Session
 from conformance.errors import SetupError
 from conformance.known import KnownFailures
 from conformance.printable import printable

@@ -78,9 +78,9 @@ def _file_to_rewrite(settings: Settings) -> Path:
 
 def _rewrite(path: Path, report: Report, plugin: SuitePlugin) -> Report:
     """Returns the report without the results that the file now accounts for."""
-    from conformance.known.rewrite import rewrite_known_failures
+    from conformance.known.rewrite import left_over, rewrite_known_failures
 
     added, removed = rewrite_known_failures(path, report, plugin.suite.sessions, plugin.cases)
     advice = " Confirm each new failure, and write its reason." if added else ""
     click.echo(f"{path}: {added} added, {removed} removed.{advice}")
-    return report.model_copy(update={"results": []})
+    return left_over(report)

@@ -6,6 +6,7 @@ It needs only the standard library and numpy, so that it can run in another envi
 from conformance.driver.adapter import (
     Adapter,
     Opened,
+    RefusedError,
     Typed,
     UnsupportedError,
     binding_call,
@@ -13,4 +14,13 @@ from conformance.driver.adapter import (
 )
 from conformance.driver.loop import serve
 
-__all__ = ["Adapter", "Opened", "Typed", "UnsupportedError", "binding_call", "item_of", "serve"]
+__all__ = [
+    "Adapter",
+    "Opened",
+    "RefusedError",
+    "Typed",
+    "UnsupportedError",
+    "binding_call",
+    "item_of",
+    "serve",
+]

@@ -21,7 +21,11 @@ class UnsupportedError(Exception):
 
 
 class RefusedError(Exception):
-    pass
+    """The binding has refused, by an exception in `binding_call` or by an error value."""
+
+
+class NoInterpreterError(Exception):
+    """An `open` that was refused has left nothing to call."""
 
 
 @contextmanager

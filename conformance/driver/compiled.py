@@ -17,6 +17,7 @@ import numpy as np
 from conformance.driver.adapter import (
     Adapter,
     Opened,
+    RefusedError,
     Typed,
     UnsupportedError,
     binding_call,
@@ -41,8 +42,12 @@ _TAKEN_SINCE: dict[str, tuple[int, ...]] = {
 class _Compiled:
     model: Any
     buffers: dict[str, list[Any]] = field(default_factory=dict)
+    closed: bool = False
+    """Buffers are the caller's and may outlive the model, so only new ones test `close`."""
 
     def made(self, side: str) -> list[Any]:
+        if self.closed:
+            return self.new_buffers(side)
         if side not in self.buffers:
             raise UnsupportedError("this call takes buffers, and the caller has made none yet")
         return self.buffers[side]
@@ -123,6 +128,7 @@ class CompiledAdapter(Adapter):
         close = _offered(compiled.model, "close")
         with binding_call():
             close()
+        compiled.closed = True
 
     def counts(self, compiled: _Compiled) -> tuple[int, int]:
         signature = compiled.signature()
@@ -143,6 +149,8 @@ class CompiledAdapter(Adapter):
         with binding_call():
             details = get_details(signature["key"])
         value = details[name].get(field)
+        if (field, value) == ("dtype", "unknown"):
+            raise RefusedError("the binding gives the dtype as unknown")
         return _TYPE_NAMES.get(value, value) if field == "dtype" else value
 
     def resize(self, compiled: _Compiled, position: int, shape: list[int], strict: bool) -> None:
@@ -151,8 +159,13 @@ class CompiledAdapter(Adapter):
             resize(position, shape, _MAIN, strict=strict)
 
     def allocate(self, compiled: _Compiled) -> None:
+        """A caller replaces only the buffers that no longer fit."""
         for side in _SIDES:
-            self.renew(compiled, side)
+            old, new = compiled.buffers.get(side, []), compiled.new_buffers(side)
+            for position, buffer in enumerate(old):
+                if _are_alike(buffer, new[position]):
+                    new[position] = buffer
+            compiled.buffers[side] = new
 
     def renew(self, compiled: _Compiled, side: str) -> None:
         compiled.buffers[side] = compiled.new_buffers(side)
@@ -211,6 +224,13 @@ def _offered(owner: Any, name: str) -> Any:
     if not hasattr(owner, name):
         raise UnsupportedError(f"this release has no {name}")
     return getattr(owner, name)
+
+
+def _are_alike(old: Any, new: Any) -> bool:
+    if not hasattr(old, "get_tensor_details"):
+        return False
+    with binding_call():
+        return bool(old.get_tensor_details() == new.get_tensor_details())
 
 
 def _write(buffer: Any, array: Array) -> None:

@@ -10,7 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from conformance.driver.adapter import Adapter, RefusedError, UnsupportedError, die_of_native_fault
+from conformance.driver.adapter import (
+    Adapter,
+    NoInterpreterError,
+    RefusedError,
+    UnsupportedError,
+    die_of_native_fault,
+)
 from conformance.driver.operations import Operations, handshake
 from conformance.protocol.framing import MARKER
 from conformance.protocol.tensors import to_base64
@@ -46,6 +52,8 @@ class _Loop:
             return self.reply(request, "ok", self.perform(request) or {})
         except RefusedError as error:
             status, message = "refused", str(error)
+        except NoInterpreterError as error:
+            return self.reply(request, "refused", {"message": str(error), "no_interpreter": True})
         except UnsupportedError as error:
             status, message = "unsupported", str(error) or f"no {request['op']} call"
         except Exception as error:

@@ -14,6 +14,7 @@ import numpy as np
 
 from conformance.driver.adapter import (
     Adapter,
+    NoInterpreterError,
     Opened,
     RefusedError,
     Typed,
@@ -78,7 +79,7 @@ class Operations:
 
     def named(self, name: str) -> Opened:
         if name not in self.opened:
-            raise RefusedError("open was refused, and left no interpreter")
+            raise NoInterpreterError("open was refused, and left no interpreter")
         return self.opened[name]
 
     def tensor(self, request: Request) -> Any:

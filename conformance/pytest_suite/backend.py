@@ -11,8 +11,8 @@ import pytest
 
 from conformance.elements import Array
 from conformance.engine.session import Session
-from conformance.engine.suite import describe_case
 from conformance.report.explain import explain
+from conformance.results.describing import describe_case
 from conformance.results.model import Result
 from conformance.results.tensors import observed_array
 from conformance.spec import parse_case

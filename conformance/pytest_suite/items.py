@@ -7,10 +7,11 @@ from typing import Any
 import pytest
 
 from conformance.engine.session import Session
-from conformance.engine.suite import Suite, describe_case
+from conformance.engine.suite import Suite
 from conformance.errors import FileError, system_failure
 from conformance.printable import printable
 from conformance.report.explain import explain
+from conformance.results.describing import describe_case
 from conformance.results.model import Result
 from conformance.spec import Case
 from conformance.vocabulary import Route

@@ -1,11 +1,12 @@
 """The method: judge each operator in the opened model, and then the graph as it is."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from conformance.audit.bodies import Bodies
 from conformance.audit.faults import Fault, form
+from conformance.audit.reduction import most_of
 from conformance.audit.runner import Digests, RunFailed, Runner
 from conformance.audit.subject import Place, Steps, Subject
 from conformance.audit.tally import Tally
@@ -179,6 +180,10 @@ class Examination:
             place = subject.places[check.operator]
             if any(subject.places[operator] in self._wrong for operator in check.through):
                 continue
+            if check.fed_nan and self._wrong:
+                self.tally.checked.discard(place)
+                self.tally.excuse(subject, [check.operator], "a fault before it feeds it NaN")
+                continue
             self.tally.excess[place] = max(check.excess, self.tally.excess.get(place, 0))
             symptom = _symptom(subject, check)
             if symptom in self._faults:
@@ -259,25 +264,6 @@ class Examination:
         for body, steps, speculative in bodies:
             self.examine(body, steps, speculative=speculative)
         self.tally.checked.update(bodies.confirmed(self.runner, self.tally.checked))
-
-
-def most_of(tensors: Sequence[Tensor], works: Callable[[list[Tensor]], bool]) -> list[Tensor]:
-    """As many of them as work together. None of them works, and all of them do not."""
-    taken: list[Tensor] = []
-
-    def halves(part: Sequence[Tensor]) -> Iterator[Sequence[Tensor]]:
-        if len(part) > 1:
-            yield from (part[: len(part) // 2], part[len(part) // 2 :])
-
-    def take(part: Sequence[Tensor]) -> None:
-        for half in halves(part):
-            if works([*taken, *half]):
-                taken.extend(half)
-            else:
-                take(half)
-
-    take(tensors)
-    return taken
 
 
 def _cause(fault: Fault) -> Hashable:

@@ -26,6 +26,22 @@ def fewest(items: Sequence[Item], suffices: Callable[[list[Item]], bool]) -> lis
         size = (min(size, len(kept)) + 1) // 2 or 1
 
 
+def most_of(items: Sequence[Item], works: Callable[[list[Item]], bool]) -> list[Item]:
+    """As many as work together, where none of them works and all of them do not."""
+    taken: list[Item] = []
+
+    def take_from(part: Sequence[Item]) -> None:
+        middle = len(part) // 2
+        for half in (part[:middle], part[middle:]) if middle else ():
+            if works([*taken, *half]):
+                taken.extend(half)
+            else:
+                take_from(half)
+
+    take_from(items)
+    return taken
+
+
 def reduce(
     subject: Subject,
     suspects: Collection[Operator],

@@ -33,6 +33,8 @@ class Check:
     excess: float
     telling: bool
     deviation: Deviation | None
+    fed_nan: bool = False
+    """Of a wrong one: whether an input of the operator held NaN."""
 
 
 @dataclass
@@ -84,8 +86,7 @@ class Walk:
                 truth = truths.get(tensor)
                 observed = seen[tensor] if shaped else _reshaped(seen[tensor], truth or tensor)
                 if truth and (wanted is None or tensor in wanted):
-                    through = frame.through.get(tensor, frozenset([operator]))
-                    checks.append(_check(operator, tensor, through, truth, observed, carried))
+                    checks.append(_check(operator, tensor, frame, truth, observed, carried))
                 self._see(tensor, observed, frame)
             if operator.subgraphs:
                 self._note_control(operator, frame, seen)
@@ -217,15 +218,17 @@ class Walk:
 def _check(
     operator: Operator,
     tensor: Tensor,
-    through: frozenset[Operator],
+    frame: _Frame,
     truth: Truth,
     observed: Array,
     carried: bool,
 ) -> Check:
-    excess = truth.worst(observed)
-    if excess > 1:
-        return Check(operator, tensor, through, excess, True, describe(truth, observed))
-    return Check(operator, tensor, through, excess, is_telling(truth, carried), None)
+    through, excess = frame.through.get(tensor, frozenset([operator])), truth.worst(observed)
+    if excess <= 1:
+        return Check(operator, tensor, through, excess, is_telling(truth, carried), None)
+    inputs = (as_truth(frame.values[t]).value for t in operands(operator) if t in frame.values)
+    fed_nan = any(array.dtype.kind == "f" and np.isnan(array).any() for array in inputs)
+    return Check(operator, tensor, through, excess, True, describe(truth, observed), fed_nan)
 
 
 def _reshaped(flat: Array, like: Truth | Tensor) -> Array:

@@ -1,0 +1,110 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from conformance.audit import AuditReport
+from conformance.models import build_model
+from conformance.paths import TESTDATA
+from tests.audit.graphs import chain
+
+RIGHT, WRONG = TESTDATA / "conv.bin", TESTDATA / "op_add_rank.bin"
+
+
+def test_a_right_model_exits_0_and_leaves_no_folder(command, tmp_path):
+    result = command(RIGHT)
+
+    (audit,) = result.report["audits"]
+    assert (result.exit_code, result.report["version"]) == (0, 1)
+    assert (audit["model"], audit["backend"], audit["findings"]) == (str(RIGHT), "litert", [])
+    assert audit["checked"] == audit["operators"] > 0
+    assert result.stdout.startswith("RIGHT ")
+    assert not (tmp_path / "audit-findings").exists()
+
+
+def test_a_finding_exits_1_and_every_view_names_it(command, tmp_path):
+    model = shutil.copy(WRONG, tmp_path / "<b>*my* [red]model.tflite")
+
+    result = command(model, "--xnnpack", "--html", "a.html", "--markdown", "a.md")
+
+    (finding,) = AuditReport.model_validate(result.report).audits[0].findings
+    assert (result.exit_code, finding.operators) == (1, ["ADD"])
+    assert finding.spec == "audit-findings/b-my-red-model-0.yaml"
+    assert (tmp_path / finding.spec).is_file()
+    page, markdown = ((tmp_path / name).read_text("utf-8") for name in ("a.html", "a.md"))
+    for text in (result.stdout, page, markdown):
+        assert "wrong shape in ADD" in text
+        assert "add-constant-rank" in text
+    assert "<b>*my* [red]model" in result.stdout
+    assert "<b>" not in page + markdown
+
+
+def test_the_kernels_are_the_users_choice(command):
+    assert command(WRONG, "--no-xnnpack").exit_code == 0
+
+
+def test_a_finding_that_was_edited_is_not_overwritten(command, tmp_path):
+    def spec():
+        return tmp_path / command(WRONG, "--xnnpack").report["audits"][0]["findings"][0]["spec"]
+
+    first = spec()
+    assert spec() == first
+    first.write_text("mine")
+
+    assert spec() != first
+    assert first.read_text() == "mine"
+
+
+def test_nothing_checked_exits_1(command, tmp_path):
+    (tmp_path / "custom.tflite").write_bytes(build_model(chain("Mine")))
+
+    result = command("custom.tflite")
+
+    assert (result.exit_code, result.report["audits"][0]["checked"]) == (1, 0)
+    assert "UNCHECKED Mine #0" in result.stdout
+
+
+def test_bad_models_exit_2_and_the_others_are_still_reported(command, tmp_path):
+    (tmp_path / "cut.tflite").write_bytes(RIGHT.read_bytes()[:200])
+    (tmp_path / "empty.tflite").touch()
+    (tmp_path / "folder").mkdir()
+    damaged = [TESTDATA / f"bad_{name}.bin" for name in ("text", "tensor_index", "schema_version")]
+    bad = ["cut.tflite", "empty.tflite", "folder", "missing.tflite", *map(str, damaged)]
+
+    result = command(*bad, RIGHT)
+
+    assert result.exit_code == 2
+    assert [audit["verdict"] for audit in result.report["audits"]] == ["right"]
+    assert [error["model"] for error in result.report["errors"]] == bad
+    assert all(name in result.stderr for name in bad)
+
+
+def test_a_sample_of_the_wrong_shape_exits_2_and_the_model_it_suits_is_reported(command, tmp_path):
+    (tmp_path / "suits.tflite").write_bytes(build_model(chain("SIN", shape=(2, 5))))
+    np.save(tmp_path / "x.npy", np.ones((2, 5), "f4"))
+
+    result = command(RIGHT, "suits.tflite", "--input", "x.npy")
+
+    assert result.exit_code == 2
+    assert [audit["model"] for audit in result.report["audits"]] == ["suits.tflite"]
+    assert "[2, 5]" in result.stderr
+
+
+def test_a_report_never_replaces_a_model(command, tmp_path):
+    model = shutil.copy(RIGHT, tmp_path)
+
+    assert command(model, "--html", model).exit_code == 2
+    assert (tmp_path / RIGHT.name).read_bytes() == RIGHT.read_bytes()
+
+
+@pytest.mark.parametrize("count", [40, pytest.param(600, marks=pytest.mark.deep)])
+def test_a_model_with_a_changed_byte_never_ends_in_a_traceback(command, tmp_path, count):
+    content, random = RIGHT.read_bytes(), np.random.default_rng(count)
+    for number in range(count):
+        changed = bytearray(content)
+        changed[random.integers(len(content))] ^= 1 << random.integers(8)
+        (tmp_path / f"{number}.tflite").write_bytes(changed)
+
+    report = command(*(f"{number}.tflite" for number in range(count)), "--steps", "1").report
+
+    assert len(report["audits"]) + len(report["errors"]) == count

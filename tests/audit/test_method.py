@@ -1,0 +1,312 @@
+"""What the audit checks and what it blames, on the real runtime with faults laid over it."""
+
+import numpy as np
+import pytest
+
+from benchmarks.audit_spoiling import SpoiledRunner
+from conformance.audit import Examination, examine, save_fault
+from conformance.audit.runner import RunFailed, Runner, Seen
+from conformance.audit.subject import Place, Subject
+from conformance.errors import ConformanceError
+from conformance.models import Graph, Options, Quantization, Signature, build_model
+from conformance.spec import load_spec
+from tests.audit.graphs import apply, branches, chain, loop, running_sum
+
+X = np.linspace(-2, 2, 10, dtype="f4").reshape(2, 5)
+
+
+def examined(runner, *graphs, steps=((X,),)):
+    subject = Subject.of(graphs)
+    with runner:
+        examination = Examination(runner, subject)
+        examination.examine(subject, steps)
+    return examination
+
+
+def blamed(examination):
+    return [(fault.kind, fault.operators) for fault in examination.faults]
+
+
+def reasons(result):
+    return {each.name: each.reason for each in result.unchecked}
+
+
+class Altered(Runner):
+    """`alter(operator, array, subject, shown, step)` gives what is seen of each result."""
+
+    def __init__(self, session, alter):
+        super().__init__(session)
+        self.alter = alter
+
+    def run(self, subject, steps, shown=(), **options):
+        for step, seen in enumerate(super().run(subject, steps, shown, **options)):
+            producer = subject.wiring.producer
+            yield Seen(
+                {
+                    tensor: self.alter(producer[tensor], array, subject, shown, step)
+                    for tensor, array in seen.arrays.items()
+                }
+            )
+
+
+def follows_hidden(operator, subject, shown, *names):
+    """Whether these operators, with their results not shown, lead up to this one."""
+    for name in reversed(names):
+        tensor = operator.inputs[0]
+        operator = subject.wiring.producer.get(tensor)
+        if not operator or operator.name != name or tensor in (*shown, *subject.graph.outputs):
+            return False
+    return True
+
+
+def test_a_right_model_is_right(audit):
+    result = audit(chain("TANH", "ABS", "SQRT", "NEG", "EXP"))
+
+    assert (result.verdict, result.operators, result.checked) == ("right", 5, 5)
+    assert all(0 <= each.excess <= 1 for each in result.results)
+
+
+@pytest.mark.parametrize("error", [1e-4, np.nan])
+def test_only_the_wrong_operator_is_blamed_though_all_after_it_change(session, error):
+    result = np.abs(np.tanh(X))
+    result[1, 4] += error
+
+    found = examined(
+        SpoiledRunner(session, Place(0, 1), result), chain("TANH", "ABS", "NEG", "EXP")
+    )
+
+    assert [fault.places for fault in found.faults] == [[(0, 1)]]
+
+
+def test_faults_of_one_cause_are_one_finding(session):
+    def alter(operator, array, *_):
+        return array + 1 if operator.name == "TANH" and operator.outputs[0].index % 2 else array
+
+    graph = Graph()
+    x = graph.input("x", "float32", X.shape)
+    graph.outputs = [apply(graph, "TANH", x) for _ in range(12)]
+
+    (fault,) = examined(Altered(session, alter), graph).faults
+
+    assert [place.position for place in (*fault.places, *fault.elsewhere)] == [0, 2, 4, 6, 8, 10]
+
+
+@pytest.mark.parametrize("before", [("NEG",), ("NEG", "ABS", "TANH", "SQRT")])
+def test_a_fault_that_opening_hides_is_laid_on_the_operators_that_make_it(session, before):
+    def alter(operator, array, subject, shown, _):
+        fused = operator.name == "EXP" and follows_hidden(operator, subject, shown, *before)
+        return array * 1.01 if fused else array
+
+    found = examined(Altered(session, alter), chain("SIN", "COS", "SIN", *before, "EXP"))
+
+    assert blamed(found) == [("wrong values", [*before, "EXP"])]
+
+
+def test_a_fault_that_needs_an_earlier_invoke_keeps_it(session, tmp_path):
+    def alter(operator, array, _, __, step):
+        return array + 1 if operator.name == "ABS" and step else array
+
+    steps = [[X], [X[:1]], [X[:1] * 2]]
+
+    (fault,) = examined(Altered(session, alter), chain("NEG", "ABS"), steps=steps).faults
+
+    assert (fault.operators, len(fault.steps)) == (["ABS"], 2)
+    (case,) = load_spec(save_fault(fault, tmp_path, "second"))
+    assert case.uses("resize")
+    assert session.run(case, session.routes(case)[0]).outcome == "pass"
+
+
+def test_rounding_that_a_graph_amplifies_is_no_fault(session):
+    """A fused kernel may round a tie the other way, which a gain then makes the whole range."""
+    graph, steps = Graph(), Quantization.per_tensor(1)
+    x = graph.input("x", "float32", [8])
+    rounded = graph.tensor("rounded", "int8", [8], quantization=steps)
+    graph.add("QUANTIZE", [apply(graph, "NEG", x)], [rounded])
+    y = apply(graph, "DEQUANTIZE", rounded, dtype="float32")
+    for _ in range(4):
+        y = apply(graph, "SIN", apply(graph, "MUL", y, np.float32([50])))
+    graph.outputs.append(y)
+
+    class Fusing(Runner):
+        def run(self, subject, steps, shown=(), **options):
+            fused = graph.operators[0].outputs[0] not in shown
+            return super().run(subject, [[steps[0][0] + fused * 2e-7]], shown, **options)
+
+    ties = [[np.full(8, 1.5 - 1e-7, "f4")]]
+    with Fusing(session) as runner:
+        subject = Subject.of([graph])
+        (plain,) = runner.run(subject, ties)
+        (opened,) = runner.run(subject, ties, subject.wiring.openable())
+    assert np.abs(plain.arrays[y] - opened.arrays[y]).max() > 0.1
+
+    found = examined(Fusing(session), graph, steps=ties)
+
+    assert (found.faults, found.tally.gaps) == ([], [])
+
+
+def test_outputs_that_change_from_run_to_run_are_not_called_right(session):
+    noise = iter(range(1, 1000))
+
+    def alter(operator, array, subject, shown, _):
+        return array if shown else array + next(noise)
+
+    found = examined(Altered(session, alter), chain("SIN", "COS", "SIN", "COS", "SIN"))
+
+    assert blamed(found) or found.tally.gaps
+
+
+def test_a_hang_is_traced_to_its_operator(session):
+    class Hanging(Runner):
+        def run(self, subject, *arguments, **options):
+            if any(operator.name == "COS" for operator in subject.graph.operators):
+                raise RunFailed("timeout", "no reply", 0)
+            return super().run(subject, *arguments, **options)
+
+    found = examined(Hanging(session), chain(*["SIN"] * 9, "COS", *["NEG"] * 5))
+
+    assert blamed(found) == [("hang", ["COS"])]
+    assert len(found.tally.checked) == 15
+
+
+def test_a_type_that_the_binding_cannot_read_is_judged_through_its_consumer(session):
+    class WithoutBool(Runner):
+        def run(self, subject, steps, shown=(), **options):
+            if any(tensor.dtype == "bool" for tensor in shown):
+                raise RunFailed("unsupported", "no bool", 0)
+            return super().run(subject, steps, shown, **options)
+
+    graph = chain("NEG", "SIN")
+    x = graph.outputs.pop()
+    positive = apply(graph, "GREATER", x, np.float32([0]), dtype="bool")
+    graph.outputs.append(apply(graph, "SELECT_V2", positive, x, np.float32([5]), dtype="float32"))
+
+    found = examined(WithoutBool(session), graph)
+
+    assert (found.faults, len(found.tally.checked)) == ([], 4)
+
+
+def test_results_without_a_shape_take_the_evaluators(session):
+    class Flat(Runner):
+        def run(self, *arguments, **options):
+            for seen in super().run(*arguments, **options):
+                yield Seen({t: array.ravel() for t, array in seen.arrays.items()}, shaped=False)
+
+    found = examined(Flat(session), chain("NEG", "LOG_SOFTMAX", "SIN"), steps=[[X], [X[:1]]])
+
+    assert (found.faults, len(found.tally.checked)) == ([], 3)
+
+
+def test_an_operator_on_constants_is_judged_through_its_consumer(audit, session):
+    graph = Graph()
+    weights = graph.tensor("weights", "float32", X.shape)
+    graph.add("DEQUANTIZE", [graph.constant("half", X.astype("f2"))], [weights], version=3)
+    graph.outputs.append(apply(graph, "MUL", graph.input("x", "float32", X.shape), weights))
+
+    assert audit(graph).verdict == "right"
+    spoiled = examined(SpoiledRunner(session, Place(0, 0), X + 1), graph)
+    assert blamed(spoiled) == [("wrong values", ["DEQUANTIZE"])]
+
+
+def test_a_custom_operator_is_unchecked_and_the_rest_is_checked(audit):
+    result = audit(chain("TANH", "Mine", "ABS"))
+
+    assert (result.verdict, result.checked, result.findings) == ("partly checked", 2, [])
+    assert reasons(result) == {"Mine": "it is a custom operator that the backend lacks"}
+    assert audit(chain("Mine")).verdict == "unchecked"
+
+
+def test_an_operator_that_nothing_runs_is_unchecked(audit):
+    result = audit(chain("TANH"), chain("ABS"))
+
+    assert (result.verdict, list(reasons(result))) == ("partly checked", ["ABS"])
+
+
+def test_a_loop_is_checked_even_where_carried_bounds_say_nothing(audit):
+    result = audit(*loop(["MUL", "SIN"], rounds=30))
+
+    assert (result.verdict, result.checked) == ("right", 5)
+
+
+def test_a_fault_inside_a_loop_is_laid_on_the_inner_operator(session):
+    def alter(operator, array, *_):
+        return array + 1 if operator.name in ("SIN", "WHILE") else array
+
+    found = examined(Altered(session, alter), *loop(["NEG", "SIN"]))
+
+    assert [fault.places for fault in found.faults] == [[(2, 1)]]
+
+
+def test_a_loop_that_is_wrong_around_a_right_body_is_blamed(session):
+    def alter(operator, array, *_):
+        return array + 1 if operator.name == "WHILE" else array
+
+    found = examined(Altered(session, alter), *loop(["NEG", "SIN"]))
+
+    assert blamed(found) == [("wrong values", ["WHILE"])]
+
+
+def test_both_branches_are_checked(audit):
+    result = audit(*branches(chain("SIN"), chain("COS", "NEG")))
+
+    assert (result.verdict, result.checked) == ("right", 4)
+
+
+def test_every_signature_is_checked(audit):
+    graphs = chain("SIN"), chain("COS", "NEG", shape=(3,))
+    for key, graph in zip(("first", "second"), graphs, strict=True):
+        graph.signature = Signature(key, {"x": graph.inputs[0]}, {"y": graph.outputs[0]})
+
+    result = audit(*graphs)
+
+    assert (result.verdict, result.checked) == ("right", 3)
+
+
+def test_state_is_followed_over_the_steps(audit, session):
+    def forget(operator, array, _, __, step):
+        return np.ones_like(array) if operator.name == "READ_VARIABLE" and step == 2 else array
+
+    assert audit(*running_sum()).verdict == "right"
+    found = examined(Altered(session, forget), *running_sum(), steps=[[X[0, :3]]] * 3)
+    assert "READ_VARIABLE" in found.faults[0].operators
+
+
+def test_a_recurrent_operator_is_judged_from_the_state_that_it_had(audit):
+    graph, random = Graph(), np.random.default_rng(0)
+    state = graph.tensor("state", "float32", [1, 4], variable=True)
+    weights = [random.normal(size=shape).astype("f4") for shape in ([4, 3], [4, 4], [4])]
+    x = graph.input("x", "float32", [1, 3])
+    y = apply(graph, "RNN", x, *weights, state, shape=[1, 4], fused_activation_function="TANH")
+    graph.outputs.append(y)
+
+    assert audit(graph, steps=60).verdict == "right"
+
+
+def test_inputs_are_resized_between_samples(audit):
+    result = audit(chain("SIN", "LOG_SOFTMAX"), shapes=((None, (1, 3)), (None, (4, 7))))
+
+    assert (result.verdict, result.samples) == ("right", 2)
+
+
+def test_weights_after_the_flatbuffer_and_a_zip_after_them_are_kept(audit):
+    graph = chain("SIN")
+    graph.outputs.append(apply(graph, "MUL", graph.outputs.pop(), X))
+
+    result = audit(graph, content=build_model(graph, external_weights=True) + b"PK\5\6" + bytes(18))
+
+    assert result.verdict == "right"
+
+
+def test_inputs_that_the_model_cannot_take_are_an_error_and_no_finding(audit):
+    graph = Graph()
+    rows, index = graph.constant("rows", X), graph.input("index", "int32", [1])
+    graph.add("GATHER", [rows, index], [graph.output("y", "float32", [1, 5])], Options.of("GATHER"))
+
+    assert audit(graph).verdict == "right"
+    with pytest.raises(ConformanceError, match="GATHER #0 is refused"):
+        audit(graph, inputs=[[np.int32([7])]])
+
+
+def test_graphs_in_memory_are_examined_too(session):
+    found = examine(session, [chain("SIN", "NEG")], [[X], [X[:1]]], "builtin")
+
+    assert (found.faults, len(found.tally.checked)) == ([], 2)

@@ -37,6 +37,9 @@ def prepared(model):
     tree = flatbuffer_utils.read_model(str(model))
     graph = tree.subgraphs[0]
     widen_weights(tree, graph)
+    # Old converters filled only the first field, and the quantizer reads only the second.
+    for code in tree.operatorCodes:
+        code.builtinCode = max(code.builtinCode, code.deprecatedBuiltinCode)
 
     def named(indices):
         return [schema.TensorMapT(name=f"t{index}", tensorIndex=index) for index in indices]

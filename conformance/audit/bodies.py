@@ -33,7 +33,7 @@ class Bodies:
         return cls(model, fault.subject, walk)
 
     def __iter__(self) -> Iterator[tuple[Subject, Steps, bool]]:
-        """Each with its inputs, and whether these are only those that it would have been given."""
+        """Each with its inputs, and whether the model runs it on them, or only might have."""
         done = set()
         for operator, (operands, _) in self.walk.controls.items():
             for index in operator.subgraphs:
@@ -47,9 +47,9 @@ class Bodies:
                 offered = operands[len(operands) - len(graph.inputs) :]
                 known = [array for array in offered if array is not None]
                 if calls := self.walk.calls.get(index):
-                    yield self.model.subgraph(index), calls, False
+                    yield self.model.subgraph(index), calls, True
                 elif len(known) == len(graph.inputs):
-                    yield self.model.subgraph(index), [known], True
+                    yield self.model.subgraph(index), [known], False
 
     def confirmed(self, runner: Runner, checked: Collection[Place]) -> Iterator[Place]:
         """Bounds carried round a loop soon say nothing.

@@ -1,12 +1,12 @@
 """What an examination finds."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from conformance.audit.deviation import Deviation
 from conformance.audit.subject import Place, Steps, Subject
-from conformance.audit.wiring import operands
+from conformance.audit.wiring import called, operands
 from conformance.models import Graph, Operator
 from conformance.vocabulary import Kernels
 
@@ -48,6 +48,33 @@ class Fault:
     @property
     def places(self) -> list[Place]:
         return [self.subject.places[operator] for operator in self.culprits]
+
+    def runs_any_of(self, subgraphs: set[int]) -> bool:
+        own = {place.subgraph for place in self.places}
+        return bool(called(self.graphs, self.culprits) & (subgraphs - own))
+
+
+class Faults:
+    """Those of one cause are kept as one, which names the places of the others."""
+
+    def __init__(self, kernels: Kernels | None, threads: int | None) -> None:
+        self._kernels, self._threads = kernels, threads
+        self._by_cause: dict[Hashable, Fault] = {}
+        self.by_symptom: dict[Hashable, Fault] = {}
+
+    def add(self, fault: Fault) -> Fault:
+        """Gives the first fault of its cause."""
+        fault.kernels, fault.threads = self._kernels, self._threads
+        first = self._by_cause.setdefault((fault.kind, *map(form, fault.culprits)), fault)
+        named = {*first.places, *first.elsewhere}
+        first.elsewhere += [place for place in fault.places[-1:] if place not in named]
+        return first
+
+    def innermost(self) -> list[Fault]:
+        """What runs a subgraph is not blamed for a fault inside it."""
+        faults = self._by_cause.values()
+        faulty = {place.subgraph for fault in faults for place in (*fault.places, *fault.elsewhere)}
+        return [fault for fault in faults if not fault.runs_any_of(faulty)]
 
 
 def form(operator: Operator) -> tuple[str, ...]:

@@ -87,7 +87,9 @@ def _tensors(fault: Fault) -> list[TensorInfo]:
     ]
 
 
-def _role(tensor: Tensor, graph: Graph) -> Literal["input", "constant", "output"]:
+def _role(tensor: Tensor, graph: Graph) -> Literal["input", "constant", "inner", "output"]:
     if tensor.data is not None:
         return "constant"
-    return "input" if tensor in graph.inputs or tensor.variable else "output"
+    if tensor in graph.inputs:
+        return "input"
+    return "output" if tensor in graph.outputs else "inner"

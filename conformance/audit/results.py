@@ -18,7 +18,7 @@ class TensorInfo(_Part):
     name: str
     dtype: str
     shape: list[int]
-    role: Literal["input", "constant", "output"]
+    role: Literal["input", "constant", "inner", "output"]
 
 
 class KnownFault(_Part):

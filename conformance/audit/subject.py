@@ -30,6 +30,7 @@ class Subject:
     places: Mapping[Operator, Place]
     file: bytes | None = None
     """The user's own bytes, which may hold more than the graphs do."""
+    is_cut: bool = False
     _subgraphs: dict[int, "Subject"] = field(default_factory=dict)
 
     @classmethod
@@ -120,7 +121,7 @@ class Subject:
         if not graph.outputs:
             return None
         steps = [[step[tensor] for tensor in fed] for step in activations]
-        return Cut(self._around(graph, places), steps, copies)
+        return Cut(replace(self._around(graph, places), is_cut=True), steps)
 
     def _around(self, graph: Graph, places: Mapping[Operator, Place]) -> "Subject":
         """Subgraphs keep their numbers, so they all stay if any is called."""
@@ -133,8 +134,6 @@ class Subject:
 class Cut:
     subject: Subject
     steps: Steps
-    copies: Mapping[Tensor, Tensor]
-    """By the tensors of the graph that it was cut from."""
 
 
 def _initializers(graph: Graph) -> list[Operator]:

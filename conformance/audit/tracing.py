@@ -91,12 +91,13 @@ def failure_kind(failure: RunFailed) -> Kind:
     return kinds.get(failure.outcome, "refusal")
 
 
-def objection(subject: Subject, steps: Steps) -> str | None:
+def objection(subject: Subject, steps: Steps, *, only_undefined: bool = False) -> str | None:
     """Why the evaluator cannot say what these steps should give, if it cannot."""
     walk = Walk(subject.graphs, subject.wiring)
     for inputs in steps:
         walk.truths(inputs)
-    return next(iter(walk.uncovered.values()), None)
+    objected_to = walk.undefined if only_undefined else walk.uncovered
+    return next((walk.uncovered[operator] for operator in objected_to), None)
 
 
 def _builtin_kernels_run(runner: Runner, fault: Fault) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from conformance.audit.deviation import Deviation, describe, is_telling
 from conformance.audit.wiring import OPAQUE, Wiring, operands, reaches_state
 from conformance.elements import Array, buffer_type, numpy_type
-from conformance.evaluator import Context, Truth, Uncovered, Value, evaluate
+from conformance.evaluator import Context, Truth, Uncovered, Undefined, Value, evaluate
 from conformance.evaluator.evaluation import as_truth
 from conformance.models import Graph, Operator, Tensor
 
@@ -52,6 +52,8 @@ class Walk:
     def __init__(self, graphs: Sequence[Graph], wiring: Wiring | None = None) -> None:
         self.graphs, self.wiring = graphs, wiring or Wiring(graphs[0])
         self.uncovered: dict[Operator, str] = {}
+        self.undefined: set[Operator] = set()
+        """Those of them whose operands have no result, such as an index out of range."""
         self.calls: defaultdict[int, list[list[Array]]] = defaultdict(list)
         """The first few inputs of each subgraph that was run."""
         self.controls: dict[Operator, tuple[list[Array | None], list[Array]]] = {}
@@ -78,7 +80,8 @@ class Walk:
             needed = wiring.needed_for([*roots, *self._stateful], seen)
         checks = []
         for operator in graph.operators:
-            truths = self._evaluate(operator, frame) if operator in needed else {}
+            shown = [seen.get(tensor) for tensor in operator.outputs] if shaped else []
+            truths = self._evaluate(operator, frame, shown) if operator in needed else {}
             carried = self._is_carried(operator, frame)
             for tensor in self._written_by(operator):
                 if tensor not in seen:
@@ -122,15 +125,19 @@ class Walk:
                 frame.values[tensor] = arrays[tensor]
         return arrays
 
-    def _evaluate(self, operator: Operator, frame: _Frame) -> dict[Tensor, Truth]:
+    def _evaluate(
+        self, operator: Operator, frame: _Frame, shown: Sequence[Array | None] = ()
+    ) -> dict[Tensor, Truth]:
         """Gives nothing if the operator is not covered."""
         outer, self._callers = self._callers, frame.callers | {operator}
         try:
-            results = evaluate(operator, self._inputs(operator, frame), self._context)
+            results = evaluate(operator, self._inputs(operator, frame), self._context, shown)
             if len(results) != len(operator.outputs):
                 raise Uncovered("it has the wrong number of outputs")
         except Uncovered as reason:
             self.uncovered.setdefault(operator, str(reason))
+            if isinstance(reason, Undefined):
+                self.undefined.add(operator)
             self._state_lost |= reaches_state(self.graphs, operator)
             return {}
         finally:
@@ -144,12 +151,13 @@ class Walk:
         return truths
 
     def _inputs(self, operator: Operator, frame: _Frame) -> list[Value | None]:
+        if operator in frame.callers:
+            raise Uncovered("its subgraph runs itself")
         if self._state_lost and reaches_state(self.graphs, operator):
             raise Uncovered("its state was changed by an operator that could not be checked")
         for tensor in operands(operator):
-            if tensor.unread:
-                raise Uncovered(f"it has {tensor.unread}")
-            if tensor not in frame.values and tensor.data is None and not tensor.variable:
+            held = tensor.data is not None or tensor.variable or tensor.unread
+            if tensor not in frame.values and not held:
                 raise Uncovered("it takes a result that can be neither read nor worked out")
         return [frame.values.get(tensor) if tensor else None for tensor in operator.inputs]
 

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from conformance.audit.results import Audit, AuditReport
 from conformance.audit.views import wording
+from conformance.audit.views.text_plot import text_plot
 from conformance.report.markup import code_block, escape_markdown, markdown_table
+
+_COLUMNS = 24
 
 
 def audit_markdown(report: AuditReport) -> str:
     blocks = ["## TFLite audit", f"**{wording.conclusion(report)}**"]
     if report.audits:
-        header = ["model", "backend", "verdict", "operators checked", "findings"]
+        header = ["model", "backend", "verdict", "operators checked", "findings", "error/bound"]
         blocks.append(markdown_table(header, map(_row, report.audits)))
     blocks += [f"- Not audited: {escape_markdown(error.message)}" for error in report.errors]
     for audit in report.audits:
@@ -27,13 +30,13 @@ def _row(audit: Audit) -> list[str]:
         audit.verdict if audit.passes else f"**{audit.verdict}**",
         f"{audit.checked:,} of {audit.operators:,}",
         str(len(audit.findings)),
+        f"`{text_plot(audit, columns=_COLUMNS)}`" if audit.results else "",
     ]
 
 
 def _notes(audit: Audit) -> Iterator[str]:
     for finding in audit.findings:
         yield f"**Finding: {escape_markdown(finding.title)}**"
-        details = wording.details(finding)
-        yield code_block("\n".join(f"{label}: {text}" for label, text in details.items()))
+        yield code_block("\n".join(f"{label:9}{line}" for label, line in wording.rows(finding)))
     yield from (f"- Unchecked: {escape_markdown(gap)}" for gap in wording.gaps(audit))
     yield from (f"- Warning: {escape_markdown(warning)}" for warning in audit.warnings)

@@ -11,7 +11,8 @@ from conformance.report.html.page import render
 _TONES = {"right": "good", "wrong": "bad", "partly checked": "known", "unchecked": "known"}
 # The plot spans these powers of ten.
 _LOWEST, _HIGHEST = -4, 2
-_STUB = 2.0
+_STUB, _WIDEST_SLOT = 2.0, 2.5
+_MARKS = 10
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ def audit_page(report: AuditReport) -> str:
         wording=wording,
         tones=_TONES,
         bars=_bars,
+        marks=_marks,
         ticks={f"{10.0**power:g}": 100 - _height(10.0**power) for power in powers},
         good=report.passes,
         verdict=_headline(report),
@@ -53,8 +55,26 @@ def _headline(report: AuditReport) -> str:
     return "Right" if all_right else "Right as far as checked"
 
 
+def _slot(audit: Audit) -> float:
+    return min(_WIDEST_SLOT, 100 / len(audit.results))
+
+
+def _marks(audit: Audit) -> dict[float, str]:
+    """The places of some operators, by where they stand along the plot."""
+    every = math.ceil(100 / _MARKS / _slot(audit))
+    return {
+        round((number + 0.4) * _slot(audit), 2): _mark(*result.place)
+        for number, result in enumerate(audit.results)
+        if not number % every
+    }
+
+
+def _mark(subgraph: int, position: int) -> str:
+    return f"{subgraph}: #{position}" if subgraph else f"#{position}"
+
+
 def _bars(audit: Audit) -> list[_Bar]:
-    slot = 100 / len(audit.results)
+    slot = _slot(audit)
     return [
         _Bar(number * slot, slot * 0.8, _bar_height(result), result.standing, _title(result))
         for number, result in enumerate(audit.results)

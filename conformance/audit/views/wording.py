@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from conformance.audit.results import Audit, AuditReport, Finding, OperatorResult, place_name
+from conformance.printable import one_line
 from conformance.report.tally import plural
 
 _LISTED = 8
@@ -28,7 +30,7 @@ def operator_name(result: OperatorResult) -> str:
 
 def details(finding: Finding) -> dict[str, str]:
     tensors = [
-        f"{each.role} {each.name or '(unnamed)'}: {each.dtype} {each.shape}"
+        f"{each.role} {one_line(each.name) or '(unnamed)'}: {each.dtype} {each.shape}"
         for each in finding.tensors
     ]
     known = finding.known
@@ -40,6 +42,12 @@ def details(finding: Finding) -> dict[str, str]:
         "rerun": finding.rerun or "",
     }
     return {label: text for label, text in lines.items() if text}
+
+
+def rows(finding: Finding) -> Iterator[tuple[str, str]]:
+    """The details a line at a time, with each label on its first."""
+    for label, text in details(finding).items():
+        yield from zip_longest([label], text.split("\n"), fillvalue="")
 
 
 def gaps(audit: Audit) -> Iterator[str]:

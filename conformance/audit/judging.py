@@ -1,0 +1,160 @@
+"""The method: judge each operator in the opened model, and then the graph as it is."""
+
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+from conformance.audit.faults import Faults, form
+from conformance.audit.reduction import most_of
+from conformance.audit.runner import Digests, RunFailed, Runner
+from conformance.audit.subject import Place, Steps, Subject
+from conformance.audit.tally import Tally
+from conformance.audit.tracing import trace_deviation
+from conformance.audit.walk import Check, Walk
+from conformance.audit.wiring import operands
+from conformance.models import Operator, Tensor
+
+_AMPLIFIED = "its outputs differ from the opened model's, and no bound is tight enough to say why"
+
+
+@dataclass
+class _Run:
+    """One run of a subject over the steps, as it was judged."""
+
+    shown: Sequence[Tensor]
+    walk: Walk
+    digests: list[Digests] = field(default_factory=list)
+    wrong: dict[Operator, tuple[int, Check]] = field(default_factory=dict)
+    """With the first step in which each was."""
+    telling: bool = True
+    """Whether every tensor that differs from the opened run's had a bound tight enough."""
+
+    def gave(self, outputs: Sequence[Digests]) -> bool:
+        return all(a.items() <= b.items() for a, b in zip(outputs, self.digests, strict=True))
+
+
+class Judging:
+    def __init__(self, runner: Runner, tally: Tally, faults: Faults) -> None:
+        self.runner, self.tally, self.faults = runner, tally, faults
+        self._wrong: set[Place] = set()
+        # What a search found for one batch of samples most likely serves the next.
+        self._openable = WeakKeyDictionary[Subject, list[Tensor]]()
+        self._closest = WeakKeyDictionary[Subject, list[Tensor]]()
+
+    def judge(self, subject: Subject, steps: Steps) -> Walk:
+        """Gives the walk of the opened model. Raises RunFailed if the subject does not run."""
+        plain = [seen.digests() for seen in self.runner.run(subject, steps)]
+        try:
+            shown = self._openable.get(subject, subject.wiring.openable())
+            opened = self._run(subject, steps, shown, None)
+        except RunFailed:
+            self._openable[subject] = self._can_be_shown(subject, steps, shown)
+            opened = self._run(subject, steps, self._openable[subject], None)
+        for operator, reason in opened.walk.uncovered.items():
+            self.tally.excuse(subject, [operator], reason)
+        self._judge_graph(subject, steps, opened, plain)
+        return opened.walk
+
+    def _can_be_shown(self, subject: Subject, steps: Steps, shown: list[Tensor]) -> list[Tensor]:
+        """A binding may lack an element type, and a runtime may refuse a tensor as an output."""
+
+        def runs(tensors: list[Tensor]) -> bool:
+            return self.runner.failure(subject, steps, tensors) is None
+
+        one_of_each = {tensor.dtype: tensor for tensor in shown}
+        readable = {dtype for dtype, tensor in one_of_each.items() if runs([tensor])}
+        typed = [tensor for tensor in shown if tensor.dtype in readable]
+        return typed if runs(typed) else most_of(shown, runs)
+
+    def _judge_graph(
+        self, subject: Subject, steps: Steps, opened: _Run, plain: Sequence[Digests]
+    ) -> None:
+        """Opening stops fusion and the sharing of buffers, which the plain model has.
+
+        Fusion changes roundings, and later operators may amplify that without limit. So a
+        difference is no fault in itself: the plain model is right if a run that was judged right
+        gave the same outputs.
+        """
+
+        def gives_plain(shown: Sequence[Tensor]) -> bool:
+            with suppress(RunFailed):
+                run = self.runner.run(subject, steps, shown, read_shown=False)
+                return [seen.digests() for seen in run] == plain
+            return False
+
+        runs = [opened]
+        for window in subject.wiring.windows(opened.shown):
+            with suppress(RunFailed):
+                runs.append(self._run(subject, steps, window, opened))
+        if any(run.telling and run.gave(plain) for run in runs):
+            return
+        if not gives_plain(()):
+            self.tally.note_gap("its outputs change from run to run")
+            return
+        closest = self._closest.get(subject, opened.shown)
+        if not gives_plain(closest):
+            self._closest[subject] = closest = most_of(closest, gives_plain)
+        with suppress(RunFailed):
+            if (run := self._run(subject, steps, closest, opened)).telling or run.wrong:
+                return
+        self.tally.note_gap(_AMPLIFIED)
+
+    def _run(
+        self, subject: Subject, steps: Steps, shown: Sequence[Tensor], opened: _Run | None
+    ) -> _Run:
+        """A tensor that is just as it was in the `opened` run needs no second judgement."""
+        run = _Run(shown, Walk(subject.graphs, subject.wiring))
+        # enumerate would hold each step's tensors while the next are read.
+        for seen in self.runner.run(subject, steps, shown):
+            number, digests = len(run.digests), seen.digests()
+            run.digests.append(digests)
+            changed = None
+            if opened:
+                changed = {tensor for tensor, _ in digests.items() - opened.digests[number].items()}
+            checks = run.walk.judge(steps[number], seen.arrays, changed, seen.shaped)
+            del seen
+            if changed is None:
+                self.tally.count(subject, checks)
+            else:
+                run.telling &= changed <= {check.tensor for check in checks if check.telling}
+            for check in checks:
+                if check.deviation:
+                    run.wrong.setdefault(check.operator, (number, check))
+        for number, check in run.wrong.values():
+            self._report(subject, steps[: number + 1], check, shown, (opened or run).shown)
+        return run
+
+    def _report(
+        self,
+        subject: Subject,
+        steps: Steps,
+        check: Check,
+        shown: Sequence[Tensor],
+        opened: Sequence[Tensor],
+    ) -> None:
+        place = subject.places[check.operator]
+        if any(subject.places[operator] in self._wrong for operator in check.through):
+            return
+        if check.fed_nan and self._wrong:
+            self.tally.checked.discard(place)
+            self.tally.excuse(subject, [check.operator], "a fault before it feeds it NaN")
+            return
+        symptom = _symptom(subject, check)
+        if symptom in self.faults.by_symptom:
+            self.faults.by_symptom[symptom].elsewhere.append(place)
+        else:
+            fault = trace_deviation(self.runner, subject, steps, check, shown, opened)
+            self.faults.by_symptom[symptom] = self.faults.add(fault)
+            place = fault.places[-1]
+        self._wrong.add(place)
+        self.tally.excess[place] = max(check.excess, self.tally.excess.get(place, 0))
+
+
+def _symptom(subject: Subject, check: Check) -> Hashable:
+    """Of the operators with one symptom, only the first is reduced."""
+    assert check.deviation is not None
+    operator, wiring = check.operator, subject.wiring
+    producers = filter(None, map(wiring.producer.get, operands(operator)))
+    hidden = tuple(each.name for each in producers if each in check.through)
+    return check.deviation.wrong_shape, form(operator), repr(operator.options), hidden

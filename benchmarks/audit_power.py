@@ -20,9 +20,8 @@ from conformance.audit.wiring import OPAQUE, uses_state
 from conformance.engine.session import Session
 from conformance.known import KnownFailures
 from conformance.models import read_model
-from conformance.samples import SampleRequest, Samples
 from conformance.settings import Settings, choose_backends
-from tests.real_models import SHAPES, installed_models, quantized_models
+from tests.real_models import installed_models, quantized_models, samples_for
 
 TARGET = 0.95
 MODELS = (
@@ -40,8 +39,7 @@ Outcome = Literal["named", "missed", "within the bound"]
 def trials(session: Session, path: Path, count: int) -> Iterator[tuple[str, Outcome]]:
     """`count` for each way of failing, at operators where it changes the result."""
     model, random = Subject.of_model(read_model(path)), np.random.default_rng(0)
-    shapes = tuple((None, shape) for name, shape in SHAPES.items() if name == path.stem)
-    steps = [sample.main for sample in Samples(path, SampleRequest(steps=1, shapes=shapes))]
+    steps = [sample.main for sample in samples_for(path, steps=1)]
     with Runner(session) as runner:
         (values,) = activations(runner, model, steps, model.wiring.openable())
     sites = [

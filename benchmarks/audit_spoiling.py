@@ -107,13 +107,10 @@ class SpoiledRunner(Runner):
         self.place, self.result = place, result
         self._spoiled: dict[Subject, Subject] = {}
 
-    def applies(self, subject: Subject, shown: Sequence[Tensor]) -> bool:
-        return any(subject.places[operator] == self.place for operator in subject.graph.operators)
-
     def run(
         self, subject: Subject, steps: Steps, shown: Sequence[Tensor] = (), **options: Any
     ) -> Iterator[Seen]:
-        if self.applies(subject, shown):
+        if any(subject.places[operator] == self.place for operator in subject.graph.operators):
             if subject not in self._spoiled:
                 self._spoiled[subject] = self._bypassed(subject)
             subject, steps = self._spoiled[subject], [[*inputs, self.result] for inputs in steps]
@@ -127,8 +124,8 @@ class SpoiledRunner(Runner):
                 graph.operators.append(operator)
                 continue
             output, shape = operator.outputs[0], self.result.shape
-            like = {"dtype": output.dtype, "shape": shape, "quantization": output.quantization}
-            unused, given = graph.tensor("unused", **like), graph.input("spoiled", **like)
+            unused = graph.tensor("unused", output.dtype, shape, quantization=output.quantization)
+            given = graph.input("spoiled", output.dtype, shape, quantization=output.quantization)
             graph.operators.append(replace(operator, outputs=[unused, *operator.outputs[1:]]))
-            graph.add("RESHAPE", [given, graph.constant("shape", np.int32(shape))], [output])
+            graph.add("RESHAPE", [given, graph.constant("shape", np.array(shape, "i4"))], [output])
         return Subject.of([graph, *subject.graphs[1:]])

@@ -9,7 +9,7 @@ from conformance.audit.faults import Fault, Kind
 from conformance.audit.results import Finding, KnownFault, TensorInfo
 from conformance.audit.saving import save_fault
 from conformance.audit.walk import Walk
-from conformance.catalogue import Effect, Runtime, matching_fault
+from conformance.catalogue import Effect, matching_fault
 from conformance.engine.session import Session
 from conformance.errors import ConformanceError
 from conformance.models import Graph, Tensor
@@ -63,8 +63,7 @@ def _save(fault: Fault, model: Path, out: Path) -> Path:
 
 
 def _known(fault: Fault, session: Session) -> KnownFault | None:
-    driver, graph = session.driver, fault.subject.graph
-    runtime = Runtime.of(driver.binding, driver.binding_version, driver.runtime_version)
+    graph, runtime = fault.subject.graph, session.runtime
     values = Walk(fault.graphs).activations(fault.steps[-1], {})
     effect = _EFFECTS[fault.kind]
     known = matching_fault(graph, fault.culprits, values, runtime, fault.kernels, effect)

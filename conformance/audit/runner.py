@@ -53,7 +53,7 @@ class Runner:
         self, session: Session, kernels: Kernels | None = None, threads: int | None = None
     ) -> None:
         self.session, self.threads = session, threads
-        self.kernels = kernels or session.settings.kernels_of(session.choice)
+        self.kernels = kernels or session.kernels
         self._cleanup = ExitStack()
         self._folder = self._cleanup.enter_context(scratch_folder())
         self._files: dict[tuple[Subject, tuple[Tensor, ...]], Path] = {}
@@ -84,7 +84,7 @@ class Runner:
             if computed.ok:
                 yield Seen(
                     dict(zip(wanted, computed.arrays, strict=True)),
-                    not getattr(computed, "shapeless", False),
+                    not computed.shapeless,
                 )
                 done += 1
             else:

@@ -16,6 +16,7 @@ from conformance.evaluator import Truth
 from conformance.evaluator.truth import is_float, widened
 from conformance.files import replace_file
 from conformance.spec import spec_text
+from conformance.spec.text import literal
 
 _INLINE_ELEMENTS = 64
 # One tolerance may stand for every element's if it is at most this many times the least.
@@ -95,18 +96,3 @@ class _Files:
         np.save(content, array)
         self.contents[name] = content.getvalue()
         return name
-
-
-def literal(element: Any) -> Any:
-    if isinstance(element, bytes):
-        try:
-            text = element.decode()
-        except UnicodeDecodeError:
-            return {"hex": element.hex()}
-        return text if text.isprintable() else {"hex": element.hex()}
-    if element.dtype.kind in "biu":
-        return element.item()
-    if element.dtype.kind == "c":
-        return str(element).strip("()")
-    # The shortest decimal that gives the same element, where float() would show 17 digits.
-    return float(str(element)) if element.dtype in (np.float16, np.float32) else float(element)

@@ -140,7 +140,7 @@ def _progress(title: str, samples: int) -> Iterator[Callable[[int], None]]:
     def advance(done: int) -> None:
         next_tenth = done * 10 // samples > int(task.completed) * 10 // samples
         bar.update(task.id, completed=done)
-        if bar.disable and next_tenth and (task.elapsed or 0) > _LONG_SECONDS:
+        if bar.disable and next_tenth and done < samples and (task.elapsed or 0) > _LONG_SECONDS:
             click.echo(f"{task.description}: {done} of {samples} samples", err=True)
 
     with bar:

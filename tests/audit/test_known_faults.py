@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.catalogue import Runtime, all_faults
+from conformance.catalogue import all_faults
 from conformance.catalogue.runtimes import MEASURED
 from conformance.models import read_model
 from conformance.paths import SPECS
@@ -24,11 +24,6 @@ def marked(case_id):
         [] if name in INSTALLED else [pytest.mark.index if name in RELEASED else pytest.mark.deep]
     )
     return pytest.param(case_id, id=name, marks=marks)
-
-
-def runtime_of(session):
-    driver = session.driver
-    return Runtime.of(driver.binding, driver.binding_version, driver.runtime_version)
 
 
 def backend_with(fault):
@@ -66,7 +61,7 @@ def replay(session, spec, kernels=None):
 def test_a_catalogued_fault_is_found_and_reduced(case_id, bury, audit, session_of):
     fault, newest = FAULTS[case_id], session_of("litert")
     session = session_of(backend_with(fault))
-    if fault.presence(runtime_of(session)) != "certain":
+    if fault.presence(session.runtime) != "certain":
         pytest.skip("no wheel has this fault on this processor")
     (graph, *others), kernels, inputs = trigger_of(CASES[case_id])
     names = {operator.name for operator in graph.operators}
@@ -82,7 +77,7 @@ def test_a_catalogued_fault_is_found_and_reduced(case_id, bury, audit, session_o
     assert len(finding.operators) <= 3
     assert finding.known.id == fault.id
     assert replay(session, finding.spec) in ("fail", "crash") or fault.unstable
-    if fault.presence(runtime_of(newest)) == "absent":
+    if fault.presence(newest.runtime) == "absent":
         assert replay(newest, finding.spec) == "pass"
     elif fault.kernels == ("xnnpack",):
         assert replay(newest, finding.spec, "builtin") == "pass"

@@ -6,8 +6,7 @@ import pytest
 
 from benchmarks.audit_power import trials
 from conformance.audit import audit_model
-from conformance.samples import SampleRequest, Samples
-from tests.real_models import SHAPES, quantized_models, real_models
+from tests.real_models import quantized_models, real_models, samples_for
 
 __all__ = ["real_models"]
 
@@ -20,9 +19,7 @@ SAMPLE = (
 
 
 def shortcomings(session, path, steps=None):
-    shape = SHAPES.get(path.name.partition(".")[0])
-    request = SampleRequest(shapes=((None, shape),) if shape else (), steps=steps)
-    result = audit_model(session, path, Samples(path, request))
+    result = audit_model(session, path, samples_for(path, steps))
     unknown = [finding.summary for finding in result.findings if not finding.known]
     too_few = result.checked < 0.95 * result.operators
     return [*unknown, *result.gaps, *(result.unchecked if too_few else ())]

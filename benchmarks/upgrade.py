@@ -15,7 +15,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from conformance.backends.environments import DISTRIBUTIONS, environment_with
+from conformance.backends.descriptions import DISTRIBUTIONS
+from conformance.backends.environments import environment_with
 from conformance.models import Graph, Options, build_model
 
 TIME_TARGET, MEMORY_TARGET = 1.2, 5

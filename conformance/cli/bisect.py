@@ -1,7 +1,7 @@
 """`bisect`: the released version at which a verdict changes."""
 
-import tempfile
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +9,12 @@ import click
 from packaging.version import Version
 from rich.console import Console
 
-from conformance.backends.environments import DISTRIBUTIONS, parse_version, released_versions
-from conformance.cli.options import EXISTING_FILE, make_settings
+from conformance.backends.descriptions import DISTRIBUTIONS
+from conformance.backends.environments import parse_version, released_versions
+from conformance.backends.scratch import scratch_folder
+from conformance.cli.compared_models import model_options, refuse_without_model, take_model_options
+from conformance.cli.options import EXISTING_FILE, kernel_options, make_settings
+from conformance.cli.samples import ManyFilesCommand
 from conformance.engine.suite import Suite, check_case_ids
 from conformance.errors import ConformanceError, SetupError
 from conformance.printable import printable
@@ -19,13 +23,33 @@ from conformance.results.model import Report
 from conformance.settings import DEFAULT_TIMEOUT
 from conformance.spec import Case, load_specs
 from conformance.upgrade.bisection import Bisection, Boundary
+from conformance.upgrade.changes import Comparison
 from conformance.upgrade.comparison import compare_reports
+from conformance.upgrade.costs import CostRequest
+from conformance.upgrade.model_comparison import ModelRequest
+from conformance.upgrade.model_releases import ModelReleases
+from conformance.upgrade.model_text import audit_lines
 from conformance.upgrade.terminal import print_comparison
 from conformance.vocabulary import ROUTES
 
 
-@click.command("bisect", short_help="Name the release at which a verdict changes.")
-@click.argument("target", metavar="CASE_ID|SPEC_PATH")
+def _one(
+    _context: click.Context, _option: click.Parameter, models: tuple[Path, ...]
+) -> Path | None:
+    if len(models) > 1:
+        raise click.BadParameter("each model has its own history, so give one at a time")
+    return models[0] if models else None
+
+
+@click.command(
+    "bisect", cls=ManyFilesCommand, short_help="Name the release at which a verdict changes."
+)
+@click.argument("target", required=False, metavar="[CASE_ID|SPEC_PATH]")
+@click.option(
+    "--model", type=EXISTING_FILE, multiple=True, callback=_one, help="Follow this model instead."
+)
+@click.option("--old", "baseline", metavar="BACKEND", help="Hold the first release against this.")
+@model_options
 @click.option(
     "--backend", type=click.Choice(list(DISTRIBUTIONS)), default="litert", show_default=True
 )
@@ -36,9 +60,7 @@ from conformance.vocabulary import ROUTES
 @click.option("--values", is_flag=True, help="Count moved values and changed behaviour too.")
 @click.option("--all", "every", is_flag=True, help="Run every version, and name each change.")
 @click.option("--python", type=EXISTING_FILE, help="Make the environments from this Python.")
-@click.option(
-    "--xnnpack/--no-xnnpack", default=None, help="For cases that do not choose their kernels."
-)
+@kernel_options
 @click.option(
     "--timeout",
     type=click.FloatRange(0, min_open=True),
@@ -46,7 +68,8 @@ from conformance.vocabulary import ROUTES
     help=f"For each step. Default: {DEFAULT_TIMEOUT:g}.",
 )
 def bisect(
-    target: str,
+    target: str | None,
+    model: Path | None,
     backend: str,
     first: str | None,
     last: str | None,
@@ -55,30 +78,122 @@ def bisect(
     every: bool,
     **flags: Any,
 ) -> None:
-    """Name the first released version at which a case's or spec's verdict changes.
+    """Name the first released version at which a case, a spec or a model changes.
 
     Exits with status 1 if it is the same in all.
     """
-    cases = _cases(target, wanted)
+    names = set(flags)
+    (samples, criteria, audit), baseline = take_model_options(flags), flags.pop("baseline")
+    if bool(target) == bool(model):
+        raise click.UsageError("give either a case's id, a spec's path, or --model")
+    if model:
+        if wanted or flags.pop("routes"):
+            raise click.UsageError("--case and --route choose among cases, so they exclude --model")
+        request = ModelRequest(samples, criteria, CostRequest(rounds=0), audit)
+        releases = ModelReleases(model, request, values=values)
+    else:
+        refuse_without_model(names - set(flags))
+        cases = _cases(target or "", wanted)
+
     versions = _versions(backend, first, last, flags["python"])
-    with tempfile.TemporaryDirectory() as folder:
-        search = Bisection(
-            versions,
-            lambda version: _run(f"{backend}=={version}", cases, Path(folder), flags),
-            _behave_differently if values else _verdicts_differ,
+    if model:
+        boundaries, tried, start = _search_model(
+            releases, backend, versions, every, baseline, flags
         )
-        boundaries = search.every_change() if every else search.first_change()
-        for boundary in boundaries:
-            click.echo()
-            runs = search.runs[boundary.before], search.runs[boundary.after]
-            print_comparison(compare_reports(*runs), Console())
+    else:
+        boundaries, tried, start = _search_cases(cases, backend, versions, every, values, flags)
     click.echo()
+    if start:
+        click.echo(printable(f"The first release, {backend}=={tried[0]}, already {start.text}."))
     for boundary in boundaries:
         click.echo(_conclusion(backend, boundary, versions, every))
     if not boundaries:
         hint = "" if values else " With --values, moved values count too."
-        click.echo(f"No change from {min(search.runs)} to {max(search.runs)}.{hint}")
-    raise SystemExit(0 if boundaries else 1)
+        click.echo(f"No change from {tried[0]} to {tried[-1]}.{hint}")
+    raise SystemExit(0 if boundaries or (start and start.is_change) else 1)
+
+
+@dataclass(frozen=True)
+class _Start:
+    """What is amiss with the first release, before any change."""
+
+    text: str
+    is_change: bool = False
+
+
+_Findings = tuple[list[Boundary], list[Version], _Start | None]
+
+
+def _search_cases(
+    cases: list[Case],
+    backend: str,
+    versions: list[Version],
+    every: bool,
+    values: bool,
+    flags: dict[str, Any],
+) -> _Findings:
+    with scratch_folder() as folder:
+        search = Bisection(
+            versions,
+            lambda version: _run(f"{backend}=={version}", cases, folder, flags),
+            _behave_differently if values else _verdicts_differ,
+        )
+        boundaries = search.every_change() if every else search.first_change()
+        for boundary in boundaries:
+            _show(compare_reports(search.runs[boundary.before], search.runs[boundary.after]))
+    tried = sorted(search.runs)
+    failures = [result for result in search.runs[tried[0]].results if result.failed]
+    if not failures:
+        return boundaries, tried, None
+    differs = (
+        "fails the bundled case" if cases[0].bundled else "differs from the recording or spec in"
+    )
+    return boundaries, tried, _Start(f"{differs} {failures[0].id}: {failures[0].message}")
+
+
+def _search_model(
+    releases: ModelReleases,
+    backend: str,
+    versions: list[Version],
+    every: bool,
+    baseline: str | None,
+    flags: dict[str, Any],
+) -> _Findings:
+    def add(label: str) -> str:
+        if label not in releases.audits:
+            releases.add(make_settings(backends=[label], **flags))
+            click.echo(printable(f"{label}: {next(audit_lines(releases.audits[label]))}"))
+        return label
+
+    def run(version: Version) -> str | None:
+        try:
+            return add(f"{backend}=={version}")
+        except SetupError as error:
+            click.echo(f"skipped {printable(str(error))}")
+            return None
+
+    if baseline:
+        add(baseline)
+    search = Bisection(versions, run, releases.differ)
+    boundaries = search.every_change() if every else search.first_change()
+    releases.check_any_ran()
+    tried = sorted(search.runs)
+    oldest, start = search.runs[tried[0]], None
+    if baseline and baseline != oldest and releases.differ(baseline, oldest):
+        _show(releases.comparison(baseline, oldest))
+        start = _Start(f"differs from {baseline}", is_change=True)
+    elif findings := releases.audits[oldest].findings:
+        start = _Start(f"has {findings[0].title}")
+    for boundary in boundaries:
+        before, after = search.runs[boundary.before], search.runs[boundary.after]
+        # Small moves can add up to a change that no two neighbours show.
+        _show(releases.comparison(before if releases.differ(before, after) else oldest, after))
+    return boundaries, tried, start
+
+
+def _show(comparison: Comparison) -> None:
+    click.echo()
+    print_comparison(comparison, Console())
 
 
 def _cases(target: str, wanted: tuple[str, ...]) -> list[Case]:

@@ -1,56 +1,50 @@
 """`compare`: what changes between two backends or saved reports."""
 
-import tempfile
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import click
 from rich.console import Console
 
-from conformance.backends.registry import known_backends
-from conformance.cli.options import (
-    EXISTING,
-    EXISTING_FILE,
-    EXISTING_FOLDER,
-    FILE,
-    driver_options,
-    known_options,
-    make_settings,
-    stacked,
+from conformance import interrupts
+from conformance.backends.scratch import scratch_folder
+from conformance.cli import WRONG_CALL
+from conformance.cli.compare_sides import SIDES, is_report, live_settings, saved_side, side_options
+from conformance.cli.compared_models import (
+    activity,
+    given_flags,
+    model_options,
+    refuse_without_model,
+    take_model_options,
 )
+from conformance.cli.options import EXISTING, FILE, driver_options, known_options
 from conformance.cli.outputs import write_markdown
-from conformance.cli.record import recording_options, take_request, warn
-from conformance.cli.runner import run_suite
+from conformance.cli.samples import ManyFilesCommand
+from conformance.engine.suite import check_case_ids
 from conformance.errors import ConformanceError
 from conformance.files import check_writable, replace_file
-from conformance.pytest_suite.suite_plugin import SuitePlugin
-from conformance.report.storage import read_report
+from conformance.printable import printable
 from conformance.results.model import Report
-from conformance.settings import BackendChoice, Settings
+from conformance.settings import Settings, command_line
+from conformance.spec import Case, load_specs
 from conformance.upgrade.changes import Comparison
-from conformance.upgrade.comparison import compare_reports
+from conformance.upgrade.comparison import Command, compare_reports
+from conformance.upgrade.costs import DEFAULT_ROUNDS, CostRequest
 from conformance.upgrade.markdown import comparison_markdown
-from conformance.upgrade.recording import record_model
-from conformance.upgrade.sides import Reruns, only_backend
+from conformance.upgrade.model_comparison import ModelRequest, compare_model, with_models
+from conformance.upgrade.selection import Selection
+from conformance.upgrade.sides import Reruns, both_sessions, run_cases
 from conformance.upgrade.terminal import print_comparison
 from conformance.vocabulary import LEVELS
 
-_SIDES = ("old", "new")
-_PER_SIDE = {"library": EXISTING_FILE, "binding_source": EXISTING_FOLDER, "python": EXISTING_FILE}
-
-_side_options = stacked(
-    *(
-        click.option(
-            f"--{side}-{key}".replace("_", "-"), type=kind, help=f"For {side.upper()} alone."
-        )
-        for key, kind in _PER_SIDE.items()
-        for side in _SIDES
-    )
-)
+_PERCENT = click.FloatRange(0, 1e9)
 
 
-@click.command("compare")
+@click.command("compare", cls=ManyFilesCommand)
 @click.argument("old")
 @click.argument("new")
 @click.argument("specs", nargs=-1, type=EXISTING, metavar="[SPEC_PATH]...")
@@ -58,8 +52,30 @@ _side_options = stacked(
 @click.option("--markdown", "markdown_file", type=FILE, help="Write it for a pull request.")
 @click.option("--html", "html_file", type=FILE, help="Write a page that works offline.")
 @click.option("-v", "--verbose", is_flag=True, help="List every change in full.")
-@click.option("--model", type=EXISTING_FILE, help="Record this model on OLD, and compare that.")
-@recording_options
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE...",
+    help="Compare on these models, and say which side is right.",
+)
+@model_options
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Save each finding there, as a small model and a spec.",
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(0, 1000),
+    default=DEFAULT_ROUNDS,
+    metavar="N",
+    help=f"For measuring time and memory; 0 skips that. Default: {DEFAULT_ROUNDS}.",
+)
+@click.option("--max-slowdown", type=_PERCENT, metavar="PERCENT", help="Fail past this.")
+@click.option("--max-memory-growth", type=_PERCENT, metavar="PERCENT", help="Fail past this.")
 @click.option("--level", type=click.Choice(LEVELS), help="Up to this level. Default: advisory.")
 @click.option("--case", "cases", multiple=True, metavar="ID", help="Only this case.")
 @click.option("-k", "keyword", metavar="EXPR", help="Only cases that match, as in pytest.")
@@ -67,7 +83,7 @@ _side_options = stacked(
     "-n", "workers", type=click.IntRange(0), default=0, metavar="N", help="Run N at a time."
 )
 @driver_options
-@_side_options
+@side_options
 @known_options
 def compare(
     old: str,
@@ -76,7 +92,7 @@ def compare(
     markdown_file: Path | None,
     html_file: Path | None,
     verbose: bool,
-    model: Path | None,
+    models: tuple[Path, ...],
     keyword: str | None,
     workers: int,
     **flags: Any,
@@ -85,62 +101,77 @@ def compare(
 
     Exits with status 1 if anything got worse.
     """
-    request = take_request(model, flags)
+    request = _take_request(flags, has_models=bool(models))
+    selection = Selection(flags["cases"], keyword)
     named = {"old": old, "new": new}
-    saved = {side: _saved(text) for side, text in named.items() if _is_report(text)}
-    _check_outputs([json_file, markdown_file, html_file], [model, *map(Path, named.values())])
-    if request and saved:
+    saved = {side: saved_side(t, flags["cases"]) for side, t in named.items() if is_report(t)}
+    live = {side: text for side, text in named.items() if side not in saved}
+    samples = [path for _, path in request.samples.inputs]
+    _check_outputs([json_file, markdown_file, html_file], [*models, *samples, Path(old), Path(new)])
+    if models and saved:
         raise click.UsageError("--model needs two backends, not a saved report")
-    if len(saved) == len(_SIDES) and (keyword or any(flags.values())):
+    if not live and (keyword or flags["specs"] or given_flags().keys() & flags.keys() - {"cases"}):
         raise click.UsageError("two saved reports are compared whole; these flags need a backend")
 
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        reports, reruns = dict(saved), {}
-        if live := {side: text for side, text in named.items() if side not in saved}:
-            settings = _settings(live, {**flags, "tensor_folder": folder})
-            if request:
-                spec = folder / f"{request.model.stem}.yaml"
-                warn(record_model(request, settings, spec))
-                settings = settings.model_copy(update={"specs": (spec, *flags["specs"])})
-            plugin = SuitePlugin(settings)
-            for report in saved.values():
-                plugin.cases[:] = [case for case in plugin.cases if case.id in report.cases]
-            both = run_suite(plugin, keyword=keyword, workers=workers)
-            if not both.complete:
-                raise KeyboardInterrupt
-            again = stack.enter_context(Reruns(settings, plugin.suite.known, plugin.cases))
-            for side, choice in zip(live, settings.backends, strict=True):
-                reports[side] = only_backend(both, choice.label, rerunnable=not request)
-                reruns[side] = again.run
-        comparison = compare_reports(
-            reports["old"], reports["new"], reruns.get("old"), reruns.get("new")
-        )
-        if not any(pair.compared for pair in comparison.pairs):
+    with scratch_folder() as folder:
+        settings = live_settings(live, {**flags, "tensor_folder": folder}) if live else None
+        cases = load_specs(settings.specs) if settings and (flags["specs"] or not models) else []
+        if settings and not models:
+            check_case_ids(cases, settings.cases)
+        for report in saved.values():
+            cases = [case for case in cases if case.id in report.cases]
+        command = _command(named, flags, cases)
+
+        reports, comparison = dict(saved), None
+        with activity() as show:
+            if settings is None:
+                comparison = compare_reports(saved["old"], saved["new"], command=command)
+            elif cases or not models:
+                ran = _run(settings, cases, selection, workers, show)
+                reports |= dict(zip(live, ran, strict=True))
+                show("repeating what differs")
+                with Reruns(settings, cases) as again:
+                    before, after = (again.run if side in live else None for side in SIDES)
+                    comparison = compare_reports(
+                        reports["old"], reports["new"], before, after, command
+                    )
+            if settings and models:
+                request = replace(request, is_wanted=selection.wants_id)
+                comparison = _add_models(comparison, settings, models, request, show)
+        assert comparison is not None
+        if not (
+            (comparison.models and comparison.groups)
+            or comparison.has_errors
+            or any(pair.compared for pair in comparison.pairs)
+        ):
             hint = "; name the report's specs after NEW" if len(saved) == 1 else ""
             raise ConformanceError(f"no case was judged on both sides{hint}")
-        print_comparison(comparison, Console(), verbose=verbose)
-        _write(comparison, reports, json_file, markdown_file, html_file)
-    raise SystemExit(1 if comparison.worse else 0)
+        with interrupts.held():
+            print_comparison(comparison, Console(), verbose=verbose)
+            _write(comparison, reports, json_file, markdown_file, html_file)
+    for model in comparison.models:
+        if model.error:
+            click.echo(f"error: {printable(model.error.splitlines()[0])}", err=True)
+    raise SystemExit(WRONG_CALL if comparison.has_errors else int(comparison.worse))
 
 
-def _is_report(text: str) -> bool:
-    """A backend's name wins over a file that happens to have it."""
-    if text.partition("==")[0] in known_backends():
-        return False
-    path = Path(text)
-    return path.suffix == ".json" or path.name != text or path.is_file()
+def _take_request(flags: dict[str, Any], *, has_models: bool) -> ModelRequest:
+    names = set(flags)
+    samples, criteria, audit = take_model_options(flags)
+    limits = flags.pop("max_slowdown"), flags.pop("max_memory_growth")
+    shares = [None if percent is None else percent / 100 for percent in limits]
+    costs, out = CostRequest(flags.pop("rounds"), *shares), flags.pop("out")
+    if not has_models:
+        refuse_without_model(names - set(flags))
+    if not costs.rounds and limits != (None, None):
+        raise click.UsageError("a limit on time or memory needs at least one round")
+    if out and not audit:
+        raise click.UsageError("--out saves the audit's findings, so it contradicts --no-audit")
+    return ModelRequest(samples, criteria, costs, audit, out)
 
 
-def _saved(text: str) -> Report:
-    report = read_report(Path(text))
-    if not report.complete:
-        raise ConformanceError(f"{text} is from a run that stopped early, so it may hide a change")
-    return report
-
-
-def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    taken = {path.resolve() for path in inputs if path}
+def _check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
+    taken = {path.resolve() for path in inputs}
     for path in filter(None, outputs):
         if path.resolve() in taken:
             raise ConformanceError(f"cannot write {path}: this command has another use for it")
@@ -148,17 +179,54 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> Non
         taken.add(path.resolve())
 
 
-def _settings(named: dict[str, str], flags: dict[str, Any]) -> Settings:
-    """One run for both sides, so that the specs are loaded once."""
-    own = {side: {key: flags.pop(f"{side}_{key}") for key in _PER_SIDE} for side in _SIDES}
-    flags["level"] = flags["level"] or "advisory"
-    choices: list[BackendChoice] = []
-    for side, text in named.items():
-        paths = {key: path for key, path in own[side].items() if path}
-        settings = make_settings(backends=[text], **(flags | paths))
-        label = f"{text} ({side})" if named.get("old") == named.get("new") else text
-        choices.append(settings.backends[0].model_copy(update={"label": label}))
-    return settings.model_copy(update={"backends": tuple(choices)})
+def _command(named: dict[str, str], flags: dict[str, Any], cases: Sequence[Case]) -> Command:
+    """With the flags of this call that decide a case's result."""
+    words = []
+    for name, flag in given_flags().items():
+        if name not in flags or name in ("cases", "level", "trace"):
+            continue
+        value = flags[name]
+        if isinstance(value, bool):
+            words.append(flag if value else f"--no-{flag[2:]}")
+        else:
+            words += [f"{flag}={each}" for each in (value if isinstance(value, tuple) else [value])]
+    # An absolute path cannot be taken for a flag.
+    files = {case.id: [str(case.path.absolute())] for case in cases if not case.bundled}
+    return lambda case_id: command_line(
+        "compare", *named.values(), *files.get(case_id, ()), *words, "--case", case_id, "-v"
+    )
+
+
+def _run(
+    settings: Settings,
+    cases: Sequence[Case],
+    selection: Selection,
+    workers: int,
+    show: Callable[[str], None],
+) -> list[Report]:
+    done, drivers_a_side = count(1), max(workers // len(settings.backends), 1)
+    return run_cases(
+        settings,
+        cases,
+        selection,
+        drivers_a_side,
+        lambda result: show(f"{next(done):,} results: {result.area}"),
+    )
+
+
+def _add_models(
+    comparison: Comparison | None,
+    settings: Settings,
+    models: Sequence[Path],
+    request: ModelRequest,
+    show: Callable[[str], None],
+) -> Comparison:
+    results = []
+    with ExitStack() as stack:
+        sessions = both_sessions(stack, settings)
+        for model in dict.fromkeys(models):
+            results.append(compare_model(sessions, model, request, show))
+    return with_models(comparison, [session.describe() for session in sessions], results)
 
 
 def _write(
@@ -176,6 +244,6 @@ def _write(
         if path := html_file:
             from conformance.upgrade.html import comparison_page
 
-            replace_file(path, comparison_page(comparison, reports["old"], reports["new"]))
+            replace_file(path, comparison_page(comparison, reports.get("old"), reports.get("new")))
     except OSError as error:
         raise ConformanceError(f"cannot write {path}: {error.strerror}") from error

@@ -116,7 +116,7 @@ def _one_file_a_flag(words: list[str]) -> list[str]:
                 files.append(Path(word))
             else:
                 result.append(word)
-        for file in natural_order(files):
+        for file in natural_order(files) if flag == "--input" else files:
             result += [flag, f"{name}={file}" if name else str(file)]
     return result
 

@@ -76,7 +76,7 @@ def _pixels(file: Path, height: int, width: int, channels: int, target: Input, w
     if size != image.size:
         warn(f"pictures are stretched to the {size[0]} by {size[1]} pixels of {target}")
         image = image.resize(size, Image.Resampling.BILINEAR)
-    return np.asarray(image).reshape(size[1], size[0], channels) / 255
+    return np.asarray(image, np.float64).reshape(size[1], size[0], channels) / np.float64(255)
 
 
 @contextmanager

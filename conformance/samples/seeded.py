@@ -25,7 +25,7 @@ class Seeder:
     seed: int
     reals: tuple[float, float] | None
     indices: range | None
-    """For an input that holds indices, counts or a shape, where an edge would only be refused."""
+    """For an input of indices or counts, which the type's own edges would not suit."""
 
     def array(self, number: int, pattern: Pattern) -> Array:
         target, shape = self.target, self._shape(number)
@@ -36,7 +36,9 @@ class Seeder:
             return string_array([_WORDS[pick % len(_WORDS)] for pick in np.ravel(picks)], shape)
         if self.indices:
             low, high = self.indices[0], self.indices[-1]
-            drawn = random.integers(low, high, shape, np.uint8, endpoint=True)
+            drawn = random.integers(low, high, shape, endpoint=True)
+            if pattern == "edges":
+                drawn = random.choice([low, high], shape)
             return np.asarray(low + high - drawn if pattern == "mirrored" else drawn, target.dtype)
         if target.dtype.kind in "biu":
             return np.asarray(self._integers(shape, random, pattern), target.dtype)

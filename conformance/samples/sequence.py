@@ -3,8 +3,10 @@
 import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, repeat
 from pathlib import Path
+
+import numpy as np
 
 from conformance.elements import Array
 from conformance.errors import ConformanceError
@@ -12,7 +14,7 @@ from conformance.models import ModelSummary, TensorSummary, summarize
 from conformance.samples.inputs import Inputs
 from conformance.samples.operators import read_operators
 from conformance.samples.request import Input, SampleRequest
-from conformance.samples.seeded import PATTERNS, Seeder
+from conformance.samples.seeded import PATTERNS, Pattern, Seeder
 
 _LEAST_STATEFUL_STEPS = 3
 # A model may refuse the wider range, for an index into a table of two rows, say.
@@ -55,13 +57,10 @@ class Samples:
 
     def __init__(self, path: Path, request: SampleRequest | None = None) -> None:
         self.request = request or SampleRequest()
-        try:
-            self.model = summarize(path.absolute())
-        except OSError as error:
-            raise ConformanceError(f"cannot read {path}: {error.strerror}") from None
+        self.operators = read_operators(path)
+        self.model = summarize(path.absolute())
         if not self.model.tensors:
             raise ConformanceError(f"{path} is not a TFLite model, or is damaged")
-        self.operators = read_operators(path)
         self._warnings: dict[str, None] = {}
         self._inputs = Inputs(self.model, self.request, self._warn)
         self._cautious = False
@@ -95,9 +94,9 @@ class Samples:
         for number in range(self._count):
             drawn = {each: next(stream) for each, stream in streams.items()}
             given = [origin for each, (origin, _) in drawn.items() if each.sources]
-            origins = given or [origin for origin, _ in drawn.values()] or [f"run {number + 1}"]
             arrays = {each: array for each, (_, array) in drawn.items()}
-            origin = " + ".join(dict.fromkeys(origins))
+            seeded = f"seeded sample {number + 1} ({self._pattern(number)})"
+            origin = " + ".join(dict.fromkeys(given)) or seeded
             yield Sample(number, origin, self.model, self._inputs, arrays)
 
     def _warn(self, warning: str) -> None:
@@ -119,7 +118,12 @@ class Samples:
         return len(PATTERNS) * (2 if self.model.stateful else 1)
 
     def _seeded(self, target: Input, position: int) -> Iterator[tuple[str, Array]]:
-        indices = _SAFEST_INDICES if self._cautious else _INDICES
+        name, indices = target.tensor.name, _SAFEST_INDICES if self._cautious else _INDICES
+        if (rows := self.operators.rows.get(name)) and not self._cautious:
+            indices = range(rows)
+        settled = self.operators.settled.get(name)
+        if settled is not None and target.tensor.shape == (len(settled),):
+            yield from repeat(("seeded", np.array(settled, target.dtype)))
         seeder = Seeder(
             target,
             position,
@@ -127,10 +131,11 @@ class Samples:
             self.request.input_range,
             indices if self._holds_indices(target) else None,
         )
-        patterns = PATTERNS[:1] if self._cautious else PATTERNS
         for number in count():
-            pattern = patterns[number % len(patterns)]
-            yield f"seeded sample {number + 1} ({pattern})", seeder.array(number, pattern)
+            yield "seeded", seeder.array(number, self._pattern(number))
+
+    def _pattern(self, number: int) -> Pattern:
+        return "uniform" if self._cautious else PATTERNS[number % len(PATTERNS)]
 
     def _holds_indices(self, target: Input) -> bool:
         """Wide integers are mostly indices, counts or masks, as are floats that become them."""

@@ -13,22 +13,28 @@ from conformance.upgrade.changes import (
     Comparison,
     Group,
     Pair,
-    counted,
 )
 from conformance.upgrade.findings import Finding, observed_findings, verdict_finding
-from conformance.upgrade.wording import steady
+from conformance.upgrade.wording import counted, one_line
 
 Rerun = Callable[[Result], Result]
 """Runs a result's case again on the same backend and route."""
+
+Command = Callable[[str], str | None]
+"""Gives the command line that compares one case alone."""
 
 _CAPABILITIES = {"ops": "op", "routes": "route", "features": "feature"}
 
 
 def compare_reports(
-    old: Report, new: Report, rerun_old: Rerun | None = None, rerun_new: Rerun | None = None
+    old: Report,
+    new: Report,
+    rerun_old: Rerun | None = None,
+    rerun_new: Rerun | None = None,
+    command: Command = lambda case_id: None,
 ) -> Comparison:
     """Where a side can be run again, a difference counts only if that side repeats itself."""
-    comparer = _Comparer(old, new, (rerun_old, rerun_new))
+    comparer = _Comparer(old, new, (rerun_old, rerun_new), command)
     pairs = [comparer.compare(*backends) for backends in _paired_backends(old, new)]
     return Comparison(
         version=1,
@@ -59,8 +65,10 @@ def _paired_backends(old: Report, new: Report) -> list[tuple[BackendInfo, Backen
 
 
 class _Comparer:
-    def __init__(self, old: Report, new: Report, reruns: tuple[Rerun | None, Rerun | None]) -> None:
-        self.old, self.new, self.reruns = old, new, reruns
+    def __init__(
+        self, old: Report, new: Report, reruns: tuple[Rerun | None, Rerun | None], command: Command
+    ) -> None:
+        self.old, self.new, self.reruns, self.command = old, new, reruns, command
         self.found: list[tuple[Finding, Change]] = []
         self.unstable: list[str] = []
 
@@ -73,14 +81,14 @@ class _Comparer:
         compared = 0
         earlier, later = _by_case(self.old, old), _by_case(self.new, new)
         for case_id in filter(earlier.__contains__, later):
-            found: defaultdict[Finding, list[Result]] = defaultdict(list)
+            found: dict[object, tuple[Finding, list[str]]] = {}
             for before, after in _paired_results(earlier[case_id], later[case_id]):
                 compared += "unsupported" not in (before.outcome, after.outcome)
                 for finding in self._lasting_findings(before, after, same_build):
-                    found[finding].append(after)
-            for finding, results in found.items():
-                title, routes = self.new.cases[case_id].title, [each.route for each in results]
-                about = {"id": case_id, "title": title, "routes": routes, "rerun": results[0].rerun}
+                    found.setdefault(finding.key, (finding, []))[1].append(after.route)
+            for finding, routes in found.values():
+                title, rerun = self.new.cases[case_id].title, self.command(case_id)
+                about = {"id": case_id, "title": title, "routes": routes, "rerun": rerun}
                 self.found.append((finding, _change(finding, **sides, **about)))
         return Pair(old=old, new=new, compared=compared)
 
@@ -126,11 +134,11 @@ class _Comparer:
         for incident in [] if before else after:
             if not incident.known or _build(old) != _build(new):
                 cause = incident.reason or "failures that no one case accounts for"
-                yield Finding("regression", cause, "no incident", steady(incident.message))
+                yield Finding("regression", cause, "no incident", one_line(incident.message))
 
 
 def _build(backend: BackendInfo) -> tuple[str | None, ...]:
-    return backend.binding, backend.binding_version, backend.library_sha256
+    return backend.binding, backend.binding_version, backend.library_sha256, backend.kernels
 
 
 def _may_be_luck(old: Result, new: Result) -> bool:

@@ -1,18 +1,45 @@
-"""The cases of a recording before it is made: their steps, each waiting for what it will expect."""
+"""The cases that run a model, before it is known what they will expect."""
 
+import hashlib
+import mmap
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from conformance.elements import buffer_type
-from conformance.errors import ConformanceError
+from conformance.engine.session import Session
 from conformance.models import ModelSummary, TensorSummary
-from conformance.upgrade.inputs import Inputs
-from conformance.upgrade.tensor_files import TensorFiles
+from conformance.results.model import Result
+from conformance.samples import Sample, Shape
+from conformance.spec import Case, parse_case
+from conformance.upgrade.tensor_files import TensorFiles, with_paths
+from conformance.vocabulary import Outcome
 
 _LONGEST_ID_PART = 60
+
+
+@dataclass(frozen=True)
+class Take:
+    """A step that gives outputs."""
+
+    signature: str | None
+    outputs: Mapping[str, TensorSummary]
+    """Named as the reply names them."""
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Why a backend did not get through a draft."""
+
+    verb: str
+    cause: str
+    outcome: Outcome
+    """`fail` stands for a refusal."""
+
+    def __str__(self) -> str:
+        return f"at {self.verb}, {' '.join(self.cause.split())}"
 
 
 @dataclass
@@ -22,40 +49,81 @@ class Draft:
     steps: list[Any]
     fields: dict[int, tuple[str, ...]] = field(default_factory=dict)
     """By step number, the parts of a reply to expect."""
-    tensors: dict[int, Mapping[str, TensorSummary]] = field(default_factory=dict)
-    """By step number, the outputs to expect, named as the reply names them."""
+    takes: dict[int, Take] = field(default_factory=dict)
+    """By step number."""
 
     def ask(self, verb: str, arguments: dict[str, Any] | None, *fields: str) -> None:
         self.steps.append({verb: arguments or {}, "expect": "observe"})
         self.fields[len(self.steps)] = fields
 
-    def take(
-        self, verb: str, arguments: dict[str, Any], outputs: Mapping[str, TensorSummary]
-    ) -> None:
+    def take(self, verb: str, arguments: dict[str, Any], take: Take) -> None:
         self.steps.append({verb: arguments, "expect": "observe"})
-        self.tensors[len(self.steps)] = outputs
+        self.takes[len(self.steps)] = take
+
+    def resize(self, shapes: Sequence[Shape], wanted: Sequence[Shape]) -> None:
+        for position, shape in enumerate(wanted):
+            if shape != shapes[position]:
+                self.steps.append({"resize": {"input": position, "shape": list(shape)}})
+        self.steps.append("allocate")
 
     def written(self, steps: list[Any]) -> dict[str, Any]:
         # The subject is the model, which is the same by any route.
         return {"id": self.id, "title": self.title, "routes": "first", "steps": steps}
+
+    def case(self) -> Case:
+        return parse_case(with_paths(self.written(self.steps), str), Path("draft"))
+
+
+def observe(session: Session, case: Case, tensor_folder: Path) -> tuple[Result, Stop | None]:
+    result = session.run(case, session.routes(case)[0], tensor_folder)
+    refusal = next((each for each in result.observations if each.refused), None)
+    if refusal:
+        return result, Stop(case.steps[refusal.step - 1].verb, refusal.message or "refused", "fail")
+    if result.outcome == "pass":
+        return result, None
+    verb = case.steps[result.step - 1].verb if result.step else "close"
+    cause = f"{result.outcome}: {result.message}"
+    return result, Stop(verb, result.refusal or cause, result.outcome)
 
 
 @dataclass(frozen=True)
 class Drafter:
     path: Path
     model: ModelSummary
-    inputs: Inputs
     files: TensorFiles
     name: str
-    steps: int
-    seed: int
-    indices: range
 
-    def drafts(self) -> Iterator[Draft]:
+    def runs(self, samples: Iterable[Sample]) -> list[Draft]:
+        """Of the main graph, and then of the signatures that can take every sample."""
+        main = self._draft("outputs", "results")
+        calls: dict[str, Draft] = {}
+        for part, keys in call_sequences(self.model).items():
+            calls |= dict.fromkeys(keys, self._draft(part, f"results of {', '.join(keys)}"))
+        uncallable = set()
+        shapes = [tensor.shape for tensor in self.model.inputs]
+        for number, sample in enumerate(samples):
+            wanted = [array.shape for array in sample.main]
+            if number == 0 or wanted != shapes:
+                main.resize(shapes, wanted)
+            shapes = wanted
+            for position, array in enumerate(sample.main):
+                main.steps.append({"write": {"input": position, **self.files.elements(array)}})
+            main.steps.append("invoke")
+            for position, tensor in enumerate(self.model.outputs):
+                main.take("read", {"output": position}, Take(None, {"": tensor}))
+            for key, draft in calls.items():
+                if (arrays := sample.signature(key)) is None:
+                    uncallable.add(key)
+                    continue
+                inputs = {name: self.files.elements(array) for name, array in arrays.items()}
+                take = Take(key, self.model.signatures[key].outputs)
+                draft.take("call", {"key": key, "inputs": inputs}, take)
+        callable_ = {draft.id: draft for key, draft in calls.items() if key not in uncallable}
+        return [main, *callable_.values()]
+
+    def descriptions(self, sample: Sample) -> Iterator[Draft]:
         """Each kind of metadata is a case of its own, as a binding may lack the call for one."""
-        yield self._outputs()
-        yield from self._signature_calls()
-        yield self._metadata()
+        yield self._metadata(sample)
         if self.model.signatures:
             draft = self._draft("signatures", "signatures")
             draft.ask("signatures", None, "signatures")
@@ -65,23 +133,39 @@ class Drafter:
             "dynamic-dimensions": (("shape_signature",), _is_dynamic),
         }
         for part, (fields, applies) in details.items():
-            draft = self._draft(part, part.replace("-", " "), "allocate")
+            draft = self._allocated(part, part.replace("-", " "), sample)
             for target, tensor in self._targets():
                 if applies(tensor):
                     draft.ask("info", target, *fields)
             if draft.fields:
                 yield draft
 
-    def _draft(self, part: str, subject: str, *steps: str) -> Draft:
+    def identity(self) -> dict[str, Any]:
+        """A case of its own, so that the others still say what another model does differently."""
+        with (
+            self.path.open("rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
+        ):
+            steps = [{"open": {"model": self.path, "sha256": hashlib.sha256(data).hexdigest()}}]
+        return self._draft("model", "bytes").written(steps)
+
+    def _draft(self, part: str, subject: str) -> Draft:
         title = f"The {subject} of {self.path.name} stay as recorded"
-        return Draft(f"{slug(self.name)}/{part}", title, [{"open": {"model": self.path}}, *steps])
+        return Draft(f"{slug(self.name)}/{part}", title, [{"open": {"model": self.path}}])
+
+    def _allocated(self, part: str, subject: str, sample: Sample) -> Draft:
+        """Some models cannot be allocated at the shapes that they declare."""
+        draft = self._draft(part, subject)
+        declared = [tensor.shape for tensor in self.model.inputs]
+        draft.resize(declared, [array.shape for array in sample.main])
+        return draft
 
     def _targets(self) -> Iterator[tuple[dict[str, int], TensorSummary]]:
         for side, tensors in (("input", self.model.inputs), ("output", self.model.outputs)):
             yield from (({side: position}, tensor) for position, tensor in enumerate(tensors))
 
-    def _metadata(self) -> Draft:
-        draft = self._draft("metadata", "inputs and outputs", "allocate")
+    def _metadata(self, sample: Sample) -> Draft:
+        draft = self._allocated("metadata", "inputs and outputs", sample)
         draft.ask("counts", None, "inputs", "outputs")
         for target, tensor in self._targets():
             # An output's shape is settled only by a run, and the read after it checks that.
@@ -91,55 +175,20 @@ class Drafter:
             draft.ask("info", target, "name", *dtype, *shape)
         return draft
 
-    def _outputs(self) -> Draft:
-        draft = self._draft("outputs", "results")
-        shapes = [tensor.shape for tensor in self.model.inputs]
-        for step in range(self.steps):
-            wanted = [self.inputs.of(tensor).shape_at(step) for tensor in self.model.inputs]
-            for position, shape in enumerate(wanted):
-                if shape != shapes[position]:
-                    draft.steps.append({"resize": {"input": position, "shape": list(shape)}})
-            if step == 0 or wanted != shapes:
-                draft.steps.append("allocate")
-            shapes = wanted
-            for position, tensor in enumerate(self.model.inputs):
-                draft.steps.append({"write": {"input": position, **self._buffer(tensor, step)}})
-            draft.steps.append("invoke")
-            for position, tensor in enumerate(self.model.outputs):
-                draft.take("read", {"output": position}, {"": tensor})
-        return draft
 
-    def _signature_calls(self) -> Iterator[Draft]:
-        keys = list(filter(self._is_callable, self.model.signatures))
-        # Signatures share a model's state, so one may rest on what another did.
-        sequences = [keys] if self.model.stateful and keys else [[key] for key in keys]
-        taken = set()
-        for number, sequence in enumerate(sequences, start=1):
-            part = "all" if len(sequence) > 1 else slug(sequence[0])
-            while part in taken:
-                part += f"-{number}"
-            taken.add(part)
-            draft = self._draft(f"call/{part}", f"results of {', '.join(sequence)}")
-            for step in range(self.steps):
-                for key in sequence:
-                    signature = self.model.signatures[key]
-                    inputs = {n: self._buffer(t, step) for n, t in signature.inputs.items()}
-                    draft.take("call", {"key": key, "inputs": inputs}, signature.outputs)
-            yield draft
-
-    def _is_callable(self, key: str) -> bool:
-        """A signature cannot resize a fixed dimension; the main graph's own case covers that."""
-        for name, tensor in self.model.signatures[key].inputs.items():
-            each = self.inputs.of(tensor)
-            if not all(each.fits(each.shape_at(step)) for step in range(self.steps)):
-                if any(tensor is other for other in self.model.inputs):
-                    return False
-                allowed = list(tensor.signature)
-                raise ConformanceError(f"input {name!r} of signature {key!r} takes only {allowed}")
-        return True
-
-    def _buffer(self, tensor: TensorSummary, step: int) -> dict[str, Any]:
-        return self.files.elements(self.inputs.array(tensor, step, self.seed, self.indices))
+def call_sequences(model: ModelSummary) -> dict[str, list[str]]:
+    """The keys of the signatures that are called in turn, by the end of their case's id."""
+    keys = list(model.signatures)
+    # Signatures share a model's state, so one may rest on what another did.
+    if model.stateful and len(keys) > 1:
+        return {"call/all": keys}
+    sequences: dict[str, list[str]] = {}
+    for number, key in enumerate(keys, start=1):
+        part = f"call/{slug(key)}"
+        while part in sequences:
+            part += f"-{number}"
+        sequences[part] = [key]
+    return sequences
 
 
 def slug(text: str) -> str:

@@ -1,16 +1,15 @@
 """What differs between two results of one case."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from conformance.results.model import CaseInfo, Observation, ObservedTensor, Result
 from conformance.spec.text import flow_text
 from conformance.upgrade.changes import Category, Movement
 from conformance.upgrade.movement import tensor_movement
-from conformance.upgrade.wording import steady, template
-from conformance.vocabulary import POOR_MESSAGE, RULED_OUT_BY_FEATURE
+from conformance.upgrade.wording import one_line, steady, template
 
 _GRAVITY = {
     "crash": 8,
@@ -35,9 +34,15 @@ class Finding:
     """Within a category, the larger the worse."""
     step: int | None = None
     subject: str | None = None
-    movement: Movement | None = field(default=None, hash=False)
+    movement: Movement | None = None
     likeness: str | None = None
     """What findings of one cause share, where the cause itself names only one of them."""
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Equal for two routes of a case that changed alike."""
+        about = self.category, self.likeness or self.cause, self.step, self.subject, self.weight
+        return *about, steady(self.old), steady(self.new)
 
 
 def verdict_finding(old: Result, new: Result, case: CaseInfo, *, values: bool) -> Finding | None:
@@ -45,9 +50,12 @@ def verdict_finding(old: Result, new: Result, case: CaseInfo, *, values: bool) -
     category = _category(old, new, values)
     if category is None:
         return None
+    movement = _deciding_movement(old, new, new.step or old.step)
+    if category == "changed" and movement and _is_new_nan(movement, case):
+        category = "regression"
     odd = old if category in ("fix", "gained") or new.outcome == "pass" else new
     if category in ("lost", "gained"):
-        cause = steady(odd.message or "unsupported")
+        cause = one_line(odd.message) or "unsupported"
     elif category == "wording":
         cause = "messages " + ("no longer name" if odd is new else "now name") + " their cause"
     elif category == "changed" and old.failed and new.failed:
@@ -62,7 +70,8 @@ def verdict_finding(old: Result, new: Result, case: CaseInfo, *, values: bool) -
         weight=_GRAVITY.get(odd.kind or odd.outcome, 0),
         step=odd.step,
         subject=_step_text(case, odd.step),
-        movement=_deciding_movement(old, new, odd.step),
+        movement=movement,
+        likeness=steady(cause),
     )
 
 
@@ -73,23 +82,27 @@ def _category(old: Result, new: Result, values: bool) -> Category | None:
             return "regression"
         same = (old.outcome, old.kind, old.step) == (new.outcome, new.kind, new.step)
         if same and values and new.kind == "wrong value":
-            same = (old.message, old.observed) == (new.message, new.observed)
+            same = _wrong_values(old) == _wrong_values(new)
         return None if same else "changed"
     if before == after:
         return "wording" if old.failed != new.failed else None
     if "unsupported" not in (before, after):
         return "regression" if after == "failed" else "fix"
-    if any((each.message or "").startswith(RULED_OUT_BY_FEATURE) for each in (old, new)):
+    if {"has-feature", "impossible"} & {old.code, new.code}:
         return "changed" if after == "failed" else None
     if "failed" in (before, after):
         return "changed"
     return "lost" if after == "unsupported" else "gained"
 
 
+def _wrong_values(result: Result) -> tuple[object, ...]:
+    return result.code, result.subject, result.observed, result.difference
+
+
 def _standing(result: Result) -> str:
     if not result.failed:
         return result.outcome
-    return "pass" if (result.message or "").startswith(POOR_MESSAGE) else "failed"
+    return "pass" if result.code == "poor-message" else "failed"
 
 
 def _is_fatal(result: Result) -> bool:
@@ -101,11 +114,11 @@ def _verdict_text(result: Result) -> str:
         refusal = next((each for each in result.observations if each.refused), None)
         if refusal is None:
             return "pass"
-        return f"pass, with step {refusal.step} refused: {steady(refusal.message or '')}"
+        return f"pass, with step {refusal.step} refused: {one_line(refusal.message)}"
     text = f"{result.kind or result.outcome}: {result.message}"
     if result.observed and not result.difference and result.observed != "accepted":
         text += f" ({result.observed})"
-    return steady(text)
+    return one_line(text)
 
 
 def _place(result: Result, case: CaseInfo) -> str:
@@ -151,13 +164,15 @@ def observed_findings(old: Result, new: Result, case: CaseInfo) -> Iterator[Find
                 yield Finding("changed", cause, *texts, weight=int(refused), **place)
             parted = True
         elif a and b and a.refused:
-            was, now = steady(a.message or ""), steady(b.message or "")
-            if was != now:
+            was, now = one_line(a.message), one_line(b.message)
+            if steady(was) != steady(now):
                 likeness = f"{template(was)}\n{template(now)}"
                 yield Finding("wording", family, was, now, likeness=likeness, **place)
         elif a and b:
-            yield from _field_findings(a, b, family, place)
-            yield from _tensor_findings(a, b, family, place)
+            if differing := differing_fields(a, b, b.fields):
+                names, was, now = differing
+                yield Finding("changed", f"{family}: another {names}", was, now, **place)
+            yield from _tensor_findings(a, b, case, family, place)
 
 
 def _reply_text(observations: dict[int, Observation], step: int) -> str:
@@ -165,21 +180,23 @@ def _reply_text(observations: dict[int, Observation], step: int) -> str:
     if not refusals:
         return "accepted"
     where = "" if refusals[0].step == step else f" later, at step {refusals[0].step}"
-    return f"refused{where}: {steady(refusals[0].message or '')}"
+    return f"refused{where}: {one_line(refusals[0].message)}"
 
 
-def _field_findings(
-    old: Observation, new: Observation, family: str, place: dict[str, Any]
-) -> Iterator[Finding]:
-    """A field that one side lacks is a call that its binding lacks, not a change of value."""
-    keys = [key for key, value in new.fields.items() if old.fields.get(key, value) != value]
-    if keys:
-        was, now = (flow_text({k: o.fields[k] for k in keys}, brief=True) for o in (old, new))
-        yield Finding("changed", f"{family}: another {', '.join(keys)}", was, now, **place)
+def differing_fields(
+    old: Observation, new: Observation, among: Iterable[str]
+) -> tuple[str, str, str] | None:
+    """Their names, and their old and new values, as text."""
+    # A field that one side lacks is a call that its binding lacks, not a change of value.
+    shared = [key for key in among if key in old.fields and key in new.fields]
+    if not (keys := [key for key in shared if old.fields[key] != new.fields[key]]):
+        return None
+    was, now = (flow_text({key: o.fields[key] for key in keys}, brief=True) for o in (old, new))
+    return ", ".join(keys), was, now
 
 
 def _tensor_findings(
-    old: Observation, new: Observation, family: str, place: dict[str, Any]
+    old: Observation, new: Observation, case: CaseInfo, family: str, place: dict[str, Any]
 ) -> Iterator[Finding]:
     earlier = {tensor.name: tensor for tensor in old.tensors}
     for b in new.tensors:
@@ -190,7 +207,15 @@ def _tensor_findings(
         elif movement := tensor_movement(a, b):
             was = ", ".join(element.old for element in movement.first) or f"sha256 {a.sha256[:12]}"
             now = ", ".join(element.new for element in movement.first) or f"sha256 {b.sha256[:12]}"
-            yield Finding("moved", family, was, now, _size(movement), movement=movement, **at)
+            worse = _is_new_nan(movement, case)
+            category: Category = "regression" if worse else "moved"
+            cause = f"{family}: a result became NaN" if worse else family
+            yield Finding(category, cause, was, now, _size(movement), movement=movement, **at)
+
+
+def _is_new_nan(movement: Movement, case: CaseInfo) -> bool:
+    """A NaN that went in is meant to come out."""
+    return movement.became_nan > 0 and not any(step.passes_nan for step in case.steps)
 
 
 def _form(tensor: ObservedTensor) -> str:

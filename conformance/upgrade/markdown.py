@@ -3,19 +3,30 @@
 from collections.abc import Iterator
 
 from conformance.report.markup import escape_markdown, markdown_table
-from conformance.upgrade.changes import HEADINGS, WORSE, Change, Comparison, Group
+from conformance.upgrade.changes import HEADINGS, WORSE, Change, Comparison, Group, ModelComparison
+from conformance.upgrade.model_text import model_facts, output_rows, summary_rows
 from conformance.upgrade.summary import change_name, conclusion, pair_title, remarks
+from conformance.upgrade.wording import shortened
 
 # GitHub refuses a comment of more than 65,536 characters.
 _BUDGET = 55_000
 _ROWS = 8
-_LONGEST_CELL = 200
+_LONGEST_CELL = 300
 
 
 def comparison_markdown(comparison: Comparison) -> str:
     titles = "; ".join(map(pair_title, comparison.pairs))
     blocks = [f"## From {_cell(titles)}", f"**{escape_markdown(conclusion(comparison))}**"]
+    if len(comparison.models) > 1:
+        blocks.append(_table(summary_rows(comparison.models)))
     left = _BUDGET
+    for number, model in enumerate(comparison.models):
+        section = "\n\n".join(_model(model))
+        if len(section) > left:
+            blocks.append(f"{len(comparison.models) - number} more models are in the JSON output.")
+            break
+        left -= len(section)
+        blocks.append(section)
     for category, groups in comparison.sections().items():
         tables: list[str] = []
         for group in groups:
@@ -30,6 +41,20 @@ def comparison_markdown(comparison: Comparison) -> str:
         blocks += [f"{opening}<summary>{HEADINGS[category]}: {count}</summary>", *tables]
         blocks.append("</details>")
     return "\n\n".join([*blocks, *map(escape_markdown, remarks(comparison))]) + "\n"
+
+
+def _model(model: ModelComparison) -> Iterator[str]:
+    yield f"### {_cell(model.model)}: {model.verdict}"
+    if model.verdict != "error":
+        yield _cell(model.summary)
+    facts = model_facts(model).items()
+    yield "\n".join(f"- **{label}**: {'<br>'.join(map(_cell, texts))}" for label, texts in facts)
+    if any(output.moved for output in model.outputs):
+        yield _table(output_rows(model))
+
+
+def _table(rows: list[list[str]]) -> str:
+    return markdown_table(rows[0], [list(map(_cell, row)) for row in rows[1:]])
 
 
 def _group(group: Group, comparison: Comparison) -> Iterator[str]:
@@ -50,4 +75,4 @@ def _row(change: Change, comparison: Comparison) -> list[str]:
 
 
 def _cell(text: str) -> str:
-    return escape_markdown(text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "...")
+    return escape_markdown(shortened(text, _LONGEST_CELL))

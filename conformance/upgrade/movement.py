@@ -32,7 +32,7 @@ def tensor_movement(old: ObservedTensor, new: ObservedTensor) -> Movement | None
 def measure(old: Array, new: Array, *, dtype: str, quantized: bool = False) -> Movement | None:
     """None if nothing moved. Any NaN equals any other, but the two zeros differ."""
     before, after = old.reshape(-1), new.reshape(-1)
-    count = non_finite = 0
+    count = non_finite = became_nan = 0
     first: list[int] = []
     errors: list[int | float] = []
     ulps: list[int] = []
@@ -49,6 +49,7 @@ def measure(old: Array, new: Array, *, dtype: str, quantized: bool = False) -> M
             continue
         finite = np.isfinite(a) & np.isfinite(b)
         non_finite += moved.size - int(finite.sum())
+        became_nan += int((np.isnan(b) & ~np.isnan(a)).sum())
         if finite.any():
             a, b = _reals(a[finite]), _reals(b[finite])
             errors.append(_largest_error(a, b))
@@ -62,6 +63,7 @@ def measure(old: Array, new: Array, *, dtype: str, quantized: bool = False) -> M
         total=before.size,
         count=count,
         non_finite=non_finite,
+        became_nan=became_nan,
         max_abs_error=error if steps is None else None,
         max_ulps=max(ulps, default=None),
         max_steps=steps,
@@ -74,6 +76,25 @@ def measure(old: Array, new: Array, *, dtype: str, quantized: bool = False) -> M
             for at in first
         ],
     )
+
+
+def severity(movement: Movement) -> tuple[float, ...]:
+    """Orders the movements of one tensor."""
+    return (
+        movement.became_nan,
+        movement.non_finite,
+        movement.max_steps or movement.max_abs_error or 0,
+    )
+
+
+def combined(one: Movement, other: Movement) -> Movement:
+    """Of one tensor in two runs. The elements shown are those of the worse."""
+    sums = ("total", "count", "non_finite", "became_nan")
+    update = {key: getattr(one, key) + getattr(other, key) for key in sums}
+    for key in ("max_abs_error", "max_ulps", "max_steps"):
+        sizes = (getattr(each, key) for each in (one, other))
+        update[key] = max((size for size in sizes if size is not None), default=None)
+    return max(one, other, key=severity).model_copy(update=update)
 
 
 def _moved(a: Array, b: Array) -> Array:

@@ -2,31 +2,28 @@
 
 import os
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from conformance.elements import Array
 from conformance.engine.session import Session
 from conformance.errors import ConformanceError
 from conformance.files import replace_file
 from conformance.known import KnownFailures
-from conformance.models import TensorSummary, summarize
+from conformance.models import TensorSummary
 from conformance.results.model import Observation, ObservedTensor, Result
 from conformance.results.tensors import observed_array
-from conformance.samples.operators import read_operators
+from conformance.samples import SampleRequest, Samples
 from conformance.settings import Settings
-from conformance.spec import Case, load_spec, parse_case, spec_text
-from conformance.upgrade.drafts import Draft, Drafter
-from conformance.upgrade.inputs import Inputs, Shape
-from conformance.upgrade.tensor_files import TensorFiles, is_tensor_file
+from conformance.spec import Case, load_spec, spec_text
+from conformance.upgrade.drafts import Draft, Drafter, Stop, observe
+from conformance.upgrade.tensor_files import TensorFiles, is_tensor_file, with_paths
 from conformance.upgrade.tolerances import Tolerances
+from conformance.upgrade.variety import Variety
 
-_STATEFUL_STEPS = 3
-# A model may refuse the wider range, for an index into a table of two rows, say.
-_INDICES, _SAFEST_INDICES = range(1, 10), range(2)
 _HEADER = """\
 Recorded from {backend}, with seed {seed}.
 `tflite-conformance run THIS_FILE --backend NAME` checks any backend against it.
@@ -37,106 +34,99 @@ Edit a tolerance to suit your model; an output without one must match exactly.""
 @dataclass(frozen=True)
 class Request:
     model: Path
-    inputs: tuple[tuple[str | None, Path], ...] = ()
-    shapes: tuple[tuple[str | None, Shape], ...] = ()
-    steps: int | None = None
-    seed: int = 0
+    samples: SampleRequest = field(default_factory=SampleRequest)
     tolerances: Tolerances = field(default_factory=Tolerances)
 
 
 @dataclass(frozen=True)
 class Recording:
     case_ids: list[str]
+    samples: int
     warnings: list[str]
 
 
-class _RunError(ConformanceError):
-    """The backend could not run the model."""
+class RunError(ConformanceError):
+    """A backend could not run a model."""
+
+    def __init__(self, cannot_run: str, model: Path, samples: Samples, stop: Stop) -> None:
+        lines = [f"{cannot_run} {model}: {stop}"]
+        if samples.operators.custom:
+            names = ", ".join(samples.operators.custom)
+            lines.append(f"The model needs operators that a plain runtime may lack: {names}")
+        elif stop.verb in ("invoke", "call") and not samples.request.inputs:
+            lines.append("If the model takes only certain values, give them with --input.")
+        elif stop.verb == "allocate" and any(-1 in x.signature for x in samples.model.inputs):
+            lines.append("If an input must be resized first, give its shape with --shape.")
+        super().__init__("\n".join(lines))
 
 
 def record_model(request: Request, settings: Settings, spec: Path) -> Recording:
     """On the one backend of `settings`. Nothing is written until the spec has passed there."""
-    target = spec.resolve()
+    target, samples = spec.resolve(), Samples(request.model, request.samples)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".recording-") as temporary:
-        recorder = _Recorder(request, Path(temporary), target.stem)
+        files = TensorFiles(Path(temporary, "tensors"))
+        drafter = Drafter(request.model.absolute(), samples.model, files, target.stem)
         with Session(settings.backends[0], settings, KnownFailures(())) as session:
-            cases = recorder.record(session)
+            try:
+                recorder = _Recorder(request, samples, drafter, session)
+                cases = recorder.cases()
+            except RunError:
+                if (safer := samples.safer()) is None:
+                    raise
+                recorder = _Recorder(request, safer, drafter, session)
+                cases = recorder.cases()
         backend = f"{session.driver.binding} {session.driver.binding_version or ''}".strip()
-        header = _HEADER.format(backend=backend, seed=request.seed)
+        header = _HEADER.format(backend=backend, seed=request.samples.seed)
         draft = Path(temporary, "draft.yaml")
-        replace_file(draft, spec_text(_with_paths(cases, str), header))
+        replace_file(draft, spec_text(with_paths(cases, str), header))
         # Another process, since junk such as an address can stay the same within one.
         with Session(settings.backends[0], settings, KnownFailures(())) as session:
             _verify(session, load_spec(draft))
-        _publish(cases, header, target, recorder.files)
-    return Recording([case["id"] for case in cases], list(dict.fromkeys(recorder.warnings)))
+        _publish(cases, header, target, files)
+    warnings = list(dict.fromkeys([*samples.warnings, *recorder.warnings]))
+    return Recording([case["id"] for case in cases], len(samples), warnings)
 
 
 class _Recorder:
-    def __init__(self, request: Request, folder: Path, name: str) -> None:
-        self.request, self.folder, self.name = request, folder, name
-        self.path = request.model.absolute()
-        try:
-            self.model = summarize(self.path)
-        except OSError as error:
-            raise ConformanceError(f"cannot read {request.model}: {error.strerror}") from None
-        if not self.model.tensors:
-            raise ConformanceError(f"{request.model} is not a TFLite model, or is damaged")
-        self.operators = read_operators(self.path)
-        self.inputs = Inputs(
-            self.model, request.inputs, request.shapes, self.operators.cast_to_integer
-        )
-        given = self.inputs.steps_given
-        if request.steps is not None and request.steps < given:
-            raise ConformanceError(f"--steps {request.steps} is too few for the {given} given")
-        self.steps = request.steps or max(given, _STATEFUL_STEPS if self.model.stateful else 1)
-        self.files = TensorFiles(folder / "tensors")
+    def __init__(
+        self, request: Request, samples: Samples, drafter: Drafter, session: Session
+    ) -> None:
+        self.request, self.samples, self.drafter, self.session = request, samples, drafter, session
+        self.folder = drafter.files.folder.with_name("observed")
+        self.variety = Variety()
         self.warnings: list[str] = []
 
-    def record(self, session: Session) -> list[dict[str, Any]]:
-        try:
-            return self._cases(session, _INDICES)
-        except _RunError:
-            if not self.inputs.has_seeded_indices:
-                raise
-            return self._cases(session, _SAFEST_INDICES)
-
-    def _cases(self, session: Session, indices: range) -> list[dict[str, Any]]:
-        drafter = Drafter(
-            self.path,
-            self.model,
-            self.inputs,
-            self.files,
-            self.name,
-            self.steps,
-            self.request.seed,
-            indices,
-        )
-        cases, self.warnings = [], []
-        for draft in drafter.drafts():
-            case = parse_case(_with_paths(draft.written(draft.steps), str), self.folder / "draft")
-            result = session.run(case, session.routes(case)[0], self.folder / "observed")
-            refusals = [each for each in result.observations if each.refused]
-            if result.outcome == "pass" and not refusals:
+    def cases(self) -> list[dict[str, Any]]:
+        for sample in self.samples:
+            self.variety.add_inputs(sample)
+        runs = self.drafter.runs(self.samples)
+        cases = []
+        for draft in (*runs, *self.drafter.descriptions(next(iter(self.samples)))):
+            result, stop = observe(self.session, draft.case(), self.folder)
+            if stop is None:
                 cases.append(draft.written(self._filled(draft, result)))
-                continue
-            cause = refusals[0].message if refusals else f"{result.outcome}: {result.message}"
-            if result.outcome == "unsupported" and cases:
+            elif stop.outcome == "unsupported" and cases:
                 self.warnings.append(f"{draft.id} is left out: {result.message}")
             else:
-                step = refusals[0].step if refusals else result.step
-                raise _RunError(self._explain(session, case, step, cause or "refused"))
+                cannot_run = f"{self.session.choice.label} cannot run"
+                raise RunError(cannot_run, self.request.model, self.samples, stop)
+        cases.append(self.drafter.identity())
+        if not self.variety.inputs_differ:
+            self._try_other_inputs()
+        self.warnings += self.variety.warnings()
         return cases
 
-    def _explain(self, session: Session, case: Case, number: int | None, cause: str) -> str:
-        verb = case.steps[number - 1].verb if number else "close"
-        lines = [f"{session.choice.label} cannot run {self.request.model}: at {verb}, {cause}"]
-        if self.operators.custom:
-            names = ", ".join(self.operators.custom)
-            lines.append(f"The model needs operators that a plain runtime may lack: {names}")
-        elif verb in ("invoke", "call") and not self.request.inputs:
-            lines.append("If the model takes only certain values, give them with --input.")
-        return "\n".join(lines)
+    def _try_other_inputs(self) -> None:
+        """One sample cannot show whether the outputs depend on it."""
+        arrays = next(iter(self.samples)).main
+        shapes = tuple((str(position), array.shape) for position, array in enumerate(arrays))
+        others = Samples(self.request.model, SampleRequest(shapes=shapes))
+        draft = self.drafter.runs(others)[0]
+        result, stop = observe(self.session, draft.case(), self.folder)
+        if stop is None and arrays:
+            self.variety.inputs_differ = True
+            for seen in result.observations:
+                self._seen(draft.takes[seen.step].outputs[""], seen.tensors[0], main=True)
 
     def _filled(self, draft: Draft, result: Result) -> list[Any]:
         steps = list(draft.steps)
@@ -148,22 +138,33 @@ class _Recorder:
     def _expectation(self, draft: Draft, seen: Observation) -> dict[str, Any]:
         if seen.step in draft.fields:
             return {key: seen.fields[key] for key in draft.fields[seen.step] if key in seen.fields}
-        outputs = draft.tensors[seen.step]
-        tensors = {got.name: self._expected(outputs[got.name], got) for got in seen.tensors}
+        take = draft.takes[seen.step]
+        tensors = {
+            got.name: self._expected(take.outputs[got.name], got, main=take.signature is None)
+            for got in seen.tensors
+        }
         return tensors.get("") or ({"outputs": tensors} if tensors else {})
 
-    def _expected(self, tensor: TensorSummary, got: ObservedTensor) -> dict[str, Any]:
-        array = observed_array(got, self.folder)
+    def _expected(self, tensor: TensorSummary, got: ObservedTensor, *, main: bool) -> Any:
+        array, tolerance = self._seen(tensor, got, main=main)
         if array.dtype.kind in "fc" and not np.isfinite(array).all():
             self.warnings.append(
                 f"output {tensor.name!r} holds NaN or infinity; --input gives values that suit it"
             )
         if not array.size:
             self.warnings.append(f"output {tensor.name!r} is empty, so no value of it is checked")
-        step = self.operators.dequantized.get(tensor.name)
-        tolerance = self.request.tolerances.of(tensor, array, step)
         # The tolerance stands first, where it is easy to find and edit.
-        return ({"tolerance": tolerance} if tolerance else {}) | self.files.elements(array)
+        return ({"tolerance": tolerance} if tolerance else {}) | self.drafter.files.elements(array)
+
+    def _seen(
+        self, tensor: TensorSummary, got: ObservedTensor, *, main: bool
+    ) -> tuple[Array, dict[str, float]]:
+        array = observed_array(got, self.folder)
+        step = self.samples.operators.dequantized.get(tensor.name)
+        tolerance = self.request.tolerances.of(tensor, array, step)
+        if main:
+            self.variety.add_output(tensor, array, tolerance)
+        return array, tolerance
 
 
 def _verify(session: Session, cases: list[Case]) -> None:
@@ -190,7 +191,7 @@ def _publish(cases: list[dict[str, Any]], header: str, spec: Path, files: Tensor
             used.add(path.name)
         return f"{folder.name}/{path.name}"
 
-    replace_file(spec, spec_text(_with_paths(cases, place), header))
+    replace_file(spec, spec_text(with_paths(cases, place), header))
     for file in folder.glob("*.npy") if replacing else ():
         if is_tensor_file(file) and file.name not in used:
             file.unlink()
@@ -201,11 +202,3 @@ def _relative(path: Path, folder: Path) -> str:
     path = path.parent.resolve() / path.name
     same_drive = path.drive == folder.drive
     return Path(os.path.relpath(path, folder) if same_drive else path).as_posix()
-
-
-def _with_paths(value: Any, text: Callable[[Path], str]) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_paths(item, text) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_with_paths(item, text) for item in value]
-    return text(value) if isinstance(value, Path) else value

@@ -1,9 +1,22 @@
 """The sentences that every rendering of a comparison shares."""
 
+from collections import Counter
+
 from conformance.results.model import BackendInfo
-from conformance.upgrade.changes import HEADINGS, Change, Comparison, Pair, counted
+from conformance.upgrade.changes import HEADINGS, VERDICTS, Category, Change, Comparison, Pair
+from conformance.upgrade.wording import counted
 
 _NAMED = 8
+
+TONES: dict[Category, str] = {
+    "regression": "bad",
+    "lost": "bad",
+    "changed": "known",
+    "moved": "known",
+    "fix": "good",
+    "gained": "good",
+    "wording": "plain",
+}
 
 
 def pair_title(pair: Pair) -> str:
@@ -14,6 +27,7 @@ def _backend(backend: BackendInfo) -> str:
     versions = [backend.binding_version]
     if backend.runtime_version and backend.runtime_version != backend.binding_version:
         versions = [f"TFLite {backend.runtime_version}"]
+    versions.append(backend.kernels and f"{backend.kernels} kernels")
     news = ", ".join(each for each in versions if each and each not in backend.name)
     return f"{backend.name} ({news})" if news else backend.name
 
@@ -32,13 +46,44 @@ def remarks(comparison: Comparison) -> list[str]:
     return [*comparison.notes, f"Set aside: {cases} whose results vary from run to run: {names}."]
 
 
+def verdict(comparison: Comparison) -> str:
+    if comparison.worse:
+        return "Something got worse"
+    if comparison.has_errors:
+        return "Not everything could be compared"
+    if overall_tone(comparison) == "known":
+        return "Nothing got worse, but both sides are wrong"
+    return "Nothing got worse"
+
+
+def overall_tone(comparison: Comparison) -> str:
+    if comparison.worse or comparison.has_errors:
+        return "bad"
+    both_wrong = any(model.verdict == "wrong on both sides" for model in comparison.models)
+    return "known" if both_wrong else "good"
+
+
+def figures(comparison: Comparison) -> str:
+    """How many changes and models there are of each kind, and among how many."""
+    sentences = []
+    if sections := comparison.sections():
+        counts = "; ".join(
+            f"{HEADINGS[category].lower()}: {sum(len(group.changes) for group in groups):,}"
+            for category, groups in sections.items()
+        )
+        sentences.append(f"Of {_compared(comparison)} compared, {counts}.")
+    if comparison.models:
+        verdicts = Counter(model.verdict for model in comparison.models)
+        counts = "; ".join(f"{name}: {verdicts[name]}" for name in VERDICTS if verdicts[name])
+        sentences.append(f"Of {counted(len(comparison.models), 'model')}, {counts}.")
+    return " ".join(sentences) or f"No changes in {_compared(comparison)}."
+
+
 def conclusion(comparison: Comparison) -> str:
-    compared = counted(sum(pair.compared for pair in comparison.pairs), "result")
-    if not comparison.groups:
-        return f"No changes in {compared}."
-    counts = "; ".join(
-        f"{HEADINGS[category].lower()}: {sum(len(group.changes) for group in groups)}"
-        for category, groups in comparison.sections().items()
-    )
-    verdict = "Something got worse" if comparison.worse else "Nothing got worse"
-    return f"{verdict} in {compared} ({counts})."
+    if not (comparison.groups or comparison.models):
+        return figures(comparison)
+    return f"{verdict(comparison)}. {figures(comparison)}"
+
+
+def _compared(comparison: Comparison) -> str:
+    return counted(sum(pair.compared for pair in comparison.pairs), "result")

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from conformance.elements import Array, type_name
 from conformance.protocol.tensors import little_endian_bytes
+from conformance.spec.text import literal
 
 _INLINE_ELEMENTS = 64
 _OURS = re.compile(r"[0-9a-f]{16}\.npy")
@@ -26,7 +28,7 @@ class TensorFiles:
         described = {"dtype": dtype, "shape": list(array.shape)}
         # A .npy file cannot hold strings of any length, nor the types that numpy itself lacks.
         if array.size <= _INLINE_ELEMENTS or dtype.startswith(("string", "bfloat", "float8")):
-            return {**described, "values": [_literal(element) for element in array.flat]}
+            return {**described, "values": [literal(element) for element in array.flat]}
         digest = hashlib.sha256(repr(described).encode())
         digest.update(little_endian_bytes(array).data)
         file = self.folder / f"{digest.hexdigest()[:16]}.npy"
@@ -40,16 +42,10 @@ def is_tensor_file(path: Path) -> bool:
     return bool(_OURS.fullmatch(path.name))
 
 
-def _literal(element: Any) -> Any:
-    if isinstance(element, bytes):
-        try:
-            text = element.decode()
-        except UnicodeDecodeError:
-            return {"hex": element.hex()}
-        return text if text.isprintable() else {"hex": element.hex()}
-    if element.dtype.kind in "biu":
-        return element.item()
-    if element.dtype.kind == "c":
-        return str(element).strip("()")
-    # The shortest decimal that gives the same element, where float() would show 17 digits.
-    return float(str(element)) if element.dtype in (np.float16, np.float32) else float(element)
+def with_paths(value: Any, text: Callable[[Path], str]) -> Any:
+    """Plain values, with each path within them as text."""
+    if isinstance(value, dict):
+        return {key: with_paths(item, text) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_paths(item, text) for item in value]
+    return text(value) if isinstance(value, Path) else value

@@ -6,22 +6,23 @@ from rich.console import Console
 from rich.text import Text
 
 from conformance.printable import printable
-from conformance.upgrade.changes import HEADINGS, WORSE, Category, Change, Comparison, Group
-from conformance.upgrade.summary import change_name, conclusion, pair_title, remarks
+from conformance.upgrade.changes import HEADINGS, WORSE, Change, Comparison, Group, ModelComparison
+from conformance.upgrade.model_text import model_facts, output_rows, summary_rows, tone
+from conformance.upgrade.summary import (
+    TONES,
+    change_name,
+    conclusion,
+    overall_tone,
+    pair_title,
+    remarks,
+)
+from conformance.upgrade.wording import shortened
 
-_STYLES: dict[Category, str] = {
-    "regression": "bold red",
-    "lost": "bold red",
-    "changed": "bold yellow",
-    "moved": "bold yellow",
-    "fix": "bold green",
-    "gained": "bold green",
-    "wording": "bold",
-}
+_STYLES = {"bad": "bold red", "known": "bold yellow", "good": "bold green", "plain": "bold"}
 _CHANGES_SHOWN = 4
 _OTHERS_NAMED = 12
 _WORDINGS_SHOWN = 5
-_LONGEST_LINE = 200
+_LONGEST_LINE = 400
 
 
 def print_comparison(comparison: Comparison, console: Console, *, verbose: bool = False) -> None:
@@ -37,9 +38,12 @@ def print_comparison(comparison: Comparison, console: Console, *, verbose: bool 
 def _lines(comparison: Comparison, verbose: bool) -> Iterator[tuple[str, str]]:
     for pair in comparison.pairs:
         yield f"From {pair_title(pair)}", "bold"
+    for model in comparison.models:
+        yield "", ""
+        yield from _model(model)
     for category, groups in comparison.sections().items():
         yield "", ""
-        yield HEADINGS[category].upper(), _STYLES[category]
+        yield HEADINGS[category].upper(), _STYLES[TONES[category]]
         shown = groups if verbose or category != "wording" else groups[:_WORDINGS_SHOWN]
         for group in shown:
             yield f"  {group.cause}", "bold"
@@ -47,8 +51,32 @@ def _lines(comparison: Comparison, verbose: bool) -> Iterator[tuple[str, str]]:
         if len(shown) < len(groups):
             yield f"  and {len(groups) - len(shown)} more (-v lists them)", "dim"
     yield "", ""
+    if len(comparison.models) > 1:
+        yield "MODELS", "bold"
+        lines = _aligned(summary_rows(comparison.models))
+        styles = ["dim", *(_STYLES[tone(model)] for model in comparison.models)]
+        yield from zip(lines, styles, strict=True)
+        yield "", ""
     yield from ((remark, "") for remark in remarks(comparison))
-    yield conclusion(comparison), "bold red" if comparison.worse else "bold green"
+    yield conclusion(comparison), _STYLES[overall_tone(comparison)]
+
+
+def _model(model: ModelComparison) -> Iterator[tuple[str, str]]:
+    yield f"{model.model}: {model.verdict.upper()}", _STYLES[tone(model)]
+    if model.verdict != "error":
+        yield f"  {model.summary}", ""
+    for label, texts in model_facts(model).items():
+        for number, text in enumerate(texts):
+            yield f"  {'' if number else label:8}{text}", ""
+    if any(output.moved for output in model.outputs):
+        heading, *rows = _aligned(output_rows(model))
+        yield heading, "dim"
+        yield from ((row, "") for row in rows)
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [("  " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows]
 
 
 def _group(group: Group, comparison: Comparison, verbose: bool) -> Iterator[str]:
@@ -59,8 +87,7 @@ def _group(group: Group, comparison: Comparison, verbose: bool) -> Iterator[str]
         # Cases that changed alike share one description.
         if not following or _details(following) != _details(change):
             for label, text in _details(change).items():
-                too_long = len(text) > _LONGEST_LINE and not verbose
-                yield f"      {label:6}{text[:_LONGEST_LINE] + '...' if too_long else text}"
+                yield f"      {label:6}{text if verbose else shortened(text, _LONGEST_LINE)}"
     if others := [change_name(change, comparison) for change in group.changes[len(shown) :]]:
         named = 0 if group.category == "wording" else _OTHERS_NAMED
         names = [*others[:named], "... (-v lists them)"] if len(others) > named else others

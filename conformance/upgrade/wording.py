@@ -1,4 +1,4 @@
-"""Messages without the parts that change by themselves."""
+"""Messages as they are shown, and as they are compared."""
 
 import re
 
@@ -8,12 +8,26 @@ _SOURCE_LINE = re.compile(r"(\.(?:cc|c|h|py|go|java|cs|js)):\d+")
 _ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{6,}|(?<=\w@)[0-9a-f]{5,}\b")
 
 
+def one_line(message: str | None) -> str:
+    return " ".join((message or "").split())
+
+
+def shortened(text: str, length: int) -> str:
+    """It ends after a whole word, so that no path or URL is cut."""
+    end = text.find(" ", length)
+    return text if end < 0 else f"{text[:end]} ..."
+
+
 def steady(message: str) -> str:
-    """One line, with no folders, temporary names, source line numbers or addresses."""
-    text = _FOLDERS.sub("", " ".join(message.split()))
+    """For comparing, never for showing: no folders, temporary names, line numbers or addresses."""
+    text = _FOLDERS.sub("", one_line(message))
     return _ADDRESS.sub("ADDRESS", _SOURCE_LINE.sub(r"\1", _SCRATCH.sub("TEMPORARY", text)))
 
 
 def template(message: str) -> str:
     """What the messages of one place in a binding have in common."""
     return re.sub(r"'[^']*'|\"[^\"]*\"|\[[^\]]*\]|(?<![\w.])-?\d+", "_", steady(message))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

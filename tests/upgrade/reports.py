@@ -42,9 +42,9 @@ def values(numbers, dtype="float32", quantized=False):
     return Observation(step=4, tensors=[tensor])
 
 
-def report(*results, version="1", name="one", ops=VERBS, incidents=()):
+def report(*results, version="1", name="one", ops=VERBS, incidents=(), passes_nan=False):
     steps = [
-        StepInfo(number=number, depth=0, line=number, verb=verb, text=verb)
+        StepInfo(number=number, depth=0, line=number, verb=verb, text=verb, passes_nan=passes_nan)
         for number, verb in enumerate(VERBS, start=1)
     ]
     backend = BackendInfo(

@@ -1,22 +1,30 @@
 import json
-import shutil
-from pathlib import Path
+import shlex
 
 import pytest
 
-import reference_binding
 from conformance.paths import SPECS, TESTDATA
 from conformance.report.storage import write_report
 from tests.upgrade.reports import CRASH, WRONG, refusal, report, result
 
 HOSTILE = "<img src=x> | [link](x) \x1b[2J [bold]@someone\n# heading"
-# A binding whose float results are all a little too large.
-SKEW = """
-_read = Tensor.read
-def _skewed(self, *arguments, **keywords):
-    array = _read(self, *arguments, **keywords)
-    return array * array.dtype.type({factor})
-Tensor.read = _skewed
+
+SPEC = """
+version: 1
+cases:
+  - id: a
+    title: Adds one
+    routes: first
+    params:
+      judged: {expect: {fill: 4, shape: [1]}}
+      seen: {expect: observe}
+    steps:
+      - open: add_one_single.bin
+      - allocate
+      - write: {input: 0, dtype: float32, values: [3]}
+      - invoke
+      - read: {output: 0}
+        expect: $expect
 """
 
 
@@ -79,32 +87,54 @@ def test_wrong_calls_are_refused(saved, quick_tool, new, arguments, cause):
     assert cause in finished.output
 
 
-def test_a_backend_is_no_different_from_itself_or_its_report(tool):
+def test_a_backend_is_no_different_from_itself_or_its_report(quick_tool):
     specs = [SPECS / "probes" / "numbers.yaml", SPECS / "smoke"]
-    finished = tool("compare", "ctypes", "ctypes", *specs)
-    assert finished.returncode == 0
+    finished = quick_tool("compare", "ctypes", "ctypes", *specs)
+    assert finished.exit_code == 0
     assert finished.stdout.splitlines()[2].startswith("No changes")
-    tool("run", specs[1], "--backend", "ctypes", "--json", "before.json")
-    assert tool("compare", "before.json", "ctypes", *specs).stdout.splitlines()[2][:10] == (
+    quick_tool("run", specs[1], "--backend", "ctypes", "--json", "before.json")
+    assert quick_tool("compare", "before.json", "ctypes", *specs).stdout.splitlines()[2][:10] == (
         "No changes"
     )
 
 
+def test_the_conclusion_says_how_many_of_the_results_got_worse(saved, quick_tool):
+    saved(report(result(), result("a/b")), report(result(**CRASH), result("a/b")))
+    last_line = quick_tool("compare", "old.json", "new.json").output.splitlines()[-1]
+    assert last_line == "Something got worse. Of 2 results compared, regressions: 1."
+
+
+def test_a_rerun_shows_the_same_change_and_its_values(quick_tool, tmp_path, skewed):
+    (tmp_path / "spec.yaml").write_text(SPEC)
+    flags = ["--new-binding-source", skewed(2), "--no-xnnpack", "--json", "c.json"]
+    assert quick_tool("compare", "ctypes", "ctypes", "spec.yaml", *flags).exit_code == 1
+    groups = json.loads((tmp_path / "c.json").read_text())["groups"]
+    failed, moved = (shlex.split(group["changes"][0]["rerun"])[1:] for group in groups)
+    assert "--no-xnnpack" in failed
+    assert quick_tool(*failed).exit_code == 1
+    again = quick_tool(*moved)
+    assert (again.exit_code, "old   4.0" in again.output, "new   8.0" in again.output) == (0, 1, 1)
+
+
+@pytest.mark.parametrize("flags", [["-k", "seen and not zzz"], ["--case=a/seen", "-n4"]])
+def test_cases_are_chosen_as_for_run(quick_tool, tmp_path, flags):
+    (tmp_path / "spec.yaml").write_text(SPEC)
+    finished = quick_tool("compare", "ctypes", "ctypes", "spec.yaml", *flags)
+    assert finished.output.endswith("No changes in 1 result.\n")
+
+
 @pytest.mark.parametrize(
-    ("factor", "status", "category"), [(1.000001, 0, "moved"), (1.01, 1, "regression")]
+    ("arguments", "cause"),
+    [
+        (["ctypes", "litert", "--new-library=old.json"], "--new-library has no effect on litert"),
+        (["go", "ctypes", "--old-python=old.json"], "--old-python has no effect on go"),
+        (["litert", "litert", "--library=old.json"], "--library has no effect on litert"),
+        (["old.json", "ctypes", "--old-binding-source=."], "OLD is a saved report"),
+        (["ctypes", "ctypes", "-k", "a and"], "cannot be parsed"),
+    ],
 )
-def test_a_models_outputs_move_or_regress(tool, tmp_path, factor, status, category):
-    package = tmp_path / "skewed" / "reference_binding"
-    shutil.copytree(Path(reference_binding.__file__).parent, package)
-    with (package / "__init__.py").open("a") as file:
-        file.write(SKEW.format(factor=factor))
-    model = ["--model", TESTDATA / "add_one_large.bin"]
-    finished = tool(
-        "compare", "ctypes", "ctypes", *model, "--new-binding-source=skewed", "--json=c.json"
-    )
-    assert finished.returncode == status, finished.stderr
-    (group,) = json.loads((tmp_path / "c.json").read_text())["groups"]
-    assert group["category"] == category
-    # The outputs are x + 1, for x up to 1.
-    error = group["changes"][0]["movement"]["max_abs_error"]
-    assert error == pytest.approx(2 * (factor - 1), rel=0.2)
+def test_a_flag_that_its_side_would_ignore_is_refused(saved, quick_tool, arguments, cause):
+    saved(report(result()), report(result()))
+    finished = quick_tool("compare", *arguments)
+    assert finished.exit_code == 2
+    assert cause in finished.output

@@ -6,9 +6,10 @@ from conformance.upgrade.changes import Comparison
 from conformance.upgrade.comparison import compare_reports
 from tests.upgrade.reports import CRASH, UNSUPPORTED, WRONG, refusal, report, result, values
 
+NAN = float("nan")
 KNOWN = {"known": True, "reason": "It reads freed memory."}
 UNSTABLE = {**KNOWN, "unstable": True}
-POOR_MESSAGE = {**WRONG, "message": "the message does not mention 'shape'"}
+POOR_MESSAGE = {**WRONG, "code": "poor-message"}
 LEAK = {"outcome": "fail", "kind": "leak", "step": 1}
 
 
@@ -32,11 +33,20 @@ def seeing(*observations):
         (UNSUPPORTED, {}, "gained", False),
         (CRASH, WRONG, "changed", False),
         (UNSUPPORTED, WRONG, "changed", False),
-        (WRONG | KNOWN, WRONG | KNOWN | {"message": "2 of 2 elements differ"}, "changed", False),
+        (WRONG | KNOWN, WRONG | KNOWN | {"observed": "float32 [3]"}, "changed", False),
         ({}, seeing(refusal(2, "no")), "changed", False),
         (seeing(values([1])), seeing(values([1], "int32")), "changed", False),
         (seeing(values([1, 2])), seeing(values([1, 3])), "moved", False),
         (seeing(refusal(2, "no")), seeing(refusal(2, "never")), "wording", False),
+        (seeing(values([1, 2])), seeing(values([1, NAN])), "regression", True),
+        (seeing(values([float("inf")])), seeing(values([NAN])), "regression", True),
+        (
+            WRONG | seeing(values([1])),
+            WRONG | seeing(values([NAN])) | {"observed": "nan"},
+            "regression",
+            True,
+        ),
+        (seeing(values([NAN])), seeing(values([1])), "moved", False),
         ({}, POOR_MESSAGE, "wording", False),
     ],
 )
@@ -52,7 +62,8 @@ def test_each_kind_of_change_has_its_category(old, new, category, worse):
     [
         (LEAK | {"message": "grew by 1,204 bytes"}, LEAK | {"message": "grew by 1,377 bytes"}),
         (CRASH, CRASH | {"message": "killed by SIGABRT"}),
-        ({}, UNSUPPORTED | {"message": "the binding declares implicit-resize"}),
+        ({}, UNSUPPORTED | {"code": "has-feature"}),
+        ({}, UNSUPPORTED | {"code": "impossible"}),
         (seeing(values([float("nan")])), seeing(values([-float("nan")]))),
         *(
             (seeing(refusal(1, one)), seeing(refusal(1, other)))
@@ -77,6 +88,17 @@ def test_noise_is_no_change(old, new):
 def test_undefined_behaviour_is_set_aside(old, new):
     comparison = compared(old, new)
     assert (comparison.groups, comparison.unstable) == ([], ["area/case"])
+
+
+def test_a_nan_that_was_passed_in_may_come_out():
+    old, new = (report(result(**seeing(values([x]))), passes_nan=True) for x in (-1, NAN))
+    assert [group.category for group in compare_reports(old, new).groups] == ["moved"]
+
+
+def test_messages_are_shown_as_they_were_given():
+    message = "null/empty model; see https://example.org/lite/guide#ops"
+    (group,) = compared(seeing(refusal(1, "no")), seeing(refusal(1, message))).groups
+    assert group.changes[0].new == message
 
 
 def test_undefined_behaviour_of_one_build_is_not_even_mentioned():

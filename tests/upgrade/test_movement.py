@@ -34,7 +34,7 @@ def test_ulps_count_the_floats_between(dtype, start, steps):
         ("int64", -(2**63), 2**63 - 1, f"by up to {2**64 - 1}"),
         ("uint8", 0, 255, "by up to 255"),
         ("float32", 0.0, -0.0, "by up to 0 (0 ULPs)"),
-        ("float32", 1, np.nan, "1 to or from NaN or infinity"),
+        ("float32", 1, np.nan, "1 became NaN"),
         ("bfloat16", 1, 1.0078125, "by up to 0.00781 (1 ULP)"),
         ("complex64", 1 + 1j, 1 + 1.5j, "by up to 0.5 (4,194,304 ULPs)"),
         ("bool", True, False, "1 of 1 bool elements differ"),

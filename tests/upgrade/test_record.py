@@ -51,10 +51,10 @@ def test_a_recording_moves_with_its_model_and_sees_one_changed_weight(record, tm
     (tmp_path / "m.tflite").write_bytes(dense(weights))
     assert record(tmp_path / "m.tflite").exit_code == 0
     moved = shutil.move(tmp_path, tmp_path.with_name("moved"))
-    assert outcomes(moved / "m.yaml") == {"outputs": "pass", "metadata": "pass"}
+    assert outcomes(moved / "m.yaml") == {"outputs": "pass", "metadata": "pass", "model": "pass"}
     weights[40, 0] += 0.01
     (moved / "m.tflite").write_bytes(dense(weights))
-    assert outcomes(moved / "m.yaml") == {"outputs": "fail", "metadata": "pass"}
+    assert outcomes(moved / "m.yaml") == {"outputs": "fail", "metadata": "pass", "model": "error"}
 
 
 @pytest.mark.parametrize(
@@ -94,13 +94,45 @@ def test_an_archive_names_its_inputs(record, spec, tmp_path):
     assert steps_of(spec, "read")[0]["expect"]["values"] == [4, 5, 6, 7]
 
 
+def test_a_model_that_cannot_be_allocated_as_declared_is_resized_first(
+    record, spec, tmp_path, outcomes
+):
+    graph = Graph()
+    x, y = graph.input("x", "float32", [1], signature=[-1]), graph.output("y", "float32", [2, 2])
+    graph.add("RESHAPE", [x, graph.constant("shape", np.array([2, 2], np.int32))], [y])
+    (tmp_path / "m.tflite").write_bytes(build_model(graph))
+    assert "give its shape with --shape" in record(tmp_path / "m.tflite").output
+    assert record(tmp_path / "m.tflite", "--shape", "4").exit_code == 0
+    assert set(outcomes(spec).values()) == {"pass"}
+
+
+@pytest.mark.parametrize("flags", [[], ["--input", "x.npy"]])
+@pytest.mark.parametrize("weight", [0, 1])
+def test_outputs_that_ignore_the_inputs_are_warned_of(record, tmp_path, flags, weight):
+    np.save(tmp_path / "x.npy", np.ones((1, 100)))
+    (tmp_path / "m.tflite").write_bytes(dense(np.full((100, 100), weight, np.float32)))
+    finished = record(tmp_path / "m.tflite", *flags)
+    assert finished.exit_code == 0
+    assert ("do not depend on the inputs" in finished.output) == (weight == 0)
+
+
+@pytest.mark.parametrize("operator", ["RESHAPE", "TRANSPOSE", "GATHER", "BROADCAST_TO"])
+def test_seeded_shapes_and_indices_are_ones_that_the_model_takes(record, tmp_path, operator):
+    graph = Graph()
+    inputs = [graph.input("x", "float32", [1, 12]), graph.input("n", "int32", [2])]
+    output = graph.output("y", "float32", [])
+    graph.add(operator, inputs, [output], Options.of(operator), version=1 + ("_" in operator))
+    (tmp_path / "m.tflite").write_bytes(build_model(graph))
+    assert record(tmp_path / "m.tflite").exit_code == 0
+
+
 def test_the_seed_decides_the_inputs(record, spec):
     texts = []
     for seed in ("1", "1", "2"):
         record("add.bin", "--force", "--seed", seed)
         texts.append(spec.read_text().partition("version")[2])
     assert texts[0] == texts[1] != texts[2]
-    assert len(list(spec.parent.glob("m.yaml.tensors/*"))) == 2
+    assert len(list(spec.parent.glob("m.yaml.tensors/*"))) == 8
 
 
 def test_tolerances_suit_the_output(record, spec, tmp_path):
@@ -130,7 +162,6 @@ def test_tolerances_suit_the_output(record, spec, tmp_path):
         ("add.bin", ["--input", "reals.npy"], "its shape is [4], not [1, 8, 8, 3]"),
         ("add.bin", ["--input", "objects.npy"], "cannot read objects.npy"),
         ("add.bin", ["--input", "absent.npy"], "cannot read absent.npy"),
-        ("add_quantized.bin", ["--shape", "4", "--input", "reals.npy"], "quantize it first"),
         ("add_quantized.bin", ["--shape", "4", "--input", "large.npy"], "are not uint8"),
         ("subtract.bin", ["--input", "reals.npy"], "say which input"),
     ],

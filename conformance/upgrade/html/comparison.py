@@ -3,53 +3,63 @@
 from collections import Counter
 
 from conformance.report.html.page import Json, Listing, Section, render
-from conformance.report.tally import Matrix, plural
-from conformance.results.model import Report
-from conformance.upgrade.changes import HEADINGS, WORSE, Change, Comparison
+from conformance.report.tally import Matrix
+from conformance.results.model import Report, Result
+from conformance.upgrade import model_text, summary
+from conformance.upgrade.changes import HEADINGS, WORSE, Category, Change, Comparison
 from conformance.upgrade.html.drift import drift_panels
-from conformance.upgrade.summary import pair_title, remarks
 
-_TONES: dict[str, str] = {
-    **dict.fromkeys(WORSE, "bad"),
-    **dict.fromkeys(("changed", "moved"), "known"),
-    **dict.fromkeys(("fix", "gained"), "good"),
+# A tag for each change, and what its section holds.
+_WORDS: dict[Category, tuple[str, str]] = {
+    "regression": ("regression", "What passed now fails, fails more gravely, or gives NaN."),
+    "lost": ("lost", "What the old side could do, the new one cannot."),
+    "changed": ("changed", "The contract allows both, but a program may notice."),
+    "moved": ("moved", "Both sides pass, with other values."),
+    "fix": ("fix", "What failed now passes."),
+    "gained": ("gained", "What the old side could not do, the new one can."),
+    "wording": ("reworded", "Only an error message differs."),
 }
 
 
-def comparison_page(comparison: Comparison, old_report: Report, new_report: Report) -> str:
-    sections = {key: Section(text, _TONES.get(key, "plain")) for key, text in HEADINGS.items()}
-    listing = Listing({str(key): section for key, section in sections.items()})
-    sides = _Side("Old", old_report, listing), _Side("New", new_report, listing)
+def comparison_page(
+    comparison: Comparison, old_report: Report | None, new_report: Report | None
+) -> str:
+    """There are no reports where only models were compared."""
+    sections = {
+        str(key): Section(heading, summary.TONES[key], _WORDS[key][1])
+        for key, heading in HEADINGS.items()
+    }
+    listing = Listing(sections)
     changed: Counter[tuple[str, str]] = Counter()
     worse: Counter[tuple[str, str]] = Counter()
-    for group in comparison.groups:
-        listing.add(group.category, group.cause, [_entry(each, *sides) for each in group.changes])
-        for change in group.changes:
-            cell = (change.id or "").partition("/")[0], change.new_backend
-            changed[cell] += 1
-            worse[cell] += group.category in WORSE
-
-    old, new = Matrix(old_report), Matrix(new_report)
-    compared = plural(sum(pair.compared for pair in comparison.pairs), "result")
-    counts = (
-        f"{HEADINGS[category]}: {sum(len(group.changes) for group in groups):,}."
-        for category, groups in comparison.sections().items()
-    )
+    matrices = []
+    if old_report and new_report:
+        matrices = [Matrix(old_report), Matrix(new_report)]
+        sides = _Side("Old", old_report, listing), _Side("New", new_report, listing)
+        for category, groups in comparison.sections().items():
+            for group in groups:
+                entries = [_entry(category, each, *sides) for each in group.changes]
+                listing.add(category, group.cause, entries)
+                for change in group.changes:
+                    for area in {(change.id or "").partition("/")[0], ""}:
+                        changed[area, change.new_backend] += 1
+                        worse[area, change.new_backend] += category in WORSE
     return render(
         __package__,
         "comparison.html",
         listing,
-        pairs=[(pair, pair_title(pair)) for pair in comparison.pairs],
-        old=old,
-        new=new,
-        areas=list(dict.fromkeys([*new.areas, *old.areas])),
+        pairs=[(pair, summary.pair_title(pair)) for pair in comparison.pairs],
+        models=comparison.models,
+        model_text=model_text,
+        matrices=matrices,
+        areas=list(dict.fromkeys(area for each in matrices[::-1] for area in each.areas)),
         changed=changed,
         worse=worse,
         panels=drift_panels(comparison),
-        remarks=remarks(comparison),
-        good=not comparison.worse,
-        verdict="Something got worse" if comparison.worse else "Nothing got worse",
-        figures=" ".join([f"{compared} compared.", *counts]),
+        remarks=summary.remarks(comparison),
+        good=summary.overall_tone(comparison) == "good",
+        verdict=summary.verdict(comparison),
+        figures=summary.figures(comparison),
         tool_version=comparison.tool_version,
     )
 
@@ -62,19 +72,22 @@ class _Side:
     def views(self, backend: str, change: Change) -> list[Json]:
         """Empty where this side did not run the case on that route."""
         keys = [(backend, change.id or "", route) for route in change.routes[:1]]
-        return [
-            {
-                **self.listing.view(result, self.cases[result.id]),
-                "side": f"{self.name}: {backend}",
-                "level": result.level,
-            }
-            for result in filter(None, map(self.results.get, keys))
-        ]
+        return [self._view(result) for result in filter(None, map(self.results.get, keys))]
+
+    def _view(self, result: Result) -> Json:
+        view = self.listing.view(result, self.cases[result.id])
+        # `run` would forgive a known failure and show no values; the change has its own command.
+        view.pop("rerun", None)
+        if result.outcome == "pass" and any(each.refused for each in result.observations):
+            view["tag"] = {"text": "refused", "tone": "known"}
+        return {**view, "side": f"{self.name}: {result.backend}", "level": result.level}
 
 
-def _entry(change: Change, old: _Side, new: _Side) -> Json:
+def _entry(category: Category, change: Change, old: _Side, new: _Side) -> Json:
     views = [*old.views(change.old_backend, change), *new.views(change.new_backend, change)]
-    details = change.model_dump(include={"step", "subject", "old", "new"}, exclude_none=True)
+    details = change.model_dump(
+        include={"step", "subject", "old", "new", "rerun"}, exclude_none=True
+    )
     if change.movement:
         details["moved"] = change.movement.summary
         details["elements"] = [element.model_dump() for element in change.movement.first]
@@ -84,6 +97,7 @@ def _entry(change: Change, old: _Side, new: _Side) -> Json:
         "route": ", ".join(change.routes),
         "level": views[-1]["level"] if views else "",
         "outcome": views[-1]["outcome"] if views else "",
+        "tag": {"text": _WORDS[category][0], "tone": summary.TONES[category]},
         "change": details,
         "views": views,
     }

@@ -30,7 +30,8 @@ class Panel:
 
 def drift_panels(comparison: Comparison) -> list[Panel]:
     by_unit = defaultdict(list)
-    for change in (change for group in comparison.groups for change in group.changes):
+    groups = (group for section in comparison.sections().values() for group in section)
+    for change in (change for group in groups for change in group.changes):
         for unit, size in _sizes(change.movement) if change.movement else ():
             by_unit[unit].append((change, size))
     return [_panel(unit, sizes) for unit, sizes in sorted(by_unit.items())]

@@ -1,0 +1,80 @@
+"""The two sides that `compare` is given: backends, each with flags of its own, or saved reports."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from conformance.backends.descriptions import Option
+from conformance.backends.registry import known_backends
+from conformance.cli.options import EXISTING_FILE, EXISTING_FOLDER, make_settings, stacked
+from conformance.errors import ConformanceError
+from conformance.project import Project
+from conformance.report.storage import read_report
+from conformance.results.model import Report
+from conformance.settings import BackendChoice, Settings
+from conformance.vocabulary import KERNELS
+
+SIDES = ("old", "new")
+_PATHS: dict[Option, click.Path] = {
+    "library": EXISTING_FILE,
+    "binding_source": EXISTING_FOLDER,
+    "python": EXISTING_FILE,
+}
+
+side_options = stacked(
+    *(
+        click.option(
+            f"--{side}-{key}".replace("_", "-"), type=kind, help=f"For {side.upper()} alone."
+        )
+        for key, kind in (*_PATHS.items(), ("kernels", click.Choice(KERNELS)))
+        for side in SIDES
+    )
+)
+
+
+def is_report(text: str) -> bool:
+    """A backend's name wins over a file that happens to have it."""
+    if text.partition("==")[0] in known_backends():
+        return False
+    path = Path(text)
+    return path.suffix == ".json" or path.name != text or path.is_file()
+
+
+def saved_side(text: str, case_ids: tuple[str, ...]) -> Report:
+    """With `case_ids`, only those cases."""
+    report = read_report(Path(text))
+    if not report.complete:
+        raise ConformanceError(f"{text} is from a run that stopped early, so it may hide a change")
+    if not case_ids:
+        return report
+    cases = {key: case for key, case in report.cases.items() if key in case_ids}
+    results = [result for result in report.results if result.id in cases]
+    return report.model_copy(update={"cases": cases, "results": results, "incidents": []})
+
+
+def live_settings(named: dict[str, str], flags: dict[str, Any]) -> Settings:
+    """With a backend for each side of `named`, which holds those that are no saved report."""
+    flags, project = dict(flags), Project()
+    own = {side: {key: flags.pop(f"{side}_{key}") for key in _PATHS} for side in SIDES}
+    kernels = {side: flags.pop(f"{side}_kernels") for side in SIDES}
+    shared = {key: flags.pop(key) for key in _PATHS}
+    flags["level"] = flags["level"] or "advisory"
+    for side in SIDES:
+        if side not in named and (kernels[side] or any(own[side].values())):
+            raise click.UsageError(
+                f"{side.upper()} is a saved report, so it takes no --{side}- flag"
+            )
+    project.refuse_unused(shared, list(dict.fromkeys(named.values())))
+
+    choices: list[BackendChoice] = []
+    for side, text in named.items():
+        project.refuse_unused(own[side], [text], prefix=f"{side}-")
+        paths: dict[str, Any] = project.taken_by(
+            text, {key: own[side][key] or shared[key] for key in _PATHS}
+        )
+        settings = make_settings(backends=[text], **(flags | paths))
+        label = f"{text} ({side})" if named.get("old") == named.get("new") else text
+        choice = settings.backends[0].model_copy(update={"label": label, "kernels": kernels[side]})
+        choices.append(choice)
+    return settings.model_copy(update={"backends": tuple(choices)})

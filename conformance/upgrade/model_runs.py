@@ -1,0 +1,189 @@
+"""Running a model on both sides in step, so that only one sample's outputs are held at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from conformance.elements import Array
+from conformance.engine.computed import Computed
+from conformance.engine.session import Session
+from conformance.engine.verdict import PASS
+from conformance.errors import SetupError
+from conformance.models import TensorSummary
+from conformance.samples import Sample, Samples, Shape
+from conformance.spec import Case, CaseBuilder
+from conformance.spec.actions import Call
+from conformance.upgrade.changes import OutputComparison
+from conformance.upgrade.criteria import Criteria
+from conformance.upgrade.drafts import Stop, call_sequences, slug
+from conformance.upgrade.movement import severity
+from conformance.upgrade.output_tally import OutputTally
+from conformance.upgrade.sides import at_once
+from conformance.upgrade.variety import Variety
+
+_OutputKey = tuple[str | None, str]
+"""A signature's key and its name for an output, or None and a position in the main graph."""
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """A run that one side or both did not finish."""
+
+    case_id: str
+    old: Stop | None
+    new: Stop | None
+
+    @property
+    def by_refusal(self) -> bool:
+        return any(stop and stop.outcome == "fail" for stop in (self.old, self.new))
+
+
+@dataclass
+class Outputs:
+    compared: list[OutputComparison] = field(default_factory=list)
+    stopped: list[Stopped] = field(default_factory=list)
+    runs: int = 0
+    """How many runs both sides finished."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def compare_outputs(
+    sessions: Sequence[Session],
+    path: Path,
+    samples: Samples,
+    criteria: Criteria,
+    is_wanted: Callable[[str], bool],
+) -> Outputs:
+    """The main graph and each signature are a run of every sample, as a recording has them."""
+    outputs, variety = Outputs(), Variety()
+    in_main: dict[int, OutputComparison] = {}
+    for part, keys in {"outputs": [], **call_sequences(samples.model)}.items():
+        case_id = f"{slug(path.stem)}/{part}"
+        if not is_wanted(case_id):
+            continue
+        tallies: dict[_OutputKey, OutputTally] = {}
+        for sample, results in _in_step(sessions, path, samples, keys):
+            if any(stops := [stop_of(s, each) for s, each in zip(sessions, results, strict=True)]):
+                outputs.stopped.append(Stopped(case_id, *stops))
+                break
+            assert sample is not None
+            variety.add_inputs(sample)
+            old, new = (_arrays(each) for each in results)
+            for key in filter(new.__contains__, old):
+                tensor = _tensor(samples, key)
+                tally = tallies.setdefault(key, OutputTally(tensor, samples, criteria))
+                tally.add(sample.origin, old[key], _shaped_as(new[key], old[key], results))
+                if not keys:
+                    step = samples.operators.dequantized.get(tensor.name)
+                    variety.add_output(
+                        tensor, old[key], criteria.tolerances.of(tensor, old[key], step)
+                    )
+        else:
+            outputs.runs += bool(tallies)
+        for (signature, name), tally in tallies.items():
+            output = tally.summed_up(
+                case_id, name if keys else tally.tensor.name or name, signature
+            )
+            if not keys:
+                in_main[id(tally.tensor)] = output
+            elif (twin := in_main.get(id(tally.tensor))) and _figures(twin) == _figures(output):
+                continue
+            outputs.compared.append(output)
+    outputs.warnings = variety.warnings()
+    return outputs
+
+
+def stop_of(session: Session, computed: Computed) -> Stop | None:
+    verdict = computed.verdict
+    if verdict.mismatch is None:
+        return None
+    if verdict.mismatch.code in ("no-kernels", "not-run"):
+        raise SetupError(f"{session.choice.label}: {verdict.mismatch.message}")
+    cause = verdict.mismatch.refusal or f"{verdict.outcome}: {verdict.mismatch.message}"
+    return Stop(verdict.step.verb if verdict.step else "close", cause, verdict.outcome)
+
+
+def write_inputs(
+    builder: CaseBuilder, arrays: Sequence[Array], shapes: Sequence[Shape], *, allocated: bool
+) -> None:
+    """`shapes` are those that the inputs have now."""
+    resized = [at for at, array in enumerate(arrays) if array.shape != shapes[at]]
+    for position in resized:
+        builder.resize(position, arrays[position].shape)
+    if resized or not allocated:
+        builder.allocate()
+    for position, array in enumerate(arrays):
+        builder.write(position, array)
+
+
+def _in_step(
+    sessions: Sequence[Session], path: Path, samples: Samples, keys: list[str]
+) -> Iterator[tuple[Sample | None, list[Computed]]]:
+    """The sample is None for a failure to close."""
+    parts = _parts(path, samples, keys)
+    current = next(parts, None)
+
+    def feed() -> Iterator[Case]:
+        while current:
+            yield current[1]
+
+    old, new = (session.stream(feed()) for session in sessions)
+    with closing(old), closing(new):
+        while current:
+            results = at_once(next, [old, new])
+            yield current[0], results
+            current = next(parts, None)
+        ends = [next(stream, None) for stream in (old, new)]
+        if any(ends):
+            yield None, [end or Computed(PASS) for end in ends]
+
+
+def _parts(path: Path, samples: Samples, keys: list[str]) -> Iterator[tuple[Sample, Case]]:
+    builder, model = CaseBuilder(), samples.model
+    builder.open(path)
+    shapes = [tensor.shape for tensor in model.inputs]
+    for sample in samples:
+        if keys:
+            calls = {key: arrays for key in keys if (arrays := sample.signature(key)) is not None}
+            if not calls:
+                continue
+            for key, arrays in calls.items():
+                builder.call(key, arrays)
+        else:
+            write_inputs(builder, sample.main, shapes, allocated=sample.number > 0)
+            shapes = [array.shape for array in sample.main]
+            builder.invoke()
+            for position in range(len(model.outputs)):
+                builder.read(position)
+        yield sample, builder.case()
+
+
+def _arrays(computed: Computed) -> dict[_OutputKey, Array]:
+    arrays: dict[_OutputKey, Array] = {
+        (None, str(position)): array for position, array in enumerate(computed.arrays)
+    }
+    for step, named in computed.calls.items():
+        assert isinstance(step.action, Call)
+        arrays |= {(step.action.key, name): array for name, array in named.items()}
+    return arrays
+
+
+def _tensor(samples: Samples, key: _OutputKey) -> TensorSummary:
+    signature, name = key
+    model = samples.model
+    return (
+        model.outputs[int(name)] if signature is None else model.signatures[signature].outputs[name]
+    )
+
+
+def _shaped_as(new: Array, old: Array, results: Sequence[Computed]) -> Array:
+    """Some bindings give elements without a shape."""
+    shapeless = any(each.shapeless for each in results)
+    return new.reshape(old.shape) if shapeless and new.size == old.size else new
+
+
+def _figures(output: OutputComparison) -> tuple[object, ...]:
+    """A signature's output with the figures of the main graph's would only repeat them."""
+    size = output.movement and severity(output.movement)
+    return output.moved_samples, size, output.broken, output.other_form

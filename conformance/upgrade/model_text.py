@@ -1,0 +1,121 @@
+"""What every rendering says of a model: labelled lines, and tables whose first row is a heading."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from conformance.limits import MIB
+from conformance.upgrade.changes import Measure, ModelComparison, OutputComparison, SideAudit
+from conformance.upgrade.wording import counted
+
+
+def tone(model: ModelComparison) -> str:
+    if model.worse or model.error:
+        return "bad"
+    if model.verdict == "wrong on both sides" or not (model.new and model.new.is_right):
+        return "known"
+    return "good"
+
+
+def model_facts(model: ModelComparison) -> dict[str, list[str]]:
+    time, memory = model.invoke_seconds, model.peak_bytes
+    facts = {
+        "error": (model.error or "").splitlines(),
+        "old": list(audit_lines(model.old)),
+        "new": list(audit_lines(model.new)),
+        "changed": [f"at {each.subject}: from {each.old}, to {each.new}" for each in model.changes],
+        "samples": [f"{model.samples:,}"] if model.samples else [],
+        "invoke": [_measure(time, _duration)] if time else [],
+        "memory": [_measure(memory, _size)] if memory else [],
+        "note": model.notes,
+    }
+    return {label: texts for label, texts in facts.items() if texts}
+
+
+def output_rows(model: ModelComparison) -> list[list[str]]:
+    heading = ["output", "samples moved", "largest error", "cosine", "judged", "worst sample"]
+    return [heading, *map(_output_row, model.outputs)]
+
+
+def summary_rows(models: Sequence[ModelComparison]) -> list[list[str]]:
+    rows = [["model", "verdict", "worse", "least cosine", "invoke", "memory"]]
+    for model in models:
+        cosines = [each.least_cosine for each in model.outputs if each.least_cosine is not None]
+        costs = (_growth(each) if each else "" for each in (model.invoke_seconds, model.peak_bytes))
+        worse = "yes" if model.worse else "" if model.error else "no"
+        rows.append(
+            [model.model, model.verdict, worse, _cosine(min(cosines, default=None)), *costs]
+        )
+    return rows
+
+
+def audit_lines(audit: SideAudit | None) -> Iterator[str]:
+    if audit is None:
+        return
+    for finding in audit.findings:
+        others = len(finding.places) - len(finding.operators)
+        also = f" (and {counted(others, 'operator')} like it)" if others > 0 else ""
+        yield f"{finding.title}{also}: {finding.message}"
+        if finding.known:
+            yield f"  a known fault: {finding.known}"
+        if finding.spec:
+            yield f"  reduced to {finding.spec}"
+    checked = f"{audit.checked:,} of {counted(audit.operators, 'operator')} checked"
+    if audit.is_right:
+        yield f"right: {checked}"
+    elif not audit.checked:
+        yield f"not audited: {audit.unchecked}"
+    elif audit.unchecked:
+        yield f"{checked}; unchecked: {audit.unchecked}"
+
+
+def _output_row(output: OutputComparison) -> list[str]:
+    name = f"{output.signature}:{output.name}" if output.signature else output.name
+    broken = [f"not {test} in {count:,}" for test, count in output.broken.items()]
+    judged = "; ".join(broken or output.criteria) or "no"
+    return [
+        name,
+        f"{output.moved_samples:,} of {output.samples:,}",
+        _largest_error(output),
+        _cosine(output.least_cosine),
+        "changed" if output.other_form else judged,
+        output.worst_sample or "",
+    ]
+
+
+def _largest_error(output: OutputComparison) -> str:
+    movement = output.movement
+    if output.other_form or movement is None:
+        return output.other_form or "0"
+    sizes = []
+    if movement.max_steps is not None:
+        sizes.append(counted(movement.max_steps, "step"))
+    elif movement.max_abs_error is not None:
+        sizes.append(f"{movement.max_abs_error:.3g}")
+    if movement.non_finite:
+        sizes.append(f"{movement.non_finite:,} to or from NaN or infinity")
+    return ", ".join(sizes) or f"{counted(movement.count or 0, 'element')} differ"
+
+
+def _cosine(cosine: float | None) -> str:
+    if cosine is None:
+        return ""
+    return f"{cosine:.6f}"
+
+
+def _measure(measure: Measure, unit: Callable[[float], str]) -> str:
+    noise = f"noise {measure.noise:.0%} over {counted(measure.rounds, 'round')}"
+    if measure.rounds == 1:
+        noise = "from one round, so the noise is unknown"
+    text = f"{unit(measure.old)} to {unit(measure.new)} ({_growth(measure)}, {noise})"
+    return f"{text}, past the limit of +{measure.limit:.0%}" if measure.past_limit else text
+
+
+def _growth(measure: Measure) -> str:
+    return f"{measure.new / measure.old - 1:+.0%}" if measure.old else "from nothing"
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def _size(size: float) -> str:
+    return f"{size / MIB:,.1f} MiB"

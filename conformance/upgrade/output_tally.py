@@ -1,0 +1,85 @@
+"""One output of a model on two sides, summed up a sample at a time."""
+
+import math
+from collections import Counter
+
+import numpy as np
+
+from conformance.elements import Array, type_name
+from conformance.models import TensorSummary
+from conformance.samples import Samples
+from conformance.upgrade.changes import Movement, OutputComparison
+from conformance.upgrade.criteria import Criteria, real_values
+from conformance.upgrade.movement import combined, measure, severity
+from conformance.upgrade.tolerances import pieces
+
+
+class OutputTally:
+    def __init__(self, tensor: TensorSummary, samples: Samples, criteria: Criteria) -> None:
+        self.tensor, self._model, self._criteria = tensor, samples.model, criteria
+        self._step = samples.operators.dequantized.get(tensor.name)
+        self._samples = self._moved_samples = self._elements = 0
+        self._movement: Movement | None = None
+        self._worst_sample: str | None = None
+        self._other_form: str | None = None
+        self._least_cosine: float | None = None
+        self._broken = Counter[str]()
+
+    def add(self, origin: str, old: Array, new: Array) -> None:
+        self._samples += 1
+        if _form(old) != _form(new):
+            self._moved_samples += 1
+            self._other_form = self._other_form or f"{_form(old)} became {_form(new)}"
+            return
+        self._elements += old.size
+        quantized = self.tensor.quantization is not None
+        movement = measure(old, new, dtype=type_name(old.dtype), quantized=quantized)
+        for name, agree in self._criteria.tests(self._model, self.tensor, old, self._step).items():
+            self._broken[name] += movement is not None and not agree(old, new)
+        if movement is None:
+            return
+        self._moved_samples += 1
+        if self._movement is None or severity(movement) > severity(self._movement):
+            self._worst_sample = origin
+        self._movement = combined(self._movement, movement) if self._movement else movement
+        if (cosine := _cosine(self.tensor, old, new)) is not None:
+            self._least_cosine = min(
+                cosine, 1 if self._least_cosine is None else self._least_cosine
+            )
+
+    def summed_up(self, case_id: str, name: str, signature: str | None) -> OutputComparison:
+        movement = self._movement and self._movement.model_copy(update={"total": self._elements})
+        return OutputComparison(
+            id=case_id,
+            name=name,
+            signature=signature,
+            samples=self._samples,
+            moved_samples=self._moved_samples,
+            movement=movement,
+            worst_sample=self._worst_sample,
+            least_cosine=self._least_cosine if self._moved_samples else 1,
+            other_form=self._other_form,
+            criteria=list(self._broken),
+            broken=+self._broken,
+        )
+
+
+def _form(array: Array) -> str:
+    return f"{type_name(array.dtype)} {list(array.shape)}"
+
+
+def _cosine(tensor: TensorSummary, old: Array, new: Array) -> float | None:
+    """Over the elements that are finite on both sides."""
+    if old.dtype.kind in "cO":
+        return None
+    per_channel = tensor.quantization and len(tensor.quantization.scales) > 1
+    pairs = [(old, new)] if per_channel else zip(pieces(old), pieces(new), strict=True)
+    sums = np.zeros(3)
+    for pair in pairs:
+        a, b = (real_values(tensor, piece) for piece in pair)
+        finite = np.isfinite(a) & np.isfinite(b)
+        a, b = a[finite], b[finite]
+        with np.errstate(over="ignore", invalid="ignore"):
+            sums += (a * b).sum(), (a * a).sum(), (b * b).sum()
+    lengths = math.sqrt(sums[1]) * math.sqrt(sums[2])
+    return float(sums[0] / lengths) if 0 < lengths < math.inf else None

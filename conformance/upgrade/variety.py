@@ -1,0 +1,56 @@
+"""Whether a model's outputs depend on its inputs, without which its samples test nothing."""
+
+import hashlib
+from collections.abc import Mapping
+
+import numpy as np
+
+from conformance.elements import Array
+from conformance.models import TensorSummary
+from conformance.samples import Sample
+from conformance.upgrade.tolerances import is_within
+
+
+class Variety:
+    def __init__(self) -> None:
+        self.inputs_differ = False
+        self._first_inputs: bytes | None = None
+        self._names: dict[int, str] = {}
+        self._unvaried: dict[int, Array] = {}
+
+    def add_inputs(self, sample: Sample) -> None:
+        if not self.inputs_differ:
+            digest = _digest(sample.main)
+            self._first_inputs = self._first_inputs or digest
+            self.inputs_differ = digest != self._first_inputs
+
+    def add_output(
+        self, tensor: TensorSummary, array: Array, tolerance: Mapping[str, float]
+    ) -> None:
+        """A change that the tolerance would forgive is none."""
+        key = id(tensor)
+        if key not in self._names:
+            self._names[key], self._unvaried[key] = tensor.name, array
+        elif key in self._unvaried and not is_within(self._unvaried[key], array, tolerance):
+            del self._unvaried[key]
+
+    def warnings(self) -> list[str]:
+        if not (self.inputs_differ and self._unvaried):
+            return []
+        advice = "give real samples with --input"
+        if len(self._unvaried) == len(self._names):
+            return [
+                f"the outputs do not depend on the inputs, so next to nothing is tested; {advice}"
+            ]
+        names = ", ".join(repr(self._names[key]) for key in self._unvaried)
+        return [f"some outputs do not depend on the inputs, and so test little: {names}; {advice}"]
+
+
+def _digest(arrays: list[Array]) -> bytes:
+    digest = hashlib.sha256()
+    for array in arrays:
+        if array.dtype.hasobject:
+            digest.update(repr(array.tolist()).encode())
+        else:
+            digest.update(np.ascontiguousarray(array).view(np.uint8).data)
+    return digest.digest()

@@ -16,7 +16,12 @@ from conformance.spec import parse_case, spec_text
 def fake():
     """The command of the fake driver in one of its modes."""
     script = Path(__file__).with_name("fake_driver.py")
-    return lambda mode="faulty": shlex.join([sys.executable, str(script), mode])
+
+    def fake(mode="faulty", **hello):
+        declared = [json.dumps(hello)] if hello else []
+        return shlex.join([sys.executable, str(script), mode, *declared])
+
+    return fake
 
 
 @pytest.fixture
@@ -24,8 +29,8 @@ def start(fake):
     """Starts a session on the fake driver."""
     with ExitStack() as stack:
 
-        def start(mode="faulty", **settings):
-            backends = choose_backends(commands=[fake(mode)])
+        def start(mode="faulty", hello=(), **settings):
+            backends = choose_backends(commands=[fake(mode, **dict(hello))])
             return stack.enter_context(Suite(Settings(backends=backends, **settings))).sessions[0]
 
         yield start

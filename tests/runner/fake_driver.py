@@ -1,10 +1,12 @@
 """The real Python driver, with faults that a case sets off by the first value that it writes.
 
-`python fake_driver.py [MODE]`; the modes change the driver as a whole.
+`python fake_driver.py MODE [JSON]`; the modes change the driver as a whole, and the JSON gives keys
+of its handshake.
 """
 
 import atexit
 import ctypes
+import json
 import os
 import subprocess
 import sys
@@ -13,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from conformance.driver import Adapter, UnsupportedError, binding_call, serve
+from conformance.driver import Adapter, UnsupportedError, binding_call, loop, serve
 from conformance.driver.reference import ReferenceAdapter
 
 FAULTS = {}
@@ -165,7 +167,41 @@ class OpenOnly(Adapter):
     __init__, open = ReferenceAdapter.__init__, ReferenceAdapter.open
 
 
+class NeverOpens(ReferenceAdapter):
+    def open(self, request, shared):
+        raise UnsupportedError("not written yet")
+
+
+class NeverRuns(ReferenceAdapter):
+    def invoke(self, *arguments):
+        raise UnsupportedError("not written yet")
+
+    run = call = invoke
+
+
+class FloatsOnly(Faulty):
+    """Refuses integer buffers, unless they set off a fault first."""
+
+    def write(self, tensor, route, buffer):
+        if buffer.dtype.kind == "i" and buffer.flat[0] not in FAULTS:
+            refuse(buffer)
+        super().write(tensor, route, buffer)
+
+
+class Careless(ReferenceAdapter):
+    """Takes every buffer to be in native byte order."""
+
+    routes = ("array",)
+
+    def write(self, tensor, route, buffer):
+        super().write(tensor, route, buffer.view(buffer.dtype.newbyteorder("=")))
+
+
 MODES = {
+    "never-opens": NeverOpens,
+    "never-runs": NeverRuns,
+    "floats-only": FloatsOnly,
+    "careless": Careless,
     "faulty": Faulty,
     "lenient": Lenient,
     "size-limit": SizeLimit,
@@ -174,4 +210,6 @@ MODES = {
 }
 
 if __name__ == "__main__":
+    declared, handshake = json.loads(sys.argv[2]) if sys.argv[2:] else {}, loop.handshake
+    loop.handshake = lambda adapter: handshake(adapter) | declared
     serve(MODES[sys.argv[1]])

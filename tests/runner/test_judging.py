@@ -7,6 +7,7 @@ from conformance.engine.plan import Reading
 from conformance.engine.received import Received
 from conformance.engine.suite import Suite
 from conformance.engine.tensor_match import tensor_mismatch
+from conformance.errors import FileError
 from conformance.settings import Settings, choose_backends
 from conformance.spec.data import ExpectedTensor
 
@@ -115,3 +116,18 @@ def test_numbers(expected, dtype, got, matches):
     received = Received(np.array(got, dtype).tobytes(), None, None, Reading(dtype))
     mismatch = tensor_mismatch(ExpectedTensor.model_validate(expected), received, None)
     assert (mismatch is None) == matches
+
+
+def test_each_element_can_have_its_own_tolerance(start, case, add_one, tmp_path):
+    session = start()
+    np.save(tmp_path / "bound.npy", [0, 0.5, np.inf, 0])
+
+    def outcome(*values):
+        expect = {"values": list(values), "tolerance": {"each": "bound.npy"}}
+        steps = [*add_one()[:4], {"read": {"output": 0}, "expect": expect}]
+        return session.run(case(steps), "array").outcome
+
+    assert outcome(2, 3.5, float("nan"), 5) == "pass"
+    assert outcome(2, 3.6, 4, 5) == outcome(2.1, 3, 4, 5) == "fail"
+    with pytest.raises(FileError, match="each must hold 2 numbers"):
+        outcome(2, 3)

@@ -1,7 +1,12 @@
 import pytest
 
+from conformance.engine.suite import Suite
 from conformance.errors import FileError
 from conformance.known import KnownFailures
+from conformance.known.format import read_known_file
+from conformance.known.rewrite import left_over, rewrite_known_failures
+from conformance.settings import Settings, choose_backends
+from conformance.spec import load_specs
 
 ENTRY = "version: 1\nfailures:\n  - {reason: A reason, cases: [t/case], %s}\n"
 
@@ -27,11 +32,42 @@ def listed(tmp_path):
         ("outcomes: [fail], versions: '>=9'", 101, False, True),
         ("outcomes: [fail], runtime: '<2'", 1, False, False),
         ("outcomes: [fail], backend: go", 101, False, True),
+        ("outcomes: [fail], backend: DRIVER", 101, True, False),
     ],
 )
 def test_entries_are_strict(start, case, add_one, listed, keys, fault, known, fails_run):
     result = start(known_failures=[listed(ENTRY % keys)]).run(case(add_one(fault)), "array")
     assert (result.known, result.fails_run) == (known, fails_run)
+
+
+@pytest.mark.parametrize(
+    ("named", "applies"),
+    [
+        ("linux", True),
+        ("ARM64", True),
+        ("linux-aarch64", True),
+        ("[windows, aarch64]", True),
+        ("linux-x86_64", False),
+        ("darwin", False),
+    ],
+)
+def test_an_entry_applies_on_its_platforms(listed, named, applies):
+    known = KnownFailures([listed(ENTRY % f"outcomes: fail, platform: {named}")])
+    failures = known.for_backend("driver", None, None, platform="linux-aarch64")
+    assert (failures.entry("t/case", "array") is not None) == applies
+
+
+def test_the_platform_is_the_drivers(start, case, add_one, listed):
+    file = listed(ENTRY % "outcomes: fail, platform: android")
+    session = start(hello={"platform": "android-aarch64"}, known_failures=[file])
+    assert session.run(case(add_one(101)), "array").known
+
+
+def test_an_entry_for_a_case_that_was_corrected_only_warns(start, case, add_one, listed):
+    session = start(known_failures=[listed(ENTRY % "outcomes: fail")])
+    result = session.run(case(add_one(), corrected="it rested on rounding"), "array")
+    assert "it rested on rounding" in result.surprise
+    assert not result.fails_run
 
 
 def test_an_unexpected_pass_in_a_bundled_list_only_warns(
@@ -82,6 +118,44 @@ def test_rewriting_touches_only_the_cases_that_ran(cli, spec, fake, listed):
     assert cli(*run).returncode == 0
 
 
+def test_rewriting_records_incidents(cli, spec, fake):
+    run = "run", spec(culprit=111, victim=1), "--driver", fake(), "--known-failures", "known.yaml"
+    assert cli(*run, "--update-known-failures").returncode == 0
+    assert cli(*run).returncode == 0
+
+
+def rewritten(file, fake, specs):
+    settings = Settings(backends=choose_backends(commands=[fake()]), known_failures=[file])
+    cases = load_specs([specs])
+    with Suite(settings) as suite:
+        results = [suite.sessions[0].run(case, "array") for case in cases]
+    report = suite.report(cases, results)
+    rewrite_known_failures(file, report, suite.sessions, cases)
+    return report
+
+
+def test_rewriting_leaves_cases_that_never_ran_as_they_were(spec, fake, listed, monkeypatch):
+    monkeypatch.setattr("conformance.backends.supervisor._PATIENCE", 1)
+    file = listed(ENTRY % "outcomes: fail")
+    report = rewritten(file, fake, spec(crash=102, case=101, skipped=1))
+    assert [entry.cases for entry in read_known_file(file)[0].failures] == [
+        ("t/case",),
+        ("t/crash",),
+    ]
+    assert not left_over(report).conforms
+
+
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n"])
+def test_rewriting_keeps_the_line_endings(spec, fake, listed, ending):
+    file = listed("")
+    file.write_bytes(b"# Mine.\nversion: 1 # Still.\nfailures: []\n".replace(b"\n", ending))
+    rewritten(file, fake, spec(bad=101))
+    lines = file.read_bytes().split(ending)
+    assert lines[0] == b"# Mine."
+    assert b"      - t/bad" in lines
+    assert not any(b"\r" in line or b"\n" in line for line in lines)
+
+
 def test_rewriting_starts_a_file_that_outlives_the_run(cli, spec, fake):
     known = "--driver", fake(), "--known-failures", "new/known.yaml"
     assert cli("run", spec(bad=101), *known, "--update-known-failures").returncode == 0
@@ -93,6 +167,7 @@ def test_rewriting_starts_a_file_that_outlives_the_run(cli, spec, fake):
     [
         (ENTRY % "outcome: fail", "3: unknown key 'outcome'; did you mean 'outcomes'?"),
         (ENTRY % "outcomes: [failed]", "did you mean 'fail'?"),
+        (ENTRY % "outcomes: fail, platform: linus-arm64", "did you mean 'linux'?"),
         (ENTRY % "unstable: true", "'outcomes' is missing"),
         (ENTRY % "outcomes: fail, versions: new", "Invalid specifier"),
         (ENTRY.replace("t/case", "t/case@arrays") % "outcomes: fail", "did you mean 'array'?"),

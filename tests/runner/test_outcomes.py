@@ -4,28 +4,32 @@ import pytest
 
 from conformance.errors import SetupError
 
+KINDS = {"values": "wrong value", "refused": "wrongly refused", "guards": "corruption"}
+
 
 @pytest.mark.parametrize(
-    ("fault", "outcome", "kind", "step", "message"),
+    ("fault", "outcome", "code", "step", "message"),
     [
         (1, "pass", None, None, None),
         (109, "pass", None, None, None),
-        (101, "fail", "wrong value", 5, "the first at [1]: expected 3.0, observed 4.0"),
-        (108, "fail", "wrongly refused", 3, "write was refused"),
-        (110, "fail", "corruption", 3, "overwrote 3 bytes"),
-        (102, "crash", None, 3, "SIGSEGV"),
-        (106, "crash", None, 3, "exited with status 0"),
-        (103, "timeout", None, 3, "no reply within 2 s"),
-        (104, "error", None, 3, "garbage reply"),
-        (116, "error", None, 3, "past the limit of 16 MiB"),
-        (107, "error", None, 3, "a bug in the driver"),
-        (105, "unsupported", None, 3, "no such call"),
+        (101, "fail", "values", 5, "the first at [1]: expected 3.0, observed 4.0"),
+        (108, "fail", "refused", 3, "write was refused"),
+        (110, "fail", "guards", 3, "overwrote 3 bytes"),
+        (102, "crash", "exit", 3, "SIGSEGV"),
+        (106, "crash", "exit", 3, "exited with status 0"),
+        (103, "timeout", "no-reply", 3, "no reply within 2 s"),
+        (104, "error", "garbage", 3, "garbage reply"),
+        (116, "error", "garbage", 3, "past the limit of 16 MiB"),
+        (107, "error", "driver-error", 3, "a bug in the driver"),
+        (105, "unsupported", "no-call", 3, "no such call"),
     ],
 )
-def test_outcome_and_recovery(start, case, add_one, fault, outcome, kind, step, message):
+def test_outcome_and_recovery(start, case, add_one, fault, outcome, code, step, message):
     session = start(timeout=2) if outcome == "timeout" else start()
     result = session.run(case(add_one(fault)), "array")
-    assert (result.outcome, result.kind, result.step) == (outcome, kind, step)
+    assert (result.outcome, result.code, result.step) == (outcome, code, step)
+    assert result.kind == KINDS.get(code)
+    assert result.exit == {102: "SIGSEGV", 106: "0"}.get(fault)
     assert result.message is None if message is None else message in result.message
     assert result.fails_run == (outcome not in ("pass", "unsupported"))
     assert session.run(case(add_one()), "array").outcome == "pass"
@@ -73,6 +77,7 @@ def test_a_failure_that_an_earlier_case_caused_is_an_incident(start, case, add_o
     assert session.run(case(add_one(), id="t/victim"), "array").outcome == "pass"
     (incident,) = session.incidents
     assert "t/victim@array gave crash" in incident.message
+    assert incident.case == "t/victim@array"
     assert incident.ran_before == ["t/culprit@array"]
 
 

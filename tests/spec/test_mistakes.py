@@ -1,15 +1,17 @@
 """Each mistake is refused with its line and cause, and no input gives anything worse."""
 
+import io
 import subprocess
 import sys
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance.errors import FileError
-from conformance.paths import SPECS
+from conformance.paths import SPECS, TESTDATA
 from conformance.spec import load_specs, spec_files
 from conformance.spec.text import flow_text
 from conformance.spec.yaml_tree import read_yaml
@@ -29,6 +31,9 @@ READ = "{read: {output: 0}, expect: %s}"
         ("resize: {input: true, shape: []}", "expected a whole number"),
         ("open: missing.bin", "there is no file 'missing.bin'"),
         ("open: {model: add.bin, copy_as: ../x}", "without a folder"),
+        ("open: {model: add.bin, kernels: ref}", "unknown value 'ref'"),
+        ("open: {model: add.bin, kernels: builtin, xnnpack: true}", "not both"),
+        ("open: {model: add.bin, sha256: abc}", "sha256"),
         ("overwrite", "needs a model that was opened with copy_as"),
         ("find: {input: true}", "YAML reads true as a boolean"),
         ("invoke: {on: other}", "no interpreter named 'other'"),
@@ -169,3 +174,25 @@ def test_changed_bytes_load_or_are_refused(load, start, length, new):
 def test_a_folder_with_no_specs(tmp_path):
     with pytest.raises(Exception, match=r"holds no \.yaml"):
         load_specs([tmp_path])
+
+
+def saved(save):
+    file = io.BytesIO()
+    save(file, np.zeros(3))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        ((TESTDATA / "add.bin").read_bytes() + bytes(9 * 2**20), "a TFLite model"),
+        (saved(np.save), "a numpy array"),
+        (saved(np.savez), "an archive of numpy arrays"),
+        (b"\x89PNG\r\n\x1a\n", "a picture"),
+        (b"RIFF\x24\x00\x00\x00WAVEfmt ", "a sound"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_another_kind_of_file_is_named(mistakes, content, kind):
+    (mistake,) = mistakes(content)
+    assert f"is {kind}, not a spec" in mistake

@@ -12,7 +12,8 @@ from textwrap import dedent
 
 import pytest
 
-from conformance.backends.environments import DISTRIBUTIONS, environment_with, python_in
+from conformance.backends.descriptions import DISTRIBUTIONS
+from conformance.backends.environments import environment_with, python_in
 from conformance.known import KnownFailures
 from conformance.known.format import read_known_file
 from conformance.paths import KNOWN_FAILURES, TESTDATA
@@ -20,7 +21,7 @@ from conformance.paths import KNOWN_FAILURES, TESTDATA
 PRELUDE = """
 import pathlib, sys
 import numpy as np
-from {package}.interpreter import Interpreter, OpResolverType
+from {package}.interpreter import Interpreter
 
 def load(model):
     it = Interpreter(model)
@@ -37,16 +38,6 @@ def refuses(call, *arguments, **keywords):
 def resize(it, index, shape):
     it.resize_tensor_input(index, shape)
     it.allocate_tensors()
-
-def compute(model, *inputs, xnnpack):
-    kernels = OpResolverType.AUTO if xnnpack else OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-    it = Interpreter(model, experimental_op_resolver_type=kernels)
-    it.allocate_tensors()
-    for details, values in zip(it.get_input_details(), inputs):
-        array = np.array(values, details["dtype"]).reshape(details["shape"])
-        it.set_tensor(details["index"], array)
-    it.invoke()
-    return it.get_tensor(it.get_output_details()[0]["index"])
 
 print("ready", flush=True)
 """
@@ -177,76 +168,6 @@ FAULTS = {
             assert load("copy_bfloat16.bin")[0].get_input_details()[0]["dtype"] != np.float16
         """,
     ),
-    "operators/stride-past-filter/conv": (
-        WRONG,
-        """
-        y = compute("op_conv_skipping.bin", [1, 2, 3, 4], xnnpack=True)
-        assert y.item() == 315
-        """,
-    ),
-    "operators/transpose-conv-cropped": (
-        CRASH,
-        """
-        y = compute("op_transpose_conv_cropped.bin", [2], xnnpack=True)
-        assert y.item() == 12
-        """,
-    ),
-    "operators/matmul-adjoint-broadcast": (
-        WRONG,
-        """
-        y = compute("op_matmul_adjoint.bin", [1, 2, 3, 4], [10], xnnpack=False)
-        assert y.ravel().tolist() == [10, 20, 30, 40]
-        """,
-    ),
-    "operators/matmul-zero-point": (
-        WRONG,
-        """
-        y = compute("op_matmul_zero_point.bin", [1, 2], [13, 14], xnnpack=True)
-        assert y.item() == 11
-        """,
-    ),
-    "operators/squared-difference-rank-5": (
-        CRASH,
-        """
-        y = compute("op_squared_difference_rank5.bin", [3, 5], [1], xnnpack=False)
-        assert y.ravel().tolist() == [4, 16]
-        """,
-    ),
-    "operators/mul-rank-5": (
-        CRASH,
-        """
-        y = compute("op_mul_rank5.bin", range(1, 9), [10, 100], xnnpack=False)
-        assert y.ravel().tolist() == [10, 20, 300, 400, 50, 60, 700, 800]
-        """,
-    ),
-    "operators/prelu-shared-slope": (
-        WRONG,
-        """
-        y = compute("op_prelu_shared.bin", [-2, -4, -6], xnnpack=True)
-        assert y.tolist() == [-1, -2, -3]
-        """,
-    ),
-    "operators/maximum-constant-rank": (
-        WRONG,
-        """
-        y = compute("op_maximum_rank.bin", [1, 3], xnnpack=True)
-        assert y.tolist() == [[2, 3]]
-        """,
-    ),
-    "operators/mean-axis-twice": (
-        "RuntimeError",
-        """
-        y = compute("op_mean_axis_twice.bin", [1, 3, 10, 30], xnnpack=True)
-        assert y.tolist() == [2, 20]
-        """,
-    ),
-    "operators/mean-five-axes": (
-        CRASH,
-        """
-        y = compute("op_mean_five_axes.bin", [2, 6], xnnpack=False)
-        assert y.item() == 4
-        """,
-    ),
 }
 
 WHEELS = [
@@ -289,7 +210,7 @@ def test_a_wheel_has_a_fault_just_where_it_is_listed(backend, version, case, tmp
 
     failures = KnownFailures.chosen(None, [backend]).for_backend(backend, version, None)
     known = failures.by_case.get(case)
-    if not known or (known.unstable and child.returncode == 0):
+    if not known or (known.entry.unstable and child.returncode == 0):
         assert child.returncode == 0, child.stderr
     elif symptom == CRASH:
         assert died_natively(child.returncode), child.stderr

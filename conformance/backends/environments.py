@@ -10,13 +10,10 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 from uv import find_uv_bin
 
-from conformance.backends import descriptions
 from conformance.backends.cache import cached_folder
 from conformance.backends.pip_settings import uv_settings
 from conformance.backends.scratch import scratch_folder
 from conformance.errors import SetupError
-
-DISTRIBUTIONS = descriptions.DISTRIBUTIONS
 
 # Earlier releases were built against numpy 1, but do not say so.
 _FIRST_FOR_NUMPY_2 = {"ai-edge-litert": Version("1.1.0"), "tflite-runtime": Version("2.17.0")}

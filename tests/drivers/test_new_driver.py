@@ -114,7 +114,7 @@ def test_the_guide_as_written_ends_in_a_green_workflow(tmp_path):
         if line.startswith("cd "):
             folder /= line.removeprefix("cd ")
             (folder / "adapter.py").write_text(adapter)
-        elif not line.startswith(("git ", "mv ", "mkdir ")):
+        else:
             statuses[line] = status(line)
     # The guide's binding has faults, until they are listed.
     failing = [line for line, ended in statuses.items() if ended]

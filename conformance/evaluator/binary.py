@@ -169,7 +169,8 @@ def _pow(call: Call) -> Truth:
         f"As exp(y log x), each function is allowed {APPROXIMATION} roundings, and those of the "
         "exponent count as many times as it is large. A whole power may take a rounding a factor."
     )
-    return stored(call.output, real, count * UNIT * np.abs(real), why)
+    # A whole power is made of products, which are clamped as those of MUL are.
+    return stored(call.output, real, count * UNIT * np.abs(real), why, "NONE")
 
 
 @meaning("ATAN2", carry=Carry.NEVER)

@@ -4,11 +4,10 @@ import importlib
 import pkgutil
 
 from conformance.fuzz.ops.drawing import Drawn
-from conformance.fuzz.ops.previous import DEFAULT_EXAMPLES, OPERATORS
 from conformance.fuzz.ops.registry import RECIPES
 from conformance.fuzz.ops.tape import TAPE_BYTES
 
-__all__ = ["DEFAULT_EXAMPLES", "OPERATORS", "RECIPES", "TAPE_BYTES", "Drawn"]
+__all__ = ["RECIPES", "TAPE_BYTES", "Drawn"]
 
 # Importing a family of operators registers its recipes.
 for _module in pkgutil.iter_modules(__path__):

@@ -13,7 +13,11 @@ import reference_binding
 from conformance.vocabulary import Level
 
 KINDS = Path(__file__).with_name("kinds")
+SEAMS = Path(__file__).with_name("seams.py")
 BINDING = Path(reference_binding.__file__).parent
+
+_IMPORTS = "import contextlib\nfrom reference_binding import *\n"
+_LOAD_SEAMS = "from . import _seams\n"
 
 
 class PatchError(Exception):
@@ -70,7 +74,16 @@ class Fault(BaseModel):
     """Cases of a later level cannot catch it, since they would not fail a user's run."""
     first: str = ""
     """The start of the ids to try first. It changes only how soon the fault is caught."""
-    edits: tuple[Edit, ...] = Field(min_length=1)
+    code: str = ""
+    """Wrappers for the seams of seams.py."""
+    edits: tuple[Edit, ...] = ()
+    """For what no seam reaches."""
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> "Fault":
+        if not (self.code or self.edits):
+            raise ValueError("give `code` or `edits`")
+        return self
 
     @property
     def kind(self) -> str:
@@ -81,6 +94,9 @@ class Fault(BaseModel):
         for edit in self.edits:
             source = files.get(edit.file) or (BINDING / edit.file).read_text("utf-8")
             files[edit.file] = edit.apply(source)
+        if self.code:
+            files["_seams.py"] = f"{SEAMS.read_text('utf-8')}\n{_IMPORTS}\n{self.code}"
+            files["__init__.py"] = (BINDING / "__init__.py").read_text("utf-8") + _LOAD_SEAMS
         return files
 
     def write_binding(self, folder: Path) -> None:

@@ -19,7 +19,10 @@ from faults.catalogue import Fault, PatchError
 
 _CATCHES = ("fail", "crash", "timeout")
 # The adapter takes any exception for a refusal, so a slip in an edit would look like a catch.
-_SLIP = re.compile(r"\b(Name|UnboundLocal|Attribute|Import|ModuleNotFound)Error\b")
+# One such slip is to call a public method from inside another.
+_SLIP = re.compile(
+    r"\b(Name|UnboundLocal|Attribute|Import|ModuleNotFound)Error\b|already in a call"
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Hunter:
                 for case in likeliest_first(self._cases, fault):
                     for session, route in suite.jobs(case):
                         result = session.run(case, route)
-                        if result.outcome in _CATCHES and self._passes_unpatched(case, route):
+                        if _is_catch(result) and self._passes_unpatched(case, route):
                             _check_no_slip(result)
                             yield result
 
@@ -88,6 +91,10 @@ def _start(binding_source: Path | None, level: Level) -> Suite:
             backends=["ctypes"], binding_source=binding_source, level=level, no_known_failures=True
         )
     )
+
+
+def _is_catch(result: Result) -> bool:
+    return result.outcome in _CATCHES and result.blame == "binding"
 
 
 def _check_no_slip(result: Result) -> None:

@@ -1,6 +1,8 @@
-"""Moving values in and out of one tensor's memory. Callers hold `Session.use`."""
+"""Moving values in and out of one tensor's memory. Callers have the interpreter's turn."""
 
+import functools
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,10 +18,18 @@ from ._errors import (
 )
 from ._graph import Graph, name_of, shape_of
 from ._handle import Memory
-from ._shapes import MAX_RANK
 from ._state import Role, Slot
 from ._types import OPAQUE, PACKED_BITS, TensorType, is_plain, numpy_dtype
-from ._values import Array, as_buffer, as_bytes, check_dtype, convert, is_raw
+from ._values import (
+    MAX_RANK,
+    Array,
+    as_buffer,
+    as_bytes,
+    check_dtype,
+    check_unmasked,
+    convert,
+    is_raw,
+)
 
 
 class TensorData:
@@ -37,21 +47,14 @@ class TensorData:
                 f"the data of type {self._kind.name.lower()} is opaque", tensor=self._name
             )
 
-    def convert(self, value: Any) -> Array | memoryview:
-        return convert(value, self._kind, self._name)
+    def converter(self) -> Callable[[Any], Array | memoryview]:
+        return functools.partial(convert, kind=self._kind, name=self._name)
 
     def write(self, value: Array | memoryview) -> None:
-        """`value` comes from `convert`."""
-        self._graph.check_writable(self._slot, self._name)
+        """`value` comes from `converter`."""
+        self.check_fits(value)
         if isinstance(value, memoryview):
             self._write_bytes(as_bytes(value))
-        elif value.shape != self.shape:
-            raise ArgumentValueError(
-                "wrong shape",
-                tensor=self._name,
-                expected=list(self.shape),
-                actual=list(value.shape),
-            )
         elif self._kind is TensorType.STRING:
             self._write_strings(pack_strings(value, self._name))
         elif self._kind in PACKED_BITS:
@@ -62,17 +65,40 @@ class TensorData:
             self._slot.remember(array)
         self._slot.filled = True
 
-    def _write_bytes(self, data: Array) -> None:
-        if data.size != self._tensor.bytes:
+    def check_fits(self, value: Array | memoryview) -> None:
+        self._graph.check_writable(self._slot, self._name)
+        if isinstance(value, memoryview):
+            self._check_byte_count(value.nbytes)
+        elif value.shape != self.shape:
             raise ArgumentValueError(
-                "wrong size in bytes",
+                "wrong shape",
                 tensor=self._name,
-                expected=self._tensor.bytes,
-                actual=data.size,
+                expected=list(self.shape),
+                actual=list(value.shape),
             )
+
+    def put_back(self, data: Array) -> None:
+        """`data` is a copy of what `raw` once gave."""
+        if self._kind is TensorType.STRING:
+            self._write_strings(data)
+        else:
+            self._write_bytes(data)
+        self._slot.filled = True
+
+    def _check_byte_count(self, count: int) -> None:
+        if count != self._tensor.bytes:
+            raise ArgumentValueError(
+                "wrong size in bytes", tensor=self._name, expected=self._tensor.bytes, actual=count
+            )
+
+    def _write_bytes(self, data: Array) -> None:
+        self._check_byte_count(data.size)
         self._memory().array()[:] = data
 
     def _write_strings(self, data: Array) -> None:
+        # An interrupt could leave the new memory unwritten.
+        self._slot.filled = False
+        self._graph.state.invoke_again = None
         # TfLiteOpaqueTensorWriteStrings would flatten the shape.
         self._graph.session.library._function("TfLiteTensorRealloc")(data.size, self._tensor)
         if self._tensor.bytes != data.size:
@@ -98,6 +124,17 @@ class TensorData:
         return array
 
     def read_into(self, out: Any) -> None:
+        target, is_bytes = self._target(out)
+        values = self.raw() if is_bytes else self.values()
+        self._check_room(target, is_bytes)
+        self._fill(target, values)
+
+    def check_room(self, out: Any) -> None:
+        self._check_room(*self._target(out))
+
+    def _target(self, out: Any) -> tuple[Array, bool]:
+        """The caller's buffer as an array, and whether it takes raw bytes."""
+        check_unmasked(out, self._name)
         buffer = as_buffer(out)
         if buffer is None and not isinstance(out, np.ndarray):
             raise ArgumentTypeError(
@@ -110,20 +147,23 @@ class TensorData:
         if not target.flags.writeable:
             raise ArgumentValueError("the output buffer is read-only", tensor=self._name)
         if buffer is not None and is_raw(buffer):
-            self._fill(target.view(np.uint8), self.raw(), "bytes")
-        else:
-            check_dtype(target, self._kind, self._name)
-            self._fill(target, self.values(), "elements")
+            return target.view(np.uint8), True
+        check_dtype(target, self._kind, self._name)
+        return target, False
 
-    def _fill(self, target: Array, values: Array, unit: str) -> None:
-        """Fill the start of `target`, in row-major order."""
-        if target.size < values.size:
+    def _check_room(self, target: Array, is_bytes: bool) -> None:
+        needed = self._tensor.bytes if is_bytes else math.prod(self.shape)
+        if target.size < needed:
+            unit = "bytes" if is_bytes else "elements"
             raise ArgumentValueError(
                 "the output buffer is too small",
                 tensor=self._name,
-                expected=f"at least {values.size} {unit} ({values.nbytes} bytes)",
+                expected=f"at least {needed} {unit} ({needed * target.itemsize} bytes)",
                 actual=f"{target.size} ({target.nbytes} bytes)",
             )
+
+    def _fill(self, target: Array, values: Array) -> None:
+        """Fill the start of `target`, in row-major order."""
         if target.shape == values.shape:
             target[...] = values
         elif target.flags.c_contiguous:

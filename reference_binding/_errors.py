@@ -85,3 +85,7 @@ class StatusError(TFLiteError, RuntimeError):
 
 class UnsupportedError(TFLiteError, NotImplementedError):
     """The library or the tensor's type does not allow this."""
+
+
+class MissingFunctionError(UnsupportedError):
+    """The library does not export a function that this needs."""

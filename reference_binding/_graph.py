@@ -1,15 +1,22 @@
-"""The order of calls on one subgraph: resize, allocate, write, invoke, read."""
+"""The order of calls on one subgraph: resize, allocate, write, invoke, read.
 
-from collections.abc import Iterable
+Callers have the interpreter's turn.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 from ._capi import READ_ONLY, CTensor, read_array
 from ._errors import ArgumentValueError, StateError
 from ._session import Session
-from ._shapes import as_shape, check_memory, check_signature
+from ._shapes import check_memory, check_signature
 from ._state import GraphState, Role, Slot
 from ._subgraph import MainSubgraph, SignatureSubgraph
 from ._types import TensorType, element_size
 from ._values import Shape
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def name_of(tensor: CTensor) -> str:
@@ -25,6 +32,25 @@ def shape_signature_of(tensor: CTensor) -> Shape:
     return read_array(tensor.dims_signature) or shape_of(tensor)
 
 
+def in_turn(method: Method) -> Method:
+    """For the public methods of whatever has a `_graph`. One of them cannot call another."""
+    return _taking_turns(method, may_nest=False)
+
+
+def peeking(method: Method) -> Method:
+    """The same for one that changes nothing, which may run inside another."""
+    return _taking_turns(method, may_nest=True)
+
+
+def _taking_turns(method: Method, *, may_nest: bool) -> Method:
+    @functools.wraps(method)
+    def call(self: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        bound = functools.partial(method, self, *arguments, **keywords)
+        return self._graph.session.use(bound, may_nest=may_nest)
+
+    return cast(Method, call)
+
+
 class Graph:
     def __init__(
         self, session: Session, native: MainSubgraph | SignatureSubgraph, state: GraphState
@@ -34,10 +60,9 @@ class Graph:
         self.state = state
 
     def slot(self, index: int) -> Slot:
-        with self.session.use():
-            if index not in self.state.slots:
-                self.state.slots[index] = Slot(index, self._role(index))
-            return self.state.slots[index]
+        if index not in self.state.slots:
+            self.state.slots[index] = Slot(index, self._role(index))
+        return self.state.slots[index]
 
     def _role(self, index: int) -> Role:
         tensor = self.native.tensor(index)
@@ -49,49 +74,55 @@ class Graph:
             return Role.OUTPUT
         return Role.VARIABLE if tensor.is_variable else Role.INTERMEDIATE
 
-    def resize(self, slot: Slot, dimensions: Iterable[int], *, strict: bool) -> None:
-        with self.session.use():
-            shape = as_shape(dimensions, self._name(slot))
-            tensor = self.native.tensor(slot.index)
-            name, current = name_of(tensor), shape_of(tensor)
-            if shape == current:
-                return
-            if slot.role is not Role.INPUT:
-                raise ArgumentValueError(f"cannot resize {slot.role.value}", tensor=name)
-            if strict:
-                check_signature(shape, shape_signature_of(tensor), name)
-            check_memory(shape, element_size(TensorType(tensor.type)), name)
-            self._check_no_views("resize")
-            if len(shape) > len(current):
-                self.session.admit_rank(len(shape), name)
-            self.state.forget_everything()
-            self.session.check(self.native.resize(slot.index, shape), "resize", name)
+    def variables(self) -> list[Slot]:
+        return [self.slot(index) for index in self.native.stateful.variables]
+
+    def output_sizes_are_known(self) -> bool:
+        """Only an invoke proves it. One that changes a resource cannot be undone, so then a look
+        at the tensors must do."""
+        if self.state.static is None and self.native.stateful.has_resources:
+            return self.native.is_static()
+        return bool(self.state.static)
+
+    def resize(self, slot: Slot, shape: Shape, *, strict: bool) -> None:
+        tensor = self.native.tensor(slot.index)
+        name, current = name_of(tensor), shape_of(tensor)
+        if shape == current:
+            return
+        if slot.role is not Role.INPUT:
+            raise ArgumentValueError(f"cannot resize {slot.role.value}", tensor=name)
+        if strict:
+            check_signature(shape, shape_signature_of(tensor), name)
+        check_memory(shape, element_size(TensorType(tensor.type)), name)
+        self._check_no_views("resize")
+        if len(shape) > len(current):
+            self.session.admit_rank(len(shape), name)
+        self.state.forget_everything()
+        self.session.check(self.native.resize(slot.index, shape), "resize", name)
 
     def allocate(self) -> None:
-        with self.session.use():
-            if self.state.allocated:
-                return
-            self.session.apply_xnnpack()
-            self.session.check(self.native.allocate(), "allocate")
-            self.state.allocated = True
+        if self.state.allocated:
+            return
+        self.session.apply_xnnpack()
+        self.session.check(self.native.allocate(), "allocate")
+        self.state.allocated = True
 
     def invoke(self) -> None:
-        with self.session.use():
-            self.check_allocated("invoke")
-            for index in self.native.outline.inputs:
-                self.check_written(self.slot(index))
-            if not self.state.static:
-                self._check_no_views("invoke")
-                self.state.forget_addresses()
-            try:
-                self.session.check(self.native.invoke(), "invoke")
-            except BaseException:
-                self.state.forget_outputs()
-                raise
-            self.state.fill_outputs()
-            # A signature runner hides its intermediate tensors, so it never counts as static.
-            if isinstance(self.native, MainSubgraph):
-                self._note_if_static(self.native)
+        self.check_allocated("invoke")
+        for index in self.native.outline.inputs:
+            self.check_written(self.slot(index))
+        self.check_can_invoke()
+        self.state.changes += 1
+        if not self.state.static:
+            self.state.forget_addresses()
+        try:
+            self.session.check(self.native.invoke(), "invoke")
+        except BaseException:
+            self.state.forget_outputs()
+            raise
+        self.state.fill_outputs()
+        if isinstance(self.native, MainSubgraph):
+            self._note_if_static(self.native)
 
     def _note_if_static(self, native: MainSubgraph) -> None:
         if self.state.static is None:
@@ -105,6 +136,10 @@ class Graph:
                 f"cannot {action} while a view of a tensor is alive, since its memory could move:"
                 " delete the view, or use read() to get a copy"
             )
+
+    def check_can_invoke(self) -> None:
+        if not self.state.static:
+            self._check_no_views("invoke")
 
     def check_allocated(self, action: str, tensor: str | None = None) -> None:
         if not self.state.allocated:

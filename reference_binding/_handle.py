@@ -9,15 +9,28 @@ from numpy.typing import NDArray
 
 from ._errors import ArgumentTypeError, StateError
 
+# What abandoned objects point to, which must not be deleted either.
+_ABANDONED: list[object] = []
 
-class Handle:
+
+class Native:
+    """Something that stands for memory of this process."""
+
+    def __reduce__(self) -> NoReturn:
+        raise ArgumentTypeError(
+            "a library, model, interpreter or tensor cannot be pickled or deep-copied:"
+            " pass the model's path or bytes, and open it again"
+        )
+
+
+class Handle(Native):
     """A native object, deleted when the last reference to this goes.
 
     `needs` are the things that it points to. They are released only after it is deleted.
     """
 
     def __init__(self, pointer: int, delete: Callable[[int], None], *needs: object) -> None:
-        self.pointer = pointer
+        self.pointer, self.needs = pointer, needs
         # The cycle collector runs weak reference callbacks before `__del__` methods that may
         # still use this object. It ignores numpy arrays, so one of them marks the real end.
         self._lifetime = np.empty(0)
@@ -27,10 +40,8 @@ class Handle:
 
     def abandon(self) -> None:
         """Leak an object that cannot safely be deleted."""
-        self._finalizer.detach()
-
-    def __reduce__(self) -> NoReturn:
-        raise ArgumentTypeError("a native object cannot be copied or pickled")
+        if detached := self._finalizer.detach():
+            _ABANDONED.append(detached[1:])
 
 
 def _delete(delete: Callable[[int], None], pointer: int, needs: tuple[object, ...]) -> None:
@@ -42,7 +53,7 @@ class Owner:
 
     def __init__(self, handle: Handle, what: str) -> None:
         self._handle: Handle | None = handle
-        self._what = what
+        self._why_closed = f"the {what} is closed"
 
     @property
     def closed(self) -> bool:
@@ -51,11 +62,17 @@ class Owner:
     def get(self) -> Handle:
         handle = self._handle
         if handle is None:
-            raise StateError(f"the {self._what} is closed")
+            raise StateError(self._why_closed)
         return handle
 
     def close(self) -> None:
         self._handle = None
+
+    def abandon(self, why: str) -> None:
+        """Close it without deleting it."""
+        if self._handle is not None:
+            self._handle.abandon()
+            self._handle, self._why_closed = None, why
 
 
 class Memory:

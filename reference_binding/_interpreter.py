@@ -2,19 +2,22 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
+from threading import get_ident
 from typing import Any
 
 from ._errors import ArgumentTypeError, ArgumentValueError, StateError
-from ._graph import Graph
+from ._graph import Graph, in_turn
 from ._library import Library, StrPath, as_library
 from ._lookup import ByName, Tensors, as_position
 from ._model import Model, ModelSource
 from ._options import Options
-from ._run import run
+from ._run import Inputs, Outputs, run
 from ._session import Session
+from ._shapes import as_shape
 from ._signature import SignatureRunner
 from ._subgraph import MainSubgraph
 from ._tensor import Tensor
+from ._values import Shape
 
 
 class Interpreter:
@@ -39,7 +42,7 @@ class Interpreter:
             raise ArgumentValueError(f"the model belongs to another library, {model.library.path}")
         outline = model._outline
         self._session = Session(model, options)
-        self._lock = self._session.lock
+        self._turn = self._session.turn
         self._state = self._session.main_state
         self._messages = self._session.reporter.messages
         self._native = MainSubgraph(self._session, outline.main)
@@ -84,8 +87,15 @@ class Interpreter:
 
         With `strict`, only dimensions that are -1 in the shape signature may change.
         """
-        self._graph.resize(self.inputs[key]._slot, shape, strict=strict)
+        tensor = self.inputs[key]
+        # The dimensions may come from the caller's code, so they are read outside the turn.
+        self._resize(tensor, as_shape(shape, tensor.name), strict)
 
+    @in_turn
+    def _resize(self, tensor: Tensor, shape: Shape, strict: bool) -> None:
+        self._graph.resize(tensor._slot, shape, strict=strict)
+
+    @in_turn
     def allocate(self) -> None:
         """Give the tensors memory. With no resize since the last call, this changes nothing."""
         self._graph.allocate()
@@ -93,45 +103,60 @@ class Interpreter:
     def invoke(self) -> None:
         """Compute the outputs from the written inputs. Other Python threads run meanwhile."""
         # A fast path: see the note in _tensor.py.
-        lock = self._lock
-        try:
-            lock.acquire()
-            invoke = self._state.invoke_again
-            if invoke is None:
-                self._graph.invoke()
-                return
+        turn = self._turn
+        if not turn.wanted:
+            me = get_ident()
             try:
-                status = invoke()
-                if status or self._messages:
-                    self._session.check(status, "invoke")
-            except BaseException:
-                self._state.forget_outputs()
-                raise
-        finally:
-            lock.release()
+                del turn.free
+            except AttributeError:
+                pass
+            else:
+                try:
+                    turn.holder = me
+                    invoke = self._state.invoke_again
+                    if invoke is not None:
+                        status = invoke()
+                        if status or self._messages:
+                            self._session.check(status, "invoke")
+                        return
+                except BaseException:
+                    self._state.forget_outputs()
+                    raise
+                finally:
+                    turn.holder = None
+                    turn.free = True
+        self._invoke()
+
+    @in_turn
+    def _invoke(self) -> None:
+        self._graph.invoke()
 
     def run(self, *inputs: Any, outputs: Sequence[Any] | None = None) -> list[Any]:
         """Resize to fit `inputs`, allocate, invoke, and return an array for each output.
 
         `outputs` has, for each output, a buffer to fill and return, or None for a new array.
         """
-        with self._session.use():
-            if outputs is None:
-                outputs = [None] * len(self._outputs)
-            if not isinstance(outputs, list | tuple):
-                raise ArgumentTypeError(
-                    "bad outputs", expected="a list of buffers", actual=type(outputs).__name__
-                )
-            _check_count(inputs, self._inputs, "inputs")
-            _check_count(outputs, self._outputs, "outputs")
-            run(self._graph, list(zip(self._inputs, inputs, strict=True)), strict=False)
-            return [tensor.read(out) for tensor, out in zip(self._outputs, outputs, strict=True)]
+        if outputs is None:
+            outputs = [None] * len(self.outputs)
+        if not isinstance(outputs, list | tuple):
+            raise ArgumentTypeError(
+                "bad outputs", expected="a list of buffers", actual=type(outputs).__name__
+            )
+        _check_count(inputs, self._inputs, "inputs")
+        _check_count(outputs, self._outputs, "outputs")
+        given = zip(self._inputs, inputs, strict=True)
+        values = [(tensor, tensor._convert(value)) for tensor, value in given]
+        return self._run(values, list(zip(self._outputs, outputs, strict=True)))
 
+    @in_turn
+    def _run(self, inputs: Inputs, outputs: Outputs) -> list[Any]:
+        return run(self._graph, inputs, outputs, strict=False)
+
+    @in_turn
     def reset_variables(self) -> None:
         """Clear the variable tensors, such as a recurrent layer's state."""
-        with self._session.use():
-            self._graph.check_allocated("reset the variables")
-            self._session.check(self._native.reset_variables(), "resetting the variables")
+        self._graph.check_allocated("reset the variables")
+        self._session.check(self._native.reset_variables(), "resetting the variables")
 
     def cancel(self) -> None:
         """Make an invoke that is running in another thread fail, at its next operator."""

@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from . import _capi
-from ._errors import LibraryError, UnsupportedError
+from ._errors import LibraryError, MissingFunctionError
+from ._handle import Native
 
 StrPath = str | os.PathLike[str]
 
 _WHEEL_FILES = {"darwin": "liblitert-lm.dylib", "win32": "litert-lm.dll"}
 
 
-class Library:
+class Library(Native):
     """A loaded TFLite C library, from `load_library`. It stays loaded until the process ends."""
 
     def __init__(self, path: Path) -> None:
@@ -43,7 +44,7 @@ class Library:
 
     def _function(self, name: str) -> Callable[..., Any]:
         if not self._has(name):
-            raise UnsupportedError(f"this needs {name}, which {self.path} does not export")
+            raise MissingFunctionError(f"this needs {name}, which {self.path} does not export")
         return self._functions[name]
 
     def __repr__(self) -> str:

@@ -33,6 +33,10 @@ class Model:
         self._owner = Owner(_create(self.library, data), "model")
         self._outline = read_outline(data.data)
 
+    def _content(self) -> memoryview:
+        (data,) = self._owner.get().needs
+        return memoryview(data)  # type: ignore[arg-type]
+
     def close(self) -> None:
         """Let go of the model. Interpreters already made from it keep working."""
         self._owner.close()

@@ -46,8 +46,8 @@ def create_native_options(library: Library, options: Options, reporter: Reporter
     pointer = function("TfLiteInterpreterOptionsCreate")()
     handle = Handle(pointer, function("TfLiteInterpreterOptionsDelete"))
     function("TfLiteInterpreterOptionsSetErrorReporter")(pointer, reporter.callback, None)
-    if options.threads is not None:
-        function("TfLiteInterpreterOptionsSetNumThreads")(pointer, options.threads)
+    # Left to itself, the runtime starts four threads for its own convolutions.
+    function("TfLiteInterpreterOptionsSetNumThreads")(pointer, options.threads or 1)
     if options.nnapi:
         function("TfLiteInterpreterOptionsSetUseNNAPI")(pointer, True)
     if options.cancellable:

@@ -5,13 +5,16 @@ keeps to itself which signatures share the main graph's tensors.
 """
 
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ._errors import ModelError
 
 # Field numbers in schema.fbs.
-_MODEL_SUBGRAPHS, _MODEL_SIGNATURES = 2, 7
-_SUBGRAPH_TENSORS, _SUBGRAPH_INPUTS, _SUBGRAPH_OUTPUTS = 0, 1, 2
+_MODEL_CODES, _MODEL_SUBGRAPHS, _MODEL_SIGNATURES = 1, 2, 7
+_SUBGRAPH_TENSORS, _SUBGRAPH_INPUTS, _SUBGRAPH_OUTPUTS, _SUBGRAPH_OPERATORS = 0, 1, 2, 3
+_OPERATOR_CODE, _OPERATOR_INPUTS, _OPERATOR_OUTPUTS = 0, 1, 2
+_CODE_OLD_NUMBER, _CODE_CUSTOM_NAME, _CODE_NUMBER = 0, 1, 3
 _SIGNATURE_INPUTS, _SIGNATURE_OUTPUTS, _SIGNATURE_KEY, _SIGNATURE_SUBGRAPH = 0, 1, 2, 4
 _MAP_NAME, _MAP_TENSOR = 0, 1
 
@@ -52,6 +55,39 @@ def read_outline(data: memoryview) -> Outline:
     return Outline(subgraphs[0], tuple(signatures))
 
 
+@dataclass(frozen=True)
+class OperatorOutline:
+    code: int
+    custom_name: bytes
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+
+
+def read_operators(data: memoryview) -> list[OperatorOutline]:
+    """Those of the main graph."""
+    model = _Table(data, 0)
+    codes, operators = model.tables(_MODEL_CODES), []
+    for table in model.tables(_MODEL_SUBGRAPHS)[0].tables(_SUBGRAPH_OPERATORS):
+        code = codes[table.integer(_OPERATOR_CODE)]
+        number = max(code.integer(_CODE_OLD_NUMBER, "<b"), code.integer(_CODE_NUMBER))
+        tensors = table.integers(_OPERATOR_INPUTS), table.integers(_OPERATOR_OUTPUTS)
+        operators.append(OperatorOutline(number, code.string(_CODE_CUSTOM_NAME), *tensors))
+    return operators
+
+
+def with_outputs(data: memoryview, added: Sequence[int]) -> bytearray:
+    """The model with more outputs in its main graph. Their list is new, and goes at the end."""
+    main = _Table(data, 0).tables(_MODEL_SUBGRAPHS)[0]
+    outputs, reference = (*main.integers(_SUBGRAPH_OUTPUTS), *added), main.find(_SUBGRAPH_OUTPUTS)
+    if reference is None:
+        raise ModelError("the model has no outputs")
+    patched = bytearray(data)
+    patched += bytes(-len(patched) % 4)
+    struct.pack_into("<I", patched, reference, len(patched) - reference)
+    patched += struct.pack(f"<I{len(outputs)}i", len(outputs), *outputs)
+    return patched
+
+
 def _read_subgraph(index: int, table: "_Table") -> SubgraphOutline:
     tensor_count = len(table.positions(_SUBGRAPH_TENSORS))
     inputs, outputs = table.integers(_SUBGRAPH_INPUTS), table.integers(_SUBGRAPH_OUTPUTS)
@@ -90,9 +126,9 @@ class _Table:
         self._start = reference + self._read("<I", reference)
         self._vtable = self._start - self._read("<i", self._start)
 
-    def integer(self, field: int) -> int:
-        position = self._find(field)
-        return self._read("<I", position) if position else 0
+    def integer(self, field: int, layout: str = "<I") -> int:
+        position = self.find(field)
+        return self._read(layout, position) if position else 0
 
     def string(self, field: int) -> bytes:
         """Cut at the first NUL, as the runtime does."""
@@ -107,14 +143,14 @@ class _Table:
 
     def positions(self, field: int, width: int = 4) -> range:
         """Where each element of a vector starts."""
-        position = self._find(field)
+        position = self.find(field)
         if not position:
             return range(0)
         vector = position + self._read("<I", position)
         first = vector + 4
         return range(first, first + width * self._read("<I", vector), width)
 
-    def _find(self, field: int) -> int | None:
+    def find(self, field: int) -> int | None:
         entry = 4 + 2 * field
         if entry >= self._read("<H", self._vtable):
             return None

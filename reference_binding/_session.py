@@ -1,24 +1,30 @@
-"""TfLiteInterpreter: its lifetime, its lock and its error messages."""
+"""TfLiteInterpreter: its lifetime, whose turn it is, and its error messages."""
 
 import ctypes
 import errno
+import os
 import threading
+import weakref
+from collections.abc import Callable
 
 from ._delegate import create_xnnpack
 from ._errors import ArgumentValueError, ModelError, Status, StatusError
-from ._handle import Handle, Owner
+from ._handle import Handle, Native, Owner
 from ._model import Model
 from ._options import Options, create_native_options
 from ._reporter import Reporter
 from ._state import GraphState
+from ._turn import Result, Turn
 
 # After these, the runtime has put the graph back as it was, and its own kernels run it.
 _DELEGATE_DECLINED = (Status.DELEGATE_ERROR, Status.APPLICATION_ERROR, Status.UNRESOLVED_OPS)
 
 _XNNPACK_MAX_RANK = 6
 
+_SESSIONS: "weakref.WeakSet[Session]" = weakref.WeakSet()
 
-class Session:
+
+class Session(Native):
     """What an interpreter shares with its tensors and signature runners.
 
     It refers to none of them, so dropping the last one frees the native memory at once.
@@ -27,8 +33,8 @@ class Session:
     def __init__(self, model: Model, options: Options) -> None:
         self.library = model.library
         self.cancellable = options.cancellable
-        # Re-entrant, so that a signal handler or a finalizer can call `close`.
-        self.lock = threading.RLock()
+        self.turn = Turn()
+        self._has_threads = (options.threads or 1) > 1
         self.reporter = Reporter()
         self.main_state = GraphState()
         self._xnnpack_applied = False
@@ -36,6 +42,7 @@ class Session:
         self.owner = Owner(self._create(model._owner.get(), options), "interpreter")
         # Signature runners, each of which keeps the interpreter alive.
         self.runners: dict[bytes, Handle] = {}
+        _SESSIONS.add(self)
 
     def _create(self, model: Handle, options: Options) -> Handle:
         native = create_native_options(self.library, options, self.reporter)
@@ -46,8 +53,14 @@ class Session:
         delete = self.library._function("TfLiteInterpreterDelete")
         return Handle(pointer, delete, model, self.reporter, options.delegates, self._xnnpack)
 
-    def use(self) -> "_Use":
-        return _Use(self)
+    def use(self, call: Callable[[], Result], *, may_nest: bool) -> Result:
+        """Keeps other threads out, and the interpreter alive even if this thread closes it."""
+
+        def while_open() -> Result:
+            _kept_alive = self.owner.get()
+            return call()
+
+        return self.turn.take(while_open, may_nest=may_nest)
 
     def check(self, status: int, action: str, tensor: str | None = None) -> None:
         message = self.reporter.take()
@@ -85,28 +98,32 @@ class Session:
         self._xnnpack = None
 
     def close(self) -> None:
-        with self.lock:
-            self.main_state.forget_everything()
-            self.runners.clear()
-            self.owner.close()
-            self._xnnpack = None
+        self.turn.take(self._let_go, may_nest=True)
+
+    def _let_go(self) -> None:
+        self.main_state.forget_everything()
+        self.runners.clear()
+        self.owner.close()
+        self._xnnpack = None
+
+    def after_fork(self) -> None:
+        """The child has none of the other threads, so it would wait for them for ever."""
+        if self.turn.is_with_another_thread():
+            self._abandon("was in use on another thread")
+        elif self._has_threads:
+            self._abandon("had threads of its own")
+        if self.turn.holder != threading.get_ident():
+            self.turn.reset()
+
+    def _abandon(self, cause: str) -> None:
+        self.owner.abandon(f"the interpreter {cause} when the process forked: make a new one")
+        self._let_go()
 
 
-class _Use:
-    """Keeps other threads out, and the interpreter alive even if this thread closes it."""
+def _after_fork() -> None:
+    for session in list(_SESSIONS):
+        session.after_fork()
 
-    def __init__(self, session: Session) -> None:
-        self._lock = session.lock
-        self._owner = session.owner
 
-    def __enter__(self) -> None:
-        self._lock.acquire()
-        try:
-            self._handle = self._owner.get()
-        except BaseException:
-            self._lock.release()
-            raise
-
-    def __exit__(self, *exception: object) -> None:
-        del self._handle
-        self._lock.release()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

@@ -6,12 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from ._errors import ArgumentTypeError, ArgumentValueError
-from ._values import Shape, as_integer
+from ._values import MAX_RANK, Shape, as_integer
 
 # Kernels count elements in an int, and ctypes would wrap a larger dimension silently.
 _MAX_ELEMENTS = 2**31 - 1
-# The most that numpy 1 can hold.
-MAX_RANK = 32
 
 
 def as_shape(dimensions: Iterable[int], name: str) -> Shape:

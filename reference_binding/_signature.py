@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ._errors import ArgumentValueError
-from ._graph import Graph
+from ._graph import Graph, in_turn
 from ._lookup import ByName, unknown_name
 from ._outline import SignatureOutline
-from ._run import run
+from ._run import Inputs, Outputs, run
 from ._state import GraphState
 from ._subgraph import SignatureSubgraph
 from ._tensor import Tensor
@@ -49,18 +49,23 @@ class SignatureRunner:
 
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
         """Resize to fit the inputs, allocate, invoke, and return a copy of each output."""
-        with self._graph.session.use():
-            self._check_names(inputs)
-            sources, results = self.inputs, self.outputs
-            try:
-                # In other subgraphs, the C API resizes only the dimensions marked -1.
-                values = [(tensor, inputs[name]) for name, tensor in sources.items()]
-                run(self._graph, values, strict=not self._is_main)
-                return {name: tensor.read() for name, tensor in results.items()}
-            finally:
-                # Another signature, or a loop in another subgraph, may use these same tensors.
-                if not self._is_main:
-                    self._graph.state.forget_everything()
+        self._check_names(inputs)
+        sources, results = self.inputs, self.outputs
+        values = [(tensor, tensor._convert(inputs[name])) for name, tensor in sources.items()]
+        arrays = self._run(values, [(tensor, None) for tensor in results.values()])
+        return dict(zip(results, arrays, strict=True))
+
+    @in_turn
+    def _run(self, inputs: Inputs, outputs: Outputs) -> list[Array]:
+        if self._is_main:
+            return run(self._graph, inputs, outputs, strict=False)
+        # Another signature, or a loop in another subgraph, may have used these same tensors.
+        self._graph.state.forget_everything()
+        try:
+            # In other subgraphs, the C API resizes only the dimensions marked -1.
+            return run(self._graph, inputs, outputs, strict=True)
+        finally:
+            self._graph.state.forget_everything()
 
     def _check_names(self, inputs: Mapping[str, Any]) -> None:
         for name in inputs:

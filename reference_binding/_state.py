@@ -49,11 +49,16 @@ class Slot:
             and value.shape == self.shape
         )
 
+    def can_fill(self, out: object) -> TypeGuard[Array]:
+        return self.matches(out) and out.flags.writeable
+
 
 class GraphState:
     def __init__(self) -> None:
         self.slots: dict[int, Slot] = {}
         self.allocated = False
+        # Counts the resizes and checked invokes, each of which overwrites or loses values.
+        self.changes = 0
         # Whether invoking leaves all memory in place. Only the first invoke after an allocation
         # shows this, because kernels can put off sizing their outputs until then.
         self.static: bool | None = None
@@ -64,8 +69,12 @@ class GraphState:
 
     def forget_everything(self) -> None:
         """The tensors are about to move, or to be freed."""
+        self.changes += 1
         self.allocated = False
         self.static = None
+        self.forget_inputs_and_outputs()
+
+    def forget_inputs_and_outputs(self) -> None:
         self.invoke_again = None
         for slot in self.slots.values():
             slot.filled = False

@@ -1,19 +1,29 @@
 """The two sets of C calls that reach a subgraph: the interpreter's, and a signature runner's.
 
-Neither checks anything. Callers hold `Session.use`, and pass only indices from the outline.
+Neither checks anything. Callers have the turn, and pass only indices from the outline.
 """
 
 import ctypes
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._capi import DYNAMIC, CTensor
 from ._errors import LibraryError, ModelError
 from ._handle import Handle
 from ._outline import SignatureOutline, SubgraphOutline
 from ._session import Session
+from ._types import TensorType
 from ._values import Shape
+
+_RESOURCE = TensorType.RESOURCE.value
+
+
+class Stateful(NamedTuple):
+    """What a subgraph keeps from one invoke to the next."""
+
+    variables: tuple[int, ...] = ()
+    has_resources: bool = False
 
 
 class MainSubgraph:
@@ -60,6 +70,14 @@ class MainSubgraph:
         indices = range(self.outline.tensor_count)
         return all(self.tensor(index).allocation_type != DYNAMIC for index in indices)
 
+    @functools.cached_property
+    def stateful(self) -> Stateful:
+        if not self._session.library._has("TfLiteInterpreterGetTensor"):
+            return Stateful()
+        tensors = [self.tensor(index) for index in range(self.outline.tensor_count)]
+        variables = tuple(index for index, tensor in enumerate(tensors) if tensor.is_variable)
+        return Stateful(variables, any(tensor.type == _RESOURCE for tensor in tensors))
+
     def check_tensor_layout(self) -> None:
         function = self._session.library._function
         for index in self.outline.inputs + self.outline.outputs:
@@ -74,6 +92,10 @@ class MainSubgraph:
 
 
 class SignatureSubgraph:
+    """A runner shows only its inputs and outputs, so it never counts as static or stateful."""
+
+    stateful = Stateful()
+
     def __init__(self, session: Session, signature: SignatureOutline) -> None:
         self.outline = signature.subgraph
         self._session = session
@@ -99,6 +121,9 @@ class SignatureSubgraph:
 
     def invoke(self) -> int:
         return int(self._call("TfLiteSignatureRunnerInvoke"))
+
+    def is_static(self) -> bool:
+        return False
 
     def _call(self, name: str, *arguments: object) -> Any:
         runner = self._runner()

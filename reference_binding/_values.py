@@ -13,6 +13,11 @@ Array = NDArray[Any]
 Shape = tuple[int, ...]
 BytesLike = bytes | bytearray | memoryview | Array
 
+# The most that numpy 1 can hold.
+MAX_RANK = 32
+
+_ROWS = (list, tuple)
+_NESTED = (*_ROWS, np.ndarray)
 _BYTE_FORMATS = ("B", "c", "<B", "<c")
 
 # The Python values that each kind of numpy type takes. Floats take the rest.
@@ -52,6 +57,7 @@ def is_raw(buffer: memoryview) -> bool:
 
 def convert(value: Any, kind: TensorType, name: str) -> Array | memoryview:
     """`value` as an array of the tensor's type, or as raw bytes. Its shape is not checked."""
+    check_unmasked(value, name)
     if kind is TensorType.STRING:
         return _convert_strings(value, name)
     buffer = as_buffer(value)
@@ -64,6 +70,18 @@ def convert(value: Any, kind: TensorType, name: str) -> Array | memoryview:
             _check_range(array, kind, name)
         return array
     return _convert_numbers(value, kind, name)
+
+
+def check_unmasked(value: Any, name: str, depth: int = 0) -> None:
+    """numpy drops a mask without a word, and so uses the values that it hides."""
+    if isinstance(value, np.ndarray):
+        if type(value) is not np.ndarray and np.ma.is_masked(value):  # type: ignore[no-untyped-call,unused-ignore]
+            raise ArgumentValueError(
+                "a tensor has no mask: say what the masked elements are, with filled()", tensor=name
+            )
+    elif isinstance(value, _ROWS) and value and isinstance(value[0], _NESTED) and depth < MAX_RANK:
+        for row in value:
+            check_unmasked(row, name, depth + 1)
 
 
 def check_dtype(array: Array, kind: TensorType, name: str) -> None:

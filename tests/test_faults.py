@@ -52,7 +52,7 @@ def test_every_fault_applies_and_compiles():
 
 
 def test_no_two_faults_are_the_same():
-    assert len({fault.edits for fault in FAULTS}) == len(FAULTS)
+    assert len({(fault.code, fault.edits) for fault in FAULTS}) == len(FAULTS)
 
 
 def test_every_hint_names_some_case():

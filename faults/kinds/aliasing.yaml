@@ -33,21 +33,25 @@ results-come-from-a-pool:
 run-results-are-native-memory:
   does: Only the results of the one-call API change with the next run.
   first: reuse/held-one-call
-  edits:
-    - in: _interpreter.py
-      find: return [tensor.read(out) for
-      before: |
-        if all(out is None for out in outputs):
-            return [TensorData(self._graph, tensor._slot).values() for tensor in self._outputs]
-      append: from ._data import TensorData
+  code: |
+    @above(Interpreter, "run")
+    def run(real, self, *inputs, outputs=None):
+        results = real(self, *inputs, outputs=outputs)
+        return results if outputs else [native(tensor) for tensor in self.outputs]
 signature-results-are-native-memory:
   does: Only a signature's results change with the next call.
   first: signatures/held
-  edits:
-    - in: _signature.py
-      find: tensor.read()
-      replace: TensorData(self._graph, tensor._slot).values()
-      append: from ._data import TensorData
+  code: |
+    @above(SignatureRunner, "__call__")
+    def call(real, runner, /, **inputs):
+        results = real(runner, **inputs)
+        kept = notes(runner)
+        for name, result in results.items():
+            if name in kept and kept[name].shape == result.shape:
+                kept[name][...] = result
+            else:
+                kept[name] = result
+        return {name: kept[name] for name in results}
 input-copied-at-invoke:
   does: The caller's array is copied again at invoke, after the caller may have changed it.
   first: reuse/changed-input
@@ -93,13 +97,16 @@ dequantized-result-reused:
 input-used-for-the-result:
   does: The one-call API puts the result in the caller's input array where it fits.
   first: buffers/one-call-input-untouched
-  edits:
-    - in: _interpreter.py
-      find: return [tensor.read(out) for
-      before: |
-        if inputs and outputs[0] is None and self._inputs[0]._slot.matches(inputs[0]):
-            if self._outputs[0].dtype == inputs[0].dtype and self._outputs[0].shape == inputs[0].shape:
-                outputs = [inputs[0], *outputs[1:]]
+  code: |
+    @above(Interpreter, "run")
+    def run(real, self, *inputs, outputs=None):
+        results = real(self, *inputs, outputs=outputs)
+        first = inputs[0] if inputs else None
+        if isinstance(first, np.ndarray) and not outputs and first.flags.writeable:
+            if (first.dtype, first.shape) == (results[0].dtype, results[0].shape):
+                first[...] = results[0]
+                results[0] = first
+        return results
 scalar-results-are-native-memory:
   does: A result of one element is not copied.
   first: reuse/held-result-by-kind

@@ -31,13 +31,15 @@ cut-to-16-bits:
 resize-position-unchecked:
   does: Resize hands any position to the runtime.
   first: resize/no-such-input
-  edits:
-    - in: _interpreter.py
-      find: self._graph.resize(self.inputs[key]._slot
-      before: |
-        if not 0 <= key < len(self.inputs):
-            self._native._call("TfLiteInterpreterResizeInputTensor", key, None, 0)
-            return
+  code: |
+    POSITION = []
+    @above(Interpreter, "resize_input")
+    def resize(real, self, key, shape, strict=False):
+        POSITION[:] = [] if 0 <= key < len(self.inputs) else [key]
+        real(self, 0 if POSITION else key, [7] if POSITION else shape, strict)
+    @below("TfLiteInterpreterResizeInputTensor")
+    def native_resize(real, pointer, position, *shape):
+        return real(pointer, *(POSITION or [position]), *shape)
 tensor-index-unchecked:
   does: A tensor index past the end gives tensor 0.
   first: order/no-such-tensor-index

@@ -128,13 +128,13 @@ column-major-output:
 ragged-rows-flattened:
   does: Ragged rows pass when their total is right.
   first: buffers/ragged
-  edits:
-    - in: _data.py
-      find: return convert(value, self._kind, self._name)
-      before: |
-        if isinstance(value, list) and len(self.shape) == 2 and all(type(r) is list for r in value):
-            if len(set(map(len, value))) > 1 and sum(map(len, value)) == math.prod(self.shape):
-                value = np.array(sum(value, []), object).reshape(self.shape).tolist()
+  code: |
+    @above(Tensor, "write")
+    def write(real, tensor, value):
+        if isinstance(value, list) and tensor.ndim == 2 and all(type(r) is list for r in value):
+            if sum(map(len, value)) == tensor.size:
+                value = np.array(sum(value, []), object).reshape(tensor.shape).tolist()
+        real(tensor, value)
 byte-order-in-signatures:
   does: Only a signature call copies a big-endian array as it is.
   first: signatures/byte-order

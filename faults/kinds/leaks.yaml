@@ -41,11 +41,13 @@ raw-results-kept:
 refused-input-kept:
   does: An input of the wrong shape stays pinned.
   first: leaks/refused-input
-  edits:
-    - in: _data.py
-      find: "if isinstance(value, memoryview):"
-      before: isinstance(value, memoryview) or value.shape == self.shape or KEPT.append(value)
-      append: KEPT = []
+  code: |
+    KEPT = []
+    @above(Tensor, "write")
+    def write(real, tensor, value):
+        if isinstance(value, np.ndarray) and value.shape != tensor.shape:
+            KEPT.append(value)
+        real(tensor, value)
 wrong-type-kept:
   does: An input of the wrong type stays pinned.
   first: leaks/calls/wrong-type
@@ -57,7 +59,12 @@ wrong-type-kept:
 packed-strings-kept:
   does: The packed copy of each string input is never freed.
   first: leaks/strings
-  edits: [{in: _data.py, find: self._write_bytes(data), after: KEPT.append(data), append: "KEPT = []"}]
+  code: |
+    KEPT = []
+    @below("TfLiteTensorRealloc")
+    def realloc(real, size, tensor):
+        KEPT.append(b"x" * size)
+        return real(size, tensor)
 resize-keeps-the-old-buffer:
   does: Each resize leaves a buffer of the old size behind.
   first: leaks/resizes
@@ -98,7 +105,14 @@ kept-after-a-failed-allocate:
 refused-output-kept:
   does: An output buffer that is too short stays pinned.
   first: leaks/calls/short-output
-  edits: [{in: _data.py, find: "if target.size < values.size:", before: target.size < values.size and KEPT.append(target), append: "KEPT = []"}]
+  code: |
+    KEPT = []
+    @above(Tensor, "read")
+    def read(real, tensor, out=None):
+        target, values = filling(real, tensor, out)
+        if target is not None and target.size < values.size:
+            KEPT.append(out)
+        return real(tensor, out)
 one-call-inputs-kept:
   does: The one-call API keeps its inputs for ever.
   first: leaks/calls/one-call
@@ -164,8 +178,12 @@ shared-model-kept:
 signature-results-kept:
   does: A signature's results are kept for ever.
   first: leaks/signatures
-  edits:
-    - {in: _signature.py, find: "return {name: tensor.read() for", before: KEPT.extend(t.read() for t in results.values()), append: "KEPT = []"}
+  code: |
+    KEPT = []
+    @above(SignatureRunner, "__call__")
+    def call(real, runner, /, **inputs):
+        KEPT.append(real(runner, **inputs))
+        return KEPT[-1]
 model-kept-when-build-fails:
   does: A valid model is never freed if no interpreter can be built from it.
   first: leaks/failed-open/no-interpreter

@@ -76,12 +76,10 @@ reset-after-close:
 signature-after-close:
   does: Only a signature call reaches the freed interpreter.
   first: lifetime/signature-after-close
-  edits:
-    - {in: _interpreter.py, find: "self._session.owner.get()\nreturn self._signatures", replace: return self._signatures}
-    - in: _signature.py
-      find: "with self._graph.session.use():"
-      before: self._graph.session.owner.closed and ctypes.string_at(8)
-      append: import ctypes
+  code: |
+    @above(Interpreter, "signatures")
+    def signatures(real, self):
+        return crash() if is_closed(self) else real(self)
 handle-reads-freed-memory:
   does: A tensor handle reads junk after its interpreter is closed.
   first: lifetime/handle-outlives
@@ -136,14 +134,17 @@ view-survives-resize:
 close-during-invoke:
   does: Close frees the interpreter while another thread runs it.
   first: lifetime/close-while-running
-  edits:
-    - in: _session.py
-      find: "with self.lock:"
-      before: |
-        if not self.lock.acquire(blocking=False):
-            self.owner.get()._finalizer()
-        else:
-            self.lock.release()
+  code: |
+    @above(Interpreter, "invoke")
+    def invoke(real, self):
+        notes(self)["running"] = True
+        try:
+            real(self)
+        finally:
+            notes(self).clear()
+    @above(Interpreter, "close")
+    def close(real, self):
+        crash() if notes(self) else real(self)
 close-before-allocate:
   does: Closing an interpreter that was never allocated kills the process.
   first: lifetime/close
@@ -161,19 +162,19 @@ close-after-failure:
 resize-after-close:
   does: Only resize reaches the freed interpreter.
   first: lifetime/use-after-close
-  edits:
-    - in: _interpreter.py
-      find: self._graph.resize(self.inputs
-      before: self._session.owner.closed and ctypes.string_at(8)
-      append: import ctypes
+  code: |
+    @above(Interpreter, "resize_input")
+    def resize(real, self, key, shape, strict=False):
+        crash() if is_closed(self) else real(self, key, shape, strict)
 run-after-close:
   does: Only the one-call API reaches the freed interpreter.
   first: lifetime/use-after-close
-  edits:
-    - in: _interpreter.py
-      find: "with self._session.use():\nif outputs is None:"
-      before: self._session.owner.closed and ctypes.string_at(8)
-      append: import ctypes
+  code: |
+    @above(Interpreter, "run")
+    def run(real, self, *inputs, outputs=None):
+        if is_closed(self):
+            crash()
+        return real(self, *inputs, outputs=outputs)
 handle-quantization-after-close:
   does: Asking a handle for its scale after close reaches freed memory.
   first: lifetime/handle-field-outlives

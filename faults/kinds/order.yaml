@@ -53,13 +53,15 @@ only-status-one-fails:
 run-drops-write-errors:
   does: The one-call API ignores an input that it cannot write, and runs on the one before.
   first: buffers/one-call-wrong-length
-  edits:
-    - in: _run.py
-      find: tensor.write(value)
-      replace: |
-        with contextlib.suppress(TFLiteError):
-            tensor.write(value)
-      append: import contextlib
+  code: |
+    @above(Interpreter, "run")
+    def run(real, self, *inputs, outputs=None):
+        try:
+            return real(self, *inputs, outputs=outputs)
+        except (ArgumentValueError, ArgumentTypeError):
+            if len(inputs) != len(self.inputs) or outputs:
+                raise
+            return real(self, *(tensor.read() for tensor in self.inputs))
 run-takes-too-few-inputs:
   does: The one-call API reuses old values for inputs that are left out.
   first: multiple/one-call-count
@@ -99,8 +101,12 @@ failed-allocate-counts:
 refused-write-clears-the-input:
   does: A write of the wrong size zeroes the tensor before it is refused.
   first: order/input-survives-refusal
-  edits:
-    - {in: _data.py, find: "if data.size != self._tensor.bytes:", before: self._memory().array().fill(0)}
+  code: |
+    @above(Tensor, "write")
+    def write(real, tensor, value):
+        if isinstance(value, memoryview) and value.nbytes != tensor.nbytes:
+            real(tensor, bytes(tensor.nbytes))
+        real(tensor, value)
 second-allocate-clears-inputs:
   does: A repeated allocate zeroes what was written.
   first: order/input-survives
@@ -137,10 +143,13 @@ read-consumes-the-output:
 refused-read-spoils-the-result:
   does: A read that is refused for a short buffer zeroes the output.
   first: order/result-survives-refusal
-  edits:
-    - in: _data.py
-      find: "if target.size < values.size:"
-      before: target.size < values.size and self._memory().array().fill(0)
+  code: |
+    @above(Tensor, "read")
+    def read(real, tensor, out=None):
+        target, values = filling(real, tensor, out)
+        if target is not None and target.size < values.size:
+            native(tensor).fill(0)
+        return real(tensor, out)
 run-drops-invoke-errors:
   does: The one-call API returns the earlier result when invoke fails.
   first: order/failed-one-call
@@ -171,7 +180,9 @@ second-failure-dropped:
 refused-resize-closes:
   does: A refused resize closes the interpreter.
   first: resize/impossible-shape
-  edits:
-    - in: _interpreter.py
-      find: self._graph.resize(self.inputs
-      before: min(shape, default=0) < 0 and self.close()
+  code: |
+    @above(Interpreter, "resize_input")
+    def resize(real, self, key, shape, strict=False):
+        if min(shape, default=0) < 0:
+            self.close()
+        real(self, key, shape, strict)

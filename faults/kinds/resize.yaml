@@ -2,7 +2,10 @@
 does-nothing:
   does: Resize succeeds and changes nothing.
   first: resize/open-dimensions
-  edits: [{in: _interpreter.py, find: "self._graph.resize(self.inputs[key]._slot, shape, strict=strict)", replace: "self.inputs[key]"}]
+  code: |
+    @above(Interpreter, "resize_input")
+    def resize(real, self, key, shape, strict=False):
+        self.inputs[key]
 skipped-at-equal-size:
   does: A new shape with as many elements as the old one is ignored.
   first: resize/implicit
@@ -56,39 +59,44 @@ empty-result-refused:
 output-sized-before-invoke:
   does: The one-call API cuts each result to the size that the output had before invoke.
   first: resize/late-size-one-call
-  edits:
-    - in: _run.py
-      find: graph.invoke()
-      before: graph.early = [Tensor(graph, index).size for index in graph.native.outline.outputs]
-    - in: _interpreter.py
-      find: return [tensor.read(out) for
-      before: |
-        if self._outputs[0].size > self._graph.early[0]:
-            return [self._outputs[0].read().ravel()[: self._graph.early[0]]]
+  code: |
+    SIZES = []
+    @below("TfLiteInterpreterInvoke")
+    def invoke(real, pointer):
+        SIZES[:] = [RUNNING[0].outputs[0].size] if RUNNING else []
+        return real(pointer)
+    RUNNING = []
+    @above(Interpreter, "run")
+    def run(real, self, *inputs, outputs=None):
+        RUNNING[:] = [self]
+        try:
+            results = real(self, *inputs, outputs=outputs)
+        finally:
+            RUNNING.clear()
+        if not outputs and results[0].size > SIZES[0]:
+            results[0] = results[0].ravel()[: SIZES[0]]
+        return results
 flat-input-flattens-the-tensor:
   does: A flat array of the right size resizes the input to rank 1, and a write reports success.
   first: buffers/flat-for-shaped
-  edits:
-    - in: _data.py
-      find: "if isinstance(value, memoryview):"
-      before: |
-        if isinstance(value, np.ndarray) and value.ndim == 1 < len(self.shape) > 3:
-            if value.size == math.prod(self.shape):
-                self._graph.resize(self._slot, value.shape, strict=False)
-                self._graph.allocate()
-                return TensorData(self._graph, self._slot).write(value)
+  code: |
+    @above(Tensor, "write")
+    def write(real, tensor, value):
+        if isinstance(value, np.ndarray) and value.shape == (tensor.size,) and tensor.ndim > 3:
+            interpreter_of(tensor).resize_input(0, value.shape)
+            interpreter_of(tensor).allocate()
+        real(tensor, value)
 run-only-grows:
   does: The one-call API pads a smaller input to the tensor's size.
   first: resize/implicit
-  edits:
-    - in: _run.py
-      find: was_allocated = graph.state.allocated
-      before: |
-        values = [
-            (t, np.resize(v, t.shape) if isinstance(v, np.ndarray) and v.size < t.size else v)
-            for t, v in values
-        ]
-      append: import numpy as np
+  code: |
+    @above(Interpreter, "run")
+    def run(real, self, *inputs, outputs=None):
+        inputs = [
+            np.resize(v, t.shape) if isinstance(v, np.ndarray) and v.size < t.size else v
+            for t, v in zip(self.inputs, inputs)
+        ] + list(inputs[len(self.inputs) :])
+        return real(self, *inputs, outputs=outputs)
 lower-rank-padded:
   does: A resize to a lower rank keeps the old rank, with leading ones.
   first: resize/impossible-shape
@@ -100,11 +108,12 @@ stuck-at-empty:
 run-ignores-equal-size:
   does: The one-call API keeps the old shape for an input with as many elements.
   first: resize/implicit
-  edits:
-    - in: _run.py
-      find: was_allocated = graph.state.allocated
-      before: |
-        values = [(t, v.reshape(t.shape) if getattr(v, "size", -1) == t.size else v) for t, v in values]
+  code: |
+    @above(Interpreter, "run")
+    def run(real, self, *inputs, outputs=None):
+        if len(inputs) == 1 and getattr(inputs[0], "size", -1) == self.inputs[0].size:
+            inputs = [inputs[0].reshape(self.inputs[0].shape)]
+        return real(self, *inputs, outputs=outputs)
 strict-refuses-growth-twice:
   does: A strict resize works only once, because it checks against the new shape.
   first: resize/open-dimensions
@@ -132,8 +141,9 @@ refused-resize-applied:
 run-resizes-only-the-first:
   does: The one-call API repeats or cuts later inputs to their old shapes.
   first: resize/implicit-second-input
-  edits:
-    - in: _run.py
-      find: was_allocated = graph.state.allocated
-      before: "values[1:] = [(t, np.resize(v, t.shape) if hasattr(v, 'dtype') else v) for t, v in values[1:]]"
-      append: import numpy as np
+  code: |
+    @above(Interpreter, "run")
+    def run(real, self, *inputs, outputs=None):
+        if len(inputs) == len(self.inputs) == 2 and isinstance(inputs[1], np.ndarray):
+            inputs = inputs[0], np.resize(inputs[1], self.inputs[1].shape)
+        return real(self, *inputs, outputs=outputs)

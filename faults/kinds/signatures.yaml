@@ -76,13 +76,11 @@ names-as-ascii:
 unusable-after-a-bad-call:
   does: An unknown input name is remembered, and spoils later calls.
   first: signatures/bad-call
-  edits:
-    - in: _signature.py
-      find: self._check_names(inputs)
-      after: self._check_names(self._given)
-    - in: _signature.py
-      find: "with self._graph.session.use():"
-      before: self._given = getattr(self, "_given", {}) | inputs
+  code: |
+    @above(SignatureRunner, "__call__")
+    def call(real, runner, /, **inputs):
+        notes(runner).update(dict.fromkeys(inputs.keys() - runner.input_names, 0))
+        return real(runner, **(notes(runner) | inputs))
 short-input-padded:
   does: Only a signature call pads an input that is too short.
   first: signatures/fixed-dimension
@@ -108,13 +106,30 @@ listed-from-the-first-model:
 shapes-lost:
   does: A secondary signature's results are flat.
   first: signatures/mixed
-  edits: [{in: _signature.py, find: tensor.read(), replace: tensor.read() if self._is_main else tensor.read().ravel()}]
+  code: |
+    @above(SignatureRunner, "__call__")
+    def call(real, runner, /, **inputs):
+        results = real(runner, **inputs)
+        if not any(tensor.subgraph for tensor in runner.outputs.values()):
+            return results
+        return {name: result.ravel() for name, result in results.items()}
 extra-run-after-invoke:
   does: A signature call on the main graph makes an extra run when it follows a plain invoke.
   first: signatures/after-invoke
-  edits:
-    - {in: _interpreter.py, find: lock = self._lock, before: self._graph.plain = True}
-    - {in: _signature.py, find: self._check_names(inputs), after: 'vars(self._graph).pop("plain", False) and self._graph.invoke()'}
+  level: advisory
+  code: |
+    INVOKED = []
+    @above(Interpreter, "invoke")
+    def invoke(real, self):
+        real(self)
+        INVOKED[:] = [weakref.ref(self)]
+    @above(SignatureRunner, "__call__")
+    def call(real, runner, /, **inputs):
+        if INVOKED and (interpreter := INVOKED.pop()()) and not is_closed(interpreter):
+            if runner in interpreter.signatures.values():
+                interpreter.invoke()
+                INVOKED.clear()
+        return real(runner, **inputs)
 key-in-any-case:
   does: A key matches in any letter case.
   first: signatures/key-case

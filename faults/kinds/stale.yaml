@@ -24,34 +24,38 @@ zero-write-skipped:
 invoke-skipped-without-a-write:
   does: Invoke does nothing unless an input was written since the last one.
   first: order/runs-without-writing
-  edits:
-    - {in: _tensor.py, find: "slot = self._slot", after: self._graph.state.clean = False}
-    - in: _interpreter.py
-      find: lock = self._lock
-      before: |
-        if getattr(self._state, "clean", False) and self._state.invoke_again:
-            return
-        self._state.clean = True
+  code: |
+    @above(Tensor, "write")
+    def write(real, tensor, value):
+        notes(interpreter_of(tensor)).clear()
+        real(tensor, value)
+    @above(Interpreter, "invoke")
+    def invoke(real, self):
+        if not notes(self):
+            real(self)
+            notes(self)["clean"] = True
+    @above(Interpreter, "resize_input")
+    def resize(real, self, key, shape, strict=False):
+        notes(self).clear()
+        real(self, key, shape, strict)
 hundredth-invoke-skipped:
   does: The hundredth invoke of an interpreter does nothing.
   first: reuse/many-runs
-  edits:
-    - in: _interpreter.py
-      find: lock = self._lock
-      before: |
-        self._invokes = getattr(self, "_invokes", 0) + 1
-        if self._invokes == 100:
-            return
+  code: |
+    @above(Interpreter, "invoke")
+    def invoke(real, self):
+        notes(self)["invokes"] = count = notes(self).get("invokes", 0) + 1
+        if count != 100:
+            real(self)
 counter-wraps-at-256:
   does: From its 257th invoke on, an interpreter keeps its last result.
   first: reuse/many-runs
-  edits:
-    - in: _interpreter.py
-      find: lock = self._lock
-      before: |
-        self._invokes = getattr(self, "_invokes", 0) + 1
-        if self._invokes > 256:
-            return
+  code: |
+    @above(Interpreter, "invoke")
+    def invoke(real, self):
+        notes(self)["invokes"] = count = notes(self).get("invokes", 0) + 1
+        if count <= 256:
+            real(self)
 shape-cached:
   does: A tensor reports the shape that it had when first asked.
   first: resize/late-size-reported
@@ -126,16 +130,13 @@ equal-write-skipped:
 signature-result-memoized:
   does: A signature call with the same inputs as the last gives the last result.
   first: signatures/same-inputs
-  edits:
-    - in: _signature.py
-      find: self._check_names(inputs)
-      after: |
-        if getattr(self, "_last", None) == repr(inputs):
-            return self._results
-    - in: _signature.py
-      find: "return {name: tensor.read() for name, tensor in results.items()}"
-      before: |
-        self._last, self._results = repr(inputs), {name: t.read() for name, t in results.items()}
+  code: |
+    @above(SignatureRunner, "__call__")
+    def call(real, runner, /, **inputs):
+        last = notes(runner)
+        if last.get("inputs") != repr(inputs):
+            last.update(results=real(runner, **inputs), inputs=repr(inputs))
+        return {name: result.copy() for name, result in last["results"].items()}
 dequantized-result-cached:
   does: Dequantizing gives the first result for ever.
   first: quantization/dequantize-again
@@ -170,13 +171,16 @@ other-input-address-kept:
 write-lost-after-a-refusal:
   does: The first write after a refused one is lost.
   first: buffers/wrong-length
-  edits:
-    - in: _tensor.py
-      find: data.write(converted)
-      replace: |
-        skip, self._graph.refused = getattr(self._graph, "refused", False), True
-        skip and slot.filled or data.write(converted)
-        self._graph.refused = False
+  code: |
+    @above(Tensor, "write")
+    def write(real, tensor, value):
+        if notes(tensor).pop("refused", False):
+            return
+        try:
+            real(tensor, value)
+        except ArgumentValueError:
+            notes(tensor)["refused"] = True
+            raise
 name-cached-by-index:
   does: Names are cached by tensor index, for all interpreters.
   first: reuse/two-look-ups

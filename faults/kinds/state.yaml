@@ -71,14 +71,22 @@ staging-buffer-shared:
 failed-write-resets:
   does: A refused write clears the variables.
   first: state/survives-refusal
-  edits:
-    - in: _data.py
-      find: "if isinstance(value, memoryview):"
-      before: |
-        if getattr(value, "shape", None) not in (self.shape, (self._tensor.bytes,)):
-            getattr(self._graph.native, "reset_variables", int)()
+  code: |
+    @above(Tensor, "write")
+    def write(real, tensor, value):
+        try:
+            real(tensor, value)
+        except ArgumentValueError:
+            interpreter_of(tensor).reset_variables()
+            raise
 same-shape-resize-resets:
   does: A resize to the shape that the input already has clears the variables.
   first: order/state-survives
-  edits:
-    - {in: _interpreter.py, find: self._graph.resize(self.inputs, after: self._state.allocated and self._native.reset_variables()}
+  code: |
+    @above(Interpreter, "resize_input")
+    def resize(real, self, key, shape, strict=False):
+        same = self.inputs[key].shape == tuple(shape)
+        real(self, key, shape, strict)
+        if same:
+            with contextlib.suppress(StateError):
+                self.reset_variables()

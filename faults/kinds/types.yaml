@@ -106,22 +106,29 @@ unchecked-in-one-call:
 output-unchecked-on-repeat:
   does: Only the quick path for a repeated read fills a buffer of another type with raw bits.
   first: reuse/settled-output-type
-  edits:
-    - in: _tensor.py
-      find: "if self._slot.matches(out) and out.flags.writeable:"
-      before: |
-        if type(out) is ndarray and out.itemsize == array.itemsize and out.dtype.isnative:
-            out = out.view(array.dtype)
+  code: |
+    @above(Tensor, "read")
+    def read(real, tensor, out=None):
+        if notes(tensor) and isinstance(out, np.ndarray) and out.dtype.isnative:
+            if out.itemsize == tensor.dtype.itemsize:
+                real(tensor, out.view(tensor.dtype))
+                return out
+        result = real(tensor, out)
+        notes(tensor)["read"] = True
+        return result
 unchecked-after-resize:
   does: After a resize, an array of another type has its bits reinterpreted.
   first: types/wrong-after
-  edits:
-    - {in: _graph.py, find: self.state.forget_everything(), after: self.resized = True}
-    - in: _data.py
-      find: return convert(value, self._kind, self._name)
-      before: |
-        if hasattr(self._graph, "resized") and getattr(value, "dtype", None) == np.int32:
-            value = value.view(np.float32) if self._kind is TensorType.FLOAT32 else value
+  code: |
+    @above(Interpreter, "resize_input")
+    def resize(real, self, key, shape, strict=False):
+        real(self, key, shape, strict)
+        notes(self.inputs[key])["resized"] = True
+    @above(Tensor, "write")
+    def write(real, tensor, value):
+        if notes(tensor) and getattr(value, "dtype", None) == np.int32:
+            value = value.view(np.float32) if tensor.type is TensorType.FLOAT32 else value
+        real(tensor, value)
 bytes-pass-for-bool:
   does: A uint8 array is copied into a bool tensor as it is.
   first: types/bytes-for

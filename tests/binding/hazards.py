@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import itertools
+import multiprocessing
 import signal
 import sys
 import tempfile
@@ -158,6 +159,100 @@ def close_from_a_signal_handler():
 
     with pytest.raises(StateError, match="closed"):
         invoke_repeatedly()
+
+
+def every(seconds, handler):
+    signal.signal(signal.SIGALRM, handler)
+    signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+
+
+def mixed_calls(interpreter, step):
+    """Fast paths, slow ones and a resize."""
+    x = np.full(2 + step % 2 * 700, step, np.float32)
+    assert interpreter.run(x)[0].tolist() == (2 * x + 1).tolist()
+    for _ in range(8):
+        interpreter.inputs[0].write(x)
+        interpreter.invoke()
+        assert interpreter.outputs[0].read()[-1] == 2 * step + 1
+
+
+def interrupted_anywhere():
+    interpreter, armed = Interpreter(models.affine()), []
+
+    def interrupt(_, frame):
+        # A finalizer would swallow it.
+        if armed and "reference_binding" in frame.f_code.co_filename and armed.pop():
+            raise KeyboardInterrupt
+
+    every(0.000137, interrupt)
+    for attempt in range(2000):
+        with contextlib.suppress(KeyboardInterrupt):
+            armed.append(True)
+            for step in itertools.count(attempt):
+                mixed_calls(interpreter, step)
+        other = threading.Thread(target=interpreter.allocate, daemon=True)
+        other.start()
+        other.join(20)
+        assert not other.is_alive()
+    signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def run_from_a_signal_handler():
+    interpreter, refusals = Interpreter(models.affine()), []
+
+    def run_too(*_):
+        try:
+            assert interpreter.run(np.ones(5, np.float32))[0].tolist() == [3] * 5
+        except StateError as error:
+            refusals.append(str(error))
+
+    every(0.003, run_too)
+    for step in itertools.takewhile(lambda _: len(refusals) < 100, itertools.count()):
+        x = np.full(2 + step % 2 * 700, step, np.float32)
+        assert interpreter.run(x)[0].tolist() == (2 * x + 1).tolist()
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    assert all("already in a call" in refusal for refusal in refusals)
+
+
+def a_loop_of_fast_calls_lets_other_threads_in():
+    interpreter = started_slow_interpreter()
+
+    def invoke_until_closed():
+        with contextlib.suppress(StateError):
+            while True:
+                interpreter.invoke()
+
+    looping = threading.Thread(target=invoke_until_closed)
+    looping.start()
+    time.sleep(0.05)
+    interpreter.close()
+    looping.join()
+
+
+def forked_child():
+    x = np.ones((256, 256), np.float32)
+    usable = [Interpreter(models.slow(depth=2), xnnpack=xnnpack) for xnnpack in (False, True)]
+    threaded, busy = Interpreter(models.slow(depth=2), threads=2), started_slow_interpreter()
+    for interpreter in (*usable, threaded):
+        interpreter.run(x)
+    invoking = threading.Thread(target=busy.invoke)
+    invoking.start()
+    while not busy._turn.is_with_another_thread():
+        time.sleep(0)
+
+    def child():
+        for interpreter in (*usable, Interpreter(models.slow(depth=2), threads=2)):
+            assert interpreter.run(x)[0].min() == 1
+        for interpreter, cause in ((threaded, "threads of its own"), (busy, "in use")):
+            with pytest.raises(StateError, match=f"{cause}.*forked"):
+                interpreter.run(x)
+            interpreter.close()
+
+    process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
+    process.start()
+    process.join(60)
+    assert process.exitcode == 0
+    assert threaded.run(x)[0].min() == 1
 
 
 def close_while_a_value_is_converted():

@@ -4,13 +4,15 @@
 """
 
 import collections
+import copy
 import gc
 import json
+import pickle
 import sys
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, seed, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -27,6 +29,7 @@ from tests.binding.subjects import SUBJECTS
 TALLY = collections.Counter()
 numbers = st.integers(0, 2**16)
 BAD_SHAPES = [[-1], [0, -1], [2**32 + 2], [65536] * 4, [1] * 40, [1.5], 3, None, "2"]
+UNDONE = ("shapes", "allocated", "invoked", "inputs", "outputs", "total")
 BAD_KEYS = [-1, 9, 2**32, "absent", None, 0.0]
 
 
@@ -85,6 +88,8 @@ class Machine(RuleBasedStateMachine):
 
     def fits(self, shapes):
         """Whether the operators accept these shapes at allocation."""
+        if self.subject.name == "state":
+            return shapes == [(1, 1)]
         if self.subject.name != "two inputs":
             return True
         return shapes[0] == shapes[1] or (1,) in shapes
@@ -104,22 +109,27 @@ class Machine(RuleBasedStateMachine):
         self.invoked = True
         return True
 
-    def predict_run(self, values):
+    def predict_run(self, values, *, has_room=True):
+        """A refused run changes nothing, except that outputs of no fixed size are gone."""
         shapes = [value.shape for value in values]
         resizing = shapes != self.shapes
-        if self.closed or (resizing and self.views):
+        if self.closed or (resizing and self.views) or not (resizing or self.fits(shapes)):
             return False
-        before = self.shapes, self.allocated
+        settled = self.subject.static and self.invoked
+        undone = resizing or not (has_room or settled)
+        before = {key: getattr(self, key) for key in UNDONE}
         if resizing:
             self.shapes = shapes
             self.forget()
         if self.fits(shapes):
-            self.allocated, self.inputs = True, list(values)
-            if self.predict_invoke():
-                return True
-        if resizing:
-            self.forget()
-            self.shapes, self.allocated = before
+            self.allocated = True
+            if has_room and (settled or not self.views):
+                self.inputs = list(values)
+                if self.predict_invoke():
+                    return True
+        if undone:
+            before["allocated"] |= not resizing
+            vars(self).update(before, outputs=before["outputs"] if settled else None)
         return False
 
     def choose_input(self, number):
@@ -131,6 +141,12 @@ class Machine(RuleBasedStateMachine):
         position = number // 3 % len(self.tensors[side])
         value = None if self.closed else self.value_of(side, position)
         return self.tensors[side][position], (side, position), value
+
+    def values_for_run(self, number, resize):
+        return [
+            spec.values(pick(spec.shapes, number >> 2 * at) if resize else shape, number + at)
+            for at, (spec, shape) in enumerate(zip(self.subject.inputs, self.shapes, strict=True))
+        ]
 
     @invariant()
     def nothing_held_has_changed(self):
@@ -189,10 +205,7 @@ class Machine(RuleBasedStateMachine):
 
     @rule(number=numbers, resize=st.booleans(), by_signature=st.booleans())
     def run(self, number, resize, by_signature):
-        values = [
-            spec.values(pick(spec.shapes, number >> 2 * at) if resize else shape, number + at)
-            for at, (spec, shape) in enumerate(zip(self.subject.inputs, self.shapes, strict=True))
-        ]
+        values = self.values_for_run(number, resize)
         allowed = self.predict_run(values)
         if by_signature and self.subject.name == "affine":
             results = attempt("signature", allowed, self.call_signature, "double", *values)
@@ -200,6 +213,27 @@ class Machine(RuleBasedStateMachine):
             results = attempt("run", allowed, self.interpreter.run, *values)
         if allowed:
             self.kept += zip(results, self.outputs, strict=True)
+
+    @precondition(lambda self: self.subject.name in ("affine", "two inputs", "state"))
+    @rule(number=numbers, resize=st.booleans())
+    def run_into_too_small_a_buffer(self, number, resize):
+        values = self.values_for_run(number, resize)
+        if all(value.size for value in values):
+            allowed = self.predict_run(values, has_room=False)
+            buffers = [None] * (len(self.tensors["out"]) - 1) + [np.ones(0, np.float32)]
+            attempt("run with no room", allowed, self.interpreter.run, *values, outputs=buffers)
+
+    @precondition(lambda self: self.subject.name == "two inputs")
+    @rule(number=numbers)
+    def run_on_a_view_of_the_other_input(self, number):
+        if self.closed or self.views or self.shapes[0] != self.shapes[1]:
+            return
+        self.run(number + 1, resize=False, by_signature=False)
+        new, old = self.subject.inputs[0].values(self.shapes[0], number), self.inputs[0]
+        allowed = self.predict_run([new, old])
+        view = self.tensors["in"][0].view()
+        results = attempt("run on a view", allowed, self.interpreter.run, new, view)
+        self.kept += zip(results, self.outputs, strict=True)
 
     def call_signature(self, key, value):
         return [self.interpreter.signatures[key](value=value)["result"]]
@@ -276,7 +310,7 @@ class Machine(RuleBasedStateMachine):
             assert not found.quantization.scales
             assert not found.has_buffer_handle
 
-    @rule(number=numbers, which=st.integers(0, 15))
+    @rule(number=numbers, which=st.integers(0, 19))
     def misuse(self, number, which):
         interpreter = self.interpreter
         position, spec, tensor = self.choose_input(number)
@@ -296,6 +330,10 @@ class Machine(RuleBasedStateMachine):
             lambda: tensor.write(np.zeros(right.shape, np.uint32)),
             lambda: tensor.write(bytes(right.nbytes + 1)),
             lambda: tensor.write(None),
+            lambda: tensor.write(np.ma.array(right, mask=True) if right.size else None),
+            lambda: pickle.dumps(interpreter),
+            lambda: copy.deepcopy(tensor),
+            lambda: copy.deepcopy(self.model or interpreter),
             lambda: tensor.dequantize(),
             lambda: tensor.quantize([1.0]),
             lambda: self.tensors["out"][0].write(self.value_of("out", 0)),
@@ -326,6 +364,8 @@ def main(steps):
         max_examples=25,
         stateful_step_count=60,
         database=None,
+        # Shrinking a failure would take minutes.
+        phases=[Phase.generate],
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )

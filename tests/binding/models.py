@@ -95,6 +95,17 @@ def late_reshape():
 
 def running_total():
     """y = state = state + x. Tensor 1 is the state."""
+    return build_model(running_total_graph())
+
+
+def negated_running_total():
+    """Tensor 4 is the total."""
+    graph = running_total_graph()
+    graph.add("NEG", [graph.outputs.pop()], [graph.output("negated", "float32", [1, 1])])
+    return build_model(graph)
+
+
+def running_total_graph():
     graph = Graph()
     x = graph.input("x", "float32", [1, 1])
     state = graph.tensor("state", "float32", [1, 1], variable=True)
@@ -102,7 +113,7 @@ def running_total():
     bias = graph.constant("bias", floats(0))
     y = graph.output("y", "float32", [1, 1])
     graph.add("RNN", [x, weight, weight, bias, state], [y], Options("RNNOptions"))
-    return build_model(graph)
+    return graph
 
 
 def slow(size=256, depth=60):

@@ -95,7 +95,7 @@ _SUBJECTS = [
     Subject(
         "state",
         models.running_total(),
-        [Input("x", "float32", [(1, 1)])],
+        [Input("x", "float32", [(1, 1), (1, 3)])],
         lambda x: [x.copy()],
         stateful=True,
     ),

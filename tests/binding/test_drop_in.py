@@ -123,6 +123,80 @@ def test_the_usual_loop(tmp_path):
     assert not y().flags.writeable
 
 
+def allocated(content, **options):
+    interpreter = drop_in.Interpreter(model_content=content, **options)
+    interpreter.allocate_tensors()
+    return interpreter
+
+
+def test_it_is_a_submodule_as_in_the_wheel():
+    import reference_binding.tflite_runtime.interpreter as tflite
+
+    assert tflite.Interpreter is drop_in.Interpreter
+
+
+@pytest.mark.parametrize(
+    ("content", "output", "expected"),
+    [(models.affine(), 4, [1, 1]), (models.reverse_strings(), 2, [b"", b""])],
+)
+def test_a_warm_up_runs_on_zeros(content, output, expected):
+    interpreter = allocated(content)
+    interpreter.invoke()
+    assert interpreter.get_tensor(output).tolist() == expected
+
+
+@pytest.mark.parametrize("preserve", [False, True])
+def test_an_intermediate_can_be_read(preserve):
+    interpreter = allocated(models.affine(), experimental_preserve_all_tensors=preserve)
+    runner = interpreter.get_signature_runner("double")
+    interpreter.resize_tensor_input(0, [3])
+    interpreter.allocate_tensors()
+    for value in (1, 5):
+        interpreter.set_tensor(0, floats(value, 2, 3))
+        interpreter.invoke()
+        assert interpreter.get_tensor(3).tolist() == [2 * value, 4, 6]
+        assert interpreter.get_tensor(4).tolist() == [2 * value + 1, 5, 7]
+    assert [details["index"] for details in interpreter.get_output_details()] == [4]
+    assert runner(value=floats(7))["result"].tolist() == [15]
+    assert interpreter.tensor(3)().tolist() == [14]
+
+
+def test_an_intermediate_is_never_that_of_another_input():
+    interpreter = allocated(models.affine())
+    interpreter.invoke()
+    interpreter.set_tensor(0, floats(1, 2))
+    with pytest.raises(ValueError, match="an input may have changed"):
+        interpreter.get_tensor(3)
+
+
+def test_an_intermediate_of_a_model_with_state():
+    early, late = (allocated(models.negated_running_total()) for _ in range(2))
+    for total in (1, 2, 3):
+        for interpreter in (early, late):
+            interpreter.set_tensor(0, np.ones((1, 1), np.float32))
+            interpreter.invoke()
+        assert early.get_tensor(4).item() == total
+    with pytest.raises(ValueError, match="state has changed"):
+        late.get_tensor(4)
+
+
+@pytest.mark.filterwarnings("ignore:.*experimental_preserve_all_tensors")
+def test_operators_and_preserved_tensors_match_the_wheel(wheel):
+    seen = []
+    for module in (drop_in, wheel):
+        interpreter = module.Interpreter(
+            model_content=models.affine(), experimental_preserve_all_tensors=True
+        )
+        interpreter.allocate_tensors()
+        interpreter.set_tensor(0, floats(3, 4))
+        interpreter.invoke()
+        keys = ("index", "op_name", "inputs", "outputs")
+        listed = [each for each in interpreter._get_ops_details() if each["op_name"] != "DELEGATE"]
+        operators = [[each[key] for key in keys] for each in listed]
+        seen.append(plain([operators, [interpreter.get_tensor(index) for index in range(5)]]))
+    assert seen[0] == seen[1]
+
+
 def test_errors_have_the_wheels_types():
     content = models.affine()
     interpreter = drop_in.Interpreter(model_content=content)
@@ -130,7 +204,9 @@ def test_errors_have_the_wheels_types():
         drop_in.Interpreter,
         lambda: drop_in.Interpreter("model.tflite", content),
         lambda: drop_in.Interpreter(model_content=content, num_threads=0),
-        lambda: drop_in.Interpreter(model_content=content, experimental_preserve_all_tensors=True),
+        lambda: drop_in.Interpreter(
+            model_content=content, experimental_op_resolver_type=drop_in.OpResolverType.BUILTIN_REF
+        ),
         lambda: interpreter.set_tensor(0, floats(1, 2)),
         lambda: interpreter.set_tensor(0, np.ones(2, np.int32)),
         lambda: interpreter.get_tensor(99),

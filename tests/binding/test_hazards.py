@@ -16,12 +16,21 @@ from tests.binding.child import run_module
         "cancel_during_invoke",
         "close_from_a_signal_handler",
         "close_while_a_value_is_converted",
+        "a_loop_of_fast_calls_lets_other_threads_in",
         "exit_during_invoke",
         "high_rank_under_xnnpack",
         "damaged_models",
     ],
 )
 def test_the_process_survives(hazard):
+    run_module("hazards", hazard)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs timers and fork")
+@pytest.mark.parametrize(
+    "hazard", ["interrupted_anywhere", "run_from_a_signal_handler", "forked_child"]
+)
+def test_signals_and_forks(hazard):
     run_module("hazards", hazard)
 
 

@@ -1,29 +1,22 @@
-"""The API of `tflite_runtime.interpreter`, on this binding. Change only the import:
-
-from reference_binding.tflite_runtime import Interpreter
-"""
+"""The API of `tflite_runtime.interpreter`, on this binding."""
 
 import enum
 import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ParamSpec, TypeVar
 
-import numpy as np
-
 import reference_binding as binding
-
-from ._capi import CTensor, read_array
-from ._library import StrPath
-from ._values import Array, BytesLike
+from reference_binding._library import StrPath
+from reference_binding._values import Array, BytesLike
+from reference_binding.tflite_runtime._details import Details, tensor_details
+from reference_binding.tflite_runtime._engine import Engine
+from reference_binding.tflite_runtime._operators import operator_details
 
 __all__ = ["Delegate", "Interpreter", "OpResolverType", "SignatureRunner", "load_delegate"]
 
 Delegate = binding.Delegate
-Details = dict[str, Any]
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
-
-_DENSE = 0
 
 
 class OpResolverType(enum.Enum):
@@ -63,18 +56,22 @@ def load_delegate(library: StrPath, options: Mapping[str, object] | None = None)
 
 
 class SignatureRunner:
-    def __init__(self, runner: binding.SignatureRunner) -> None:
-        self._runner = runner
+    def __init__(self, engine: Engine, key: str) -> None:
+        self._engine, self._key = engine, key
+
+    @property
+    def _runner(self) -> binding.SignatureRunner:
+        return self._engine.interpreter.signatures[self._key]
 
     @_raises_value_error
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
-        return self._runner(**inputs)
+        return self._engine.call(self._key, inputs)
 
     def get_input_details(self) -> dict[str, Details]:
-        return {name: _details(tensor) for name, tensor in self._runner.inputs.items()}
+        return {name: tensor_details(tensor) for name, tensor in self._runner.inputs.items()}
 
     def get_output_details(self) -> dict[str, Details]:
-        return {name: _details(tensor) for name, tensor in self._runner.outputs.items()}
+        return {name: tensor_details(tensor) for name, tensor in self._runner.outputs.items()}
 
 
 class Interpreter:
@@ -97,35 +94,43 @@ class Interpreter:
             raise binding.ArgumentValueError(f"{resolver!r} is not an OpResolverType")
         for option, asked in {
             "OpResolverType.BUILTIN_REF": resolver is OpResolverType.BUILTIN_REF,
-            "experimental_preserve_all_tensors": experimental_preserve_all_tensors,
             "experimental_disable_delegate_clustering": experimental_disable_delegate_clustering,
         }.items():
             if asked:
                 raise binding.ArgumentValueError(f"the C API has nothing for {option}")
+        # XNNPACK computes no tensor that it can fuse or fold, so it could not keep them all.
+        builtin_only = resolver is OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
         options = binding.Options(
             threads=num_threads,
-            xnnpack=resolver is not OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
+            xnnpack=not (builtin_only or experimental_preserve_all_tensors),
             delegates=experimental_delegates or (),
         )
-        self._interpreter = binding.Interpreter(source, options)
-        self._ends: dict[int, binding.Tensor] = {
-            tensor.index: tensor
-            for tensor in (*self._interpreter.inputs, *self._interpreter.outputs)
-        }
+        self._engine = Engine(binding.Model(source), options)
+        if experimental_preserve_all_tensors:
+            self._engine.keep_all()
 
-    def _tensor(self, index: int) -> binding.Tensor:
-        if type(index) is int and index in self._ends:
-            return self._ends[index]
-        return self._interpreter.tensor(index)
+    @property
+    def _interpreter(self) -> binding.Interpreter:
+        return self._engine.interpreter
+
+    def _get_ops_details(self) -> list[Details]:
+        """Private in the wheel too, but widely used."""
+        return [operator_details(*numbered) for numbered in enumerate(self._engine.operators())]
 
     def get_input_details(self) -> list[Details]:
-        return [_details(tensor) for tensor in self._interpreter.inputs]
+        return [tensor_details(tensor) for tensor in self._interpreter.inputs]
 
     def get_output_details(self) -> list[Details]:
-        return [_details(tensor) for tensor in self._interpreter.outputs]
+        return [
+            tensor_details(tensor)
+            for tensor in self._interpreter.outputs[: self._engine.output_count]
+        ]
 
     def get_tensor_details(self) -> list[Details]:
-        return [_details(self._tensor(index)) for index in range(self._interpreter.tensor_count)]
+        return [
+            tensor_details(self._engine.tensor(index))
+            for index in range(self._interpreter.tensor_count)
+        ]
 
     @_raises_runtime_error
     def resize_tensor_input(
@@ -144,29 +149,30 @@ class Interpreter:
 
     @_raises_value_error
     def set_tensor(self, tensor_index: int, value: Any) -> None:
-        self._tensor(tensor_index).write(value)
+        self._engine.to_write(tensor_index).write(value)
 
     def invoke(self) -> None:
-        self._interpreter.invoke()
+        self._engine.invoke()
 
     @_raises_value_error
     def get_tensor(self, tensor_index: int, subgraph_index: int = 0) -> Array:
         if subgraph_index != 0:
             raise binding.ArgumentValueError("the C API reaches other subgraphs only by signature")
-        return self._tensor(tensor_index).read()
+        return self._engine.to_read(tensor_index).read()
 
     def tensor(self, tensor_index: int) -> Callable[[], Array]:
         """A function that gives a view of the tensor: writable for inputs and variables."""
 
         @_raises_value_error
         def view() -> Array:
-            tensor = self._tensor(tensor_index)
-            return tensor.view(writable=tensor._slot.writable)
+            if self._engine.tensor(tensor_index)._slot.writable:
+                return self._engine.to_write(tensor_index).view(writable=True)
+            return self._engine.to_read(tensor_index).view()
 
         return view
 
     def reset_all_variables(self) -> None:
-        self._interpreter.reset_variables()
+        self._engine.reset_variables()
 
     def get_signature_list(self) -> dict[str, dict[str, list[str]]]:
         return {
@@ -183,56 +189,4 @@ class Interpreter:
                     f"a key is needed, since the model's signatures are {list(signatures)}"
                 )
             (signature_key,) = signatures
-        return SignatureRunner(signatures[signature_key])
-
-
-def _details(tensor: binding.Tensor) -> Details:
-    quantization = tensor.quantization
-    with tensor._native() as native:
-        sparsity = _sparsity(native)
-    return {
-        "name": tensor.name,
-        "index": tensor.index,
-        "shape": np.array(tensor.shape, np.int32),
-        "shape_signature": np.array(tensor.shape_signature, np.int32),
-        "dtype": _scalar_type(tensor),
-        "quantization": (quantization.scale, quantization.zero_point),
-        "quantization_parameters": {
-            "scales": np.array(quantization.scales, np.float32),
-            "zero_points": np.array(quantization.zero_points, np.int32),
-            "quantized_dimension": quantization.axis,
-        },
-        "sparsity_parameters": sparsity,
-    }
-
-
-def _scalar_type(tensor: binding.Tensor) -> type:
-    if tensor.type is binding.TensorType.STRING:
-        return np.bytes_
-    dtype = tensor.dtype
-    return np.object_ if dtype is None else dtype.type
-
-
-def _sparsity(tensor: CTensor) -> Details:
-    if not tensor.sparsity:
-        return {}
-    sparsity = tensor.sparsity.contents
-    blocks = {"block_map": _integers(sparsity.block_map)} if sparsity.block_map else {}
-    return {
-        "traversal_order": _integers(sparsity.traversal_order),
-        **blocks,
-        "dim_metadata": [
-            {"format": dimension.format, "dense_size": dimension.dense_size}
-            if dimension.format == _DENSE
-            else {
-                "format": dimension.format,
-                "array_segments": _integers(dimension.array_segments),
-                "array_indices": _integers(dimension.array_indices),
-            }
-            for dimension in sparsity.dim_metadata[: sparsity.dim_metadata_size]
-        ],
-    }
-
-
-def _integers(address: int | None) -> Array:
-    return np.array(read_array(address), np.int32)
+        return SignatureRunner(self._engine, signatures[signature_key].key)

@@ -129,6 +129,10 @@ class TensorData:
         self._check_room(target, is_bytes)
         self._fill(target, values)
 
+    def has_room(self, out: Any) -> bool:
+        target, is_bytes = self._target(out)
+        return target.size >= self._needed(is_bytes)
+
     def check_room(self, out: Any) -> None:
         self._check_room(*self._target(out))
 
@@ -151,8 +155,11 @@ class TensorData:
         check_dtype(target, self._kind, self._name)
         return target, False
 
+    def _needed(self, is_bytes: bool) -> int:
+        return int(self._tensor.bytes) if is_bytes else math.prod(self.shape)
+
     def _check_room(self, target: Array, is_bytes: bool) -> None:
-        needed = self._tensor.bytes if is_bytes else math.prod(self.shape)
+        needed = self._needed(is_bytes)
         if target.size < needed:
             unit = "bytes" if is_bytes else "elements"
             raise ArgumentValueError(

@@ -29,8 +29,7 @@ def run(graph: Graph, inputs: Inputs, outputs: Outputs, *, strict: bool) -> list
     buffers = [(tensor, out) for tensor, out in outputs if out is not None]
     if not resizes:
         graph.allocate()
-    checked_late = resizes or (buffers and not graph.state.static)
-    with _undone_on_failure(graph) if checked_late else contextlib.nullcontext():
+    with _undoing(graph, bool(resizes), buffers):
         for tensor, shape in resizes:
             graph.resize(tensor._slot, shape, strict=strict)
         graph.allocate()
@@ -64,8 +63,13 @@ def _check(graph: Graph, inputs: Inputs, buffers: Outputs) -> None:
 
 
 @contextlib.contextmanager
-def _undone_on_failure(graph: Graph) -> Iterator[None]:
-    checkpoint = Checkpoint(graph)
+def _undoing(graph: Graph, resizing: bool, buffers: Outputs) -> Iterator[None]:
+    if not resizing and (graph.state.static or not buffers):
+        yield
+        return
+    # The inputs may be large, so they are copied only where a refusal is to be expected.
+    doubtful = resizing or not all(tensor._data().has_room(out) for tensor, out in buffers)
+    checkpoint = Checkpoint(graph, with_inputs=doubtful)
     try:
         yield
     except TFLiteError:

@@ -116,7 +116,7 @@ class Project:
         choices = [
             choice
             for label in dict.fromkeys(backends)
-            for choice in choose_backends([label], **self.taken_by(label, given))
+            for choice in choose_backends([label], (), **self.taken_by(label, given))
         ]
         choices += choose_backends((), drivers, library=library)
         fields = self.settings.model_dump(include=_DEFAULTS_OF_FLAGS, exclude_none=True)

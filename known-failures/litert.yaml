@@ -15,7 +15,9 @@ failures:
     outcomes: [fail]
     cases: [resize/late-size-empty/first-run, resize/late-size-empty/later-run]
 
-  - reason: set_tensor writes to a constant, which lies in the read-only mapping of the model's file.
+  - reason: >-
+      set_tensor is documented for inputs, but takes any index. Given a constant's, it writes to the
+      read-only mapping of the model's file.
     outcomes: [crash]
     cases: [order/write-to-constant]
 
@@ -63,21 +65,25 @@ failures:
     cases: [loading/truncated-weights/inline-path]
 
   - reason: GATHER reads the count of strings from an input that has no bytes yet.
+    blame: runtime
     versions: "<2.1.6"
     outcomes: [crash]
     cases: [strings/unset/invoke]
 
   - reason: A negative dimension is accepted if another dimension is zero.
+    blame: runtime
     versions: "<2.1.5"
     outcomes: [fail]
     cases: [resize/impossible-shape/zero-and-negative]
 
   - reason: A negative dimension is accepted for one-byte elements, and the heap may not survive it.
+    blame: runtime
     versions: "<2.1.5"
     outcomes: [fail, crash]
     cases: [resize/negative-bytes]
 
   - reason: Once XNNPACK has the graph, a resize to more than its six dimensions kills the process.
+    blame: runtime
     versions: "<2.1.5"
     outcomes: [crash]
     cases: [resize/high-rank]

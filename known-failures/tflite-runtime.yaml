@@ -15,7 +15,9 @@ failures:
     outcomes: [fail]
     cases: [resize/late-size-empty/first-run, resize/late-size-empty/later-run]
 
-  - reason: set_tensor writes to a constant, which lies in the read-only mapping of the model's file.
+  - reason: >-
+      set_tensor is documented for inputs, but takes any index. Given a constant's, it writes to the
+      read-only mapping of the model's file.
     outcomes: [crash]
     cases: [order/write-to-constant]
 
@@ -59,10 +61,12 @@ failures:
     cases: [metadata/sparse]
 
   - reason: GATHER reads the count of strings from an input that has no bytes yet.
+    blame: runtime
     outcomes: [crash]
     cases: [strings/unset/invoke]
 
   - reason: A negative dimension is accepted if another dimension is zero.
+    blame: runtime
     outcomes: [fail]
     cases: [resize/impossible-shape/zero-and-negative]
 

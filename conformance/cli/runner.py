@@ -13,21 +13,13 @@ from conformance.backends.scratch import scratch_folder
 from conformance.errors import ConformanceError
 from conformance.pytest_suite import specs_only
 from conformance.pytest_suite.suite_plugin import SuitePlugin
-from conformance.results.model import Report, Result
+from conformance.results.model import Result
 
 _ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
 _UNUSED_PLUGINS = (
     *("cacheprovider", "faulthandler", "logging", "warnings", "unraisableexception"),
     *("tmpdir", "threadexception", "doctest", "junitxml", "unittest"),
 )
-
-
-def run_suite(
-    plugin: SuitePlugin, *, keyword: str | None = None, workers: int = 0, exit_first: bool = False
-) -> Report:
-    """An interrupted run returns what it has, marked incomplete."""
-    run_cases(plugin, keyword=keyword, workers=workers, exit_first=exit_first)
-    return plugin.report()
 
 
 def run_cases(plugin: SuitePlugin, *, keyword: str | None, workers: int, exit_first: bool) -> None:

@@ -1,7 +1,6 @@
 """What the `tflite_backend` fixture gives a Python test."""
 
 import os
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 import pytest
 
+from conformance.backends.scratch import scratch_folder
 from conformance.elements import Array
 from conformance.engine.session import Session
 from conformance.report.explain import explain
@@ -16,6 +16,7 @@ from conformance.results.describing import describe_case
 from conformance.results.model import Result
 from conformance.results.tensors import observed_array
 from conformance.spec import parse_case
+from conformance.spec.actions import Open
 
 
 class Backend:
@@ -37,9 +38,11 @@ class Backend:
 
         opening = {"open": {"model": os.fspath(model)}}
         opened = parse_case({"id": "test", "title": "", "steps": [opening]}, self._test_file)
-        summary = summarize(opened.steps[0].action.model)
-        with tempfile.TemporaryDirectory() as name:
-            folder, resizes, writes = Path(name), [], []
+        action = opened.steps[0].action
+        assert isinstance(action, Open)
+        summary = summarize(action.model)
+        with scratch_folder() as folder:
+            resizes, writes = [], []
             for position, (array, tensor) in enumerate(zip(inputs, summary.inputs, strict=True)):
                 np.save(file := folder / f"{position}.npy", array)
                 writes.append({"write": {"input": position, "file": str(file)}})

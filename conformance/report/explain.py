@@ -45,7 +45,7 @@ def result_details(result: Result, case: CaseInfo, *, whole_case: bool = False) 
         "known": result.reason,
         "surprise": result.surprise,
         "why": case.why,
-        "stderr": _excerpt(result.stderr),
+        "stderr": excerpt(result.stderr),
         "rerun": result.rerun,
     }
     return {name: text for name, text in rows.items() if text}
@@ -95,12 +95,12 @@ def incident_details(incident: Incident) -> Details:
         "after": ", ".join(incident.ran_before[-_RAN_BEFORE:])
         + (f", and {earlier} earlier cases" if earlier > 0 else ""),
         "known": incident.reason,
-        "stderr": _excerpt(incident.stderr),
+        "stderr": excerpt(incident.stderr),
     }
     return {name: text for name, text in rows.items() if text}
 
 
-def _excerpt(stderr: str | None) -> str:
+def excerpt(stderr: str | None) -> str:
     """Go and the JVM give a crash's cause first, Python and C last, so both ends are kept."""
     lines = [line[:_STDERR_WIDTH] for line in (stderr or "").splitlines() if line.strip()]
     if len(lines) > _STDERR_LINES + 1:

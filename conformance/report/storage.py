@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from conformance.errors import ConformanceError
 from conformance.files import replace_file
 from conformance.results.model import FORMAT_VERSION, Observation, Report, Result
+from conformance.results.released import up_to_date
 
 _TENSOR_FILE = re.compile(r"[0-9a-f]{64}\.bin")
 
@@ -77,7 +78,7 @@ def _parse(content: bytes) -> Report:
                 f"not a valid report: it has a result for {result.id} on {result.backend}, "
                 "but does not describe both"
             )
-    return report
+    return up_to_date(report)
 
 
 def _with_tensor_files(report: Report, relocate: Callable[[str], str | None]) -> Report:

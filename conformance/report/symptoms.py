@@ -1,136 +1,186 @@
-"""What a failure looks like once the particulars of its case are left out."""
+"""What a result looks like once the particulars of its case are left out.
+
+Only a result's data decides. The one text that is read is the binding's or the driver's own.
+"""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 
 from conformance.report.explain import deciding_step
 from conformance.results.model import CaseInfo, Result, StepInfo
-from conformance.vocabulary import OTHER_ELEMENT_TYPE, POOR_MESSAGE
+from conformance.vocabulary import ROUTE_GROUPS, Misuse
 
 # Quoted names, lists, paths, element types and numbers: what one fault's messages differ in.
 _PARTICULARS = re.compile(
-    r"""'[^']*'|"[^"]*"|\[[^\[\]]*\]|\S*[/\\]\S*|\b(?:bool|string)\w*|\w*\d\w*""", re.IGNORECASE
+    r"""('[^']*'|"[^"]*"|\[[^\[\]]*\]|(?<!\S)\S*[/\\]\S*|\b(?:bool|string)\w*|\b\w*\d\w*)""",
+    re.IGNORECASE,
 )
 _SHOWN_CHARACTERS = 200
 _COMPARED_CHARACTERS = 1000
-_NEEDS_ALLOCATION = ("write", "read", "invoke")
-_RELEASES_INTERPRETER = re.compile(r"release: .*interpreter")
-_ALLOCATES = ("allocate", "run", "call")
+
+_MISUSES: dict[Misuse, str] = {
+    "second-close": "Use after close",
+    "use-after-close": "Use after close",
+    "close-during-invoke": "A close during an invoke",
+    "stale-handle": "A handle from before a resize",
+    "changed-model-bytes": "A change to the model's bytes",
+    "changed-model-file": "A change to the model's file",
+    "released-model": "Releasing what the interpreter was made from",
+    "before-allocate": "A call before allocate",
+    "readonly-buffer": "A read-only buffer for a result",
+    "bad-model": "A file that is no model",
+    "out-of-range": "A position that the model lacks",
+    "bad-shape": "A shape that is too large",
+    "byte-order": "A big-endian buffer",
+    "buffer-layout": "A buffer that is not one plain block",
+    "wrong-type": "A buffer of the wrong type",
+    "wrong-size": "A buffer of the wrong size",
+    "wrong-shape": "A buffer of the wrong shape",
+    "wrong-count": "The wrong number of inputs or outputs",
+}
+# A binding checks these in each of its calls that take data, so each kind of route has its own.
+_OF_A_BUFFER = ("wrong-type", "wrong-size", "wrong-shape", "readonly-buffer")
+_DESCRIBING_CODES = ("element-type", "size", "shape")
+_DESCRIBING_FIELDS = ("dtype", "shape", "nbytes")
+
+
+class Harm(IntEnum):
+    """From the most harmful. A wrong answer that nothing announces is worse than a crash."""
+
+    CORRUPTION = 0
+    WRONG_RESULT = 1
+    CRASH = 2
+    MISUSE_ACCEPTED = 3
+    MISUSE_CRASHES = 4
+    REFUSAL = 5
+    LEAK = 6
+    POOR_MESSAGE = 7
+    NOT_JUDGED = 8
 
 
 @dataclass(frozen=True)
 class Symptom:
     title: str
-    form: str | None = None
-    """Where the title quotes a message: what other messages of the same fault share with it."""
+    quote: tuple[str, ...] = ()
+    """The binding's message, without its particulars."""
+    in_right_use: bool = False
+    """No misuse accounts for it, so what the case does may."""
     is_vague: bool = False
     """Many unrelated faults look like this."""
 
-    @property
-    def key(self) -> str:
-        return self.form or self.title
+
+def harm(result: Result) -> Harm:
+    if result.outcome in ("crash", "timeout"):
+        return Harm.MISUSE_CRASHES if result.misuse else Harm.CRASH
+    if result.code == "poor-message":
+        return Harm.POOR_MESSAGE
+    return {
+        "corruption": Harm.CORRUPTION,
+        "wrong value": Harm.MISUSE_ACCEPTED if result.misuse else Harm.WRONG_RESULT,
+        "wrongly accepted": Harm.MISUSE_ACCEPTED,
+        "wrongly refused": Harm.REFUSAL,
+        "leak": Harm.LEAK,
+    }.get(result.kind or "", Harm.NOT_JUDGED)
 
 
 def symptom(result: Result, case: CaseInfo) -> Symptom:
-    message = result.message or result.outcome
-    step = deciding_step(result, case)
-    if result.kind == "wrongly refused":
-        refusal = (result.observed or "").removeprefix("refused: ")
-        return _quoting("Wrongly refused: ", refusal or message)
+    if not result.failed:
+        return _unsupported(result)
     if result.outcome == "error":
-        # What follows the first line is a stack trace.
-        return _quoting("Error in the driver: ", message.strip().partition("\n")[0])
-    if result.outcome == "unsupported" or result.kind == "leak":
-        return _quoting("Leak: " if result.kind else "", message)
-    if step is None:
-        return Symptom(f"{result.outcome.capitalize()} while closing", is_vague=True)
-    if result.kind == "corruption":
-        return Symptom(f"{step.verb} writes outside the caller's buffer")
-    # No misuse changes the type of an output, so an earlier step is not to blame for that.
-    if result.kind == "wrong value" or OTHER_ELEMENT_TYPE in message:
-        return _wrong_value(result, step)
-    if result.kind == "wrongly accepted":
-        return _wrongly_accepted(step, case)
-    name = result.outcome.capitalize()
-    if not _may_be_refused(step, case):
-        return Symptom(f"{name} in ordinary use", is_vague=True)
-    return Symptom(f"{name} on a call {_circumstance(step, case) or 'that could be refused'}")
-
-
-def argument(step: StepInfo, key: str) -> str | None:
-    found = re.search(rf"[{{ ]{key}: ([\w.-]+)", step.text)
-    return found[1] if found else None
-
-
-def _quoting(prefix: str, message: str) -> Symptom:
-    line = " ".join(message.split())
-    shown = line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}..."
-    return Symptom(prefix + shown, form=prefix + _PARTICULARS.sub("_", line[:_COMPARED_CHARACTERS]))
-
-
-def _wrong_value(result: Result, step: StepInfo) -> Symptom:
-    message = result.message or ""
-    if message.startswith(POOR_MESSAGE):
+        return _driver_error(result)
+    if result.code == "poor-message":
         return Symptom("A refusal's message does not say what is wrong")
-    if step.verb == "recall":
-        return Symptom("A result changes after it was returned")
-    if result.difference:
-        return Symptom("Wrong values", is_vague=True)
-    return _quoting(f"Wrong result of {step.verb}: ", re.sub(r"^output \S+: ", "", message))
+    if result.code == "leak":
+        return Symptom(f"Each cycle leaks {result.subject}")
+    step = deciding_step(result, case)
+    if result.code == "guards":
+        return _misuse("wrong-size", result, case)
+    if result.misuse and result.code != "refused":
+        return _misuse(result.misuse, result, case)
+    before = (each for each in case.steps if each.number < (result.step or 0))
+    if result.kind == "wrongly accepted" and any("wrong-type" in each.misuses for each in before):
+        return _misuse("wrong-type", result, case)
+    return symptom_in_right_use(result, step)
 
 
-def _wrongly_accepted(step: StepInfo, case: CaseInfo) -> Symptom:
-    misuse = _misuse(step, case)
-    if circumstance := _circumstance(misuse, case):
-        return Symptom(f"A call {circumstance} is wrongly accepted")
-    if layout := argument(misuse, "layout"):
-        return Symptom(f"A buffer with layout {layout} is wrongly accepted")
-    return Symptom(f"{misuse.verb} is wrongly accepted")
+def symptom_in_right_use(result: Result, step: StepInfo | None) -> Symptom:
+    if result.code == "refused":
+        return Symptom("Wrongly refused", _form(result), in_right_use=True)
+    if result.code == "accepted":
+        return Symptom("A call that cannot succeed gives no error")
+    if result.outcome != "fail":
+        return Symptom(result.outcome.capitalize(), in_right_use=True, is_vague=True)
+    if result.code in _DESCRIBING_CODES or (
+        result.code == "field" and result.subject in _DESCRIBING_FIELDS
+    ):
+        return Symptom("A tensor has the wrong type or shape", in_right_use=True)
+    if result.code == "field":
+        return Symptom(f"Wrong {result.subject}")
+    if result.code == "missing-output":
+        return Symptom("An output is missing", in_right_use=True)
+    if step and step.verb == "recall":
+        return Symptom("A result or buffer that was kept is wrong", in_right_use=True)
+    return Symptom("Wrong values", in_right_use=True, is_vague=True)
 
 
-def _misuse(step: StepInfo, case: CaseInfo) -> StepInfo:
-    """An attempt starts with the misuse, after any set-up; later steps bring out its effect."""
-    if step.verb == "attempt":
-        return next((each for each in case.steps if each.number > step.number), step)
-    attempt = _enclosing_attempt(step, case) or step
-    tried = (each for each in _before(step, case) if each.number > attempt.number)
-    return next((each for each in tried if each.verb not in ("open", "allocate")), step)
+def title(found: Symptom, results: Sequence[Result]) -> str:
+    """With the message, if there is one; what differs among the results becomes `...`."""
+    if not found.quote:
+        return found.title
+    columns = zip(*(_pieces(result) for result in results), strict=True)
+    line = "".join(column[0] if len(set(column)) == 1 else "..." for column in columns)
+    shown = line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}..."
+    return f"{found.title}: {shown}"
 
 
-def _enclosing_attempt(step: StepInfo, case: CaseInfo) -> StepInfo | None:
-    depth = step.depth
-    for earlier in reversed(_before(step, case)):
-        if earlier.depth < depth:
-            if earlier.verb == "attempt":
-                return earlier
-            depth = earlier.depth
-    return None
+def _misuse(misuse: Misuse, result: Result, case: CaseInfo) -> Symptom:
+    is_raw = result.route in ROUTE_GROUPS["raw"]
+    if is_raw and misuse in ("wrong-type", "wrong-shape"):
+        misuse = "wrong-size"  # Bytes have nothing else to be wrong in.
+    what = _MISUSES[misuse]
+    misused = [step.arguments for step in case.steps if misuse in step.misuses]
+    if misuse == "bad-model" and any("truncate" in each for each in misused):
+        what = "A model that is cut short"
+    elif misuse == "out-of-range" and _is_by_name(result, case):
+        what = "A name that the model lacks"
+    elif misuse == "bad-shape" and any(min(each["shape"]) < 0 for each in misused):
+        what = "A negative dimension"
+    elif misuse in _OF_A_BUFFER:
+        what += ", as bytes," if is_raw else ""
+        what += ", through a view," if result.route == "view" else ""
+    return Symptom(f"{what} is not handled safely")
 
 
-def _may_be_refused(step: StepInfo, case: CaseInfo) -> bool:
-    return "refused" in (step.expect or "") or _enclosing_attempt(step, case) is not None
+def _is_by_name(result: Result, case: CaseInfo) -> bool:
+    step = deciding_step(result, case)
+    return step is not None and step.verb in ("find", "call")
 
 
-def _circumstance(step: StepInfo, case: CaseInfo) -> str | None:
-    """The state of the step's interpreter, if that alone makes the step a misuse."""
-    closed, allocated = False, False
-    for earlier in _before(step, case):
-        if _interpreter(earlier) != _interpreter(step):
-            continue
-        if earlier.verb in ("close", "dispose") or _RELEASES_INTERPRETER.match(earlier.text):
-            closed = True
-        elif earlier.verb == "open":
-            closed, allocated = False, False
-        elif earlier.verb == "resize" or earlier.verb in _ALLOCATES:
-            allocated = earlier.verb in _ALLOCATES
-    if closed and step.verb != "open":
-        return "after close"
-    return "before allocate" if step.verb in _NEEDS_ALLOCATION and not allocated else None
+def _driver_error(result: Result) -> Symptom:
+    if result.code == "garbage":
+        return Symptom("The driver's reply breaks the protocol")
+    if result.code == "not-run":
+        return Symptom("Not run, as the driver would not start")
+    return Symptom("Error in the driver", _form(result))
 
 
-def _interpreter(step: StepInfo) -> str | None:
-    return argument(step, "as" if step.verb == "open" else "on")
+def _unsupported(result: Result) -> Symptom:
+    if result.code == "limit":
+        return Symptom(f"A documented limit, cleanly refused: {result.subject}")
+    if result.code == "impossible":
+        return Symptom(f"No program can commit this misuse: {result.subject}")
+    return Symptom("Unsupported", _form(result))
 
 
-def _before(step: StepInfo, case: CaseInfo) -> list[StepInfo]:
-    return [each for each in case.steps if each.number < step.number]
+def _pieces(result: Result) -> list[str]:
+    """The message's fixed words and its particulars, by turns."""
+    text = (result.message if result.refusal is None else result.refusal) or "no message"
+    if result.outcome == "error":
+        text = text.strip().partition("\n")[0]  # A stack trace follows.
+    return _PARTICULARS.split(" ".join(text[:_COMPARED_CHARACTERS].split()))
+
+
+def _form(result: Result) -> tuple[str, ...]:
+    return tuple(_pieces(result)[::2])

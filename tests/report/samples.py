@@ -1,15 +1,22 @@
 """Reports made by hand, with results of every status."""
 
+from pathlib import Path
+
+import yaml
+
+from conformance.results.describing import describe_case
 from conformance.results.model import (
     BackendInfo,
     CaseInfo,
     Difference,
     DifferingElement,
     Incident,
+    ModelInfo,
     Report,
     Result,
     StepInfo,
 )
+from conformance.spec import parse_case
 
 AWKWARD = (
     "</script><img src=x onerror=\"document.title='run'\"> [bold]a[/] | *b* `c` ``` ]]> &amp; "
@@ -18,7 +25,7 @@ AWKWARD = (
 RUN = [
     "open: add.bin",
     "allocate",
-    "write: {input: 0, dtype: float32}",
+    "write: {input: 0, dtype: float32, values: [1, 3]}",
     "invoke",
     "read: {output: 0}",
 ]
@@ -26,6 +33,8 @@ RUN = [
 WRONG_VALUE = {
     "outcome": "fail",
     "kind": "wrong value",
+    "code": "values",
+    "blame": "binding",
     "fails_run": True,
     "step": 5,
     "message": "1 of 3 elements differ, the first at [1]: expected 9.0, observed 7.0",
@@ -35,9 +44,20 @@ WRONG_VALUE = {
         count=1, total=3, first=[DifferingElement(index=[1], expected="9.0", observed="7.0")]
     ),
 }
-CRASH = {"outcome": "crash", "fails_run": True, "step": 4, "message": "killed by SIGSEGV"}
+CRASH = {
+    "outcome": "crash",
+    "code": "exit",
+    "blame": "binding",
+    "fails_run": True,
+    "step": 4,
+    "message": "killed by SIGSEGV",
+}
 KNOWN = {**CRASH, "fails_run": False, "known": True, "reason": "Indices are unchecked."}
-UNSUPPORTED = {"outcome": "unsupported", "message": "the binding has no resize call"}
+UNSUPPORTED = {
+    "outcome": "unsupported",
+    "code": "no-call",
+    "message": "the binding has no resize call",
+}
 RUNTIME = {**CRASH, "fails_run": False, "blame": "runtime", "fault": "add-aborts"}
 LIMIT = {
     "outcome": "unsupported",
@@ -56,23 +76,16 @@ IMPOSSIBLE = {
 
 
 def case(steps=RUN, title="A case", **keys):
-    """A step is `text` or `text => expectation`, indented two spaces for each block."""
-    infos = []
-    for number, line in enumerate(steps, start=1):
-        text, _, expect = line.strip().partition(" => ")
-        depth = (len(line) - len(line.lstrip())) // 2
-        verb = text.partition(":")[0]
-        infos.append(
-            StepInfo(
-                number=number,
-                depth=depth,
-                line=10 + number,
-                verb=verb,
-                text=text,
-                expect=expect or None,
-            )
-        )
-    return CaseInfo(title=title, steps=infos, **{"file": "specs/a.yaml", "line": 7, **keys})
+    """Steps as a spec has them, in YAML."""
+    written = {"id": "a", "title": title, "steps": yaml.safe_load(f"[{', '.join(steps)}]")}
+    described = describe_case(parse_case(written, Path("a.yaml")))
+    numbered = [step.model_copy(update={"line": 10 + step.number}) for step in described.steps]
+    return described.model_copy(
+        update={"steps": numbered, "file": "specs/a.yaml", "line": 7, **keys}
+    )
+
+
+PLAIN = case()
 
 
 def result(case_id, **keys):
@@ -90,7 +103,7 @@ def report(results, cases=None, backend=None, **keys):
         backends=[
             BackendInfo(name=name, **about) for name in dict.fromkeys(r.backend for r in results)
         ],
-        cases={each.id: (cases or {}).get(each.id, case()) for each in results},
+        cases={each.id: (cases or {}).get(each.id, PLAIN) for each in results},
         results=results,
         **keys,
     )
@@ -133,22 +146,36 @@ def every_party(**runtime_keys):
             result("smoke/aborts", **{**RUNTIME, **runtime_keys}),
             result("types/half", **LIMIT),
             result("lifetime/twice", **IMPOSSIBLE),
-            result("buffers/order", **{**KNOWN, "outcome": "fail"}, **precondition),
+            result(
+                "buffers/order", **{**KNOWN, "outcome": "fail", "code": "values"}, **precondition
+            ),
         ]
     )
 
 
 def awkward(text=AWKWARD):
     """The same text wherever a spec, a model or a driver has a say."""
-    texts = dict.fromkeys(("message", "expected", "observed", "stderr", "rerun", "backend"), text)
-    failure = {**WRONG_VALUE, **texts, "kind": "wrongly refused"}
+    texts = dict.fromkeys(
+        ("message", "expected", "observed", "stderr", "rerun", "backend", "refusal", "documented"),
+        text,
+    )
+    failure = {**WRONG_VALUE, **texts, "kind": "wrongly refused", "code": "refused"}
+    steps = [
+        StepInfo(number=n, depth=0, line=n, verb="read", text=text, expect=text)
+        for n in range(1, 6)
+    ]
+    models = [ModelInfo(file=text, inputs=[], outputs=[])]
     results = [
         result(f"{text}/a", **failure),
         result("b/b", **{**KNOWN, "reason": text}, backend=text),
     ]
     return report(
         results,
-        cases={results[0].id: case([f"read: {text} => {text}"] * 5, text, why=text, file=text)},
+        cases={
+            results[0].id: CaseInfo(
+                title=text, why=text, file=text, line=1, steps=steps, models=models
+            )
+        },
         backend=dict.fromkeys(("binding", "binding_version", "library", "notes"), text),
         incidents=[Incident(backend=text, message=text, ran_before=[text], stderr=text)],
         problems=[text],

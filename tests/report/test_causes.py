@@ -1,5 +1,23 @@
-from conformance.report.causes import group_by_cause
-from tests.report.samples import CRASH, KNOWN, RUN, WRONG_VALUE, case, everything, report, result
+import pytest
+
+from benchmarks.causes import score
+from conformance.report.causes import group_by_cause, group_warnings
+from tests.report.samples import (
+    CRASH,
+    KNOWN,
+    RUN,
+    RUNTIME,
+    WRONG_VALUE,
+    case,
+    everything,
+    report,
+    result,
+)
+
+FAIL = {"outcome": "fail", "blame": "binding", "fails_run": True, "step": 3}
+REFUSED = {**FAIL, "kind": "wrongly refused", "code": "refused"}
+ACCEPTED = {**FAIL, "kind": "wrongly accepted", "code": "accepted"}
+PASSES = [result(f"plain/{n}") for n in range(80)]
 
 
 def groups(results, cases=None):
@@ -10,94 +28,143 @@ def typed(dtype):
     return case([step.replace("float32", dtype) for step in RUN])
 
 
-def test_eighty_failures_of_one_bug_are_one_group_with_the_smallest_example():
-    results = [result(f"area{n % 8}/case{n}", **WRONG_VALUE) for n in range(80)]
-    cases = {each.id: case([*RUN, "close"]) for each in results if each.id != "area1/case41"}
+def several(count, name, **keys):
+    return [result(f"{name}/{n}", **keys) for n in range(count)]
+
+
+def test_eighty_failures_of_one_fault_are_one_group_with_the_smallest_example():
+    results = several(80, "a", **WRONG_VALUE)
+    larger = case([step.replace("[1, 3]", "[1, 3, 5]") for step in RUN])
+    cases = dict.fromkeys((each.id for each in results), case([*RUN, "close"]))
+    cases |= {"a/7": larger, "a/41": case()}
     (cause,) = group_by_cause(report([*results, result("smoke/passes")], cases))
     assert len(cause.results) == 80
-    assert cause.example.id == "area1/case41"
+    assert cause.example.id == "a/41"
 
 
-def test_refusals_are_told_apart_by_their_message_but_not_by_its_particulars():
+def test_refusals_are_told_apart_by_their_message_and_titled_without_its_particulars():
     messages = [
-        "cast.cc:101 Type FLOAT16 of tensor 'a' is unsupported, shape [1, 2]",
-        "cast.cc:134 Type STRING of tensor 'other' is unsupported, shape []",
+        "Type UINT16 of tensor 'a' is unsupported in version 2",
+        "Type STRING of tensor 'other' is unsupported in version 2",
         "Tensor has not been allocated",
     ]
-    refused = {"outcome": "fail", "kind": "wrongly refused", "fails_run": True, "step": 3}
+    results = [result(f"a/{n}", **REFUSED, refusal=text) for n, text in enumerate(messages)]
+    assert groups(results) == {
+        "Wrongly refused: Type ... of tensor ... is unsupported in version 2": 2,
+        "Wrongly refused: Tensor has not been allocated": 1,
+    }
+
+
+def test_our_own_texts_decide_nothing():
+    results = [*several(9, "a", **WRONG_VALUE), *several(3, "b", **CRASH, misuse="second-close")]
+    plain = case()
+    reworded = plain.model_copy(
+        update={"steps": [step.model_copy(update={"text": "close"}) for step in plain.steps]}
+    )
+    texts = ("message", "expected", "observed")
+    garbled = [each.model_copy(update=dict.fromkeys(texts, f"x{each.id}")) for each in results]
+    assert groups(garbled, dict.fromkeys((each.id for each in results), reworded)) == groups(
+        results
+    )
+
+
+def test_one_misuse_is_one_group_however_it_shows():
     results = [
-        result(f"a/{n}", **refused, observed=f"refused: {m}") for n, m in enumerate(messages)
+        result("a/twice", **CRASH, misuse="second-close"),
+        result("a/crashes", **CRASH, misuse="use-after-close"),
+        result("a/reads-junk", **WRONG_VALUE, misuse="use-after-close"),
+        result("a/early", **CRASH, misuse="before-allocate"),
     ]
-    assert list(groups(results).values()) == [2, 1]
-
-
-def test_crashes_are_told_apart_by_the_state_of_their_interpreter():
-    steps = {
-        "a/closed": ["open: m", "allocate", "close", "invoke => refused"],
-        "b/released": ["open: m", "allocate", "release: interpreter", "counts => refused"],
-        "a/early": ["open: m", "counts", "attempt", "  write: {input: 0}"],
-        "b/resized": ["open: m", "allocate", "resize: {input: 0}", "read: {output: 0} => refused"],
-        "a/other-closed": ["open: m", "allocate", "close: {on: b}", "info: {input: 9} => refused"],
-        "a/ordinary": RUN,
-    }
-    results = [result(name, **CRASH) for name in steps]
-    assert groups(results, {name: case(each) for name, each in steps.items()}) == {
-        "Crash on a call after close": 2,
-        "Crash on a call before allocate": 2,
-        "Crash on a call that could be refused": 1,
-        "Crash in ordinary use": 1,
+    assert groups(results) == {
+        "Use after close is not handled safely": 3,
+        "A call before allocate is not handled safely": 1,
     }
 
 
-def test_a_misuse_is_blamed_on_its_own_step_wherever_it_shows():
-    steps = {
-        "a/at-once": (["open: m", "allocate", "write: {input: 0} => refused"], 3),
-        "b/attempt": (["open: m", "allocate", "attempt => refused", "  write: {input: 0}"], 3),
-        "c/later": (["attempt", *(f"  {step}" for step in RUN)], 6),
-    }
-    accepted = {"outcome": "fail", "kind": "wrongly accepted", "fails_run": True}
-    results = [result(name, **accepted, step=step) for name, (_, step) in steps.items()]
-    cases = {name: case(lines) for name, (lines, _) in steps.items()}
-    assert groups(results, cases) == {"write is wrongly accepted": 3}
-
-
-def test_a_result_of_another_type_is_not_blamed_on_the_write_before_it():
-    accepted = {"outcome": "fail", "kind": "wrongly accepted", "fails_run": True, "step": 6}
-    results = [result("a/float8", **accepted, message="the element type differs")]
-    cases = {"a/float8": case(["attempt", *(f"  {step}" for step in RUN)])}
-    assert groups(results, cases) == {"Wrong result of read: the element type differs": 1}
-
-
-def test_a_trait_that_only_failures_have_marks_a_cause_of_its_own():
-    int64 = [result(f"area{n}/int64", **WRONG_VALUE) for n in range(5)]
-    results = [*int64, result("a/stray", **WRONG_VALUE), *(result(f"a/{n}") for n in range(40))]
-    assert groups(results, {each.id: typed("int64") for each in int64}) == {
-        "Wrong values, with dtype: int64": 5,
-        "Wrong values": 1,
+def test_typed_calls_and_copies_of_bytes_each_need_their_own_check():
+    results = [
+        result("a/short", **ACCEPTED, misuse="wrong-size"),
+        result("a/short", **ACCEPTED, misuse="wrong-size", route="nested"),
+        result("a/short", **ACCEPTED, misuse="wrong-size", route="bytes"),
+        result("a/odd", **ACCEPTED, misuse="wrong-type", route="bytes"),
+        result("a/overrun", **FAIL, kind="corruption", code="guards", route="bytes"),
+    ]
+    assert groups(results) == {
+        "A buffer of the wrong size, as bytes, is not handled safely": 3,
+        "A buffer of the wrong size is not handled safely": 2,
     }
 
 
-def test_a_bug_that_spares_no_type_is_not_split_by_type():
-    dtypes = ("float32", "int32", "int64")
-    cases = {f"{dtype}/{n}": typed(dtype) for dtype in dtypes for n in range(10)}
+def test_a_misuse_explains_no_crash_in_a_call_that_crashes_anyway():
+    results = [*several(20, "a", **CRASH), *several(2, "b", **CRASH, misuse="wrong-size")]
+    assert groups(results) == {"Crash": 22}
+
+
+def test_a_circumstance_that_only_failures_have_marks_a_cause_of_its_own():
+    int64 = several(5, "int64", **WRONG_VALUE)
+    results = [*int64, result("a/stray", **WRONG_VALUE), *PASSES]
+    assert groups(results, dict.fromkeys((each.id for each in int64), typed("int64"))) == {
+        "Wrong values, with int64 elements": 5,
+        "Wrong values, at read": 1,
+    }
+
+
+def test_a_fault_that_spares_no_type_is_not_split_by_type():
+    cases = {
+        f"{dtype}/{n}": typed(dtype) for dtype in ("int8", "int32", "int64") for n in range(10)
+    }
     results = [result(name, **({} if name[-1] in "012" else WRONG_VALUE)) for name in cases]
     assert groups(results, cases) == {"Wrong values": 21}
 
 
+@pytest.mark.parametrize(("endings", "count"), [(["SIGSEGV"], 2), (["SIGSEGV", "SIGABRT"], 1)])
+def test_crashes_that_end_in_several_ways_are_one_damaged_heap(endings, count):
+    cases = {f"{dtype}/{n}": typed(dtype) for dtype in ("int32", "int64") for n in range(10)}
+    results = [
+        result(name, **CRASH, exit=endings[n % len(endings)]) for n, name in enumerate(cases)
+    ]
+    assert len(groups([*results, *PASSES], cases)) == count
+
+
+def test_symptoms_that_share_a_rare_circumstance_are_one_cause():
+    int64 = [*several(5, "a", **WRONG_VALUE), *several(3, "b", **REFUSED, refusal="Bad size")]
+    results = [*int64, result("c/other", **REFUSED, refusal="No memory"), *PASSES]
+    found = groups(results, dict.fromkeys((each.id for each in int64), typed("int64")))
+    assert list(found.values()) == [8, 1]
+    assert next(iter(found)).startswith("Failures with int64 elements")
+
+
+def test_the_most_harmful_cause_comes_first_however_small():
+    results = [
+        *several(5, "leaks", **FAIL, kind="leak", code="leak", subject="bytes"),
+        *several(4, "refuses", **REFUSED, refusal="No"),
+        *several(3, "misused", **CRASH, misuse="use-after-close"),
+        *several(2, "crashes", **CRASH),
+        result("miscomputes/1", **WRONG_VALUE),
+        result("overruns/1", **FAIL, kind="corruption", code="guards"),
+    ]
+    areas = [cause.example.area for cause in group_by_cause(report(results))]
+    assert areas == ["overruns", "miscomputes", "crashes", "misused", "refuses", "leaks"]
+
+
 def test_a_fault_of_one_route_says_so():
-    overrun = {"outcome": "fail", "kind": "corruption", "fails_run": True, "step": 5}
-    results = [result(f"a/{n}", **overrun, route="bytes") for n in range(3)]
+    results = several(3, "a", **FAIL, kind="corruption", code="guards", route="bytes")
     (cause,) = group_by_cause(report([*results, result("a/0"), result("a/1")]))
     assert cause.pattern == "All use route bytes, and 2 pass on another route."
 
 
-def test_a_known_failure_never_absorbs_a_new_one_or_another_backends():
-    results = [result("a/1", **KNOWN), result("a/2", **CRASH), result("a/2", **CRASH, backend="b")]
+def test_a_new_failure_never_joins_a_known_one_the_runtimes_or_another_backends():
+    results = [
+        result("a/1", **KNOWN),
+        result("a/2", **CRASH),
+        result("a/3", **RUNTIME),
+        result("a/2", **CRASH, backend="b"),
+    ]
     found = [(cause.status, cause.backend) for cause in group_by_cause(report(results))]
-    assert found == [("failed", "mine"), ("failed", "b"), ("known", "mine")]
+    assert found == [("failed", "mine"), ("failed", "b"), ("known", "mine"), ("runtime", "mine")]
 
 
-def test_every_result_but_a_plain_pass_is_in_one_group_gravest_first():
+def test_every_result_but_a_pass_is_in_one_group():
     causes = group_by_cause(everything())
     assert [(cause.status, each.id) for cause in causes for each in cause.results] == [
         ("failed", "smoke/wrong"),
@@ -107,3 +174,21 @@ def test_every_result_but_a_plain_pass_is_in_one_group_gravest_first():
         ("unstable", "order/lucky"),
         ("unsupported", "types/absent"),
     ]
+
+
+def test_an_entry_that_has_become_the_runtimes_is_a_warning():
+    outdated = result("a/1", **RUNTIME, known=True, reason="ADD aborts.", surprise="need not list")
+    (warning,) = group_warnings(report([outdated]))
+    assert warning.title == "A listed failure that is the runtime's: ADD aborts."
+
+
+def test_the_measure_counts_pairs_with_the_reasons_hidden():
+    reasons = {"use-after-close": "AAB", "before-allocate": "BB"}
+    results = [
+        result(f"{misuse}/{n}", **{**KNOWN, "reason": reason}, misuse=misuse)
+        for misuse, listed in reasons.items()
+        for n, reason in enumerate(listed)
+    ]
+    found = score(report(results), "mine")
+    # Four pairs share a group and four a reason, of which two do both.
+    assert (found.groups, found.precision, found.recall) == (2, 0.5, 0.5)

@@ -12,13 +12,12 @@ from conformance.report.badge import badge_svg
 from conformance.report.junit import junit_xml
 from conformance.report.markdown import markdown_summary
 from conformance.report.markup import code_block, escape_markdown, markdown_table
-from conformance.results.model import Incident, ModelInfo, TensorInfo
+from conformance.results.model import Incident
 from tests.report.samples import (
     AWKWARD,
     CRASH,
     UNSUPPORTED,
     awkward,
-    case,
     every_party,
     everything,
     green,
@@ -105,16 +104,14 @@ def test_junit_gives_the_runtime_a_suite_of_its_own():
 
 
 def test_a_failure_shows_its_model_and_all_its_steps():
-    tensors = [TensorInfo(name="x", dtype="float32", shape=[1, 3])]
-    models = [ModelInfo(file="add.bin", inputs=tensors, outputs=tensors)]
-    shown = report([result("a/b", **CRASH)], {"a/b": case(models=models)})
+    shown = report([result("a/b", **CRASH)])
     lines = [" ".join(line.split()) for line in junit(shown).findtext(".//failure").splitlines()]
     assert lines[2:9] == [
-        "model: add.bin: takes float32 [1, 3]; gives float32 [1, 3]",
+        "model: add.bin: takes float32 [1, 8, 8, 3]; gives float32 [1, 8, 8, 3]",
         "steps:",
         "1. open: add.bin",
         "2. allocate",
-        "3. write: {input: 0, dtype: float32}",
+        "3. write: {input: 0, dtype: float32, values: [1, 3]}",
         "> 4. invoke",
         "5. read: {output: 0}",
     ]

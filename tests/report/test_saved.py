@@ -9,7 +9,7 @@ import pytest
 from conformance.errors import ConformanceError
 from conformance.report.merge import merge_reports
 from conformance.report.storage import read_report, write_report
-from conformance.results.model import Observation, ObservedTensor
+from conformance.results.model import Incident, Observation, ObservedTensor
 from conformance.results.tensors import observed_array
 from tests.report.samples import CRASH, case, everything, green, report, result
 
@@ -108,6 +108,29 @@ def test_a_failed_write_leaves_the_old_report(tmp_path):
     assert read_report(tmp_path / "r.json") == green()
 
 
+def test_a_report_of_the_first_release_is_grouped_and_rendered(command):
+    """It has as text what later reports have as data."""
+    texts = ["open: add.bin", "close: {on: main}", "invoke"]
+    steps = [
+        {"number": n, "depth": 0, "line": n, "verb": text.partition(":")[0], "text": text}
+        for n, text in enumerate(texts, start=1)
+    ]
+    steps[-1]["expect"] = "refused"
+    crash = {"outcome": "crash", "fails_run": True, "step": 3, "message": "killed by SIGSEGV"}
+    saved = {
+        "version": 1,
+        "tool_version": "0.1.0",
+        "backends": [{"name": "mine", "binding": "b", "capabilities": {}}],
+        "cases": {"a/b": {"title": "A case", "file": "a.yaml", "line": 1, "steps": steps}},
+        "results": [{"id": "a/b", "backend": "mine", "route": "array", "level": "safe", **crash}],
+    }
+    Path("old.json").write_text(json.dumps(saved))
+    done = command("report", "old.json", *EVERY_FORMAT)
+    assert done.exit_code == 1
+    for text in (done.stdout, Path("r.md").read_text("utf-8"), Path("r.html").read_text("utf-8")):
+        assert "Use after close is not handled safely" in text
+
+
 def merged(**reports):
     return merge_reports({Path(f"{name}.json"): each for name, each in reports.items()})
 
@@ -133,7 +156,10 @@ def test_two_versions_stay_apart_even_in_files_of_one_name():
 
 def test_a_case_that_was_edited_keeps_both_sets_of_steps():
     edited = report([result("a/1", backend="other")], {"a/1": case(["version"])})
+    incident = Incident(backend="other", message="abort", case="a/1@array", ran_before=[])
+    edited = edited.model_copy(update={"incidents": [incident]})
     whole = merged(before=report([result("a/1")]), after=edited)
+    assert whole.incidents[0].case == f"{whole.results[1].id}@array"
     assert [len(whole.cases[each.id].steps) for each in whole.results] == [5, 1]
 
 

@@ -55,7 +55,7 @@ def test_known_and_unsupported_are_counted_even_at_zero():
     [
         "smoke (1 FAILED) 1/2 1/1",
         "unstable 1 0",
-        "FAILED mine, 1 result: Wrong values example smoke/wrong@array (specs/a.yaml:15)",
+        "FAILED mine, 1 result: Wrong values, at read example smoke/wrong@array (specs/a.yaml:15)",
         "rerun tflite-conformance run --case smoke/wrong",
         "stderr | a native warning",
         "ADVISORY mine, 1 result: Crash",
@@ -92,7 +92,8 @@ def test_the_runtimes_faults_are_apart_from_the_bindings():
 @pytest.mark.parametrize("keys", [{}, CRASH])
 def test_a_single_case_shows_all_its_steps(keys):
     text = " ".join(printed(report([result("a/b", **keys)])).split())
-    assert "CASE a/b: A case steps 1. open: add.bin 2. allocate" in text
+    assert "CASE a/b: A case model add.bin: takes float32 [1, 8, 8, 3];" in text
+    assert "steps 1. open: add.bin 2. allocate" in text
     assert "5. read: {output: 0}" in text
     assert ("> 4. invoke" in text) == bool(keys)
 

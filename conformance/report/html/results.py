@@ -38,7 +38,9 @@ def report_page(report: Report) -> str:
         entries = list(map(entry, cause.results))
         listing.add(cause.status, cause.title, entries, backend=cause.backend, note=cause.pattern)
     for cause in group_warnings(report):
-        listing.add("warning", cause.title, list(map(entry, cause.results)), backend=cause.backend)
+        # The others are listed under their own status, with the surprise among their facts.
+        if entries := [entry(result) for result in cause.results if only_warns(result)]:
+            listing.add("warning", cause.title, entries, backend=cause.backend)
     passes = [entry(r) for r in report.results if status(r) == "passed" and not only_warns(r)]
     for backend in report.backends:
         own = [each for each in passes if each["backend"] == backend.name]

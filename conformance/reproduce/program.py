@@ -1,0 +1,309 @@
+"""A case as a program that uses only the binding. This is the part that no language changes.
+
+A language (`python.py`, `go.py`) subclasses `Writer` for its syntax, and a binding subclasses the
+language for its calls.
+"""
+
+import re
+import textwrap
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, ClassVar
+
+from conformance.backends import Launch
+from conformance.elements import buffer_type
+from conformance.models import ModelSummary, TensorSummary, summarize
+from conformance.reproduce.subject import Subject
+from conformance.reproduce.words import step_in_words
+from conformance.spec import Step, actions
+from conformance.spec import expectations as expect
+from conformance.spec.case import walk
+from conformance.spec.data import ExpectedTensor
+
+Lines = list[str]
+Mentions = Sequence[Sequence[str]]
+
+MOST_LISTED = 16
+"""A buffer with more elements is not spelt out in the program."""
+
+_COMMENT_WIDTH = 92
+_QUOTED_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:#|//).*""")
+
+
+class NoProgramError(Exception):
+    """The binding's writer has no code for a step."""
+
+
+@dataclass(frozen=True)
+class Value:
+    """Something that a call gives."""
+
+    code: str
+    dtype: str | None = None
+    """For a tensor: its element type, unless the expectation names another."""
+    shaped: bool = True
+    raw: bool = False
+    """It is bytes, which say nothing of a type or a shape."""
+    hold: str | None = None
+
+
+@dataclass(frozen=True)
+class Call:
+    lines: Lines = field(default_factory=list)
+    values: Mapping[str, Value] = field(default_factory=dict)
+    """As an expectation names them: a field, an output's position or name, or "" for a read."""
+
+
+class Writer(ABC):
+    file_name: ClassVar[str]
+    how_to_run: ClassVar[str]
+    comment_mark: ClassVar[str]
+    either: ClassVar[str]
+    both: ClassVar[str]
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.data_files: dict[str, bytes] = {}
+        self.models: dict[str, ModelSummary] = {}
+        self.paths: dict[str, str] = {}
+        self._identifiers: dict[tuple[str, str], str] = {}
+        self._handles: dict[str, TensorSummary | None] = {}
+        self._held: dict[str, Value] = {}
+        self._left_out = False
+
+    @abstractmethod
+    def source_files(self) -> dict[str, str]:
+        """The program, with `self.steps` for its body, and whatever else its toolchain needs."""
+
+    @abstractmethod
+    def launch(self, folder: Path, scratch: Path) -> Launch:
+        """How to run the program in `folder`, against the very binding that the case ran on."""
+
+    @abstractmethod
+    def call(self, step: Step) -> Call:
+        """Any step but a block. Raises NoProgramError where the binding has no such call."""
+
+    @abstractmethod
+    def keep(self, name: str, step: Step, code: str) -> tuple[str, str]:
+        """A statement that puts `code` in a new variable, and that variable."""
+
+    @abstractmethod
+    def discard(self, code: str) -> str: ...
+
+    @abstractmethod
+    def check_guards(self, step: Step) -> str: ...
+
+    @abstractmethod
+    def same(self, variable: str, value: Value, expected: Any) -> str:
+        """A condition. `expected` is an ExpectedTensor, an ExpectedVersion or a plain value."""
+
+    @abstractmethod
+    def refusable(self, step: Step, body: Lines, required: bool, mentions: Mentions) -> Lines: ...
+
+    @abstractmethod
+    def repeat(self, times: int, body: Lines) -> Lines: ...
+
+    @abstractmethod
+    def leak(self, step: Step, action: actions.Leak) -> Lines:
+        """Takes its body from `self.steps`, and frees what a cycle made but did not close."""
+
+    def files(self) -> dict[str, bytes]:
+        sources = {name: text.encode() for name, text in self.source_files().items()}
+        return sources | self.data_files
+
+    def steps(self, steps: Sequence[Step], in_attempt: bool = False) -> Lines:
+        lines: Lines = []
+        for step in steps:
+            if self._left_out:
+                break
+            try:
+                code = self._step(step, in_attempt)
+            except NoProgramError as error:
+                if not self.subject.is_after_fault(step):
+                    raise NoProgramError(f"step {step.number}: {error}") from None
+                self._left_out = True
+                return [*lines, *self.comment(f"Later steps are left out, as {error}.")]
+            lines += self._introduction(step) + code
+            if self.subject.overran_buffer and not in_attempt and self._ends_fault(step):
+                lines.append(self.check_guards(step))
+        return lines
+
+    def heading(self) -> Lines:
+        case = self.subject.case
+        return [
+            *self.comment(f"{case.id}, a case of tflite-conformance."),
+            self.comment_mark,
+            *self.comment(f"The rule: {case.heading.title}."),
+            *self.comment("This program exits with 0 if the binding keeps it, and only then."),
+        ]
+
+    def comment(self, text: str) -> Lines:
+        plain = "".join(each if each.isprintable() else " " for each in text)
+        return [f"{self.comment_mark} {line}" for line in textwrap.wrap(plain, _COMMENT_WIDTH)]
+
+    def variable(self, kind: str, name: str) -> str:
+        """The identifier for what a case calls `name`, whatever characters that has."""
+        if (kind, name) not in self._identifiers:
+            words = [] if name == "main" else re.findall("[A-Za-z0-9]+", name)
+            identifier = self.join_words([kind, *words])
+            if identifier in self._identifiers.values():
+                identifier += f"_{len(self._identifiers)}"
+            self._identifiers[kind, name] = identifier
+        return self._identifiers[kind, name]
+
+    def join_words(self, words: list[str]) -> str:
+        return "_".join(words)
+
+    def variables(self) -> list[tuple[str, str]]:
+        """Each kind and identifier that the program has used."""
+        return [(kind, identifier) for (kind, _), identifier in self._identifiers.items()]
+
+    def data_file(self, suffix: str, content: bytes) -> str:
+        for name, earlier in self.data_files.items():
+            if earlier == content and name.endswith(suffix):
+                return name
+        self.data_files[name := f"data-{len(self.data_files) + 1}{suffix}"] = content
+        return name
+
+    def hold(self, name: str, value: Value) -> str:
+        """The variable in which a later step will find `value`."""
+        self._held[name] = replace(value, code=self.variable("held", name), hold=None)
+        return self._held[name].code
+
+    def held(self, name: str) -> Value:
+        return self._held[name]
+
+    def tensor_type(self, action: actions.OnTensor) -> str:
+        return element_type(self._tensor(action))
+
+    def asked_fields(self, step: Step) -> list[str]:
+        asked = (name for each in step.expect for name in _expected_values(each))
+        return list(dict.fromkeys(asked)) or ["name", "dtype", "shape"]
+
+    def _introduction(self, step: Step) -> Lines:
+        """Plain calls speak for themselves."""
+        result = self.subject.result
+        goes_wrong = result.failed and step.number == result.step
+        if not (goes_wrong or step.steps or step.expect != expect.SUCCEEDS):
+            return []
+        remark = " THIS GOES WRONG." if goes_wrong else ""
+        return self.comment(f"Step {step.number}. {step_in_words(step, self.subject)}{remark}")
+
+    def _ends_fault(self, step: Step) -> bool:
+        return any(each.number == self.subject.result.step for each in walk([step]))
+
+    def _tensor(self, action: actions.OnTensor) -> TensorSummary | None:
+        kind, which = action.target
+        if isinstance(which, str):
+            return self._handles[which]
+        model = self.models[action.on]
+        tensors = {"input": model.inputs, "output": model.outputs, "index": model.tensors}[kind]
+        return tensors[which] if -len(tensors) <= which < len(tensors) else None
+
+    def _step(self, step: Step, in_attempt: bool) -> Lines:
+        action = step.action
+        refusals = [each for each in step.expect if isinstance(each, expect.Refused)]
+        required = len(refusals) == len(step.expect)
+        mentions = refusals[0].mentions if refusals else ()
+        if isinstance(action, actions.Repeat):
+            return self.repeat(action.times, self.steps(step.steps, in_attempt))
+        if isinstance(action, actions.Leak):
+            return self.leak(step, action)
+        if isinstance(action, actions.Attempt):
+            body = self.steps(step.steps, in_attempt=True)
+            return self.refusable(step, body, required and not self._left_out, mentions)
+
+        self._note_names(step)
+        lines = self._checked(step, self.call(step))
+        if in_attempt and required:
+            return [*lines, f'fault({step.number}, "it was accepted")']
+        if in_attempt or expect.must_succeed(step.expect):
+            return lines
+        return self.refusable(step, lines, required, mentions)
+
+    def _note_names(self, step: Step) -> None:
+        action = step.action
+        if isinstance(action, actions.Open):
+            self.models[action.name] = summarize(action.model)
+            self.paths[action.name] = self.subject.opened_path(action)
+        elif isinstance(action, actions.Handle):
+            self._handles[action.name] = self._tensor(action)
+
+    def _checked(self, step: Step, call: Call) -> Lines:
+        options = [each for each in step.expect if not isinstance(each, expect.Refused)]
+        wanted = [_expected_values(each) for each in options]
+        if not all(wanted):
+            wanted = []  # One alternative asks for nothing, so any result will do.
+        if missing := {name for each in wanted for name in each}.difference(call.values):
+            raise NoProgramError(f"the binding does not give {min(missing)}")
+
+        lines = list(call.lines)
+        variables: dict[str, str] = {}
+        for name, value in call.values.items():
+            code = value.code
+            if value.hold:
+                code = self.hold(value.hold, value)
+                lines.append(f"{code} = {value.code}")
+            if any(name in each for each in wanted):
+                if not code.isidentifier():
+                    label = name if value.dtype is None else f"result{len(variables) or ''}"
+                    statement, code = self.keep(label, step, code)
+                    lines.append(statement)
+                variables[name] = code
+            elif not code.isidentifier():
+                lines.append(self.discard(code))
+        if wanted:
+            condition = self.either.join(
+                self.both.join(
+                    self.same(variables[name], call.values[name], expected)
+                    for name, expected in each.items()
+                )
+                for each in wanted
+            )
+            lines.append(f"check({step.number}, {condition}, {', '.join(variables.values())})")
+        return lines
+
+
+def element_type(tensor: TensorSummary | None) -> str:
+    return buffer_type(tensor.dtype) if tensor else "float32"
+
+
+def _expected_values(option: expect.Alternative) -> dict[str, Any]:
+    if isinstance(option, expect.Accepted | expect.Observe | expect.Keep | expect.Refused):
+        return {}
+    if isinstance(option, ExpectedTensor):
+        if option.dequantized:
+            raise NoProgramError("no program is written for a comparison after dequantizing")
+        if option.tolerance and option.tolerance.each:
+            raise NoProgramError("no program is written for a tolerance of each element")
+        return {"": option}
+    if isinstance(option, expect.Outputs):
+        return {str(position): tensor for position, tensor in enumerate(option.outputs)}
+    if isinstance(option, expect.NamedOutputs):
+        return dict(option.outputs)
+    if isinstance(option, expect.ExpectedVersion):
+        return {"version": option}
+    return option.model_dump(exclude_unset=True)
+
+
+def identifiers(code: str) -> set[str]:
+    """The names that code uses, leaving out members, texts and comments."""
+    return set(re.findall(r"(?<![\w.])[A-Za-z_]\w*", _QUOTED_OR_COMMENT.sub("", code)))
+
+
+def helpers_for(code: str, file_name: str) -> list[str]:
+    """The definitions in a file of `helpers/` that the code needs, in that file's order."""
+    text = files(__package__).joinpath("helpers", file_name).read_text("utf-8")
+    definitions = {
+        found[1]: block.strip()
+        for block in re.split(r"\n\n+(?=\S)", text)
+        if (found := re.search(r"^(?:def |func |var |(?=\w+\b.* = ))(\w+)", block, re.MULTILINE))
+    }
+    needed: set[str] = set()
+    while more := (identifiers(code) & definitions.keys()) - needed:
+        needed |= more
+        code = "\n".join(definitions[name] for name in more)
+    return [block for name, block in definitions.items() if name in needed]

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import get_args
 
 from conformance.report.circumstances import element_count
 from conformance.report.grouping import Group, likely_causes
 from conformance.report.symptoms import Harm, harm, symptom, title
-from conformance.report.tally import OF_THE_RUNTIME, STATUSES, Status, plural, status
+from conformance.report.tally import STATUSES, Status, plural, status
 from conformance.results.model import CaseInfo, Report, Result
+from conformance.vocabulary import Blame
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,7 @@ def group_warnings(report: Report) -> list[Cause]:
 def causes_in_words(backend: str, causes: list[Cause]) -> str | None:
     """How many faults the backend's failures come down to."""
     own = [cause for cause in causes if cause.backend == backend]
-    failures = [cause for cause in own if cause.status not in ("unsupported", "impossible")]
-    sides = {
-        "binding": [cause for cause in failures if cause.status not in OF_THE_RUNTIME],
-        "runtime": [cause for cause in failures if cause.status in OF_THE_RUNTIME],
-    }
+    sides = {side: [each for each in own if each.example.blame == side] for side in get_args(Blame)}
     parts = [
         f"{plural(len(found), 'likely cause')} in the {side}, "
         f"for {plural(sum(len(cause.results) for cause in found), 'result')}"

@@ -161,6 +161,8 @@ def _is_by_name(result: Result, case: CaseInfo) -> bool:
 def _driver_error(result: Result) -> Symptom:
     if result.code == "garbage":
         return Symptom("The driver's reply breaks the protocol")
+    if result.code == "other-model":
+        return Symptom("Another model: the file is not the one that the case was made for")
     if result.code == "not-run":
         return Symptom("Not run, as the driver would not start")
     return Symptom("Error in the driver", _form(result))

@@ -94,8 +94,7 @@ STATUSES: dict[Status, Wording] = {
         "passed", "passed", "Passed", "good", "Every step did what the case expects."
     ),
 }
-OF_THE_RUNTIME: tuple[Status, ...] = ("runtime-failed", "runtime")
-_OUTSIDE_FIGURE: tuple[Status, ...] = (*OF_THE_RUNTIME, "impossible")
+_OUTSIDE_FIGURE: tuple[Status, ...] = ("runtime-failed", "runtime", "impossible")
 _IN_FIGURE: tuple[Status, ...] = (
     "passed",
     "failed",

@@ -51,7 +51,9 @@ def shows(result, run):
 def root_causes(session):
     """For each listed reason, its cases and routes, the shortest case first."""
     name, driver = session.choice.name, session.driver
-    listed = KnownFailures.chosen(None, [name]).for_backend(name, driver.binding_version, driver.runtime_version)
+    listed = KnownFailures.chosen(None, [name]).for_backend(
+        name, driver.binding_version, driver.runtime_version
+    )
     by_reason = {}
     for key, known in listed.by_case.items():
         case_id, _, route = key.partition("@")

@@ -4,11 +4,17 @@ from collections.abc import Sequence
 
 from conformance.audit.bodies import Bodies
 from conformance.audit.faults import Fault, Faults, form
-from conformance.audit.judging import Judging
-from conformance.audit.runner import RunFailed, Runner
+from conformance.audit.judging import Judging, UndefinedOperands
+from conformance.audit.runner import RunFailed, Runner, resizes
 from conformance.audit.subject import Place, Steps, Subject
 from conformance.audit.tally import Tally
-from conformance.audit.tracing import activations, failure_kind, objection, trace_failure
+from conformance.audit.tracing import (
+    activations,
+    failure_kind,
+    objection,
+    trace_failure,
+    types_lacked,
+)
 from conformance.evaluator import COVERED
 from conformance.models import Operator
 
@@ -46,6 +52,10 @@ class Examination:
             else:
                 walk = self._judging.judge(subject, steps)
                 self._examine_bodies(Bodies(self.model, subject, walk), caller_ran=True)
+        except UndefinedOperands as undefined:
+            self._left_out.update(undefined.places)
+            self.tally.note_gap("the samples give an operator operands that have no result")
+            self._examine_rest(subject, steps, must_run)
         except RunFailed as failure:
             if not must_run:
                 reason = f"its subgraph does not run on its own: {failure}"
@@ -72,19 +82,24 @@ class Examination:
     def _trace_failure(self, subject: Subject, steps: Steps, failure: RunFailed) -> bool:
         """Whether a copy of the graph may run, without the operators that were found to blame."""
         operators = subject.graph.operators
-        self.tally.note_gap("the backend cannot run it, so only its parts can be checked")
-        custom = [operator for operator in operators if operator.custom]
-        if custom and failure.outcome == "fail":
+        if not subject.is_cut:
+            self.tally.note_gap(f"the backend cannot run it: {failure}")
+        declined = failure.outcome in ("fail", "unsupported")
+        passed = *subject.graph.inputs, *subject.graph.outputs
+        if declined and (lacking := " or ".join(types_lacked(self.runner, passed))):
+            self.tally.excuse(subject, operators, f"the binding cannot pass {lacking} tensors")
+            return False
+        if declined and (custom := [operator for operator in operators if operator.custom]):
             self._leave_out(subject, custom, "it is a custom operator that the backend lacks")
-            return True
-        if failure.outcome == "unsupported" and not subject.is_cut:
-            # A copy declares the shapes of its inputs, so it needs no call to resize them.
             return True
         self._failures += failure.outcome != "unsupported"
         traceable = failure.outcome != "error" and self._failures <= _MOST_FAILURES
         if traceable and (fault := trace_failure(self.runner, subject, steps, failure)):
             self._blame(subject, fault, failure)
             return self.invalid is None
+        if declined and not subject.is_cut and any(resizes(subject.graph.inputs, steps)):
+            # A copy declares the shapes of its inputs, so the binding need not resize them.
+            return True
         self.tally.excuse(subject, operators, f"the backend cannot run it: {failure}")
         if traceable and failure.outcome == "fail" and subject is self.model:
             self.invalid = str(failure)

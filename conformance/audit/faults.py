@@ -49,6 +49,9 @@ class Fault:
     def places(self) -> list[Place]:
         return [self.subject.places[operator] for operator in self.culprits]
 
+    def overlaps(self, other: "Fault") -> bool:
+        return self.kind == other.kind and not set(self.places).isdisjoint(other.places)
+
     def runs_any_of(self, subgraphs: set[int]) -> bool:
         own = {place.subgraph for place in self.places}
         return bool(called(self.graphs, self.culprits) & (subgraphs - own))
@@ -60,12 +63,14 @@ class Faults:
     def __init__(self, kernels: Kernels | None, threads: int | None) -> None:
         self._kernels, self._threads = kernels, threads
         self._by_cause: dict[Hashable, Fault] = {}
-        self.by_symptom: dict[Hashable, Fault] = {}
 
     def add(self, fault: Fault) -> Fault:
         """Gives the first fault of its cause."""
         fault.kernels, fault.threads = self._kernels, self._threads
-        first = self._by_cause.setdefault((fault.kind, *map(form, fault.culprits)), fault)
+        # A kernel that writes past its tensor is a part of the fault of each that it spoils.
+        sharing = (each for each in self._by_cause.values() if each.overlaps(fault))
+        cause = fault.kind, *map(form, fault.culprits)
+        first = next(sharing, None) or self._by_cause.setdefault(cause, fault)
         named = {*first.places, *first.elsewhere}
         first.elsewhere += [place for place in fault.places[-1:] if place not in named]
         return first

@@ -1,21 +1,28 @@
 """The method: judge each operator in the opened model, and then the graph as it is."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from conformance.audit.faults import Faults, form
+from conformance.audit.faults import Fault, Faults, form
 from conformance.audit.reduction import most_of
 from conformance.audit.runner import Digests, RunFailed, Runner
 from conformance.audit.subject import Place, Steps, Subject
 from conformance.audit.tally import Tally
-from conformance.audit.tracing import trace_deviation
+from conformance.audit.tracing import trace_deviation, types_lacked
 from conformance.audit.walk import Check, Walk
 from conformance.audit.wiring import operands
 from conformance.models import Operator, Tensor
 
 _AMPLIFIED = "its outputs differ from the opened model's, and no bound is tight enough to say why"
+
+
+class UndefinedOperands(Exception):
+    """A kernel that is given an index out of range, say, may spoil the tensors of any other."""
+
+    def __init__(self, places: Collection[Place]) -> None:
+        self.places = places
 
 
 @dataclass
@@ -38,6 +45,7 @@ class Judging:
     def __init__(self, runner: Runner, tally: Tally, faults: Faults) -> None:
         self.runner, self.tally, self.faults = runner, tally, faults
         self._wrong: set[Place] = set()
+        self._by_symptom: dict[Hashable, Fault] = {}
         # What a search found for one batch of samples most likely serves the next.
         self._openable = WeakKeyDictionary[Subject, list[Tensor]]()
         self._closest = WeakKeyDictionary[Subject, list[Tensor]]()
@@ -51,8 +59,6 @@ class Judging:
         except RunFailed:
             self._openable[subject] = self._can_be_shown(subject, steps, shown)
             opened = self._run(subject, steps, self._openable[subject], None)
-        for operator, reason in opened.walk.uncovered.items():
-            self.tally.excuse(subject, [operator], reason)
         self._judge_graph(subject, steps, opened, plain)
         return opened.walk
 
@@ -62,10 +68,9 @@ class Judging:
         def runs(tensors: list[Tensor]) -> bool:
             return self.runner.failure(subject, steps, tensors) is None
 
-        one_of_each = {tensor.dtype: tensor for tensor in shown}
-        readable = {dtype for dtype, tensor in one_of_each.items() if runs([tensor])}
-        typed = [tensor for tensor in shown if tensor.dtype in readable]
-        return typed if runs(typed) else most_of(shown, runs)
+        lacking = types_lacked(self.runner, shown)
+        readable = [tensor for tensor in shown if tensor.dtype not in lacking]
+        return readable if lacking and runs(readable) else most_of(readable, runs)
 
     def _judge_graph(
         self, subject: Subject, steps: Steps, opened: _Run, plain: Sequence[Digests]
@@ -105,6 +110,7 @@ class Judging:
     ) -> _Run:
         """A tensor that is just as it was in the `opened` run needs no second judgement."""
         run = _Run(shown, Walk(subject.graphs, subject.wiring))
+        results: list[Check] = []
         # enumerate would hold each step's tensors while the next are read.
         for seen in self.runner.run(subject, steps, shown):
             number, digests = len(run.digests), seen.digests()
@@ -115,15 +121,25 @@ class Judging:
             checks = run.walk.judge(steps[number], seen.arrays, changed, seen.shaped)
             del seen
             if changed is None:
-                self.tally.count(subject, checks)
+                results += checks
             else:
                 run.telling &= changed <= {check.tensor for check in checks if check.telling}
             for check in checks:
                 if check.deviation:
                     run.wrong.setdefault(check.operator, (number, check))
+        if opened is None:
+            self._count(subject, run, results)
         for number, check in run.wrong.values():
             self._report(subject, steps[: number + 1], check, shown, (opened or run).shown)
         return run
+
+    def _count(self, subject: Subject, opened: _Run, checks: Sequence[Check]) -> None:
+        for operator, reason in opened.walk.uncovered.items():
+            self.tally.excuse(subject, [operator], reason)
+        undefined = opened.walk.undefined.intersection(subject.graph.operators)
+        if undefined and opened.wrong:
+            raise UndefinedOperands([subject.places[operator] for operator in undefined])
+        self.tally.count(subject, checks)
 
     def _report(
         self,
@@ -140,14 +156,18 @@ class Judging:
             self.tally.checked.discard(place)
             self.tally.excuse(subject, [check.operator], "a fault before it feeds it NaN")
             return
+        self._wrong.add(place)
         symptom = _symptom(subject, check)
-        if symptom in self.faults.by_symptom:
-            self.faults.by_symptom[symptom].elsewhere.append(place)
+        if symptom in self._by_symptom:
+            self._by_symptom[symptom].elsewhere.append(place)
         else:
             fault = trace_deviation(self.runner, subject, steps, check, shown, opened)
-            self.faults.by_symptom[symptom] = self.faults.add(fault)
+            first = self.faults.add(fault)
+            # Else this operator only showed the fault of one before it.
+            if place in fault.places:
+                self._by_symptom[symptom] = first
             place = fault.places[-1]
-        self._wrong.add(place)
+            self._wrong.add(place)
         self.tally.excess[place] = max(check.excess, self.tally.excess.get(place, 0))
 
 

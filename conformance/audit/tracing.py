@@ -1,14 +1,15 @@
 """From a wrong tensor or a failed run to the smallest model that shows it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from conformance.audit.faults import Fault, Kind
 from conformance.audit.reduction import reduce
 from conformance.audit.runner import RunFailed, Runner
 from conformance.audit.subject import Activations, Cut, Steps, Subject
-from conformance.audit.walk import Check, Walk
-from conformance.models import Tensor
+from conformance.audit.walk import Check, Walk, made_up
+from conformance.audit.wiring import OPAQUE
+from conformance.models import Graph, Tensor
 
 
 def activations(
@@ -84,6 +85,18 @@ def trace_failure(
                 fault.kind = "delegate refusal"
             return fault
     return None
+
+
+def types_lacked(runner: Runner, tensors: Iterable[Tensor]) -> list[str]:
+    """Their element types that fail even in a model with no operator."""
+
+    def passes(dtype: str) -> bool:
+        graph = Graph()
+        graph.outputs.append(graph.input("x", dtype, [2]))
+        return runner.failure(Subject.of([graph]), [[made_up(graph.inputs[0])]]) is None
+
+    dtypes = {tensor.dtype for tensor in tensors}.difference(["float32"], OPAQUE)
+    return [dtype for dtype in sorted(dtypes) if not passes(dtype)]
 
 
 def failure_kind(failure: RunFailed) -> Kind:

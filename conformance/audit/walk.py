@@ -121,7 +121,7 @@ class Walk:
                 if tensor in seen:
                     arrays[tensor] = seen[tensor]
                 else:
-                    arrays[tensor] = truths[tensor].nearest() if truths else _made_up(tensor)
+                    arrays[tensor] = truths[tensor].nearest() if truths else made_up(tensor)
                 frame.values[tensor] = arrays[tensor]
         return arrays
 
@@ -243,7 +243,7 @@ def _reshaped(flat: Array, like: Truth | Tensor) -> Array:
     return flat.reshape(tuple(like.shape)) if flat.size == math.prod(like.shape) else flat
 
 
-def _made_up(tensor: Tensor) -> Array:
+def made_up(tensor: Tensor) -> Array:
     """Stands for the result of an operator that nothing can compute. Integers may be indices."""
     dtype, shape = numpy_type(buffer_type(tensor.dtype)), tuple(tensor.shape)
     random = np.random.default_rng(tensor.index)

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.audit_spoiling import SpoiledRunner
 from conformance.audit import Examination, examine, save_fault
-from conformance.audit.runner import RunFailed, Runner, Seen
+from conformance.audit.runner import RunFailed, Runner, Seen, resizes
 from conformance.audit.subject import Place, Subject
 from conformance.errors import ConformanceError
 from conformance.models import Graph, Options, Quantization, Signature, build_model
@@ -171,7 +171,7 @@ def test_a_hang_is_traced_to_its_operator(session):
 def test_a_type_that_the_binding_cannot_read_is_judged_through_its_consumer(session):
     class WithoutBool(Runner):
         def run(self, subject, steps, shown=(), **options):
-            if any(tensor.dtype == "bool" for tensor in shown):
+            if any(tensor.dtype == "bool" for tensor in (*subject.graph.outputs, *shown)):
                 raise RunFailed("unsupported", "no bool", 0)
             return super().run(subject, steps, shown, **options)
 
@@ -183,6 +183,51 @@ def test_a_type_that_the_binding_cannot_read_is_judged_through_its_consumer(sess
     found = examined(WithoutBool(session), graph)
 
     assert (found.faults, len(found.tally.checked)) == ([], 4)
+
+
+def test_an_input_type_that_the_binding_refuses_is_no_finding(session):
+    class WithoutInt32(Runner):
+        def run(self, subject, *arguments, **options):
+            if any(tensor.dtype == "int32" for tensor in subject.graph.inputs):
+                raise RunFailed("fail", "no int32", 0)
+            return super().run(subject, *arguments, **options)
+
+    graph = Graph()
+    graph.outputs.append(apply(graph, "NEG", graph.input("x", "int32", [2])))
+
+    found = examined(WithoutInt32(session), graph, steps=[[np.int32([1, 2])]])
+
+    assert (found.faults, found.invalid, found.tally.checked) == ([], None, set())
+
+
+def test_a_binding_that_cannot_resize_runs_copies_of_the_model(session):
+    class Rigid(Runner):
+        def run(self, subject, steps, *arguments, **options):
+            if any(resizes(subject.graph.inputs, steps)):
+                raise RunFailed("unsupported", "no resize", 0)
+            return super().run(subject, steps, *arguments, **options)
+
+    found = examined(Rigid(session), chain("NEG", "SIN"), steps=[[X[:1]], [X.T.copy()]])
+
+    assert (found.faults, len(found.tally.checked)) == ([], 2)
+    assert found.tally.gaps == ["the backend cannot run it: no resize"]
+
+
+def test_harm_done_by_operands_that_have_no_result_is_no_finding(session):
+    class Overrunning(Runner):
+        def run(self, subject, steps, *arguments, **options):
+            gathers = any(each.name == "GATHER" for each in subject.graph.operators)
+            given = [[X + 1, np.int32([0])]] if gathers else steps
+            return super().run(subject, given, *arguments, **options)
+
+    graph = chain("SIN")
+    index = graph.input("index", "int32", [1])
+    graph.outputs.append(apply(graph, "GATHER", X, index, shape=[1, 5]))
+
+    found = examined(Overrunning(session), graph, steps=[[X, np.int32([9])]])
+
+    assert (found.faults, found.tally.checked) == ([], {(0, 0)})
+    assert "out of range" in found.tally.reasons[0, 1]
 
 
 def test_results_without_a_shape_take_the_evaluators(session):

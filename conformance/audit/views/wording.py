@@ -9,6 +9,7 @@ from conformance.printable import one_line
 from conformance.report.tally import plural
 
 _LISTED = 8
+_FAILURES = ("crash", "hang", "delegate refusal", "refusal")
 _KERNELS = {"xnnpack": "XNNPACK", "builtin": "builtin kernels", "reference": "reference kernels"}
 
 
@@ -56,8 +57,9 @@ def gaps(audit: Audit) -> Iterator[str]:
     for result in audit.unchecked:
         by_reason[result.reason].append(result)
     for reason, results in by_reason.items():
-        yield f"{_some(list(map(operator_name, results)))}: {reason}."
-    for gap in audit.gaps:
+        yield f"{_some(list(map(operator_name, results)))}: {(reason or '').rstrip('.')}."
+    failed_to_run = any(finding.kind in _FAILURES for finding in audit.findings)
+    for gap in () if failed_to_run else audit.gaps:
         yield f"The graph as it is: {gap.rstrip('.')}."
 
 

@@ -1,7 +1,9 @@
 """The project's tasks. Bare `nox` is quick and needs only Python; ask for the others by name."""
 
 import os
+import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import nox
@@ -11,6 +13,7 @@ nox.options.default_venv_backend = "uv|virtualenv"
 
 ROOT = Path(__file__).parent.resolve()
 PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
+SHARED = os.environ.get("TFLITE_CONFORMANCE_SHARED", "")
 COMMAND = "tflite-conformance"
 WHEELS = ("tflite-runtime", "litert")
 OTHER_LANGUAGES = ("csharp-unity", "csharp-tflitesharp", "go", "java", "node")
@@ -28,23 +31,21 @@ def strictly(*backends: str) -> list[str]:
     return [f"--known-failures=known-failures/{backend}.yaml" for backend in backends]
 
 
-def choose(session: nox.Session, backend: str) -> list[str]:
+def choose(backend: str) -> list[str]:
     arguments = ["--backend", backend, *strictly(backend)]
     if not backend.startswith("csharp-"):
         return arguments
-    shared = os.environ.get("TFLITE_CONFORMANCE_SHARED")
-    if not shared:
-        session.error("set TFLITE_CONFORMANCE_SHARED; see docs/contributing.md")
-    source = Path(shared, "bindings", backend.removeprefix("csharp-"))
+    source = Path(SHARED, "bindings", backend.removeprefix("csharp-"))
     return [*arguments, "--binding-source", str(source)]
 
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """Check all Python code with ruff."""
+    """Check all Python code with ruff, and the layers with import-linter."""
     session.install(*nox.project.dependency_groups(PROJECT, "lint"))
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
+    session.run("lint-imports", "--no-cache")
 
 
 @nox.session
@@ -74,15 +75,31 @@ def package(session: nox.Session) -> None:
     """Run the suite from an empty folder, installed from a wheel and from a git URL."""
     session.env["PYTHONDONTWRITEBYTECODE"] = None
     session.install("build")
-    with tempfile.TemporaryDirectory() as dist, tempfile.TemporaryDirectory() as empty:
-        session.run("python", "-m", "build", "--outdir", dist, silent=True)
-        (wheel,) = Path(dist).glob("*.whl")
-        for source in (wheel.as_uri(), f"git+{ROOT.as_uri()}"):
+    with tempfile.TemporaryDirectory() as folder:
+        dist, repository, empty = (Path(folder, name) for name in ("dist", "repository", "empty"))
+        empty.mkdir()
+        session.run("python", "-m", "build", "--outdir", str(dist), silent=True)
+        (wheel,) = dist.glob("*.whl")
+        commit_without_history(session, repository)
+        chosen = {wheel.as_uri(): ["-n2"], f"git+{repository.as_uri()}": ["-k", "smoke"]}
+        for source, selection in chosen.items():
             again = "--reinstall" if session.venv_backend == "uv" else "--force-reinstall"
             session.install(again, f"tflite-conformance[tflite-runtime] @ {source}")
             with session.chdir(empty):
-                session.run(COMMAND, "run", "-n2")
+                session.run(COMMAND, "run", *selection)
                 session.run("pytest", "--tflite-backend=ctypes", "-q", "-k", "smoke")
+
+
+def commit_without_history(session: nox.Session, repository: Path) -> None:
+    """A repository of the files of HEAD, since installers cannot fetch from a shallow clone."""
+    git = partial(session.run, "git", external=True, silent=True)
+    git("init", "--quiet", str(repository))
+    archive = repository.with_suffix(".tar")
+    git("archive", f"--output={archive}", "HEAD")
+    shutil.unpack_archive(archive, repository)
+    with session.chdir(repository):
+        git("add", "--all", "--force")
+        git("-c", "user.name=nox", "-c", "user.email=nox@localhost", "commit", "--message=HEAD")
 
 
 @nox.session(default=False)
@@ -100,10 +117,13 @@ def drivers(session: nox.Session) -> None:
         session.run(str(script), external=True)
     session.run("pytest", "-n2", "-m", "toolchain")
     for backend in session.posargs or OTHER_LANGUAGES:
-        session.run(
-            COMMAND, "run", "-n2", f"--json=build/{backend}.json", *choose(session, backend)
-        )
-        session.run(COMMAND, "fuzz", "--seed=1", "--examples=30", *choose(session, backend))
+        if backend.startswith("csharp-") and not SHARED:
+            session.warn(
+                f"{backend} is skipped: TFLITE_CONFORMANCE_SHARED does not name its source"
+            )
+            continue
+        session.run(COMMAND, "run", "-n2", f"--json=build/{backend}.json", *choose(backend))
+        session.run(COMMAND, "fuzz", "--seed=1", "--examples=30", *choose(backend))
 
 
 @nox.session(default=False)

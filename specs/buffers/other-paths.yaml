@@ -123,3 +123,16 @@ cases:
           - invoke
           - read: {output: 0}
             expect: {shape: $shape, ramp: {start: 1, step: $step}}
+
+  - id: buffers/one-call-unaligned-output
+    title: An unaligned buffer that is given to the one call is filled, or refused
+    level: safe
+    why: A caller who passes a buffer for the result reads the result from that buffer.
+    routes: copying
+    steps:
+      - open: add_one.bin
+      - allocate
+      - run:
+          inputs: [{dtype: float32, values: [1, 2, 3, 4]}]
+          into: [{dtype: float32, values: [0, 0, 0, 0], layout: unaligned}]
+        expect: {any_of: [refused, outputs: [values: [2, 3, 4, 5]]]}

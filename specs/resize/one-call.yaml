@@ -13,3 +13,18 @@ cases:
             expect: {outputs: [{shape: [2, 3], fill: 7}]}
           - run: {inputs: [{dtype: int32, values: [40, 50]}]}
             expect: {outputs: [{shape: [40, 50], fill: 7}]}
+
+  - id: resize/none-after-refused-run
+    title: A one-call run that is refused for a short output buffer leaves the input's shape
+    level: advisory
+    why: A caller takes a refused call to have changed nothing, the resize that it implied included.
+    requires: implicit-resize
+    routes: array
+    steps:
+      - [open: add_one.bin, allocate]
+      - run:
+          inputs: [{dtype: float32, values: [1, 2, 3, 4, 5, 6]}]
+          into: [{dtype: float32, values: [0, 0, 0, 0]}]
+        expect: refused
+      - info: {input: 0}
+        expect: {shape: [4]}

@@ -109,6 +109,19 @@ cases:
         expect: refused
       - *second-step
 
+  - id: state/survives-refused-shape
+    title: A one-call run that is refused for its shape leaves the state as it was
+    level: safe
+    why: A refused input must neither run the model nor reset it, even where a run resizes to fit.
+    routes: first
+    steps:
+      - [open: rnn.bin, allocate]
+      - repeat: {times: 2, steps: [run: *run]}
+      - run: {inputs: [{dtype: float32, values: [[1, 10, 100]]}]}
+        expect: refused
+      - run: *run
+        expect: {outputs: [values: [[3, 30]]]}
+
   - id: state/per-interpreter
     title: Two interpreters of ${what} each have their own state
     why: State belongs to an interpreter, and a model may serve several.

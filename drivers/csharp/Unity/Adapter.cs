@@ -28,6 +28,10 @@ internal sealed class UnityAdapter : Adapter
                     "float8e4m3fn", "float8e5m2", "bfloat16", "float64", "complex128",
                 ],
             },
+            new("element-types", "Unity's C# has no Half, which came with .NET 5, so float16 goes only as bytes")
+            {
+                Types = ["float16"],
+            },
         ],
         Notes = "Run on .NET, not in Unity. array is float[], nested is float[,] and bytes is byte[].",
     };
@@ -124,7 +128,6 @@ internal sealed class UnitySubject(Interpreter opened) : Subject
     public override void Write(Target target, Array buffer)
     {
         var input = target.Input ?? throw new UnsupportedException("the binding writes only inputs");
-        RequireUnityHas(buffer);
         Binding.Call(() => interpreter.SetInputTensorData(input, buffer));
     }
 
@@ -137,17 +140,7 @@ internal sealed class UnitySubject(Interpreter opened) : Subject
         }
         var shape = wanted.Into is null ? Binding.Call(() => interpreter.GetOutputTensorInfo(output).dimensions) : null;
         var buffer = wanted.Into ?? wanted.NewBuffer(shape!);
-        RequireUnityHas(buffer);
         Binding.Call(() => interpreter.GetOutputTensorData(output, buffer));
         return new Result(buffer, shape);
-    }
-
-    /// <summary>Half came with .NET 5, and Unity's class library is older.</summary>
-    private static void RequireUnityHas(Array buffer)
-    {
-        if (buffer.GetType().GetElementType() == typeof(Half))
-        {
-            throw new UnsupportedException("Unity's C# has no array of float16");
-        }
     }
 }

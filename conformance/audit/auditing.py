@@ -45,6 +45,9 @@ def audit_model(
         examination = examine_samples(runner, model, samples, progress)
         if examination.invalid and (safer := samples.safer()):
             examination = examine_samples(runner, model, safer, progress)
+    if examination.faults:
+        # A faulty kernel may have spoiled the memory of the process.
+        session.restart()
     if examination.invalid:
         raise ConformanceError(
             f"{session.choice.label} cannot run {path}: {examination.invalid}\n"

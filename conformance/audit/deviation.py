@@ -8,6 +8,7 @@ import numpy as np
 from conformance.elements import Array
 from conformance.evaluator import Truth
 from conformance.evaluator.truth import is_float, limits, widened
+from conformance.models import Operator, Tensor
 
 # A carried bound past this share of a tensor's range would let a fault through.
 _TELLING_SHARE = 0.05
@@ -23,6 +24,23 @@ class Deviation:
     error: float | None = None
     bound: float | None = None
     """Both are of the worst element, in steps if the tensor is quantized."""
+    estimated: bool = False
+    """The bound was found by experiment."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """One tensor that was seen, against its truth."""
+
+    operator: Operator
+    tensor: Tensor
+    through: frozenset[Operator]
+    """The operator, and those before it whose results were not seen."""
+    excess: float
+    telling: bool
+    deviation: Deviation | None
+    fed_nan: bool = False
+    """Of a wrong one: whether an input of the operator held NaN."""
 
 
 def describe(truth: Truth, observed: Array) -> Deviation:

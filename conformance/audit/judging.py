@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
+from conformance.audit.deviation import Check
 from conformance.audit.faults import Fault, Faults, form
 from conformance.audit.reduction import most_of
 from conformance.audit.runner import Digests, RunFailed, Runner
 from conformance.audit.subject import Place, Steps, Subject
 from conformance.audit.tally import Tally
 from conformance.audit.tracing import trace_deviation, types_lacked
-from conformance.audit.walk import Check, Walk
+from conformance.audit.walk import Walk
 from conformance.audit.wiring import operands
 from conformance.models import Operator, Tensor
 
@@ -94,22 +95,28 @@ class Judging:
                 runs.append(self._run(subject, steps, window, opened))
         if any(run.telling and run.gave(plain) for run in runs):
             return
-        if not gives_plain(()):
-            self.tally.note_gap("its outputs change from run to run")
-            return
-        closest = self._closest.get(subject, opened.shown)
-        if not gives_plain(closest):
+        repeats = gives_plain(())
+        closest = self._closest.get(subject, opened.shown) if repeats else []
+        if repeats and not gives_plain(closest):
             self._closest[subject] = closest = most_of(closest, gives_plain)
         with suppress(RunFailed):
-            if (run := self._run(subject, steps, closest, opened)).telling or run.wrong:
+            # One fault is enough to explain the difference, and estimates cost many evaluations.
+            run = self._run(subject, steps, closest, opened, estimate=not self._wrong)
+            if run.wrong or (run.telling and repeats):
                 return
-        self.tally.note_gap(_AMPLIFIED)
+        self.tally.note_gap(_AMPLIFIED if repeats else "its outputs change from run to run")
 
     def _run(
-        self, subject: Subject, steps: Steps, shown: Sequence[Tensor], opened: _Run | None
+        self,
+        subject: Subject,
+        steps: Steps,
+        shown: Sequence[Tensor],
+        opened: _Run | None,
+        *,
+        estimate: bool = False,
     ) -> _Run:
         """A tensor that is just as it was in the `opened` run needs no second judgement."""
-        run = _Run(shown, Walk(subject.graphs, subject.wiring))
+        run = _Run(shown, Walk(subject.graphs, subject.wiring, estimate=estimate))
         results: list[Check] = []
         # enumerate would hold each step's tensors while the next are read.
         for seen in self.runner.run(subject, steps, shown):

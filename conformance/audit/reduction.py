@@ -9,6 +9,9 @@ from conformance.models import Operator, Tensor
 
 Item = TypeVar("Item")
 
+# A fault that needs most of a large graph would else take a try for each of its operators.
+_MOST_TRIES, _MOST_COSTLY_TRIES = 400, 40
+
 
 def fewest(items: Sequence[Item], suffices: Callable[[list[Item]], bool]) -> list[Item]:
     """Drops halves, then quarters and so on, while the rest suffices. All the items do."""
@@ -48,15 +51,20 @@ def reduce(
     shown: Collection[Tensor],
     activations: Activations,
     fault_of: Callable[[Cut], Fault | None],
+    *,
+    costly: bool = False,
 ) -> Fault | None:
     """Starts from the suspects, and takes in their surroundings until the fault shows.
 
     Gives None if even the whole graph does not show it.
     """
     smallest: Fault | None = None
+    tries = iter(range(_MOST_COSTLY_TRIES if costly else _MOST_TRIES))
 
     def fails(kept: Collection[Operator], outputs: Collection[Tensor], steps: Activations) -> bool:
         nonlocal smallest
+        if next(tries, None) is None:
+            return False
         cut = subject.cut(set(kept), set(outputs), steps) if steps else None
         fault = fault_of(cut) if cut else None
         smallest = fault or smallest

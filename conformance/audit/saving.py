@@ -54,7 +54,7 @@ class _Files:
         options = {"kernels": fault.kernels, "threads": fault.threads}
         given = {key: value for key, value in options.items() if value is not None}
         yield {"open": {"model": f"{self.name}.tflite", **given}}
-        walk = Walk(fault.graphs)
+        walk = Walk(fault.graphs, estimate=bool(fault.deviation and fault.deviation.estimated))
         for number, changed in enumerate(resizes(graph.inputs, fault.steps)):
             for position, shape in changed.items():
                 yield {"resize": {"input": position, "shape": list(shape)}}

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from conformance.audit.deviation import Check
 from conformance.audit.subject import Place, Subject
-from conformance.audit.walk import Check
 from conformance.models import Operator
 
 TOO_LOOSE = "the bound on its result is too loose to tell"

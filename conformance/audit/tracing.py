@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from conformance.audit.deviation import Check
 from conformance.audit.faults import Fault, Kind
 from conformance.audit.reduction import reduce
 from conformance.audit.runner import RunFailed, Runner
 from conformance.audit.subject import Activations, Cut, Steps, Subject
-from conformance.audit.walk import Check, Walk, made_up
+from conformance.audit.walk import Walk, made_up
 from conformance.audit.wiring import OPAQUE
 from conformance.models import Graph, Tensor
 
@@ -37,12 +38,13 @@ def trace_deviation(
 ) -> Fault:
     """The check failed in the last of the steps, with `shown` as further outputs."""
     suspects = {subject.places[operator] for operator in check.through}
+    estimate = bool(check.deviation and check.deviation.estimated)
 
     def fault_of(cut: Cut) -> Fault | None:
         part = cut.subject
         present = [each for each in part.graph.operators if part.places[each] in suspects]
         wanted = {t for each in present for t in (*each.outputs, *each.inputs) if t}
-        walk, wrong = Walk(part.graphs, part.wiring), list[Check]()
+        walk, wrong = Walk(part.graphs, part.wiring, estimate=estimate), list[Check]()
         with suppress(RunFailed):
             for number, seen in enumerate(runner.run(part, cut.steps) if present else ()):
                 checks = walk.judge(cut.steps[number], seen.arrays, wanted, seen.shaped)
@@ -53,7 +55,7 @@ def trace_deviation(
     start = check.through.intersection(subject.graph.operators)
     for history in _histories(steps):
         values = activations(runner, subject, history, opened)
-        if fault := reduce(subject, start, outputs, values, fault_of):
+        if fault := reduce(subject, start, outputs, values, fault_of, costly=estimate):
             return fault
     fault = _deviation_fault(subject.opened(shown), steps, check)
     fault.unreduced = [subject.places[check.operator]]

@@ -7,11 +7,12 @@ judged together.
 import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from conformance.audit.deviation import Deviation, describe, is_telling
+from conformance.audit.deviation import Check, describe, is_telling
+from conformance.audit.estimate import estimated
 from conformance.audit.wiring import OPAQUE, Wiring, operands, reaches_state
 from conformance.elements import Array, buffer_type, numpy_type
 from conformance.evaluator import Context, Truth, Uncovered, Undefined, Value, evaluate
@@ -20,21 +21,6 @@ from conformance.models import Graph, Operator, Tensor
 
 _CALLS_KEPT = 3
 _NO_OPERATORS = frozenset[Operator]()
-
-
-@dataclass(frozen=True)
-class Check:
-    """One tensor that was seen, against its truth."""
-
-    operator: Operator
-    tensor: Tensor
-    through: frozenset[Operator]
-    """The operator, and those before it whose results were not seen."""
-    excess: float
-    telling: bool
-    deviation: Deviation | None
-    fed_nan: bool = False
-    """Of a wrong one: whether an input of the operator held NaN."""
 
 
 @dataclass
@@ -49,7 +35,11 @@ class _Frame:
 class Walk:
     """Follows one interpreter from its first invoke, since state lasts."""
 
-    def __init__(self, graphs: Sequence[Graph], wiring: Wiring | None = None) -> None:
+    def __init__(
+        self, graphs: Sequence[Graph], wiring: Wiring | None = None, *, estimate: bool = False
+    ) -> None:
+        """`estimate` replaces a carried bound that is too loose with one found by experiment."""
+        self.estimate = estimate
         self.graphs, self.wiring = graphs, wiring or Wiring(graphs[0])
         self.uncovered: dict[Operator, str] = {}
         self.undefined: set[Operator] = set()
@@ -63,6 +53,7 @@ class Walk:
         self._state_lost = False
         self._writers: dict[str, frozenset[Operator]] = {}
         self._callers = _NO_OPERATORS
+        self._known: dict[Tensor, Array] = {}
 
     def judge(
         self,
@@ -74,6 +65,7 @@ class Walk:
         """One invoke. `shaped` is false if the binding gave its arrays flat."""
         graph, wiring = self.graphs[0], self.wiring
         frame = _Frame(dict(zip(graph.inputs, inputs, strict=True)))
+        self._known = dict(zip(graph.inputs, inputs, strict=True))
         needed = set(graph.operators)
         if wanted is not None and shaped:
             roots = [wiring.producer[tensor] for tensor in wanted if tensor in wiring.producer]
@@ -89,11 +81,12 @@ class Walk:
                 truth = truths.get(tensor)
                 observed = seen[tensor] if shaped else _reshaped(seen[tensor], truth or tensor)
                 if truth and (wanted is None or tensor in wanted):
-                    checks.append(_check(operator, tensor, frame, truth, observed, carried))
+                    checks.append(self._check(operator, tensor, frame, truth, observed, carried))
                 self._see(tensor, observed, frame)
             if operator.subgraphs:
                 self._note_control(operator, frame, seen)
             self._forget_used(operator, frame)
+        self._known = {}
         return checks
 
     def truths(self, inputs: Sequence[Array]) -> dict[Tensor, Truth]:
@@ -103,7 +96,9 @@ class Walk:
         for operator in graph.operators:
             self._evaluate(operator, frame)
         known = frame.values | self._context.variables
-        return {tensor: as_truth(known[tensor]) for tensor in graph.outputs if tensor in known}
+        truths = {tensor: as_truth(known[tensor]) for tensor in graph.outputs if tensor in known}
+        given = dict(zip(graph.inputs, inputs, strict=True))
+        return {t: self._tightened(truth, t, given) or truth for t, truth in truths.items()}
 
     def activations(
         self, inputs: Sequence[Array], seen: Mapping[Tensor, Array]
@@ -124,6 +119,32 @@ class Walk:
                     arrays[tensor] = truths[tensor].nearest() if truths else made_up(tensor)
                 frame.values[tensor] = arrays[tensor]
         return arrays
+
+    def _check(
+        self,
+        operator: Operator,
+        tensor: Tensor,
+        frame: _Frame,
+        truth: Truth,
+        observed: Array,
+        carried: bool,
+    ) -> Check:
+        through, excess = frame.through.get(tensor, frozenset([operator])), truth.worst(observed)
+        estimate = self._tightened(truth, tensor, self._known) if carried and excess <= 1 else None
+        if estimate:
+            truth, excess = estimate, estimate.worst(observed)
+        if excess <= 1:
+            return Check(operator, tensor, through, excess, is_telling(truth, carried), None)
+        inputs = (as_truth(frame.values[t]).value for t in operands(operator) if t in frame.values)
+        fed_nan = any(array.dtype.kind == "f" and np.isnan(array).any() for array in inputs)
+        deviation = replace(describe(truth, observed), estimated=bool(estimate))
+        return Check(operator, tensor, through, excess, True, deviation, fed_nan)
+
+    def _tightened(
+        self, truth: Truth, tensor: Tensor, known: Mapping[Tensor, Array]
+    ) -> Truth | None:
+        loose = self.estimate and tensor in self.wiring.producer and not is_telling(truth, True)
+        return estimated(self.wiring, known, tensor) if loose else None
 
     def _evaluate(
         self, operator: Operator, frame: _Frame, shown: Sequence[Array | None] = ()
@@ -207,6 +228,7 @@ class Walk:
     def _see(self, tensor: Tensor, observed: Array, frame: _Frame) -> None:
         (self._context.variables if tensor.variable else frame.values)[tensor] = observed
         frame.through.pop(tensor, None)
+        self._known[tensor] = observed
 
     def _note_control(
         self, operator: Operator, frame: _Frame, seen: Mapping[Tensor, Array]
@@ -221,22 +243,6 @@ class Walk:
         for tensor in operands(operator):
             if self.wiring.consumers[tensor][-1] is operator:
                 frame.values.pop(tensor, None)
-
-
-def _check(
-    operator: Operator,
-    tensor: Tensor,
-    frame: _Frame,
-    truth: Truth,
-    observed: Array,
-    carried: bool,
-) -> Check:
-    through, excess = frame.through.get(tensor, frozenset([operator])), truth.worst(observed)
-    if excess <= 1:
-        return Check(operator, tensor, through, excess, is_telling(truth, carried), None)
-    inputs = (as_truth(frame.values[t]).value for t in operands(operator) if t in frame.values)
-    fed_nan = any(array.dtype.kind == "f" and np.isnan(array).any() for array in inputs)
-    return Check(operator, tensor, through, excess, True, describe(truth, observed), fed_nan)
 
 
 def _reshaped(flat: Array, like: Truth | Tensor) -> Array:

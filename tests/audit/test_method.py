@@ -144,6 +144,35 @@ def test_rounding_that_a_graph_amplifies_is_no_fault(session):
     assert (found.faults, found.tally.gaps) == ([], [])
 
 
+def deep_network(layers=12):
+    """Bounds that are carried through it grow far faster than real errors do."""
+    graph, random = Graph(), np.random.default_rng(0)
+    x = graph.input("x", "float32", [1, 64])
+    for _ in range(layers):
+        weights = random.normal(0, 1 / 8, [64, 64]).astype("f4")
+        x = apply(graph, "FULLY_CONNECTED", x, weights, np.zeros(64, "f4"))
+    graph.outputs.append(x)
+    return graph
+
+
+@pytest.mark.parametrize(("gain", "wrong"), [(1 + 2e-7, False), (1.05, True)])
+def test_a_difference_that_any_opening_hides_is_judged_by_experiment(
+    session, tmp_path, gain, wrong
+):
+    def alter(operator, array, subject, shown, _):
+        whole = len(subject.graph.operators) >= 11 and len(subject.graph.outputs) == 1
+        return array * np.float32(gain) if whole and not shown else array
+
+    found = examined(Altered(session, alter), deep_network(), steps=[[np.resize(X, [1, 64])]])
+
+    assert (bool(found.faults), found.tally.gaps) == (wrong, [])
+    for fault in found.faults:
+        assert fault.deviation.estimated
+        (case,) = load_spec(save_fault(fault, tmp_path, "deep"))
+        assert session.run(case, session.routes(case)[0]).outcome == "pass"
+        assert case.steps[-1].expect[0].tolerance.abs < fault.deviation.error
+
+
 def test_outputs_that_change_from_run_to_run_are_not_called_right(session):
     noise = iter(range(1, 1000))
 

@@ -1,3 +1,4 @@
+# Faults of TensorFlow's Interpreter.cs for Unity, at commit 814b2c0.
 version: 1
 backend: csharp-unity
 failures:
@@ -28,13 +29,13 @@ failures:
       - types/wrong-small-input/int16-for-float16
 
   - reason: >-
-      They ignore the dimensions of a multidimensional array, so one of the wrong shape is accepted.
+      SetInputTensorData ignores the dimensions of a multidimensional array, so one of the wrong
+      shape is accepted.
     outcomes: [fail]
     cases:
       - buffers/transposed-rows
 
-  - reason: >-
-      After Dispose, every call passes a null interpreter to the C API.
+  - reason: After Dispose, every call passes a null interpreter to the C API.
     outcomes: [crash]
     cases:
       - fuzz/sequences/use-after-close
@@ -63,8 +64,7 @@ failures:
       - resize/without-allocate/grow
       - resize/without-allocate/same-size
 
-  - reason: >-
-      Input and output positions reach the C API unchecked.
+  - reason: Input and output positions reach the C API unchecked.
     outcomes: [fail, crash]
     unstable: true
     cases:
@@ -91,19 +91,14 @@ failures:
       - resize/no-such-input/negative
 
   - reason: >-
-      The model and every input and output array are pinned with a GCHandle that is never freed.
+      SetInputTensorData and GetOutputTensorData pin each array with a GCHandle that is never freed.
     outcomes: [fail]
     cases:
       - leaks/calls/late-size
       - leaks/calls/short-output
       - leaks/calls/wrong-type
       - leaks/closed-after/failed-allocate
-      - leaks/closed-after/failed-invoke
-      - leaks/closed-after/nothing
-      - leaks/failed-open/no-interpreter-bytes
-      - leaks/failed-open/truncated
       - leaks/interpreters
-      - leaks/models/bytes
       - leaks/nested
       - leaks/output-buffers
       - leaks/refused-input
@@ -111,7 +106,17 @@ failures:
       - leaks/runs
 
   - reason: >-
-      DataType has no name for the types after Float16.
+      The constructor pins the model's array with a GCHandle that neither Dispose nor a failure
+      frees.
+    outcomes: [fail]
+    cases:
+      - leaks/closed-after/failed-invoke
+      - leaks/closed-after/nothing
+      - leaks/failed-open/no-interpreter-bytes
+      - leaks/failed-open/truncated
+      - leaks/models/bytes
+
+  - reason: DataType has no name for the types after Float16, so float64 reads as 11.
     outcomes: [fail]
     cases:
       - types/reported-packed/int2
@@ -164,36 +169,15 @@ failures:
       - strings/write/equal
       - strings/write/nearly-equal
 
-  - reason: >-
-      Buffer.ByteLength takes only arrays of primitives, so Half and Complex arrays are refused.
-    outcomes: [fail]
-    cases:
-      - types/extremes/complex128@array
-      - types/extremes/complex128@nested
-      - types/nan-bits/float16@array
-      - types/not-finite/float16@array
-      - types/not-finite/float16@nested
-      - types/read-constant/complex128@array
-      - types/read-constant/complex128@nested
-      - types/read/float16@array
-      - types/read/float16@nested
-      - types/write-complex/complex128@array
-      - types/write-complex/complex128@nested
-      - types/write/float16@array
-      - types/write/float16@nested
-      - types/zeros-and-subnormals/float16@array
-      - types/zeros-and-subnormals/float16@nested
-
-  - reason: >-
-      The interpreter keeps using the caller's model array, without saying so.
+  - reason: The interpreter keeps using the caller's model array, without saying so.
     outcomes: [fail, crash]
     unstable: true
     cases:
       - lifetime/bytes-changed
 
   - reason: >-
-      A result is handed out when there is none: before the first invoke, or after a resize or a
-      failed invoke. Nor is invoking with an unwritten input refused.
+      The binding does not track which tensors hold values, so it runs on an unwritten input, and
+      hands out an output that no run has filled.
     outcomes: [fail]
     cases:
       - order/no-value-yet/invoke-unwritten
@@ -201,8 +185,7 @@ failures:
       - order/no-value-yet/read-uninvoked
       - order/read-after-failure
 
-  - reason: >-
-      Every error has one of three fixed texts, which do not say what is wrong.
+  - reason: Every error has one of three fixed texts, which do not say what is wrong.
     outcomes: [fail]
     cases:
       - messages/failed-allocation

@@ -1,3 +1,4 @@
+# Faults of github.com/mattn/go-tflite 1.0.5.
 version: 1
 backend: go
 failures:
@@ -112,30 +113,14 @@ failures:
       - reuse/settled-wrong-input/short@array
 
   - reason: >-
-      The typed getters, such as Float32s, return the tensor's own memory without saying so. A
-      result changes with the next run.
-    outcomes: [fail]
-    cases:
-      - fuzz/sequences/hold@array
-      - reuse/changed-result@array
-      - reuse/held-last-output
-      - reuse/held-later-result@array
-      - reuse/held-result@array
-      - reuse/held-result-by-kind/int64@array
-      - reuse/held-result-by-kind/large@array
-      - reuse/held-result-by-kind/scalar@array
-      - reuse/held-result-by-kind/uint8@array
-      - reuse/settled-input-held@array
-      - reuse/settled-results-held@array
-
-  - reason: >-
-      A typed getter's result still points at the tensor's memory after a resize or Delete has freed
-      it.
+      A typed getter's slice is the tensor's own memory, and nothing stops a resize or a Delete from
+      freeing it under the slice.
     outcomes: [fail, crash]
     unstable: true
     cases:
-      - lifetime/result-outlives/closed@array
-      - reuse/held-across-resize@array
+      - lifetime/small-view-across-resize
+      - lifetime/view-across-resize
+      - lifetime/view-outlives-close
 
   - reason: >-
       Delete keeps the freed pointer, so a second Delete, or any later call on the object or its
@@ -145,6 +130,7 @@ failures:
     cases:
       - fuzz/sequences/double-close
       - fuzz/sequences/drawn-2@array
+      - fuzz/sequences/drawn-2@view
       - fuzz/sequences/use-after-close
       - lifetime/close-twice
       - lifetime/close-twice-spares-others
@@ -166,33 +152,37 @@ failures:
       - lifetime/use-after-close/run
       - messages/closed
 
-  - reason: >-
-      Input and output positions reach the C API unchecked.
+  - reason: Input and output positions reach the C API unchecked, after a cast to 32 bits.
     outcomes: [fail, crash]
     unstable: true
     cases:
       - fuzz/sequences/bad-position
       - fuzz/sequences/drawn-5@array
+      - fuzz/sequences/drawn-5@view
       - messages/position
       - metadata/minus-one/input
       - metadata/minus-one/output
       - metadata/no-such-tensor/input-count
       - metadata/no-such-tensor/input-far
       - metadata/no-such-tensor/input-negative
+      - metadata/no-such-tensor/input-wraps-at-32-bits
       - metadata/no-such-tensor/input-wraps-to-0
       - metadata/no-such-tensor/output-count
       - metadata/no-such-tensor/output-negative
       - multiple/no-such-input/count
       - multiple/no-such-input/negative
+      - multiple/no-such-input/wraps-at-32-bits
       - multiple/no-such-input/wraps-to-0
       - multiple/no-such-output/count
       - multiple/no-such-output/far
       - multiple/no-such-output/negative
+      - multiple/no-such-output/wraps-at-32-bits
       - multiple/read-minus-one
       - multiple/write-minus-one
       - resize/no-such-input/count
       - resize/no-such-input/far
       - resize/no-such-input/negative
+      - resize/no-such-input/wraps-at-32-bits
       - strings/no-such-input
 
   - reason: >-
@@ -218,28 +208,27 @@ failures:
     cases:
       - loading/use-after-failure
 
-  - reason: >-
-      NewModel copies the model to C memory that nothing frees.
+  - reason: NewModel copies the model to C memory that nothing frees.
     outcomes: [fail]
     cases:
       - leaks/failed-open/no-interpreter-bytes
       - leaks/failed-open/truncated
       - leaks/models/bytes
 
-  - reason: >-
-      ResizeInputTensor panics on the empty shape of a scalar.
+  - reason: ResizeInputTensor panics on the empty shape of a scalar.
     outcomes: [fail]
     cases:
       - fuzz/shapes/drawn-1
       - fuzz/shapes/drawn-3@bytes
+      - fuzz/shapes/drawn-3@view
       - fuzz/shapes/drawn-6@bytes
+      - fuzz/shapes/drawn-6@view
       - fuzz/shapes/scalar
       - resize/reported-shape/scalar
       - resize/reported-size/scalar
       - resize/run/scalar
 
-  - reason: >-
-      The typed setters take the null data of a tensor with no elements for an error.
+  - reason: The typed setters take the null data of a tensor with no elements for an error.
     outcomes: [fail]
     cases:
       - buffers/no-elements@array
@@ -252,7 +241,8 @@ failures:
       - resize/empty/vector@array
 
   - reason: >-
-      TensorType has no name for the types after Int8.
+      TensorType has no constant and no name for the types after Int8, so float16 reads as
+      TensorType(10).
     outcomes: [fail]
     cases:
       - types/reported-packed/int2
@@ -269,15 +259,22 @@ failures:
       - types/reported/uint64
 
   - reason: >-
-      WriteToTensorAsVector checks neither type nor count, and leaves the tensor read-only and
-      pointing at Go memory that the collector frees.
+      WriteToTensorAsVector does not copy. It leaves the tensor read-only, and pointing at Go memory
+      that the collector frees.
+    outcomes: [fail, crash]
+    unstable: true
+    cases:
+      - strings/before-allocate
+      - strings/dropped-input
+      - strings/resized
+
+  - reason: >-
+      WriteToTensorAsVector checks neither the tensor's type nor the number of strings, and has no
+      way to refuse.
     outcomes: [fail, crash]
     unstable: true
     cases:
       - messages/wrong-type
-      - strings/before-allocate
-      - strings/dropped-input
-      - strings/resized
       - strings/strings-for-numbers
       - strings/too-many
 
@@ -301,8 +298,8 @@ failures:
       - lifetime/file-changed/overwritten
 
   - reason: >-
-      A result is handed out when there is none: before the first invoke, or after a resize or a
-      failed invoke. Nor is invoking with an unwritten input refused.
+      The binding does not track which tensors hold values, so it runs on an unwritten input, and
+      hands out an output that no run has filled.
     outcomes: [fail]
     cases:
       - order/no-value-yet/invoke-unwritten
@@ -310,8 +307,7 @@ failures:
       - order/no-value-yet/read-uninvoked
       - order/read-after-failure
 
-  - reason: >-
-      Errors are nil, a bare status or a fixed text, and do not say what is wrong.
+  - reason: Errors are nil, a bare status or a fixed text, and do not say what is wrong.
     outcomes: [fail]
     cases:
       - messages/failed-allocation

@@ -11,6 +11,7 @@ from conformance.evaluator.call import Call, Context, Operand, Value, spread
 from conformance.evaluator.registry import MEANINGS, Carry, Meaning
 from conformance.evaluator.rounding import TINY
 from conformance.evaluator.truth import Truth, Uncovered, Undefined, is_float, limits, widened
+from conformance.evaluator.uncovered import UNCOVERED
 from conformance.models.graph import Graph, Operator, Tensor
 
 _CARRIED = " The inputs are themselves known only within bounds, which are carried through."
@@ -30,7 +31,7 @@ def evaluate(
     if operator.custom:
         raise Uncovered("it is a custom operator")
     if operator.name not in MEANINGS:
-        raise Uncovered("the evaluator has no meaning for it")
+        raise Uncovered(UNCOVERED.get(operator.name, "the evaluator has no meaning for it"))
     for tensor in (*operator.inputs, *operator.outputs):
         if tensor and tensor.unread:
             raise Uncovered(f"a tensor has {tensor.unread}")

@@ -10,8 +10,6 @@ from conformance.elements import Array, buffer_type, numpy_type, type_name
 
 _FLOAT_TYPES = ("float16", "bfloat16", "float32", "float64", "complex64", "complex128")
 _SUB_BYTE = {"int2": (-2, 1), "int4": (-8, 7), "uint4": (0, 15)}
-# Past this, a bound is not a matter of the element's own size, so it goes into the absolute part.
-_RELATIVE = 2.0**-16
 _NOT_ROUNDED = "Nothing is rounded, so the result must be exact."
 
 
@@ -86,26 +84,6 @@ class Truth:
             return math.inf
         return float(self.excess(observed).max(initial=0))
 
-    def tolerance(self) -> tuple[float, float]:
-        """An absolute and a relative tolerance around `nearest()` that allow every right array.
-
-        A spec has one pair for a whole tensor. It is infinite if any element is not settled.
-        """
-        if not self.settled.all():
-            return math.inf, 0.0
-        if not self.bound.any():
-            return 0.0, 0.0
-        nearest = widened(self.nearest())
-        finite = np.isfinite(nearest)
-        with np.errstate(all="ignore"):
-            reach = np.asarray(self.bound + np.abs(nearest - widened(self.value)))[finite]
-        if not is_float(self.dtype):
-            return float(np.floor(reach.max(initial=0))), 0.0
-        sizes = np.abs(nearest[finite])
-        large = sizes > 0
-        relative = _rounded_up(min(float((reach[large] / sizes[large]).max(initial=0)), _RELATIVE))
-        return _rounded_up(float((reach - relative * sizes).max(initial=0))), relative
-
     def _is_exact(self) -> bool:
         if self.value.dtype.kind in "fc":
             return not self.bound.any()
@@ -139,11 +117,3 @@ def limits(dtype: str) -> tuple[float, float]:
         largest = float(np.finfo("float32" if dtype == "bfloat16" else dtype).max)
         return -largest, largest
     return _SUB_BYTE.get(dtype) or (int(np.iinfo(dtype).min), int(np.iinfo(dtype).max))
-
-
-def _rounded_up(bound: float) -> float:
-    """To three digits, for the reader of a spec."""
-    if bound == 0:
-        return 0.0
-    exponent = math.floor(math.log10(bound)) - 2
-    return float(f"{math.ceil(bound / 10.0**exponent)}e{exponent}")

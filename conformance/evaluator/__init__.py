@@ -3,9 +3,24 @@
 docs/evaluator.md derives the bounds.
 """
 
-import importlib
-import pkgutil
-
+# Importing a family of operators registers its meanings.
+from conformance.evaluator import (  # noqa: F401
+    binary,
+    control,
+    conversions,
+    images,
+    indexing,
+    linear,
+    logic,
+    movement,
+    normalizations,
+    recurrent,
+    reductions,
+    resources,
+    segments,
+    shapes,
+    unary,
+)
 from conformance.evaluator.call import Context, Value
 from conformance.evaluator.evaluation import evaluate, evaluate_graph
 from conformance.evaluator.registry import MEANINGS
@@ -21,10 +36,6 @@ __all__ = [
     "evaluate",
     "evaluate_graph",
 ]
-
-# Importing a family of operators registers its meanings.
-for _module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{_module.name}")
 
 COVERED = frozenset(MEANINGS)
 """The operators that have a meaning, named as in the schema."""

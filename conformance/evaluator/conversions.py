@@ -47,14 +47,15 @@ def _dequantize(call: Call) -> Truth | Array:
 
 @meaning("FAKE_QUANT")
 def _fake_quant(call: Call) -> Truth:
-    low, high = (float(np.float32(call.option(end))) for end in ("min", "max"))
+    low, high = (np.float32(call.option(end)) for end in ("min", "max"))
     first, last = int(call.option("narrow_range")), 2 ** call.option("num_bits") - 1
-    scale = (high - low) / (last - first)
-    zero = np.clip(first - low / scale, first, last)
-    zero_point = np.floor(zero + 0.5)
+    # TensorFlow defines the steps in float32, which decides the tie of a symmetric range.
+    step = (high - low) / np.float32(last - first)
+    scale, zero = float(step), float(np.float32(first) - low / step)
+    zero_point = np.floor(np.clip(zero, first, last) + 0.5)
     steps = np.clip(call[0].real / scale + zero_point, first, last)
     slack = roundings(8) * last
-    near_tie = (np.abs(steps % 1 - 0.5) < slack) | (abs(zero % 1 - 0.5) < slack)
+    near_tie = np.abs(steps % 1 - 0.5) < slack
     real = (np.floor(steps + 0.5) - zero_point) * scale
     why = "The steps are laid out in float32, and a number near a tie may go to either."
     return stored(call.output, real, (slack + near_tie) * scale, why, "NONE")

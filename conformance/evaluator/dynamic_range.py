@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from conformance.elements import Array
-from conformance.evaluator.rounding import roundings
+from conformance.evaluator.rounding import LARGEST, roundings
 
 # A quotient of up to 255 is rounded several times before it is made a whole number.
 _NEAR_TIE = 256 * roundings(8)
@@ -22,6 +22,9 @@ def dynamic_error(
     x: Array, doubt: Array | None, groupings: Sequence[tuple[int, ...]], weights: Weights
 ) -> Array:
     """How far the products move. Each grouping is a set of axes that may share one scale."""
+    if not np.abs(x).max(initial=0) < LARGEST / 2:
+        # The range overflows, and the scale that it gives spoils every result.
+        return np.array(np.inf)
     if doubt is not None:
         largest = (np.abs(x) + doubt).max(groupings[0], keepdims=True, initial=0)
         half_step = largest * (0.5 + _NEAR_TIE) / 127

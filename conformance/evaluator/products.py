@@ -8,7 +8,7 @@ import numpy as np
 from conformance.elements import Array
 from conformance.evaluator.call import Call, Operand, spread
 from conformance.evaluator.dynamic_range import dynamic_error
-from conformance.evaluator.rounding import TINY, stored, sum_error, why_summed
+from conformance.evaluator.rounding import LARGEST, TINY, stored, sum_error, why_summed
 from conformance.evaluator.truth import Truth, Uncovered
 
 _ACCUMULATOR = 2.0**31
@@ -64,6 +64,10 @@ class _Scaled:
             wide = np.int16 if weights.data.itemsize == 1 else np.int32
             self._weights = np.subtract(weights.data, zero_points.astype(wide), dtype=wide)
 
+    @property
+    def finite(self) -> bool:
+        return bool(np.isfinite(self._weights).all())
+
     def __call__(self, x: Array, *, absolute: bool = False) -> Array:
         sums = self._apply(x, np.abs(self._weights) if absolute else self._weights)
         if self.quantized:
@@ -102,11 +106,15 @@ def _float_error(
         magnitudes += np.abs(bias.real)
     if not apply.quantized:
         error = sum_error(terms, magnitudes)
-        return error, np.isinf(error), why_summed(terms)
+        unsettled = np.isinf(error)
+        # A kernel may multiply any weight by the zeros that it pads with.
+        return error, unsettled | (unsettled.any() and not apply.finite), why_summed(terms)
     # Rounding to a step at most doubles a term. Two scales are rounded, and multiplied in.
     error = sum_error(terms + 4, 2 * magnitudes) + terms * 2**15 * TINY
     error += dynamic_error(x.real, x.error, products.groupings, apply)
-    return error, ~np.isfinite(error), why_summed(terms) + _DYNAMIC
+    # The input's scale may be applied before that of the weights.
+    unsettled = ~np.isfinite(error) | (magnitudes / apply.scales > LARGEST / 4)
+    return error, unsettled, why_summed(terms) + _DYNAMIC
 
 
 def _carried(products: Products, x: Operand, weights: Operand, apply: _Scaled) -> Array:

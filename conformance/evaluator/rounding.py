@@ -85,7 +85,7 @@ def counted(output: Tensor, exact: Array, estimate: Array, activation: str = "NO
     floor, ceiling = activation_range(activation)
     exact = np.asarray(exact).astype(output.dtype)
     clamped = np.clip(exact, int(max(floor, low)), int(min(ceiling, high)))
-    return Truth.exact(clamped, _OVERFLOW).unsettled_at(~fits)
+    return Truth.exact(np.asarray(clamped, output.dtype), _OVERFLOW).unsettled_at(~fits)
 
 
 def sum_error(terms: int, magnitudes: Array) -> Array:

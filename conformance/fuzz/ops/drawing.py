@@ -106,7 +106,7 @@ class Draw(Tape):
     ) -> Tensor:
         """A tensor with these elements. `dtype` is for a type that numpy lacks, such as int4."""
         data = np.asarray(data)
-        # The Python wheels garble a string of rank 0 as it is written, which is no operator's fault.
+        # The Python wheels garble a string of rank 0 as it is written: no operator's fault.
         constant |= data.dtype == object and not data.ndim
         # A file cannot tell an empty constant from a tensor that has no value yet.
         if constant and data.size:

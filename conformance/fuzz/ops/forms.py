@@ -11,10 +11,10 @@ class Form:
     quantized: bool = False
 
 
-_PLAIN = ("float32", "int32", "int64", "uint16", "uint32", "bool", "string", "complex64")
+_PLAIN = ("int32", "int64", "uint16", "uint32", "bool", "string", "complex64")
 
 FORMS = {
-    **{dtype: Form(dtype, dtype) for dtype in _PLAIN},
+    "float32": Form("float32", "float32"),
     "float16": Form("float32", "float16"),
     "dynamic8": Form("float32", "int8"),
     "dynamic4": Form("float32", "int4"),
@@ -22,6 +22,7 @@ FORMS = {
     "int8": Form("int8", "int8", quantized=True),
     "int8x4": Form("int8", "int4", quantized=True),
     "int16": Form("int16", "int8", quantized=True),
+    **{dtype: Form(dtype, dtype) for dtype in _PLAIN},
 }
 
 FLOAT = ("float32",)

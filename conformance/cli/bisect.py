@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -86,79 +87,75 @@ def bisect(
     (samples, criteria, audit), baseline = take_model_options(flags), flags.pop("baseline")
     if bool(target) == bool(model):
         raise click.UsageError("give either a case's id, a spec's path, or --model")
-    if model:
-        if wanted or flags.pop("routes"):
-            raise click.UsageError("--case and --route choose among cases, so they exclude --model")
-        request = ModelRequest(samples, criteria, CostRequest(rounds=0), audit)
-        releases = ModelReleases(model, request, values=values)
-    else:
+    if not model:
         refuse_without_model(names - set(flags))
-        cases = _cases(target or "", wanted)
-
-    versions = _versions(backend, first, last, flags["python"])
+    elif wanted or flags["routes"]:
+        raise click.UsageError("--case and --route choose among cases, so they exclude --model")
+    span = _Span(backend, first, last, flags["python"], every)
     if model:
-        boundaries, tried, start = _search_model(
-            releases, backend, versions, every, baseline, flags
-        )
+        request = ModelRequest(samples, criteria, CostRequest(rounds=0), audit)
+        found = _search_model(ModelReleases(model, request, values=values), span, baseline, flags)
     else:
-        boundaries, tried, start = _search_cases(cases, backend, versions, every, values, flags)
+        found = _search_cases(_cases(target or "", wanted), span, values, flags)
+
     click.echo()
-    if start:
-        click.echo(printable(f"The first release, {backend}=={tried[0]}, already {start.text}."))
-    for boundary in boundaries:
-        click.echo(_conclusion(backend, boundary, versions, every))
-    if not boundaries:
+    oldest, newest = found.tried[0], found.tried[-1]
+    if found.already:
+        click.echo(printable(f"The first release, {backend}=={oldest}, already {found.already}."))
+    for boundary in found.boundaries:
+        click.echo(_conclusion(span, boundary))
+    if not found.boundaries:
         hint = "" if values else " With --values, moved values count too."
-        click.echo(f"No change from {tried[0]} to {tried[-1]}.{hint}")
-    raise SystemExit(0 if boundaries or (start and start.is_change) else 1)
+        click.echo(f"No change from {oldest} to {newest}.{hint}")
+    raise SystemExit(0 if found.boundaries or found.differs_from_baseline else 1)
 
 
 @dataclass(frozen=True)
-class _Start:
+class _Span:
+    backend: str
+    first: str | None
+    last: str | None
+    python: Path | None
+    every: bool
+
+    @cached_property
+    def versions(self) -> list[Version]:
+        return _versions(self.backend, self.first, self.last, self.python)
+
+    def boundaries(self, search: Bisection[Any]) -> list[Boundary]:
+        return search.every_change() if self.every else search.first_change()
+
+
+@dataclass(frozen=True)
+class _Found:
+    boundaries: list[Boundary]
+    tried: list[Version]
+    already: str | None = None
     """What is amiss with the first release, before any change."""
-
-    text: str
-    is_change: bool = False
+    differs_from_baseline: bool = False
 
 
-_Findings = tuple[list[Boundary], list[Version], _Start | None]
-
-
-def _search_cases(
-    cases: list[Case],
-    backend: str,
-    versions: list[Version],
-    every: bool,
-    values: bool,
-    flags: dict[str, Any],
-) -> _Findings:
+def _search_cases(cases: list[Case], span: _Span, values: bool, flags: dict[str, Any]) -> _Found:
     with scratch_folder() as folder:
         search = Bisection(
-            versions,
-            lambda version: _run(f"{backend}=={version}", cases, folder, flags),
+            span.versions,
+            lambda version: _run(f"{span.backend}=={version}", cases, folder, flags),
             _behave_differently if values else _verdicts_differ,
         )
-        boundaries = search.every_change() if every else search.first_change()
+        boundaries = span.boundaries(search)
         for boundary in boundaries:
             _show(compare_reports(search.runs[boundary.before], search.runs[boundary.after]))
     tried = sorted(search.runs)
     failures = [result for result in search.runs[tried[0]].results if result.failed]
     if not failures:
-        return boundaries, tried, None
-    differs = (
-        "fails the bundled case" if cases[0].bundled else "differs from the recording or spec in"
-    )
-    return boundaries, tried, _Start(f"{differs} {failures[0].id}: {failures[0].message}")
+        return _Found(boundaries, tried)
+    differs = "fails" if cases[0].bundled else "differs from the recording or spec in"
+    return _Found(boundaries, tried, f"{differs} {failures[0].id}: {failures[0].message}")
 
 
 def _search_model(
-    releases: ModelReleases,
-    backend: str,
-    versions: list[Version],
-    every: bool,
-    baseline: str | None,
-    flags: dict[str, Any],
-) -> _Findings:
+    releases: ModelReleases, span: _Span, baseline: str | None, flags: dict[str, Any]
+) -> _Found:
     def add(label: str) -> str:
         if label not in releases.audits:
             releases.add(make_settings(backends=[label], **flags))
@@ -167,28 +164,28 @@ def _search_model(
 
     def run(version: Version) -> str | None:
         try:
-            return add(f"{backend}=={version}")
+            return add(f"{span.backend}=={version}")
         except SetupError as error:
             click.echo(f"skipped {printable(str(error))}")
             return None
 
     if baseline:
         add(baseline)
-    search = Bisection(versions, run, releases.differ)
-    boundaries = search.every_change() if every else search.first_change()
+    search = Bisection(span.versions, run, releases.differ)
+    boundaries = span.boundaries(search)
     releases.check_any_ran()
     tried = sorted(search.runs)
-    oldest, start = search.runs[tried[0]], None
+    oldest = search.runs[tried[0]]
+    findings = releases.audits[oldest].findings
+    found = _Found(boundaries, tried, f"has {findings[0].title}" if findings else None)
     if baseline and baseline != oldest and releases.differ(baseline, oldest):
         _show(releases.comparison(baseline, oldest))
-        start = _Start(f"differs from {baseline}", is_change=True)
-    elif findings := releases.audits[oldest].findings:
-        start = _Start(f"has {findings[0].title}")
+        found = _Found(boundaries, tried, f"differs from {baseline}", differs_from_baseline=True)
     for boundary in boundaries:
         before, after = search.runs[boundary.before], search.runs[boundary.after]
         # Small moves can add up to a change that no two neighbours show.
         _show(releases.comparison(before if releases.differ(before, after) else oldest, after))
-    return boundaries, tried, start
+    return found
 
 
 def _show(comparison: Comparison) -> None:
@@ -255,9 +252,9 @@ def _behave_differently(one: Report, other: Report) -> bool:
     return _verdicts_differ(one, other) or any(category != "wording" for category in sections)
 
 
-def _conclusion(backend: str, boundary: Boundary, versions: list[Version], every: bool) -> str:
-    text = f"{'A' if every else 'The first'} change is at {backend}=={boundary.after}"
+def _conclusion(span: _Span, boundary: Boundary) -> str:
+    text = f"{'A' if span.every else 'The first'} change is at {span.backend}=={boundary.after}"
     text += f", after {boundary.before}."
-    if skipped := [str(each) for each in versions if boundary.before < each < boundary.after]:
+    if skipped := [str(each) for each in span.versions if boundary.before < each < boundary.after]:
         text += f" It may have come with {', '.join(skipped)}, which could not be run."
     return text

@@ -1,6 +1,6 @@
 """`compare`: what changes between two backends or saved reports."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import count
@@ -115,35 +115,19 @@ def compare(
 
     with scratch_folder() as folder:
         settings = live_settings(live, {**flags, "tensor_folder": folder}) if live else None
-        cases = load_specs(settings.specs) if settings and (flags["specs"] or not models) else []
-        if settings and not models:
-            check_case_ids(cases, settings.cases)
-        for report in saved.values():
-            cases = [case for case in cases if case.id in report.cases]
-        command = _command(named, flags, cases)
-
         reports, comparison = dict(saved), None
         with activity() as show:
-            if settings is None:
-                comparison = compare_reports(saved["old"], saved["new"], command=command)
-            elif cases or not models:
-                ran = _run(settings, cases, selection, workers, show)
-                reports |= dict(zip(live, ran, strict=True))
+            if not models or flags["specs"]:
+                cases = _cases(settings, saved, check_ids=not models)
+                if settings:
+                    ran = _run(settings, cases, selection, workers, show)
+                    reports |= dict(zip(live, ran, strict=True))
                 show("repeating what differs")
-                with Reruns(settings, cases) as again:
-                    before, after = (again.run if side in live else None for side in SIDES)
-                    comparison = compare_reports(
-                        reports["old"], reports["new"], before, after, command
-                    )
+                comparison = _compare(reports, settings, cases, live, _command(named, flags, cases))
             if settings and models:
                 request = replace(request, is_wanted=selection.wants_id)
                 comparison = _add_models(comparison, settings, models, request, show)
-        assert comparison is not None
-        if not (
-            (comparison.models and comparison.groups)
-            or comparison.has_errors
-            or any(pair.compared for pair in comparison.pairs)
-        ):
+        if comparison is None or not _judged_anything(comparison):
             hint = "; name the report's specs after NEW" if len(saved) == 1 else ""
             raise ConformanceError(f"no case was judged on both sides{hint}")
         with interrupts.held():
@@ -179,6 +163,16 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
         taken.add(path.resolve())
 
 
+def _cases(settings: Settings | None, saved: dict[str, Report], *, check_ids: bool) -> list[Case]:
+    """Beside a saved report, a backend runs only that report's cases."""
+    if settings is None:
+        return []
+    cases = load_specs(settings.specs)
+    if check_ids:
+        check_case_ids(cases, settings.cases)
+    return [case for case in cases if all(case.id in report.cases for report in saved.values())]
+
+
 def _command(named: dict[str, str], flags: dict[str, Any], cases: Sequence[Case]) -> Command:
     """With the flags of this call that decide a case's result."""
     words = []
@@ -212,6 +206,26 @@ def _run(
         drivers_a_side,
         lambda result: show(f"{next(done):,} results: {result.area}"),
     )
+
+
+def _compare(
+    reports: dict[str, Report],
+    settings: Settings | None,
+    cases: Sequence[Case],
+    live: Container[str],
+    command: Command,
+) -> Comparison:
+    if settings is None:
+        return compare_reports(reports["old"], reports["new"], command=command)
+    with Reruns(settings, cases) as again:
+        rerun_old, rerun_new = (again.run if side in live else None for side in SIDES)
+        return compare_reports(reports["old"], reports["new"], rerun_old, rerun_new, command)
+
+
+def _judged_anything(comparison: Comparison) -> bool:
+    """A model that one side or both cannot run has a verdict, although no result to compare."""
+    has_verdict = any(model.error or model.changes for model in comparison.models)
+    return has_verdict or any(pair.compared for pair in comparison.pairs)
 
 
 def _add_models(

@@ -72,12 +72,12 @@ class Samples:
         return list(self._warnings)
 
     @property
-    def has_seeded(self) -> bool:
-        return any(not each.sources for each in self._inputs)
+    def has_seeded_indices(self) -> bool:
+        return any(self._holds_indices(each) and not each.sources for each in self._inputs)
 
     def safer(self) -> "Samples | None":
         """For a model that refuses these: the least indices, and ordinary numbers alone."""
-        if self._cautious or not self.has_seeded:
+        if self._cautious or all(each.sources for each in self._inputs):
             return None
         safer = copy.copy(self)
         safer._cautious = True

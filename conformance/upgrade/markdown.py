@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from conformance.report.markup import escape_markdown, markdown_table
 from conformance.upgrade.changes import HEADINGS, WORSE, Change, Comparison, Group, ModelComparison
-from conformance.upgrade.model_text import model_facts, output_rows, summary_rows
+from conformance.upgrade.model_text import model_facts, output_rows, summary_rows, worst_first
 from conformance.upgrade.summary import change_name, conclusion, pair_title, remarks
 from conformance.upgrade.wording import shortened
 
@@ -20,7 +20,7 @@ def comparison_markdown(comparison: Comparison) -> str:
     if len(comparison.models) > 1:
         blocks.append(_table(summary_rows(comparison.models)))
     left = _BUDGET
-    for number, model in enumerate(comparison.models):
+    for number, model in enumerate(worst_first(comparison.models)):
         section = "\n\n".join(_model(model))
         if len(section) > left:
             blocks.append(f"{len(comparison.models) - number} more models are in the JSON output.")

@@ -1,19 +1,17 @@
 """One model on two backends: its outputs, its metadata, which side is right, and what it costs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
-from conformance.backends.scratch import scratch_folder
 from conformance.engine.session import Session
 from conformance.errors import ConformanceError, SetupError
+from conformance.known import KnownFailures
 from conformance.results.model import BackendInfo
 from conformance.samples import SampleRequest, Samples
 from conformance.upgrade.changes import (
     HEADINGS,
-    Category,
-    Change,
     Comparison,
     Group,
     Measure,
@@ -23,18 +21,13 @@ from conformance.upgrade.changes import (
 )
 from conformance.upgrade.costs import CostRequest, measure_costs
 from conformance.upgrade.criteria import Criteria
-from conformance.upgrade.drafts import Drafter, observe, slug
-from conformance.upgrade.findings import differing_fields
-from conformance.upgrade.model_runs import Outputs, Stopped, compare_outputs
+from conformance.upgrade.model_changes import ModelChanges
+from conformance.upgrade.model_runs import Outputs, compare_outputs
 from conformance.upgrade.recording import RunError
 from conformance.upgrade.side_audits import NOT_ASKED, audit_side
 from conformance.upgrade.sides import at_once
-from conformance.upgrade.tensor_files import TensorFiles
 from conformance.upgrade.verdicts import judge_model
 
-_Changes = list[tuple[Category, Change]]
-
-_OUTPUT_CATEGORIES: dict[str, Category] = {"regression": "regression", "fix": "fix"}
 _PAST_LIMIT = {
     "invoke_seconds": "It is slower than --max-slowdown allows.",
     "peak_bytes": "It takes more memory than --max-memory-growth allows.",
@@ -115,7 +108,6 @@ class _Comparer:
         self.samples = Samples(path, request.samples)
         request.criteria.check_names(self.samples.model)
         self.notes: list[str] = []
-        self.compared = 0
 
     def compare(self, audits: Sequence[SideAudit]) -> ModelResult:
         outputs = self._outputs()
@@ -123,10 +115,16 @@ class _Comparer:
         error = self._error(outputs)
         if error and not (old.findings and new.findings):
             raise error
-        changes = [change for stopped in outputs.stopped for change in self._stop_changes(stopped)]
+        changes = ModelChanges(self.sessions, self.path)
+        for stopped in outputs.stopped:
+            changes.add_stop(stopped)
         if outputs.runs or not outputs.stopped:
-            changes += self._metadata_changes()
-        judgement = judge_model(old, new, outputs.compared, changes)
+            changes.add_metadata(self.samples, self.request.is_wanted)
+        judgement = judge_model(old, new, outputs.compared, changes.found)
+        if judgement.verdict in ("drift", "unjudged") and any(x.broken for x in outputs.compared):
+            self._check_that_old_repeats()
+            if self.request.criteria == Criteria():
+                self.notes.append("--top-k, --threshold, --atol or --qtol say what matters to you")
         costs = self._costs() if outputs.runs else {}
         too_costly = [name for name, measure in costs.items() if measure.past_limit]
         comparison = ModelComparison(
@@ -139,12 +137,11 @@ class _Comparer:
             old=old,
             new=new,
             outputs=outputs.compared,
-            changes=[change for _, change in changes],
-            notes=[*self.samples.warnings, *outputs.warnings, *self.notes],
+            changes=[change for _, change in changes.found],
+            notes=[*self.samples.warnings, *outputs.warnings, *changes.notes, *self.notes],
             **costs,
         )
-        groups = self._groups(comparison, changes)
-        return ModelResult(comparison, groups, self.compared + outputs.runs)
+        return ModelResult(comparison, changes.groups(comparison), changes.compared + outputs.runs)
 
     def _announce(self, activity: str) -> None:
         self._show(f"{self.path.name}: {activity}")
@@ -160,7 +157,10 @@ class _Comparer:
 
         outputs = run(self.samples)
         # One side may check an index that the other takes on trust.
-        refused = any(each.by_refusal for each in outputs.stopped)
+        refused = any(
+            each.by_refusal and (self.samples.has_seeded_indices or (each.old and each.new))
+            for each in outputs.stopped
+        )
         if refused and (safer := self.samples.safer()):
             again = run(safer)
             if len(again.stopped) < len(outputs.stopped):
@@ -186,47 +186,19 @@ class _Comparer:
                 return RunError("neither side can run", self.path, self.samples, stopped.old)
         return None
 
-    def _change(self, case_id: str, **details: object) -> Change:
-        old, new = (session.choice.label for session in self.sessions)
-        return Change.model_validate(
-            {"old_backend": old, "new_backend": new, "id": case_id, **details}
-        )
-
-    def _stop_changes(self, stopped: Stopped) -> Iterator[tuple[Category, Change]]:
-        old, new = stopped.old, stopped.new
-        stop = new or old
-        assert stop is not None
-        if old and new:
-            self.notes.append(f"{stopped.case_id} is left out, as neither side runs it: {stop}")
-            return
-        category: Category = "regression" if new else "fix"
-        if stop.outcome == "unsupported":
-            category = "lost" if new else "gained"
-        texts = {"old": old.cause if old else "runs", "new": new.cause if new else "runs"}
-        yield category, self._change(stopped.case_id, subject=stop.verb, **texts)
-
-    def _metadata_changes(self) -> Iterator[tuple[Category, Change]]:
-        with scratch_folder() as folder:
-            drafter = Drafter(
-                self.path.absolute(), self.samples.model, TensorFiles(folder), self.path.stem
+    def _check_that_old_repeats(self) -> None:
+        """Random or uninitialised outputs would differ between any two runs."""
+        old, request = self.sessions[0], self.request
+        with Session(old.choice, old.settings, KnownFailures(())) as again:
+            twice = compare_outputs(
+                [old, again], self.path, self.samples, request.criteria, request.is_wanted
             )
-            for draft in drafter.descriptions(next(iter(self.samples))):
-                if not self.request.is_wanted(draft.id):
-                    continue
-                case = draft.case()
-                (old, old_stop), (new, new_stop) = (observe(s, case, folder) for s in self.sessions)
-                if old_stop or new_stop:
-                    yield from self._stop_changes(Stopped(draft.id, old_stop, new_stop))
-                    continue
-                self.compared += 1
-                for before, after in zip(old.observations, new.observations, strict=True):
-                    if differing := differing_fields(before, after, draft.fields[before.step]):
-                        _, was, now = differing
-                        subject = case.steps[before.step - 1].text
-                        yield (
-                            "regression",
-                            self._change(draft.id, subject=subject, old=was, new=now),
-                        )
+        for output in twice.compared:
+            if output.broken:
+                raise ConformanceError(
+                    f"{self.path}: a second run on {old.choice.label} does not repeat output "
+                    f"{output.name!r}, so it cannot be compared"
+                )
 
     def _costs(self) -> dict[str, Measure]:
         request = self.request.costs
@@ -240,37 +212,3 @@ class _Comparer:
             raise ConformanceError(f"{self.path}: {cause}")
         self.notes.append(cause)
         return {}
-
-    def _groups(self, comparison: ModelComparison, changes: _Changes) -> list[Group]:
-        """The same facts, for programs that read a comparison by its groups."""
-        changes = list(changes)
-        category = _OUTPUT_CATEGORIES.get(comparison.verdict, "moved")
-        for output in filter(lambda each: each.moved, comparison.outputs):
-            first = output.movement.first if output.movement else []
-            was, now = (", ".join(getattr(each, side) for each in first) for side in ("old", "new"))
-            details = {"old": was, "new": output.other_form or now, "movement": output.movement}
-            changes.append(
-                (category, self._change(output.id, subject=f"output {output.name}", **details))
-            )
-        if category != "moved" and not any(each == category for each, _ in changes):
-            audits = {"old": comparison.old, "new": comparison.new}
-            titles = {
-                side: "; ".join(f.title for f in audit.findings) or "no finding"
-                for side, audit in audits.items()
-                if audit
-            }
-            changes.append(
-                (
-                    category,
-                    self._change(f"{slug(self.path.stem)}/outputs", subject="audit", **titles),
-                )
-            )
-        return [
-            Group(
-                category=each,
-                cause=comparison.summary,
-                changes=[change for its_own, change in changes if its_own == each],
-                model=comparison.model,
-            )
-            for each in dict.fromkeys(category for category, _ in changes)
-        ]

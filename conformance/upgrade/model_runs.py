@@ -1,6 +1,6 @@
 """Running a model on both sides in step, so that only one sample's outputs are held at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +24,9 @@ from conformance.upgrade.variety import Variety
 
 _OutputKey = tuple[str | None, str]
 """A signature's key and its name for an output, or None and a position in the main graph."""
+
+_Steps = Generator[tuple[Sample | None, list[Computed]], None, None]
+"""Each sample with what both sides made of it. There is no sample for a failure to close."""
 
 
 @dataclass(frozen=True)
@@ -56,45 +59,62 @@ def compare_outputs(
     is_wanted: Callable[[str], bool],
 ) -> Outputs:
     """The main graph and each signature are a run of every sample, as a recording has them."""
-    outputs, variety = Outputs(), Variety()
+    outputs = Outputs()
     in_main: dict[int, OutputComparison] = {}
     for part, keys in {"outputs": [], **call_sequences(samples.model)}.items():
         case_id = f"{slug(path.stem)}/{part}"
         if not is_wanted(case_id):
             continue
-        tallies: dict[_OutputKey, OutputTally] = {}
-        for sample, results in _in_step(sessions, path, samples, keys):
-            if any(stops := [stop_of(s, each) for s, each in zip(sessions, results, strict=True)]):
-                outputs.stopped.append(Stopped(case_id, *stops))
-                break
-            assert sample is not None
-            variety.add_inputs(sample)
-            old, new = (_arrays(each) for each in results)
-            for key in filter(new.__contains__, old):
-                tensor = _tensor(samples, key)
-                tally = tallies.setdefault(key, OutputTally(tensor, samples, criteria))
-                tally.add(sample.origin, old[key], _shaped_as(new[key], old[key], results))
-                if not keys:
-                    step = samples.operators.dequantized.get(tensor.name)
-                    variety.add_output(
-                        tensor, old[key], criteria.tolerances.of(tensor, old[key], step)
-                    )
-        else:
-            outputs.runs += bool(tallies)
-        for (signature, name), tally in tallies.items():
-            output = tally.summed_up(
-                case_id, name if keys else tally.tensor.name or name, signature
-            )
+        run = _Run(samples, criteria)
+        if stops := run.finish(sessions, _in_step(sessions, path, samples, keys)):
+            outputs.stopped.append(Stopped(case_id, *stops))
+        elif run.tallies:
+            outputs.runs += 1
+        for (signature, name), tally in run.tallies.items():
+            shown_name = name if keys else tally.tensor.name or name
+            output = tally.summed_up(case_id, shown_name, signature)
             if not keys:
                 in_main[id(tally.tensor)] = output
             elif (twin := in_main.get(id(tally.tensor))) and _figures(twin) == _figures(output):
                 continue
             outputs.compared.append(output)
-    outputs.warnings = variety.warnings()
+        if not keys:
+            outputs.warnings = run.variety.warnings()
     return outputs
 
 
-def stop_of(session: Session, computed: Computed) -> Stop | None:
+class _Run:
+    def __init__(self, samples: Samples, criteria: Criteria) -> None:
+        self._samples, self._criteria = samples, criteria
+        self.tallies: dict[_OutputKey, OutputTally] = {}
+        self.variety = Variety()
+
+    def finish(self, sessions: Sequence[Session], steps: _Steps) -> list[Stop | None]:
+        """Each side's stop, if either had one."""
+        with closing(steps):
+            for sample, results in steps:
+                stops = [_stop(*each) for each in zip(sessions, results, strict=True)]
+                if any(stops):
+                    return stops
+                assert sample is not None
+                self._add(sample, results)
+        return []
+
+    def _add(self, sample: Sample, results: Sequence[Computed]) -> None:
+        self.variety.add_inputs(sample)
+        old, new = map(_arrays, results)
+        for key in filter(new.__contains__, old):
+            tensor = _tensor(self._samples, key)
+            before, after = _shaped_alike(old[key], new[key], results)
+            tally = self.tallies.setdefault(key, OutputTally(tensor, self._samples, self._criteria))
+            tally.add(sample.origin, before, after)
+            step = self._samples.operators.dequantized.get(tensor.name)
+            for array in (before, after):
+                tolerance = self._criteria.tolerances.of(tensor, array, step)
+                self.variety.add_output(tensor, array, tolerance)
+
+
+def _stop(session: Session, computed: Computed) -> Stop | None:
     verdict = computed.verdict
     if verdict.mismatch is None:
         return None
@@ -117,10 +137,7 @@ def write_inputs(
         builder.write(position, array)
 
 
-def _in_step(
-    sessions: Sequence[Session], path: Path, samples: Samples, keys: list[str]
-) -> Iterator[tuple[Sample | None, list[Computed]]]:
-    """The sample is None for a failure to close."""
+def _in_step(sessions: Sequence[Session], path: Path, samples: Samples, keys: list[str]) -> _Steps:
     parts = _parts(path, samples, keys)
     current = next(parts, None)
 
@@ -177,13 +194,15 @@ def _tensor(samples: Samples, key: _OutputKey) -> TensorSummary:
     )
 
 
-def _shaped_as(new: Array, old: Array, results: Sequence[Computed]) -> Array:
-    """Some bindings give elements without a shape."""
-    shapeless = any(each.shapeless for each in results)
-    return new.reshape(old.shape) if shapeless and new.size == old.size else new
+def _shaped_alike(old: Array, new: Array, results: Sequence[Computed]) -> tuple[Array, Array]:
+    """A binding that gives elements without a shape takes the other side's."""
+    if old.size != new.size or not any(each.shapeless for each in results):
+        return old, new
+    shape = new.shape if results[0].shapeless else old.shape
+    return old.reshape(shape), new.reshape(shape)
 
 
 def _figures(output: OutputComparison) -> tuple[object, ...]:
     """A signature's output with the figures of the main graph's would only repeat them."""
-    size = output.movement and severity(output.movement)
+    size = output.movement and [f"{figure:.3g}" for figure in severity(output.movement)]
     return output.moved_samples, size, output.broken, output.other_form

@@ -6,6 +6,12 @@ from conformance.limits import MIB
 from conformance.upgrade.changes import Measure, ModelComparison, OutputComparison, SideAudit
 from conformance.upgrade.wording import counted
 
+_LONGEST_NAME = 50
+
+
+def worst_first(models: Sequence[ModelComparison]) -> list[ModelComparison]:
+    return sorted(models, key=lambda model: ("bad", "known", "good").index(tone(model)))
+
 
 def tone(model: ModelComparison) -> str:
     if model.worse or model.error:
@@ -21,7 +27,9 @@ def model_facts(model: ModelComparison) -> dict[str, list[str]]:
         "error": (model.error or "").splitlines(),
         "old": list(audit_lines(model.old)),
         "new": list(audit_lines(model.new)),
-        "changed": [f"at {each.subject}: from {each.old}, to {each.new}" for each in model.changes],
+        "changed": [
+            f"at {each.subject}: old: {each.old}; new: {each.new}" for each in model.changes
+        ],
         "samples": [f"{model.samples:,}"] if model.samples else [],
         "invoke": [_measure(time, _duration)] if time else [],
         "memory": [_measure(memory, _size)] if memory else [],
@@ -37,7 +45,7 @@ def output_rows(model: ModelComparison) -> list[list[str]]:
 
 def summary_rows(models: Sequence[ModelComparison]) -> list[list[str]]:
     rows = [["model", "verdict", "worse", "least cosine", "invoke", "memory"]]
-    for model in models:
+    for model in worst_first(models):
         cosines = [each.least_cosine for each in model.outputs if each.least_cosine is not None]
         costs = (_growth(each) if each else "" for each in (model.invoke_seconds, model.peak_bytes))
         worse = "yes" if model.worse else "" if model.error else "no"
@@ -69,6 +77,8 @@ def audit_lines(audit: SideAudit | None) -> Iterator[str]:
 
 def _output_row(output: OutputComparison) -> list[str]:
     name = f"{output.signature}:{output.name}" if output.signature else output.name
+    if len(name) > _LONGEST_NAME:
+        name = f"{name[: _LONGEST_NAME // 2]}...{name[-_LONGEST_NAME // 2 :]}"
     broken = [f"not {test} in {count:,}" for test, count in output.broken.items()]
     judged = "; ".join(broken or output.criteria) or "no"
     return [

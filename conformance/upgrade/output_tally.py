@@ -23,6 +23,7 @@ class OutputTally:
         self._worst_sample: str | None = None
         self._other_form: str | None = None
         self._least_cosine: float | None = None
+        self._score_sums = np.zeros(3)
         self._broken = Counter[str]()
 
     def add(self, origin: str, old: Array, new: Array) -> None:
@@ -36,16 +37,24 @@ class OutputTally:
         movement = measure(old, new, dtype=type_name(old.dtype), quantized=quantized)
         for name, agree in self._criteria.tests(self._model, self.tensor, old, self._step).items():
             self._broken[name] += movement is not None and not agree(old, new)
+        if old.dtype.kind not in "cO" and (movement or old.size == 1):
+            self._add_cosine(old, new)
         if movement is None:
             return
         self._moved_samples += 1
         if self._movement is None or severity(movement) > severity(self._movement):
             self._worst_sample = origin
         self._movement = combined(self._movement, movement) if self._movement else movement
-        if (cosine := _cosine(self.tensor, old, new)) is not None:
-            self._least_cosine = min(
-                cosine, 1 if self._least_cosine is None else self._least_cosine
-            )
+
+    def _add_cosine(self, old: Array, new: Array) -> None:
+        sums = _products(self.tensor, old, new)
+        # One number has no direction, so the samples of a single score make one vector.
+        if old.size == 1:
+            self._score_sums += sums
+            self._least_cosine = _cosine(self._score_sums)
+        elif (cosine := _cosine(sums)) is not None:
+            least = self._least_cosine
+            self._least_cosine = cosine if least is None else min(cosine, least)
 
     def summed_up(self, case_id: str, name: str, signature: str | None) -> OutputComparison:
         movement = self._movement and self._movement.model_copy(update={"total": self._elements})
@@ -68,10 +77,8 @@ def _form(array: Array) -> str:
     return f"{type_name(array.dtype)} {list(array.shape)}"
 
 
-def _cosine(tensor: TensorSummary, old: Array, new: Array) -> float | None:
-    """Over the elements that are finite on both sides."""
-    if old.dtype.kind in "cO":
-        return None
+def _products(tensor: TensorSummary, old: Array, new: Array) -> Array:
+    """The sums of old * new, old * old and new * new, where both are finite."""
     per_channel = tensor.quantization and len(tensor.quantization.scales) > 1
     pairs = [(old, new)] if per_channel else zip(pieces(old), pieces(new), strict=True)
     sums = np.zeros(3)
@@ -81,5 +88,9 @@ def _cosine(tensor: TensorSummary, old: Array, new: Array) -> float | None:
         a, b = a[finite], b[finite]
         with np.errstate(over="ignore", invalid="ignore"):
             sums += (a * b).sum(), (a * a).sum(), (b * b).sum()
+    return sums
+
+
+def _cosine(sums: Array) -> float | None:
     lengths = math.sqrt(sums[1]) * math.sqrt(sums[2])
     return float(sums[0] / lengths) if 0 < lengths < math.inf else None

@@ -76,6 +76,8 @@ def figures(comparison: Comparison) -> str:
         verdicts = Counter(model.verdict for model in comparison.models)
         counts = "; ".join(f"{name}: {verdicts[name]}" for name in VERDICTS if verdicts[name])
         sentences.append(f"Of {counted(len(comparison.models), 'model')}, {counts}.")
+        if len(comparison.models) > 1 and (worse := sum(each.worse for each in comparison.models)):
+            sentences.append(f"{counted(worse, 'model')} got worse.")
     return " ".join(sentences) or f"No changes in {_compared(comparison)}."
 
 

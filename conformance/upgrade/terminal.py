@@ -7,7 +7,7 @@ from rich.text import Text
 
 from conformance.printable import printable
 from conformance.upgrade.changes import HEADINGS, WORSE, Change, Comparison, Group, ModelComparison
-from conformance.upgrade.model_text import model_facts, output_rows, summary_rows, tone
+from conformance.upgrade.model_text import model_facts, output_rows, summary_rows, tone, worst_first
 from conformance.upgrade.summary import (
     TONES,
     change_name,
@@ -54,7 +54,7 @@ def _lines(comparison: Comparison, verbose: bool) -> Iterator[tuple[str, str]]:
     if len(comparison.models) > 1:
         yield "MODELS", "bold"
         lines = _aligned(summary_rows(comparison.models))
-        styles = ["dim", *(_STYLES[tone(model)] for model in comparison.models)]
+        styles = ["dim", *(_STYLES[tone(model)] for model in worst_first(comparison.models))]
         yield from zip(lines, styles, strict=True)
         yield "", ""
     yield from ((remark, "") for remark in remarks(comparison))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conformance.upgrade.changes import (
-    WORSE,
     AuditFinding,
     Category,
     Change,
@@ -27,6 +26,22 @@ def judge_model(
     outputs: Sequence[OutputComparison],
     changes: Sequence[tuple[Category, Change]] = (),
 ) -> Judgement:
+    judgement = _judge(old, new, outputs, changes)
+    lost = [change.subject for category, change in changes if category == "lost"]
+    if not lost:
+        return judgement
+    lack = f"The new side does not support a call that the old one does, at {lost[0]}."
+    if not outputs:
+        return Judgement("regression", True, lack)
+    return Judgement(judgement.verdict, True, f"{judgement.summary} {lack}")
+
+
+def _judge(
+    old: SideAudit,
+    new: SideAudit,
+    outputs: Sequence[OutputComparison],
+    changes: Sequence[tuple[Category, Change]],
+) -> Judgement:
     moved = any(output.moved for output in outputs)
     lasting = [each for each in new.findings if _is_in(each, old)]
     arrived = [each for each in new.findings if each not in lasting]
@@ -43,8 +58,10 @@ def judge_model(
     if arrived:
         unknown = "" if old.checked else " The old side could not be audited."
         return Judgement("regression", True, f"Only the new side has {_titles(arrived)}.{unknown}")
-    if losses := [change for category, change in changes if category in WORSE]:
-        return Judgement("regression", True, f"The new side differs at {losses[0].subject}.")
+    if losses := [change for category, change in changes if category == "regression"]:
+        return Judgement(
+            "regression", True, f"At {losses[0].subject}, the new side gives: {losses[0].new}"
+        )
 
     harm, movement = _harm(outputs)
     if cured and not lasting:
@@ -56,7 +73,7 @@ def judge_model(
         summary = f"Both sides have {_titles(lasting)}.{also} {movement}"
         return Judgement("wrong on both sides", harm and not cured, summary)
     if any(category == "fix" for category, _ in changes):
-        return Judgement("fix", harm, f"Only the new side runs it. {_caveat(new)}".strip())
+        return Judgement("fix", harm, f"Only the new side runs all of it. {_caveat(new)}".strip())
     if any(output.other_form or _became_nan(output) for output in outputs):
         return Judgement("regression", True, movement)
     if old.is_right and new.is_right:

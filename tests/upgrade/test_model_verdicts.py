@@ -73,6 +73,8 @@ def test_a_model_that_only_one_side_runs_is_a_regression_or_a_fix():
     assert judge_model(RIGHT, UNAUDITED, [], [("regression", change)]).worse
     assert judge_model(UNAUDITED, RIGHT, [], [("fix", change)]).verdict == "fix"
     assert not judge_model(UNAUDITED, wrong_at(3), [], [("fix", change)]).worse
+    lacking = judge_model(RIGHT, RIGHT, [SAME], [("lost", change)])
+    assert (lacking.verdict, lacking.worse) == ("same", True)
 
 
 def test_the_figures_cover_every_sample():
@@ -87,6 +89,7 @@ def test_the_cosine_is_of_real_values_in_the_least_alike_sample():
     frames = [([13, 14], [14, 13]), ([11, 10], [12, 10])]
     output = tallied(frames, dtype="int8", quantization=Quantization.per_tensor(0.5, 10))
     assert output.least_cosine == pytest.approx(24 / 25)
+    assert tallied([([3], [4]), ([4], [3])]).least_cosine == pytest.approx(24 / 25)
 
 
 @pytest.mark.parametrize(

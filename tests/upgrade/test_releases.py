@@ -9,9 +9,11 @@ import pytest
 import tflite
 
 from conformance.engine.suite import Suite
+from conformance.models import Graph, Options, Quantization, build_model
 from conformance.paths import SPECS, TESTDATA
 from conformance.settings import Settings, choose_backends
 from conformance.spec import load_spec
+from tests.real_models import installed_models
 
 pytestmark = [
     pytest.mark.index,
@@ -89,6 +91,48 @@ def test_bisect_counts_values_only_when_asked(tool):
     arguments = ["bisect", "probes/cast/uint8-nan", "--from=2.1.6", "--to=2.2.0"]
     assert tool(*arguments).returncode == 1
     assert tool(*arguments, "--values").returncode == 0
+
+
+def test_a_result_that_became_nan_is_worse(quick_tool):
+    finished = quick_tool(
+        "compare", OLD, "litert==2.1.6", "--case=probes/special-value/sqrt-infinity"
+    )
+    assert finished.exit_code == 1
+    assert "a result became NaN" in finished.output
+
+
+def test_an_upgrade_that_cures_an_operator_is_a_fix(quick_tool, tmp_path):
+    """tflite-runtime 2.14 gives every channel of these weights the first one's scale."""
+    graph = Graph()
+    x, y = graph.input("x", "float32", [1, 32]), graph.output("y", "float32", [1, 4])
+    stored = np.random.default_rng(0).integers(-127, 128, (4, 32), np.int8)
+    scales = Quantization([0.01, 0.02, 0.03, 0.04], [0] * 4)
+    inputs = [x, graph.constant("weights", stored, quantization=scales), None]
+    graph.add("FULLY_CONNECTED", inputs, [y], Options.of("FULLY_CONNECTED"))
+    (tmp_path / "m.tflite").write_bytes(build_model(graph))
+    finished = quick_tool("compare", OLD, NEW, "--model=m.tflite", "--rounds=0")
+    assert (finished.exit_code, "m.tflite: FIX" in finished.output) == (0, True), finished.output
+
+    assert quick_tool("record", "m.tflite", "--backend", OLD, "-o", "m.yaml").exit_code == 0
+    for target in (["m.yaml"], ["--model=m.tflite", "--old", OLD]):
+        output = quick_tool("bisect", *target, "--from=2.1.6", "--to=2.2.0").output
+        assert "The first release, litert==2.1.6, already differs from" in output
+
+
+def test_bisect_names_the_release_that_breaks_a_model(quick_tool, shared):
+    model = shared / "runtime-faults" / "transpose-then-square" / "model.tflite"
+    finished = quick_tool("bisect", "--model", model, "--from=2.0.3", "--to=2.1.0")
+    assert finished.exit_code == 0
+    assert "TRANSPOSE #0 then BATCH_MATMUL #1" in finished.output
+    assert finished.output.endswith("The first change is at litert==2.1.0, after 2.0.3.\n")
+
+
+def test_real_audio_models_record_or_say_that_they_test_nothing(quick_tool):
+    models, flags = installed_models(), ["--backend", NEW, "--force", "-o", "m.yaml"]
+    mel = quick_tool("record", models["openwakeword-melspectrogram"], "--shape=1,1280", *flags)
+    assert (mel.exit_code, "warning" in mel.output) == (0, False)
+    wake_word = quick_tool("record", models["pymicro_wakeword-okay_nabu"], *flags)
+    assert "the outputs do not depend on the inputs" in wake_word.output
 
 
 def test_results_that_do_not_repeat_are_not_recorded(quick_tool, tmp_path):

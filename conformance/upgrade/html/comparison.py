@@ -13,7 +13,7 @@ from conformance.upgrade.html.drift import drift_panels
 _WORDS: dict[Category, tuple[str, str]] = {
     "regression": ("regression", "What passed now fails, fails more gravely, or gives NaN."),
     "lost": ("lost", "What the old side could do, the new one cannot."),
-    "changed": ("changed", "The contract allows both, but a program may notice."),
+    "changed": ("changed", "It is no worse by the contract, but a program may notice."),
     "moved": ("moved", "Both sides pass, with other values."),
     "fix": ("fix", "What failed now passes."),
     "gained": ("gained", "What the old side could not do, the new one can."),
@@ -44,15 +44,18 @@ def comparison_page(
                     for area in {(change.id or "").partition("/")[0], ""}:
                         changed[area, change.new_backend] += 1
                         worse[area, change.new_backend] += category in WORSE
+    areas = dict.fromkeys(area for matrix in reversed(matrices) for area in matrix.areas)
+    # The table is wider than most windows.
+    worse_areas = {area for area, _ in +worse}
     return render(
         __package__,
         "comparison.html",
         listing,
         pairs=[(pair, summary.pair_title(pair)) for pair in comparison.pairs],
-        models=comparison.models,
+        models=model_text.worst_first(comparison.models),
         model_text=model_text,
         matrices=matrices,
-        areas=list(dict.fromkeys(area for each in matrices[::-1] for area in each.areas)),
+        areas=sorted(areas, key=lambda area: area not in worse_areas),
         changed=changed,
         worse=worse,
         panels=drift_panels(comparison),

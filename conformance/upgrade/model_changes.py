@@ -1,0 +1,93 @@
+"""What differs about a model, in the terms that a comparison of cases uses."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from conformance.backends.scratch import scratch_folder
+from conformance.engine.session import Session
+from conformance.samples import Samples
+from conformance.upgrade.changes import Category, Change, Group, ModelComparison, SideAudit
+from conformance.upgrade.drafts import Draft, Drafter, observe, slug
+from conformance.upgrade.findings import differing_fields
+from conformance.upgrade.model_runs import Stopped
+from conformance.upgrade.tensor_files import TensorFiles
+
+_OUTPUT_CATEGORIES: dict[str, Category] = {"regression": "regression", "fix": "fix"}
+
+
+class ModelChanges:
+    def __init__(self, sessions: Sequence[Session], path: Path) -> None:
+        self._sessions, self._path = sessions, path
+        self.found: list[tuple[Category, Change]] = []
+        self.notes: list[str] = []
+        self.compared = 0
+        """How many cases of metadata both sides finished."""
+
+    def add_stop(self, stopped: Stopped, if_only_old: Category = "fix") -> None:
+        old, new = stopped.old, stopped.new
+        stop = new or old
+        assert stop is not None
+        if old and new:
+            self.notes.append(f"{stopped.case_id} is left out, as neither side runs it: {stop}")
+            return
+        category: Category = "regression" if new else if_only_old
+        if stop.outcome == "unsupported":
+            category = "lost" if new else "gained"
+        was, now = (each.cause if each else "runs" for each in (old, new))
+        self.found.append((category, self._change(stopped.case_id, stop.verb, was, now)))
+
+    def add_metadata(self, samples: Samples, is_wanted: Callable[[str], bool]) -> None:
+        with scratch_folder() as folder:
+            files = TensorFiles(folder)
+            drafter = Drafter(self._path.absolute(), samples.model, files, self._path.stem)
+            for draft in drafter.descriptions(next(iter(samples))):
+                if is_wanted(draft.id):
+                    self._add_fields(draft, folder)
+
+    def groups(self, model: ModelComparison) -> list[Group]:
+        """The model's entry again, for programs that read a comparison by its groups."""
+        category = _OUTPUT_CATEGORIES.get(model.verdict, "moved")
+        changes = [*self.found, *((category, each) for each in self._moves(model))]
+        if category != "moved" and all(its_own != category for its_own, _ in changes):
+            was, now = _titles(model.old), _titles(model.new)
+            case_id = f"{slug(self._path.stem)}/outputs"
+            changes.append((category, self._change(case_id, "audit", was, now)))
+        grouped: dict[Category, list[Change]] = {}
+        for its_own, change in changes:
+            grouped.setdefault(its_own, []).append(change)
+        return [
+            Group(category=its_own, cause=model.summary, changes=members, model=model.model)
+            for its_own, members in grouped.items()
+        ]
+
+    def _add_fields(self, draft: Draft, folder: Path) -> None:
+        case = draft.case()
+        (old, old_stop), (new, new_stop) = (observe(each, case, folder) for each in self._sessions)
+        if old_stop or new_stop:
+            self.add_stop(Stopped(draft.id, old_stop, new_stop), if_only_old="gained")
+            return
+        self.compared += 1
+        for before, after in zip(old.observations, new.observations, strict=True):
+            if differing := differing_fields(before, after, draft.fields[before.step]):
+                _, was, now = differing
+                subject = case.steps[before.step - 1].text
+                self.found.append(("regression", self._change(draft.id, subject, was, now)))
+
+    def _moves(self, model: ModelComparison) -> Iterator[Change]:
+        for output in (each for each in model.outputs if each.moved):
+            first = output.movement.first if output.movement else []
+            was = ", ".join(element.old for element in first)
+            now = output.other_form or ", ".join(element.new for element in first)
+            change = self._change(output.id, f"output {output.name}", was, now)
+            yield change.model_copy(update={"movement": output.movement})
+
+    def _change(self, case_id: str, subject: str, was: str, now: str) -> Change:
+        old, new = (session.choice.label for session in self._sessions)
+        return Change(
+            old_backend=old, new_backend=new, id=case_id, subject=subject, old=was, new=now
+        )
+
+
+def _titles(audit: SideAudit | None) -> str:
+    findings = audit.findings if audit else []
+    return "; ".join(finding.title for finding in findings) or "no finding"

@@ -170,7 +170,8 @@ def _pow(call: Call) -> Truth:
         "exponent count as many times as it is large. A whole power may take a rounding a factor."
     )
     # A whole power is made of products, which are clamped as those of MUL are.
-    return stored(call.output, real, count * UNIT * np.abs(real), why, "NONE")
+    truth = stored(call.output, real, count * UNIT * np.abs(real), why, "NONE")
+    return truth.unsettled_at((np.abs(x.real) < x.error_or_zero) & (y.real < 0))
 
 
 @meaning("ATAN2", carry=Carry.NEVER)

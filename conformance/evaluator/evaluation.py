@@ -95,15 +95,17 @@ def _operand(tensor: Tensor, value: Value | None, context: Context, carry: Carry
 
 def _centred(truth: Truth) -> tuple[Array, Array | None]:
     """The nearest array, and how far from it a right one may be."""
-    data = truth.nearest()
+    data = np.asarray(truth.nearest())
     if not truth.bound.any():
-        return np.asarray(data), None
+        return data, None
     with np.errstate(all="ignore"):
         offset = np.nan_to_num(np.abs(widened(data) - widened(truth.value)), posinf=np.inf)
     doubt = np.asarray(truth.bound + offset)
     if not is_float(truth.dtype):
         doubt = np.asarray(np.floor(doubt))
-    doubt = np.broadcast_to(doubt, data.shape)
+    elif np.isinf(doubt).any():
+        # A NaN that only stands for "anything" must not pass for the exact NaN further on.
+        data = np.where(np.isinf(doubt), np.zeros_like(data), data)
     return data, doubt if doubt.any() else None
 
 

@@ -27,6 +27,8 @@ _ROOTS_AND_LOG: dict[str, Function] = {
     "RSQRT": lambda x: 1 / np.sqrt(x),
     "LOG": np.log,
 }
+# The largest slope of HARD_SWISH and GELU, which fall before they rise.
+_STEEPEST = 1.5
 _TABLE_SEGMENTS = 512
 # In steps of 2^-15: from interpolating a table of step 1/24, and from rescaling its argument.
 _SIGMOID_TABLE_ERRORS = {"LOGISTIC": 2, "TANH": 5}
@@ -67,15 +69,15 @@ def _square(call: Call) -> Truth:
     return stored(call.output, real, roundings(1) * real, "The product is rounded once.")
 
 
-@meaning("HARD_SWISH")
+@meaning("HARD_SWISH", carry=Carry.OWN)
 def _hard_swish(call: Call) -> Truth:
     x = call[0].real
-    real = x * np.clip(x + 3, 0, 6) / 6
+    real, carried = x * np.clip(x + 3, 0, 6) / 6, _STEEPEST * call[0].error_or_zero
     if call[0].quantized:
         why = "The input and a factor of at most 1 are multiplied in 16-bit fixed point."
-        return stored(call.output, real, call[0].scale / 32 + np.abs(x) * 2.0**-13, why)
+        return stored(call.output, real, call[0].scale / 32 + np.abs(x) * 2.0**-13 + carried, why)
     why = "The input is multiplied by a factor of at most 1, which takes three roundings."
-    error = roundings(4) * np.abs(np.maximum(x, -4))
+    error = roundings(4) * np.abs(np.maximum(x, -4)) + carried
     # The product with 6 may come before the division.
     return stored(call.output, real, error, why).unsettled_at(~(np.abs(x) < 2.0**125))
 
@@ -122,7 +124,7 @@ def _elu(call: Call) -> Truth:
     return stored(call.output, real, roundings(APPROXIMATION) * (x < 0), _APPROXIMATED)
 
 
-@meaning("GELU")
+@meaning("GELU", carry=Carry.OWN)
 def _gelu(call: Call) -> Truth:
     from scipy.special import ndtr
 
@@ -132,7 +134,8 @@ def _gelu(call: Call) -> Truth:
         return x * logistic(math.sqrt(8 / math.pi) * (x + 0.044715 * x**3))
 
     x = call[0].real
-    truth = _approximated(call, gelu, gelu(x), roundings(APPROXIMATION) * np.abs(x))
+    error = roundings(APPROXIMATION) * np.abs(x) + _STEEPEST * call[0].error_or_zero
+    truth = _approximated(call, gelu, gelu(x), error)
     # The product with 1 + erf may come before the halving.
     return truth.unsettled_at(~(np.abs(x) < 2.0**127))
 
@@ -143,7 +146,8 @@ def _wave(call: Call) -> Truth:
     real = np.sin(x) if call.operator.name == "SIN" else np.cos(x)
     error = (APPROXIMATION + 2 * np.abs(x)) * UNIT + call[0].error_or_zero
     why = f"{_APPROXIMATED} Taking away whole turns rounds the argument twice."
-    return stored(call.output, real, np.minimum(error, 2), why)
+    truth = stored(call.output, real, np.minimum(error, 2), why)
+    return truth.unsettled_at(np.isinf(call[0].error_or_zero))
 
 
 def _approximated(call: Call, function: Function, real: Array, error: Array) -> Truth:
@@ -152,8 +156,9 @@ def _approximated(call: Call, function: Function, real: Array, error: Array) -> 
     why = f"A kernel may interpolate a rounded table of {_TABLE_SEGMENTS} segments."
     low, high = (end * scale_of(call.output) for end in limits("int16"))
     # Building the table rounds twice, and stretches it by one step in 2^16.
-    error = np.abs(_from_table(call, function, low, high) - np.clip(real, low, high))
-    truth = stored(call.output, np.clip(real, low, high), error + 2 * scale_of(call.output), why)
+    inside = np.clip(real, low, high)
+    tabled = np.abs(_from_table(call, function, low, high) - inside) + 2 * scale_of(call.output)
+    truth = stored(call.output, inside, tabled + np.fmax(error - np.abs(real - inside), 0), why)
     return truth.unsettled_at(np.isnan(real))
 
 

@@ -260,3 +260,11 @@ def test_a_long_sequence_stays_checked_if_the_backend_shows_its_steps():
 def test_it_declines_with_a_reason(name, operands, output, kind, reason):
     with pytest.raises(kind, match=reason):
         truth_of(name, operands, output)
+
+
+@pytest.mark.parametrize("name", ["TANH", "SIN", "GELU", "NEG", "SOFTMAX"])
+def test_what_is_not_settled_stays_so_in_the_next_operator(name):
+    clamped_nan = truth_of("RELU", [floats([math.nan])])
+    options = {"beta": 1.0} if name == "SOFTMAX" else {}
+    [truth] = evaluate(operator_on(name, [floats([0])], **options), [clamped_nan])
+    assert not truth.settled.any()

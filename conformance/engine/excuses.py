@@ -19,7 +19,7 @@ def excuses(case: Case, driver: Handshake) -> dict[Step, Mismatch]:
     if not (driver.limits or case.heading.optional):
         return {}
     found = {}
-    for step, usage in usages(case).items():
+    for step, usage in usages(case, with_tensors=True).items():
         limit = next((limit for limit in driver.limits if _bears_on(limit, usage)), None)
         if limit and not isinstance(step.action, _LETS_GO):
             message = f"the binding documents a limit: {_in_words(limit)}"

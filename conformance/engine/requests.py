@@ -27,12 +27,15 @@ class Translator:
     def __init__(self, route: Route, scratch: Path, kernels: Kernels | None) -> None:
         self.route, self.scratch, self._kernels = route, scratch, kernels
         self._models: dict[str, Path] = {}
+        self._summaries: dict[str, ModelSummary] = {}
         self.files = ModelFiles(scratch)
         self._handles: dict[str, TensorSummary | None] = {}
         self._held: dict[str, Reading] = {}
 
     def model(self, name: str) -> ModelSummary:
-        return summarize(self._models[name])
+        if name not in self._summaries:
+            self._summaries[name] = summarize(self._models[name])
+        return self._summaries[name]
 
     def kernels_of(self, action: actions.Open) -> Kernels | None:
         return action.chosen_kernels or self._kernels
@@ -129,6 +132,7 @@ class Translator:
 
     def _open(self, action: actions.Open) -> Message:
         self._models[action.name] = action.model
+        self._summaries.pop(action.name, None)
         kernels = self.kernels_of(action)
         return _given(
             on=action.name,

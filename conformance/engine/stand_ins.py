@@ -35,7 +35,7 @@ def carries_data(backend: Connection, case: Case, route: Route) -> bool:
 
 
 def _arrays(case: Case) -> Iterator[Array]:
-    for step, usage in usages(case).items():
+    for step, usage in usages(case, with_tensors=True).items():
         yield from (buffer.array() for buffer in actions.buffers_of(step.action))
         for tensor in expected_tensors(step.expect):
             is_read = isinstance(step.action, actions.Read) and usage.tensors

@@ -4,6 +4,7 @@ import difflib
 import re
 import reprlib
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -45,7 +46,7 @@ class Strict(BaseModel):
     def _explain_keys(cls, value: Any, validate: Any) -> Any:
         if not isinstance(value, dict):
             return validate(value)
-        known = [field.alias or name for name, field in cls.model_fields.items()]
+        known = _keys(cls)
         causes = {
             key: f"{key!r} has no value" if key in known else unknown("key", key, known)
             for key, item in value.items()
@@ -63,6 +64,11 @@ class Strict(BaseModel):
             # What is missing or inconsistent now is most likely the key just reported.
             errors += [e for e in error.errors() if e["loc"] and e["type"] != "missing"]
         raise ValidationError.from_exception_data(cls.__name__, errors)
+
+
+@cache
+def _keys(model: type[BaseModel]) -> list[str]:
+    return [field.alias or name for name, field in model.model_fields.items()]
 
 
 class _Worded(ValueError):
@@ -107,7 +113,8 @@ class Checker:
     """Gathers the mistakes of one file, so that all are reported at once."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._folder = path, path.parent
+        self._valid: dict[tuple[type[BaseModel], str], Any] = {}
         self.mistakes: list[Mistake] = []
 
     def note(self, line: int, cause: str) -> None:
@@ -131,11 +138,21 @@ class Checker:
 
     def validate(self, model: type[Model], value: Any, line: int) -> Model | None:
         try:
-            return model.model_validate(value, context=self.path.parent)
+            return model.model_validate(value, context=self._folder)
         except ValidationError as error:
             for details in error.errors(include_url=False):
                 self.note(_line_at(value, details["loc"], line), _cause(details))
             return None
+
+    def validate_once(self, model: type[Model], value: Any, line: int) -> Model | None:
+        """For the small parts that a file repeats many times, which then share one object."""
+        if type(value) is dict and not all(isinstance(item, str) for item in value.values()):
+            # It was not read from a file, and may hold objects whose repr leaves something out.
+            return self.validate(model, value, line)
+        key = model, repr(value)
+        found: Model | None = self._valid.get(key) or self.validate(model, value, line)
+        self._valid[key] = found
+        return found
 
 
 def _line_at(node: Any, location: tuple[int | str, ...], line: int) -> int:

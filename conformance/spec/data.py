@@ -2,6 +2,7 @@
 
 import math
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -133,9 +134,13 @@ class Elements(Strict):
         """Also where the elements imply it. Large tensors are not made for this."""
         if self.shape is not None:
             return self.shape
-        if self.values is not None:
+        if self.values is not None and not self.dtype:
             return flatten(self.values)[0]
-        return self.array().shape if self.file or self.hex is not None else None
+        return (
+            self.array().shape
+            if self.file or self.hex is not None or self.values is not None
+            else None
+        )
 
     @property
     def element_type(self) -> str | None:
@@ -145,8 +150,7 @@ class Elements(Strict):
         """Raises ValueError if the elements do not fit `default_dtype`."""
         if isinstance(self.values, np.ndarray):
             return self.values
-        dtype = self.dtype or default_dtype
-        literal = self._literal(dtype)
+        literal = self._literal(self.dtype or default_dtype)
         if self.fill is not None:
             return np.broadcast_to(literal, self.shape or ())
         if self.ramp:
@@ -159,6 +163,17 @@ class Elements(Strict):
         if self.file:
             return self._shaped(_load_array(self.file, self.dtype))
         assert dtype is not None
+        if dtype not in self._parsed:
+            self._parsed[dtype] = self._parse(dtype)
+            self._parsed[dtype].flags.writeable = False
+        return self._parsed[dtype]
+
+    @cached_property
+    def _parsed(self) -> dict[str, Array]:
+        """By element type. They take less memory than the lists that they are made from."""
+        return {}
+
+    def _parse(self, dtype: str) -> Array:
         if self.hex is not None:
             data, target = bytes.fromhex(self.hex), numpy_type(dtype)
             if len(data) % target.itemsize:
@@ -190,10 +205,8 @@ class Buffer(Elements):
     def holds_nan(self) -> bool:
         if self.ramp or self.dtype == "string":
             return False
-        if self.file or self.hex is not None or isinstance(self.values, np.ndarray):
-            array = self.array()
-            return bool((array != array).any())
-        return any(element != element for element in self._listed()[1])
+        array = self.values if isinstance(self.values, np.ndarray) else self._literal(self.dtype)
+        return bool(np.count_nonzero(array != array))
 
     @model_validator(mode="after")
     def _typed(self) -> Self:

@@ -1,6 +1,8 @@
 """Spec files and folders to cases."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -57,12 +59,25 @@ def load_specs(paths: Iterable[Path]) -> list[Case]:
     first_with_id: dict[str, str] = {}
     for file in spec_files(paths):
         try:
-            cases += load_spec(file, first_with_id)
+            with _without_collecting():
+                cases += load_spec(file, first_with_id)
         except FileError as error:
             mistakes += error.mistakes
     if mistakes:
         raise FileError(mistakes)
     return cases
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Loading makes many objects and no cycles, so looking for garbage would only take time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def load_spec(path: Path, first_with_id: dict[str, str] | None = None) -> list[Case]:

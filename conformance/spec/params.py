@@ -22,6 +22,8 @@ class Expander:
         self.values = 0
         self.row: dict[str, Any] = {}
         self.used: set[str] = set()
+        self.constant: set[int] = set()
+        """The `id` of each part of the present case that holds no parameter."""
 
     def expand(self, case: Map) -> Iterator[tuple[Map, int]]:
         """Each case and its line."""
@@ -36,6 +38,9 @@ class Expander:
         template.update({key: value for key, value in case.items() if key != "params"})
         template.lines = case.lines
         self.spend(_size(template) * len(table), table_line)
+        self.constant = set()
+        for part in template.values():
+            self.note_constant(part)
 
         for name, row in table.items():
             line = table.lines[name]
@@ -57,12 +62,22 @@ class Expander:
             self.checker.note(line, f"params expand past the limit of {limits.YAML_NODES:,} values")
             raise FileError(self.checker.mistakes)
 
+    def note_constant(self, node: Any) -> bool:
+        if not isinstance(node, Map | Seq):
+            return not (isinstance(node, str) and "$" in node)
+        parts = [
+            self.note_constant(part) for part in (node.values() if isinstance(node, Map) else node)
+        ]
+        if all(parts):
+            self.constant.add(id(node))
+        return all(parts)
+
     def substitute(self, node: Any, line: int) -> Any:
         if isinstance(node, str) and "$" in node:
             if whole := _WHOLE.fullmatch(node):
                 return self.column(whole[1], line)
             return _INSIDE.sub(lambda found: self.text(found[1], line), node)
-        if not isinstance(node, Map | Seq):
+        if not isinstance(node, Map | Seq) or id(node) in self.constant:
             return node
         copy = new_node(type(node), node.line)
         copy.lines = node.lines

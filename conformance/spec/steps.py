@@ -56,7 +56,7 @@ class StepParser:
         else:
             written_here = written
 
-        action = self.checker.validate(
+        action = self.checker.validate_once(
             VERBS[verb].arguments, arguments, line_of(written, verb, line)
         )
         expect = SUCCEEDS
@@ -108,9 +108,9 @@ class StepParser:
         else:
             is_refusal = isinstance(value, dict) and ("refused" in value or "mentions" in value)
             if is_refusal:
-                return self.checker.validate(Refused, value, line)
+                return self.checker.validate_once(Refused, value, line)
             if model := VERBS[verb].result:
-                return cast(Written | None, self.checker.validate(model, value, line))
+                return cast(Written | None, self.checker.validate_once(model, value, line))
             self.checker.note(line, f"{verb} gives no result; it can expect {', '.join(WORDS)}")
         return None
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,11 @@ _BRIEF_CHARACTERS = 120
 
 def flow_text(value: Any, *, brief: bool = False) -> str:
     """One line. `brief` shortens long lists and texts, and so is only for showing."""
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, str):
+        too_long = brief and len(value) > _BRIEF_CHARACTERS
+        return _quoted(value[:_BRIEF_CHARACTERS] + "..." if too_long else value)
     if isinstance(value, Mapping):
         pairs = (f"{flow_text(key)}: {flow_text(item, brief=brief)}" for key, item in value.items())
         return f"{{{', '.join(pairs)}}}"
@@ -26,14 +32,12 @@ def flow_text(value: Any, *, brief: bool = False) -> str:
         shown = value[:_BRIEF_ITEMS] if brief else value
         rest = f", ... {len(value) - len(shown)} more" if len(shown) < len(value) else ""
         return f"[{', '.join(flow_text(item, brief=brief) for item in shown)}{rest}]"
-    if isinstance(value, str):
-        too_long = brief and len(value) > _BRIEF_CHARACTERS
-        return _quoted(value[:_BRIEF_CHARACTERS] + "..." if too_long else value)
     if isinstance(value, float) and not math.isfinite(value):
         return repr(value).replace("inf", ".inf").replace("nan", ".nan")
     return "null" if value is None else repr(value).lower()
 
 
+@lru_cache(maxsize=1024)
 def _quoted(text: str) -> str:
     if _UNQUOTED.fullmatch(text) and isinstance(plain_scalar(text), str):
         return text

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 
 from conformance.models import ModelSummary, summarize
@@ -22,16 +21,17 @@ class Usage:
     """The gravest first."""
     model: ModelSummary | None = None
     tensors: tuple[Touched, ...] = ()
-    """The tensor that the step is about, or else all the inputs and outputs."""
+    """If asked for: the tensor that the step is about, or else all the inputs and outputs."""
 
 
 ModelReader = Callable[[Path], ModelSummary | None]
 
 
-@lru_cache(maxsize=64)
-def usages(case: Case, read_model: ModelReader = summarize) -> dict[Step, Usage]:
+def usages(
+    case: Case, read_model: ModelReader = summarize, *, with_tensors: bool = False
+) -> dict[Step, Usage]:
     """Where `read_model` gives None, misuses that only the model would show are left out."""
-    return dict(_Walk(read_model).through(case.steps, in_attempt=False))
+    return dict(_Walk(read_model, with_tensors).through(case.steps, in_attempt=False))
 
 
 @dataclass
@@ -44,23 +44,20 @@ class _Interpreter:
     """How often the tensors may have moved."""
     released: set[str] = field(default_factory=set)
 
-    @property
-    def inputs(self) -> list[Touched]:
-        declared = self.model.inputs if self.model else ()
-        return [Touched(t.dtype, self.shapes.get(i, t.shape)) for i, t in enumerate(declared)]
-
-    @property
-    def outputs(self) -> list[Touched]:
-        declared = self.model.outputs if self.model else ()
-        return [Touched(t.dtype, None if self.shapes else t.shape) for t in declared]
-
     def tensor(self, kind: str, position: int) -> Touched | None:
-        if kind == "index":
-            declared = self.model.tensors if self.model else ()
-            tensors = [Touched(t.dtype, None if self.shapes else t.shape) for t in declared]
-        else:
-            tensors = self.inputs if kind == "input" else self.outputs
-        return tensors[position] if 0 <= position < len(tensors) else None
+        model = self.model or ModelSummary()
+        declared = {"input": model.inputs, "output": model.outputs, "index": model.tensors}[kind]
+        if position not in range(len(declared)):
+            return None
+        dtype, shape = declared[position].dtype, declared[position].shape
+        if kind == "input":
+            return Touched(dtype, self.shapes.get(position, shape))
+        return Touched(dtype, None if self.shapes else shape)
+
+    def sides(self) -> Iterator[Touched]:
+        model = self.model or ModelSummary()
+        for kind, count in ("input", len(model.inputs)), ("output", len(model.outputs)):
+            yield from filter(None, (self.tensor(kind, position) for position in range(count)))
 
 
 @dataclass(frozen=True)
@@ -74,8 +71,8 @@ class _Handle:
 class _Walk:
     """Follows the case as if every step that may be refused and is no misuse were accepted."""
 
-    def __init__(self, read_model: ModelReader) -> None:
-        self.read_model = read_model
+    def __init__(self, read_model: ModelReader, with_tensors: bool) -> None:
+        self.read_model, self.with_tensors = read_model, with_tensors
         self.interpreters: dict[str, _Interpreter] = {}
         self.handles: dict[str, _Handle] = {}
         self.model_bytes: dict[str, _Interpreter] = {}
@@ -96,7 +93,7 @@ class _Walk:
             opened = _Interpreter(self.read_model(action.model))
             is_damaged = action.truncate is not None or action.replace_with is not None
             is_bad = may_refuse and (is_damaged or opened.model == ModelSummary())
-            tensors = (*opened.inputs, *opened.outputs)
+            tensors = tuple(opened.sides()) if self.with_tensors else ()
             return Usage(may_refuse, None, ("bad-model",) if is_bad else (), opened.model, tensors)
         if isinstance(action, actions.Scribble):
             owner = self.model_bytes.get(action.name)
@@ -108,7 +105,8 @@ class _Walk:
         misuses = list(self.misuses_of_state(action, interpreter, may_refuse))
         if may_refuse:
             misuses += self.misuses_of_arguments(action, interpreter)
-        tensors = tuple(self.touched(step, action, interpreter, is_misuse=bool(misuses)))
+        touched = self.touched(step, action, interpreter, is_misuse=bool(misuses))
+        tensors = tuple(touched) if self.with_tensors else ()
         distinct = tuple(dict.fromkeys(misuses))
         return Usage(may_refuse, interpreter.state, distinct, interpreter.model, tensors)
 
@@ -202,7 +200,7 @@ class _Walk:
             named = [*signature.inputs.values(), *signature.outputs.values()] if signature else []
             tensors = [Touched(each.dtype, each.shape) for each in named]
         else:
-            tensors = [*interpreter.inputs, *interpreter.outputs]
+            tensors = list(interpreter.sides())
         yield from tensors
         if not is_misuse:
             # These are the shapes that the tensors are to take, by a resize or by running.

@@ -35,6 +35,7 @@ ReasonCode = Literal[
     "no-call",
     "no-route",
     "no-kernels",
+    "no-extension",
     "lacks-feature",
     "has-feature",
     "runtime-version",
@@ -122,7 +123,16 @@ Layout = Literal[
     "unrewound",
 ]
 
-Feature = Literal["implicit-resize", "results-are-views", "thread-safe-close"]
+Feature = Literal[
+    "implicit-resize",
+    "results-are-views",
+    "thread-safe-close",
+    "typed-results",
+    "allocates-at-open",
+]
+
+Extension = Literal["thread", "together", "reuse", "relative", "memory", "allocations"]
+"""Parts of the protocol that a driver may leave out."""
 
 Side = Literal["input", "output"]
 Releasable = Literal["model", "options", "bytes", "interpreter"]

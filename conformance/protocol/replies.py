@@ -60,6 +60,8 @@ class Handshake(_Message):
     limits: list[Limit] = []
     preconditions: list[Precondition] = []
     impossible: list[Impossible] = []
+    extensions: list[str] = []
+    remote: bool = False
     platform: str | None = None
     notes: str | None = None
 
@@ -67,8 +69,16 @@ class Handshake(_Message):
         return [*self.features, *self.route_features.get(route, ())]
 
 
-class Reply(_Message):
-    n: int
+class Memory(_Message):
+    """What the driver's process holds, as far as it can tell."""
+
+    resident: int
+    allocated: int | None = None
+    files: int | None = None
+    threads: int | None = None
+
+
+class Answer(_Message):
     status: Literal["ok", "refused", "unsupported", "error"]
     message: str = ""
     guards: str | None = None
@@ -84,6 +94,12 @@ class Reply(_Message):
     tensors: list[WireTensor] | None = None
     named: dict[str, WireTensor] | None = None
     signatures: dict[str, SignatureNames] | None = None
+    memory: Memory | None = None
+
+
+class Reply(Answer):
+    n: int
+    lanes: list[list[Answer]] | None = None
 
 
 def decode_reply(text: bytes, number: int) -> Reply:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from typing_extensions import NotRequired, TypedDict
 
 from conformance.elements import BufferType
+from conformance.protocol.files import FileVerb
 from conformance.vocabulary import InfoField, Layout, Releasable, Route, Side
 
 ALWAYS_ANSWERED = ("hello", "echo", "collect", "recall", "scribble", "end")
@@ -19,6 +20,7 @@ class Buffer(TypedDict):
     file: NotRequired[str]
     strings: NotRequired[list[str]]
     layout: NotRequired[Layout]
+    reuse: NotRequired[str]
     hold: NotRequired[str]
 
 
@@ -50,6 +52,7 @@ class _Numbered(TypedDict):
 
 class _OnInterpreter(_Numbered):
     on: str
+    thread: NotRequired[str]
 
 
 class Hello(_Numbered):
@@ -75,6 +78,7 @@ class Open(_OnInterpreter):
     op: Literal["open"]
     model: str
     source: NotRequired[Literal["path", "bytes"]]
+    relative: NotRequired[bool]
     share: NotRequired[str]
     hold: NotRequired[str]
     threads: NotRequired[int]
@@ -149,9 +153,23 @@ class Call(_OnInterpreter):
     outputs: dict[str, Wanted]
 
 
+class Together(_Numbered):
+    op: Literal["together"]
+    lanes: list[list[dict[str, Any]]]
+
+
+class File(_Numbered):
+    op: Literal["file"]
+    do: FileVerb
+    path: str
+    data: NotRequired[str]
+    offset: NotRequired[int]
+    to: NotRequired[str]
+
+
 Request = (
     Hello | Plain | Echo | Held | Open | Simple | Release | Find | Resize | Handle | Info | Write
-) | (Read | Run | Call | Renew)
+) | (Read | Run | Call | Renew | Together | File)
 
 Message = dict[str, Any]
 """A request as the runner builds it, before it is numbered."""

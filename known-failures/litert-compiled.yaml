@@ -1,4 +1,4 @@
-# Faults of CompiledModel in ai-edge-litert 2.4.1. tests/test_compiled_faults.py shows each by direct calls.
+# Faults of CompiledModel in ai-edge-litert 2.4.1. The tests show each by direct calls.
 version: 1
 backend: litert-compiled
 failures:

@@ -1,4 +1,4 @@
-# Faults of the stock tflite-runtime wheel. tests/test_wheel_faults.py shows each by direct calls.
+# Faults of the stock tflite-runtime wheel. The tests show each by direct calls.
 version: 1
 backend: tflite-runtime
 failures:

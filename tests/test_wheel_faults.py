@@ -1,18 +1,17 @@
-"""Each known failure of the stock wheels, shown by direct calls with nothing of the suite between.
+"""The faults that only older releases of ai-edge-litert have, shown by direct calls.
 
 A script runs in a child process and ends with an assertion of what a user may expect. It must fail
-on just those versions for which the known-failures file lists its case.
+on just those versions for which the known-failures file lists its case. For the installed versions,
+tests/reproduce runs a program for each entry.
 """
 
-import importlib.metadata
 import signal
 import subprocess
-import sys
 from textwrap import dedent
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
-from conformance.backends.descriptions import DISTRIBUTIONS
 from conformance.backends.environments import environment_with, python_in
 from conformance.known import KnownFailures
 from conformance.known.format import read_known_file
@@ -21,7 +20,7 @@ from conformance.paths import KNOWN_FAILURES, TESTDATA
 PRELUDE = """
 import pathlib, sys
 import numpy as np
-from {package}.interpreter import Interpreter
+from ai_edge_litert.interpreter import Interpreter
 
 def load(model):
     it = Interpreter(model)
@@ -47,52 +46,11 @@ WRONG = "AssertionError"
 
 # A case of each entry: how the fault shows, and the script.
 FAULTS = {
-    "buffers/input-layout/big-endian": (
-        WRONG,
-        """
-        it, x, y = load("add_one.bin")
-        if not refuses(it.set_tensor, x, np.array([1, 2, 3, 4], ">f4")):
-            it.invoke()
-            assert it.get_tensor(y).tolist() == [2, 3, 4, 5]
-        """,
-    ),
-    "resize/late-size-empty/first-run": (
-        "Invalid tensor size",
-        """
-        it, x, y = load("where.bin")
-        it.set_tensor(x, np.zeros((3, 4), bool))
-        it.invoke()
-        assert it.get_tensor(y).shape == (0, 2)
-        """,
-    ),
-    "order/write-to-constant": (
-        CRASH,
-        """
-        it, x, y = load("lookup.bin")
-        refuses(it.set_tensor, 0, np.zeros(8, np.float32))
-        """,
-    ),
-    "strings/unset/read-input": (
-        CRASH,
-        """
-        it, x, y = load("string_reverse.bin")
-        refuses(it.get_tensor, x)
-        """,
-    ),
     "strings/unset/invoke": (
         CRASH,
         """
         it, x, y = load("string_reverse.bin")
         refuses(it.invoke)
-        """,
-    ),
-    "strings/scalar": (
-        WRONG,
-        """
-        it, x, y = load("string_scalar.bin")
-        it.set_tensor(x, np.array(b"a sentence", object))
-        it.invoke()
-        assert it.get_tensor(y).tolist() == [b"a sentence"]
         """,
     ),
     "buffers/tiny/scalar@view": (
@@ -111,19 +69,11 @@ FAULTS = {
         assert refuses(load, str(cut))
         """,
     ),
-    "metadata/sparse": (CRASH, 'load("dense_sparse.bin")[0].get_tensor_details()'),
     "resize/impossible-shape/zero-and-negative": (
         WRONG,
         """
         it, x, y = load("add.bin")
         assert refuses(resize, it, x, [0, -1])
-        """,
-    ),
-    "resize/impossible-shape/wraps-to-2": (
-        WRONG,
-        """
-        it, x, y = load("add.bin")
-        assert refuses(resize, it, x, [2**32 + 2])
         """,
     ),
     "resize/negative-bytes": (
@@ -147,20 +97,6 @@ FAULTS = {
         resize(it, x, [])
         """,
     ),
-    "types/write/uint16@array": (
-        "Got value of type NOTYPE",
-        """
-        it, x, y = load("from_uint16.bin")
-        it.set_tensor(x, np.zeros(4, np.uint16))
-        """,
-    ),
-    "types/reported-recent/float8e5m2": (
-        WRONG,
-        """
-        if not refuses(load, "known_float8e5m2.bin"):
-            assert load("known_float8e5m2.bin")[0].get_output_details()[0]["dtype"] != np.int8
-        """,
-    ),
     "types/reported-recent/bfloat16": (
         WRONG,
         """
@@ -170,21 +106,7 @@ FAULTS = {
     ),
 }
 
-WHEELS = [
-    ("tflite-runtime", None),
-    ("litert", None),
-    *(pytest.param("litert", old, marks=pytest.mark.index) for old in ("1.0.1", "1.4.0", "2.1.0")),
-]
-
-
-def python_and_version(backend, version):
-    distribution = DISTRIBUTIONS[backend]
-    if version:
-        return python_in(environment_with(distribution, version)), version
-    try:
-        return sys.executable, importlib.metadata.version(distribution)
-    except importlib.metadata.PackageNotFoundError:
-        pytest.skip(f"{distribution} is not installed")
+OLD_RELEASES, NEWEST = ("1.0.1", "1.4.0", "2.1.0"), "2.4.1"
 
 
 def died_natively(status):
@@ -192,14 +114,14 @@ def died_natively(status):
     return status in (-signal.SIGSEGV, -signal.SIGABRT) or status > 255
 
 
+@pytest.mark.index
 @pytest.mark.parametrize("case", FAULTS)
-@pytest.mark.parametrize(("backend", "version"), WHEELS)
-def test_a_wheel_has_a_fault_just_where_it_is_listed(backend, version, case, tmp_path):
-    python, version = python_and_version(backend, version)
+@pytest.mark.parametrize("version", [*OLD_RELEASES, NEWEST])
+def test_a_release_has_a_fault_just_where_it_is_listed(version, case, tmp_path):
+    python = python_in(environment_with("ai-edge-litert", version))
     symptom, script = FAULTS[case]
-    prelude = PRELUDE.format(package=DISTRIBUTIONS[backend].replace("-", "_"))
     child = subprocess.run(
-        [python, "-c", prelude + dedent(script), tmp_path],
+        [python, "-c", PRELUDE + dedent(script), tmp_path],
         cwd=TESTDATA,
         capture_output=True,
         text=True,
@@ -208,9 +130,9 @@ def test_a_wheel_has_a_fault_just_where_it_is_listed(backend, version, case, tmp
     )
     assert child.stdout.startswith("ready"), child.stderr
 
-    failures = KnownFailures.chosen(None, [backend]).for_backend(backend, version, None)
+    failures = KnownFailures.chosen(None, ["litert"]).for_backend("litert", version, None)
     known = failures.by_case.get(case)
-    if not known or (known.entry.unstable and child.returncode == 0):
+    if not known:
         assert child.returncode == 0, child.stderr
     elif symptom == CRASH:
         assert died_natively(child.returncode), child.stderr
@@ -220,7 +142,8 @@ def test_a_wheel_has_a_fault_just_where_it_is_listed(backend, version, case, tmp
         assert symptom in child.stderr or died_first, child.stderr
 
 
-@pytest.mark.parametrize("backend", ["tflite-runtime", "litert"])
-def test_every_entry_has_a_script(backend):
-    file, _ = read_known_file(KNOWN_FAILURES / f"{backend}.yaml")
-    assert [entry.reason for entry in file.failures if not FAULTS.keys() & entry.cases] == []
+def test_every_entry_of_an_older_release_has_a_script():
+    file, _ = read_known_file(KNOWN_FAILURES / "litert.yaml")
+    cured = [each for each in file.failures if NEWEST not in SpecifierSet(each.versions or "")]
+    assert cured
+    assert [entry.reason for entry in cured if not FAULTS.keys() & entry.cases] == []

@@ -1,12 +1,23 @@
 """The adapter for reference_binding."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import reference_binding
 from conformance.driver.adapter import Adapter, Opened, UnsupportedError, binding_call
-from reference_binding import Interpreter, Model, Options, Tensor
+from reference_binding import Interpreter, MissingFunctionError, Model, Options, Tensor
+
+
+@contextmanager
+def _call() -> Iterator[None]:
+    """Where the C library lacks a function, the binding has no call, and so refuses nothing."""
+    with binding_call():
+        try:
+            yield
+        except MissingFunctionError as error:
+            raise UnsupportedError(str(error)) from None
 
 
 class ReferenceAdapter(Adapter):
@@ -20,14 +31,14 @@ class ReferenceAdapter(Adapter):
         self.runtime_version, self.library = self._library.version, str(self._library.path)
 
     def version(self) -> str:
-        with binding_call():
+        with _call():
             return self._library.version
 
     def open(self, request: dict[str, Any], shared: Opened | None) -> Opened:
         path = Path(request["model"])
         content = bytearray(path.read_bytes()) if request.get("source") == "bytes" else None
         settings = {key: request[key] for key in ("threads", "xnnpack") if key in request}
-        with binding_call():
+        with _call():
             source = path if content is None else content
             model = shared.model if shared else Model(source, library=self._library)
             options = Options(**settings) if settings else None
@@ -35,24 +46,24 @@ class ReferenceAdapter(Adapter):
 
     def release(self, opened: Opened, what: str) -> None:
         if what == "model" and opened.model is not None:
-            with binding_call():
+            with _call():
                 opened.model.close()
 
     def close(self, interpreter: Interpreter) -> None:
-        with binding_call():
+        with _call():
             interpreter.close()
 
     def counts(self, interpreter: Interpreter) -> tuple[int, int]:
-        with binding_call():
+        with _call():
             return len(interpreter.inputs), len(interpreter.outputs)
 
     def find(self, interpreter: Interpreter, side: str, name: str) -> int:
-        with binding_call():
+        with _call():
             tensors = interpreter.inputs if side == "input" else interpreter.outputs
             return tensors.index(tensors[name])
 
     def tensor(self, interpreter: Interpreter, kind: str, number: int) -> Tensor:
-        with binding_call():
+        with _call():
             if kind == "index":
                 return interpreter.tensor(number)
             return (interpreter.inputs if kind == "input" else interpreter.outputs)[number]
@@ -61,7 +72,7 @@ class ReferenceAdapter(Adapter):
         return tensor
 
     def info(self, tensor: Tensor, field: str) -> Any:
-        with binding_call():
+        with _call():
             if field == "dtype":
                 return tensor.type.name.lower()
             if field in ("name", "index", "shape", "shape_signature", "nbytes"):
@@ -71,29 +82,29 @@ class ReferenceAdapter(Adapter):
     def resize(
         self, interpreter: Interpreter, position: int, shape: list[int], strict: bool
     ) -> None:
-        with binding_call():
+        with _call():
             interpreter.resize_input(position, shape, strict=strict)
 
     def allocate(self, interpreter: Interpreter) -> None:
-        with binding_call():
+        with _call():
             interpreter.allocate()
 
     def invoke(self, interpreter: Interpreter) -> None:
-        with binding_call():
+        with _call():
             interpreter.invoke()
 
     def reset(self, interpreter: Interpreter) -> None:
-        with binding_call():
+        with _call():
             interpreter.reset_variables()
 
     def write(self, tensor: Tensor, route: str, buffer: Any) -> None:
-        with binding_call():
+        with _call():
             tensor.write(buffer)
 
     def read(self, tensor: Tensor, route: str, into: Any, dequantize: bool) -> Any:
         if into is not None and (dequantize or route in ("nested", "view")):
             raise UnsupportedError("this read takes no buffer from the caller")
-        with binding_call():
+        with _call():
             if dequantize:
                 return tensor.dequantize()
             if into is not None:
@@ -105,19 +116,19 @@ class ReferenceAdapter(Adapter):
     def run(
         self, interpreter: Interpreter, inputs: list[Any], into: dict[int, Any]
     ) -> Sequence[Any]:
-        with binding_call():
+        with _call():
             if not into:
                 return interpreter.run(*inputs)
             positions = range(max(len(interpreter.outputs), max(into) + 1))
             return interpreter.run(*inputs, outputs=[into.get(p) for p in positions])
 
     def signatures(self, interpreter: Interpreter) -> dict[str, dict[str, list[str]]]:
-        with binding_call():
+        with _call():
             return {
                 key: {"inputs": list(runner.input_names), "outputs": list(runner.output_names)}
                 for key, runner in interpreter.signatures.items()
             }
 
     def call(self, interpreter: Interpreter, key: str, inputs: dict[str, Any]) -> dict[str, Any]:
-        with binding_call():
+        with _call():
             return interpreter.signatures[key](**inputs)

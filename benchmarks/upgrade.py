@@ -1,10 +1,13 @@
 """The cost of upgrade testing: `python -m benchmarks.upgrade`.
 
-Time: `compare` against the two runs on their own, taking turns; each figure is its best round.
-Memory: the runner's peak, without its drivers', for a 100 MB model with 50 MB tensors.
+Time: `compare` against the release's, on the release's specs, taking turns; each figure is its best
+round.
+Memory: the runner's peak, without its drivers', for a 100 MB model with 50 MB tensors, and
+for 10 and 100 samples of 1 MB.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -19,15 +22,21 @@ from conformance.backends.descriptions import DISTRIBUTIONS
 from conformance.backends.environments import environment_with
 from conformance.models import Graph, Options, build_model
 
-TIME_TARGET, MEMORY_TARGET = 1.2, 5
-TENSOR_BYTES = 50_000_000
+RELEASE = "1fa6d45"
+TIME_TARGET, MEMORY_TARGET = 0.35, 5
+TENSOR_BYTES, SAMPLE_BYTES = 50_000_000, 1_000_000
 SAMPLE_SECONDS = 0.002
 COMMAND = (sys.executable, "-m", "conformance")
 
 
-def seconds_of(*arguments: str) -> float:
+def seconds_of(*arguments: str, folder: str | None = None) -> float:
+    """With `folder`, of the copy of this project that is there."""
+    environment = os.environ | ({"PYTHONPATH": folder} if folder else {})
     started = time.perf_counter()
-    check(subprocess.run([*COMMAND, *arguments], stdout=subprocess.DEVNULL).returncode, (0, 1))
+    finished = subprocess.run(
+        [*COMMAND, *arguments], stdout=subprocess.DEVNULL, cwd=folder, env=environment
+    )
+    check(finished.returncode, (0, 1))
     return time.perf_counter() - started
 
 
@@ -48,9 +57,9 @@ def check(status: int, allowed: tuple[int, ...]) -> None:
         raise SystemExit(f"a measured command ended with status {status}")
 
 
-def large_model() -> bytes:
-    """x * a + b, where the input, the output and both constants take 50 MB each."""
-    shape, random = [TENSOR_BYTES // 4], np.random.default_rng(0)
+def scaling_model(tensor_bytes: int) -> bytes:
+    """x * a + b, where the input, the output and both constants each take so many bytes."""
+    shape, random = [tensor_bytes // 4], np.random.default_rng(0)
     graph = Graph()
     x, y = graph.input("x", "float32", shape), graph.output("y", "float32", shape)
     a, b = (graph.constant(name, random.random(shape, np.float32)) for name in "ab")
@@ -61,26 +70,39 @@ def large_model() -> bytes:
 
 
 def measure_time(old: str, new: str, rounds: int) -> None:
-    apart, together = [], []
-    for _ in range(rounds):
-        apart.append(sum(seconds_of("run", "--level=advisory", "--backend", b) for b in (old, new)))
-        together.append(seconds_of("compare", old, new))
-    ratio = min(together) / min(apart)
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", RELEASE], capture_output=True, check=True)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        before, now = [], []
+        for _ in range(rounds):
+            before.append(seconds_of("compare", old, new, folder=folder))
+            now.append(seconds_of("compare", old, new, str(Path(folder, "specs"))))
     print(
-        f"compare {min(together):.1f} s, the two runs {min(apart):.1f} s: "
-        f"{ratio:.2f}x (target {TIME_TARGET}x)"
+        f"compare {min(now):.1f} s, at {RELEASE} {min(before):.1f} s: "
+        f"{min(now) / min(before):.2f}x (target {TIME_TARGET}x)"
     )
+
+
+def measure_growth(old: str, new: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        model = Path(folder, "small.tflite")
+        model.write_bytes(scaling_model(SAMPLE_BYTES))
+        command = "compare", old, new, "--model", str(model), "--rounds=0"
+        few, many = (peak_bytes_of(*command, f"--steps={steps}") for steps in (10, 100))
+    print(f"compare --model: {few / 1e6:.0f} MB for 10 samples, {many / 1e6:.0f} MB for 100")
 
 
 def measure_memory(old: str, new: str) -> None:
     data = 2 * TENSOR_BYTES
     with tempfile.TemporaryDirectory() as folder:
         model, spec = Path(folder, "large.tflite"), str(Path(folder, "large.yaml"))
-        model.write_bytes(large_model())
+        model.write_bytes(scaling_model(TENSOR_BYTES))
+        compare = "compare", old, new, "--model", str(model), "--rounds=1"
         peaks = {
             "record": peak_bytes_of("record", str(model), "--backend", old, "-o", spec),
             "run": peak_bytes_of("run", spec, "--backend", new),
-            "compare --model": peak_bytes_of("compare", "--model", str(model), old, new),
+            "compare --model --no-audit": peak_bytes_of(*compare, "--no-audit"),
+            "compare --model": peak_bytes_of(*compare),
         }
     for name, peak in peaks.items():
         print(
@@ -102,6 +124,7 @@ def main() -> None:
             environment_with(DISTRIBUTIONS[name], version)
     if arguments.only != "time":
         measure_memory(arguments.old, arguments.new)
+        measure_growth(arguments.old, arguments.new)
     if arguments.only != "memory":
         measure_time(arguments.old, arguments.new, arguments.rounds)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 
+from conformance.backends.descriptions import DISTRIBUTIONS
 from conformance.engine.session import Session
 from conformance.samples import Samples
 from conformance.spec import Case, CaseBuilder
@@ -50,6 +51,12 @@ def measure_costs(
     seconds = [[each.seconds for each in rounds] for rounds in (old, new)]
     peaks = [[each.peak_bytes for each in rounds] for rounds in (old, new)]
     return _measure(seconds, request.time_limit), _measure(peaks, request.memory_limit)
+
+
+def are_timed_alike(sessions: Sequence[Session]) -> bool:
+    """The bundled Python backends share one driver."""
+    names = {session.choice.name for session in sessions}
+    return len(names) == 1 or names <= DISTRIBUTIONS.keys()
 
 
 def _round(session: Session, path: Path, samples: Samples) -> _Round | None:

@@ -19,7 +19,7 @@ from conformance.upgrade.changes import (
     Pair,
     SideAudit,
 )
-from conformance.upgrade.costs import CostRequest, measure_costs
+from conformance.upgrade.costs import CostRequest, are_timed_alike, measure_costs
 from conformance.upgrade.criteria import Criteria
 from conformance.upgrade.model_changes import ModelChanges
 from conformance.upgrade.model_runs import Outputs, compare_outputs
@@ -28,6 +28,9 @@ from conformance.upgrade.side_audits import NOT_ASKED, audit_side
 from conformance.upgrade.sides import at_once
 from conformance.upgrade.verdicts import judge_model
 
+_UNLIKE_TIMES = (
+    "the drivers differ, and one that does not time itself is charged for its round trip"
+)
 _PAST_LIMIT = {
     "invoke_seconds": "It is slower than --max-slowdown allows.",
     "peak_bytes": "It takes more memory than --max-memory-growth allows.",
@@ -116,14 +119,16 @@ class _Comparer:
         if error and not (old.findings and new.findings):
             raise error
         changes = ModelChanges(self.sessions, self.path)
-        for stopped in outputs.stopped:
+        for stopped in [] if error else outputs.stopped:
             changes.add_stop(stopped)
         if outputs.runs or not outputs.stopped:
             changes.add_metadata(self.samples, self.request.is_wanted)
         judgement = judge_model(old, new, outputs.compared, changes.found)
-        if judgement.verdict in ("drift", "unjudged") and any(x.broken for x in outputs.compared):
+        if judgement.verdict not in ("regression", "fix") and any(
+            x.broken for x in outputs.compared
+        ):
             self._check_that_old_repeats()
-            if self.request.criteria == Criteria():
+            if judgement.worse and self.request.criteria == Criteria():
                 self.notes.append("--top-k, --threshold, --atol or --qtol say what matters to you")
         costs = self._costs() if outputs.runs else {}
         too_costly = [name for name, measure in costs.items() if measure.past_limit]
@@ -206,6 +211,8 @@ class _Comparer:
             return {}
         self._announce("measuring time and memory")
         if measures := measure_costs(self.sessions, self.path, self.samples, request):
+            if not are_timed_alike(self.sessions):
+                self.notes.append(_UNLIKE_TIMES)
             return dict(zip(_PAST_LIMIT, measures, strict=True))
         cause = "time and memory could not be measured, as a side did not get through a round"
         if request.time_limit is not None or request.memory_limit is not None:

@@ -27,10 +27,10 @@ def judge_model(
     changes: Sequence[tuple[Category, Change]] = (),
 ) -> Judgement:
     judgement = _judge(old, new, outputs, changes)
-    lost = [change.subject for category, change in changes if category == "lost"]
+    lost = [change.id for category, change in changes if category == "lost"]
     if not lost:
         return judgement
-    lack = f"The new side does not support a call that the old one does, at {lost[0]}."
+    lack = f"The new binding lacks a call that {lost[0]} needs."
     if not outputs:
         return Judgement("regression", True, lack)
     return Judgement(judgement.verdict, True, f"{judgement.summary} {lack}")
@@ -53,11 +53,13 @@ def _judge(
         lasting, cured = lasting + ([] if moved or changes else cured), []
 
     if arrived and any(category == "fix" for category, _ in changes):
-        summary = f"The old side does not run it, and the new side has {_titles(arrived)}."
+        summary = f"The old side does not run it, and the new side is at fault: {_titles(arrived)}."
         return Judgement("wrong on both sides", False, summary)
     if arrived:
         unknown = "" if old.checked else " The old side could not be audited."
-        return Judgement("regression", True, f"Only the new side has {_titles(arrived)}.{unknown}")
+        return Judgement(
+            "regression", True, f"Only the new side is at fault: {_titles(arrived)}.{unknown}"
+        )
     if losses := [change for category, change in changes if category == "regression"]:
         return Judgement(
             "regression", True, f"At {losses[0].subject}, the new side gives: {losses[0].new}"
@@ -66,11 +68,11 @@ def _judge(
     harm, movement = _harm(outputs)
     if cured and not lasting:
         return Judgement(
-            "fix", False, f"Only the old side has {_titles(cured)}. {_caveat(new)}".strip()
+            "fix", False, f"Only the old side is at fault: {_titles(cured)}. {_caveat(new)}".strip()
         )
     if lasting:
-        also = f" Only the old side has {_titles(cured)}." if cured else ""
-        summary = f"Both sides have {_titles(lasting)}.{also} {movement}"
+        also = f" The new side cures this, however: {_titles(cured)}." if cured else ""
+        summary = f"Both sides are at fault: {_titles(lasting)}.{also} {movement}"
         return Judgement("wrong on both sides", harm and not cured, summary)
     if any(category == "fix" for category, _ in changes):
         return Judgement("fix", harm, f"Only the new side runs all of it. {_caveat(new)}".strip())
@@ -90,7 +92,7 @@ def _is_in(finding: AuditFinding, audit: SideAudit) -> bool:
 
 
 def _titles(findings: Sequence[AuditFinding]) -> str:
-    return ", and ".join(finding.title for finding in findings)
+    return "; ".join(finding.title for finding in findings)
 
 
 def _became_nan(output: OutputComparison) -> bool:

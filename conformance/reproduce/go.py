@@ -108,6 +108,10 @@ class GoWriter(Writer):
             return f"float32({variable}) == {expected!r}"
         return f"{variable} == {text(expected) if isinstance(expected, str) else expected}"
 
+    def dequantized(self, value: Value, scale: float, zero_point: int) -> str:
+        stored = f"fromBytes[{value.dtype}]({value.code})" if value.raw else value.code
+        return f"dequantized({stored}, {scale}, {zero_point})"
+
     def refusable(self, step: Step, body: Lines, required: bool, mentions: Mentions) -> Lines:
         listed = "".join(f", []string{{{', '.join(map(text, each))}}}" for each in mentions)
         helper = "mustBeRefused" if required else "mayBeRefused"
@@ -184,6 +188,8 @@ class GoWriter(Writer):
             variable = f"fromBytes[{dtype}](asBytes({variable}))"
         if not (tolerance or has_nan):
             return f"reflect.DeepEqual({variable}, {wanted})"
+        if tolerance and tolerance.each:
+            raise NoProgramError("no program is written in Go for a tolerance of each element")
         if dtype not in REAL_TYPES:
             raise NoProgramError(f"no program is written that compares {dtype} numbers in Go")
         allowed = f"{tolerance.abs}, {tolerance.rel}" if tolerance else "0, 0"

@@ -175,7 +175,7 @@ class GoTfliteWriter(GoWriter):
             return Value(f"getStrings({tensor})", dtype, hold=action.hold)
         code = f"{tensor}.{_accessors(dtype)[1]}()"
         # Nil is the getters' error value, but also Go's empty slice.
-        may_be_empty = any(each.array(dtype).size == 0 for each in expected_tensors(step.expect))
+        may_be_empty = any(0 in (each.full_shape or ()) for each in expected_tensors(step.expect))
         return Value(code if may_be_empty else f"made({code})", dtype, hold=action.hold)
 
 

@@ -72,6 +72,7 @@ class Writer(ABC):
         self._identifiers: dict[tuple[str, str], str] = {}
         self._handles: dict[str, TensorSummary | None] = {}
         self._held: dict[str, Value] = {}
+        self._described: dict[object, expect.ExpectedInfo] = {}
         self._left_out = False
 
     @abstractmethod
@@ -101,6 +102,9 @@ class Writer(ABC):
         """A condition. `expected` is an ExpectedTensor, an ExpectedVersion or a plain value."""
 
     @abstractmethod
+    def dequantized(self, value: Value, scale: float, zero_point: int) -> str: ...
+
+    @abstractmethod
     def refusable(self, step: Step, body: Lines, required: bool, mentions: Mentions) -> Lines: ...
 
     @abstractmethod
@@ -121,7 +125,8 @@ class Writer(ABC):
                 break
             try:
                 code = self._step(step, in_attempt)
-            except NoProgramError as error:
+            except (NoProgramError, ValueError) as error:
+                # The latter is for expected elements that do not fit the tensor's type.
                 if not self.subject.is_after_fault(step):
                     raise NoProgramError(f"step {step.number}: {error}") from None
                 self._left_out = True
@@ -231,6 +236,21 @@ class Writer(ABC):
             self.paths[action.name] = self.subject.opened_path(action)
         elif isinstance(action, actions.Handle):
             self._handles[action.name] = self._tensor(action)
+        elif isinstance(action, actions.Info):
+            info = step.expect[0]
+            if isinstance(info, expect.ExpectedInfo) and info.scale is not None:
+                self._described[action.on, action.target] = info
+
+    def _as_compared(self, step: Step, value: Value) -> Value:
+        """An earlier step has checked that the binding gives this scale and zero point."""
+        if not any(each.dequantized for each in expect.expected_tensors(step.expect)):
+            return value
+        assert isinstance(step.action, actions.Read)
+        info = self._described[step.action.on, step.action.target]
+        code = self.dequantized(value, info.scale or 0, info.zero_point or 0)
+        return replace(
+            value, code=code, dtype="float32", shaped=value.shaped and not value.raw, raw=False
+        )
 
     def _checked(self, step: Step, call: Call) -> Lines:
         options = [each for each in step.expect if not isinstance(each, expect.Refused)]
@@ -241,8 +261,9 @@ class Writer(ABC):
             raise NoProgramError(f"the binding does not give {min(missing)}")
 
         lines = list(call.lines)
+        values = {name: self._as_compared(step, value) for name, value in call.values.items()}
         variables: dict[str, str] = {}
-        for name, value in call.values.items():
+        for name, value in values.items():
             code = value.code
             if value.hold:
                 code = self.hold(value.hold, value)
@@ -258,7 +279,7 @@ class Writer(ABC):
         if wanted:
             condition = self.either.join(
                 self.both.join(
-                    self.same(variables[name], call.values[name], expected)
+                    self.same(variables[name], values[name], expected)
                     for name, expected in each.items()
                 )
                 for each in wanted
@@ -275,10 +296,6 @@ def _expected_values(option: expect.Alternative) -> dict[str, Any]:
     if isinstance(option, expect.Accepted | expect.Observe | expect.Keep | expect.Refused):
         return {}
     if isinstance(option, ExpectedTensor):
-        if option.dequantized:
-            raise NoProgramError("no program is written for a comparison after dequantizing")
-        if option.tolerance and option.tolerance.each:
-            raise NoProgramError("no program is written for a tolerance of each element")
         return {"": option}
     if isinstance(option, expect.Outputs):
         return {str(position): tensor for position, tensor in enumerate(option.outputs)}

@@ -26,7 +26,7 @@ from conformance.reproduce.program import (
 from conformance.reproduce.subject import is_copy
 from conformance.spec import Step, actions
 from conformance.spec import expectations as expect
-from conformance.spec.data import Buffer, Elements, ExpectedTensor
+from conformance.spec.data import Buffer, Elements, ExpectedTensor, Tolerance
 
 _IMPORTS = {
     **{name: f"import {name}" for name in ("gc", "mmap", "os", "re", "sys", "threading", "time")},
@@ -119,6 +119,12 @@ class PythonWriter(Writer):
         if isinstance(expected, list):
             return f"list({variable}) == {expected!r}"
         return f"{variable} == {text(expected) if isinstance(expected, str) else expected}"
+
+    def dequantized(self, value: Value, scale: float, zero_point: int) -> str:
+        stored = (
+            f"np.frombuffer({value.code}, {_dtype(value.dtype or '')})" if value.raw else value.code
+        )
+        return f'np.float32({scale}) * (np.int64({stored}) - {zero_point}).astype("float32")'
 
     def refusable(self, step: Step, body: Lines, required: bool, mentions: Mentions) -> Lines:
         helper = "must_be_refused" if required else "may_be_refused"
@@ -225,9 +231,16 @@ class PythonWriter(Writer):
             return f"{variable}.tobytes().hex() == {text(array.tobytes().hex())}"
         if value.raw or expected.any_shape or not value.shaped:
             variable, wanted = f"{variable}.ravel()", wanted + ".ravel()" * (array.ndim != 1)
-        tolerance = expected.tolerance
-        allowed = f", atol={tolerance.abs}, rtol={tolerance.rel}" if tolerance else ""
-        return f"same({variable}, {wanted}{allowed})"
+        return f"same({variable}, {wanted}{self._allowed(expected.tolerance)})"
+
+    def _allowed(self, tolerance: Tolerance | None) -> str:
+        if tolerance is None:
+            return ""
+        absolute = str(tolerance.abs)
+        if (each := tolerance.of_each()) is not None:
+            bounds = each.astype("float64") + tolerance.abs
+            absolute = f"np.fromfile({text(self.data_file('.raw', bounds.tobytes()))})"
+        return f", atol={absolute}, rtol={tolerance.rel}"
 
 
 def text(value: str) -> str:

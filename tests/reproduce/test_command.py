@@ -3,6 +3,7 @@ import shlex
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
@@ -56,6 +57,16 @@ def test_the_folder_has_the_model_the_steps_both_values_and_a_program(reproduce,
         "FAULT at step 6",
     ):
         assert text in page
+
+
+@pytest.mark.parametrize(("bounds", "status"), [([0, 1], 0), ([1, 0.5], 1)])
+def test_a_program_keeps_to_each_elements_own_tolerance(reproduce, bounds, status):
+    np.save("bounds.npy", bounds)
+    spec = Path("own.yaml")
+    spec.write_text(
+        spec.read_text().replace("[3, 10]", '[3, 10], "tolerance": {"each": "bounds.npy"}')
+    )
+    assert f"exited with status {status}" in reproduce("own/wrong@array", "--backend=ctypes").stdout
 
 
 def test_a_users_own_driver_gets_all_but_the_program(reproduce):

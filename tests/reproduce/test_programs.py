@@ -24,7 +24,7 @@ from conformance.spec.case import walk
 
 GO = pytest.param("go", marks=pytest.mark.toolchain)
 # The effect of a fault in memory varies, so a few of its cases get a turn.
-TRIES = 4
+TRIES = 8
 
 
 @functools.cache
@@ -90,6 +90,7 @@ def test_a_program_shows_each_listed_root_cause(backend, tmp_path):
         ("lifetime/file-changed/overwritten", "array"),
         ("messages/model/missing-file", "array"),
         ("order/write-to-constant", "array"),
+        ("quantization/read/int8", "bytes"),
         ("reuse/held-result", "array"),
         ("signatures/alternate", "array"),
         ("strings/scalar", "array"),

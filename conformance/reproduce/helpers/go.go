@@ -138,6 +138,13 @@ func ramp[T float32 | float64 | int8 | int16 | int32 | int64 | uint8 | uint16 | 
 	return elements
 }
 
+func dequantized[T int8 | uint8 | int16 | int32](stored []T, scale float32, zero int) (real []float32) {
+	for _, each := range stored {
+		real = append(real, scale*float32(int(each)-zero))
+	}
+	return real
+}
+
 func fromBytes[T any](data []byte) []T {
 	elements := make([]T, len(data)/int(reflect.TypeFor[T]().Size()))
 	copy(asBytes(elements), data)

@@ -23,14 +23,16 @@ def check(step: int, holds: bool, *observed: Any) -> None:
         fault(step, f"observed {', '.join(map(repr, observed))}")
 
 
-def same(observed: Any, expected: Any, atol: float = 0, rtol: float = 0) -> bool:
+def same(observed: Any, expected: Any, atol: Any = None, rtol: float = 0) -> bool:
     if (observed.dtype.name, observed.shape) != (expected.dtype.name, expected.shape):
         return False
-    alike = (observed == expected) | ((observed != observed) & (expected != expected))
-    if atol or rtol:
+    got, wanted = observed.ravel(), expected.ravel()
+    alike = (got == wanted) | ((got != got) & (wanted != wanted))
+    if atol is not None:
         with np.errstate(invalid="ignore"):
-            error = abs(observed.astype(complex) - expected)
-            alike |= np.isfinite(expected) & (error <= atol + rtol * abs(expected.astype(complex)))
+            error = abs(got.astype(complex) - wanted.astype(complex))
+            close = np.isfinite(wanted) & (error <= atol + rtol * abs(wanted.astype(complex)))
+        alike |= close | np.isinf(atol)
     return bool(np.all(alike))
 
 

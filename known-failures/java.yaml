@@ -33,81 +33,11 @@ failures:
       - buffers/input-layout/unrewound@byte-buffer
       - buffers/input-layout/unrewound@typed-buffer
 
-  - reason: A tensor with no elements counts as unallocated, and an array of length 0 is refused.
+  - reason: >-
+      A String is written with a terminating NUL, so the model sees one byte more than it was given.
     outcomes: [fail]
     cases:
-      - buffers/no-elements@byte-buffer
-      - buffers/no-elements@direct-byte-buffer
-      - buffers/no-elements@direct-typed-buffer
-      - buffers/no-elements@typed-buffer
-      - fuzz/shapes/drawn-3@byte-buffer
-      - fuzz/shapes/drawn-3@direct-byte-buffer
-      - fuzz/shapes/drawn-3@direct-typed-buffer
-      - fuzz/shapes/drawn-3@typed-buffer
-      - fuzz/shapes/drawn-6@byte-buffer
-      - fuzz/shapes/drawn-6@direct-byte-buffer
-      - fuzz/shapes/drawn-6@direct-typed-buffer
-      - fuzz/shapes/drawn-6@typed-buffer
-      - fuzz/shapes/drawn-7@byte-buffer
-      - fuzz/shapes/drawn-7@direct-byte-buffer
-      - fuzz/shapes/drawn-7@direct-typed-buffer
-      - fuzz/shapes/drawn-7@typed-buffer
-      - fuzz/shapes/drawn-8@byte-buffer
-      - fuzz/shapes/drawn-8@direct-byte-buffer
-      - fuzz/shapes/drawn-8@direct-typed-buffer
-      - fuzz/shapes/drawn-8@typed-buffer
-      - fuzz/shapes/zero-size@byte-buffer
-      - fuzz/shapes/zero-size@direct-byte-buffer
-      - fuzz/shapes/zero-size@direct-typed-buffer
-      - fuzz/shapes/zero-size@typed-buffer
-      - resize/empty/inner@byte-buffer
-      - resize/empty/inner@direct-byte-buffer
-      - resize/empty/inner@direct-typed-buffer
-      - resize/empty/inner@typed-buffer
-      - resize/empty/vector
-
-  - reason: >-
-      DataType lacks float16, float64, uint32, uint64 and the complex types, so such a tensor cannot
-      be fetched, even for a ByteBuffer.
-    outcomes: [fail]
-    cases:
-      - metadata/byte-size/complex128
-      - metadata/byte-size/float16
-      - types/extremes/complex128@byte-buffer
-      - types/extremes/complex128@direct-byte-buffer
-      - types/extremes/float64
-      - types/extremes/uint32@byte-buffer
-      - types/extremes/uint32@direct-byte-buffer
-      - types/extremes/uint64@byte-buffer
-      - types/extremes/uint64@direct-byte-buffer
-      - types/nan-bits/float16@byte-buffer
-      - types/nan-bits/float16@direct-byte-buffer
-      - types/not-finite/float16@byte-buffer
-      - types/not-finite/float16@direct-byte-buffer
-      - types/not-finite/float64
-      - types/read-constant/complex128
-      - types/read-constant/complex64
-      - types/read-constant/float64
-      - types/read-constant/uint64
-      - types/reported/complex128
-      - types/reported/complex64
-      - types/reported/float16
-      - types/reported/float64
-      - types/reported/uint32
-      - types/reported/uint64
-      - types/write-complex/complex128@byte-buffer
-      - types/write-complex/complex128@direct-byte-buffer
-      - types/write-complex/complex64@byte-buffer
-      - types/write-complex/complex64@direct-byte-buffer
-      - types/zeros-and-subnormals/float16@byte-buffer
-      - types/zeros-and-subnormals/float16@direct-byte-buffer
-      - types/zeros-and-subnormals/float64
-
-  - reason: >-
-      A String is written with a terminating NUL, and in JNI's modified UTF-8, so the model sees
-      other bytes.
-    outcomes: [fail]
-    cases: [strings/write/equal]
+      - strings/write/equal
 
   - reason: >-
       Strings, tensor names and paths pass through JNI's modified UTF-8. A string that is read ends
@@ -128,10 +58,6 @@ failures:
       - multiple/one-call-count/too-few
       - signatures/bad-call/missing-input
 
-  - reason: A run refuses an empty list of inputs, even for a model that has none.
-    outcomes: [fail]
-    cases: [multiple/no-inputs]
-
   - reason: An unknown signature key or input name gives a bare NullPointerException.
     outcomes: [fail]
     cases:
@@ -143,6 +69,7 @@ failures:
       be that graph's. Other signatures give wrong numbers or stray errors.
     outcomes: [fail]
     cases:
+      - capacity/signature-calls
       - signatures/alternate
       - signatures/bad-secondary-call/missing-input
       - signatures/bad-secondary-call/misspelt-input
@@ -183,35 +110,46 @@ failures:
       When the interpreter cannot be made, the model that was loaded for it is not freed, and its
       file stays open.
     outcomes: [fail]
-    cases: [leaks/failed-open/no-interpreter]
+    cases:
+      - leaks/failed-open/no-interpreter
 
   - reason: >-
       byte[] stands for both int8 and uint8, so a negative value for a uint8 tensor is taken as its
       bits.
     outcomes: [fail]
-    cases: [types/wrong-sign/int8-for-uint8]
+    cases:
+      - types/wrong-sign/int8-for-uint8
 
   - reason: >-
-      The model's buffer or mapped file is used in place, as the C API does, so changing it changes
-      the model.
+      The model's buffer is used in place, as the Javadoc says, so changing it changes the model.
     outcomes: [fail, crash]
     unstable: true
     cases:
       - lifetime/bytes-changed
+
+  - reason: The model's file is mapped, so changing the file changes the model or kills the process.
+    outcomes: [fail, crash]
+    unstable: true
+    cases:
       - lifetime/file-changed/emptied
       - lifetime/file-changed/overwritten
 
   - reason: TFLite 2.6.2 accepts a dense layer with a scale for each channel, and computes zeros.
+    blame: runtime
     outcomes: [fail]
-    cases: [quantization/per-channel-dense]
+    cases:
+      - quantization/per-channel-dense
 
   - reason: TFLite 2.6.2 accepts a negative dimension beside a zero.
+    blame: runtime
     outcomes: [fail]
-    cases: [resize/impossible-shape/zero-and-negative]
+    cases:
+      - resize/impossible-shape/zero-and-negative
 
   - reason: >-
       TFLite 2.6.2 aborts on broadcasts over more axes than a kernel allows for, from rank 5 for
       MUL, SQUARED_DIFFERENCE and integer ADD.
+    blame: runtime
     outcomes: [crash]
     cases:
       - fuzz/shapes/high-rank@byte-buffer
@@ -219,24 +157,11 @@ failures:
       - fuzz/shapes/high-rank@direct-typed-buffer
       - fuzz/shapes/high-rank@nested
       - fuzz/shapes/high-rank@typed-buffer
-      - operators/mul-rank-5
-      - operators/squared-difference-rank-5
       - probes/broadcast-rank/rank-7
       - probes/broadcast-rank/rank-8
 
-  - reason: In TFLite 2.6.2, XNNPACK's PRELU reads past the end of a single slope.
-    outcomes: [fail, crash]
-    unstable: true
-    cases: [operators/prelu-shared-slope]
-
-  - reason: >-
-      In TFLite 2.6.2, XNNPACK's convolutions with SAME padding can miss the image if a stride skips
-      its edge.
-    outcomes: [fail]
-    cases:
-      - operators/stride-past-filter/conv
-      - operators/stride-past-filter/depthwise
-
   - reason: TFLite 2.6.2 divides the least int32 by -1, which traps.
+    blame: runtime
     outcomes: [crash]
-    cases: [probes/binary/divide-overflow]
+    cases:
+      - probes/binary/divide-overflow

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from conformance.elements import Array, type_name
+from conformance.reproduce.definitions import helpers_for, identifiers
 from conformance.reproduce.program import (
     MOST_LISTED,
     Call,
@@ -14,8 +15,6 @@ from conformance.reproduce.program import (
     NoProgramError,
     Value,
     Writer,
-    helpers_for,
-    identifiers,
 )
 from conformance.reproduce.subject import is_copy
 from conformance.spec import Step, actions

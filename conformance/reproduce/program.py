@@ -9,7 +9,6 @@ import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -30,7 +29,6 @@ MOST_LISTED = 16
 """A buffer with more elements is not spelt out in the program."""
 
 _COMMENT_WIDTH = 92
-_QUOTED_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:#|//).*""")
 
 
 class NoProgramError(Exception):
@@ -304,23 +302,3 @@ def _expected_values(option: expect.Alternative) -> dict[str, Any]:
     if isinstance(option, expect.ExpectedVersion):
         return {"version": option}
     return option.model_dump(exclude_unset=True)
-
-
-def identifiers(code: str) -> set[str]:
-    """The names that code uses, leaving out members, texts and comments."""
-    return set(re.findall(r"(?<![\w.])[A-Za-z_]\w*", _QUOTED_OR_COMMENT.sub("", code)))
-
-
-def helpers_for(code: str, file_name: str) -> list[str]:
-    """The definitions in a file of `helpers/` that the code needs, in that file's order."""
-    text = files(__package__).joinpath("helpers", file_name).read_text("utf-8")
-    definitions = {
-        found[1]: block.strip()
-        for block in re.split(r"\n\n+(?=\S)", text)
-        if (found := re.search(r"^(?:def |func |var |(?=\w+\b.* = ))(\w+)", block, re.MULTILINE))
-    }
-    needed: set[str] = set()
-    while more := (identifiers(code) & definitions.keys()) - needed:
-        needed |= more
-        code = "\n".join(definitions[name] for name in more)
-    return [block for name, block in definitions.items() if name in needed]

@@ -11,6 +11,7 @@ import numpy as np
 
 from conformance.backends import Launch
 from conformance.elements import Array, type_name
+from conformance.reproduce.definitions import helpers_for, identifiers
 from conformance.reproduce.program import (
     MOST_LISTED,
     Call,
@@ -20,8 +21,6 @@ from conformance.reproduce.program import (
     Value,
     Writer,
     element_type,
-    helpers_for,
-    identifiers,
 )
 from conformance.reproduce.subject import is_copy
 from conformance.spec import Step, actions

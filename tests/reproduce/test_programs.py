@@ -38,6 +38,12 @@ def suite(backend, **flags):
     return Suite(make_settings(backends=[backend], no_known_failures=True, **flags))
 
 
+@pytest.fixture(scope="module")
+def reference():
+    with suite("ctypes") as started:
+        yield started.sessions[0]
+
+
 def shows(result, run):
     """A program that merely breaks, as on a name that it never set, shows nothing."""
     if run is None or run.status == 0:
@@ -94,12 +100,11 @@ def test_a_program_shows_each_listed_root_cause(backend, tmp_path):
         ("reuse/held-result", "array"),
         ("signatures/alternate", "array"),
         ("strings/scalar", "array"),
-        ("leaks/models/bytes", "array"),
+        ("leaks/failed-open/truncated", "array"),
     ],
 )
-def test_a_program_exits_with_0_on_a_right_binding(case_id, route, tmp_path):
-    with suite("ctypes") as started:
-        subject = run_case(started.sessions[0], cases()[case_id], route)
+def test_a_program_exits_with_0_on_a_right_binding(reference, case_id, route, tmp_path):
+    subject = run_case(reference, cases()[case_id], route)
     run = write_folder(subject, tmp_path).run
     assert (subject.result.outcome, run.status) == ("pass", 0), run.output
 

@@ -150,8 +150,3 @@ InfoField = Literal[
     "zero_points",
     "axis",
 ]
-
-# How some messages of a result start. Reports are grouped and compared by them, stored ones too.
-POOR_MESSAGE = "the message does not mention"
-RULED_OUT_BY_FEATURE = "the binding declares"
-OTHER_ELEMENT_TYPE = "the element type differs"

@@ -59,7 +59,7 @@ class Arbiter:
     def _reference(self) -> Connection | None:
         tested = self._tested
         library = Path(tested.choice.folder or "", tested.driver.library or "")
-        if library.is_file():
+        if library.is_file() and not tested.driver.remote:
             choice = BackendChoice(label="ctypes", name="ctypes", library=library.absolute())
             settings = Settings(
                 backends=(choice,),

@@ -1,7 +1,7 @@
 """A backend's driver: running cases on it, and replacing a process that cannot be trusted."""
 
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
@@ -14,6 +14,8 @@ from conformance.engine.computed import Computed
 from conformance.engine.trial import Trial
 from conformance.engine.verdict import Verdict
 from conformance.errors import SetupError
+from conformance.known.platforms import processor_of, this_platform
+from conformance.protocol.replies import Handshake
 from conformance.results.model import Incident, Observation
 from conformance.settings import BackendChoice, Settings
 from conformance.spec import Case, CaseBuilder
@@ -57,6 +59,13 @@ def launch_for(choice: BackendChoice, heap_check: bool = False) -> Launch:
     return registry.with_heap_checks(launch) if heap_check else launch
 
 
+def _runtime(driver: Handshake) -> Runtime:
+    runtime = Runtime.of(driver.binding, driver.binding_version, driver.runtime_version)
+    if driver.platform and processor_of(driver.platform) != processor_of(this_platform()):
+        return replace(runtime, processor=processor_of(driver.platform))
+    return runtime
+
+
 class Connection:
     """Starts the backend, or raises SetupError. Use it in a `with`, or call `close`."""
 
@@ -69,9 +78,8 @@ class Connection:
         except SetupError as error:
             raise SetupError(f"{choice.label}: {error}") from error
         self.driver = self._supervisor.handshake
-        self.runtime = Runtime.of(
-            self.driver.binding, self.driver.binding_version, self.driver.runtime_version
-        )
+        self.platform = self.driver.platform or this_platform()
+        self.runtime = _runtime(self.driver)
         self.incidents: list[Incident] = []
         self._incident_reason: str | None = None
         self._ran: list[str] = []

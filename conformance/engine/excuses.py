@@ -7,6 +7,7 @@ from conformance.protocol.declarations import Limit
 from conformance.protocol.replies import Handshake
 from conformance.spec import Case, Step, actions
 from conformance.spec.usage import Usage, usages
+from conformance.vocabulary import Misuse, Route
 
 _PREPARES_OR_RUNS = (
     actions.Open | actions.Resize | actions.Allocate | actions.Invoke | actions.Run | actions.Call
@@ -29,15 +30,16 @@ def excuses(case: Case, driver: Handshake) -> dict[Step, Mismatch]:
     return found
 
 
-def impossible_step(case: Case, driver: Handshake) -> tuple[Step, Mismatch] | None:
-    sources: dict[str, str] = {each.misuse: each.source for each in driver.impossible}
-    for step, usage in usages(case).items() if sources else ():
+def impossible_step(case: Case, driver: Handshake, route: Route) -> tuple[Step, Mismatch] | None:
+    sources: dict[Misuse, str] = {each.misuse: each.source for each in driver.impossible}
+    starts_allocated = "allocates-at-open" in driver.features_on(route)
+    for step, usage in usages(case).items() if sources or starts_allocated else ():
         for misuse in usage.misuses:
-            if misuse in sources:
+            is_too_early = misuse == "before-allocate" and usage.state == "opened"
+            if misuse in sources or (is_too_early and starts_allocated):
                 message = f"no program can commit this misuse: {misuse}"
-                return step, Mismatch(
-                    "impossible", message, subject=misuse, documented=sources[misuse]
-                )
+                source = sources.get(misuse)
+                return step, Mismatch("impossible", message, subject=misuse, documented=source)
     return None
 
 

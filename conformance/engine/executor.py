@@ -3,19 +3,18 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from pathlib import Path
+from itertools import count, islice
 
 from typing_extensions import assert_never
 
-from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
 from conformance.engine import leaks
+from conformance.engine.channel import Channel, garbage, require_ok
 from conformance.engine.judge import Judge, check_refusal, wrongly_refused
-from conformance.engine.plan import Block, Exchange, FileChange, Item
+from conformance.engine.plan import Block, Exchange, FileChange, Item, Lanes
 from conformance.engine.verdict import PASS, Decided, InexpressibleError, Mismatch, Verdict
-from conformance.protocol.replies import GarbageError, Reply
+from conformance.protocol.replies import Answer, GarbageError
 from conformance.protocol.requests import Message
-from conformance.spec import Step, actions
+from conformance.spec import actions
 from conformance.spec.expectations import must_succeed
 
 _END: Message = {"op": "end"}
@@ -26,15 +25,15 @@ _BATCH = 64
 class _Refusal(Exception):
     """Ends an attempt."""
 
-    def __init__(self, reply: Reply) -> None:
+    def __init__(self, reply: Answer) -> None:
         self.reply = reply
 
 
 class Execution:
     """One run of one case, which may come in parts: `begin` and `finish` each in turn."""
 
-    def __init__(self, process: DriverProcess, judge: Judge, timeout: float, scratch: Path) -> None:
-        self.process, self.judge, self.timeout, self.scratch = process, judge, timeout, scratch
+    def __init__(self, channel: Channel, judge: Judge) -> None:
+        self.channel, self.judge = channel, judge
         self.queued: list[Exchange] = []
         self.awaited: deque[Exchange] = deque()
         self.rest: Sequence[Item] = ()
@@ -77,7 +76,9 @@ class Execution:
                     self.block(item)
                 case FileChange():
                     self.settle()
-                    item.make()
+                    self.channel.change_files(item)
+                case Lanes():
+                    self.together(item)
                 case InexpressibleError():
                     self.settle()
                     raise item
@@ -110,8 +111,8 @@ class Execution:
         """The driver's own figure leaves out the round trip, but released drivers give none."""
         self.settle()
         step, started = exchange.step, time.perf_counter()
-        self.process.send([exchange.request])
-        reply = self.receive(step)
+        self.channel.send([exchange.request])
+        reply = self.channel.receive(step)
         elapsed = time.perf_counter() - started
         self.take(exchange, reply)
         self.judge.kept.seconds[step] = elapsed if reply.seconds is None else reply.seconds
@@ -132,30 +133,40 @@ class Execution:
             self.in_attempt = outer
 
     def leak(self, block: Block, action: actions.Leak) -> None:
-        cycles = range(action.cycles)
+        numbers = count()
 
-        def collect_and_measure() -> leaks.Usage:
-            self.process.send([{"op": "collect"}])
-            self.require_ok(block.step)
-            return leaks.measure(self.process.family())
-
-        def window() -> leaks.Usage:
-            for _ in cycles:
-                self.run(block.items)
+        def window(cycles: int) -> leaks.Held:
+            for number in islice(numbers, cycles):
+                # The first cycle keeps the plain names, which later steps may use.
+                self.run(
+                    leaks.with_own_names(block, number) if action.keep and number else block.items
+                )
             self.settle()
-            return collect_and_measure()
+            return self.channel.collect_and_measure(block.step)
 
-        def control() -> leaks.Usage:
-            for request in list(leaks.control_requests(block.items)) * len(cycles):
-                self.process.send([request])
-                self.drop_files(self.require_ok(block.step))
-            return collect_and_measure()
+        def control(cycles: int) -> leaks.Held:
+            for request in list(leaks.control_requests(block.items)) * cycles:
+                self.channel.drop_files(self.channel.ask(request, block.step))
+            return self.channel.collect_and_measure(block.step)
 
-        if found := leaks.find_leak(action, window, control):
+        counted = "allocations" in self.channel.driver.extensions
+        if found := leaks.find_leak(action, window, control, counts_allocations=counted):
             raise Decided("fail", block.step, found, "leak")
 
+    def together(self, item: Lanes) -> None:
+        self.settle()
+        requests = [[exchange.request for exchange in lane] for lane in item.lanes]
+        lanes = self.channel.ask({"op": "together", "lanes": requests}, item.step).lanes or []
+        if len(lanes) != len(item.lanes):
+            raise garbage(item.step, GarbageError("the reply does not have a lane for each"))
+        for lane, replies in zip(item.lanes, lanes, strict=True):
+            for exchange, reply in zip(lane, replies, strict=False):
+                self.take(exchange, reply)
+            if len(replies) != len(lane) and not (replies and replies[-1].status == "refused"):
+                raise garbage(item.step, GarbageError("a lane does not have a reply for each"))
+
     def send(self, *also: Message) -> None:
-        self.process.send([*(exchange.request for exchange in self.queued), *also])
+        self.channel.send([*(exchange.request for exchange in self.queued), *also])
         self.awaited.extend(self.queued)
         self.queued.clear()
 
@@ -164,14 +175,14 @@ class Execution:
         self.send(*also)
         while self.awaited:
             exchange = self.awaited.popleft()
-            self.take(exchange, self.receive(exchange.step))
+            self.take(exchange, self.channel.receive(exchange.step))
 
-    def take(self, exchange: Exchange, reply: Reply) -> None:
+    def take(self, exchange: Exchange, reply: Answer) -> None:
         try:
             self.judge.judge(exchange, reply, self.in_attempt)
         except GarbageError as error:
-            raise _garbage(exchange.step, error) from None
-        self.drop_files(reply)
+            raise garbage(exchange.step, error) from None
+        self.channel.drop_files(reply)
         if self.in_attempt and reply.status == "refused":
             raise _Refusal(reply)
 
@@ -179,50 +190,24 @@ class Execution:
         closing = [] if self.end_sent else [_END]
         self.end_sent = True
         self.settle(*closing)
-        self.require_ok(None)
+        self.require_closed()
 
     def abandon(self, verdict: Verdict) -> Verdict:
         """Take the replies still due after the deciding step, so that the process can go on."""
         try:
             if not self.end_sent:
-                self.process.send([_END])
+                self.channel.send([_END])
             for exchange in self.awaited:
-                self.receive(exchange.step)
-            self.require_ok(None)
+                self.channel.receive(exchange.step)
+            self.require_closed()
         except Decided as later:
             # The first failure decides, but a case is unsupported only if it ends cleanly.
             return verdict if verdict.failed else later.verdict
         self.in_order = True
         return verdict
 
-    def receive(self, step: Step | None) -> Reply:
-        when = "" if step else ", while closing what the case left open"
-        try:
-            return self.process.receive(self.timeout)
-        except DriverExitError as error:
-            mismatch = Mismatch("exit", f"{error}{when}", exit=error.exit)
-            raise Decided("crash", step, mismatch) from None
-        except DriverTimeoutError as error:
-            raise Decided("timeout", step, Mismatch("no-reply", f"{error}{when}")) from None
-        except GarbageError as error:
-            raise _garbage(step, error) from None
-
-    def require_ok(self, step: Step | None) -> Reply:
-        reply = self.receive(step)
-        if reply.status == "refused" and step is None:
+    def require_closed(self) -> None:
+        reply = self.channel.receive(None)
+        if reply.status == "refused":
             raise wrongly_refused(None, reply)
-        if reply.status != "ok":
-            cause = f"a request that every driver must answer gave {reply.status}: {reply.message}"
-            raise Decided("error", step, Mismatch("driver-error", cause))
-        return reply
-
-    def drop_files(self, reply: Reply) -> None:
-        """Tensor files that no expectation read would pile up in a loop."""
-        for tensor in (reply.tensor, *(reply.tensors or ()), *(reply.named or {}).values()):
-            if tensor and tensor.file:
-                with suppress(OSError, ValueError):
-                    (self.scratch / Path(tensor.file).name).unlink()
-
-
-def _garbage(step: Step | None, error: GarbageError) -> Decided:
-    return Decided("error", step, Mismatch("garbage", f"garbage reply: {error}"))
+        require_ok(reply, None)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from conformance.engine.verdict import InexpressibleError, Mismatch
-from conformance.protocol.replies import GarbageError, Reply
+from conformance.protocol.replies import Answer, GarbageError
 from conformance.spec import Step, actions
 from conformance.spec import expectations as expect
 from conformance.spec.text import flow_text
@@ -23,7 +23,7 @@ _REPLY_KEYS: dict[type[actions.Action], tuple[str, ...]] = {
 }
 
 
-def reply_fields(action: actions.Action, reply: Reply) -> Fields:
+def reply_fields(action: actions.Action, reply: Answer) -> Fields:
     keys = _REPLY_KEYS.get(type(action))
     if keys is None:
         return {}

@@ -11,7 +11,7 @@ from conformance.engine.received import Received, receive_tensor
 from conformance.engine.tensor_match import as_array, tensor_mismatch
 from conformance.engine.verdict import PASS, Decided, InexpressibleError, Mismatch
 from conformance.protocol.framing import GUARD_BYTE
-from conformance.protocol.replies import GarbageError, Reply, WireTensor
+from conformance.protocol.replies import Answer, GarbageError, WireTensor
 from conformance.protocol.tensors import from_base64
 from conformance.results.model import Observation
 from conformance.spec import Step, actions
@@ -32,7 +32,7 @@ class Judge:
         self.observations: dict[int, Observation] = {}
         self.kept = Computed(PASS)
 
-    def judge(self, exchange: Exchange, reply: Reply, in_attempt: bool) -> None:
+    def judge(self, exchange: Exchange, reply: Answer, in_attempt: bool) -> None:
         step = exchange.step
         if reply.status == "unsupported":
             raise InexpressibleError(reply.message[:_KEPT_MESSAGE] or reply.status, step)
@@ -48,7 +48,7 @@ class Judge:
             for check in exchange.checks:
                 self._accepted(check, reply, in_attempt)
 
-    def _refused(self, exchange: Exchange, reply: Reply, in_attempt: bool) -> None:
+    def _refused(self, exchange: Exchange, reply: Answer, in_attempt: bool) -> None:
         step, message = exchange.step, reply.message[:_KEPT_MESSAGE]
         self.observations[step.number] = Observation(
             step=step.number, refused=True, message=message
@@ -60,7 +60,7 @@ class Judge:
         elif not in_attempt:
             raise wrongly_refused(step, reply)
 
-    def _accepted(self, check: Check, reply: Reply, in_attempt: bool) -> None:
+    def _accepted(self, check: Check, reply: Answer, in_attempt: bool) -> None:
         step = check.step
         if step.expect is expect.SUCCEEDS:
             return
@@ -103,7 +103,7 @@ class Judge:
         else:
             self.kept.reads[step] = arrays[""]
 
-    def _tensors(self, check: Check, reply: Reply) -> dict[str, Received]:
+    def _tensors(self, check: Check, reply: Answer) -> dict[str, Received]:
         wires: Mapping[str, WireTensor] | None
         if isinstance(check.step.action, actions.Call):
             wires = reply.named
@@ -149,7 +149,7 @@ class Judge:
                 return fields_mismatch(step, option, fields)
 
 
-def wrongly_refused(step: Step | None, reply: Reply) -> Decided:
+def wrongly_refused(step: Step | None, reply: Answer) -> Decided:
     """Without a step, it was the closing of what the case left open."""
     refusal = reply.message[:_KEPT_MESSAGE]
     message, expected = f"{step.verb if step else 'closing'} was refused", _expected(step)
@@ -157,7 +157,7 @@ def wrongly_refused(step: Step | None, reply: Reply) -> Decided:
     return Decided("fail", step, mismatch, "wrongly refused")
 
 
-def check_refusal(step: Step, reply: Reply) -> None:
+def check_refusal(step: Step, reply: Answer) -> None:
     """It must be the binding's own, and hold what one of the step's alternatives asks of it."""
     if reply.no_interpreter and expect.must_be_refused(step.expect):
         cause = "a refused open leaves no object that a program could misuse"
@@ -186,7 +186,7 @@ def _tensor_key(step: Step) -> object:
     return step.action.on, step.action.target
 
 
-def _check_guards(step: Step, reply: Reply) -> None:
+def _check_guards(step: Step, reply: Answer) -> None:
     try:
         guards = from_base64(reply.guards) if reply.guards else b""
     except ValueError as error:
@@ -197,7 +197,7 @@ def _check_guards(step: Step, reply: Reply) -> None:
         raise Decided("fail", step, mismatch, "corruption")
 
 
-def _check_asked(exchange: Exchange, reply: Reply) -> None:
+def _check_asked(exchange: Exchange, reply: Answer) -> None:
     """A binding that returns all its outputs was never asked for one that the model lacks."""
     if reply.tensors is None:
         return

@@ -3,63 +3,116 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import psutil
 
-from conformance.engine.plan import Block, Exchange, Item
+from conformance.engine.plan import Block, Exchange, Item, Lanes
 from conformance.engine.verdict import Mismatch
+from conformance.protocol.replies import Memory
 from conformance.protocol.requests import Message
 from conformance.spec import actions
+from conformance.spec.case import walk
 
 WINDOWS = 4
+_SHORTER = 8
 
-Usage = dict[str, float]
+Held = dict[str, float]
+"""How much the driver holds of each thing that can leak."""
+Window = Callable[[int], Held]
+"""Runs so many cycles, collects, and measures."""
 
 
-def measure(family: Sequence[psutil.Process]) -> Usage:
-    usage = dict.fromkeys(("bytes", "open files", "threads"), 0.0)
+def measure(family: Sequence[psutil.Process]) -> Held:
+    held = dict.fromkeys(("bytes", "open files", "threads"), 0.0)
     for member in family:
         with suppress(psutil.Error):
-            usage["bytes"] += member.memory_info().rss
-            usage["threads"] += member.num_threads()
+            held["bytes"] += member.memory_info().rss
+            held["threads"] += member.num_threads()
             if sys.platform == "win32":
-                usage["open files"] += member.num_handles()
+                held["open files"] += member.num_handles()
             else:
-                usage["open files"] += member.num_fds()
-    return usage
+                held["open files"] += member.num_fds()
+    return held
+
+
+def reported(memory: Memory) -> Held:
+    held = {
+        "allocated bytes": memory.allocated,
+        "bytes": memory.resident,
+        "open files": memory.files,
+        "threads": memory.threads,
+    }
+    return {key: amount for key, amount in held.items() if amount is not None}
 
 
 def find_leak(
-    leak: actions.Leak, window: Callable[[], Usage], control: Callable[[], Usage]
+    leak: actions.Leak, window: Window, control: Window, *, counts_allocations: bool
 ) -> Mismatch | None:
-    """`window` and `control` each run one window's cycles, collect, and measure.
-
-    Heaps and caches grow for a while and then level off; only a leak grows in every window.
-    """
+    """Heaps and caches grow for a while and then level off; only a leak grows in every window."""
     cycles = leak.cycles
-    allowed = {"bytes": leak.bytes / 2, "open files": 0.5, "threads": 0.5}
-    least = dict.fromkeys(allowed, float("inf"))
-    before = window()
+    allowed = {"allocated bytes": leak.bytes / 2, "open files": 0.5, "threads": 0.5}
+    if not leak.exact:
+        allowed["bytes"] = leak.bytes / 2
+
+    def growth(before: Held, after: Held, cycles: int) -> Held:
+        return {
+            key: (after[key] - before[key]) / cycles
+            for key in allowed
+            if key in after.keys() & before
+        }
+
+    if counts_allocations and not leak.exact:
+        # A count is exact, so a few cycles that change nothing settle it. A fall could hide a leak.
+        few = max(cycles // _SHORTER, 4)
+        changes = growth(window(few), window(few), few)
+        if all(abs(change) < allowed[key] for key, change in changes.items()):
+            return None
+
+    least: Held = {}
+    before = window(cycles)
     for _ in range(WINDOWS):
-        after = window()
-        least = {key: min(least[key], (after[key] - before[key]) / cycles) for key in least}
+        after = window(cycles)
+        grown = growth(before, after, cycles)
+        least = {key: min(amount, least.get(key, amount)) for key, amount in grown.items()}
         before = after
         if all(least[key] < allowed[key] for key in least):
             return None
 
-    before, after = control(), control()
-    for key, growth in least.items():
-        beyond_control = growth - max(0, (after[key] - before[key]) / cycles)
+    drivers_own = growth(control(cycles), control(cycles), cycles)
+    for key, amount in least.items():
+        beyond_control = amount - max(0, drivers_own.get(key, 0))
         if beyond_control >= allowed[key]:
-            left = f"{beyond_control:,.0f} {key}"
+            what = key.removeprefix("allocated ")
+            left = f"{beyond_control:,.0f} {what}"
             return Mismatch(
                 "leak",
-                f"each cycle leaves {key} behind",
-                f"under {allowed[key]:,.1f} {key} a cycle",
+                f"each cycle leaves {what} behind",
+                f"under {allowed[key]:,.1f} {what} a cycle",
                 f"at least {left} a cycle, in each of {WINDOWS} windows of {cycles} cycles",
-                subject=key,
+                subject=what,
             )
     return None
+
+
+def with_own_names(block: Block, cycle: int) -> Sequence[Item]:
+    """The cycle with names of its own for what it opens, so that the driver keeps every object."""
+    opened = (step.action for step in walk(block.step.steps))
+    names = {each.name: f"{each.name} {cycle}" for each in opened if isinstance(each, actions.Open)}
+
+    def exchange(old: Exchange) -> Exchange:
+        request = old.request
+        renamed = {key: names[request[key]] for key in ("on", "share") if request.get(key) in names}
+        return replace(old, request=request | renamed)
+
+    def item(old: Item) -> Item:
+        if isinstance(old, Block):
+            return replace(old, items=tuple(map(item, old.items)))
+        if isinstance(old, Lanes):
+            return replace(old, lanes=tuple(tuple(map(exchange, lane)) for lane in old.lanes))
+        return exchange(old) if isinstance(old, Exchange) else old
+
+    return list(map(item, block.items))
 
 
 def control_requests(items: Sequence[Item]) -> Iterator[Message]:
@@ -67,9 +120,11 @@ def control_requests(items: Sequence[Item]) -> Iterator[Message]:
     for item in items:
         if isinstance(item, Block):
             yield from list(control_requests(item.items)) * actions.rounds(item.action)
+        elif isinstance(item, Lanes):
+            yield from control_requests([exchange for lane in item.lanes for exchange in lane])
         elif isinstance(item, Exchange):
             for buffer in _buffers(item.request):
-                yield {"op": "echo", "buffer": _without(buffer, "layout", "hold")}
+                yield {"op": "echo", "buffer": _without(buffer, "layout", "hold", "reuse")}
 
 
 def _buffers(value: object) -> Iterator[Message]:

@@ -1,9 +1,10 @@
 """A case as one driver will run it: requests, each with the steps that judge its reply."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from conformance.engine.verdict import InexpressibleError, Mismatch
+from conformance.protocol.files import FileOp
 from conformance.protocol.requests import Message
 from conformance.spec import Step, actions
 
@@ -48,15 +49,25 @@ class Exchange:
 class FileChange:
     """The runner's own part of a step, done once every earlier request has its reply."""
 
-    make: Callable[[], None]
+    step: Step
+    ops: Callable[[], Iterable[FileOp]]
+    may_be_refused: bool = False
+
+
+@dataclass(frozen=True)
+class Lanes:
+    """Requests that run at once, a thread for each lane."""
+
+    step: Step
+    lanes: tuple[tuple[Exchange, ...], ...]
 
 
 @dataclass(frozen=True)
 class Block:
     step: Step
-    action: actions.Block
+    action: actions.Attempt | actions.Repeat | actions.Leak
     items: tuple["Item", ...]
 
 
-Item = Exchange | FileChange | Block | InexpressibleError
+Item = Exchange | FileChange | Lanes | Block | InexpressibleError
 """An error stands in an `attempt`, where an earlier refusal may keep it from being reached."""

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from conformance.engine.excuses import excuses, impossible_step
 from conformance.engine.lowering import RunLowering
-from conformance.engine.model_files import check_hashes
-from conformance.engine.plan import Block, Check, Exchange, Item
+from conformance.engine.model_files import ModelFiles, check_hashes
+from conformance.engine.offered import check_applies, check_offered
+from conformance.engine.plan import Block, Check, Exchange, Item, Lanes
 from conformance.engine.requests import Translator
 from conformance.engine.verdict import Decided, InexpressibleError, Mismatch
 from conformance.protocol.replies import Handshake
@@ -16,7 +17,6 @@ from conformance.protocol.requests import ALWAYS_ANSWERED
 from conformance.spec import Case, Step, actions
 from conformance.spec.case import walk
 from conformance.spec.expectations import must_succeed
-from conformance.versions import in_range
 from conformance.vocabulary import Kernels, Route
 
 
@@ -28,7 +28,9 @@ class Planner:
     ) -> None:
         self._driver = driver
         self._ops = {*driver.ops, *ALWAYS_ANSWERED}
-        self._translator = Translator(route, scratch, kernels)
+        shared_folder = None if driver.remote else scratch
+        self._translator = Translator(route, shared_folder, kernels)
+        self._files = ModelFiles(shared_folder)
         only_run = "run" in self._ops and "invoke" not in self._ops
         self._lowering = RunLowering(self._translator) if only_run else None
         self._excuses: dict[Step, Mismatch] = {}
@@ -36,48 +38,37 @@ class Planner:
     def plan(self, case: Case) -> tuple[Item, ...]:
         """Raises Decided where the case is settled without asking the driver."""
         check_hashes(case)
-        self._check_applies(case)
+        check_applies(case, self._driver, self._translator.route)
         if not case.built:
-            if impossible := impossible_step(case, self._driver):
+            check_offered(case, self._driver, self._translator.route)
+            if impossible := impossible_step(case, self._driver, self._translator.route):
                 raise Decided("unsupported", *impossible)
             self._excuses = excuses(case, self._driver)
-        return self._items(case.steps, in_attempt=False)
-
-    def _check_applies(self, case: Case) -> None:
-        heading, driver, route = case.heading, self._driver, self._translator.route
-        if route not in driver.routes:
-            cause = f"the binding has none of the routes {', '.join(case.allowed_routes())}"
-            raise InexpressibleError(cause, code="no-route")
-        features = driver.features_on(route)
-        for feature in heading.requires:
-            if feature not in features:
-                cause = f"the binding does not declare {feature}"
-                raise InexpressibleError(cause, code="lacks-feature", subject=feature)
-        for feature in heading.unless:
-            if feature in features:
-                cause = f"the binding declares {feature}"
-                raise InexpressibleError(cause, code="has-feature", subject=feature)
-        if not in_range(driver.runtime_version, heading.runtime):
-            cause = f"the case needs TFLite {heading.runtime}"
-            raise InexpressibleError(cause, code="runtime-version")
+        items = self._items(case.steps, in_attempt=False)
+        return (*self._files.take_first(), *items)
 
     def _items(self, steps: Sequence[Step], *, in_attempt: bool) -> tuple[Item, ...]:
         items: list[Item] = []
         for position, step in enumerate(steps):
             later = map(steps.__getitem__, range(position + 1, len(steps)))
             try:
-                items += map(self._with_excuse, self._step(step, later, in_attempt))
+                items += map(self._completed, self._step(step, later, in_attempt))
             except InexpressibleError as error:
                 if not (in_attempt and items):
                     raise
                 items.append(error)
         return tuple(items)
 
-    def _with_excuse(self, item: Item) -> Item:
-        if self._excuses and isinstance(item, Exchange):
-            for check in item.checks:
-                if check.step in self._excuses:
-                    return replace(item, excuse=self._excuses[check.step])
+    def _completed(self, item: Item) -> Item:
+        """With what holds for any request, however its step was translated."""
+        if not isinstance(item, Exchange):
+            return item
+        action = item.step.action
+        if isinstance(action, actions.OnInterpreter | actions.Open) and action.thread:
+            item.request["thread"] = action.thread
+        for check in item.checks if self._excuses else ():
+            if check.step in self._excuses:
+                return replace(item, excuse=self._excuses[check.step])
         return item
 
     def _step(self, step: Step, later: Iterator[Step], in_attempt: bool) -> Sequence[Item]:
@@ -86,10 +77,12 @@ class Planner:
                 return self._lowering.lower(step, action, later, in_attempt)
             case actions.Attempt() | actions.Repeat() | actions.Leak():
                 return [self._block(step, action, in_attempt)]
+            case actions.Together():
+                return [self._lanes(step, action)]
             case actions.Dispose():
                 return self._dispose(step, action)
             case actions.Overwrite():
-                return [self._translator.files.overwrite(action)]
+                return [self._files.overwrite(step, action)]
             case actions.Open():
                 return self._open(step, action)
             case _:
@@ -112,9 +105,12 @@ class Planner:
             raise InexpressibleError("the binding has no reference kernels", step, "no-kernels")
         if self._lowering:
             self._lowering.forget(action.name)
-        return [*self._translator.files.prepare(step, action), *self._request(step, action)]
+        self._translator.opened_from[action.name], changes = self._files.prepare(step, action)
+        return [*changes, *self._request(step, action)]
 
-    def _block(self, step: Step, action: actions.Block, in_attempt: bool) -> Block:
+    def _block(
+        self, step: Step, action: actions.Attempt | actions.Repeat | actions.Leak, in_attempt: bool
+    ) -> Block:
         is_attempt = isinstance(action, actions.Attempt)
         with self._lowering.attempt() if self._lowering and is_attempt else nullcontext():
             items = self._items(step.steps, in_attempt=in_attempt or is_attempt)
@@ -124,6 +120,13 @@ class Planner:
         if not items or (allocate_is_lost and not must_succeed(step.expect)):
             items += (InexpressibleError("the binding has no allocate call", step),)
         return Block(step, action, items)
+
+    def _lanes(self, step: Step, action: actions.Together) -> Lanes:
+        lanes: dict[str, list[Exchange]] = {}
+        for item in self._items(step.steps, in_attempt=False):
+            assert isinstance(item, Exchange)
+            lanes.setdefault(item.request["on"], []).append(item)
+        return Lanes(step, tuple(tuple(lane) * action.times for lane in lanes.values()))
 
     def _dispose(self, step: Step, action: actions.Dispose) -> Sequence[Item]:
         requests = [{"op": "close"}, {"op": "release", "what": "interpreter"}]

@@ -8,7 +8,6 @@ from typing import get_args
 from typing_extensions import assert_never
 
 from conformance.elements import buffer_type
-from conformance.engine.model_files import ModelFiles
 from conformance.engine.plan import Check, Exchange, Reading
 from conformance.models import ModelSummary, TensorSummary, summarize
 from conformance.protocol.requests import Message
@@ -24,11 +23,12 @@ Translation = tuple[Message, dict[str, Reading]]
 class Translator:
     """Translates the steps of one case in order, remembering what its names stand for."""
 
-    def __init__(self, route: Route, scratch: Path, kernels: Kernels | None) -> None:
+    def __init__(self, route: Route, scratch: Path | None, kernels: Kernels | None) -> None:
         self.route, self.scratch, self._kernels = route, scratch, kernels
         self._models: dict[str, Path] = {}
         self._summaries: dict[str, ModelSummary] = {}
-        self.files = ModelFiles(scratch)
+        self.opened_from: dict[str, str] = {}
+        """The path that each interpreter's `open` gives the driver."""
         self._handles: dict[str, TensorSummary | None] = {}
         self._held: dict[str, Reading] = {}
 
@@ -92,7 +92,7 @@ class Translator:
         encoded = encode_tensor(buffer.array(), self.scratch)
         if buffer.hold:
             self._held[buffer.hold] = Reading(encoded["dtype"], callers=True)
-        return encoded | _given(layout=buffer.layout, hold=buffer.hold)
+        return encoded | _given(layout=buffer.layout, hold=buffer.hold, reuse=buffer.reuse)
 
     def wanted(
         self,
@@ -119,7 +119,10 @@ class Translator:
         if isinstance(keep, Keep) and keep.dtype:
             dtype = buffer_type(keep.dtype)
             return {"dtype": dtype}, Reading(dtype)
-        wanted, reading = self.wanted(self.tensor(read), read.into, read.hold, read.dequantize)
+        tensor = self.tensor(read)
+        if tensor and read.dtype:
+            tensor = replace(tensor, dtype=read.dtype)
+        wanted, reading = self.wanted(tensor, read.into, read.hold, read.dequantize)
         return wanted, replace(reading, exists=False) if (read.output or 0) < 0 else reading
 
     def tensor(self, action: actions.OnTensor) -> TensorSummary | None:
@@ -136,7 +139,8 @@ class Translator:
         kernels = self.kernels_of(action)
         return _given(
             on=action.name,
-            model=str(self.files.opened_from[action.name]),
+            model=self.opened_from[action.name],
+            relative=action.through == "relative" or None,
             source=action.source,
             share=action.share,
             hold=action.hold,

@@ -1,19 +1,22 @@
 """One backend for the length of a run: its results, whose fault each is, and what is known."""
 
 import time
+from functools import cached_property
 from pathlib import Path
 
+from conformance.backends.descriptions import BUNDLED
 from conformance.engine.blame import Arbiter
+from conformance.engine.computed import Computed
 from conformance.engine.connection import (
     Connection,
     Ended,
     is_harmless,
     is_unsupported,
-    launch_for,
 )
 from conformance.engine.model_files import file_hash
-from conformance.known import KnownFailures, Standing
-from conformance.known.platforms import this_platform
+from conformance.engine.stand_ins import memory_is_visible
+from conformance.engine.verdict import InexpressibleError
+from conformance.known import KnownFailures, Status
 from conformance.results.describing import describe_case
 from conformance.results.misused import laid_on_misuse
 from conformance.results.model import BackendInfo, Result
@@ -21,22 +24,18 @@ from conformance.settings import BackendChoice, Settings, command_line
 from conformance.spec import Case
 from conformance.vocabulary import Route
 
-__all__ = ["Session", "launch_for"]
-
 
 class Session(Connection):
     def __init__(self, choice: BackendChoice, settings: Settings, known: KnownFailures) -> None:
         super().__init__(choice, settings)
         self._arbiter = Arbiter(self)
-        driver = self.driver
-        self._platform = driver.platform or this_platform()
         try:
             self.known = known.for_backend(
                 choice.name,
-                driver.binding_version,
-                driver.runtime_version,
-                binding=driver.binding,
-                platform=self._platform,
+                self.driver.binding_version,
+                self.driver.runtime_version,
+                platform=self.platform,
+                catalogued_as=self.runtime,
             )
         except BaseException:
             self.close(abort=True)
@@ -52,40 +51,51 @@ class Session(Connection):
     def describe(self) -> BackendInfo:
         driver = self.driver
         library = Path(driver.library or "")
+        is_here = library.is_file() and not driver.remote
         return BackendInfo(
             name=self.choice.label,
-            library_sha256=file_hash(library) if library.is_file() else None,
+            library_sha256=file_hash(library) if is_here else None,
             capabilities={
                 "ops": driver.ops,
                 "routes": list(driver.routes),
                 "features": list(driver.features),
             },
             kernels=self.kernels,
-            platform=self._platform,
+            platform=self.platform,
             **driver.model_dump(include=BackendInfo.model_fields.keys() - {"platform"}),
         )
 
     def run(self, case: Case, route: Route, tensor_folder: Path | None = None) -> Result:
         started = time.perf_counter()
-        if case.uses("leak"):
+        seeks_leak = case.uses("leak")
+        if seeks_leak and "allocations" not in self.driver.extensions:
             # Memory that earlier cases freed would absorb a leak.
             self.restart()
-        ended, standing = self._judged(case, route, tensor_folder)
-        if ended.ran_before and not standing.as_expected:
+        ended, status = self._judged(case, route, tensor_folder)
+        if ended.ran_before and not status.as_expected:
             shared = ended
-            ended, standing = self._judged(case, route, tensor_folder)
-            if shared.verdict.failed and not (ended.verdict.failed or standing.reason):
+            ended, status = self._judged(case, route, tensor_folder)
+            if shared.verdict.failed and not (ended.verdict.failed or status.reason):
                 self._note_alone(f"{case.id}@{route}", shared)
+        if seeks_leak and ended.computed.ok and not self._can_measure_memory:
+            cause = "the runner cannot see the driver's memory, and the driver does not report it"
+            verdict = InexpressibleError(cause, None, "no-extension", "memory").verdict
+            ended, status = Ended(Computed(verdict)), Status()
         self._supervisor.count(ended.verdict.outcome)
-        return self._result(case, route, ended, standing, time.perf_counter() - started)
+        return self._result(case, route, ended, status, time.perf_counter() - started)
 
-    def _judged(self, case: Case, route: Route, folder: Path | None) -> tuple[Ended, Standing]:
+    @cached_property
+    def _can_measure_memory(self) -> bool:
+        is_bundled = self.choice.command is None and self.choice.name in BUNDLED
+        return is_bundled or "memory" in self.driver.extensions or memory_is_visible(self)
+
+    def _judged(self, case: Case, route: Route, folder: Path | None) -> tuple[Ended, Status]:
         is_suspect = self.known.may_corrupt(case, route)
         only_miscomputes = not is_suspect and self.known.catalogued(case) is not None
         survives = is_harmless if only_miscomputes else is_unsupported
         folder = folder or self.settings.tensor_folder
         ended = self._try(case, route, survives, folder, is_suspect=is_suspect)
-        return ended, self.known.standing(case, route, ended.verdict.outcome, ended.verdict.code)
+        return ended, self.known.status(case, route, ended.verdict.outcome, ended.verdict.code)
 
     def _note_alone(self, key: str, shared: Ended) -> None:
         verdict = shared.verdict
@@ -94,7 +104,7 @@ class Session(Connection):
         self.note_incident(cause, shared.ran_before, shared.computed.output, key)
 
     def _result(
-        self, case: Case, route: Route, ended: Ended, standing: Standing, seconds: float
+        self, case: Case, route: Route, ended: Ended, status: Status, seconds: float
     ) -> Result:
         verdict = ended.verdict
         result = Result(
@@ -104,13 +114,13 @@ class Session(Connection):
             level=case.level,
             outcome=verdict.outcome,
             kind=verdict.kind,
-            known=standing.known,
-            unstable=standing.unstable,
-            reason=standing.reason,
-            fault=standing.fault,
-            blame=standing.blame if verdict.failed else None,
-            surprise=standing.surprise,
-            fails_run=standing.fails and case.level != "advisory",
+            known=status.known,
+            unstable=status.unstable,
+            reason=status.reason,
+            fault=status.fault,
+            blame=status.blame if verdict.failed else None,
+            surprise=status.surprise,
+            fails_run=status.fails and case.level != "advisory",
             step=verdict.step.number if verdict.step else None,
             observations=ended.observations,
             stderr=(verdict.failed and ended.computed.output) or None,

@@ -1,7 +1,7 @@
 """Models so plain that any runtime gets them right, to see what a binding does with them."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 
 import numpy as np
@@ -10,6 +10,7 @@ from conformance.backends.scratch import scratch_folder
 from conformance.elements import Array, type_name
 from conformance.engine.computed import Computed
 from conformance.engine.connection import Connection
+from conformance.engine.leaks import measure
 from conformance.models import Graph, build_model
 from conformance.spec import Case, CaseBuilder, actions
 from conformance.spec.expectations import expected_tensors
@@ -17,6 +18,7 @@ from conformance.spec.usage import usages
 from conformance.vocabulary import Route
 
 _MOST_TENSORS = 16
+_LARGE_BYTES = 2**25
 
 
 def refuses_every_model(backend: Connection) -> str | None:
@@ -32,6 +34,35 @@ def carries_data(backend: Connection, case: Case, route: Route) -> bool:
     arrays = list(islice(_arrays(case), _MOST_TENSORS))
     computed = _copied(backend, arrays or [np.arange(4, dtype=np.float32)], route)
     return computed.ok and all(map(_same, arrays, computed.arrays))
+
+
+def memory_is_visible(backend: Connection) -> bool:
+    """Whether the processes that the runner started grow with the driver. A relay does not."""
+    graph = Graph()
+    padding = graph.constant("padding", np.array([[0, _LARGE_BYTES // 4 - 1]], np.int32))
+    large = graph.output("large", "float32", [_LARGE_BYTES // 4])
+    graph.add("PAD", [graph.input("small", "float32", [1]), padding], [large])
+    with _opened(graph) as builder:
+        builder.write(0, np.ones(1, np.float32))
+        builder.invoke()
+        backend.restart()
+        before = measure(backend.processes())["bytes"]
+        grown = [
+            computed.ok and measure(backend.processes())["bytes"] - before > _LARGE_BYTES / 2
+            for computed in backend.stream([builder.case()])
+        ]
+    return grown[0]
+
+
+@contextmanager
+def _opened(graph: Graph) -> Iterator[CaseBuilder]:
+    with scratch_folder() as folder:
+        model = folder / "stand-in.tflite"
+        model.write_bytes(build_model(graph))
+        builder = CaseBuilder()
+        builder.open(model)
+        builder.allocate()
+        yield builder
 
 
 def _arrays(case: Case) -> Iterator[Array]:
@@ -57,12 +88,7 @@ def _copied(backend: Connection, arrays: Sequence[Array], route: Route | None) -
         shape = graph.constant(f"shape{number}", np.array(array.shape, np.int32))
         copy = graph.output(f"copy{number}", dtype, array.shape)
         graph.add("RESHAPE", [graph.input(f"given{number}", dtype, array.shape), shape], [copy])
-    with scratch_folder() as folder:
-        model = folder / "copies.tflite"
-        model.write_bytes(build_model(graph))
-        builder = CaseBuilder()
-        builder.open(model)
-        builder.allocate()
+    with _opened(graph) as builder:
         for position, array in enumerate(arrays):
             builder.write(position, array)
         builder.invoke()

@@ -15,8 +15,6 @@ from conformance.spec import Case
 from conformance.spec.checking import unknown
 from conformance.vocabulary import LEVELS, Route
 
-__all__ = ["Suite", "check_case_ids", "describe_case", "is_chosen"]
-
 
 class Suite:
     """Starts every backend, or raises ConformanceError. Use it in a `with`, or call `close`."""

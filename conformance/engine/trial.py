@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from conformance.backends.supervisor import Supervisor
+from conformance.engine.channel import Channel
 from conformance.engine.computed import Computed
 from conformance.engine.executor import Execution
 from conformance.engine.judge import Judge
@@ -74,4 +75,5 @@ class Trial:
         supervisor = self._supervisor
         process = supervisor.process()
         process.take_output()
-        return Execution(process, self._judge, supervisor.timeout, supervisor.scratch)
+        channel = Channel(process, supervisor.handshake, supervisor.timeout, supervisor.scratch)
+        return Execution(channel, self._judge)

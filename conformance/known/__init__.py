@@ -1,6 +1,6 @@
 """Known-failures files: reading, matching and rewriting them."""
 
 from conformance.known.failures import KnownFailures
-from conformance.known.standing import BackendFailures, KnownFailure, Standing
+from conformance.known.matching import BackendFailures, KnownFailure, Status
 
-__all__ = ["BackendFailures", "KnownFailure", "KnownFailures", "Standing"]
+__all__ = ["BackendFailures", "KnownFailure", "KnownFailures", "Status"]

@@ -6,8 +6,8 @@ from pathlib import Path
 from conformance.catalogue import Runtime, known_cases
 from conformance.errors import FileError, Mistake
 from conformance.known.format import read_known_file
+from conformance.known.matching import BackendFailures, KnownFailure
 from conformance.known.platforms import is_on, this_platform
-from conformance.known.standing import BackendFailures, KnownFailure
 from conformance.paths import KNOWN_FAILURES, SPECS
 from conformance.spec import load_specs
 from conformance.spec.yaml_tree import line_of
@@ -57,10 +57,10 @@ class KnownFailures:
         version: str | None,
         runtime: str | None,
         *,
-        binding: str | None = None,
         platform: str | None = None,
+        catalogued_as: Runtime | None = None,
     ) -> BackendFailures:
-        """The keywords and versions are as in the driver's handshake."""
+        """The versions and the platform are as in the driver's handshake."""
         platform = platform or this_platform()
         applicable = [
             known
@@ -81,7 +81,7 @@ class KnownFailures:
         if mistakes:
             raise FileError(mistakes)
         reasons = (known.entry.reason for known in applicable if known.entry.incidents)
-        faults = known_cases(Runtime.of(binding, version, runtime)) if self._uses_catalogue else []
+        faults = known_cases(catalogued_as) if catalogued_as and self._uses_catalogue else []
         return BackendFailures(by_case, next(reasons, None), {f.case_id: f for f in faults})
 
     def stale(self, loaded_ids: Collection[str]) -> list[Mistake]:

@@ -27,6 +27,10 @@ def checked_platform(text: str) -> str:
     return text
 
 
+def processor_of(platform_name: str) -> str:
+    return "".join(_parts(platform_name)[-1:])
+
+
 def is_on(actual: str, named: str) -> bool:
     return set(_parts(named)) <= set(_parts(actual))
 

@@ -12,7 +12,7 @@ from ruamel.yaml.comments import CommentedSeq
 
 from conformance.files import replace_file
 from conformance.known.format import FORMAT_VERSION
-from conformance.known.standing import BackendFailures
+from conformance.known.matching import BackendFailures
 from conformance.printable import printable
 from conformance.results.model import Report, Result
 from conformance.settings import BackendChoice

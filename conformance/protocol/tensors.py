@@ -20,8 +20,8 @@ def from_base64(text: str) -> bytes:
     return base64.b64decode(text, validate=True)
 
 
-def encode_bytes(data: bytes | memoryview, scratch: Path) -> dict[str, Any]:
-    if len(data) <= limits.INLINE_BYTES:
+def encode_bytes(data: bytes | memoryview, scratch: Path | None) -> dict[str, Any]:
+    if scratch is None or len(data) <= limits.INLINE_BYTES:
         return {"data": to_base64(bytes(data))}
     descriptor, name = tempfile.mkstemp(dir=scratch)
     with os.fdopen(descriptor, "wb") as file:
@@ -29,8 +29,8 @@ def encode_bytes(data: bytes | memoryview, scratch: Path) -> dict[str, Any]:
     return {"file": name}
 
 
-def encode_tensor(array: Array, scratch: Path) -> dict[str, Any]:
-    """Large tensors go into a new file in `scratch`, which the runner deletes."""
+def encode_tensor(array: Array, scratch: Path | None) -> dict[str, Any]:
+    """Large tensors go into a new file in `scratch`, if there is one, which the runner deletes."""
     described = {"dtype": type_name(array.dtype), "shape": list(array.shape)}
     if described["dtype"] == "string":
         return {**described, "strings": [to_base64(string) for string in array.flat]}

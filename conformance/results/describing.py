@@ -1,5 +1,6 @@
 """A case as a report holds it."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +31,16 @@ def describe_case(case: Case) -> CaseInfo:
     return CaseInfo(
         title=case.heading.title,
         why=case.heading.why,
-        file=(case.path.relative_to(SPECS.parent) if case.bundled else case.path).as_posix(),
+        file=(_in_package(case.path) if case.bundled else case.path).as_posix(),
         line=case.line,
         steps=steps,
         models=describe_models(used),
     )
+
+
+@cache
+def _in_package(spec: Path) -> Path:
+    return spec.resolve().relative_to(SPECS.resolve().parent)
 
 
 def step_facts(step: Step, usage: Usage) -> dict[str, Any]:

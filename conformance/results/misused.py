@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from conformance.results.model import Result, StepInfo
 
-_SETTING_UP = ("open", "allocate")
+_DOES_THE_WORK = ("allocate", "invoke", "run", "call")
 
 
 def _misused_call(steps: Sequence[StepInfo], seen_at: int) -> StepInfo:
@@ -15,14 +15,19 @@ def _misused_call(steps: Sequence[StepInfo], seen_at: int) -> StepInfo:
         calls = _inside(steps, seen)
         suspects = [
             *(call for call in calls if call.misuses),
-            # Only running the model would show whether such a buffer fits.
-            *(call for call in calls if "into" in call.arguments),
-            *(call for call in calls if call.verb not in _SETTING_UP),
+            *(call for call in calls if _may_be_misuse(call)),
+            *(call for call in reversed(calls) if call.verb in _DOES_THE_WORK),
         ]
         return suspects[0] if suspects else calls[-1]
     attempt = _attempt_around(steps, seen)
     calls = [call for call in _inside(steps, attempt) if call.number < seen_at] if attempt else []
     return next((call for call in calls if call.misuses), seen)
+
+
+def _may_be_misuse(call: StepInfo) -> bool:
+    """In a way that only the runtime could tell."""
+    writes_no_input = call.verb == "write" and "input" not in call.arguments
+    return writes_no_input or "into" in call.arguments or bool(call.arguments.get("strict"))
 
 
 def _misuse_behind(steps: Sequence[StepInfo], at: int, refused: Collection[int]) -> StepInfo | None:

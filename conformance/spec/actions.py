@@ -6,6 +6,7 @@ from pydantic import Field, StrictBool, StrictInt, StrictStr, field_validator, m
 from typing_extensions import Self
 
 from conformance import limits
+from conformance.elements import BufferType
 from conformance.spec.checking import Strict
 from conformance.spec.data import AnyCase, Buffer, ExistingFile, Name
 from conformance.vocabulary import Kernels, Releasable, Side
@@ -14,6 +15,16 @@ from conformance.vocabulary import Kernels, Releasable, Side
 Int32 = Annotated[StrictInt, Field(ge=-(2**31), lt=2**31)]
 Position = Annotated[StrictInt, Field(ge=-(2**53), le=2**53)]
 Int64 = Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
+Through = Literal[
+    "link",
+    "link-chain",
+    "hard-link",
+    "linked-folder",
+    "link-then-parent",
+    "readonly",
+    "long-path",
+    "relative",
+]
 
 
 def _exactly_one(action: Strict, *keys: str) -> None:
@@ -31,6 +42,7 @@ class Collect(Strict):
 
 class OnInterpreter(Strict):
     on: Name = "main"
+    thread: Name | None = None
 
 
 class OnTensor(OnInterpreter):
@@ -64,6 +76,8 @@ class Open(Strict):
     threads: Int32 | None = None
     kernels: Annotated[Kernels, AnyCase] | None = None
     xnnpack: StrictBool | None = None
+    thread: Name | None = None
+    through: Through | None = None
     share: Name | None = None
     hold: Name | None = None
     sha256: Annotated[StrictStr, AnyCase, Field(pattern="^[0-9a-f]{64}$")] | None = None
@@ -181,9 +195,16 @@ class Write(Buffer, OnTensor):
 
 class Read(OnTensor):
     verb: ClassVar = "read"
+    dtype: Annotated[BufferType, AnyCase] | None = None
     into: Buffer | None = None
     hold: Name | None = None
     dequantize: StrictBool = False
+
+    @model_validator(mode="after")
+    def _one_type(self) -> Self:
+        if self.dtype and (self.into or self.dequantize):
+            raise ValueError("dtype cannot go with into or dequantize, which give the type")
+        return self
 
 
 class Held(Strict):
@@ -225,9 +246,16 @@ class Leak(Strict):
     verb: ClassVar = "leak"
     cycles: Annotated[StrictInt, Field(ge=4)]
     bytes: Annotated[StrictInt, Field(ge=1)]
+    keep: StrictBool = False
+    exact: StrictBool = False
 
 
-Block = Attempt | Repeat | Leak
+class Together(Strict):
+    verb: ClassVar = "together"
+    times: Annotated[StrictInt, Field(ge=1)] = 1
+
+
+Block = Attempt | Repeat | Leak | Together
 Plain = Allocate | Invoke | Reset | Close | Race | Counts | Signatures
 Request = (
     Plain | Version | Collect | Open | Release | Find | Handle | Info | Resize | Write | Read
@@ -253,6 +281,6 @@ def buffers_of(action: Action) -> list[Buffer]:
 
 def rounds(action: Action) -> int:
     """How often a block's steps run, at the least."""
-    if isinstance(action, Repeat):
+    if isinstance(action, Repeat | Together):
         return action.times
     return action.cycles if isinstance(action, Leak) else 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -77,6 +78,11 @@ class Heading(Strict):
         return text
 
 
+@lru_cache(maxsize=256)
+def _is_bundled(path: Path) -> bool:
+    return path.resolve().is_relative_to(SPECS.resolve())
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     heading: Heading
@@ -96,7 +102,7 @@ class Case:
 
     @property
     def bundled(self) -> bool:
-        return self.path.is_relative_to(SPECS)
+        return _is_bundled(self.path)
 
     def uses(self, *verbs: str) -> bool:
         return any(step.verb in verbs for step in walk(self.steps))

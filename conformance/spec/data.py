@@ -200,6 +200,7 @@ class Buffer(Elements):
 
     layout: Layout | None = None
     hold: Name | None = None
+    reuse: Name | None = None
 
     @property
     def holds_nan(self) -> bool:
@@ -212,6 +213,8 @@ class Buffer(Elements):
     def _typed(self) -> Self:
         if not (self.dtype or self.file):
             raise ValueError("'dtype' is missing")
+        if self.reuse and (self.hold or self.layout):
+            raise ValueError("a reused buffer keeps its name and its layout")
         return self
 
 

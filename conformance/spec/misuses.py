@@ -25,15 +25,18 @@ def bad_shape(shape: Sequence[int]) -> bool:
     return min(shape, default=0) < 0 or math.prod(size or 1 for size in shape) > _MOST_ELEMENTS
 
 
+def type_misuses(dtype: str | None, tensor: Touched | None) -> list[Misuse]:
+    is_wrong = tensor and tensor.dtype and dtype != buffer_type(tensor.dtype)
+    return ["wrong-type"] if is_wrong else []
+
+
 def buffer_misuses(buffer: Buffer, tensor: Touched | None) -> Iterator[Misuse]:
     if buffer.layout not in _PLAIN_LAYOUTS:
         yield "byte-order" if buffer.layout == "big-endian" else "buffer-layout"
-    if tensor is None:
-        return
     shape = buffer.full_shape
-    if tensor.dtype and buffer.element_type != buffer_type(tensor.dtype):
-        yield "wrong-type"
-    elif tensor.shape is not None and shape is not None and shape != tensor.shape:
+    if wrong_type := type_misuses(buffer.element_type, tensor):
+        yield from wrong_type
+    elif tensor and tensor.shape is not None and shape is not None and shape != tensor.shape:
         yield "wrong-shape" if math.prod(shape) == math.prod(tensor.shape) else "wrong-size"
 
 

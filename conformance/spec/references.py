@@ -6,7 +6,12 @@ from conformance import limits
 from conformance.spec import actions
 from conformance.spec.case import Step, walk
 from conformance.spec.checking import Checker
+from conformance.spec.data import Buffer
 from conformance.spec.expectations import ExpectedInfo, expected_tensors
+
+_LANE_RULE = (
+    "together takes only calls on an interpreter, without thread, hold, reuse, copy_as or a handle"
+)
 
 
 def check_references(steps: Sequence[Step], checker: Checker) -> None:
@@ -17,6 +22,27 @@ def check_references(steps: Sequence[Step], checker: Checker) -> None:
         for cause in names.problems(step):
             checker.note(step.line, cause)
         names.define(step)
+        if isinstance(step.action, actions.Together):
+            for inner in step.steps:
+                if not _fits_a_lane(inner.action):
+                    checker.note(inner.line, _LANE_RULE)
+
+
+def _fits_a_lane(action: actions.Action) -> bool:
+    """Whether it needs nothing of the driver that other threads use too."""
+    if any(buffer.hold or buffer.reuse for buffer in actions.buffers_of(action)):
+        return False
+    match action:
+        case actions.Open():
+            return not (action.thread or action.hold or action.copy_as)
+        case (
+            actions.Handle() | actions.Overwrite() | actions.Race() | actions.OnTensor(handle=str())
+        ):
+            return False
+        case actions.Read() | actions.Run() | actions.Call() if action.hold:
+            return False
+        case _:
+            return isinstance(action, actions.OnInterpreter) and not action.thread
 
 
 def _unrolled(steps: Sequence[Step]) -> int:
@@ -28,6 +54,7 @@ class _Names:
         self.interpreters: dict[str, actions.Open] = {}
         self.handles: set[str] = set()
         self.held: set[str | None] = set()
+        self.buffers: dict[str | None, Buffer] = {}
         self.quantized: set[tuple[str, tuple[str, int | str]]] = set()
 
     def problems(self, step: Step) -> Iterator[str]:
@@ -42,13 +69,18 @@ class _Names:
                     yield "overwrite needs a model that was opened with copy_as"
             case actions.Held(name=name) if name not in self.held:
                 yield f"no earlier step holds {name!r}"
+        for buffer in actions.buffers_of(action):
+            if buffer.reuse and _form(self.buffers.get(buffer.reuse)) != _form(buffer):
+                yield f"no earlier step holds a buffer {buffer.reuse!r} of this type and shape"
         if any(tensor.dequantized for tensor in expected_tensors(step.expect)) and not (
             isinstance(action, actions.Read) and (action.on, action.target) in self.quantized
         ):
             yield "dequantized is for a read, after an info step that expects scale and zero_point"
 
     def define(self, step: Step) -> None:
-        self.held.update(buffer.hold for buffer in actions.buffers_of(step.action))
+        for buffer in actions.buffers_of(step.action):
+            self.held.add(buffer.hold)
+            self.buffers[buffer.hold] = buffer
         match action := step.action:
             case actions.Open():
                 self.interpreters[action.name] = action
@@ -65,6 +97,10 @@ class _Names:
                 self.interpreters.pop(action.on, None)
             case actions.Info() if all(map(_gets_quantization, step.expect)):
                 self.quantized.add((action.on, action.target))
+
+
+def _form(buffer: Buffer | None) -> object:
+    return buffer and (buffer.element_type, buffer.full_shape)
 
 
 def _gets_quantization(option: object) -> bool:

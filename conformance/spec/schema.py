@@ -21,7 +21,7 @@ def spec_schema() -> Schema:
     _, schema = models_json_schema([(model, "validation") for model in dict.fromkeys(models)])
     definitions = _allowing_parameters(schema["$defs"])
 
-    for name in ("Repeat", "Leak"):
+    for name in ("Repeat", "Leak", "Together"):
         _require(definitions[name], steps=_named("Steps"))
     case = definitions["Heading"]
     _require(case, steps=_named("Steps"))
@@ -43,7 +43,7 @@ def spec_schema() -> Schema:
 
 def _needs_no_arguments(name: str, verb: Verb) -> bool:
     fields = verb.arguments.model_fields
-    return name not in BLOCKS and set(fields) <= {"on", "truncate"}
+    return name not in BLOCKS and set(fields) <= {"on", "thread", "truncate"}
 
 
 def _step(name: str, verb: Verb) -> Schema:
@@ -83,4 +83,4 @@ def _object(required: list[str], /, **properties: Schema) -> Schema:
 
 def _require(schema: Schema, **properties: Schema) -> None:
     schema["properties"] |= properties
-    schema["required"] += properties
+    schema["required"] = [*schema.get("required", ()), *properties]

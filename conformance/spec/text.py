@@ -71,7 +71,7 @@ def _block(mapping: Mapping[str, Any]) -> Iterator[str]:
                 yield from (
                     _indented(_item(step), "  ") if isinstance(step, Mapping) else [f"  - {step}"]
                 )
-        elif key in ("repeat", "leak"):
+        elif key in ("repeat", "leak", "together"):
             yield f"{key}:"
             yield from _indented(_block(value), "  ")
         else:

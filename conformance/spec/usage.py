@@ -8,7 +8,13 @@ from conformance.models import ModelSummary, summarize
 from conformance.spec import actions
 from conformance.spec.case import Case, Step
 from conformance.spec.expectations import expected_tensors, must_be_refused, must_succeed
-from conformance.spec.misuses import Touched, bad_shape, buffer_misuses, result_misuses
+from conformance.spec.misuses import (
+    Touched,
+    bad_shape,
+    buffer_misuses,
+    result_misuses,
+    type_misuses,
+)
 from conformance.vocabulary import InterpreterState, Misuse
 
 
@@ -58,6 +64,9 @@ class _Interpreter:
         model = self.model or ModelSummary()
         for kind, count in ("input", len(model.inputs)), ("output", len(model.outputs)):
             yield from filter(None, (self.tensor(kind, position) for position in range(count)))
+        for signature in model.signatures.values():
+            for declared in (*signature.inputs.values(), *signature.outputs.values()):
+                yield Touched(declared.dtype, None)
 
 
 @dataclass(frozen=True)
@@ -160,6 +169,8 @@ class _Walk:
                 yield from buffer_misuses(action, tensor)
             elif isinstance(action, actions.Read) and action.into:
                 yield from result_misuses(action.into, tensor)
+            elif isinstance(action, actions.Read) and action.dtype:
+                yield from type_misuses(action.dtype, tensor)
         elif isinstance(action, actions.Resize):
             if model and interpreter.tensor("input", action.input) is None:
                 yield "out-of-range"

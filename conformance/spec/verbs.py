@@ -42,7 +42,8 @@ _TABLE = (
     Verb(actions.Attempt, shorthand="steps"),
     Verb(actions.Repeat),
     Verb(actions.Leak),
+    Verb(actions.Together),
 )
 VERBS = {verb.arguments.verb: verb for verb in _TABLE}
-BLOCKS = ("attempt", "repeat", "leak")
+BLOCKS = ("attempt", "repeat", "leak", "together")
 MOVE_DATA = ("write", "read", "run", "call")

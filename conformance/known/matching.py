@@ -31,7 +31,7 @@ class KnownFailure:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Status:
     fails: bool = False
     known: bool = False
     unstable: bool = False
@@ -66,26 +66,24 @@ class BackendFailures:
         known = self.catalogued(case)
         return bool(self.entry(case.id, route) or (known and known.fault.unstable))
 
-    def standing(
-        self, case: Case, route: str, outcome: Outcome, code: ReasonCode | None
-    ) -> Standing:
+    def status(self, case: Case, route: str, outcome: Outcome, code: ReasonCode | None) -> Status:
         listed, known = self.entry(case.id, route), self.catalogued(case)
         if known and (outcome == "pass" or outcome in known.outcomes):
             return _by_catalogue(known, listed, outcome)
         if listed:
             return _by_entry(listed, case, outcome, code)
-        return Standing(fails=outcome not in ("pass", "unsupported"))
+        return Status(fails=outcome not in ("pass", "unsupported"))
 
 
-def _by_catalogue(known: KnownCase, listed: KnownFailure | None, outcome: Outcome) -> Standing:
+def _by_catalogue(known: KnownCase, listed: KnownFailure | None, outcome: Outcome) -> Status:
     reason, fault = known.fault.summary, known.fault.id
     if outcome == "pass" and not known.unstable:
         surprise = f"unexpected pass: the catalogue says that this runtime has the fault {fault}"
-        return Standing(reason=reason, surprise=surprise)
+        return Status(reason=reason, surprise=surprise)
     outdated = None
     if listed:
         outdated = f"{listed.path.name} need not list this case: the fault is the runtime's"
-    return Standing(
+    return Status(
         known=True,
         unstable=known.unstable,
         reason=reason,
@@ -97,18 +95,18 @@ def _by_catalogue(known: KnownCase, listed: KnownFailure | None, outcome: Outcom
 
 def _by_entry(
     listed: KnownFailure, case: Case, outcome: Outcome, code: ReasonCode | None
-) -> Standing:
+) -> Status:
     entry, failed = listed.entry, outcome not in ("pass", "unsupported")
     if code in _NO_LONGER_A_FAILURE:
         surprise = f"{listed.path.name} need not list this case: it is unsupported, and no failure"
-        return Standing(reason=entry.reason, surprise=surprise)
+        return Status(reason=entry.reason, surprise=surprise)
     # Undefined behaviour may spare a case, which then ends as it would without the fault.
     if outcome in entry.outcomes or (entry.unstable and not failed):
         blame = None if outcome == "error" else entry.blame
-        return Standing(known=True, unstable=entry.unstable, reason=entry.reason, blame=blame)
+        return Status(known=True, unstable=entry.unstable, reason=entry.reason, blame=blame)
     if case.heading.corrected and not failed:
         surprise = f"{listed.path.name} need not list this case: {case.heading.corrected}"
-        return Standing(reason=entry.reason, surprise=surprise)
+        return Status(reason=entry.reason, surprise=surprise)
     outcomes = " or ".join(entry.outcomes)
     surprise = f"unexpected {outcome}: {listed.path.name} lists this case as {outcomes}"
-    return Standing(fails=failed or not listed.bundled, reason=entry.reason, surprise=surprise)
+    return Status(fails=failed or not listed.bundled, reason=entry.reason, surprise=surprise)

@@ -1,0 +1,95 @@
+"""Talking to a driver process during a case: whatever goes wrong there decides the case."""
+
+import errno
+from contextlib import suppress
+from pathlib import Path
+
+from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
+from conformance.engine import leaks
+from conformance.engine.plan import FileChange
+from conformance.engine.verdict import Decided, InexpressibleError, Mismatch
+from conformance.protocol.files import FileOp
+from conformance.protocol.replies import Answer, GarbageError, Handshake, Reply
+from conformance.protocol.requests import Message
+from conformance.spec import Step
+
+
+class Channel:
+    def __init__(
+        self, process: DriverProcess, driver: Handshake, timeout: float, scratch: Path
+    ) -> None:
+        self.driver, self.send = driver, process.send
+        self._process, self._timeout, self._scratch = process, timeout, scratch
+
+    def receive(self, step: Step | None) -> Reply:
+        when = "" if step else ", while closing what the case left open"
+        try:
+            return self._process.receive(self._timeout)
+        except DriverExitError as error:
+            mismatch = Mismatch("exit", f"{error}{when}", exit=error.exit)
+            raise Decided("crash", step, mismatch) from None
+        except DriverTimeoutError as error:
+            raise Decided("timeout", step, Mismatch("no-reply", f"{error}{when}")) from None
+        except GarbageError as error:
+            raise garbage(step, error) from None
+
+    def ask(self, request: Message, step: Step) -> Reply:
+        """For a request that does not go to the binding, when no other reply is due."""
+        self.send([request])
+        return require_ok(self.receive(step), step)
+
+    def collect_and_measure(self, step: Step) -> leaks.Held:
+        memory = self.ask({"op": "collect"}, step).memory
+        extensions = self.driver.extensions
+        if "memory" not in extensions and "allocations" not in extensions:
+            return leaks.measure(self._process.family())
+        if memory is None or ("allocations" in extensions and memory.allocated is None):
+            raise garbage(step, GarbageError("the reply to collect lacks what hello declared"))
+        if self.driver.remote or None not in (memory.files, memory.threads):
+            return leaks.reported(memory)
+        return leaks.measure(self._process.family()) | leaks.reported(memory)
+
+    def change_files(self, change: FileChange) -> None:
+        for op in change.ops():
+            refusal = self._sent(op, change.step) if self.driver.remote else self._made(op)
+            if refusal is not None and change.may_be_refused:
+                return
+            if refusal is not None:
+                cause = f"this system cannot prepare the model's file: {refusal}"
+                raise InexpressibleError(cause, change.step, "system")
+
+    def drop_files(self, reply: Answer) -> None:
+        """Tensor files that no expectation read would pile up in a loop."""
+        for tensor in (reply.tensor, *(reply.tensors or ()), *(reply.named or {}).values()):
+            if tensor and tensor.file:
+                with suppress(OSError, ValueError):
+                    (self._scratch / Path(tensor.file).name).unlink()
+
+    def _made(self, op: FileOp) -> str | None:
+        try:
+            op.apply(self._scratch)
+        except OSError as error:
+            # A full disk is the user's to mend, and says nothing about the system.
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            return error.strerror or type(error).__name__
+        return None
+
+    def _sent(self, op: FileOp, step: Step) -> str | None:
+        self.send([op.request()])
+        reply = self.receive(step)
+        if reply.status == "refused":
+            return reply.message
+        require_ok(reply, step)
+        return None
+
+
+def require_ok(reply: Reply, step: Step | None) -> Reply:
+    if reply.status != "ok":
+        cause = f"a request that the driver must answer gave {reply.status}: {reply.message}"
+        raise Decided("error", step, Mismatch("driver-error", cause))
+    return reply
+
+
+def garbage(step: Step | None, error: GarbageError) -> Decided:
+    return Decided("error", step, Mismatch("garbage", f"garbage reply: {error}"))

@@ -89,7 +89,7 @@ class Matrix:
     def times(self, x: Estimate, others: int = 0) -> Estimate:
         """For rows of inputs. The products are added up with so many `others`, in any order."""
         magnitudes = self(x.reach, absolute=True)
-        error = self(x.error, absolute=True) + sum_error(self.depth + others, magnitudes)
+        error: Array = self(x.error, absolute=True) + sum_error(self.depth + others, magnitudes)
         if self._doubtful:
             error += x.reach @ self._weights.error
         if self._dynamic:

@@ -120,7 +120,7 @@ def _with_subnormals(data: Array, doubt: Array | None) -> Array | None:
 
 def _truths(meaning: Meaning, call: Call) -> list[Truth]:
     results = meaning.function(call)
-    listed = results if isinstance(results, list | tuple) else [results]
+    listed = results if isinstance(results, Sequence) else [results]
     return [as_truth(result) for result in listed]
 
 

@@ -7,7 +7,7 @@ from conformance.evaluator.call import Call
 from conformance.evaluator.registry import Carry, meaning
 from conformance.evaluator.truth import Truth
 
-_COMPARISONS = {
+_COMPARISONS: dict[str, np.ufunc] = {
     "EQUAL": np.equal,
     "NOT_EQUAL": np.not_equal,
     "LESS": np.less,
@@ -15,7 +15,7 @@ _COMPARISONS = {
     "GREATER": np.greater,
     "GREATER_EQUAL": np.greater_equal,
 }
-_BITWISE = {
+_BITWISE: dict[str, np.ufunc] = {
     "LOGICAL_AND": np.logical_and,
     "LOGICAL_OR": np.logical_or,
     "BITWISE_XOR": np.bitwise_xor,

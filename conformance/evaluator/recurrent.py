@@ -1,5 +1,7 @@
 """Operators that keep a state in variable tensors."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from conformance.elements import Array
@@ -49,8 +51,8 @@ def _run(
     def by_time(array: Array) -> Array:
         return array[np.newaxis] if single else array.swapaxes(0, time_axis)
 
-    x, aux = (each and Estimate.of(each).arranged(by_time) for each in inputs)
-    assert x
+    x = Estimate.of(inputs[0]).arranged(by_time)
+    aux = Estimate.of(inputs[1]).arranged(by_time) if inputs[1] else None
     times, batches = x.value.shape[:2]
     state = [
         Estimate.of(each).arranged(lambda a: a.reshape(batches, -1)) for each in cell.variables
@@ -59,9 +61,8 @@ def _run(
     seen = by_time(shown) if shown is not None and shown.ndim == inputs[0].data.ndim else None
     outputs = Estimate(np.empty(shape), np.empty(shape))
     for time in reversed(range(times)) if backward else range(times):
-        now = [each and Estimate(each.value[time], each.error[time]) for each in (x, aux)]
-        assert now[0]
-        state = cell.step(now[0], now[1], state)
+        now = itemgetter(time)
+        state = cell.step(x.arranged(now), aux.arranged(now) if aux else None, state)
         outputs.value[time], outputs.error[time] = state[0].value, state[0].error
         if seen is not None and seen.shape == shape:
             state[0] = Estimate(seen[time], np.zeros(shape[1:]))

@@ -1,6 +1,7 @@
 """From a real result and its error to the truth of a tensor."""
 
 import math
+import sys
 
 import numpy as np
 
@@ -153,7 +154,7 @@ def _in_steps(
     bound = np.asarray(np.abs(steps))
     bound *= roundings(5)
     bound += error / scale + (1 if rescaled else _HALF_STEP)
-    if not _is_within(bound, np.finfo(np.float64).max):
+    if not _is_within(bound, sys.float_info.max):
         bound = _beside_infinities(steps, error, bound, clamped=True)
     ends = activation_range(activation)
     low, high = (np.clip(end / scale + zero_point, *limits(output.dtype)) for end in ends)

@@ -29,8 +29,9 @@ def _per_channel(draw: Draw, shape: Shape, dtype: str) -> Quantization:
     if not axes or not draw.flag(one_in=3):
         return draw.quantization(dtype)
     axis = draw.one_of(axes)
-    zero_points = draw.integers((shape[axis],), -20, 20) * (dtype != "int16" and draw.flag())
-    zero_points += 128 if dtype == "uint8" else 0
+    reach = 20 if dtype != "int16" and draw.flag() else 0
+    middle = 128 if dtype == "uint8" else 0
+    zero_points = draw.integers((shape[axis],), middle - reach, middle + reach)
     return Quantization(draw.channel_scales(shape[axis]), zero_points.tolist(), axis)
 
 

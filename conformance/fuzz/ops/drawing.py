@@ -156,7 +156,9 @@ class Draw(Tape):
         name = operator or self.operator
         table = Options.of(name, **options)
         added = self.graph.add(name, inputs, outputs, table, intermediates=self.intermediates)
-        truths = evaluate(added, [each and self.held.get(each) for each in inputs], self._context)
+        truths = evaluate(
+            added, [self.held.get(each) if each else None for each in inputs], self._context
+        )
         for tensor, truth in zip(outputs, truths, strict=True):
             tensor.shape, self.held[tensor] = truth.shape, truth.nearest()
         return truths

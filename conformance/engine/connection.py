@@ -25,10 +25,6 @@ Survives = Callable[[Verdict], bool]
 """Whether the process can be used again after a verdict that is no pass."""
 
 
-def is_unsupported(verdict: Verdict) -> bool:
-    return verdict.outcome == "unsupported"
-
-
 def is_harmless(verdict: Verdict) -> bool:
     return verdict.outcome == "unsupported" or verdict.kind in ("wrong value", "wrongly refused")
 
@@ -103,7 +99,7 @@ class Connection:
 
     def probe(self, case: Case, route: Route) -> Verdict:
         """A search's quick verdict, to be confirmed. It restarts only where it must."""
-        verdict = self._try(case, route, is_harmless).verdict
+        verdict = self.compute(case, route).verdict
         self._supervisor.count(verdict.outcome)
         return verdict
 
@@ -174,19 +170,6 @@ class Connection:
                 reason=self._incident_reason,
             )
         )
-
-    def _try(
-        self,
-        case: Case,
-        route: Route,
-        survives: Survives,
-        folder: Path | None = None,
-        *,
-        is_suspect: bool = False,
-    ) -> Ended:
-        trial = self._trial(route, folder)
-        trial.begin(case)
-        return self._finish(trial, f"{case.id}@{route}", survives, is_suspect=is_suspect)
 
     def _trial(self, route: Route, folder: Path | None = None) -> Trial:
         return Trial(self._supervisor, route, self.kernels, folder)

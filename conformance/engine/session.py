@@ -11,11 +11,11 @@ from conformance.engine.connection import (
     Connection,
     Ended,
     is_harmless,
-    is_unsupported,
 )
 from conformance.engine.model_files import file_hash
 from conformance.engine.stand_ins import memory_is_visible
-from conformance.engine.verdict import InexpressibleError
+from conformance.engine.trial import Trial
+from conformance.engine.verdict import InexpressibleError, Verdict
 from conformance.known import KnownFailures, Status
 from conformance.results.describing import describe_case
 from conformance.results.misused import laid_on_misuse
@@ -29,6 +29,8 @@ class Session(Connection):
     def __init__(self, choice: BackendChoice, settings: Settings, known: KnownFailures) -> None:
         super().__init__(choice, settings)
         self._arbiter = Arbiter(self)
+        self._next: tuple[Case, Route] | None = None
+        self._planned: dict[tuple[Case, Route], Trial] = {}
         try:
             self.known = known.for_backend(
                 choice.name,
@@ -65,6 +67,10 @@ class Session(Connection):
             **driver.model_dump(include=BackendInfo.model_fields.keys() - {"platform"}),
         )
 
+    def comes_next(self, case: Case, route: Route) -> None:
+        """Name the case that follows the next `run`, to be planned while the driver works."""
+        self._next = case, route
+
     def run(self, case: Case, route: Route, tensor_folder: Path | None = None) -> Result:
         started = time.perf_counter()
         seeks_leak = case.uses("leak")
@@ -92,10 +98,23 @@ class Session(Connection):
     def _judged(self, case: Case, route: Route, folder: Path | None) -> tuple[Ended, Status]:
         is_suspect = self.known.may_corrupt(case, route)
         only_miscomputes = not is_suspect and self.known.catalogued(case) is not None
-        survives = is_harmless if only_miscomputes else is_unsupported
-        folder = folder or self.settings.tensor_folder
-        ended = self._try(case, route, survives, folder, is_suspect=is_suspect)
+        survives = is_harmless if only_miscomputes else _is_unsupported
+        trial = None if folder else self._planned.pop((case, route), None)
+        trial = trial or self._trial(route, folder or self.settings.tensor_folder)
+        trial.begin(case)
+        self._work_ahead(case)
+        ended = self._finish(trial, f"{case.id}@{route}", survives, is_suspect=is_suspect)
         return ended, self.known.status(case, route, ended.verdict.outcome, ended.verdict.code)
+
+    def _work_ahead(self, running: Case) -> None:
+        upcoming, self._next = self._next, None
+        if upcoming:
+            case, route = upcoming
+            trial = self._trial(route, self.settings.tensor_folder)
+            trial.plan_ahead(case)
+            self._planned = {upcoming: trial}
+            # The report will need it.
+            describe_case(running)
 
     def _note_alone(self, key: str, shared: Ended) -> None:
         verdict = shared.verdict
@@ -142,3 +161,7 @@ class Session(Connection):
         file = [] if case.bundled else [str(case.path.absolute())]
         selection = ["--case", case.id, "--route", route]
         return command_line("run", *file, *self.settings.rerun_arguments(self.choice), *selection)
+
+
+def _is_unsupported(verdict: Verdict) -> bool:
+    return verdict.outcome == "unsupported"

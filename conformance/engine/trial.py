@@ -1,8 +1,10 @@
 """One run of one case on a driver process, from its plan to its verdict."""
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from conformance import limits
 from conformance.backends.supervisor import Supervisor
 from conformance.engine.channel import Channel
 from conformance.engine.computed import Computed
@@ -13,8 +15,12 @@ from conformance.engine.planner import Planner
 from conformance.engine.verdict import PASS, Decided, InexpressibleError, Mismatch, Verdict
 from conformance.errors import SetupError
 from conformance.results.model import Observation
-from conformance.spec import Case
+from conformance.spec import Case, actions
+from conformance.spec.case import walk
+from conformance.spec.data import Buffer
 from conformance.vocabulary import Kernels, Route
+
+_WIDEST_ELEMENT = 16
 
 
 class Trial:
@@ -27,12 +33,12 @@ class Trial:
         kernels: Kernels | None,
         tensor_folder: Path | None = None,
     ) -> None:
-        supervisor.clear_scratch()
         self._supervisor = supervisor
         self._planner = Planner(supervisor.handshake, route, supervisor.scratch, kernels)
         self._judge = Judge(route, supervisor.scratch, tensor_folder)
         self._execution: Execution | None = None
         self._not_begun: Verdict | None = None
+        self._ready: Sequence[Item] | Decided | None = None
 
     @property
     def used_process(self) -> bool:
@@ -46,15 +52,22 @@ class Trial:
     def observations(self) -> list[Observation]:
         return list(self._judge.observations.values())
 
+    def plan_ahead(self, case: Case) -> None:
+        """While another trial runs. Large tensors wait, as that one owns the scratch folder."""
+        buffers = (each for step in walk(case.steps) for each in actions.buffers_of(step.action))
+        # Lowering makes up inputs of its own, of any size.
+        if "invoke" in self._supervisor.handshake.ops and all(map(_travels_inline, buffers)):
+            self._ready = self._plan(case)
+
     def begin(self, part: Case, *, is_last: bool = True) -> None:
-        plan: Sequence[Item]
-        try:
-            plan = self._planner.plan(part)
-        except Decided as decided:
-            if not (self._execution and isinstance(decided, InexpressibleError)):
-                self._not_begun = decided.verdict
+        if self._execution is None:
+            self._supervisor.clear_scratch()
+        plan, self._ready = self._plan(part) if self._ready is None else self._ready, None
+        if isinstance(plan, Decided):
+            if not (self._execution and isinstance(plan, InexpressibleError)):
+                self._not_begun = plan.verdict
                 return
-            plan = [decided]
+            plan = [plan]
         try:
             self._execution = self._execution or self._start()
         except SetupError as error:
@@ -71,9 +84,19 @@ class Trial:
         computed.verdict = verdict
         return computed
 
+    def _plan(self, part: Case) -> Sequence[Item] | Decided:
+        try:
+            return self._planner.plan(part)
+        except Decided as decided:
+            return decided
+
     def _start(self) -> Execution:
         supervisor = self._supervisor
         process = supervisor.process()
         process.take_output()
         channel = Channel(process, supervisor.handshake, supervisor.timeout, supervisor.scratch)
         return Execution(channel, self._judge)
+
+
+def _travels_inline(buffer: Buffer) -> bool:
+    return math.prod(buffer.full_shape or ()) * _WIDEST_ELEMENT <= limits.INLINE_BYTES

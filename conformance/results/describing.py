@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from conformance.models import TensorSummary
 from conformance.paths import SPECS, TESTDATA
@@ -12,8 +13,16 @@ from conformance.spec.checking import Strict
 from conformance.spec.data import SOURCES, Buffer
 from conformance.spec.usage import Usage, usages
 
+_DESCRIBED: WeakKeyDictionary[Case, CaseInfo] = WeakKeyDictionary()
+
 
 def describe_case(case: Case) -> CaseInfo:
+    if case not in _DESCRIBED:
+        _DESCRIBED[case] = _described(case)
+    return _DESCRIBED[case]
+
+
+def _described(case: Case) -> CaseInfo:
     used = usages(case)
     steps = [
         StepInfo(

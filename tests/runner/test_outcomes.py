@@ -146,3 +146,19 @@ def test_routes_follow_the_driver(start, case, add_one):
     assert [session.run(nested, route).outcome for route in session.routes(nested)] == [
         "unsupported"
     ]
+
+
+def test_planning_ahead_changes_no_result(start, case, add_one):
+    large = {"dtype": "float32", "shape": [257, 257], "ramp": {}}
+    cases = [
+        case(add_one(102)),
+        case([{"open": "add_one_64k.bin"}, "allocate", {"write": {"input": 0, **large}}]),
+        case([{"open": {"model": "add_one.bin", "copy_as": "m"}}, *add_one(101)[1:]]),
+        case(add_one(), requires="results-are-views"),
+        case(add_one()),
+    ]
+    session, codes = start(), []
+    for now, following in zip(cases, [*cases[1:], cases[0]], strict=True):
+        session.comes_next(following, "array")
+        codes.append(session.run(now, "array").code)
+    assert codes == ["exit", None, "values", "lacks-feature", None]

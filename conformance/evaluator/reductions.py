@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from conformance.elements import Array
-from conformance.evaluator.call import Call, Operand
+from conformance.evaluator.call import Call, Operand, scale_of, spread
 from conformance.evaluator.registry import Carry, meaning
 from conformance.evaluator.rounding import (
     LARGEST,
@@ -53,8 +53,17 @@ def _sum(call: Call) -> Truth:
         error, why = np.zeros(()), "The sum is exact in integers."
     else:
         error, why = sum_error(terms + 1, magnitudes), why_summed(terms)
-    truth = stored(call.output, total / divisor, error / divisor, why)
+    error = error / divisor
+    if x.quantized and call.operator.name == "MEAN" and x.data.ndim == 4:
+        error = _zero_point_error(x, scale_of(call.output))
+        why += " A kernel for images rescales the zero point apart, and rounds it."
+    truth = stored(call.output, total / divisor, error, why)
     return truth.unsettled_at(np.isinf(error) | (not divisor))
+
+
+def _zero_point_error(x: Operand, step: float) -> Array:
+    offset = np.abs(spread(x.tensor, 0)[1]) * x.scale
+    return np.asarray(np.abs(offset - np.rint(offset / step) * step) + roundings(6) * offset)
 
 
 def product_is_unsafe(sizes: Array, product: Callable[[Array], Array]) -> Array:

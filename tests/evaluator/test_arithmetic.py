@@ -268,3 +268,9 @@ def test_what_is_not_settled_stays_so_in_the_next_operator(name):
     options = {"beta": 1.0} if name == "SOFTMAX" else {}
     [truth] = evaluate(operator_on(name, [floats([0])], **options), [clamped_nan])
     assert not truth.settled.any()
+
+
+def test_a_mean_of_an_image_may_round_its_zero_point_apart():
+    x = quantized(np.full((1, 1, 1, 1), 10), 1.4, 1)
+    truth = truth_of("MEAN", [x, ints([1, 2])], int8(1), keep_dims=True)
+    assert truth.bound.item() == pytest.approx(1.4, abs=1e-3)

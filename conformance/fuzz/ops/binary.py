@@ -23,7 +23,8 @@ def _shapes(draw: Draw) -> tuple[Shape, Shape, str]:
     constant = draw.one_of(("", "", "y", "y", "x"))
     # XNNPACK rewrites an operator that has a constant of one element.
     if constant == "y" and draw.flag():
-        second = (1,) * draw.number(0, max(len(shape), min(len(shape) + 1, 5)))
+        rank = len(first)
+        second = (1,) * draw.one_of((0, 1, rank, rank + 1, rank + 1))
     return first, second, constant
 
 

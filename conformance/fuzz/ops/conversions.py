@@ -52,14 +52,16 @@ def _quantize(draw: Draw) -> None:
 
 @recipe("DEQUANTIZE", QUANTIZED, "float16")
 def _dequantize(draw: Draw) -> None:
-    shape = draw.shape(_RANKS)
+    shape, quantization = draw.shape(_RANKS), None
+    data = draw.elements(shape)
     if not draw.quantized:
         with np.errstate(over="ignore"):
-            x = draw.given("input", draw.floats(shape).astype(np.float16))
+            data = data.astype(np.float16)
     elif draw.dtype == "int16":
-        x = draw.operand("input", shape)
+        quantization = draw.quantization()
     else:
-        x = draw.given("input", draw.elements(shape), _per_channel(draw, shape, draw.dtype))
+        quantization = _per_channel(draw, shape, draw.dtype)
+    x = draw.given("input", data, quantization, constant=draw.flag(one_in=5))
     draw.apply([x], [draw.result("float32")])
 
 

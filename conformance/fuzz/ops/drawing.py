@@ -20,7 +20,7 @@ from conformance.models.versions import converter_version
 # Powers of two make ties, and the others do not.
 _SCALES = (1, 0.5, 0.1, 0.0625, 0.047, 0.02, 0.0078125, 0.003)
 _EXTREME_SCALES = (0.0003, 40, 1e-5, 2.0**-20, 1e4)
-_MISFITS = tuple(2.0**exponent for exponent in (-4, 4, -8, 8, -12, 16, -16, -20, -24))
+_MISFITS = tuple(2.0**exponent for exponent in (-4, 4, -8, 8, -12, 16, -16, -20, -24, -24))
 _ZERO_POINTS = (0, 0, 1, -1, -7, 30, -128, 127)
 _WORDS = (b"", b"a", b"b", b"ab", b"a\0b", "é".encode(), b"long " * 9)
 

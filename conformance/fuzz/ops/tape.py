@@ -30,7 +30,7 @@ ELEMENTS = 400
 _SPECIALS = (np.inf, -np.inf, np.nan, 0.0, -0.0, 1.0, -1.0, LARGEST, -LARGEST, TINY, TINY / 8)
 _EXPONENTS = {"large": (1, 2.5), "huge": (8, 38), "tiny": (-45, -8), "any size": (-45, 38)}
 _VALUES = (*["ordinary"] * 20, *_EXPONENTS, "halves", "special", "special", "extreme")
-_SHAPES = (*["ordinary"] * 16, "long", "long", "high rank", "high rank", "empty")
+_SHAPES = (*["ordinary"] * 14, *["long"] * 3, "high rank", "high rank", "empty")
 
 
 class Tape:

@@ -15,6 +15,7 @@ from conformance.elements import Array, BufferType, numpy_type, string_array
 from conformance.errors import SetupError
 from conformance.paths import TESTDATA
 from conformance.protocol import framing
+from conformance.protocol.files import FileOp
 from conformance.protocol.replies import GarbageError, Handshake, Reply, WireTensor
 from conformance.protocol.requests import Message
 from conformance.protocol.tensors import encode_tensor, from_base64, little_endian_bytes
@@ -112,9 +113,21 @@ class _Driver:
     def end(self) -> None:
         self.expect(_END, "ok", "Always carry out `end`, even after `unsupported`.")
 
+    def encoded(self, array: Array) -> Message:
+        return encode_tensor(array, None if self.hello.remote else self.scratch)
+
+    def add_model(self) -> str:
+        """Its path for the driver, to which it is sent if that is on another machine."""
+        model = TESTDATA / "add.bin"
+        if not self.hello.remote:
+            return str(model)
+        remedy = "A remote driver answers `file`, and keeps the file in a folder of its own."
+        self.expect(FileOp("write", model.name, model.read_bytes()).request(), "ok", remedy)
+        return model.name
+
     def echo(self, array: Array, *, optional: bool = False) -> None:
         """A language may have no buffer of an `optional` type."""
-        buffer = encode_tensor(array, self.scratch)
+        buffer = self.encoded(array)
         request = {"op": "echo", "buffer": buffer}
         reply = self.ask(request)
         if not (optional and reply.status == "unsupported"):
@@ -199,10 +212,27 @@ def _skipping(driver: _Driver) -> None:
     driver.end()
 
 
+def _extensions(driver: _Driver) -> None:
+    declared, collect = driver.hello.extensions, {"op": "collect"}
+    remedy = "Do what protocol.md says of this extension, or do not declare it."
+    if "thread" in declared:
+        driver.expect({**collect, "thread": "other"}, "ok", remedy)
+    if "together" in declared:
+        echo = {"op": "echo", "buffer": driver.encoded(np.zeros(1, np.float32))}
+        reply = driver.expect({"op": "together", "lanes": [[echo], [echo, echo]]}, "ok", remedy)
+        if list(map(len, reply.lanes or ())) != [1, 2]:
+            raise _ProtocolError(f"`together` gave no reply for each request. {remedy}")
+    if "memory" in declared:
+        memory = driver.expect(collect, "ok", remedy).memory
+        if memory is None or ("allocations" in declared and not memory.allocated):
+            raise _ProtocolError(f"`collect` gave no `memory`, or no `allocated`. {remedy}")
+    driver.end()
+
+
 def _smoke_run(driver: _Driver) -> None:
     values = np.arange(np.prod(_ADD_SHAPE), dtype=np.float32).reshape(_ADD_SHAPE)
     remedy = "It is a step of a plain run of the add model; --trace shows the exchange."
-    for request in _add_requests(driver.hello, encode_tensor(values, driver.scratch)):
+    for request in _add_requests(driver.hello, driver.add_model(), driver.encoded(values)):
         reply = driver.expect({"on": "main", **request}, "ok", remedy)
     if driver.content(reply.tensors[0] if reply.tensors else reply.tensor) != _content(values * 3):
         raise _ProtocolError(
@@ -212,9 +242,9 @@ def _smoke_run(driver: _Driver) -> None:
     driver.end()
 
 
-def _add_requests(hello: Handshake, buffer: Message) -> list[Message]:
+def _add_requests(hello: Handshake, model: str, buffer: Message) -> list[Message]:
     route, ops = hello.routes[0], set(hello.ops)
-    requests: list[Message] = [{"op": "open", "model": str(TESTDATA / "add.bin")}]
+    requests: list[Message] = [{"op": "open", "model": model}]
     if "allocate" in ops:
         requests.append({"op": "allocate"})
     if ops >= {"open", "write", "invoke", "read"}:
@@ -245,6 +275,7 @@ _STEPS = {
     "tensors in files": _files,
     "unknown op": _unknown_op,
     "unsupported until end": _skipping,
+    "extensions": _extensions,
     "smoke run": _smoke_run,
     "clean exit": _exit,
 }

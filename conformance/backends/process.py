@@ -18,6 +18,7 @@ import psutil
 from conformance import limits
 from conformance.backends import janitor
 from conformance.backends.forks import ForkedChild
+from conformance.backends.input_pipe import InputPipe
 from conformance.backends.launch import Launch, driver_environment
 from conformance.errors import SetupError
 from conformance.protocol import framing
@@ -25,6 +26,8 @@ from conformance.protocol.replies import GarbageError, Reply, decode_reply
 from conformance.protocol.requests import Message
 
 _POLL_SECONDS = 0.25
+# From another machine, the largest tensor comes in the reply itself, in base64.
+_REMOTE_REPLY_BYTES = limits.TENSOR_BYTES * 4 // 3 + limits.REPLY_BYTES
 _TRACED_CHARACTERS = 1000
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -60,12 +63,13 @@ class DriverProcess:
         self._trace = trace
         self._sent = self._received = 0
         self._output = bytearray()
-        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        assert self._child.stdin
+        self._requests = InputPipe(self._child.stdin)
+        self._remote = False
         self._replies: queue.SimpleQueue[bytes | GarbageError | None] = queue.SimpleQueue()
         self._threads = [
             threading.Thread(target=work, args=[stream], daemon=True)
             for work, stream in (
-                (self._write_requests, self._child.stdin),
                 (self._read_replies, self._child.stdout),
                 (self._read_errors, self._child.stderr),
             )
@@ -81,7 +85,7 @@ class DriverProcess:
             lines.append(_encode({"n": self._sent, **request}) + "\n")
             self._show(">", lines[-1])
         if lines:
-            self._requests.put("".join(lines).encode())
+            self._requests.write("".join(lines).encode())
 
     def receive(self, timeout: float) -> Reply:
         """The next reply, or DriverExitError, DriverTimeoutError or GarbageError."""
@@ -91,7 +95,10 @@ class DriverProcess:
         self._received += 1
         if self._trace:
             self._show("<", line.decode(errors="replace"))
-        return decode_reply(line, self._received)
+        reply = decode_reply(line, self._received)
+        if reply.hello:
+            self._remote = reply.hello.remote
+        return reply
 
     def ask(self, request: Message, timeout: float) -> Reply:
         self.send([request])
@@ -111,7 +118,7 @@ class DriverProcess:
 
     def stop(self, timeout: float) -> str | None:
         """Close stdin and wait. Returns what was wrong with the exit, if anything was."""
-        self._requests.put(b"")
+        self._requests.close()
         try:
             status = self._child.wait(timeout)
         except subprocess.TimeoutExpired:
@@ -132,8 +139,8 @@ class DriverProcess:
         self._child.wait()
         janitor.forget(self._child.pid)
         self._killed = True
-        self._requests.put(b"")
-        for thread in self._threads:
+        self._requests.close()
+        for thread in (self._requests.thread, *self._threads):
             thread.join(1)
 
     def _next_line(self, deadline: float) -> bytes | None:
@@ -160,26 +167,24 @@ class DriverProcess:
         except subprocess.TimeoutExpired:
             return DriverExitError()
 
-    def _write_requests(self, stdin: IO[bytes]) -> None:
-        with suppress(OSError), stdin:
-            while data := self._requests.get():
-                stdin.write(data)
-                stdin.flush()
-
     def _read_replies(self, stdout: IO[bytes]) -> None:
         replies = 0
         with stdout:
             while line := stdout.readline(limits.REPLY_BYTES):
                 if not line.startswith(framing.MARKER):
                     self._keep(line.lstrip(b"\r\n"))
-                elif (replies := replies + 1) > self._sent:
+                    continue
+                if (replies := replies + 1) > self._sent:
                     self._replies.put(GarbageError("the driver sent more replies than requests"))
                     return
-                elif line.endswith(b"\n"):
+                limit = _REMOTE_REPLY_BYTES if self._remote else limits.REPLY_BYTES
+                if not line.endswith(b"\n"):
+                    line += stdout.readline(limit - len(line))
+                if line.endswith(b"\n"):
                     self._replies.put(line[len(framing.MARKER) :])
-                elif len(line) == limits.REPLY_BYTES:
-                    limit = limits.REPLY_BYTES // limits.MIB
-                    self._replies.put(GarbageError(f"a reply is past the limit of {limit} MiB"))
+                elif len(line) == limit:
+                    cause = f"a reply is past the limit of {limit // limits.MIB} MiB"
+                    self._replies.put(GarbageError(cause))
                     return
         self._replies.put(None)
 

@@ -3,7 +3,7 @@
 Exit status: 0 conforms, 1 does not, 2 the call, a file or the set-up is wrong, 130 interrupted.
 """
 
-import importlib.util
+import importlib
 from typing import Any
 
 import click
@@ -15,14 +15,10 @@ from conformance.printable import printable
 WRONG_CALL, INTERRUPTED = 2, 130
 
 # Each is imported only when it is used, from the module of the same name.
-_COMMANDS = [
-    name
-    for name in (
-        *("run", "audit", "fuzz", "compare", "record", "bisect", "reproduce", "report"),
-        *("list", "doctor", "new-driver", "library"),
-    )
-    if importlib.util.find_spec(f"{__name__}.{name.replace('-', '_')}")
-]
+_COMMANDS = (
+    *("run", "audit", "fuzz", "compare", "record", "bisect", "reproduce", "report"),
+    *("list", "doctor", "new-driver", "library"),
+)
 
 
 class _Commands(click.Group):

@@ -70,6 +70,28 @@ def _laid_out(elements: Array, layout: str | None, guards: list[Array]) -> Array
     return array
 
 
+def refill(held: Any, elements: Array) -> None:
+    """Change the caller's object in place, as a camera loop does."""
+    if is_read_only(held):
+        raise UnsupportedError("the held buffer cannot be changed")
+    if isinstance(held, np.ndarray):
+        held[...] = elements
+    elif isinstance(held, list):
+        _refill_rows(held, elements.tolist())
+    else:
+        memoryview(held)[:] = little_endian_bytes(elements).data
+        if isinstance(held, mmap.mmap):
+            held.seek(0)
+
+
+def _refill_rows(held: list[Any], rows: list[Any]) -> None:
+    for position, row in enumerate(rows):
+        if isinstance(row, list):
+            _refill_rows(held[position], row)
+        else:
+            held[position] = row
+
+
 def is_read_only(held: Any) -> bool:
     if isinstance(held, np.ndarray):
         return not held.flags.writeable

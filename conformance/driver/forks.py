@@ -9,9 +9,9 @@ import os
 import socket
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+from conformance.driver import memory
 from conformance.driver.adapter import Adapter
 
 VARIABLE = "TFLITE_CONFORMANCE_FORKS"
@@ -20,10 +20,11 @@ MESSAGE_BYTES = 256
 
 def fork_drivers(make_adapter: Callable[[], Adapter]) -> Adapter:
     """Returns only in a child, whose standard streams are then those that the runner sent."""
-    open_files = _entries("fd")
+    open_files = memory.open_files()
     adapter = make_adapter()
-    if _entries("task") > 1 or _entries("fd") > open_files:
+    if memory.threads() > 1 or memory.open_files() > open_files:
         sys.exit("a child would lose the binding's threads, or share its open files")
+    memory.extensions()  # Found out once, for every child.
     sys.stdout.flush()
     gc.freeze()
 
@@ -37,10 +38,6 @@ def fork_drivers(make_adapter: Callable[[], Adapter]) -> Adapter:
             if streams and answer == 0:
                 return adapter
             runner.send(json.dumps([request["n"], answer]).encode())
-
-
-def _entries(kind: str) -> int:
-    return len(list(Path("/proc/self", kind).iterdir()))
 
 
 def _fork(streams: list[int]) -> int:

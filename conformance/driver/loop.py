@@ -17,7 +17,8 @@ from conformance.driver.adapter import (
     UnsupportedError,
     die_of_native_fault,
 )
-from conformance.driver.operations import Operations, handshake
+from conformance.driver.operations import Operations
+from conformance.driver.threads import Message, NamedThreads, answer_together
 from conformance.protocol.framing import MARKER
 from conformance.protocol.tensors import to_base64
 
@@ -45,39 +46,55 @@ class _Loop:
     def __init__(self, make_adapter: Callable[[], Adapter]) -> None:
         self.make_adapter = make_adapter
         self.operations: Operations | None = None
+        self.threads = NamedThreads()
         self.skipping = False
 
-    def answer(self, request: dict[str, Any]) -> bytes:
+    def answer(self, request: Message) -> bytes:
+        if "thread" in request:
+            reply = self.threads.answer_on(request["thread"], self.outcome, request)
+        else:
+            reply = self.outcome(request)
+        if request["op"] == "end":
+            self.threads.end()
+        if self.operations and self.operations.guards:
+            reply["guards"] = to_base64(b"".join(map(bytes, self.operations.guards)))
+            self.operations.guards.clear()
         try:
-            return self.reply(request, "ok", self.perform(request) or {})
+            text = _encode({"n": request["n"], **reply})
+        except Exception as error:
+            reply = _own_error(error)
+            text = _encode({"n": request["n"], **reply})
+        self.skipping = reply["status"] in ("unsupported", "error") and request["op"] != "end"
+        return text.encode()
+
+    def outcome(self, request: Message) -> Message:
+        try:
+            return {"status": "ok", **(self.perform(request) or {})}
         except RefusedError as error:
-            status, message = "refused", str(error)
+            return {"status": "refused", "message": _encodable(str(error))}
         except NoInterpreterError as error:
-            return self.reply(request, "refused", {"message": str(error), "no_interpreter": True})
+            return {"status": "refused", "message": str(error), "no_interpreter": True}
         except UnsupportedError as error:
-            status, message = "unsupported", str(error) or f"no {request['op']} call"
+            message = _encodable(str(error)) or f"no {request['op']} call"
+            return {"status": "unsupported", "message": message}
         except Exception as error:
             die_of_native_fault(error)
-            traceback.print_exc()
-            status, message = "error", f"{type(error).__name__}: {error}"
-        return self.reply(request, status, {"message": _encodable(message)})
+            return _own_error(error)
 
-    def reply(self, request: dict[str, Any], status: str, keys: dict[str, Any]) -> bytes:
-        self.skipping = status in ("unsupported", "error") and request["op"] != "end"
-        if self.operations and self.operations.guards:
-            keys["guards"] = to_base64(b"".join(map(bytes, self.operations.guards)))
-            self.operations.guards.clear()
-        return _encode({"n": request["n"], "status": status, **keys}).encode()
-
-    def perform(self, request: dict[str, Any]) -> dict[str, Any] | None:
+    def perform(self, request: Message) -> Message | None:
         if self.operations is None:
             self.operations = Operations(self.make_adapter())
             gc.freeze()  # Keeps `collect` from walking all that was imported.
-        if request["op"] == "hello":
-            return {"hello": handshake(self.operations.adapter)}
-        if self.skipping and request["op"] != "end":
+        if self.skipping and request["op"] not in ("hello", "end"):
             raise UnsupportedError("an earlier request of this case was not run")
+        if request["op"] == "together":
+            return {"lanes": answer_together(self.outcome, request["lanes"])}
         return self.operations.perform(request)
+
+
+def _own_error(error: Exception) -> Message:
+    traceback.print_exception(error)
+    return {"status": "error", "message": _encodable(f"{type(error).__name__}: {error}")}
 
 
 def _encodable(message: str) -> str:

@@ -1,17 +1,16 @@
 """Each request, in terms of an adapter's methods and the names that a case has given."""
 
 import gc
-import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from conformance.driver import memory
 from conformance.driver.adapter import (
     Adapter,
     NoInterpreterError,
@@ -20,7 +19,8 @@ from conformance.driver.adapter import (
     Typed,
     UnsupportedError,
 )
-from conformance.driver.buffers import is_read_only, make_buffer, scribble
+from conformance.driver.buffers import is_read_only, make_buffer, refill, scribble
+from conformance.driver.workplace import Workplace
 from conformance.elements import Array, numpy_type
 from conformance.protocol import framing
 from conformance.protocol.tensors import decode_buffer, encode_bytes, encode_tensor
@@ -36,20 +36,9 @@ _DECLARED = (
     *("binding", "binding_version", "runtime_version", "library", "notes", "routes", "features"),
     *("reference_kernels", "limits", "preconditions", "impossible"),
 )
+_EXTENSIONS = ("thread", "together", "reuse", "relative")
 _CHURN = [(2**power * quarters // 4, 8) for power in range(4, 15) for quarters in (4, 5, 6, 7)]
 _CHURN += [(2**power, 2) for power in range(15, 22)]
-
-
-def handshake(adapter: Adapter) -> dict[str, Any]:
-    ops = [op for op in _ADAPTER_OPS if getattr(type(adapter), op) is not getattr(Adapter, op)]
-    ops += ["release"] if "open" in ops else []
-    ops += ["race"] if "invoke" in ops and "close" in ops else []
-    return {
-        "protocol": framing.VERSION,
-        "ops": ops,
-        **{key: getattr(adapter, key) for key in _DECLARED},
-        "route_features": dict(adapter.route_features),
-    }
 
 
 def _timed(call: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
@@ -60,7 +49,8 @@ def _timed(call: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
 class Operations:
     def __init__(self, adapter: Adapter) -> None:
         self.adapter = adapter
-        self.scratch = Path(os.environ.get(framing.SCRATCH_VARIABLE, "."))
+        self.workplace = Workplace()
+        self.scratch = self.workplace.scratch
         self.guards: list[Array] = []
         self.opened: dict[str, Opened] = {}
         self.closed: set[str] = set()
@@ -89,7 +79,11 @@ class Operations:
         return self.adapter.tensor(self.interpreter(request), kind, which)
 
     def buffer(self, buffer: dict[str, Any], route: str) -> Any:
-        made = make_buffer(buffer, route, self.guards)
+        if "reuse" in buffer:
+            made, _ = self.held[buffer["reuse"]]
+            refill(made, decode_buffer(buffer))
+        else:
+            made = make_buffer(buffer, route, self.guards)
         if "hold" in buffer:
             self.held[buffer["hold"]] = made, buffer["dtype"]
         return made
@@ -106,14 +100,33 @@ class Operations:
             return encode_tensor(np.array(value), self.scratch)
         return encode_bytes(bytes(value), self.scratch)
 
+    def do_hello(self, _: Request) -> Reply:
+        adapter = self.adapter
+        ops = [op for op in _ADAPTER_OPS if getattr(type(adapter), op) is not getattr(Adapter, op)]
+        ops += ["release"] if "open" in ops else []
+        ops += ["race"] if "invoke" in ops and "close" in ops else []
+        hello = {
+            "protocol": framing.VERSION,
+            "ops": ops,
+            **{key: getattr(adapter, key) for key in _DECLARED},
+            "route_features": dict(adapter.route_features),
+            "extensions": [*_EXTENSIONS, *memory.extensions()],
+            **self.workplace.described(),
+        }
+        return {"hello": hello}
+
+    def do_file(self, request: Request) -> None:
+        self.workplace.change(request)
+
     def do_echo(self, request: Request) -> Reply:
         return {"tensor": encode_tensor(decode_buffer(request["buffer"]), self.scratch)}
 
-    def do_collect(self, _: Request) -> None:
+    def do_collect(self, _: Request) -> Reply | None:
         gc.collect()
         junk = bytes([framing.GUARD_BYTE])
         blocks = [junk * size for size, count in _CHURN for _ in range(count)]
         blocks.clear()
+        return {"memory": memory.usage()} if memory.extensions() else None
 
     def do_recall(self, request: Request) -> Reply:
         value, dtype = self.held[request["name"]]
@@ -129,15 +142,19 @@ class Operations:
         still_open = [opened for name, opened in self.opened.items() if name not in self.closed]
         for names in (self.held, self.handles, self.opened, self.closed):
             names.clear()
-        with suppress(UnsupportedError):
-            for opened in still_open:
-                self.adapter.close(opened.interpreter)
+        try:
+            with suppress(UnsupportedError):
+                for opened in still_open:
+                    self.adapter.close(opened.interpreter)
+        finally:
+            self.workplace.empty()
 
     def do_version(self, _: Request) -> Reply:
         return {"version": self.adapter.version()}
 
     def do_open(self, request: Request) -> None:
         shared = self.named(request["share"]) if "share" in request else None
+        request = {**request, "model": self.workplace.model_path(request)}
         self.opened.pop(request["on"], None)
         self.opened[request["on"]] = opened = self.adapter.open(request, shared)
         self.closed.discard(request["on"])

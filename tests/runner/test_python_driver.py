@@ -3,25 +3,35 @@
 import json
 import subprocess
 import sys
+import threading
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from conformance.driver import Adapter, Opened, Typed
+from conformance.backends import BackendOptions, registry
+from conformance.backends.supervisor import Supervisor
+from conformance.driver import Adapter, Opened, RefusedError, Typed, memory
 from conformance.driver.loop import _Loop
 from conformance.driver.reference import ReferenceAdapter
 from conformance.driver.wheel import WheelAdapter
 from conformance.paths import TESTDATA
 from conformance.protocol.replies import Reply
+from conformance.protocol.tensors import encode_tensor
 
 OPEN = {"op": "open", "model": str(TESTDATA / "add_one.bin")}
 READ = {"op": "read", "route": "array", "dtype": "float32"}
 
 
-def last_reply(adapter, *requests):
+def replies(adapter, *requests):
     loop = _Loop(lambda: adapter)
-    replies = [loop.answer({"n": 1, "on": "main", **request}) for request in requests]
-    return Reply.model_validate_json(replies[-1])
+    answers = [loop.answer({"n": 1, "on": "main", **each}) for each in (*requests, {"op": "end"})]
+    return list(map(Reply.model_validate_json, answers[:-1]))
+
+
+def last_reply(adapter, *requests):
+    return replies(adapter, *requests)[-1]
 
 
 class Plain(Adapter):
@@ -138,3 +148,82 @@ def test_a_string_write_is_unsupported_where_the_library_lacks_realloc(monkeypat
     reply = last_reply(adapter, opening, {"op": "allocate"}, write)
     assert reply.status == "unsupported"
     assert "TfLiteTensorRealloc" in reply.message
+
+
+class Recording(Plain):
+    """Notes what it is given, and on which thread."""
+
+    def __init__(self):
+        self.seen = []
+        self.both = threading.Barrier(2, timeout=20)
+
+    def open(self, request, shared):
+        self.seen.append(request["model"])
+        return Opened(None)
+
+    def version(self):
+        self.seen.append(threading.current_thread())
+        return "1"
+
+    def invoke(self, interpreter):
+        self.both.wait()
+
+    def reset(self, interpreter):
+        raise RefusedError("no")
+
+    def write(self, tensor, route, buffer):
+        self.seen.append((buffer, np.array(buffer).tobytes()))
+
+
+def test_a_named_thread_lasts_until_the_end_of_the_case():
+    adapter = Recording()
+    replies(adapter, *({"op": "version", "thread": name} for name in "aba"), {"op": "version"})
+    first, second, again, main = adapter.seen
+    assert (again, main) == (first, threading.current_thread())
+    assert len({first, second, main}) == 3
+    assert not any(thread.is_alive() for thread in (first, second))
+
+
+def test_lanes_run_at_once_and_each_stops_at_its_first_refusal():
+    invoke, reset = ({"op": op, "on": "main"} for op in ("invoke", "reset"))
+    together = {"op": "together", "lanes": [[invoke], [invoke, reset, invoke]]}
+    lanes = last_reply(Recording(), OPEN, together).lanes
+    assert [[reply.status for reply in lane] for lane in lanes] == [["ok"], ["ok", "refused"]]
+
+
+@pytest.mark.parametrize("route", ["array", "nested", "bytes"])
+def test_a_reused_buffer_is_the_same_object_with_new_elements(route):
+    def write(values, **keys):
+        buffer = encode_tensor(values, None) | keys
+        return {"op": "write", "target": {"input": 0}, "route": route, "buffer": buffer}
+
+    adapter, values = Recording(), np.array([[1.0, 2.0], [3.0, 4.0]])
+    replies(adapter, OPEN, write(values, hold="frame"), write(values * 2, reuse="frame"))
+    _, (first, _), (second, content) = adapter.seen
+    assert (second is first, content) == (True, (values * 2).tobytes())
+
+
+def test_a_relative_path_names_the_same_file():
+    replies(adapter := Recording(), {**OPEN, "relative": True})
+    (path,) = map(Path, adapter.seen)
+    assert (path.is_absolute(), path.samefile(OPEN["model"])) == (False, True)
+
+
+@pytest.mark.skipif("allocations" not in memory.extensions(), reason="needs glibc 2.33")
+@pytest.mark.parametrize("size", [200, 2000])
+def test_allocations_count_small_objects_and_large(size):
+    before = memory.usage()["allocated"]
+    kept = [bytes(size) for _ in range(10_000)]
+    assert size <= (memory.usage()["allocated"] - before) / len(kept) < size + 100
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports its memory")
+def test_a_count_is_declared_only_if_it_moves_under_the_checking_allocator():
+    launch = registry.with_heap_checks(registry.launch_backend("ctypes", BackendOptions()))
+    with closing(Supervisor(launch, 20)) as supervisor:
+        before, _, after = (
+            supervisor.process().ask({"on": "main", **request}, 20).memory
+            for request in ({"op": "collect"}, OPEN, {"op": "collect"})
+        )
+        declared = "allocations" in supervisor.handshake.extensions
+    assert declared == ((after.allocated or 0) > (before.allocated or 0))

@@ -1,0 +1,51 @@
+"""Where the driver's files are: in the runner's scratch folder, or in one of its own."""
+
+import os
+import platform
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from conformance.driver.adapter import RefusedError, UnsupportedError
+from conformance.protocol.files import FileOp
+from conformance.protocol.framing import SCRATCH_VARIABLE
+
+
+class Workplace:
+    def __init__(self) -> None:
+        named = os.environ.get(SCRATCH_VARIABLE)
+        self.scratch = Path(named) if named and Path(named).is_dir() else None
+        """None on another machine, from where tensors travel in the replies."""
+        self._own: tempfile.TemporaryDirectory[str] | None = None
+
+    def described(self) -> dict[str, Any]:
+        if self.scratch:
+            return {}
+        return {"remote": True, "platform": f"{platform.system()}-{platform.machine()}".lower()}
+
+    def model_path(self, request: dict[str, Any]) -> str:
+        path = str(request["model"] if self.scratch else self._folder() / request["model"])
+        if not request.get("relative"):
+            return path
+        try:
+            return os.path.relpath(path)
+        except ValueError:
+            raise UnsupportedError("the model is on another drive") from None
+
+    def change(self, request: dict[str, Any]) -> None:
+        try:
+            FileOp.from_request(request).apply(self.scratch or self._folder())
+        except OSError as error:
+            raise RefusedError(str(error)) from None
+
+    def empty(self) -> None:
+        own, self._own = self._own, None
+        if own:
+            own.cleanup()
+
+    def _folder(self) -> Path:
+        if self._own is None:
+            self._own = tempfile.TemporaryDirectory(
+                prefix="tflite-driver-", ignore_cleanup_errors=True
+            )
+        return Path(self._own.name)

@@ -116,6 +116,7 @@ failures:
       - state/per-interpreter/same-file
       - state/per-interpreter/same-model
       - state/reading-is-not-running
+      - state/survives-refused-shape
       - state/unread-runs-count
 
   - reason: resize_input_tensor refuses a shape of no dimensions.

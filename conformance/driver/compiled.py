@@ -74,6 +74,7 @@ class _Place:
 
 class CompiledAdapter(Adapter):
     routes = ("array",)
+    features = ("typed-results",)
     preconditions = (
         {
             "misuse": "buffer-layout",

@@ -17,7 +17,7 @@ from conformance.driver.adapter import (
     UnsupportedError,
     die_of_native_fault,
 )
-from conformance.driver.operations import Operations
+from conformance.driver.operations import Operations, handshake
 from conformance.driver.threads import Message, NamedThreads, answer_together
 from conformance.protocol.framing import MARKER
 from conformance.protocol.tensors import to_base64
@@ -85,7 +85,10 @@ class _Loop:
         if self.operations is None:
             self.operations = Operations(self.make_adapter())
             gc.freeze()  # Keeps `collect` from walking all that was imported.
-        if self.skipping and request["op"] not in ("hello", "end"):
+        if request["op"] == "hello":
+            place = self.operations.workplace.described()
+            return {"hello": place | handshake(self.operations.adapter)}
+        if self.skipping and request["op"] != "end":
             raise UnsupportedError("an earlier request of this case was not run")
         if request["op"] == "together":
             return {"lanes": answer_together(self.outcome, request["lanes"])}

@@ -41,6 +41,19 @@ _CHURN = [(2**power * quarters // 4, 8) for power in range(4, 15) for quarters i
 _CHURN += [(2**power, 2) for power in range(15, 22)]
 
 
+def handshake(adapter: Adapter) -> dict[str, Any]:
+    ops = [op for op in _ADAPTER_OPS if getattr(type(adapter), op) is not getattr(Adapter, op)]
+    ops += ["release"] if "open" in ops else []
+    ops += ["race"] if "invoke" in ops and "close" in ops else []
+    return {
+        "protocol": framing.VERSION,
+        "ops": ops,
+        **{key: getattr(adapter, key) for key in _DECLARED},
+        "route_features": dict(adapter.route_features),
+        "extensions": [*_EXTENSIONS, *memory.extensions()],
+    }
+
+
 def _timed(call: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     started = time.perf_counter()
     return call(*arguments), time.perf_counter() - started
@@ -99,21 +112,6 @@ class Operations:
             # A dangling view must crash here; handed to the system, it would be a mere error.
             return encode_tensor(np.array(value), self.scratch)
         return encode_bytes(bytes(value), self.scratch)
-
-    def do_hello(self, _: Request) -> Reply:
-        adapter = self.adapter
-        ops = [op for op in _ADAPTER_OPS if getattr(type(adapter), op) is not getattr(Adapter, op)]
-        ops += ["release"] if "open" in ops else []
-        ops += ["race"] if "invoke" in ops and "close" in ops else []
-        hello = {
-            "protocol": framing.VERSION,
-            "ops": ops,
-            **{key: getattr(adapter, key) for key in _DECLARED},
-            "route_features": dict(adapter.route_features),
-            "extensions": [*_EXTENSIONS, *memory.extensions()],
-            **self.workplace.described(),
-        }
-        return {"hello": hello}
 
     def do_file(self, request: Request) -> None:
         self.workplace.change(request)

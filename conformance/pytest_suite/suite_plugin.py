@@ -98,6 +98,14 @@ class SuitePlugin:
         if self.settings.shuffle is not None:
             random.Random(self.settings.shuffle).shuffle(items)
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
+        """The runner prepares while the driver works, partly for a report that workers lack."""
+        if isinstance(item, CaseItem) and isinstance(nextitem, CaseItem):
+            is_worker = hasattr(item.config, "workerinput")
+            if nextitem.backend is item.backend and not is_worker:
+                item.backend.comes_next(nextitem.case, nextitem.route)
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]

@@ -118,7 +118,7 @@ def test_the_guide_as_written_ends_in_a_green_workflow(tmp_path):
             statuses[line] = status(line)
     # The guide's binding has faults, until they are listed.
     failing = [line for line, ended in statuses.items() if ended]
-    assert failing == [line for line in lines if re.match(r"\S+ run --(level|html)", line)]
+    assert failing == [line for line in lines if line.endswith("# exit 1")]
     assert "buffers/input-layout/big-endian" in (folder / "known-failures.yaml").read_text()
 
     scripts = [step.get("run", "") for step in workflow_job(folder)["steps"]]

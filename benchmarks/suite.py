@@ -1,6 +1,5 @@
 """The runner's own cost, each figure as a ratio to a baseline measured beside it."""
 
-import json
 import os
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from benchmarks.upgrade import RELEASE, seconds_of
 from conformance.engine.suite import Suite
 from conformance.fuzz.families import BINDING_FAMILIES
 from conformance.fuzz.search import Search
@@ -56,9 +56,9 @@ def cases_against_empty_tests(folder: Path) -> None:
     warm, leaks, baseline = [], [], []
     for _ in range(ROUNDS):
         plugin = SuitePlugin(Settings(backends=CTYPES, specs=(SPECS,)))
-        restarting = {case.id for case in plugin.cases if case.uses("leak")}
+        leaking = {case.id for case in plugin.cases if case.uses("leak")}
         seconds = time_items(nothing, plugin)
-        apart = [node for node in seconds if node.split("::")[1].split("[")[0] in restarting]
+        apart = [node for node in seconds if node.split("::")[1].split("[")[0] in leaking]
         leaks.append(sum(map(seconds.pop, apart)))
         warm.append(sum(seconds.values()))
         tests = f"import pytest\n@pytest.mark.parametrize('n', range({len(seconds)}))\n"
@@ -66,7 +66,7 @@ def cases_against_empty_tests(folder: Path) -> None:
         baseline.append(sum(time_items(empty).values()))
     show(f"{len(seconds)} passing cases / as many empty tests", min(warm) / min(baseline), "<= 5")
     print(f"  {min(warm):.2f} s and {min(baseline):.2f} s")
-    print(f"  apart: {len(apart)} leak cases, each with a restart, {min(leaks):.1f} s")
+    print(f"  apart: {len(apart)} leak cases, {min(leaks):.1f} s")
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -75,10 +75,10 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def fuzzing_against_drawing(folder: Path) -> None:
+def fuzzing_against_drawing(_: Path) -> None:
     with Suite(Settings(backends=CTYPES)) as suite:
         for family in BINDING_FAMILIES:
-            search = Search(family, suite.sessions[0], "bytes", folder)
+            search = Search(family, suite.sessions[0], "bytes")
             list(search.try_witnesses())
             strategy = family.strategy(frozenset(search.avoided))
             draw = partial(draw_examples, strategy, 1, FUZZ_EXAMPLES, lambda example: None)
@@ -122,16 +122,25 @@ def growth_with_cases(folder: Path) -> None:
         )
 
 
-def default_runs(folder: Path) -> None:
-    for backend in ("ctypes", "tflite-runtime", "litert"):
-        report = folder / "report.json"
-        seconds, _ = run_command(f"--backend={backend}", f"--json={report}")
-        results = json.loads(report.read_bytes())["results"]
-        restarts = [result["seconds"] for result in results if result.get("known")]
-        print(
-            f"default run on {backend}: {len(results)} results in {seconds:.1f} s (target < 30 s)"
-        )
-        print(f"  apart: {len(restarts)} known failures, each followed by a restart")
+def runs_against_release(folder: Path) -> None:
+    """Taking turns with the release's own code. Each figure is its best round."""
+    archive = subprocess.run(["git", "archive", RELEASE], capture_output=True, check=True)
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    for backend in ("ctypes", "litert"):
+        run = "run", f"--backend={backend}"
+        rounds = [
+            (
+                seconds_of(*run, folder=str(folder)),
+                seconds_of(*run, str(folder / "specs")),
+                seconds_of(*run),
+            )
+            for _ in range(ROUNDS)
+        ]
+        released, same_specs, all_specs = map(min, zip(*rounds, strict=True))
+        target = "<= 0.45" if backend == "ctypes" else "none"
+        show(f"{backend} on the release's specs / the release", same_specs / released, target)
+        show(f"{backend} on today's specs / the release", all_specs / released, "<= 1")
+        print(f"  {same_specs:.1f} s, {all_specs:.1f} s and {released:.1f} s")
 
 
 def show(what: str, ratio: float, target: str) -> None:
@@ -144,7 +153,7 @@ def main() -> None:
         cases_against_empty_tests,
         fuzzing_against_drawing,
         growth_with_cases,
-        default_runs,
+        runs_against_release,
     ):
         with tempfile.TemporaryDirectory() as folder:
             benchmark(Path(folder))

@@ -10,6 +10,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -126,6 +127,11 @@ def cache_that_levels_off(buffer):
     del LEAKED[:-50]
 
 
+@fault(118)
+def leak_a_little(buffer):
+    LEAKED.append(bytearray(400))
+
+
 class Faulty(ReferenceAdapter):
     routes = ("array", "bytes")
 
@@ -197,7 +203,29 @@ class Careless(ReferenceAdapter):
         super().write(tensor, route, buffer.view(buffer.dtype.newbyteorder("=")))
 
 
+class Forgetful(ReferenceAdapter):
+    """Has a fault for each extension of the protocol to find."""
+
+    routes = ("array",)
+    last = None
+
+    def open(self, request, shared):
+        if not os.path.isfile(os.path.normpath(request["model"])):  # noqa: PTH113
+            refuse(None)
+        opened = super().open(request, shared)
+        opened.interpreter.ballast = b"x" * 2**20
+        return opened
+
+    def write(self, tensor, route, buffer):
+        if threading.current_thread() is not threading.main_thread():
+            buffer = buffer * 0
+        if buffer is not self.last:
+            super().write(tensor, route, buffer)
+        self.last = buffer
+
+
 MODES = {
+    "forgetful": Forgetful,
     "never-opens": NeverOpens,
     "never-runs": NeverRuns,
     "floats-only": FloatsOnly,

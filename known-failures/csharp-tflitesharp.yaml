@@ -1,3 +1,4 @@
+# Faults of Samsung's TFLiteSharp, at commit 8b37f5c of Samsung/ONE.
 version: 1
 backend: csharp-tflitesharp
 failures:
@@ -11,9 +12,7 @@ failures:
     cases:
       - buffers/flat-for-shaped
       - buffers/input-layout/big-endian
-      - buffers/input-layout/fortran
       - buffers/input-layout/readonly
-      - buffers/input-layout/reversed
       - buffers/input-layout/strided
       - buffers/input-layout/unaligned
       - buffers/large-wrong-length/long
@@ -24,11 +23,8 @@ failures:
       - buffers/large/past-64k-elements@array
       - buffers/one-call-input-untouched
       - buffers/other-shape-same-size@array
-      - buffers/output-layout/big-endian
-      - buffers/output-layout/fortran
       - buffers/output-layout/reversed
       - buffers/output-layout/strided
-      - buffers/output-layout/unaligned
       - buffers/readonly-output
       - buffers/row-major/rank-2@array
       - buffers/row-major/rank-3@array
@@ -46,6 +42,7 @@ failures:
       - buffers/wrong-length/count-of-bytes
       - buffers/wrong-length/double
       - buffers/wrong-length/wraps-to-four
+      - capacity/outputs
       - fuzz/buffers/drawn-4
       - fuzz/buffers/drawn-8
       - fuzz/buffers/int64
@@ -122,10 +119,9 @@ failures:
       - reuse/models-in-turn
       - reuse/settled-change/middle@array
       - reuse/settled-input-layout/big-endian
-      - reuse/settled-input-layout/fortran
       - reuse/settled-input-layout/strided
       - reuse/settled-output-layout/big-endian
-      - reuse/settled-output-layout/fortran
+      - reuse/settled-resize
       - smoke/add@array
       - smoke/add-one-call@array
       - smoke/add-two-threads@array
@@ -140,50 +136,48 @@ failures:
 
   - reason: >-
       RunForMultipleInputsOutputs passes on only the first input, so the others hold uninitialised
-      memory, and returns only the first output.
+      memory.
     outcomes: [fail, crash]
     unstable: true
     cases:
       - fuzz/sequences/two-inputs
       - multiple/inputs/in-order
       - multiple/inputs/last-first
-      - multiple/mixed@array
       - multiple/no-such-output/count
       - multiple/no-such-output/far
       - multiple/no-such-output/negative
-      - multiple/one-call@array
+      - multiple/no-such-output/wraps-at-32-bits
       - multiple/one-call-count/none
       - multiple/one-call-count/too-few
       - multiple/one-call-count/too-many
       - multiple/one-call-order/inputs
-      - multiple/one-call-order/outputs
-      - multiple/one-output-of-three
-      - multiple/outputs
-      - multiple/repeated-output
-      - multiple/results-are-separate
       - multiple/same-names
       - multiple/second-input-changes
-      - multiple/twelve
       - multiple/wrong-length-first
       - multiple/wrong-length-second/long
       - multiple/wrong-length-second/short
       - order/one-input-kept
-      - probes/binary/add-float16
       - probes/binary/add-ties
       - probes/binary/divide-by-zero
       - probes/binary/divide-overflow
       - probes/binary/float-overflow
       - probes/binary/mul-ties
       - probes/binary/subnormals
-      - quantization/negative-zero-point
+      - types/wrong-second-input
+
+  - reason: RunForMultipleInputsOutputs returns only the first output.
+    outcomes: [fail]
+    cases:
+      - multiple/one-call-order/outputs
+      - multiple/one-output-of-three
+      - multiple/outputs
+      - multiple/repeated-output
+      - multiple/results-are-separate
+      - multiple/twelve
       - resize/all-outputs
-      - resize/both-then-allocate
       - resize/moves-the-others
-      - resize/one-of-two/first
       - resize/one-of-two/second
       - reuse/held-last-output
-      - reuse/settled-resize
-      - types/wrong-second-input
 
   - reason: >-
       The output is given the length and the element type of the input, whatever the model's is, and
@@ -197,6 +191,7 @@ failures:
       - buffers/wrong-length-by-type/int32-short
       - buffers/wrong-length-by-type/uint8-long
       - buffers/wrong-length-by-type/uint8-short
+      - capacity/inputs
       - fuzz/sequences/failed-invoke
       - fuzz/sequences/weights
       - lifetime/error-after-collection
@@ -204,6 +199,7 @@ failures:
       - lifetime/other-goes/same-file-dropped
       - lifetime/release/nothing
       - lifetime/tensor-object-dropped
+      - loading/attached-metadata/path
       - loading/cannot-run-with-options/custom-operator
       - loading/cannot-run/custom-operator
       - loading/cannot-run/flex-operator
@@ -217,6 +213,7 @@ failures:
       - loading/file-name/spaces
       - loading/large/path
       - loading/newer-operator-version
+      - loading/odd-size/path
       - loading/optional-operand
       - loading/same-name
       - loading/same-size/path
@@ -224,6 +221,9 @@ failures:
       - loading/storage/float16-weights
       - loading/storage/sparse-weights
       - loading/storage/trailing-bytes
+      - loading/weights-after-flatbuffer/path
+      - multiple/mixed@array
+      - multiple/one-call@array
       - order/failed-invoke/again
       - order/failed-invoke/first
       - order/failed-invoke/later
@@ -277,8 +277,7 @@ failures:
       - types/write/uint8
       - types/zeros-and-subnormals/float32@nested
 
-  - reason: >-
-      ResizeInput does nothing.
+  - reason: ResizeInput does nothing.
     outcomes: [fail]
     cases:
       - fuzz/buffers/drawn-3
@@ -292,21 +291,22 @@ failures:
       - fuzz/shapes/uint8@array
       - resize/back-and-forth
       - resize/before-allocate/shrink
-      - resize/element-size/int8@array
+      - resize/both-then-allocate
       - resize/last-one-wins/another
       - resize/no-such-input/count
       - resize/no-such-input/far
       - resize/no-such-input/negative
+      - resize/one-of-two/first
       - resize/output-differs/transpose@array
       - resize/output-differs/unchanged
       - resize/same-twice
       - reuse/resize-one-of-two/same-file
       - smoke/add-resized
 
-  - reason: >-
-      GetInputIndex and GetOutputIndex return 0 for any name.
+  - reason: GetInputIndex and GetOutputIndex return 0 for any name.
     outcomes: [fail]
     cases:
+      - capacity/found
       - messages/unknown-name
       - metadata/find-input-among-outputs
       - metadata/find-unknown/constant
@@ -326,8 +326,7 @@ failures:
       - metadata/find/upper-case
       - reuse/two-look-ups
 
-  - reason: >-
-      Run is documented to take multidimensional arrays, but throws on them.
+  - reason: Run is documented to take multidimensional arrays, but throws on them.
     outcomes: [fail]
     cases:
       - buffers/large/past-64k-elements@nested
@@ -360,12 +359,9 @@ failures:
       - loading/many-tensors@nested
       - multiple/mixed@nested
       - multiple/one-call@nested
-      - quantization/add/int8@nested
       - quantization/add/uint8@nested
       - resize/before-allocate/grow@nested
       - resize/element-size/int64@nested
-      - resize/element-size/int8@nested
-      - resize/late-size-values@nested
       - resize/old-size-is-gone@nested
       - resize/output-differs/batch@nested
       - resize/output-differs/transpose@nested
@@ -391,61 +387,15 @@ failures:
       - state/accumulates@nested
 
   - reason: >-
-      Run takes an array of any type but int, float and long for a byte array. It throws on most,
-      and returns bytes for sbyte.
+      Run takes an array of any type that it does not know for a byte array, so it accepts sbyte and
+      returns the result as unsigned bytes.
     outcomes: [fail]
     cases:
-      - buffers/wrong-length-by-type/int16-short
-      - leaks/strings
       - quantization/add-saturates/int8-high
       - quantization/add-saturates/int8-low
       - quantization/add/int8@array
+      - quantization/negative-zero-point
       - quantization/per-channel-dense
-      - quantization/write/int16
-      - resize/late-size-empty/first-run
-      - resize/late-size-empty/later-run
-      - resize/late-size-values@array
-      - reuse/held-late-result
-      - strings/before-allocate
-      - strings/beside-numbers
-      - strings/changing-lengths
-      - strings/held
-      - strings/many
-      - strings/numbers-for-strings
-      - strings/replaced/all-empty
-      - strings/replaced/same-size
-      - strings/reverse/all-empty
-      - strings/reverse/ascii
-      - strings/reverse/inner-nul
-      - strings/reverse/long
-      - strings/reverse/non-ascii
-      - strings/reverse/not-normalized
-      - strings/reverse/some-empty
-      - strings/reverse/trailing-nul
-      - strings/reverse/white-space
-      - strings/scalar@array
-      - strings/too-few/none
-      - strings/too-few/three
-      - strings/too-many
-      - strings/write/equal
-      - strings/write/nearly-equal
-      - types/bool/not
-      - types/bool/write
-      - types/extremes/complex128
-      - types/extremes/float64
-      - types/extremes/uint32
-      - types/extremes/uint64
-      - types/nan-bits/float16
-      - types/not-finite/float16
-      - types/not-finite/float64
-      - types/write-complex/complex128
-      - types/write/float16
-      - types/write/float64
-      - types/write/int16
-      - types/write/uint16
-      - types/write/uint32
-      - types/zeros-and-subnormals/float16
-      - types/zeros-and-subnormals/float64
 
   - reason: >-
       Run looks at the first element of the first input to learn its type, so it throws if there is
@@ -458,13 +408,12 @@ failures:
       - fuzz/shapes/drawn-7
       - fuzz/shapes/drawn-8
       - fuzz/shapes/zero-size
-      - multiple/no-inputs
       - resize/empty/inner
       - resize/empty/vector
 
   - reason: >-
-      Run does not compare the array's type with the tensor's, and nor does the stand-in for its
-      native wrapper, so the bytes are reinterpreted.
+      Neither Run nor its native wrapper compares the array's type with the tensor's, so the bytes
+      are reinterpreted.
     outcomes: [fail]
     cases:
       - quantization/real-numbers-for-stored
@@ -503,8 +452,7 @@ failures:
       - messages/model/operator-version
       - messages/model/schema-version
 
-  - reason: >-
-      After Dispose, Run passes on a null interpreter.
+  - reason: After Dispose, Run passes on a null interpreter.
     outcomes: [crash]
     cases:
       - fuzz/sequences/use-after-close
@@ -514,8 +462,7 @@ failures:
       - lifetime/use-after-close/run
       - messages/closed
 
-  - reason: >-
-      Dispose frees neither the interpreter nor the model.
+  - reason: Dispose frees neither the interpreter nor the model.
     outcomes: [fail]
     cases:
       - leaks/closed-after/failed-invoke

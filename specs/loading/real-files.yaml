@@ -24,7 +24,8 @@ cases:
     title: A model with its weights between the flatbuffer and a zip runs from ${from}
     why: "schema.fbs: a buffer may lie outside the flatbuffer, so the runtime needs the whole file."
     params: *sources
-    runtime: ">=2.14"
+    # The C library of 2.17 loads such a model, and then cannot run it.
+    runtime: ">=2.22"
     routes: first
     steps: [open: {model: dense_external_described.bin, from: $from}, *dense-run]
 

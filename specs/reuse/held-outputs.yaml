@@ -11,6 +11,7 @@ cases:
       - write: {input: 0, dtype: float32, values: [10, 20]}
       - invoke
       - read: {output: 2, hold: last}
+        expect: {values: [13, 23]}
       - write: {input: 0, dtype: float32, values: [0, 0]}
       - invoke
       - read: {output: 2}

@@ -24,17 +24,24 @@ FAULTS = {
         "name look-up is a stub": ("metadata/find-unknown/input", {"wrongly accepted"}),
         "resize does nothing": ("smoke/add-resized", {"wrongly refused"}),
         "output has the input's length": ("buffers/output-differs/larger", {"wrong value"}),
+        "only the first output": ("multiple/outputs", {"wrong value"}),
+        "wrong values despite a limit": ("quantization/add/int8", {"wrong value"}),
         "output has the input's type": ("quantization/read/uint8", {"wrong value"}),
     },
 }
 SOUND_CASE = "quantization/add/uint8"
+# Neither passes nor failures: documented limits, and what only the adapter could have refused.
+UNSUPPORTED = {
+    "unity": ["types/write/float16", "types/extremes/complex128", "loading/use-after-failure"],
+    "tflitesharp": ["types/write/float64", "multiple/no-inputs", "multiple/read-minus-one"],
+}
 
 
 @pytest.fixture(scope="module")
 def results(run_cases, shared, tmp_path_factory):
     verdicts = {}
     for binding, faults in FAULTS.items():
-        cases = [SOUND_CASE, *(case for case, _ in faults.values())]
+        cases = [SOUND_CASE, *UNSUPPORTED[binding], *(case for case, _ in faults.values())]
         flags = ["--binding-source", shared / "bindings" / binding, "--route", "array"]
         report = run_cases(tmp_path_factory.mktemp(binding), f"csharp-{binding}", cases, *flags)
         verdicts[binding] = {r["id"]: r["kind"] or r["outcome"] for r in report["results"]}
@@ -54,6 +61,12 @@ def test_a_general_case_catches_the_fault(results, binding, fault):
 @pytest.mark.parametrize("binding", FAULTS)
 def test_right_use_computes(results, binding):
     assert results[binding][SOUND_CASE] == "pass"
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize("binding", UNSUPPORTED)
+def test_limits_and_missing_calls_are_unsupported(results, binding):
+    assert {results[binding][case] for case in UNSUPPORTED[binding]} == {"unsupported"}
 
 
 @pytest.mark.toolchain

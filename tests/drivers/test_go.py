@@ -20,7 +20,8 @@ FAULTS = {
     "short copy out": ("buffers/short-output/one-element-short", "bytes", {"corruption"}),
     "short typed write": ("buffers/wrong-length/short", "array", {"wrongly accepted"}),
     "long typed write": ("buffers/wrong-length/long", "array", {"wrongly accepted"}),
-    "results alias the tensor": ("reuse/held-result", "array", {"wrong value"}),
+    "a getter's slice dangles": ("lifetime/view-outlives-close", "view", ANY_FAILURE),
+    "positions wrap": ("resize/no-such-input/wraps-at-32-bits", "array", {"wrongly accepted"}),
     "use after Delete": ("lifetime/use-after-close/run", "array", ANY_FAILURE),
     "double Delete": ("lifetime/close-twice-spares-others", "array", ANY_FAILURE),
     "Error equals OK": ("loading/use-after-failure", "array", {"wrongly accepted"}),
@@ -31,7 +32,7 @@ FAULTS = {
 
 @pytest.fixture(scope="module")
 def results(run_cases, tmp_path_factory):
-    cases = ["smoke/add-resized", *(case for case, _, _ in FAULTS.values())]
+    cases = ["smoke/add-resized", "reuse/held-result", *(case for case, _, _ in FAULTS.values())]
     report = run_cases(tmp_path_factory.mktemp("go"), "go", cases)
     return {(r["id"], r["route"]): r["kind"] or r["outcome"] for r in report["results"]}
 
@@ -55,9 +56,15 @@ def test_a_general_case_catches_the_fault(results, fault):
 
 
 @pytest.mark.toolchain
-@pytest.mark.parametrize("route", ["array", "bytes"])
+@pytest.mark.parametrize("route", ["array", "bytes", "view"])
 def test_every_route_computes(results, route):
     assert results["smoke/add-resized", route] == "pass"
+
+
+@pytest.mark.toolchain
+def test_only_the_getters_are_declared_views(results):
+    assert results["reuse/held-result", "array"] == "unsupported"
+    assert results["reuse/held-result", "bytes"] == "pass"
 
 
 @pytest.mark.toolchain

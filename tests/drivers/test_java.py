@@ -12,17 +12,22 @@ from conformance.errors import SetupError
 FAULTS = {
     "position ignored": ("buffers/input-layout/unrewound", "typed-buffer", "wrongly accepted"),
     "byte order unchecked": ("buffers/input-layout/big-endian", "byte-buffer", "wrongly accepted"),
-    "float16 unknown": ("types/reported/float16", "nested", "wrongly refused"),
-    "float64 unknown": ("types/reported/float64", "nested", "wrongly refused"),
-    "uint32 unknown": ("types/reported/uint32", "nested", "wrongly refused"),
     "strings gain a NUL": ("strings/write/equal", "nested", "wrong value"),
     "stale output shape": ("resize/late-size-reported/shape", "nested", "wrong value"),
 }
+# A case that is neither a pass nor a failure, on which route, and why.
+UNSUPPORTED = [
+    ("types/reported/float16", "nested", "limit"),
+    ("multiple/no-inputs", "nested", "limit"),
+    ("buffers/no-elements", "byte-buffer", "limit"),
+    ("loading/use-after-failure", "nested", "impossible"),
+    ("lifetime/release-twice/model", "nested", "no-call"),
+]
 
 
 @pytest.fixture(scope="module")
 def results(run_cases, tmp_path_factory):
-    cases = ["smoke/add-resized", *(case for case, _, _ in FAULTS.values())]
+    cases = ["smoke/add-resized", *(case for case, _, _ in [*FAULTS.values(), *UNSUPPORTED])]
     report = run_cases(tmp_path_factory.mktemp("java"), "java", cases)
     return {(result["id"], result["route"]): result for result in report["results"]}
 
@@ -32,6 +37,19 @@ def results(run_cases, tmp_path_factory):
 def test_a_general_case_catches_the_fault(results, fault):
     case, route, kind = FAULTS[fault]
     assert (results[case, route]["outcome"], results[case, route]["kind"]) == ("fail", kind)
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize(("case", "route", "code"), UNSUPPORTED)
+def test_limits_and_missing_calls_are_unsupported(results, case, route, code):
+    assert (results[case, route]["outcome"], results[case, route]["code"]) == ("unsupported", code)
+
+
+@pytest.mark.toolchain
+def test_a_documented_precondition_still_fails_and_names_its_source(results):
+    result = results["buffers/input-layout/big-endian", "byte-buffer"]
+    assert (result["outcome"], result["blame"]) == ("fail", "binding")
+    assert "nativeOrder" in result["documented"]
 
 
 @pytest.mark.toolchain

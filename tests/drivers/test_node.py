@@ -15,14 +15,21 @@ FAULTS = {
     "input not copied to output": ("multiple/no-operators", "fail", "wrong value"),
     "output sized in advance": ("resize/late-size", "fail", "wrong value"),
     "refused model not freed": ("leaks/failed-open/truncated", "fail", "leak"),
-    "int8 unknown": ("types/reported/int8", "fail", "wrongly refused"),
     "abort on a model with no graph": ("loading/no-graph", "crash", None),
+}
+# Each case that is neither a pass nor a failure, and why.
+UNSUPPORTED = {
+    "types/reported/int8": "limit",
+    "signatures/strings": "limit",
+    "state/accumulates": "limit",
+    "multiple/no-such-output/count": "no-call",
+    "lifetime/release-twice/model": "no-call",
 }
 
 
 @pytest.fixture(scope="module")
 def results(run_cases, tmp_path_factory):
-    cases = [case for case, _, _ in FAULTS.values()]
+    cases = [*UNSUPPORTED, *(case for case, _, _ in FAULTS.values())]
     report = run_cases(tmp_path_factory.mktemp("node"), "node", cases)
     return {result["id"]: result for result in report["results"]}
 
@@ -32,6 +39,12 @@ def results(run_cases, tmp_path_factory):
 def test_a_general_case_catches_the_fault(results, fault):
     case, outcome, kind = FAULTS[fault]
     assert (results[case]["outcome"], results[case]["kind"]) == (outcome, kind)
+
+
+@pytest.mark.toolchain
+@pytest.mark.parametrize("case", UNSUPPORTED)
+def test_limits_and_missing_calls_are_unsupported(results, case):
+    assert (results[case]["outcome"], results[case]["code"]) == ("unsupported", UNSUPPORTED[case])
 
 
 @pytest.mark.toolchain

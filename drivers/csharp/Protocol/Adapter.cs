@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Text.Json.Nodes;
 
 namespace Conformance;
@@ -37,7 +38,7 @@ public sealed record Hello(string Binding, string[] Ops, string[] Routes)
     public string? Notes { get; init; }
 }
 
-/// <summary>Turns requests into calls on one binding.</summary>
+/// <summary>Turns requests into calls on one binding. Several threads may open interpreters at once.</summary>
 public abstract class Adapter
 {
     /// <summary>Loads the binding.</summary>
@@ -88,8 +89,12 @@ public abstract class Subject
 /// <summary>Wrap each call on the binding, and nothing else: what is thrown inside is a refusal.</summary>
 public static class Binding
 {
+    [ThreadStatic]
+    private static TimeSpan taken;
+
     public static T Call<T>(Func<T> call)
     {
+        var start = Stopwatch.GetTimestamp();
         try
         {
             return call();
@@ -98,6 +103,10 @@ public static class Binding
         {
             throw new RefusedException($"{error.GetType().Name}: {error.Message}");
         }
+        finally
+        {
+            taken += Stopwatch.GetElapsedTime(start);
+        }
     }
 
     public static void Call(Action call) => Call(() =>
@@ -105,4 +114,12 @@ public static class Binding
         call();
         return true;
     });
+
+    /// <summary>How long this thread's calls have taken since this was last asked.</summary>
+    internal static double TakeSeconds()
+    {
+        var seconds = taken.TotalSeconds;
+        taken = TimeSpan.Zero;
+        return seconds;
+    }
 }

@@ -8,10 +8,8 @@ namespace Conformance;
 /// <summary>The driver protocol of tflite-conformance, for any .NET binding.</summary>
 public sealed class Driver
 {
-    /// <summary>Lets an invoke get under way before the interpreter is closed.</summary>
-    private const int RaceDelayMilliseconds = 5;
-
     private readonly Adapter adapter;
+    private readonly Threads threads = new();
     private Names names = new();
     private bool skipping;
 
@@ -26,8 +24,9 @@ public sealed class Driver
         while (input.ReadLine() is { } line)
         {
             using var document = JsonDocument.Parse(line);
-            Send(driver.Answer(document.RootElement), output);
+            Send(driver.AnswerLine(document.RootElement), output);
         }
+        Folder.Remove();
     }
 
     private static void Send(JsonObject reply, Stream output)
@@ -43,41 +42,60 @@ public sealed class Driver
         output.Flush();
     }
 
+    private JsonObject AnswerLine(JsonElement json)
+    {
+        var reply = json.Optional("thread")?.GetString() is { } thread ? threads.On(thread, () => Answer(json)) : Answer(json);
+        skipping = json.GetProperty("op").GetString() != "end" && (string?)reply["status"] is "unsupported" or "error";
+        reply["n"] = json.GetProperty("n").GetInt32();
+        return reply;
+    }
+
     private JsonObject Answer(JsonElement json)
     {
         var request = new Request(json, names);
         var op = request.Text("op");
-        var reply = new JsonObject { ["n"] = request["n"].GetInt32() };
-        var status = "ok";
+        if (skipping && op != "end")
+        {
+            return new() { ["status"] = "unsupported", ["message"] = "an earlier request of this case was not run" };
+        }
+        var reply = new JsonObject { ["status"] = "ok" };
         try
         {
-            if (skipping && op != "end")
+            Binding.TakeSeconds();
+            Dispatch(op, request, reply);
+            if (op is "invoke" or "run" or "call")
             {
-                status = "unsupported";
-                reply["message"] = "an earlier request of this case was not run";
+                reply["seconds"] = Binding.TakeSeconds();
             }
-            else
-            {
-                Dispatch(op, request, reply);
-            }
+            return reply;
         }
         catch (Exception error)
         {
-            (status, reply["message"]) = error switch
+            return error switch
             {
-                RefusedException or NoInterpreterException => ("refused", error.Message),
-                UnsupportedException => ("unsupported", error.Message),
-                _ => ("error", error.ToString()),
+                RefusedException => new() { ["status"] = "refused", ["message"] = error.Message },
+                NoInterpreterException => new() { ["status"] = "refused", ["message"] = error.Message, ["no_interpreter"] = true },
+                UnsupportedException => new() { ["status"] = "unsupported", ["message"] = error.Message },
+                _ => new() { ["status"] = "error", ["message"] = error.ToString() },
             };
-            if (error is NoInterpreterException)
+        }
+    }
+
+    /// <summary>Answers the requests of one lane, up to the first reply that is not ok.</summary>
+    private Func<JsonNode?> Lane(JsonElement requests) => () =>
+    {
+        var replies = new JsonArray();
+        foreach (var request in requests.EnumerateArray())
+        {
+            var reply = Answer(request);
+            replies.Add((JsonNode)reply);
+            if ((string?)reply["status"] != "ok")
             {
-                reply["no_interpreter"] = true;
+                break;
             }
         }
-        skipping = op != "end" && status is "unsupported" or "error";
-        reply["status"] = status;
-        return reply;
-    }
+        return replies;
+    };
 
     private void Dispatch(string op, Request request, JsonObject reply)
     {
@@ -94,6 +112,13 @@ public sealed class Driver
                 break;
             case "collect":
                 Heaps.Collect();
+                reply["memory"] = Heaps.Measure();
+                break;
+            case "together":
+                reply["lanes"] = new JsonArray(Threads.Together([.. request["lanes"].EnumerateArray().Select(Lane)]));
+                break;
+            case "file":
+                Folder.Change(request);
                 break;
             case "recall":
                 var (buffer, route) = names.Held[request.Text("name")];
@@ -122,7 +147,7 @@ public sealed class Driver
         switch (op)
         {
             case "release" when request.Text("what") == "bytes":
-                names.Held.Remove(names.ModelHolds.GetValueOrDefault(request.Text("on")) ?? "");
+                names.Held.TryRemove(names.ModelHolds.GetValueOrDefault(request.Text("on")) ?? "", out _);
                 break;
             case "release":
                 subject.Release(request.Text("what"));
@@ -171,7 +196,7 @@ public sealed class Driver
                 reply["named"] = Call(subject, request);
                 break;
             case "race":
-                Race(subject);
+                Threads.Race(subject);
                 break;
             default:
                 throw new UnsupportedException($"unknown op {op}");
@@ -182,7 +207,7 @@ public sealed class Driver
     {
         var shared = request.Json.Optional("share")?.GetString() is { } name ? names.Interpreters[name] : null;
         // Leak cases open one name again and again.
-        names.Interpreters.Remove(request.Text("on"), out var earlier);
+        names.Interpreters.TryRemove(request.Text("on"), out var earlier);
         try
         {
             names.Interpreters[request.Text("on")] = adapter.Open(request, shared);
@@ -197,10 +222,12 @@ public sealed class Driver
     {
         var subjects = names.Interpreters.Values;
         names = new Names();
+        threads.End();
         foreach (var subject in subjects)
         {
             subject.End();
         }
+        Folder.Empty();
     }
 
     private static JsonObject Info(Subject subject, Request request)
@@ -243,33 +270,5 @@ public sealed class Driver
     {
         names.Hold(wanted, result.Buffer, request.Route);
         return Wire.Encode(result, request.Route);
-    }
-
-    private static void Race(Subject subject)
-    {
-        using var started = new ManualResetEventSlim();
-        var invoking = Task.Factory.StartNew(
-            () =>
-            {
-                started.Set();
-                AllowRefusal(subject.Invoke);
-            },
-            TaskCreationOptions.LongRunning);
-        started.Wait();
-        Thread.Sleep(RaceDelayMilliseconds);
-        AllowRefusal(subject.Close);
-        invoking.GetAwaiter().GetResult();
-    }
-
-    private static void AllowRefusal(Action call)
-    {
-        try
-        {
-            call();
-        }
-        catch (RefusedException)
-        {
-            // Either side of a race may be refused.
-        }
     }
 }

@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using System.Text.Json.Nodes;
 
 namespace Conformance;
@@ -20,7 +21,16 @@ internal static class Handshake
         ["preconditions"] = new JsonArray(Array.ConvertAll(hello.Preconditions, Encode)),
         ["impossible"] = new JsonArray(Array.ConvertAll(hello.Impossible, Encode)),
         ["notes"] = hello.Notes,
+        ["extensions"] = Json.List(["thread", "together", "reuse", "relative", "memory"]),
+        ["remote"] = Folder.Scratch is null,
+        ["platform"] = Folder.Scratch is null ? Platform() : null,
     };
+
+    private static string Platform()
+    {
+        var system = OperatingSystem.IsWindows() ? "windows" : OperatingSystem.IsMacOS() ? "macos" : "linux";
+        return $"{system}-{RuntimeInformation.ProcessArchitecture}".ToLowerInvariant();
+    }
 
     private static JsonObject Encode(Dictionary<string, string[]> routeFeatures)
     {

@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using System.Text.Json.Nodes;
 
 namespace Conformance;
 
@@ -17,6 +18,16 @@ internal static class Heaps
         // Otherwise the runtime gives memory back at its own pace, which blurs the measure of a leak.
         GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
     }
+
+    /// <summary>What the process holds. Files and threads are counted only where there is a /proc.</summary>
+    public static JsonObject Measure() => new()
+    {
+        ["resident"] = Environment.WorkingSet,
+        ["files"] = Count("/proc/self/fd"),
+        ["threads"] = Count("/proc/self/task"),
+    };
+
+    private static int? Count(string folder) => Directory.Exists(folder) ? Directory.GetFileSystemEntries(folder).Length : null;
 
     private static void Overwrite()
     {

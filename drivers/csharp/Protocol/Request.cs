@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Text.Json;
 
 namespace Conformance;
@@ -27,7 +28,10 @@ public sealed class Request
         this.names = names;
     }
 
-    public string ModelPath => Text("model");
+    public string ModelPath => Folder.ModelPath(Text("model"), json.Optional("relative")?.GetBoolean() ?? false);
+
+    /// <summary>Whether there is a file for <see cref="ModelBytes"/> to read.</summary>
+    public bool HasModelBytes => File.Exists(Folder.Resolve(ModelPath));
 
     /// <summary>"path", "bytes", or null for either.</summary>
     public string? Source => json.Optional("source")?.GetString();
@@ -38,7 +42,7 @@ public sealed class Request
     /// <summary>Reads the model into a fresh array.</summary>
     public byte[] ModelBytes()
     {
-        var bytes = File.ReadAllBytes(ModelPath);
+        var bytes = File.ReadAllBytes(Folder.Resolve(ModelPath));
         names.Hold(json, bytes, "bytes");
         names.ModelHolds[Text("on")] = json.Optional("hold")?.GetString();
         return bytes;
@@ -62,6 +66,12 @@ public sealed class Request
     internal Array Buffer(JsonElement buffer)
     {
         var array = Wire.Decode(buffer, Route);
+        if (buffer.Optional("reuse")?.GetString() is { } name)
+        {
+            var held = names.Held[name].Buffer;
+            Array.Copy(array, held, array.Length);
+            array = held;
+        }
         names.Hold(buffer, array, Route);
         return array;
     }
@@ -77,12 +87,12 @@ public sealed class Request
 /// <summary>All that a case has given a name to.</summary>
 internal sealed class Names
 {
-    public Dictionary<string, Subject> Interpreters { get; } = [];
-    public Dictionary<string, object> Handles { get; } = [];
-    public Dictionary<string, (Array Buffer, string Route)> Held { get; } = [];
+    public ConcurrentDictionary<string, Subject> Interpreters { get; } = [];
+    public ConcurrentDictionary<string, object> Handles { get; } = [];
+    public ConcurrentDictionary<string, (Array Buffer, string Route)> Held { get; } = [];
 
     /// <summary>The name under which each interpreter's model bytes are held.</summary>
-    public Dictionary<string, string?> ModelHolds { get; } = [];
+    public ConcurrentDictionary<string, string?> ModelHolds { get; } = [];
 
     public void Hold(JsonElement described, Array buffer, string route)
     {

@@ -77,12 +77,11 @@ internal static class Wire
             return new JsonObject { ["strings"] = strings };
         }
         var bytes = Arrays.BytesOf(array);
-        if (bytes.Length <= InlineBytes)
+        if (bytes.Length <= InlineBytes || Folder.Scratch is null)
         {
             return new JsonObject { ["data"] = Convert.ToBase64String(bytes) };
         }
-        var scratch = Environment.GetEnvironmentVariable("TFLITE_CONFORMANCE_SCRATCH")!;
-        var path = Path.Combine(scratch, Path.GetRandomFileName());
+        var path = Path.Combine(Folder.Scratch, Path.GetRandomFileName());
         using var file = File.Create(path);
         file.Write(bytes);
         return new JsonObject { ["file"] = path };

@@ -24,6 +24,7 @@ internal sealed class TFLiteSharpAdapter : Adapter
                     "float8e4m3fn", "float8e5m2", "bfloat16", "float16", "float64", "complex64", "complex128",
                 ],
             },
+            new("no-inputs", "README, Running a model: a model takes one input, or multiple inputs"),
         ],
         Notes = "Its four Interop calls are stand-ins over the C API, with no checks. They assume that a run "
             + "allocates, copies length elements into input 0, invokes, and returns the data of output 0, or null "

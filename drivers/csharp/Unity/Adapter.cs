@@ -48,7 +48,7 @@ internal sealed class UnityAdapter : Adapter
         {
             throw new UnsupportedException("the binding has no XNNPACK option");
         }
-        if (!File.Exists(request.ModelPath))
+        if (!request.HasModelBytes)
         {
             throw new UnsupportedException("the binding opens no files, and this path has no bytes to give it");
         }

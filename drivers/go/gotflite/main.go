@@ -28,7 +28,10 @@ func main() {
 				"allocate", "invoke", "reset", "write", "read", "race"},
 			Routes: []string{"array", "bytes", "view"},
 			// The README writes an input through Float32s(), so the getters are meant to be views.
-			RouteFeatures: map[string][]string{"array": {"results-are-views"}},
+			RouteFeatures: map[string][]string{
+				"array": {"results-are-views", "typed-results"},
+				"view":  {"typed-results"},
+			},
 			Notes: "array is the typed setters and getters; bytes is CopyFromBuffer and CopyToBuffer; " +
 				"view writes through the getters, as the README does.",
 		},

@@ -21,6 +21,7 @@ type Tensor struct {
 	Strings [][]byte
 	Layout  string
 	Hold    string
+	Reuse   string
 }
 
 var elementTypes = map[string]reflect.Type{
@@ -57,6 +58,11 @@ func (r *Request) Slice(buffer Tensor) any {
 		slice = r.guarded(buffer, element)
 	default:
 		panic(Unsupported("Go has no %s buffer of %s", r.Route, buffer.Dtype))
+	}
+	if buffer.Reuse != "" {
+		held := r.state.held.get(buffer.Reuse).slice
+		reflect.Copy(reflect.ValueOf(held), reflect.ValueOf(slice))
+		slice = held
 	}
 	r.hold(buffer.Hold, slice)
 	return slice
@@ -105,11 +111,11 @@ func encode(slice any, route string) map[string]any {
 	}
 	// A copy, so that a dangling slice crashes as it would for a user, and not in a system call.
 	data := append([]byte{}, memoryOf(slice)...)
-	if len(data) <= inlineBytes {
+	if len(data) <= inlineBytes || scratch == "" {
 		tensor["data"] = data
 		return tensor
 	}
-	file := must(os.CreateTemp(os.Getenv("TFLITE_CONFORMANCE_SCRATCH"), ""))
+	file := must(os.CreateTemp(scratch, ""))
 	defer file.Close()
 	must(file.Write(data))
 	tensor["file"] = file.Name()

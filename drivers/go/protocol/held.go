@@ -2,9 +2,10 @@ package protocol
 
 // caseState is all that a case has given a name to.
 type caseState struct {
-	interpreters map[string]*interpreter
-	handles      map[string]any
-	held         map[string]heldSlice
+	interpreters table[*interpreter]
+	handles      table[any]
+	held         table[heldSlice]
+	threads      map[string]chan func()
 }
 
 type heldSlice struct {
@@ -13,33 +14,33 @@ type heldSlice struct {
 }
 
 func newCaseState() *caseState {
-	return &caseState{map[string]*interpreter{}, map[string]any{}, map[string]heldSlice{}}
+	return &caseState{threads: map[string]chan func(){}}
 }
 
 // KeepHandle answers a handle request with the binding's tensor object.
 func (r *Request) KeepHandle(tensor any) error {
-	r.state.handles[r.Name] = tensor
+	r.state.handles.set(r.Name, tensor)
 	return nil
 }
 
 // Handle is the kept tensor object that the request's target names.
 func (r *Request) Handle() any {
-	return r.state.handles[*r.Target.Handle]
+	return r.state.handles.get(*r.Target.Handle)
 }
 
 func (r *Request) hold(name string, slice any) {
 	if name != "" {
-		r.state.held[name] = heldSlice{slice, r.Route}
+		r.state.held.set(name, heldSlice{slice, r.Route})
 	}
 }
 
 func (r *Request) recall() {
-	held := r.state.held[r.Name]
+	held := r.state.held.get(r.Name)
 	r.Reply["tensor"] = encode(held.slice, held.route)
 }
 
 func (r *Request) scribble() {
-	slice := r.state.held[r.Name].slice
+	slice := r.state.held.get(r.Name).slice
 	if strings, ok := slice.([]string); ok {
 		for i := range strings {
 			strings[i] = string([]byte{junk})

@@ -10,15 +10,25 @@ import (
 
 // Request has the keys of every op. Those that an op does not use are zero.
 type Request struct {
-	N  int
-	Op string
-	On string
+	N      int
+	Op     string
+	On     string
+	Thread string
+	Lanes  [][]*Request
 
-	Model   string
-	Source  string
-	Share   string
-	Threads *int
-	XNNPACK *bool
+	Do     string
+	Path   string
+	To     string
+	Data   []byte
+	Offset int64
+
+	// Model is the path to give the binding.
+	Model    string
+	Relative bool
+	Source   string
+	Share    string
+	Threads  *int
+	XNNPACK  *bool
 
 	What   string
 	Side   string
@@ -101,7 +111,7 @@ func (l *ListOrMap[T]) UnmarshalJSON(text []byte) error {
 	return json.Unmarshal(text, &l.Map)
 }
 
-// Hello describes the binding. Serve fills in Protocol, Library and BindingVersion.
+// Hello describes the binding. Serve fills in Protocol, Library, BindingVersion and the last three.
 type Hello struct {
 	Protocol       int      `json:"protocol"`
 	Binding        string   `json:"binding"`
@@ -118,6 +128,10 @@ type Hello struct {
 	Limits        []Limit             `json:"limits,omitempty"`
 	Preconditions []Misuse            `json:"preconditions,omitempty"`
 	Impossible    []Misuse            `json:"impossible,omitempty"`
+
+	Extensions []string `json:"extensions"`
+	Remote     bool     `json:"remote,omitempty"`
+	Platform   string   `json:"platform,omitempty"`
 }
 
 // outcome is an error with a status other than "error".

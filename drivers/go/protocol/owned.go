@@ -1,6 +1,9 @@
 package protocol
 
-import "slices"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // interpreter is a Subject, with the objects that its user has to delete.
 type interpreter struct {
@@ -14,21 +17,21 @@ type owned struct {
 	delete  func()
 	deleted bool
 	// users counts the interpreters that share a model.
-	users int
+	users atomic.Int32
 }
 
 // Own says how to delete an object that Open made: "model", "options", "interpreter", or any other.
 // Release and close make this call each time that they are asked to, however wrong that is. The
 // end of a case deletes what is left, the newest first.
 func (r *Request) Own(what string, delete func()) {
-	if opened := r.state.interpreters[r.On]; opened.find(what) == nil {
+	if opened := r.state.interpreters.get(r.On); opened.find(what) == nil {
 		opened.share(&owned{what: what, delete: delete})
 	}
 }
 
 func (i *interpreter) share(object *owned) {
 	if object != nil {
-		object.users++
+		object.users.Add(1)
 		i.objects = append(i.objects, object)
 	}
 }
@@ -54,7 +57,7 @@ func (i *interpreter) release(r *Request) error {
 	case "model", "options":
 		i.delete(r.What)
 	case "bytes":
-		delete(r.state.held, i.modelHold)
+		r.state.held.remove(i.modelHold)
 	case "interpreter":
 		i.objects = slices.DeleteFunc(i.objects, func(object *owned) bool { return object.what == r.What })
 		return i.Answer(r)
@@ -66,7 +69,7 @@ func (i *interpreter) release(r *Request) error {
 
 func (i *interpreter) end() {
 	for _, object := range slices.Backward(i.objects) {
-		if object.users--; object.users == 0 && !object.deleted {
+		if object.users.Add(-1) == 0 && !object.deleted {
 			object.delete()
 		}
 	}

@@ -16,16 +16,16 @@ import (
 	"time"
 )
 
-const (
-	// raceDelay lets an invoke get under way before the interpreter is closed.
-	raceDelay    = 5 * time.Millisecond
-	garbageLimit = 256 << 20
-)
+const garbageLimit = 256 << 20
+
+// Requests without a thread of their own all come from the main one.
+func init() { runtime.LockOSThread() }
 
 // Adapter turns requests into calls on one binding.
 //
 // Its functions return Refused for the binding's errors and Unsupported for missing calls. Any
-// other error is the driver's own.
+// other error is the driver's own. Several threads may call them at once, each for an interpreter
+// of its own.
 type Adapter struct {
 	// Module is the binding's module path. A panic inside it is a refusal.
 	Module string
@@ -46,6 +46,7 @@ type Subject interface {
 
 type server struct {
 	Adapter
+	folder   folder
 	state    *caseState
 	skipping bool
 }
@@ -56,7 +57,8 @@ func Serve(adapter Adapter) {
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(garbageLimit)
 
-	s := server{Adapter: adapter, state: newCaseState()}
+	s := server{Adapter: adapter, folder: newFolder(), state: newCaseState()}
+	defer s.folder.remove()
 	input := bufio.NewReaderSize(os.Stdin, 1<<16)
 	for {
 		line, err := input.ReadBytes('\n')
@@ -65,7 +67,7 @@ func Serve(adapter Adapter) {
 		} else if err != nil {
 			log.Fatal(err)
 		}
-		text, err := json.Marshal(s.answer(line))
+		text, err := json.Marshal(s.answerLine(line))
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -73,17 +75,30 @@ func Serve(adapter Adapter) {
 	}
 }
 
-func (s *server) answer(line []byte) map[string]any {
-	r := &Request{Reply: map[string]any{}, state: s.state}
-	err := json.Unmarshal(line, r)
-	if s.skipping && r.Op != "end" {
-		err = Unsupported("an earlier request of this case was not run")
-	} else if err == nil {
-		err = s.recovering(func() error { return s.dispatch(r) })
+func (s *server) answerLine(line []byte) (reply map[string]any) {
+	r := &Request{}
+	switch err := json.Unmarshal(line, r); {
+	case s.skipping && r.Op != "end":
+		reply = r.finish(Unsupported("an earlier request of this case was not run"))
+	case err != nil:
+		reply = r.finish(err)
+	case r.Thread != "":
+		s.state.onThread(r.Thread, func() { reply = s.answer(r) })
+	default:
+		reply = s.answer(r)
 	}
+	s.skipping = r.Op != "end" && (reply["status"] == "unsupported" || reply["status"] == "error")
+	reply["n"] = r.N
+	return reply
+}
 
-	status := statusOf(err)
-	s.skipping = r.Op != "end" && (status == "unsupported" || status == "error")
+func (s *server) answer(r *Request) map[string]any {
+	r.Reply, r.state = map[string]any{}, s.state
+	return r.finish(s.recovering(func() error { return s.dispatch(r) }))
+}
+
+// finish gives the reply for a request that has ended so.
+func (r *Request) finish(err error) map[string]any {
 	if err != nil {
 		r.Reply = map[string]any{"message": err.Error()}
 	}
@@ -93,7 +108,7 @@ func (s *server) answer(line []byte) map[string]any {
 	if r.guards != nil {
 		r.Reply["guards"] = bytes.Join(r.guards, nil)
 	}
-	r.Reply["n"], r.Reply["status"] = r.N, status
+	r.Reply["status"] = statusOf(err)
 	return r.Reply
 }
 
@@ -105,16 +120,23 @@ func (s *server) dispatch(r *Request) error {
 		r.echo()
 	case "collect":
 		collect()
+		r.Reply["memory"] = memory()
 	case "recall":
 		r.recall()
 	case "scribble":
 		r.scribble()
+	case "together":
+		r.Reply["lanes"] = s.together(r.Lanes)
+	case "file":
+		return s.folder.change(r)
 	case "end":
 		s.state = newCaseState()
-		for _, interpreter := range r.state.interpreters {
+		r.state.endThreads()
+		for _, interpreter := range r.state.interpreters.all() {
 			interpreter.end()
 		}
 		runtime.GC()
+		return s.folder.empty()
 	default:
 		return s.dispatchDeclared(r)
 	}
@@ -122,7 +144,7 @@ func (s *server) dispatch(r *Request) error {
 }
 
 func (s *server) dispatchDeclared(r *Request) error {
-	interpreter := s.state.interpreters[r.On]
+	interpreter := s.state.interpreters.get(r.On)
 	switch {
 	case !slices.Contains(s.Hello.Ops, r.Op):
 		return Unsupported("the binding has no call for %s", r.Op)
@@ -140,6 +162,11 @@ func (s *server) dispatchDeclared(r *Request) error {
 		return nil
 	case r.Op == "race":
 		return s.race(interpreter)
+	case r.Op == "invoke":
+		start := time.Now()
+		err := interpreter.Answer(r)
+		r.Reply["seconds"] = time.Since(start).Seconds()
+		return err
 	default:
 		return interpreter.Answer(r)
 	}
@@ -148,6 +175,10 @@ func (s *server) dispatchDeclared(r *Request) error {
 func (s *server) hello() Hello {
 	hello := s.Hello
 	hello.Protocol, hello.Library = 1, os.Getenv("TFLITE_C_LIBRARY")
+	hello.Extensions = extensions()
+	if s.folder != "" {
+		hello.Remote, hello.Platform = true, runtime.GOOS+"-"+runtime.GOARCH
+	}
 	build, _ := debug.ReadBuildInfo()
 	for _, module := range build.Deps {
 		if module.Path == s.Module && module.Replace == nil {
@@ -158,8 +189,9 @@ func (s *server) hello() Hello {
 }
 
 func (s *server) open(r *Request) (err error) {
+	r.Model = s.folder.modelPath(r)
 	opened := &interpreter{modelHold: r.Hold}
-	if shared := s.state.interpreters[r.Share]; shared != nil {
+	if shared := s.state.interpreters.get(r.Share); shared != nil {
 		r.Shared = shared.Subject
 		opened.share(shared.find("model"))
 	} else if r.Source == "bytes" {
@@ -169,32 +201,10 @@ func (s *server) open(r *Request) (err error) {
 		r.hold(r.Hold, r.ModelBytes)
 	}
 	// Leak cases open one name again and again.
-	if earlier := s.state.interpreters[r.On]; earlier != nil {
+	if earlier := s.state.interpreters.get(r.On); earlier != nil {
 		earlier.end()
 	}
-	s.state.interpreters[r.On] = opened
+	s.state.interpreters.set(r.On, opened)
 	opened.Subject, err = s.Open(r)
 	return err
-}
-
-func (s *server) race(subject *interpreter) error {
-	allowingRefusal := func(call func() error) error {
-		if err := s.recovering(call); statusOf(err) != "refused" {
-			return err
-		}
-		return nil
-	}
-	started, invoked := make(chan struct{}), make(chan error)
-	go func() {
-		invoke := &Request{Op: "invoke", state: s.state}
-		close(started)
-		invoked <- allowingRefusal(func() error { return subject.Answer(invoke) })
-	}()
-	<-started
-	time.Sleep(raceDelay)
-	closed := allowingRefusal(func() error {
-		subject.delete("interpreter")
-		return nil
-	})
-	return errors.Join(closed, <-invoked)
 }

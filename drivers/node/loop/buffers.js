@@ -46,6 +46,12 @@ export class Buffers {
   make(route, buffer) {
     const ArrayType = arrayType(route, buffer);
     const { dtype, shape, bytes } = decode(buffer);
+    if (buffer.reuse !== undefined) {
+      const held = this.#held.get(buffer.reuse);
+      bytes.copy(bytesOf(held.array));
+      this.#hold(buffer.hold, held);
+      return held.array;
+    }
     const block = Buffer.alloc(bytes.length + 2 * GUARD_LENGTH, FILLER);
     bytes.copy(block, GUARD_LENGTH);
     this.#blocks.push(block);

@@ -11,8 +11,18 @@ export class NoInterpreter extends Error {
 /** The binding has no public call for a request, or JavaScript cannot make such a buffer. */
 export class Unsupported extends Error {}
 
+let milliseconds = 0;
+
+/** How long the binding's calls have taken since this was last asked. */
+export function takeSeconds() {
+  const seconds = milliseconds / 1000;
+  milliseconds = 0;
+  return seconds;
+}
+
 /** Makes one of the binding's calls: what it throws is a refusal, not the driver's error. */
 export async function binding(call) {
+  const start = performance.now();
   try {
     return await call();
   } catch (thrown) {
@@ -25,5 +35,7 @@ export async function binding(call) {
       process.exit(1);
     }
     throw new Refused(thrown?.message ?? String(thrown), { cause: thrown });
+  } finally {
+    milliseconds += performance.now() - start;
   }
 }

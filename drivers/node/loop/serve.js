@@ -1,15 +1,16 @@
 // The protocol loop: framing, statuses, and the requests that need no binding.
 
 import { createInterface } from "node:readline";
-import { setImmediate } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 
-import { Buffers, FILLER } from "./buffers.js";
-import { NoInterpreter, Refused, Unsupported } from "./errors.js";
+import { Buffers } from "./buffers.js";
+import { NoInterpreter, Refused, takeSeconds, Unsupported } from "./errors.js";
+import { changeFile, emptyFolder, modelPath, scratch } from "./folder.js";
+import { collect } from "./memory.js";
 
 const PROTOCOL = 1;
-const LARGEST_CHURNED_BLOCK = 2 ** 18;
+// JavaScript's threads share no objects, so there is neither `thread` nor `together`.
+const EXTENSIONS = ["reuse", "relative", "memory"];
+const TIMED = ["invoke", "run", "call"];
 
 /**
  * Answers requests until stdin closes.
@@ -41,7 +42,13 @@ async function answer(ops, request, buffers) {
     if (!ops.has(request.op)) {
       throw new Unsupported(`no call for ${request.op}`);
     }
-    return { status: "ok", ...(await ops.get(request.op)(request, buffers)) };
+    if (request.op === "open") {
+      request.model = modelPath(request);
+    }
+    takeSeconds();
+    const reply = await ops.get(request.op)(request, buffers);
+    const seconds = TIMED.includes(request.op) ? takeSeconds() : undefined;
+    return { status: "ok", seconds, ...reply };
   } catch (error) {
     if (error instanceof Refused) {
       return { status: "refused", message: error.message };
@@ -60,30 +67,23 @@ async function answer(ops, request, buffers) {
 function commonOps(adapter) {
   return {
     hello: async () => ({
-      hello: { protocol: PROTOCOL, ops: Object.keys(adapter.ops), ...(await adapter.hello()) },
+      hello: {
+        protocol: PROTOCOL,
+        ops: Object.keys(adapter.ops),
+        extensions: EXTENSIONS,
+        ...(scratch ? {} : { remote: true, platform: `${process.platform}-${process.arch}` }),
+        ...(await adapter.hello()),
+      },
     }),
     echo: ({ buffer }, buffers) => ({ tensor: buffers.echo(buffer) }),
     recall: ({ name }, buffers) => ({ tensor: buffers.recall(name) }),
     scribble: ({ name }, buffers) => buffers.scribble(name),
     collect,
+    file: changeFile,
     async end(_request, buffers) {
       buffers.forget();
       await adapter.end();
+      emptyFolder();
     },
   };
-}
-
-let collectGarbage;
-
-async function collect() {
-  setFlagsFromString("--expose-gc");
-  collectGarbage ??= runInNewContext("gc");
-
-  collectGarbage();
-  // Finalizers run in a later turn of the event loop.
-  await setImmediate();
-  for (let size = 16; size <= LARGEST_CHURNED_BLOCK; size += size >> 2) {
-    Array.from({ length: 4 }, () => Buffer.alloc(size, FILLER));
-  }
-  collectGarbage();
 }

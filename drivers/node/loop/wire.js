@@ -4,6 +4,8 @@ import { randomUUID } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { scratch } from "./folder.js";
+
 const INLINE_BYTES = 2 ** 20;
 
 /** A request's buffer as `bytes`, or else as `strings`, a list of byte arrays. */
@@ -19,10 +21,10 @@ export function encode({ dtype, shape, bytes, strings }) {
   if (strings) {
     return { ...described, strings: strings.map((text) => Buffer.from(text).toString("base64")) };
   }
-  if (bytes.length <= INLINE_BYTES) {
+  if (bytes.length <= INLINE_BYTES || !scratch) {
     return { ...described, data: bytes.toString("base64") };
   }
-  const file = join(process.env.TFLITE_CONFORMANCE_SCRATCH, `${randomUUID()}.bin`);
+  const file = join(scratch, `${randomUUID()}.bin`);
   writeFileSync(file, bytes);
   return { ...described, file };
 }

@@ -9,7 +9,7 @@ public interface Adapter {
 
   /**
    * Makes the binding's calls for a request, each through {@link Binding}, and gives the keys of
-   * the reply.
+   * the reply. Several threads may call it at once, each for an interpreter of its own.
    *
    * @throws Unsupported if the binding has no public call for the request
    */

@@ -4,16 +4,28 @@ import java.util.concurrent.Callable;
 
 /** Marks the binding's calls: what they throw is a refusal, and anything else a driver's error. */
 public final class Binding {
+  private static final ThreadLocal<Long> NANOSECONDS = ThreadLocal.withInitial(() -> 0L);
+
   private Binding() {}
+
+  /** How long this thread's calls have taken since this was last asked. */
+  static double takeSeconds() {
+    long taken = NANOSECONDS.get();
+    NANOSECONDS.set(0L);
+    return taken / 1e9;
+  }
 
   /** Makes a call that has a result. */
   public static <T> T get(Callable<T> call) {
+    long start = System.nanoTime();
     try {
       return call.call();
     } catch (Unsupported | Refused | NoInterpreter | DriverError fromCallback) {
       throw fromCallback;
     } catch (Exception | OutOfMemoryError thrown) {
       throw new Refused(thrown);
+    } finally {
+      NANOSECONDS.set(NANOSECONDS.get() + System.nanoTime() - start);
     }
   }
 

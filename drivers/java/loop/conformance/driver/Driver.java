@@ -7,58 +7,77 @@ import com.google.gson.JsonParser;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** The protocol loop: framing, statuses, and the requests that need no binding. */
 public final class Driver {
   private static final int PROTOCOL = 1;
-  private static final int LARGEST_CHURNED_BLOCK = 1 << 18;
+  private static final Set<String> TIMED = Set.of("invoke", "run", "call");
 
   private final Adapter adapter;
-  private final Map<String, CallerBuffer> held = new HashMap<>();
+  private final Folder folder;
+  private final Threads threads = new Threads();
+  private final Map<String, CallerBuffer> held = new ConcurrentHashMap<>();
   private boolean skipping;
 
-  private Driver(Adapter adapter) {
+  private Driver(Adapter adapter, Folder folder) {
     this.adapter = adapter;
+    this.folder = folder;
   }
 
   /** Answers requests until stdin closes. */
   public static void serve(Adapter adapter) throws IOException {
-    Driver driver = new Driver(adapter);
-    Gson gson = new Gson();
-    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    for (String line = input.readLine(); line != null; line = input.readLine()) {
-      String reply = gson.toJson(driver.answer(line));
-      System.out.writeBytes(("\n@@tflc " + reply + "\n").getBytes(UTF_8));
-      System.out.flush();
+    try (Folder folder = new Folder()) {
+      Driver driver = new Driver(adapter, folder);
+      Gson gson = new Gson();
+      BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+      for (String line = input.readLine(); line != null; line = input.readLine()) {
+        String reply = gson.toJson(driver.answerLine(line));
+        System.out.writeBytes(("\n@@tflc " + reply + "\n").getBytes(UTF_8));
+        System.out.flush();
+      }
     }
   }
 
-  private Map<String, Object> answer(String line) {
+  private Map<String, Object> answerLine(String line) {
     Request request = new Request(JsonParser.parseString(line).getAsJsonObject(), held);
-    Map<String, Object> reply = new HashMap<>();
+    Map<String, Object> reply =
+        request.has("thread")
+            ? threads.on(request.text("thread"), () -> answer(request))
+            : answer(request);
+    skipping =
+        !request.text("op").equals("end")
+            && Set.of("unsupported", "error").contains(reply.get("status"));
     reply.put("n", request.integer("n"));
+    return reply;
+  }
+
+  private Map<String, Object> answer(Request request) {
+    Map<String, Object> reply = new HashMap<>();
     try {
+      Binding.takeSeconds();
       reply.putAll(perform(request));
       reply.put("status", "ok");
+      if (TIMED.contains(request.text("op"))) {
+        reply.put("seconds", Binding.takeSeconds());
+      }
     } catch (Refused refusal) {
       reply.putAll(Map.of("status", "refused", "message", refusal.getMessage()));
     } catch (NoInterpreter absent) {
       reply.putAll(
           Map.of("status", "refused", "message", absent.getMessage(), "no_interpreter", true));
     } catch (Unsupported missing) {
-      skipping = true;
       reply.putAll(Map.of("status", "unsupported", "message", missing.getMessage()));
     } catch (Exception | LinkageError | OutOfMemoryError error) {
-      skipping = true;
       error.printStackTrace();
       reply.putAll(Map.of("status", "error", "message", error.toString()));
-    }
-    if (request.text("op").equals("end")) {
-      skipping = false;
     }
     byte[] guards = request.guards();
     if (guards.length > 0) {
@@ -74,21 +93,31 @@ public final class Driver {
     }
     switch (op) {
       case "hello" -> {
-        Map<String, Object> hello = new HashMap<>(adapter.hello());
-        hello.put("protocol", PROTOCOL);
-        return Map.of("hello", hello);
+        return Map.of("hello", hello());
       }
       case "echo" -> {
         return Map.of("tensor", request.part("buffer").echo());
       }
       case "recall" -> {
-        return Map.of("tensor", heldBuffer(request).encode());
+        return Map.of("tensor", request.heldAs("name").encode());
       }
-      case "scribble" -> heldBuffer(request).scribble();
-      case "collect" -> collect();
+      case "collect" -> {
+        return Memory.collect();
+      }
+      case "together" -> {
+        return Map.of("lanes", Threads.together(request.lanes().stream().map(this::lane).toList()));
+      }
+      case "open" -> {
+        request.replace("model", folder.modelPath(request));
+        return adapter.perform(request);
+      }
+      case "scribble" -> request.heldAs("name").scribble();
+      case "file" -> folder.change(request);
       case "end" -> {
         held.clear();
+        threads.end();
         adapter.end();
+        folder.empty();
       }
       default -> {
         return adapter.perform(request);
@@ -97,23 +126,34 @@ public final class Driver {
     return Map.of();
   }
 
-  private CallerBuffer heldBuffer(Request request) {
-    CallerBuffer buffer = held.get(request.text("name"));
-    if (buffer == null) {
-      throw new IllegalStateException("nothing is held as " + request.text("name"));
+  private Map<String, Object> hello() throws Exception {
+    Map<String, Object> hello = new HashMap<>(adapter.hello());
+    hello.put("protocol", PROTOCOL);
+    List<String> extensions = new ArrayList<>(List.of("thread", "together", "reuse", "relative"));
+    if (Memory.MEASURABLE) {
+      extensions.add("memory");
     }
-    return buffer;
+    hello.put("extensions", extensions);
+    if (Folder.SCRATCH == null) {
+      String system = System.getProperty("os.name").split(" ")[0];
+      hello.put("remote", true);
+      hello.put("platform", system + "-" + System.getProperty("os.arch"));
+    }
+    return hello;
   }
 
-  private static void collect() {
-    System.gc();
-    System.runFinalization();
-    // Direct buffers come from malloc, so they land on what native code has freed.
-    for (int size = 16; size <= LARGEST_CHURNED_BLOCK; size += size / 4) {
-      for (int copy = 0; copy < 4; copy++) {
-        ByteBuffer.allocateDirect(size).put(NioBuffer.filler(size));
+  /** Answers the requests of one lane, up to the first reply that is not ok. */
+  private Supplier<List<Map<String, Object>>> lane(List<Request> requests) {
+    return () -> {
+      List<Map<String, Object>> replies = new ArrayList<>();
+      for (Request request : requests) {
+        Map<String, Object> reply = answer(request);
+        replies.add(reply);
+        if (!reply.get("status").equals("ok")) {
+          break;
+        }
       }
-    }
-    System.gc();
+      return replies;
+    };
   }
 }

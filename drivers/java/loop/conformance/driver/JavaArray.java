@@ -26,11 +26,7 @@ final class JavaArray implements CallerBuffer {
 
   JavaArray(Payload payload, String layout) {
     this(payload.dtype(), payload.shape(), componentType(payload), isRagged(layout));
-    if (payload.strings() == null) {
-      fillNumbers(payload.bytes());
-    } else {
-      fillStrings(payload.strings());
-    }
+    fill(payload);
   }
 
   private JavaArray(String dtype, int[] shape, Class<?> component, boolean ragged) {
@@ -41,6 +37,21 @@ final class JavaArray implements CallerBuffer {
       makeRagged(component);
     }
     collectRows(array, shape.length);
+  }
+
+  void refill(Payload payload) {
+    if (shape.length == 0) {
+      throw new Unsupported("a boxed scalar cannot be changed");
+    }
+    fill(payload);
+  }
+
+  private void fill(Payload payload) {
+    if (payload.strings() == null) {
+      fillNumbers(payload.bytes());
+    } else {
+      fillStrings(payload.strings());
+    }
   }
 
   private static boolean isRagged(String layout) {

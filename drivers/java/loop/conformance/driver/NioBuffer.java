@@ -20,6 +20,7 @@ final class NioBuffer implements CallerBuffer {
   private final int start;
   private final int length;
   private final Buffer value;
+  private final int firstPosition;
 
   NioBuffer(Payload payload, String route, String layout) {
     if (payload.strings() != null) {
@@ -41,6 +42,15 @@ final class NioBuffer implements CallerBuffer {
     block.put(start, inStoredOrder(payload.bytes()));
     block.put(start + length, filler(GUARD_LENGTH));
     value = present(route.endsWith("typed-buffer"));
+    firstPosition = value.position();
+  }
+
+  void refill(Payload payload) {
+    if (value.isReadOnly()) {
+      throw new Unsupported("a read-only buffer cannot be changed");
+    }
+    block.put(start, inStoredOrder(payload.bytes()));
+    value.position(firstPosition);
   }
 
   private Buffer present(boolean typed) {

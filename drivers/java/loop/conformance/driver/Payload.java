@@ -46,7 +46,7 @@ record Payload(String dtype, int[] shape, byte[] bytes, List<byte[]> strings) {
     tensor.put("shape", shape);
     if (strings != null) {
       tensor.put("strings", strings.stream().map(Base64.getEncoder()::encodeToString).toList());
-    } else if (bytes.length <= INLINE_BYTES) {
+    } else if (bytes.length <= INLINE_BYTES || Folder.SCRATCH == null) {
       tensor.put("data", Base64.getEncoder().encodeToString(bytes));
     } else {
       tensor.put("file", writeFile().toString());
@@ -55,9 +55,8 @@ record Payload(String dtype, int[] shape, byte[] bytes, List<byte[]> strings) {
   }
 
   private Path writeFile() {
-    Path scratch = Path.of(System.getenv("TFLITE_CONFORMANCE_SCRATCH"));
     try {
-      return Files.write(Files.createTempFile(scratch, "java", ".bin"), bytes);
+      return Files.write(Files.createTempFile(Folder.SCRATCH, "java", ".bin"), bytes);
     } catch (IOException error) {
       throw new UncheckedIOException(error);
     }

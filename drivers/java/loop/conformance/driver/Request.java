@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** A request or a part of one, which makes the caller's buffers that it describes. */
 public final class Request {
@@ -79,6 +80,9 @@ public final class Request {
   /** Makes the buffer that this part describes, of the kind that the request's route names. */
   public CallerBuffer buffer() {
     Payload payload = Payload.decode(json);
+    if (has("reuse")) {
+      return keep(refill(heldAs("reuse"), payload));
+    }
     return keep(
         usesArrays(payload.shape())
             ? new JavaArray(payload, text("layout"))
@@ -119,6 +123,26 @@ public final class Request {
     return (ByteBuffer) keep(new NioBuffer(payload, "direct-byte-buffer", "")).value();
   }
 
+  /** The held buffer that this key names. */
+  CallerBuffer heldAs(String key) {
+    return Objects.requireNonNull(held.get(text(key)), "nothing is held as " + text(key));
+  }
+
+  /** The lanes of a "together" request, each a list of requests of their own. */
+  List<List<Request>> lanes() {
+    List<List<Request>> lanes = new ArrayList<>();
+    for (JsonElement lane : json.getAsJsonArray("lanes")) {
+      List<Request> requests = new ArrayList<>();
+      lane.getAsJsonArray().forEach(each -> requests.add(new Request(each.getAsJsonObject(), held)));
+      lanes.add(requests);
+    }
+    return lanes;
+  }
+
+  void replace(String key, String text) {
+    json.addProperty(key, text);
+  }
+
   /** Decodes this buffer and encodes it again. */
   Map<String, Object> echo() {
     Payload payload = Payload.decode(json);
@@ -147,6 +171,15 @@ public final class Request {
       }
       default -> throw new Unsupported("the route " + route);
     };
+  }
+
+  private static CallerBuffer refill(CallerBuffer buffer, Payload payload) {
+    if (buffer instanceof JavaArray array) {
+      array.refill(payload);
+    } else {
+      ((NioBuffer) buffer).refill(payload);
+    }
+    return buffer;
   }
 
   private CallerBuffer keep(CallerBuffer buffer) {

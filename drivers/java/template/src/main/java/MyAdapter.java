@@ -33,6 +33,7 @@ public final class MyAdapter implements Adapter {
 
   @Override
   public Map<String, Object> perform(Request request) throws IOException {
+    // Several threads may be here at once, so keep interpreters in a ConcurrentHashMap.
     // TODO: answer "open", then "run" or else "allocate", "write", "invoke" and "read":
     //
     //   switch (request.text("op")) {

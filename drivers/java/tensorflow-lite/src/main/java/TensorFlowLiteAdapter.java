@@ -11,11 +11,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.tensorflow.lite.Interpreter;
 import org.tensorflow.lite.Tensor;
@@ -56,9 +56,9 @@ public final class TensorFlowLiteAdapter implements Adapter {
 
   private final String library;
   private final String version;
-  private final Map<String, Interpreter> interpreters = new HashMap<>();
-  private final Set<Interpreter> unclosed = new HashSet<>();
-  private final Map<String, Tensor> handles = new HashMap<>();
+  private final Map<String, Interpreter> interpreters = new ConcurrentHashMap<>();
+  private final Set<Interpreter> unclosed = ConcurrentHashMap.newKeySet();
+  private final Map<String, Tensor> handles = new ConcurrentHashMap<>();
 
   private TensorFlowLiteAdapter(String library, String version) {
     this.library = library;
@@ -175,7 +175,8 @@ public final class TensorFlowLiteAdapter implements Adapter {
       throw new Unsupported("there is no model object");
     }
     if (request.text("what").equals("interpreter")) {
-      unclosed.remove(interpreters.remove(request.text("on")));
+      unclosed.remove(on(request));
+      interpreters.remove(request.text("on"));
     }
     return Map.of();
   }

@@ -13,6 +13,7 @@ from conformance.spec.checking import Strict
 from conformance.spec.data import SOURCES, Buffer
 from conformance.spec.usage import Usage, usages
 
+_LONGEST_TEXT = 1000
 _DESCRIBED: WeakKeyDictionary[Case, CaseInfo] = WeakKeyDictionary()
 
 
@@ -83,14 +84,16 @@ def _tensor(tensor: TensorSummary) -> TensorInfo:
 
 
 def _plain(value: object) -> Any:
-    if isinstance(value, str | int):
+    if isinstance(value, int):
         return value
+    if isinstance(value, str):
+        return value[:_LONGEST_TEXT]
     if isinstance(value, Strict):
         return _arguments(value)
     if isinstance(value, Path):
         return value.name if value.parent == TESTDATA else value.as_posix()
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {_plain(key): _plain(item) for key, item in value.items()}
     return list(map(_plain, value)) if isinstance(value, tuple) else value
 
 

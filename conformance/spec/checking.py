@@ -3,10 +3,10 @@
 import difflib
 import re
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
 from packaging.specifiers import SpecifierSet
 from pydantic import (
@@ -114,7 +114,7 @@ class Checker:
 
     def __init__(self, path: Path) -> None:
         self.path, self._folder = path, path.parent
-        self._valid: dict[tuple[type[BaseModel], str], Any] = {}
+        self._valid: dict[tuple[type[BaseModel], Hashable], tuple[BaseModel, object]] = {}
         self.mistakes: list[Mistake] = []
 
     def note(self, line: int, cause: str) -> None:
@@ -145,14 +145,16 @@ class Checker:
             return None
 
     def validate_once(self, model: type[Model], value: Any, line: int) -> Model | None:
-        """For the small parts that a file repeats many times, which then share one object."""
-        if type(value) is dict and not all(isinstance(item, str) for item in value.values()):
-            # It was not read from a file, and may hold objects whose repr leaves something out.
-            return self.validate(model, value, line)
-        key = model, repr(value)
-        found: Model | None = self._valid.get(key) or self.validate(model, value, line)
-        self._valid[key] = found
-        return found
+        """For parts that anchors and parameter rows repeat, which then share one object."""
+        key: Hashable = id(value)
+        if isinstance(value, dict) and all(type(item) in (str, int) for item in value.values()):
+            key = tuple(value.items())
+        if (model, key) not in self._valid:
+            if (valid := self.validate(model, value, line)) is None:
+                return None
+            # Holding the value keeps its id from going to another.
+            self._valid[model, key] = valid, value
+        return cast(Model, self._valid[model, key][0])
 
 
 def _line_at(node: Any, location: tuple[int | str, ...], line: int) -> int:

@@ -27,6 +27,7 @@ from conformance.spec.numbers import check_without_type, flatten, to_array
 from conformance.vocabulary import Layout
 
 SOURCES = ("values", "fill", "ramp", "hex", "file")
+_KEPT_BYTES = 1024
 
 
 def _find_file(name: Any, info: ValidationInfo) -> Path:
@@ -163,14 +164,17 @@ class Elements(Strict):
         if self.file:
             return self._shaped(_load_array(self.file, self.dtype))
         assert dtype is not None
-        if dtype not in self._parsed:
-            self._parsed[dtype] = self._parse(dtype)
-            self._parsed[dtype].flags.writeable = False
-        return self._parsed[dtype]
+        if dtype in self._parsed:
+            return self._parsed[dtype]
+        array = self._parse(dtype)
+        if array.nbytes <= _KEPT_BYTES and dtype != "string":
+            array.flags.writeable = False
+            self._parsed[dtype] = array
+        return array
 
     @cached_property
     def _parsed(self) -> dict[str, Array]:
-        """By element type. They take less memory than the lists that they are made from."""
+        """Small ones, by element type."""
         return {}
 
     def _parse(self, dtype: str) -> Array:

@@ -7,6 +7,7 @@ two equal keys, and recurse without limit.
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,7 @@ def line_of(node: Any, key: Any, default: int) -> int:
     return node.lines.get(key, default) if isinstance(node, Map | Seq) else default
 
 
+@lru_cache(maxsize=2048)
 def plain_scalar(text: str) -> Any:
     """What unquoted text means in YAML 1.2."""
     if text in _WORDS:

@@ -13,9 +13,9 @@ from hypothesis.extra import numpy as arrays
 
 from conformance.engine.judge import Judge
 from conformance.engine.plan import Block, Exchange, Reading
-from conformance.engine.planner import make_plan
+from conformance.engine.planner import Planner
 from conformance.engine.received import receive_tensor
-from conformance.engine.verdict import Decided
+from conformance.engine.verdict import Decided, InexpressibleError
 from conformance.paths import SPECS
 from conformance.protocol.replies import GarbageError, Handshake, WireTensor, decode_reply
 from conformance.protocol.tensors import decode_buffer, encode_tensor
@@ -79,8 +79,8 @@ def kinds_of_exchange(scratch):
     """One of each combination of request keys and kind of expectation in the bundled specs."""
     kinds = {}
     for case in load_specs([SPECS]):
-        if not (case.heading.requires or case.uses("leak")):
-            for exchange in exchanges(make_plan(case, "array", EVERYTHING, scratch, None)):
+        with suppress(InexpressibleError):
+            for exchange in exchanges(Planner(EVERYTHING, "array", scratch, None).plan(case)):
                 options = [
                     getattr(o, "model_fields_set", ()) for o in exchange.checks[0].step.expect
                 ]

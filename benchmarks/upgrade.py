@@ -23,7 +23,7 @@ from conformance.backends.environments import environment_with
 from conformance.models import Graph, Options, build_model
 
 RELEASE = "1fa6d45"
-TIME_TARGET, MEMORY_TARGET = 0.35, 5
+TIME_TARGET, MEMORY_TARGET, AUDIT_TARGET = 0.35, 5, 3
 TENSOR_BYTES, SAMPLE_BYTES = 50_000_000, 1_000_000
 SAMPLE_SECONDS = 0.002
 COMMAND = (sys.executable, "-m", "conformance")
@@ -102,13 +102,17 @@ def measure_memory(old: str, new: str) -> None:
             "record": peak_bytes_of("record", str(model), "--backend", old, "-o", spec),
             "run": peak_bytes_of("run", spec, "--backend", new),
             "compare --model --no-audit": peak_bytes_of(*compare, "--no-audit"),
-            "compare --model": peak_bytes_of(*compare),
         }
+        audited = peak_bytes_of(*compare)
     for name, peak in peaks.items():
         print(
             f"{name}: {peak / 1e6:.0f} MB, {peak / data:.1f}x the input and output "
             f"(target {MEMORY_TARGET}x)"
         )
+    print(
+        f"compare --model: {audited / 1e6:.0f} MB, {audited / (5 * TENSOR_BYTES):.1f}x the model "
+        f"and its tensors (the audit's target is {AUDIT_TARGET}x)"
+    )
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from conformance.engine.session import Session
 from conformance.errors import ConformanceError, SetupError
 from conformance.known import KnownFailures
+from conformance.limits import MIB
 from conformance.results.model import BackendInfo
 from conformance.samples import SampleRequest, Samples
 from conformance.upgrade.changes import (
@@ -31,6 +32,8 @@ from conformance.upgrade.verdicts import judge_model
 _UNLIKE_TIMES = (
     "the drivers differ, and one that does not time itself is charged for its round trip"
 )
+# An audit holds several times its model, so a large one is audited on one side at a time.
+_LARGE_BYTES = 16 * MIB
 _PAST_LIMIT = {
     "invoke_seconds": "It is slower than --max-slowdown allows.",
     "peak_bytes": "It takes more memory than --max-memory-growth allows.",
@@ -183,7 +186,9 @@ class _Comparer:
         def audit(side: tuple[str, Session]) -> SideAudit:
             return audit_side(side[1], self.path, self.samples, out and out / side[0])
 
-        return at_once(audit, list(zip(("old", "new"), self.sessions, strict=True)))
+        sides = list(zip(("old", "new"), self.sessions, strict=True))
+        size = self.path.stat().st_size + sum(x.nbytes for x in next(iter(self.samples)).main)
+        return at_once(audit, sides) if size < _LARGE_BYTES else list(map(audit, sides))
 
     def _error(self, outputs: Outputs) -> RunError | None:
         for stopped in outputs.stopped:

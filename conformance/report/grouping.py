@@ -96,11 +96,12 @@ class _Grouping:
             return [group]
         alike = defaultdict(list)
         for result in group.results:
-            models = tuple(model.file for model in self.cases[result.id].models)
-            alike[self.verb(result), models].append(result)
+            models = ", ".join(model.file for model in self.cases[result.id].models)
+            place = f"at {self.verb(result) or 'the end'}" + (f", with {models}" if models else "")
+            alike[place].append(result)
         return [
-            Group(f"{group.title}, at {verb or 'the end'}", results, in_right_use=True)
-            for (verb, _), results in alike.items()
+            Group(f"{group.title} {place}", results, in_right_use=True)
+            for place, results in alike.items()
         ]
 
     def telling(self, failures: list[Result]) -> str | None:

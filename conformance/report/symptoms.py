@@ -69,6 +69,7 @@ class Symptom:
     """No misuse accounts for it, so what the case does may."""
     is_vague: bool = False
     """Many unrelated faults look like this."""
+    is_misuse: bool = False
 
 
 def harm(result: Result) -> Harm:
@@ -126,13 +127,24 @@ def symptom_in_right_use(result: Result, step: StepInfo | None) -> Symptom:
 
 
 def title(found: Symptom, results: Sequence[Result]) -> str:
-    """With the message, if there is one; what differs among the results becomes `...`."""
+    """With what a misuse did, or with the message, in which what varies becomes `...`."""
+    if found.is_misuse:
+        effects = dict.fromkeys(map(_effect, sorted(results, key=harm)))
+        return f"{found.title} {' or '.join(effects)}"
     if not found.quote:
         return found.title
     columns = zip(*(_pieces(result) for result in results), strict=True)
     line = "".join(column[0] if len(set(column)) == 1 else "..." for column in columns)
     shown = line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}..."
     return f"{found.title}: {shown}"
+
+
+def _effect(result: Result) -> str:
+    if result.code == "guards":
+        return "is overrun"
+    if result.outcome == "fail":
+        return "is accepted" if result.kind == "wrongly accepted" else "leads to wrong results"
+    return "crashes" if result.outcome == "crash" else "hangs"
 
 
 def _misuse(misuse: Misuse, result: Result, case: CaseInfo) -> Symptom:
@@ -150,7 +162,7 @@ def _misuse(misuse: Misuse, result: Result, case: CaseInfo) -> Symptom:
     elif misuse in _OF_A_BUFFER:
         what += ", as bytes," if is_raw else ""
         what += ", through a view," if result.route == "view" else ""
-    return Symptom(f"{what} is not handled safely")
+    return Symptom(what, is_misuse=True)
 
 
 def _is_by_name(result: Result, case: CaseInfo) -> bool:

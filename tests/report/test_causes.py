@@ -76,8 +76,8 @@ def test_one_misuse_is_one_group_however_it_shows():
         result("a/early", **CRASH, misuse="before-allocate"),
     ]
     assert groups(results) == {
-        "Use after close is not handled safely": 3,
-        "A call before allocate is not handled safely": 1,
+        "Use after close leads to wrong results or crashes": 3,
+        "A call before allocate crashes": 1,
     }
 
 
@@ -90,8 +90,8 @@ def test_typed_calls_and_copies_of_bytes_each_need_their_own_check():
         result("a/overrun", **FAIL, kind="corruption", code="guards", route="bytes"),
     ]
     assert groups(results) == {
-        "A buffer of the wrong size, as bytes, is not handled safely": 3,
-        "A buffer of the wrong size is not handled safely": 2,
+        "A buffer of the wrong size, as bytes, is overrun or is accepted": 3,
+        "A buffer of the wrong size is accepted": 2,
     }
 
 
@@ -105,7 +105,7 @@ def test_a_circumstance_that_only_failures_have_marks_a_cause_of_its_own():
     results = [*int64, result("a/stray", **WRONG_VALUE), *PASSES]
     assert groups(results, dict.fromkeys((each.id for each in int64), typed("int64"))) == {
         "Wrong values, with int64 elements": 5,
-        "Wrong values, at read": 1,
+        "Wrong values at read, with add.bin": 1,
     }
 
 

@@ -128,7 +128,7 @@ def test_a_report_of_the_first_release_is_grouped_and_rendered(command):
     done = command("report", "old.json", *EVERY_FORMAT)
     assert done.exit_code == 1
     for text in (done.stdout, Path("r.md").read_text("utf-8"), Path("r.html").read_text("utf-8")):
-        assert "Use after close is not handled safely" in text
+        assert "Use after close crashes" in text
 
 
 def merged(**reports):

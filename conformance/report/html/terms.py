@@ -6,6 +6,8 @@ TERMS = {
     "Driver": "The small program that makes a case's calls on the binding.",
     "Backend": "A binding with its driver, on one runtime.",
     "Case": "A short list of steps, with what each must do. Its id starts with its area.",
+    "Attempt": "A block of steps, any of which may be refused. Those that are accepted must then "
+    "give the right result.",
     "Route": "A way to pass data, such as a typed array or raw bytes. A case runs over each route "
     "that the binding has; ID@ROUTE names one such run.",
     "Result": "One case, over one route, on one backend.",

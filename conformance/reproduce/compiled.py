@@ -1,6 +1,6 @@
 """Programs for `CompiledModel` in ai-edge-litert, whose buffers the caller makes and keeps."""
 
-from conformance.reproduce.program import Lines, NoProgramError, Value, element_type
+from conformance.reproduce.program import Lines, NoProgramError, Value, Values, element_type
 from conformance.reproduce.python import PythonWriter, text
 from conformance.spec import Step, actions
 
@@ -12,7 +12,7 @@ class CompiledWriter(PythonWriter):
         names = ("CompiledModel", "CpuKernelMode", "CpuOptions", "Options", "TensorBuffer")
         return {name: f"from {self.subject.backend.binding} import {name}" for name in names}
 
-    def binding_call(self, step: Step, before: Lines) -> str | dict[str, Value]:
+    def binding_call(self, step: Step, before: Lines) -> str | Values:
         action = step.action
         if isinstance(action, actions.Open):
             return self._open(action, before)
@@ -49,7 +49,7 @@ class CompiledWriter(PythonWriter):
             case actions.Run():
                 return self._run(action, model, before)
             case actions.Call():
-                return self._call(action, model, before)
+                return self._call_signature(action, model, before)
             case actions.OnTensor(index=None, handle=None):
                 return self._on_tensor(step, action, model, before)
         raise NoProgramError(f"the binding has no call for this {step.verb}")
@@ -70,7 +70,7 @@ class CompiledWriter(PythonWriter):
 
     def _on_tensor(
         self, step: Step, action: actions.OnTensor, model: str, before: Lines
-    ) -> str | dict[str, Value]:
+    ) -> str | Values:
         side, position = action.target
         buffer = f"{self.variable(f'{side}_buffers', action.on)}[{position}]"
         if isinstance(action, actions.Write):
@@ -86,7 +86,7 @@ class CompiledWriter(PythonWriter):
         codes |= {"dtype": 'details["dtype"].replace("_", "")'} if "dtype" in codes else {}
         return {field: Value(code) for field, code in codes.items()}
 
-    def _run(self, action: actions.Run, model: str, before: Lines) -> dict[str, Value]:
+    def _run(self, action: actions.Run, model: str, before: Lines) -> Values:
         declared = self.models[action.on]
         before.append(f"inputs = {model}.create_input_buffers(0)[:{len(action.inputs)}]")
         for at, buffer in enumerate(action.inputs):
@@ -108,7 +108,7 @@ class CompiledWriter(PythonWriter):
         before.append(f"{model}.run_by_index(0, inputs, outputs)")
         return values
 
-    def _call(self, action: actions.Call, model: str, before: Lines) -> dict[str, Value]:
+    def _call_signature(self, action: actions.Call, model: str, before: Lines) -> Values:
         key, values = text(action.key), self.signature_outputs(action, "read(outputs[{}])")
         for side, names in (("input", list(action.inputs)), ("output", list(values))):
             made = f"{model}.create_{side}_buffer_by_name({key}, name)"

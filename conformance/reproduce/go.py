@@ -9,14 +9,12 @@ from conformance.elements import Array, type_name
 from conformance.reproduce.definitions import helpers_for, identifiers
 from conformance.reproduce.program import (
     MOST_LISTED,
-    Call,
     Lines,
     Mentions,
     NoProgramError,
     Value,
     Writer,
 )
-from conformance.reproduce.subject import is_copy
 from conformance.spec import Step, actions
 from conformance.spec.data import Buffer, Elements, ExpectedTensor
 
@@ -45,10 +43,6 @@ class GoWriter(Writer):
     """The binding's file in `helpers/`."""
 
     @abstractmethod
-    def binding_call(self, step: Step, before: Lines) -> str | dict[str, Value]:
-        """A statement, or the values that the step gives. `before` takes what must run first."""
-
-    @abstractmethod
     def steps_and_cleanup(self, steps: tuple[Step, ...]) -> Lines:
         """The steps, and then the deletion of what they made and did not delete."""
 
@@ -72,21 +66,9 @@ class GoWriter(Writer):
         first = "content" if words[0] == "bytes" else words[0]
         return first + "".join(word.capitalize() for word in words[1:])
 
-    def call(self, step: Step) -> Call:
-        action = step.action
-        if isinstance(action, actions.Collect):
-            return Call(["collect()"])
-        if isinstance(action, actions.Recall):
-            return Call(values={"": self.held(action.name)})
-        if isinstance(action, actions.Scribble):
-            return Call([f"scribble({self.held(action.name).code})"])
-        if isinstance(action, actions.Overwrite):
-            path = text(self.paths[action.on])
-            emptying = f"must(os.Truncate({path}, 0))"
-            return Call([emptying if action.truncate else f"fillWithJunk({path})"])
-        lines = [self._copy(action)] if isinstance(action, actions.Open) and is_copy(action) else []
-        made = self.binding_call(step, lines)
-        return Call([*lines, made]) if isinstance(made, str) else Call(lines, made)
+    def overwrite(self, action: actions.Overwrite) -> str:
+        path = text(self.paths[action.on])
+        return f"must(os.Truncate({path}, 0))" if action.truncate else f"fillWithJunk({path})"
 
     def keep(self, name: str, step: Step, code: str) -> tuple[str, str]:
         variable = f"{self.join_words(name.split('_'))}At{step.number}"
@@ -142,7 +124,7 @@ class GoWriter(Writer):
             before.append(f"{self.hold(buffer.hold, Value(code, dtype, raw=raw))} = {code}")
         return code
 
-    def _copy(self, action: actions.Open) -> str:
+    def copy(self, action: actions.Open) -> str:
         path = f"vacant({text(self.paths[action.name])})"
         if action.replace_with:
             return f"must(os.Mkdir({path}, 0o755))" if action.replace_with == "folder" else path

@@ -9,7 +9,7 @@ from conformance.backends.go import MODULE, cgo_environment
 from conformance.backends.toolchain import run_build
 from conformance.elements import type_name
 from conformance.reproduce.go import GoWriter, text
-from conformance.reproduce.program import Lines, NoProgramError, Value
+from conformance.reproduce.program import Lines, NoProgramError, Value, Values
 from conformance.reproduce.subject import Subject
 from conformance.spec import Step, actions
 from conformance.spec.expectations import expected_tensors
@@ -38,6 +38,7 @@ class GoTfliteWriter(GoWriter):
         "interpreter": "*tflite.Interpreter",
         "handle": "*tflite.Tensor",
     }
+    honours = ("dtype",)
     own_helpers = "go_tflite.go"
 
     def __init__(self, subject: Subject) -> None:
@@ -68,7 +69,7 @@ class GoTfliteWriter(GoWriter):
         left, self._undeleted = self._undeleted, outer
         return lines + [f"{name}.Delete()" for name in dict.fromkeys(reversed(left))]
 
-    def binding_call(self, step: Step, before: Lines) -> str | dict[str, Value]:
+    def binding_call(self, step: Step, before: Lines) -> str | Values:
         action = step.action
         if isinstance(action, actions.Open):
             return self._open(action, before)
@@ -136,7 +137,7 @@ class GoTfliteWriter(GoWriter):
 
     def _on_tensor(
         self, step: Step, action: actions.OnTensor, interpreter: str, before: Lines
-    ) -> str | dict[str, Value]:
+    ) -> str | Values:
         kind, which = action.target
         tensor = f"{interpreter}.Get{kind.capitalize()}Tensor({which})"
         if isinstance(which, str):
@@ -162,7 +163,7 @@ class GoTfliteWriter(GoWriter):
         return f"must({tensor}.{_accessors(dtype)[0]}({buffer}))"
 
     def _read(self, step: Step, action: actions.Read, tensor: str, before: Lines) -> Value:
-        raw, dtype = self.subject.result.route == "bytes", self.tensor_type(action)
+        raw, dtype = self.subject.result.route == "bytes", action.dtype or self.tensor_type(action)
         if action.dequantize or (action.into and not raw):
             raise NoProgramError("no typed call fills the caller's slice or dequantizes")
         if action.into:

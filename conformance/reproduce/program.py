@@ -7,15 +7,15 @@ language for its calls.
 import re
 import textwrap
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
 from conformance.backends import Launch
 from conformance.elements import buffer_type
 from conformance.models import ModelSummary, TensorSummary, summarize
-from conformance.reproduce.subject import Subject
+from conformance.reproduce.subject import Subject, is_copy
 from conformance.reproduce.words import step_in_words
 from conformance.spec import Step, actions
 from conformance.spec import expectations as expect
@@ -48,11 +48,8 @@ class Value:
     hold: str | None = None
 
 
-@dataclass(frozen=True)
-class Call:
-    lines: Lines = field(default_factory=list)
-    values: Mapping[str, Value] = field(default_factory=dict)
-    """As an expectation names them: a field, an output's position or name, or "" for a read."""
+Values = dict[str, Value]
+"""As an expectation names them: a field, an output's position or name, or "" for a read."""
 
 
 class Writer(ABC):
@@ -61,6 +58,8 @@ class Writer(ABC):
     comment_mark: ClassVar[str]
     either: ClassVar[str]
     both: ClassVar[str]
+    honours: ClassVar[tuple[str, ...]] = ()
+    """Those of the keys in `_extras` that the writer has code for."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
@@ -82,8 +81,18 @@ class Writer(ABC):
         """How to run the program in `folder`, against the very binding that the case ran on."""
 
     @abstractmethod
-    def call(self, step: Step) -> Call:
-        """Any step but a block. Raises NoProgramError where the binding has no such call."""
+    def binding_call(self, step: Step, before: Lines) -> str | Values:
+        """A statement, or the values that the step gives. `before` takes what must run first.
+
+        Raises NoProgramError where the binding has no such call.
+        """
+
+    @abstractmethod
+    def copy(self, action: actions.Open) -> str:
+        """Makes the renamed, cut or missing file that the step opens."""
+
+    @abstractmethod
+    def overwrite(self, action: actions.Overwrite) -> str: ...
 
     @abstractmethod
     def keep(self, name: str, step: Step, code: str) -> tuple[str, str]:
@@ -134,6 +143,12 @@ class Writer(ABC):
                 lines.append(self.check_guards(step))
         return lines
 
+    def check(self, step: Step, condition: str, variables: list[str]) -> str:
+        return f"check({step.number}, {condition}, {', '.join(variables)})"
+
+    def fault(self, step: Step, text: str) -> str:
+        return f'fault({step.number}, "{text}")'
+
     def heading(self) -> Lines:
         case = self.subject.case
         return [
@@ -176,9 +191,6 @@ class Writer(ABC):
         self._held[name] = replace(value, code=self.variable("held", name), hold=None)
         return self._held[name].code
 
-    def held(self, name: str) -> Value:
-        return self._held[name]
-
     def tensor_type(self, action: actions.OnTensor) -> str:
         return element_type(self._tensor(action))
 
@@ -208,6 +220,8 @@ class Writer(ABC):
 
     def _step(self, step: Step, in_attempt: bool) -> Lines:
         action = step.action
+        if unwritten := [key for key in _extras(action) if key not in self.honours]:
+            raise NoProgramError(f"no program is written for a step with {unwritten[0]}")
         refusals = [each for each in step.expect if isinstance(each, expect.Refused)]
         required = len(refusals) == len(step.expect)
         mentions = refusals[0].mentions if refusals else ()
@@ -220,12 +234,29 @@ class Writer(ABC):
             return self.refusable(step, body, required and not self._left_out, mentions)
 
         self._note_names(step)
-        lines = self._checked(step, self.call(step))
+        lines: Lines = []
+        made = self._call(step, lines)
+        lines += [made] if isinstance(made, str) else self._checked(step, made)
         if in_attempt and required:
-            return [*lines, f'fault({step.number}, "it was accepted")']
+            return [*lines, self.fault(step, "it was accepted")]
         if in_attempt or expect.must_succeed(step.expect):
             return lines
         return self.refusable(step, lines, required, mentions)
+
+    def _call(self, step: Step, before: Lines) -> str | Values:
+        """The steps that are the caller's own doing are alike for every binding."""
+        match action := step.action:
+            case actions.Collect():
+                return "collect()"
+            case actions.Recall():
+                return {"": self._held[action.name]}
+            case actions.Scribble():
+                return f"scribble({self._held[action.name].code})"
+            case actions.Overwrite():
+                return self.overwrite(action)
+            case actions.Open() if is_copy(action):
+                before.append(self.copy(action))
+        return self.binding_call(step, before)
 
     def _note_names(self, step: Step) -> None:
         action = step.action
@@ -250,16 +281,16 @@ class Writer(ABC):
             value, code=code, dtype="float32", shaped=value.shaped and not value.raw, raw=False
         )
 
-    def _checked(self, step: Step, call: Call) -> Lines:
+    def _checked(self, step: Step, given: Values) -> Lines:
         options = [each for each in step.expect if not isinstance(each, expect.Refused)]
         wanted = [_expected_values(each) for each in options]
         if not all(wanted):
             wanted = []  # One alternative asks for nothing, so any result will do.
-        if missing := {name for each in wanted for name in each}.difference(call.values):
+        if missing := {name for each in wanted for name in each}.difference(given):
             raise NoProgramError(f"the binding does not give {min(missing)}")
 
-        lines = list(call.lines)
-        values = {name: self._as_compared(step, value) for name, value in call.values.items()}
+        lines: Lines = []
+        values = {name: self._as_compared(step, value) for name, value in given.items()}
         variables: dict[str, str] = {}
         for name, value in values.items():
             code = value.code
@@ -282,8 +313,24 @@ class Writer(ABC):
                 )
                 for each in wanted
             )
-            lines.append(f"check({step.number}, {condition}, {', '.join(variables.values())})")
+            lines.append(self.check(step, condition, list(variables.values())))
         return lines
+
+
+def _extras(action: actions.Action) -> Iterator[str]:
+    """What a step asks beyond its plain call. A program that ignored it would mislead."""
+    if isinstance(action, actions.Together):
+        yield "together"
+    if isinstance(action, actions.OnInterpreter | actions.Open) and action.thread:
+        yield "thread"
+    if isinstance(action, actions.Open) and action.through:
+        yield "through"
+    if isinstance(action, actions.Read) and action.dtype:
+        yield "dtype"
+    if isinstance(action, actions.Leak):
+        yield from ["keep"] * action.keep + ["exact"] * action.exact
+    if any(buffer.reuse for buffer in actions.buffers_of(action)):
+        yield "reuse"
 
 
 def element_type(tensor: TensorSummary | None) -> str:

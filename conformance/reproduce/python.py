@@ -14,15 +14,14 @@ from conformance.elements import Array, type_name
 from conformance.reproduce.definitions import helpers_for, identifiers
 from conformance.reproduce.program import (
     MOST_LISTED,
-    Call,
     Lines,
     Mentions,
     NoProgramError,
     Value,
+    Values,
     Writer,
     element_type,
 )
-from conformance.reproduce.subject import is_copy
 from conformance.spec import Step, actions
 from conformance.spec import expectations as expect
 from conformance.spec.data import Buffer, Elements, ExpectedTensor, Tolerance
@@ -60,10 +59,6 @@ class PythonWriter(Writer):
     def imports(self) -> dict[str, str]:
         """The binding's import statements, by the name that each defines."""
 
-    @abstractmethod
-    def binding_call(self, step: Step, before: Lines) -> str | dict[str, Value]:
-        """A statement, or the values that the step gives. `before` takes what must run first."""
-
     def source_files(self) -> dict[str, str]:
         main = "\n".join(_block("def main():", self.steps(self.subject.case.steps)))
         start = "os.chdir(Path(__file__).parent)\nmain()"
@@ -78,22 +73,9 @@ class PythonWriter(Writer):
         environment = {**driver.environment, **search_path}
         return Launch([driver.command[0], self.file_name], environment, folder)
 
-    def call(self, step: Step) -> Call:
-        action = step.action
-        if isinstance(action, actions.Collect):
-            return Call(["collect()"])
-        if isinstance(action, actions.Recall):
-            return Call(values={"": self.held(action.name)})
-        if isinstance(action, actions.Scribble):
-            return Call([f"scribble({self.held(action.name).code})"])
-        if isinstance(action, actions.Overwrite):
-            path = text(self.paths[action.on])
-            return Call(
-                [f"os.truncate({path}, 0)" if action.truncate else f"fill_with_junk({path})"]
-            )
-        lines = [self._copy(action)] if isinstance(action, actions.Open) and is_copy(action) else []
-        made = self.binding_call(step, lines)
-        return Call([*lines, made]) if isinstance(made, str) else Call(lines, made)
+    def overwrite(self, action: actions.Overwrite) -> str:
+        path = text(self.paths[action.on])
+        return f"os.truncate({path}, 0)" if action.truncate else f"fill_with_junk({path})"
 
     def keep(self, name: str, step: Step, code: str) -> tuple[str, str]:
         return f"{name} = {code}", name
@@ -160,7 +142,7 @@ class PythonWriter(Writer):
             return ", ".join(f"{name}={code}" for name, code in made.items())
         return f"**{{{', '.join(f'{text(name)}: {code}' for name, code in made.items())}}}"
 
-    def signature_outputs(self, action: actions.Call, pattern: str) -> dict[str, Value]:
+    def signature_outputs(self, action: actions.Call, pattern: str) -> Values:
         """`pattern` is the code for one output, with `{}` for its name."""
         signature = self.models[action.on].signatures.get(action.key)
         return {
@@ -168,7 +150,7 @@ class PythonWriter(Writer):
             for name, each in (signature.outputs if signature else {}).items()
         }
 
-    def _copy(self, action: actions.Open) -> str:
+    def copy(self, action: actions.Open) -> str:
         path = f"vacant({text(self.paths[action.name])})"
         if action.replace_with:
             return f"{path}.mkdir()" if action.replace_with == "folder" else path

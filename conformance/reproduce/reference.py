@@ -1,6 +1,6 @@
 """Programs for the reference binding."""
 
-from conformance.reproduce.program import Lines, NoProgramError, Value, element_type
+from conformance.reproduce.program import Lines, NoProgramError, Value, Values, element_type
 from conformance.reproduce.python import PythonWriter, text
 from conformance.spec import Step, actions
 
@@ -12,7 +12,7 @@ class ReferenceWriter(PythonWriter):
         names = ("Interpreter", "Model", "Options", "load_library")
         return {name: f"from reference_binding import {name}" for name in names}
 
-    def binding_call(self, step: Step, before: Lines) -> str | dict[str, Value]:
+    def binding_call(self, step: Step, before: Lines) -> str | Values:
         action = step.action
         if isinstance(action, actions.Version):
             return {"version": Value("load_library().version")}
@@ -80,7 +80,7 @@ class ReferenceWriter(PythonWriter):
             before.append(f"{arguments[-1]} = Options({', '.join(given)})")
         return f"{self.variable('interpreter', action.name)} = Interpreter({', '.join(arguments)})"
 
-    def _run(self, action: actions.Run, interpreter: str, before: Lines) -> dict[str, Value]:
+    def _run(self, action: actions.Run, interpreter: str, before: Lines) -> Values:
         arguments = [self.buffer(each, before) for each in action.inputs]
         declared = self.models[action.on].outputs
         into = [self.buffer(each, before, named=True) for each in action.into]
@@ -97,9 +97,7 @@ class ReferenceWriter(PythonWriter):
             for at, tensor in enumerate(declared)
         }
 
-    def _on_tensor(
-        self, step: Step, action: actions.OnTensor, before: Lines
-    ) -> str | dict[str, Value]:
+    def _on_tensor(self, step: Step, action: actions.OnTensor, before: Lines) -> str | Values:
         kind, which = action.target
         if isinstance(which, str):
             tensor = self.variable("handle", which)

@@ -1,6 +1,6 @@
 """Programs for the `Interpreter` of tflite-runtime and ai-edge-litert."""
 
-from conformance.reproduce.program import Lines, NoProgramError, Value
+from conformance.reproduce.program import Lines, NoProgramError, Value, Values
 from conformance.reproduce.python import PythonWriter, text
 from conformance.spec import Step, actions
 
@@ -23,7 +23,7 @@ class WheelWriter(PythonWriter):
             **{name: f"from {module} import {name}" for name in ("Interpreter", "OpResolverType")},
         }
 
-    def binding_call(self, step: Step, before: Lines) -> str | dict[str, Value]:
+    def binding_call(self, step: Step, before: Lines) -> str | Values:
         action = step.action
         if isinstance(action, actions.Version):
             return {"version": Value("__version__")}
@@ -76,9 +76,7 @@ class WheelWriter(PythonWriter):
             arguments.append(f"experimental_op_resolver_type=OpResolverType.{resolver}")
         return f"{self.variable('interpreter', action.name)} = Interpreter({', '.join(arguments)})"
 
-    def _info(
-        self, step: Step, action: actions.Info, interpreter: str, before: Lines
-    ) -> dict[str, Value]:
+    def _info(self, step: Step, action: actions.Info, interpreter: str, before: Lines) -> Values:
         kind, which = action.target
         if kind == "handle":
             raise NoProgramError("a handle gives only data")
@@ -89,9 +87,7 @@ class WheelWriter(PythonWriter):
         fields = _FIELDS | {"nbytes": f'{interpreter}.tensor(details["index"])().nbytes'}
         return {f: Value(fields.get(f, f'details["{f}"]')) for f in self.asked_fields(step)}
 
-    def _on_tensor(
-        self, action: actions.OnTensor, interpreter: str, before: Lines
-    ) -> str | dict[str, Value]:
+    def _on_tensor(self, action: actions.OnTensor, interpreter: str, before: Lines) -> str | Values:
         kind, which = action.target
         index = (
             which if kind == "index" else f'{interpreter}.get_{kind}_details()[{which}]["index"]'

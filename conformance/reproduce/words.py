@@ -22,6 +22,16 @@ _LAYOUTS: dict[Layout, str] = {
     "window": "as a part of a larger buffer",
     "unrewound": "in a buffer that has not been rewound",
 }
+_PATHS: dict[actions.Through, str] = {
+    "link": "through a symbolic link",
+    "link-chain": "through a chain of symbolic links",
+    "hard-link": "through a hard link",
+    "linked-folder": "through a link to its folder",
+    "link-then-parent": "by a path with .. after a link",
+    "readonly": "from a read-only file",
+    "long-path": "by a long path",
+    "relative": "by a relative path",
+}
 _RELEASED = {
     "model": "Release the model object",
     "options": "Release the options object",
@@ -34,6 +44,8 @@ def step_in_words(step: Step, subject: Subject) -> str:
     action = step.action
     name = action.on if isinstance(action, actions.OnInterpreter) else "main"
     on = "" if name == "main" else f" (interpreter {name})"
+    if isinstance(action, actions.OnInterpreter | actions.Open) and action.thread:
+        on += f", on another thread, {action.thread}"
     return " ".join(filter(None, [f"{_action(action, subject)}{on}.", _expectation(step)]))
 
 
@@ -84,7 +96,8 @@ def _action(action: actions.Action, subject: Subject) -> str:
         case actions.Read():
             into = f" into a buffer of {_buffer(action.into)}" if action.into else ""
             kept = f", and keep the result as {action.hold}" if action.hold else ""
-            return f"Read {_target(action)}{', dequantized' * action.dequantize}{into}{kept}"
+            form = f" as {action.dtype}" if action.dtype else ", dequantized" * action.dequantize
+            return f"Read {_target(action)}{form}{into}{kept}"
         case actions.Recall():
             return f"Look again at what was kept as {action.name}"
         case actions.Scribble():
@@ -106,10 +119,16 @@ def _action(action: actions.Action, subject: Subject) -> str:
             return "Try the following, as far as the first call that is refused"
         case actions.Repeat():
             return f"Do the following {action.times:,} times"
-        case actions.Leak():
+        case actions.Together():
             return (
-                f"Do the following in rounds of {action.cycles:,}. Each time must leave behind "
-                f"less than {action.bytes / 2:,.0f} bytes, and no open file or thread"
+                f"Do the following {action.times:,} times, with each interpreter on a thread of "
+                "its own, all at once"
+            )
+        case actions.Leak():
+            kept = ", keeping every interpreter object" * action.keep
+            return (
+                f"Do the following in rounds of {action.cycles:,}{kept}. Each time must "
+                f"leave behind less than {action.bytes / 2:,.0f} bytes, and no open file or thread"
             )
         case _:
             assert_never(action)
@@ -123,7 +142,7 @@ def _opening(action: actions.Open, subject: Subject) -> str:
         model = "a folder" if action.replace_with == "folder" else "a file that does not exist"
     elif action.copy_as:
         model = f"a copy of {model} named {action.copy_as}"
-    particulars = []
+    particulars = [_PATHS[action.through]] if action.through else []
     if (length := action.truncate) is not None:
         particulars += [f"cut to {length:,} bytes" if length >= 0 else f"{-length:,} bytes short"]
     if action.source == "bytes":
@@ -148,7 +167,8 @@ def _target(action: actions.OnTensor) -> str:
 def _buffer(buffer: Buffer) -> str:
     layout = _LAYOUTS[buffer.layout] if buffer.layout else None
     kept = f"kept as {buffer.hold}" if buffer.hold else None
-    return ", ".join(filter(None, [_elements(buffer), layout, kept]))
+    reused = f"put in the very buffer that was kept as {buffer.reuse}" if buffer.reuse else None
+    return ", ".join(filter(None, [_elements(buffer), layout, kept, reused]))
 
 
 def _elements(elements: Elements) -> str:

@@ -55,7 +55,8 @@ def test_known_and_unsupported_are_counted_even_at_zero():
     [
         "smoke (1 FAILED) 1/2 1/1",
         "unstable 1 0",
-        "FAILED mine, 1 result: Wrong values at read, with add.bin example smoke/wrong@array (specs/a.yaml:15)",
+        "FAILED mine, 1 result: Wrong values at read, with add.bin "
+        "example smoke/wrong@array (specs/a.yaml:15)",
         "rerun tflite-conformance run --case smoke/wrong",
         "stderr | a native warning",
         "ADVISORY mine, 1 result: Crash",

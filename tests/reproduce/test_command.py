@@ -69,6 +69,16 @@ def test_a_program_keeps_to_each_elements_own_tolerance(reproduce, bounds, statu
     assert f"exited with status {status}" in reproduce("own/wrong@array", "--backend=ctypes").stdout
 
 
+def test_a_step_that_no_program_is_written_for_is_not_quietly_left_out(reproduce):
+    spec = Path("own.yaml")
+    spec.write_text(spec.read_text().replace('"copy_as"', '"thread": "worker", "copy_as"'))
+    done = reproduce("own/wrong@array", "--backend=ctypes")
+    assert (
+        "There is no program: step 1: no program is written for a step with thread" in done.stdout
+    )
+    assert "on another thread, worker" in Path("out/README.md").read_text("utf-8")
+
+
 def test_a_users_own_driver_gets_all_but_the_program(reproduce):
     driver = shlex.join([sys.executable, str(PACKAGE / "driver/start.py"), "reference_binding"])
     done = reproduce("own/wrong", "--driver", driver)

@@ -2,16 +2,18 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from conformance.backends.library import choose_library
 from conformance.known import KnownFailures
+from conformance.models import summarize
 from conformance.paths import TESTDATA
 from conformance.project import Project
 
@@ -32,20 +34,42 @@ def examples(language, containing):
     return [body for name in PAGES for body in blocks(name, language) if containing in body]
 
 
-def commands(name):
-    """The page's own commands, and its changes of folder, each as a list of words."""
-    for kind, body in FENCE.findall(text_of(name)):
-        lines = body.replace("\\\n", " ").splitlines() if kind in ("sh", "console") else []
-        for line in lines:
-            if re.match(r"(\$ )?(tflite-conformance|pytest|cd) ", line):
-                yield shlex.split(line.removeprefix("$ "), comments=True)
+@dataclass(frozen=True)
+class Session:
+    """A block of commands, each with the status that it ends in, and the output shown after it."""
+
+    commands: list[tuple[str, int]]
+    shown: str
 
 
-def run(words, folder, allowed=(0,)):
+def sessions(name):
+    found = list(FENCE.finditer(text_of(name)))
+    for block, following in zip(found, [*found[1:], None], strict=False):
+        if block[1] == "sh":
+            lines = block[2].replace("\\\n", " ").splitlines()
+            ours = [line for line in lines if re.match(r"(tflite-conformance|pytest) ", line)]
+            gap = text_of(name)[block.end() : following.start()] if following else "none"
+            shown = following[2] if not gap.strip() and following[1] == "text" else ""
+            if ours:
+                yield Session([(line, int(line.endswith("# exit 1"))) for line in ours], shown)
+
+
+def missing_lines(shown, output):
+    """`...` stands for any text, and any white space for any other."""
+    output = " ".join(output.split())
+    patterns = {line: re.escape(" ".join(line.split())) for line in shown.splitlines()}
+    return [
+        line
+        for line, pattern in patterns.items()
+        if not re.search(pattern.replace(re.escape("..."), ".*"), output)
+    ]
+
+
+def run(words, folder, status=0):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path}
+    environment = os.environ | {"PATH": path, "COLUMNS": "100"}
     done = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True)
-    assert done.returncode in allowed, f"{words}\n{done.stdout}\n{done.stderr}"
+    assert done.returncode == status, f"{words}\n{done.stdout}\n{done.stderr}"
     assert "Traceback" not in done.stderr
     return done
 
@@ -101,35 +125,35 @@ def test_the_fixtures_example(tmp_path):
     assert "2 passed" in run(["pytest", ".", "--tflite-backend=ctypes"], tmp_path).stdout
 
 
-@pytest.mark.manual
-@pytest.mark.parametrize("name", ["running.md", "reports.md"])
-def test_commands(tmp_path, name):
-    for words in commands(name):
-        run(words, tmp_path)
+def test_shown_output_is_compared_line_by_line():
+    shown = "a   b\n...\nc ... e\nf"
+    assert missing_lines(shown, "x a b\nc d e\n") == ["f"]
 
 
-@pytest.mark.manual
-@pytest.mark.parametrize("name", ["upgrading.md", "operators.md"])
-def test_commands_that_may_find_a_change(tmp_path, name):
+@pytest.fixture
+def users_folder(tmp_path):
+    """With the files that the manual's commands name."""
     shutil.copy(TESTDATA / "dense.bin", tmp_path / "my.tflite")
+    shutil.copy(TESTDATA / "dense_float16.bin", tmp_path / "other.tflite")
+    (tmp_path / "samples").mkdir()
+    (tensor,) = summarize(tmp_path / "my.tflite").inputs
+    for number in range(3):
+        sample = np.random.default_rng(number).normal(size=tensor.shape).astype(tensor.dtype)
+        np.save(tmp_path / "samples" / f"{number}.npy", sample)
     for side in ("old", "new"):
         (tmp_path / side).mkdir()
-        shutil.copy(choose_library(None), tmp_path / side / "libtensorflowlite_c.so")
-    for words in commands(name):
-        assert run(words, tmp_path, allowed=(0, 1)).stdout
+        (tmp_path / side / "libtensorflowlite_c.so").symlink_to(choose_library(None))
+    return tmp_path
 
 
+# tests/drivers/test_new_driver.py follows the guide, which needs its adapter filled in on the way.
 @pytest.mark.manual
-def test_the_guide_leads_from_nothing_to_a_green_run(tmp_path):
-    guide, folder = "testing-your-binding.md", tmp_path
-    for words in commands(guide):
-        if words[0] == "cd":
-            folder /= words[1]
-            (folder / "adapter.py").write_text(blocks(guide, "python")[0])
-            continue
-        if "--update-known-failures" in words:
-            (folder / "pyproject.toml").write_text(blocks(guide, "toml")[0])
-        # The guide's binding has faults, until they are listed.
-        run(words, folder, allowed=(0, 1) if "run" in words and "--driver" in words else (0,))
-    assert "buffers/input-layout/big-endian" in (folder / "known-failures.yaml").read_text()
-    run(["tflite-conformance", "run"], folder)
+@pytest.mark.parametrize(
+    "name", [name for name in PAGES if any(sessions(name)) and name != "testing-your-binding.md"]
+)
+def test_commands_end_and_print_as_the_page_says(users_folder, name):
+    for session in sessions(name):
+        done = [run(["sh", "-c", line], users_folder, status) for line, status in session.commands]
+        output = "".join(each.stdout + each.stderr for each in done)
+        assert output
+        assert missing_lines(session.shown, output) == [], output

@@ -114,3 +114,21 @@ class Engine:
             f"the first read of an intermediate repeats the last invoke, but {obstacle}:"
             " read it right after the first invoke, or use experimental_preserve_all_tensors"
         )
+
+
+class CurrentRunner:
+    """A signature of whichever interpreter the engine has now."""
+
+    def __init__(self, engine: Engine, key: str) -> None:
+        self._engine, self._key = engine, key
+
+    def __call__(self, /, **inputs: Any) -> dict[str, Array]:
+        return self._engine.call(self._key, inputs)
+
+    @property
+    def inputs(self) -> Mapping[str, binding.Tensor]:
+        return self._engine.interpreter.signatures[self._key].inputs
+
+    @property
+    def outputs(self) -> Mapping[str, binding.Tensor]:
+        return self._engine.interpreter.signatures[self._key].outputs

@@ -9,7 +9,7 @@ import reference_binding as binding
 from reference_binding._library import StrPath
 from reference_binding._values import Array, BytesLike
 from reference_binding.tflite_runtime._details import Details, tensor_details
-from reference_binding.tflite_runtime._engine import Engine
+from reference_binding.tflite_runtime._engine import CurrentRunner, Engine
 from reference_binding.tflite_runtime._operators import operator_details
 
 __all__ = ["Delegate", "Interpreter", "OpResolverType", "SignatureRunner", "load_delegate"]
@@ -56,16 +56,12 @@ def load_delegate(library: StrPath, options: Mapping[str, object] | None = None)
 
 
 class SignatureRunner:
-    def __init__(self, engine: Engine, key: str) -> None:
-        self._engine, self._key = engine, key
-
-    @property
-    def _runner(self) -> binding.SignatureRunner:
-        return self._engine.interpreter.signatures[self._key]
+    def __init__(self, runner: binding.SignatureRunner | CurrentRunner) -> None:
+        self._runner = runner
 
     @_raises_value_error
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
-        return self._engine.call(self._key, inputs)
+        return self._runner(**inputs)
 
     def get_input_details(self) -> dict[str, Details]:
         return {name: tensor_details(tensor) for name, tensor in self._runner.inputs.items()}
@@ -189,4 +185,4 @@ class Interpreter:
                     f"a key is needed, since the model's signatures are {list(signatures)}"
                 )
             (signature_key,) = signatures
-        return SignatureRunner(self._engine, signatures[signature_key].key)
+        return SignatureRunner(CurrentRunner(self._engine, signatures[signature_key].key))

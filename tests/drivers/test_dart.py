@@ -1,0 +1,53 @@
+"""The Dart template, filled in with calls on the C API through dart:ffi."""
+
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from conformance.scaffold import LANGUAGES, write_driver
+
+pytestmark = pytest.mark.toolchain
+
+VERDICTS = {
+    ("smoke/add", "array"): "pass",
+    ("smoke/add", "bytes"): "pass",
+    ("smoke/add", "nested"): "pass",
+    ("reuse/held-result", "array"): "pass",
+    ("buffers/wrong-length/short", "bytes"): "pass",
+    ("leaks/models/bytes", "array"): "pass",
+    # The adapter calls the C API unchecked, and so has its faults.
+    ("buffers/ragged/rank-2", "nested"): "fail",
+    ("order/write-before-allocate", "array"): "crash",
+}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dart")
+    write_driver("dart", folder)
+    shutil.copy(Path(__file__).with_name("ffi_adapter.dart"), folder / "adapter.dart")
+    subprocess.run(shlex.split(LANGUAGES["dart"].build), cwd=folder, check=True)
+    return folder
+
+
+def tool(project, *words):
+    return subprocess.run([sys.executable, "-m", "conformance", *words], cwd=project).returncode
+
+
+def test_it_passes_doctor(project):
+    assert tool(project, "doctor") == 0
+
+
+@pytest.mark.parametrize("prefix", ["", "env -u TFLITE_CONFORMANCE_SCRATCH "], ids=["here", "away"])
+def test_its_verdicts(project, prefix):
+    cases = [f"--case={case}" for case, _ in VERDICTS]
+    tool(project, "run", f"--driver={prefix}./driver", *cases, "--json=report.json")
+    results = json.loads((project / "report.json").read_text("utf-8"))["results"]
+    outcomes = {(result["id"], result["route"]): result["outcome"] for result in results}
+    assert {key: outcomes[key] for key in VERDICTS} == VERDICTS
+    assert "error" not in outcomes.values()

@@ -70,8 +70,8 @@ def interpreter_of(tensor: Tensor) -> Interpreter:
 def native(tensor: Tensor) -> NDArray[Any]:
     """An array over the tensor's own memory that the binding knows nothing of."""
     view = tensor.view()
-    memory = (ctypes.c_char * view.nbytes).from_address(view.ctypes.data)
-    return np.frombuffer(memory, view.dtype).reshape(view.shape)
+    memory = (ctypes.c_uint8 * view.nbytes).from_address(view.ctypes.data)
+    return np.asarray(np.ctypeslib.as_array(memory).view(view.dtype).reshape(view.shape))
 
 
 def stretched(buffer: NDArray[Any], size: int) -> NDArray[Any]:

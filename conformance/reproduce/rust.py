@@ -1,10 +1,8 @@
 """Programs in Rust, for the crate edgefirst-tflite. They hold no unsafe code."""
 
 import json
-import re
 import shutil
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +11,17 @@ import numpy as np
 from conformance.backends import Launch
 from conformance.backends.rust import CRATE, build_program
 from conformance.elements import Array, type_name
-from conformance.reproduce.definitions import identifiers
+from conformance.reproduce.definitions import helpers_for
 from conformance.reproduce.program import (
     MOST_LISTED,
-    Call,
     Lines,
     Mentions,
     NoProgramError,
     Value,
+    Values,
     Writer,
 )
-from conformance.reproduce.subject import Subject, is_copy
+from conformance.reproduce.subject import Subject
 from conformance.spec import Step, actions
 from conformance.spec import expectations as expect
 from conformance.spec.data import ExpectedTensor
@@ -62,12 +60,28 @@ opt-level = 1
 
 [workspace]
 """
+_START = """\
+#![forbid(unsafe_code)]
+#![allow(unused)]
+
+use edgefirst_tflite::{Delegate, Interpreter, Library, Model};
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+fn main() {
+    if let Err(error) = steps() {
+        println!("refused: {error}");
+        std::process::exit(1);
+    }
+}
+"""
 
 
 class RustWriter(Writer):
     file_name = "main.rs"
     how_to_run = "cargo run"
     comment_mark, either, both = "//", " || ", " && "
+    honours = ("dtype",)
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject)
@@ -80,9 +94,8 @@ class RustWriter(Writer):
         loading = 'let library = Library::from_path(std::env::var("TFLITE_C_LIBRARY")?)?;'
         body = [loading, *self.steps(self.subject.case.steps), "Ok(())"]
         steps = "\n".join(_block("fn steps() -> Outcome {", body, "}"))
-        library = files(__package__).joinpath("helpers", "rust.rs").read_text("utf-8")
-        start, *helpers = library.split("\n\n\n")
-        program = [*self.heading(), "", start, "", steps, "", *_needed(helpers, steps)]
+        code = "\n\n".join([steps, *helpers_for(steps, "rust.rs")])
+        program = [*self.heading(), "", _START, code, ""]
 
         checkout, version = self.subject.choice.binding_source, self.subject.backend.binding_version
         source = f"{{ path = {json.dumps(checkout.as_posix())} }}" if checkout else f'"={version}"'
@@ -102,22 +115,40 @@ class RustWriter(Writer):
         finally:
             self._scopes.pop()
 
-    def call(self, step: Step) -> Call:
-        action = step.action
-        match action:
+    def _call(self, step: Step, before: Lines) -> str | Values:
+        if isinstance(step.action, actions.Recall | actions.Scribble):
+            raise NoProgramError("no program is written that holds a buffer in Rust")
+        made = super()._call(step, before)
+        return f"{made};" if isinstance(made, str) else made
+
+    def binding_call(self, step: Step, before: Lines) -> str | Values:
+        match action := step.action:
             case actions.Open():
-                return Call(self._open(step, action))
-            case actions.Collect():
-                return Call(["overwrite_freed_memory();"])
+                return self._open(step, action, before)
             case actions.Release(what="model"):
                 return self._drop(self.variable("model", self._owners[action.on]))
             case actions.Release(what="options" | "bytes"):
-                return Call()
+                return f"() /* The binding has taken over the {action.what}. */"
             case actions.Release() | actions.Close() | actions.Dispose():
                 return self._drop(self.variable("interpreter", action.on))
             case actions.OnInterpreter():
                 return self._on_interpreter(step, action)
-        raise NoProgramError(f"no program is written for {step.verb} in Rust")
+        raise NoProgramError(f"the binding has no {step.verb} call")
+
+    def copy(self, action: actions.Open) -> str:
+        path = f"vacant({_text(self.paths[action.name])})?"
+        if action.replace_with:
+            return (
+                f"std::fs::create_dir({path})?;" if action.replace_with == "folder" else f"{path};"
+            )
+        length = len(range(action.model.stat().st_size)[: action.truncate])
+        model = _text(self.subject.model_names[action.model])
+        return f"std::fs::write({path}, &std::fs::read({model})?[..{length}])?;"
+
+    def overwrite(self, action: actions.Overwrite) -> str:
+        path = _text(self.paths[action.on])
+        length = "0" if action.truncate else f"std::fs::read({path})?.len()"
+        return f"std::fs::write({path}, vec![0xA5; {length}])?"
 
     def keep(self, name: str, step: Step, code: str) -> tuple[str, str]:
         return f"let {name} = {code};", name
@@ -170,16 +201,16 @@ class RustWriter(Writer):
             raise NoProgramError(f"the compiler would not let this step use the {kind}")
         return variable
 
-    def _drop(self, variable: str) -> Call:
+    def _drop(self, variable: str) -> str:
         if variable not in self._scopes[-1]:
             raise NoProgramError("the compiler would not let this block drop what it did not make")
         self._scopes[-1].remove(variable)
-        return Call([f"drop({variable});"])
+        return f"drop({variable})"
 
-    def _open(self, step: Step, action: actions.Open) -> Lines:
-        if is_copy(action) or action.hold:
-            raise NoProgramError("no program is written that changes a model in Rust")
-        lines, made = [], [self.variable("interpreter", action.name)]
+    def _open(self, step: Step, action: actions.Open, before: Lines) -> str:
+        if action.hold:
+            raise NoProgramError("the model's bytes are moved into the binding")
+        made = [self.variable("interpreter", action.name)]
         self._owners[action.name] = self._owners[action.share] if action.share else action.name
         if action.share:
             model = self._in_scope("model", self._owners[action.name])
@@ -189,7 +220,7 @@ class RustWriter(Writer):
             if action.source == "bytes":
                 loading = f"from_bytes(&library, std::fs::read({path})?)"
             made.append(model := self.variable("model", action.name))
-            lines.append(f"let {model} = Model::{loading}?;")
+            before.append(f"let {model} = Model::{loading}?;")
         builder = "Interpreter::builder(&library)?"
         if action.threads is not None:
             builder += f".num_threads({action.threads})"
@@ -198,25 +229,25 @@ class RustWriter(Writer):
         # An open that may be refused stands in a closure of its own.
         if expect.must_succeed(step.expect):
             self._scopes[-1].update(made)
-        return [*lines, f"let mut {made[0]} = {builder}.build(&{model})?;"]
+        return f"let mut {made[0]} = {builder}.build(&{model})?"
 
-    def _on_interpreter(self, step: Step, action: actions.OnInterpreter) -> Call:
+    def _on_interpreter(self, step: Step, action: actions.OnInterpreter) -> str | Values:
         interpreter = self._in_scope("interpreter", action.on)
         match action:
             case actions.Allocate():
-                return Call([f"{interpreter}.allocate_tensors()?;"])
+                return f"{interpreter}.allocate_tensors()?"
             case actions.Invoke():
-                return Call([f"{interpreter}.invoke()?;"])
+                return f"{interpreter}.invoke()?"
             case actions.Resize(strict=False, input=position) if position >= 0:
-                return Call([f"{interpreter}.resize_input({position}, &{list(action.shape)})?;"])
+                return f"{interpreter}.resize_input({position}, &{list(action.shape)})?"
             case actions.Counts():
                 sides = ("input", "output")
-                return Call(values={f"{s}s": Value(f"{interpreter}.{s}_count()") for s in sides})
+                return {f"{s}s": Value(f"{interpreter}.{s}_count()") for s in sides}
             case actions.Write(input=int(position)) if position >= 0:
-                return Call([f"{interpreter}.inputs_mut()?[{position}].{self._copying(action)}?;"])
+                return f"{interpreter}.inputs_mut()?[{position}].{self._copying(action)}?"
             case actions.Read() | actions.Info() if action.target[0] in ("input", "output"):
-                side, position = action.target
-                return self._asking(step, action, f"{interpreter}.{side}s()?[{position}]")
+                side, number = action.target
+                return self._asking(step, action, f"{interpreter}.{side}s()?[{number}]")
         raise NoProgramError(f"the binding has no call for this {step.verb}")
 
     def _copying(self, action: actions.Write) -> str:
@@ -226,16 +257,16 @@ class RustWriter(Writer):
             return f"copy_from_bytes(&{self._bytes(action.array())})"
         return f"copy_from_slice(&{self._elements(action.array())})"
 
-    def _asking(self, step: Step, action: actions.Read | actions.Info, tensor: str) -> Call:
+    def _asking(self, step: Step, action: actions.Read | actions.Info, tensor: str) -> Values:
         if isinstance(action, actions.Info):
             asked = [field for field in self.asked_fields(step) if field in _FIELDS]
-            return Call(values={field: Value(_FIELDS[field].format(tensor)) for field in asked})
+            return {field: Value(_FIELDS[field].format(tensor)) for field in asked}
         if action.into or action.dequantize or action.hold:
             raise NoProgramError("a result is a borrowed slice of the tensor's own elements")
         dtype = action.dtype or self.tensor_type(action)
         if self.subject.result.route == "bytes":
-            return Call(values={"": Value(f"{tensor}.as_bytes()?.to_vec()", dtype, raw=True)})
-        return Call(values={"": Value(f"{tensor}.as_slice::<{_type(dtype)}>()?.to_vec()", dtype)})
+            return {"": Value(f"{tensor}.as_bytes()?.to_vec()", dtype, raw=True)}
+        return {"": Value(f"{tensor}.as_slice::<{_type(dtype)}>()?.to_vec()", dtype)}
 
     def _elements(self, array: Array) -> str:
         element = _type(type_name(array.dtype))
@@ -268,13 +299,3 @@ def _text(value: str) -> str:
 
 def _block(opening: str, body: Lines, closing: str) -> Lines:
     return [opening, *(f"    {line}" for line in body), closing]
-
-
-def _needed(helpers: list[str], code: str) -> Lines:
-    """Those that the code calls, or that these call. Each comes after its callers in the file."""
-    needed = []
-    for helper in helpers:
-        if re.findall(r"fn (\w+)", helper)[0] in identifiers(code):
-            needed.append(helper.strip() + "\n")
-            code += helper
-    return needed

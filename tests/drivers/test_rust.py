@@ -12,7 +12,7 @@ from conformance.errors import SetupError
 from conformance.paths import DRIVERS
 from conformance.scaffold import write_driver
 
-CASES = ("smoke/add", "leaks/models/bytes", "loading/non-ascii-path", "resize/no-such-input/count")
+CASES = ("smoke/add", "leaks/models/bytes", "loading/file-name/cjk", "resize/no-such-input/count")
 
 
 def outcomes(folder, *choice):

@@ -1,30 +1,13 @@
-#![forbid(unsafe_code)]
-#![allow(unused)]
-
-use edgefirst_tflite::{Delegate, Interpreter, Library, Model};
-
-type Outcome = Result<(), Box<dyn std::error::Error>>;
-
-fn main() {
-    if let Err(error) = steps() {
-        println!("refused: {error}");
-        std::process::exit(1);
-    }
-}
-
-
 fn check(step: u32, holds: bool, observed: &[&dyn std::fmt::Debug]) {
     if !holds {
         fault(step, &format!("it gave {:.400}", format!("{observed:?}")));
     }
 }
 
-
 /// Bit for bit, except that any NaN is like any other.
 fn same<T: std::fmt::Debug>(observed: &[T], expected: &[T]) -> bool {
     format!("{observed:?}") == format!("{expected:?}")
 }
-
 
 fn near<T: Copy + Into<f64>>(observed: &[T], expected: &[T], abs: f64, rel: f64) -> bool {
     let close = |(&got, &want): (&T, &T)| {
@@ -34,19 +17,17 @@ fn near<T: Copy + Into<f64>>(observed: &[T], expected: &[T], abs: f64, rel: f64)
     observed.len() == expected.len() && observed.iter().zip(expected).all(close)
 }
 
-
 fn elements<T, const WIDTH: usize>(bytes: &[u8], decode: fn([u8; WIDTH]) -> T) -> Vec<T> {
     bytes.chunks(WIDTH).map(|chunk| decode(chunk.try_into().unwrap())).collect()
 }
 
-
-fn overwrite_freed_memory() {
+/// Overwrites freed memory.
+fn collect() {
     let sizes = std::iter::successors(Some(8), |size| Some(size + (size / 8).max(8)));
     let sizes = sizes.take_while(|&size| size <= 1 << 21);
     let blocks: Vec<_> = sizes.map(|size| vec![vec![0xA5_u8; size]; 1 + 4096 / size]).collect();
     std::hint::black_box(blocks);
 }
-
 
 /// Heaps grow for a while and then level off; only a leak grows in every window.
 fn check_no_leak(step: u32, cycles: usize, most: usize, mut cycle: impl FnMut() -> Outcome) -> Outcome {
@@ -62,13 +43,11 @@ fn check_no_leak(step: u32, cycles: usize, most: usize, mut cycle: impl FnMut() 
     Ok(())
 }
 
-
 fn must_be_refused(step: u32, mentions: &[&[&str]], calls: impl FnOnce() -> Outcome) {
     if !may_be_refused(step, mentions, calls) {
         fault(step, "it was accepted");
     }
 }
-
 
 /// A refusal's message must hold one word of each list.
 fn may_be_refused(step: u32, mentions: &[&[&str]], calls: impl FnOnce() -> Outcome) -> bool {
@@ -80,8 +59,13 @@ fn may_be_refused(step: u32, mentions: &[&[&str]], calls: impl FnOnce() -> Outco
     true
 }
 
-
 fn fault(step: u32, what: &str) {
     println!("FAULT at step {step}: {what}");
     std::process::exit(1);
+}
+
+fn vacant(path: &str) -> std::io::Result<&str> {
+    std::fs::create_dir_all(std::path::Path::new(path).parent().unwrap())?;
+    let _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir(path));
+    Ok(path)
 }

@@ -9,10 +9,9 @@ from conformance.backends.checkup import check_protocol
 from conformance.backends.descriptions import BUNDLED
 from conformance.backends.registry import known_backends
 from conformance.cli.options import choice_options, driver_options, make_settings
-from conformance.engine.connection import launch_for
-from conformance.engine.session import Session
+from conformance.engine.connection import Connection, launch_for
+from conformance.engine.problems import wrong_declarations
 from conformance.errors import SetupError
-from conformance.known import KnownFailures
 from conformance.printable import printable
 from conformance.project import Project
 from conformance.settings import BackendChoice, Settings
@@ -42,8 +41,8 @@ def doctor(backends: tuple[str, ...], drivers: tuple[str, ...], **flags: Any) ->
 
 def _check_start(choice: BackendChoice, settings: Settings) -> bool:
     try:
-        with Session(choice, settings, KnownFailures([])) as session:
-            driver = session.driver
+        with Connection(choice, settings) as connection:
+            driver = connection.driver
     except SetupError as error:
         _show("FAILED", choice.label, str(error).removeprefix(f"{choice.label}: "))
         return False
@@ -63,7 +62,14 @@ def _check_driver(choice: BackendChoice, settings: Settings) -> bool:
     for check in check_protocol(launch_for(choice, settings.heap_check), settings.trace):
         _show("FAILED" if check.problem else "ok", f"{choice.label}: {check.name}", check.problem)
         healthy = healthy and not check.problem
-    return healthy
+    return healthy and _check_declarations(choice, settings)
+
+
+def _check_declarations(choice: BackendChoice, settings: Settings) -> bool:
+    with Connection(choice, settings) as connection:
+        problems = "\n".join(wrong_declarations(connection))
+    _show("FAILED" if problems else "ok", f"{choice.label}: declarations", problems)
+    return not problems
 
 
 def _show(status: str, subject: str, details: str | None) -> None:

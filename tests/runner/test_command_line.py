@@ -1,3 +1,4 @@
+import json
 import os
 import shlex
 import sys
@@ -94,6 +95,13 @@ def test_doctor_says_what_starts_and_why_not(cli, spec, fake):
     traced = cli("doctor", "--driver", fake(), "--trace")
     assert traced.returncode == 0
     assert '"op":"hello"' in traced.stderr
+
+
+def test_doctor_fails_a_driver_that_misspells_an_op(cli, fake):
+    ops = json.dumps({"ops": ["open", "allocate", "write", "invoke", "read", "resise"]})
+    done = cli("doctor", "--driver", f"{fake()} {shlex.quote(ops)}")
+    assert done.returncode == 1
+    assert "did you mean 'resize'?" in done.stdout
 
 
 def test_a_backend_plugs_in_through_an_entry_point(cli, spec, fake, tmp_path):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from conformance.backends import csharp, go, java, node
+from conformance.backends import csharp, dart, go, java, node, rust
 from conformance.errors import ConformanceError
 from conformance.paths import DRIVERS
 
@@ -81,6 +81,23 @@ LANGUAGES = {
         command="node adapter.js",
         setup_action=("actions/setup-node@v4", 'node-version: "22"'),
         install="npm install",
+    ),
+    # GitHub's runners come with Rust.
+    "rust": Language(
+        write_sources=rust.write_template,
+        add_binding="with `cargo add`",
+        adapter="src/main.rs",
+        build="cargo build --quiet --release --target-dir target",
+        command="target/release/driver",
+    ),
+    "dart": Language(
+        write_sources=dart.write_template,
+        add_binding="with `dart pub add`",
+        adapter="adapter.dart",
+        build=f"dart compile exe adapter.dart --output {dart.PROGRAM}",
+        command=f"./{dart.PROGRAM}",
+        setup_action=("dart-lang/setup-dart@v1", "sdk: stable"),
+        install="dart pub get",
     ),
 }
 

@@ -81,8 +81,8 @@ failures:
       - reuse/two-interpreters/other-model
 
   - reason: >-
-      An output whose size is known only after the run cannot be had, since the run refuses its
-      buffer.
+      An output whose size is settled only as the model runs cannot be had. The run refuses its
+      buffer, or on some models leaves it as zeros the first time.
     outcomes: [fail]
     cases:
       - leaks/calls/late-size

@@ -54,6 +54,7 @@ BUNDLED = {
     "go": Description("go:go", ("library", "binding_source")),
     "java": Description("java:java", ()),
     "node": Description("node:node", ("binding_source",)),
+    "rust": Description("rust:rust", ("library", "binding_source")),
 }
 
 COMMAND = Description(options=("library",))

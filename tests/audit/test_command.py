@@ -1,4 +1,7 @@
+import shlex
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -108,3 +111,37 @@ def test_a_model_with_a_changed_byte_never_ends_in_a_traceback(command, tmp_path
     report = command(*(f"{number}.tflite" for number in range(count)), "--steps", "1").report
 
     assert len(report["audits"]) + len(report["errors"]) == count
+
+
+def test_run_replays_a_finding(command, tmp_path):
+    (finding,) = command(WRONG, "--xnnpack").report["audits"][0]["findings"]
+    _, *arguments = shlex.split(finding["rerun"])
+
+    replay = subprocess.run(
+        [sys.executable, "-m", "conformance", *arguments], capture_output=True, text=True
+    )
+
+    assert replay.returncode == 1
+    assert "the shape differs" in replay.stdout
+
+
+@pytest.mark.browser
+def test_the_page_has_a_bar_for_each_operator_and_fits_a_phone(command, tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    (tmp_path / "part.tflite").write_bytes(build_model(chain("SIN", "<script>Mine", "NEG")))
+    command("part.tflite", WRONG, "--xnnpack", "--html", "a.html")
+
+    with sync_playwright() as playwright:
+        chromium = shutil.which("chromium") or shutil.which("google-chrome")
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page, complaints = browser.new_page(viewport={"width": 360, "height": 700}), []
+        page.on("console", lambda message: complaints.append(message.text))
+        page.goto((tmp_path / "a.html").as_uri())
+        bars = page.locator(".plot rect").all()
+
+        standings = [bar.get_attribute("class") for bar in bars]
+        assert standings == ["wrong", "right", "unchecked", "right"]
+        assert "<script>Mine #1" in bars[2].text_content()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert not complaints

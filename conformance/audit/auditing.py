@@ -45,7 +45,7 @@ def audit_model(
         examination = examine_samples(runner, model, samples, progress)
         if examination.invalid and (safer := samples.safer()):
             examination = examine_samples(runner, model, safer, progress)
-    if examination.faults:
+    if examination.faults or examination.tally.warnings:
         # A faulty kernel may have spoiled the memory of the process.
         session.restart()
     if examination.invalid:
@@ -70,7 +70,7 @@ def audit_model(
         checked=checked,
         findings=findings,
         gaps=gaps,
-        warnings=samples.warnings,
+        warnings=[*samples.warnings, *examination.tally.warnings],
         results=results,
     )
 

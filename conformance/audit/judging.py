@@ -17,6 +17,10 @@ from conformance.audit.wiring import operands
 from conformance.models import Operator, Tensor
 
 _AMPLIFIED = "its outputs differ from the opened model's, and no bound is tight enough to say why"
+_ONLY_IN_A_WINDOW = (
+    "{} was wrong in a copy of the model with more outputs, but not in a part cut from it. "
+    "The runtime may have a fault in how it shares memory."
+)
 
 
 class UndefinedOperands(Exception):
@@ -60,6 +64,7 @@ class Judging:
         except RunFailed:
             self._openable[subject] = self._can_be_shown(subject, steps, shown)
             opened = self._run(subject, steps, self._openable[subject], None)
+        self._report(subject, steps, opened, opened)
         self._judge_graph(subject, steps, opened, plain)
         return opened.walk
 
@@ -93,6 +98,10 @@ class Judging:
         for window in subject.wiring.windows(opened.shown):
             with suppress(RunFailed):
                 runs.append(self._run(subject, steps, window, opened))
+        for run in runs[1:]:
+            # A window may have a fault that the model as it is lacks.
+            is_relevant = run.gave(plain) and not opened.gave(plain)
+            self._report(subject, steps, run, opened, only_near=not is_relevant)
         if any(run.telling and run.gave(plain) for run in runs):
             return
         repeats = gives_plain(())
@@ -102,6 +111,7 @@ class Judging:
         with suppress(RunFailed):
             # One fault is enough to explain the difference, and estimates cost many evaluations.
             run = self._run(subject, steps, closest, opened, estimate=not self._wrong)
+            self._report(subject, steps, run, opened)
             if run.wrong or (run.telling and repeats):
                 return
         self.tally.note_gap(_AMPLIFIED if repeats else "its outputs change from run to run")
@@ -136,8 +146,6 @@ class Judging:
                     run.wrong.setdefault(check.operator, (number, check))
         if opened is None:
             self._count(subject, run, results)
-        for number, check in run.wrong.values():
-            self._report(subject, steps[: number + 1], check, shown, (opened or run).shown)
         return run
 
     def _count(self, subject: Subject, opened: _Run, checks: Sequence[Check]) -> None:
@@ -149,32 +157,41 @@ class Judging:
         self.tally.count(subject, checks)
 
     def _report(
-        self,
-        subject: Subject,
-        steps: Steps,
-        check: Check,
-        shown: Sequence[Tensor],
-        opened: Sequence[Tensor],
+        self, subject: Subject, steps: Steps, run: _Run, opened: _Run, *, only_near: bool = False
     ) -> None:
-        place = subject.places[check.operator]
-        if any(subject.places[operator] in self._wrong for operator in check.through):
-            return
-        if check.fed_nan and self._wrong:
-            self.tally.checked.discard(place)
-            self.tally.excuse(subject, [check.operator], "a fault before it feeds it NaN")
-            return
-        self._wrong.add(place)
-        symptom = _symptom(subject, check)
-        if symptom in self._by_symptom:
-            self._by_symptom[symptom].elsewhere.append(place)
-        else:
-            fault = trace_deviation(self.runner, subject, steps, check, shown, opened)
+        for number, check in run.wrong.values():
+            if not self._is_news(subject, check):
+                continue
+            place, symptom = subject.places[check.operator], _symptom(subject, check)
+            if symptom in self._by_symptom:
+                self._by_symptom[symptom].elsewhere.append(place)
+                self._note_wrong(place, check)
+                continue
+            history = steps[: number + 1]
+            fault = trace_deviation(
+                self.runner, subject, history, check, run.shown, opened.shown, only_near
+            )
+            if fault is None:
+                self.tally.warn(_ONLY_IN_A_WINDOW.format(check.operator.name))
+                return
             first = self.faults.add(fault)
-            # Else this operator only showed the fault of one before it.
+            # If it is no part of the fault, this operator only showed that of one before it.
             if place in fault.places:
                 self._by_symptom[symptom] = first
-            place = fault.places[-1]
             self._wrong.add(place)
+            self._note_wrong(fault.places[-1], check)
+
+    def _is_news(self, subject: Subject, check: Check) -> bool:
+        if any(subject.places[operator] in self._wrong for operator in check.through):
+            return False
+        if check.fed_nan and self._wrong:
+            self.tally.checked.discard(subject.places[check.operator])
+            self.tally.excuse(subject, [check.operator], "a fault before it feeds it NaN")
+            return False
+        return True
+
+    def _note_wrong(self, place: Place, check: Check) -> None:
+        self._wrong.add(place)
         self.tally.excess[place] = max(check.excess, self.tally.excess.get(place, 0))
 
 

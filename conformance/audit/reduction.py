@@ -9,8 +9,11 @@ from conformance.models import Operator, Tensor
 
 Item = TypeVar("Item")
 
-# A fault that needs most of a large graph would else take a try for each of its operators.
-_MOST_TRIES, _MOST_COSTLY_TRIES = 400, 40
+# A fault that needs most of a large graph would else take a run of it for each of its operators.
+# So the tries together may run only so many times the graph's operators, and so many more.
+_EFFORT, _COSTLY_EFFORT, _SPARE_OPERATORS = 30, 10, 500
+# How many operators away the surroundings of a suspect end.
+_NEAR = 3
 
 
 def fewest(items: Sequence[Item], suffices: Callable[[list[Item]], bool]) -> list[Item]:
@@ -53,40 +56,43 @@ def reduce(
     fault_of: Callable[[Cut], Fault | None],
     *,
     costly: bool = False,
+    only_near: bool = False,
 ) -> Fault | None:
     """Starts from the suspects, and takes in their surroundings until the fault shows.
 
-    Gives None if even the whole graph does not show it.
+    Gives None if the whole graph, or with `only_near` the part around them, does not show it.
     """
     smallest: Fault | None = None
-    tries = iter(range(_MOST_COSTLY_TRIES if costly else _MOST_TRIES))
+    everything = subject.graph.operators
+    budget = len(everything) * (_COSTLY_EFFORT if costly else _EFFORT) + _SPARE_OPERATORS
 
     def fails(kept: Collection[Operator], outputs: Collection[Tensor], steps: Activations) -> bool:
-        nonlocal smallest
-        if next(tries, None) is None:
+        nonlocal smallest, budget
+        if len(kept) > budget:
             return False
+        budget -= len(kept)
         cut = subject.cut(set(kept), set(outputs), steps) if steps else None
         fault = fault_of(cut) if cut else None
         smallest = fault or smallest
         return fault is not None
 
-    everything = subject.graph.operators
     around, reach = set(suspects), 1
     while not fails(around, shown, activations):
-        if len(around) == len(everything):
+        if len(around) == len(everything) or (only_near and reach > _NEAR):
             return None
         before = len(around)
         for _ in range(reach):
             around = subject.wiring.with_neighbours(around)
-        around = around if len(around) > before else set(everything)
+        if len(around) == before and not only_near:
+            around = set(everything)
         reach *= 2
 
     operators = [operator for operator in everything if operator in around]
     # Dropping one operator can free another, which an earlier round had to keep.
-    while len(less := fewest(operators, lambda rest: fails(rest, shown, activations))) < len(
-        operators
-    ):
-        operators = less
+    count = len(operators) + 1
+    while len(operators) < count:
+        count = len(operators)
+        operators = fewest(operators, lambda rest: fails(rest, shown, activations))
     consumers = subject.wiring.consumers
     inner = [t for op in operators for t in op.outputs if set(consumers[t]) & set(operators)]
     outputs = fewest([t for t in inner if t in shown], lambda r: fails(operators, r, activations))

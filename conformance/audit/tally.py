@@ -19,6 +19,7 @@ class Tally:
     """Why an operator went unchecked, which counts only if it never was checked."""
     gaps: list[str] = field(default_factory=list)
     """Why a graph as it is, with nothing opened, went unchecked."""
+    warnings: list[str] = field(default_factory=list)
 
     def count(self, subject: Subject, checks: Iterable[Check]) -> None:
         for check in checks:
@@ -36,3 +37,7 @@ class Tally:
     def note_gap(self, gap: str) -> None:
         if gap not in self.gaps:
             self.gaps.append(gap)
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)

@@ -35,8 +35,12 @@ def trace_deviation(
     check: Check,
     shown: Sequence[Tensor],
     opened: Sequence[Tensor],
-) -> Fault:
-    """The check failed in the last of the steps, with `shown` as further outputs."""
+    only_near: bool,
+) -> Fault | None:
+    """The check failed in the last of the steps, with `shown` as further outputs.
+
+    With `only_near`, there is a fault only if the operators around the check show it on their own.
+    """
     suspects = {subject.places[operator] for operator in check.through}
     estimate = bool(check.deviation and check.deviation.estimated)
 
@@ -55,8 +59,11 @@ def trace_deviation(
     start = check.through.intersection(subject.graph.operators)
     for history in _histories(steps):
         values = activations(runner, subject, history, opened)
-        if fault := reduce(subject, start, outputs, values, fault_of, costly=estimate):
+        limits = {"costly": estimate, "only_near": only_near}
+        if fault := reduce(subject, start, outputs, values, fault_of, **limits):
             return fault
+    if only_near:
+        return None
     fault = _deviation_fault(subject.opened(shown), steps, check)
     fault.unreduced = [subject.places[check.operator]]
     return fault

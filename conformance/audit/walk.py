@@ -103,17 +103,23 @@ class Walk:
     def activations(
         self, inputs: Sequence[Array], seen: Mapping[Tensor, Array]
     ) -> dict[Tensor, Array]:
-        """A value for every tensor of one invoke: as seen, else as worked out, else made up."""
+        """A value for every tensor of one invoke: as seen, else as worked out, else made up.
+
+        One that was seen with the wrong shape is worked out, so that a cut declares the right one.
+        """
         graph = self.graphs[0]
         arrays = dict(zip(graph.inputs, inputs, strict=True))
         frame = _Frame(dict(arrays))
         for operator in graph.operators:
-            all_seen = operator not in self._stateful and set(operator.outputs) <= seen.keys()
-            truths = {} if all_seen else self._evaluate(operator, frame)
+            as_declared = all(
+                t in seen and seen[t].shape == tuple(t.shape) for t in operator.outputs
+            )
+            settled = as_declared and operator not in self._stateful
+            truths = {} if settled else self._evaluate(operator, frame)
             for tensor in operator.outputs:
                 if tensor.dtype in OPAQUE:
                     continue
-                if tensor in seen:
+                if tensor in seen and (not truths or truths[tensor].shape == seen[tensor].shape):
                     arrays[tensor] = seen[tensor]
                 else:
                     arrays[tensor] = truths[tensor].nearest() if truths else made_up(tensor)

@@ -102,6 +102,16 @@ def test_a_fault_that_opening_hides_is_laid_on_the_operators_that_make_it(sessio
     assert blamed(found) == [("wrong values", [*before, "EXP"])]
 
 
+def test_a_fault_of_a_window_alone_is_a_warning(session):
+    def alter(operator, array, subject, shown, _):
+        return array + 1 if operator.name == "COS" and 0 < len(shown) < 10 else array
+
+    found = examined(Altered(session, alter), chain(*["SIN"] * 9, "COS", *["SIN"] * 9))
+
+    assert (found.faults, found.tally.gaps) == ([], [])
+    assert ["COS" in warning for warning in found.tally.warnings] == [True]
+
+
 def test_a_fault_that_needs_an_earlier_invoke_keeps_it(session, tmp_path):
     def alter(operator, array, _, __, step):
         return array + 1 if operator.name == "ABS" and step else array

@@ -14,8 +14,11 @@ _KERNELS = {"xnnpack": "XNNPACK", "builtin": "builtin kernels", "reference": "re
 
 
 def backend_name(audit: Audit) -> str:
-    version = None if "==" in audit.backend else audit.binding_version or audit.runtime_version
-    named = f"{audit.backend} {version}" if version else audit.backend
+    named = audit.backend
+    if "==" not in named and audit.runtime_version:
+        named += f" (TFLite {audit.runtime_version})"
+    elif "==" not in named and audit.binding_version:
+        named += f" {audit.binding_version}"
     return f"{named} with {_KERNELS[audit.kernels]}" if audit.kernels else named
 
 

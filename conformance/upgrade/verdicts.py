@@ -67,15 +67,17 @@ def _judge(
 
     harm, movement = _harm(outputs)
     if cured and not lasting:
-        return Judgement(
-            "fix", False, f"Only the old side is at fault: {_titles(cured)}. {_caveat(new)}".strip()
-        )
+        summary = f"Only the old side is at fault: {_titles(cured)}. {_caveat(new)}"
+        if not new.is_right and any(map(_became_nan, outputs)):
+            # An operator that was not checked may have made it.
+            return Judgement("fix", True, f"{summary} {movement}")
+        return Judgement("fix", False, summary)
     if lasting:
         also = f" The new side cures this, however: {_titles(cured)}." if cured else ""
         summary = f"Both sides are at fault: {_titles(lasting)}.{also} {movement}"
         return Judgement("wrong on both sides", harm and not cured, summary)
     if any(category == "fix" for category, _ in changes):
-        return Judgement("fix", harm, f"Only the new side runs all of it. {_caveat(new)}".strip())
+        return Judgement("fix", harm, f"Only the new side runs all of it. {_caveat(new)}")
     if any(output.other_form or _became_nan(output) for output in outputs):
         return Judgement("regression", True, movement)
     if old.is_right and new.is_right:
@@ -119,11 +121,9 @@ def _harm(outputs: Sequence[OutputComparison]) -> tuple[bool, str]:
 def _caveat(new: SideAudit) -> str:
     if new.is_right:
         return "The new side computes every operator rightly."
-    return (
-        f"{new.checked} of the new side's {new.operators} operators were checked."
-        if new.checked
-        else "The new side was not audited, so it may be wrong too."
-    )
+    if not new.checked:
+        return "The new side was not audited, so it may be wrong too."
+    return f"{new.checked} of the new side's {new.operators} operators were checked."
 
 
 def _doubt(old: SideAudit, new: SideAudit) -> str:

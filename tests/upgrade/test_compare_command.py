@@ -138,3 +138,16 @@ def test_a_flag_that_its_side_would_ignore_is_refused(saved, quick_tool, argumen
     finished = quick_tool("compare", *arguments)
     assert finished.exit_code == 2
     assert cause in finished.output
+
+
+def test_the_page_leads_with_regressions_and_calls_no_refusal_a_pass(saved, quick_tool, tmp_path):
+    old = report(result("a/loads"), result("z/crashes"))
+    new = report(result("a/loads", observations=[refusal(1, "no")]), result("z/crashes", **CRASH))
+    saved(old, new)
+    quick_tool("compare", "old.json", "new.json", "--html", "c.html")
+    page = (tmp_path / "c.html").read_text("utf-8")
+    assert page.index('id="listing"') < page.index('id="matrix"')
+    assert page.index("<span>z</span>") < page.index("<span>a</span>")
+    data = json.loads(page.partition('id="data">')[2].partition("</script>")[0])
+    (entry,) = data["groups"][1]["entries"]
+    assert (entry["tag"]["text"], entry["views"][1]["tag"]["text"]) == ("changed", "refused")

@@ -46,6 +46,7 @@ SAME, NEAR, FAR, NAN = (tallied([([1], [new])]) for new in (1, 1.00001, 1.1, np.
         (RIGHT, RIGHT, NAN, "regression", True),
         (RIGHT, wrong_at(3), NEAR, "regression", True),
         (wrong_at(3), RIGHT, FAR, "fix", False),
+        (wrong_at(3), PARTLY, NAN, "fix", True),
         (wrong_at(3), wrong_at(3), SAME, "wrong on both sides", False),
         (wrong_at(3), wrong_at(3), FAR, "wrong on both sides", True),
         (wrong_at(3, 5), wrong_at(3), FAR, "wrong on both sides", False),

@@ -1,15 +1,17 @@
 """The corpus that `run` replays, since a seed alone does not fix Hypothesis's examples.
 
-`python -m conformance.fuzz.corpus` rewrites the witnesses, and draws examples for any family that
-has none yet. Drawn examples are never replaced, since their ids are permanent.
+`python -m conformance.fuzz.corpus` rewrites the witnesses, and draws examples for any family or
+operator that has none yet. Drawn examples are never replaced, since their ids are permanent.
 """
 
 from conformance.files import replace_file
 from conformance.fuzz.example import Example, Family
 from conformance.fuzz.families import BINDING_FAMILIES
+from conformance.fuzz.operator_corpus import case_id, corpus_case
+from conformance.fuzz.ops import RECIPES
 from conformance.fuzz.shrinking import draw_examples
 from conformance.paths import SPECS
-from conformance.spec import spec_text
+from conformance.spec import load_spec, spec_text
 
 FOLDER = SPECS / "fuzz"
 _DRAWN, _EVERY = 8, 12
@@ -29,7 +31,20 @@ def _drawn_text(family: Family) -> str:
     return spec_text(cases, f"Examples that Hypothesis drew.\n{_COMMENT}")
 
 
+def _add_missing_operators() -> None:
+    file = FOLDER / "operators.yaml"
+    heading = spec_text([], f"One example of each operator.\n{_COMMENT}")
+    text = file.read_text(encoding="utf-8") if file.exists() else heading
+    present = {case.id for case in load_spec(file)} if file.exists() else set()
+    for operator in sorted({name for name, _ in RECIPES if case_id(name) not in present}):
+        case, model_file, model = corpus_case(operator)
+        replace_file(FOLDER / model_file, model)
+        text += spec_text([case], "").partition("cases:\n")[2]
+    replace_file(file, text)
+
+
 def main() -> None:
+    _add_missing_operators()
     for family in BINDING_FAMILIES:
         replace_file(FOLDER / f"{family.name}.yaml", witnesses_text(family))
         if not (drawn := FOLDER / f"{family.name}-drawn.yaml").exists():

@@ -24,7 +24,7 @@ from conformance.spec import Case, load_spec
 from conformance.spec.case import Heading
 
 # Long enough to keep the driver busy, and short enough to keep to a deadline.
-_BATCH = 25
+BATCH = 25
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class RuntimeSearch:
         with scratch_folder() as folder:
             hunts = [Hunt(session, self.seed, folder) for session in suite.sessions]
             examples = share.of(self._examples())
-            while batch := list(itertools.islice(examples, _BATCH)):
+            while batch := list(itertools.islice(examples, BATCH)):
                 yield from (hunt.search(batch) for hunt in hunts)
 
     def _examples(self) -> Iterator[tuple[Source, int]]:

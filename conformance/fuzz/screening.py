@@ -7,12 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from conformance.audit.deviation import is_telling
 from conformance.audit.runner import resizes
 from conformance.catalogue import Effect, Fault, Runtime, matching_fault
 from conformance.elements import Array, buffer_type
 from conformance.engine.computed import Computed
 from conformance.evaluator import Context, Truth, evaluate_graph
+from conformance.evaluator.truth import is_float, widened
 from conformance.fuzz.ops import Drawn
 from conformance.models import Tensor, build_model
 from conformance.spec import Case, CaseBuilder
@@ -87,6 +90,16 @@ class Solved:
             if fault := matching_fault(*arguments, open_only=open_only):
                 return fault
         return None
+
+
+def allowed_error(truth: Truth) -> Array:
+    """How far each element may be from the nearest that its type can hold."""
+    if not truth.bound.any():
+        return np.zeros(())
+    with np.errstate(invalid="ignore"):
+        rounded_by = np.nan_to_num(np.abs(widened(truth.nearest()) - widened(truth.value)))
+    allowed = truth.bound + rounded_by
+    return np.asarray(allowed if is_float(truth.dtype) else np.floor(allowed))
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,8 @@ from conformance.catalogue import Runtime
 from conformance.catalogue.runtimes import LINE_NAMES, MEASURED
 from conformance.elements import Array
 from conformance.evaluator import Truth
-from conformance.evaluator.truth import widened
 from conformance.fuzz.ops import Drawn
-from conformance.fuzz.screening import Solved
+from conformance.fuzz.screening import Solved, allowed_error
 from conformance.models import Graph, Tensor
 
 _RESOLVERS = {"builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES", "reference": "BUILTIN_REF"}
@@ -113,12 +112,9 @@ def _statements(fault: Fault) -> Iterator[str]:
 
 
 def _allowed(truth: Truth) -> str:
-    if not truth.bound.any():
-        return "0"
-    with np.errstate(invalid="ignore"):
-        rounded_by = np.nan_to_num(np.abs(widened(truth.nearest()) - widened(truth.value)))
+    with np.errstate(over="ignore"):
         # Made a little wider, so that its shorter digits allow no less.
-        allowed = np.asarray((truth.bound + rounded_by) * 1.001, np.float32)
+        allowed = np.asarray(allowed_error(truth) * 1.001, np.float32)
     return str(allowed.max(initial=0)) if np.unique(allowed).size <= 1 else _array(allowed)
 
 

@@ -1,0 +1,88 @@
+"""The speed of `fuzz --graphs`: `python -m benchmarks.fuzz`.
+
+The search and a bare loop in this process take turns on the same small graphs and kernel sets.
+Both draw, evaluate, build, run and check each; only the search talks to a driver.
+"""
+
+import math
+import time
+from collections.abc import Sequence
+
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
+
+from conformance.audit.runner import resizes
+from conformance.backends.scratch import scratch_folder
+from conformance.engine.suite import Suite
+from conformance.fuzz.hunt import Hunt
+from conformance.fuzz.runtime_search import BATCH
+from conformance.fuzz.screening import Solved
+from conformance.fuzz.sources import SOURCES
+from conformance.settings import Settings, choose_backends
+from conformance.vocabulary import KERNELS, Kernels
+
+TARGET = 0.4
+GRAPHS, ROUNDS, SEED = 600, 3, 1
+SMALL = SOURCES["small"]
+RESOLVERS: dict[Kernels | None, OpResolverType] = {
+    "xnnpack": OpResolverType.AUTO,
+    "builtin": OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
+    "reference": OpResolverType.BUILTIN_REF,
+}
+
+
+def run_bare(solved: Solved, kernels: Kernels | None, threads: int | None) -> None:
+    interpreter = Interpreter(
+        model_content=solved.content,
+        experimental_op_resolver_type=RESOLVERS[kernels],
+        num_threads=threads,
+    )
+    graph, steps, outputs = solved.graph, solved.drawn.steps, []
+    for inputs, changed in zip(steps, resizes(graph.inputs, steps), strict=True):
+        for position, shape in changed.items():
+            interpreter.resize_tensor_input(graph.inputs[position].index, shape)
+        interpreter.allocate_tensors()
+        for tensor, array in zip(graph.inputs, inputs, strict=True):
+            interpreter.set_tensor(tensor.index, array)
+        interpreter.invoke()
+        outputs += [interpreter.get_tensor(tensor.index) for tensor in graph.outputs]
+    solved.compare(outputs)
+
+
+def bare_loop(numbers: Sequence[int]) -> None:
+    for number in numbers:
+        choices = SMALL.choices(SEED, number, KERNELS)
+        solved = Solved(SMALL.draw(choices.tape))
+        for kernels in choices.kernels:
+            run_bare(solved, kernels, choices.threads)
+
+
+def search(hunt: Hunt, numbers: Sequence[int]) -> None:
+    for start in range(0, len(numbers), BATCH):
+        hunt.search([(SMALL, number) for number in numbers[start : start + BATCH]])
+
+
+def main() -> None:
+    with Suite(Settings(backends=choose_backends(["litert"]))) as suite, scratch_folder() as folder:
+        hunt = Hunt(suite.sessions[0], SEED, folder)
+        # The bare loop would not survive a crash.
+        numbers = [
+            number
+            for number in range(GRAPHS)
+            if all(count == "right" for _, count in hunt.search([(SMALL, number)]).counts)
+        ]
+        searching = bare = math.inf
+        for _ in range(ROUNDS):
+            started = time.perf_counter()
+            search(hunt, numbers)
+            middle = time.perf_counter()
+            bare_loop(numbers)
+            searching = min(searching, middle - started)
+            bare = min(bare, time.perf_counter() - middle)
+    ratio = bare / searching
+    verdict = "" if ratio >= TARGET else ": MISSED"
+    print(f"fuzzing small graphs / a bare loop: {ratio:.2f} (target >= {TARGET}{verdict})")
+    print(f"  {len(numbers) / searching:.0f} and {len(numbers) / bare:.0f} graphs a second")
+
+
+if __name__ == "__main__":
+    main()

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from conformance.catalogue.conditions import CONDITIONS
+from conformance.catalogue.conditions import CONDITIONS, graphs
 from conformance.catalogue.runtimes import (
     LINE_NAMES,
     MAINTAINED,
@@ -71,6 +71,11 @@ class Fault(Strict):
     def cases(self) -> tuple[str, ...]:
         case = f"operators/{self.id}"
         return tuple(f"{case}/{row}" for row in self.rows) or (case,)
+
+    @property
+    def needs_graph(self) -> bool:
+        """No operator shows it alone."""
+        return hasattr(graphs, self.trigger.when or "")
 
     @cached_property
     def releases(self) -> dict[Line, frozenset[str]]:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from conformance import audit
 from conformance.audit.subject import Subject
-from conformance.catalogue import Effect, Runtime
+from conformance.catalogue import Effect
 from conformance.engine.computed import Computed
 from conformance.engine.session import Session
 from conformance.errors import SetupError
@@ -61,12 +61,10 @@ class Hunt:
     def __init__(self, session: Session, seed: int, folder: Path) -> None:
         """`folder` is for the models."""
         self.session, self.seed, self.folder = session, seed, folder
-        driver = session.driver
-        self.runtime = Runtime.of(driver.binding, driver.binding_version, driver.runtime_version)
         self.avoids = session.settings.known_failures != ()
         offered = [kernels for kernels in KERNELS if _offers(session, kernels)]
         self._has_builtin = "builtin" in offered
-        chosen = session.settings.kernels_of(session.choice)
+        chosen = session.kernels
         if chosen and chosen not in offered:
             raise SetupError(f"{session.choice.label}: it cannot choose the {chosen} kernels")
         self.kernels: Sequence[Kernels | None] = [chosen] if chosen or not offered else offered
@@ -128,12 +126,14 @@ class Hunt:
 
     def _would_harm(self, solved: Solved, kernels: Kernels | None) -> bool:
         """Any other known trigger is run all the same, and excused only if it goes as listed."""
-        known = self.avoids and solved.known_fault(self.runtime, kernels, "crash", open_only=True)
+        known = self.avoids and solved.known_fault(
+            self.session.runtime, kernels, "crash", open_only=True
+        )
         return bool(known and (known.unstable or kernels in (None, *known.kernels)))
 
     def _is_excused(self, solved: Solved, kernels: Kernels | None, effect: Effect) -> bool:
         return self.avoids and bool(
-            solved.known_fault(self.runtime, kernels, effect, open_only=True)
+            solved.known_fault(self.session.runtime, kernels, effect, open_only=True)
         )
 
     def _sign(self, solved: Solved, kernels: Kernels | None, threads: int | None) -> Sign:
@@ -221,7 +221,7 @@ class Hunt:
         return findings
 
     def _cause(self, solved: Solved, kernels: Kernels | None, effect: Effect) -> Cause:
-        if known := solved.known_fault(self.runtime, kernels, effect, open_only=False):
+        if known := solved.known_fault(self.session.runtime, kernels, effect, open_only=False):
             return Cause(known.id)
         return Cause.of(effect, solved.graph, solved.drawn.steps, delegated=kernels == "xnnpack")
 

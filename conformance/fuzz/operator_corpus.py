@@ -12,7 +12,7 @@ from conformance.elements import Array, type_name
 from conformance.evaluator import Truth, Uncovered
 from conformance.fuzz.ops import RECIPES, TAPE_BYTES
 from conformance.fuzz.screening import Solved, allowed_error
-from conformance.spec.numbers import literal
+from conformance.spec.text import literal
 from conformance.vocabulary import KERNELS
 
 _TRIES = 300

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from conformance.audit import Fault, save_fault
 from conformance.backends.scratch import scratch_folder
-from conformance.catalogue import Runtime
 from conformance.engine.session import Session
 from conformance.engine.suite import Suite
 from conformance.files import replace_file
@@ -117,10 +116,8 @@ class RuntimeOutcome:
         digest = hashlib.sha256(fault.subject.content + str(fault.kernels).encode()).hexdigest()
         case_id = f"fuzz/{finding.source}/found-{digest[:8]}"
         spec = save_fault(fault, self.out, finding.cause.name, case_id)
-        driver = session.driver
-        runtime = Runtime.of(driver.binding, driver.binding_version, driver.runtime_version)
         if not (script := spec.with_suffix(".py")).exists():
-            replace_file(script, script_of(fault, runtime))
+            replace_file(script, script_of(fault, session.runtime))
 
         [case] = load_spec(spec)
         result = session.run(case, session.routes(case)[0])

@@ -1,134 +1,137 @@
-"""The generated models on real runtimes."""
+"""`fuzz --ops` on real runtimes, and the corpus of operators that `run` replays."""
 
-import dataclasses
 import json
-import random
 import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
 
-from conformance.backends.environments import released_versions
-from conformance.engine.session import Session
-from conformance.fuzz.ops import OPERATORS, images, linear, unary
-from conformance.fuzz.ops.choices import Chooser
-from conformance.fuzz.ops.operation import example_of
-from conformance.known import KnownFailures
-from conformance.models import Options
-from conformance.settings import Settings, choose_backends
-from conformance.spec import parse_case
+from conformance.evaluator import Context, evaluate_graph
+from conformance.fuzz.corpus import FOLDER
+from conformance.fuzz.operator_corpus import case_id, corpus_case
+from conformance.fuzz.ops import RECIPES
+from conformance.fuzz.screening import allowed_error
+from conformance.fuzz.tapes import shrunk
+from conformance.models import read_model
+from conformance.spec import load_spec, parse_case
 
-CONVOLUTIONS = ("--only", "conv_2d", "--only", "depthwise_conv_2d")
+CORPUS = load_spec(FOLDER / "operators.yaml")
 
 
-@pytest.fixture(scope="module")
-def session():
-    backends = choose_backends(["ctypes"])
-    with Session(backends[0], Settings(backends=backends), KnownFailures.chosen((), [])) as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def verdict_of(session, tmp_path_factory):
-    def run(example):
-        folder = tmp_path_factory.mktemp("example")
-        (folder / "own.tflite").write_bytes(example.model)
-        case = parse_case(example.written("test/drawn", "own.tflite"), folder / "drawn.yaml")
-        return session.probe(case, "array")
-
-    return run
-
-
-def command(*arguments):
-    words = [sys.executable, "-m", "conformance", *map(str, arguments)]
+def python(*arguments):
+    words = [sys.executable, *map(str, arguments)]
     return subprocess.run(words, capture_output=True, text=True, check=False)
 
 
-def fuzz(backend, folder, *flags):
-    """The operators that failed, with the kind of each failure."""
+def fuzz(folder, *flags):
+    """The finished command, and its results."""
     report = folder / "report.json"
-    done = command("fuzz", "--ops", "--backend", backend, "--out", folder, "--json", report, *flags)
-    results = json.loads(report.read_text())["results"]
-    failed = {
-        (result["id"].split("/")[1].partition("-")[0], result.get("kind") or result["outcome"])
-        for result in results
-        if result["outcome"] != "pass"
-    }
-    assert done.returncode == bool(failed), done.stdout + done.stderr
-    return failed
+    done = python("-m", "conformance", "fuzz", "--ops", "--out", folder, "--json", report, *flags)
+    assert report.exists(), done.stderr
+    return done, json.loads(report.read_text())["results"]
 
 
-@pytest.mark.parametrize("key", OPERATORS)
-def test_the_runtime_agrees_with_the_oracle(verdict_of, key):
-    @settings(max_examples=4)
-    @given(OPERATORS[key])
-    def agrees(example):
-        assert example.title.lower().startswith(key.partition("-")[0])
-        assert verdict_of(example).outcome == "pass"
-
-    agrees()
+def faults_in(results):
+    return {result.get("fault") for result in results if result.get("fails_run")}
 
 
-def with_options(**fields):
-    def alter(operation):
-        options = Options(operation.options.table, {**operation.options.fields, **fields})
-        return dataclasses.replace(operation, options=options)
-
-    return alter
-
-
-def with_weights(change):
-    def alter(operation):
-        x, weights, bias = operation.operands
-        changed = dataclasses.replace(weights, data=change(weights.data))
-        return dataclasses.replace(operation, operands=[x, changed, bias])
-
-    return alter
+@pytest.fixture(scope="module")
+def unavoided(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("found")
+    flags = "--backend=litert", "--only=MUL-int8", "--only=add-int8", "--seed=1", "--examples=150"
+    return folder, flags, *fuzz(folder, *flags, "--no-known-failures", "-n2")
 
 
-@pytest.mark.parametrize(
-    ("recipe", "dtype", "alter"),
-    [
-        (linear.fully_connected, "float32", with_weights(lambda w: w.astype("f2").astype("f4"))),
-        (linear.conv_2d, "int8", with_weights(lambda w: w[:, ::-1])),
-        (linear.depthwise_conv_2d, "int8", with_weights(lambda w: w // 16 * 16)),
-        (images.average_pool_2d, "int8", with_options(fused_activation_function="RELU")),
-        (unary.softmax, "float32", with_options(beta=1.0001)),
-    ],
-    ids=["half-precision", "flipped-filter", "four-bit-weights", "activation", "beta"],
-)
-def test_an_altered_model_is_caught(verdict_of, recipe, dtype, alter):
-    tapes = random.Random(0)
-    caught = 0
-    for _ in range(12):
-        operation = recipe(Chooser(tapes.randbytes(64), dtype))
-        assert verdict_of(example_of(operation, xnnpack=False)).outcome == "pass"
-        caught += verdict_of(example_of(alter(operation), xnnpack=False)).outcome == "fail"
-    assert caught >= 4
+def test_each_cause_is_reported_once(unavoided):
+    _, _, done, results = unavoided
+    assert done.returncode == 1
+    failed = [result for result in results if result.get("fails_run")]
+    assert {"mul-saturates", "add-fine-output"} <= faults_in(results)
+    assert len(failed) == len(faults_in(results))
+    assert {result["blame"] for result in failed} == {"runtime"}
+
+
+def test_a_finding_has_a_script_that_fails_on_the_bare_wheel(unavoided):
+    script = unavoided[0] / "mul-saturates.py"
+    assert "conformance" not in script.read_text()
+    assert python(script).stderr.endswith("AssertionError: wrong values\n")
+    assert python(unavoided[0] / "add-fine-output.py").returncode not in (0, 1)
+    # The reference kernels saturate, so the script's own check can pass.
+    script.write_text(
+        script.read_text().replace("BUILTIN_WITHOUT_DEFAULT_DELEGATES", "BUILTIN_REF")
+    )
+    script.write_text(script.read_text().replace("AUTO", "BUILTIN_REF"))
+    assert python(script).returncode == 0
+
+
+def test_a_findings_spec_names_its_operator(unavoided):
+    [case] = load_spec(unavoided[0] / "mul-saturates.yaml")
+    assert "MUL" in case.heading.title
+
+
+def test_open_faults_are_avoided(unavoided, tmp_path):
+    done, results = fuzz(tmp_path, *unavoided[1])
+    assert (done.returncode, faults_in(results)) == (0, set())
+    assert "avoided" in done.stderr
+
+
+def test_a_fault_that_an_upgrade_cures_is_still_reported(tmp_path):
+    pytest.importorskip("tflite_runtime")
+    flags = "--backend=tflite-runtime", "--only=prelu-float32", "--kernels=xnnpack"
+    _, results = fuzz(tmp_path, *flags, "--seed=1", "--examples=60")
+    assert "prelu-shared-slope" in faults_in(results)
+
+
+def test_a_search_keeps_to_its_time_and_says_which_kernels_it_lacks(tmp_path):
+    done, results = fuzz(tmp_path, "--backend=ctypes", "--only=neg-float32", "--time=0.5")
+    assert (done.returncode, [result["outcome"] for result in results]) == (0, ["pass"])
+    done = python("-m", "conformance", "fuzz", "--ops", "--backend=ctypes", "--kernels=reference")
+    assert done.returncode == 2
+    assert "reference kernels" in done.stderr
+
+
+def test_a_tape_shrinks_to_the_choices_that_matter():
+    tape = bytes(range(100, 200))
+    smallest = shrunk(tape, lambda tried: tried[7] >= 64 and tried[90] >= 128)
+    assert {at: byte for at, byte in enumerate(smallest) if byte} == {7: 64, 90: 128}
+
+
+def test_the_corpus_has_every_operator():
+    assert {case.id for case in CORPUS} >= {case_id(operator) for operator, _ in RECIPES}
+
+
+def assert_is_the_evaluators(case):
+    model = read_model(case.steps[0].action.model)
+    graph, context, inputs = model.graphs[0], Context(model.graphs), []
+    for step in case.steps:
+        if step.verb == "write":
+            inputs.append(step.action.array())
+        elif step.verb == "invoke":
+            truths, inputs = evaluate_graph(graph, inputs, context), []
+        elif step.verb == "read":
+            truth, [expected] = truths[graph.outputs[step.action.output]], step.expect
+            assert truth.worst(expected.array(truth.dtype)) <= 1, case.id
+            allowed = expected.tolerance.abs if expected.tolerance else 0
+            assert allowed == pytest.approx(allowed_error(truth).max(), rel=0.5), case.id
+
+
+def test_the_corpus_expects_what_the_evaluator_gives():
+    for case in CORPUS:
+        assert_is_the_evaluators(case)
+
+
+def test_a_new_operator_gets_such_a_case(tmp_path):
+    written, file, model = corpus_case("SOFTMAX")
+    (tmp_path / file).parent.mkdir()
+    (tmp_path / file).write_bytes(model)
+    assert_is_the_evaluators(parse_case(written, tmp_path / "new.yaml"))
 
 
 @pytest.mark.index
 def test_a_wrong_convolution_is_found_and_its_spec_tells_versions_apart(tmp_path):
-    flags = "--only", "depthwise_conv_2d", "--seed", 1
-    assert fuzz("litert==2.1.6", tmp_path, *flags) == {("depthwise_conv_2d", "wrong value")}
-    assert command("run", tmp_path, "--backend", "litert==2.1.6").returncode == 1
-    assert command("run", tmp_path, "--backend", "litert==2.2.0").returncode == 0
-    assert fuzz("litert==2.2.0", tmp_path, *flags) == set()
-
-
-@pytest.mark.deep
-def test_every_release_is_faulty_or_sound_as_documented(tmp_path):
-    for seed, version in enumerate(released_versions("ai-edge-litert", within="<=2.4.1")):
-        sound = version.release >= (2, 2)
-        (folder := tmp_path / str(version)).mkdir()
-        failed = fuzz(
-            f"litert=={version}", folder, "--seed", seed, *(() if sound else CONVOLUTIONS)
-        )
-        assert {kind for _, kind in failed} == (set() if sound else {"wrong value"}), version
-
-
-@pytest.mark.deep
-@pytest.mark.parametrize("backend", ["ctypes==0.17.1", "ctypes==0.18.1"])
-def test_the_c_library_raises_no_alarm(tmp_path, backend):
-    assert fuzz(backend, tmp_path, "--seed", 1) == set()
+    flags = "--only=depthwise_conv_2d-float32", "--seed=1", "--examples=200"
+    assert faults_in(fuzz(tmp_path, "--backend=litert==2.1.6", *flags)[1]) == {"stride-past-filter"}
+    spec = tmp_path / "stride-past-filter.yaml"
+    assert python("-m", "conformance", "run", spec, "--backend=litert==2.1.6").returncode == 1
+    assert python("-m", "conformance", "run", spec, "--backend=litert==2.2.0").returncode == 0
+    assert faults_in(fuzz(tmp_path, "--backend=litert==2.2.0", *flags)[1]) == set()

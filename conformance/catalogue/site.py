@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from conformance.elements import Array
+from conformance.evaluator import Uncovered, evaluate
 from conformance.models.graph import Graph, Operator, Tensor
 
 
@@ -50,6 +51,10 @@ class Slot:
     @property
     def size(self) -> int:
         return math.prod(self.shape)
+
+    @property
+    def quantized(self) -> bool:
+        return self.tensor.quantization is not None
 
     @property
     def scales(self) -> Array:
@@ -110,6 +115,20 @@ class Site:
 
     def option(self, name: str) -> Any:
         return self.operator.option(name)
+
+    def unclamped_steps(self) -> Array:
+        """The true result in steps of the output, before any activation or saturation."""
+        operator, options = self.operator, self.operator.options
+        if options and "fused_activation_function" in options.fields:
+            fields = {**options.fields, "fused_activation_function": "NONE"}
+            operator = replace(operator, options=replace(options, fields=fields))
+        real = replace(self.output.tensor, dtype="float32", quantization=None)
+        inputs = [Slot(tensor, self.values).data if tensor else None for tensor in operator.inputs]
+        try:
+            [truth] = evaluate(replace(operator, outputs=[real]), inputs)
+        except Uncovered:
+            raise UnknownValuesError from None
+        return np.asarray(truth.value / self.output.scale)
 
     def producer(self, position: int) -> "Site | None":
         """The operator that computes an input."""

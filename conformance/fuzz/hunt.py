@@ -155,11 +155,19 @@ class Hunt:
         elif sign == "refusal" and not self._breaks_what_runs(run.solved, run.kernels):
             counted = "refused"
         else:
+            run = self._on_plainest_kernels(run, sign)
             if not self._is_excused(run.solved, run.kernels, sign):
                 findings = self._traced_or_counted(run, sign)
             counted = "avoided"
         self._counts[run.source.name, "failed" if findings else counted] += 1
         return findings
+
+    def _on_plainest_kernels(self, run: _Run, effect: Effect) -> _Run:
+        """The other kernel sets fall back on builtin code, so a fault that it shares is its own."""
+        if run.kernels == "builtin" or "builtin" not in self.kernels or effect == "hang":
+            return run
+        shared = self._sign(run.solved, "builtin", run.threads) == effect
+        return replace(run, kernels="builtin") if shared else run
 
     def _traced_or_counted(self, run: _Run, effect: Effect) -> list[Finding]:
         look = self._cause(run.solved, run.kernels, effect)

@@ -7,7 +7,7 @@ cases:
     optional: true
     why: "Each pair of operands adds up to 0, which every scale can hold."
     steps:
-      - open: {model: op_add_fine_output.bin, xnnpack: false}
+      - open: {model: op_add_fine_output.bin, kernels: builtin}
       - allocate
       - write: {input: 0, dtype: int8, shape: [2], values: [40, -2]}
       - write: {input: 1, dtype: int8, shape: [2], values: [-40, 2]}
@@ -20,7 +20,7 @@ cases:
     optional: true
     why: "The function lies between 0 and 1, and is within 1e-6 of them beyond 14 either way."
     steps:
-      - open: {model: op_logistic_large.bin, xnnpack: true}
+      - open: {model: op_logistic_large.bin, kernels: xnnpack}
       - allocate
       - write: {input: 0, dtype: float32, shape: [4], values: [-3e+33, -1.2676506e+30, 1.2676506e+30, 3e+33]}
       - invoke
@@ -32,31 +32,232 @@ cases:
     optional: true
     why: IEEE 754 defines the square root of positive infinity as itself.
     steps:
-      - open: {model: op_sqrt_infinity.bin, xnnpack: true}
+      - open: {model: op_sqrt_infinity.bin, kernels: xnnpack}
       - allocate
       - write: {input: 0, dtype: float32, shape: [2], values: [.inf, 9.0]}
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2], values: [.inf, 3.0], tolerance: {abs: 1e-05}}
+  - id: operators/cos-huge
+    title: COS of a huge finite number lies between -1 and 1
+    routes: first
+    optional: true
+    why: "No more is asked, since reducing such an angle exactly is costly."
+    steps:
+      - open: {model: op_cos_huge.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [1e+32, -1e+37]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], fill: 0.0, tolerance: {abs: 1.001}}
+  - id: operators/sqrt-near-largest
+    title: SQRT is right for a number near the largest float32
+    routes: first
+    optional: true
+    why: The square of 1e19 is 1e38.
+    steps:
+      - open: {model: op_sqrt_near_largest.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1], values: [1e+38]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1], values: [1e+19], tolerance: {abs: 10000000000000.0}}
+  - id: operators/compare-scale-one
+    title: LESS compares int8 operands whose scale is 1
+    routes: first
+    optional: true
+    why: Each element stands for itself.
+    steps:
+      - open: {model: op_compare_scale_one.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2], values: [1, 7]}
+      - write: {input: 1, dtype: int8, shape: [2], fill: 4}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: bool, shape: [2], values: [true, false]}
+  - id: operators/compare-coarse-scale
+    title: LESS compares int8 operands of a fine and a coarse scale
+    routes: first
+    optional: true
+    why: "The operands stand for 0.5 and 40, and then for 50 and 0."
+    steps:
+      - open: {model: op_compare_coarse_scale.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2], values: [1, 100]}
+      - write: {input: 1, dtype: int8, shape: [2], values: [1, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: bool, shape: [2], values: [true, false]}
+  - id: operators/compare-fine-scale
+    title: LESS tells neighbouring int8 values apart
+    routes: first
+    optional: true
+    why: "The operands share one scale, so they compare as their stored values do."
+    steps:
+      - open: {model: op_compare_fine_scale.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2], values: [1, 4]}
+      - write: {input: 1, dtype: int8, shape: [2], values: [2, 3]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: bool, shape: [2], values: [true, false]}
+  - id: operators/div-small-quotient
+    title: DIV in uint8 rounds a small quotient to zero
+    routes: first
+    optional: true
+    why: "The quotients are -1/100 and 1/100, far below half a step of 0.5."
+    steps:
+      - open: {model: op_div_small_quotient.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: uint8, shape: [2], values: [127, 129]}
+      - write: {input: 1, dtype: uint8, shape: [2], fill: 228}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: uint8, shape: [2], fill: 128, tolerance: {abs: 1}}
+  - id: operators/rescale-past-32-bits
+    title: MUL in int16 saturates a product of four thousand million steps
+    routes: first
+    optional: true
+    why: "The products are 30000 * 30000 * 4 steps either way, and int16 ends at 32767 and -32768."
+    steps:
+      - open: {model: op_rescale_past_32_bits.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [2], fill: 30000}
+      - write: {input: 1, dtype: int16, shape: [2], values: [30000, -30000]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [2], values: [32767, -32768]}
+  - id: operators/int16-large-factor
+    title: CONV_2D in int16 saturates with a very fine output scale
+    routes: first
+    optional: true
+    why: "The result is 1 * 1 + 1, which is 131,072 steps of 2^-16."
+    steps:
+      - open: {model: op_int16_large_factor.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [1, 1, 1, 1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [1, 1, 1, 1], values: [32767]}
+  - id: operators/delegate-large-factor
+    title: CONV_2D in int8 runs with a fine output scale
+    routes: first
+    optional: false
+    why: "The sum is 1 * 1 - 1, which is 0 at any scale. The builtin kernel gives that."
+    steps:
+      - open: {model: op_delegate_large_factor.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1, 1, 1], values: [0]}
+  - id: operators/sub-fine-output
+    title: "SUB in int16 saturates with an output scale far finer than its inputs'"
+    routes: first
+    optional: true
+    why: "The difference is 0.5, which is 32,768 steps of 2^-16."
+    steps:
+      - open: {model: op_sub_fine_output.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [1], values: [1]}
+      - write: {input: 1, dtype: int16, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [1], values: [32767], tolerance: {abs: 32}}
+  - id: operators/squared-difference-fine-output
+    title: SQUARED_DIFFERENCE in int8 works with a fine output scale
+    routes: first
+    optional: true
+    why: "The operands are equal, and every scale can hold 0."
+    steps:
+      - open: {model: op_squared_difference_fine_output.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1], values: [9]}
+      - write: {input: 1, dtype: int8, shape: [1], values: [9]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1], values: [0]}
+  - id: operators/add-uint8-saturates
+    title: ADD in uint8 saturates a sum that is far out of range
+    routes: first
+    optional: true
+    why: "The sum is 200, which is 51,200 steps of 1/256, and uint8 ends at 255."
+    steps:
+      - open: {model: op_add_uint8_saturates.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: uint8, shape: [16], fill: 100}
+      - write: {input: 1, dtype: uint8, shape: [16], fill: 100}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: uint8, shape: [16], fill: 255}
+  - id: operators/quantize-huge
+    title: QUANTIZE saturates a huge number
+    routes: first
+    optional: true
+    why: int8 ends at 127 and -128.
+    steps:
+      - open: {model: op_quantize_huge.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [10000000000.0, -10000000000.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [2], values: [127, -128]}
+  - id: operators/tanh-int16-large
+    title: TANH in int16 of a large number is 1 or -1
+    routes: first
+    optional: true
+    why: "The inputs stand for 200,000 and -200,000."
+    steps:
+      - open: {model: op_tanh_int16_large.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [2], values: [20000, -20000]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [2], values: [32767, -32768], tolerance: {abs: 2}}
   - id: operators/dense-int16-no-bias
     title: "FULLY_CONNECTED in int16 sums in 64 bits, with or without a bias"
     routes: first
     optional: true
     why: "The sum is 768 * 32000 * 125, which is past 2^31, and is 3000 steps of 1,024,000."
     steps:
-      - open: {model: op_dense_int16_no_bias.bin, xnnpack: false}
+      - open: {model: op_dense_int16_no_bias.bin, kernels: builtin}
       - allocate
       - write: {input: 0, dtype: int16, shape: [1, 768], fill: 32000}
       - invoke
       - read: {output: 0}
         expect: {dtype: int16, shape: [1, 1], values: [3000], tolerance: {abs: 1}}
+  - id: operators/depthwise-spreads-infinity
+    title: DEPTHWISE_CONV_2D keeps an infinity to the outputs that see it
+    routes: first
+    optional: true
+    why: "The filter is a single pixel of 2, so it doubles each pixel alone."
+    steps:
+      - open: {model: op_depthwise_spreads_infinity.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 3, 1, 1], values: [1.0, .inf, 3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 3, 1, 1], values: [2.0, .inf, 6.0]}
+  - id: operators/matmul-dynamic-range-empty
+    title: BATCH_MATMUL of float32 and int8 takes an empty batch
+    routes: first
+    optional: true
+    why: A batch of no matrices has no products.
+    steps:
+      - open: {model: op_matmul_dynamic_range_empty.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [0, 1, 2], values: []}
+      - write: {input: 1, dtype: int8, shape: [0, 2, 1], values: []}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [0, 1, 1], values: []}
   - id: operators/mean-no-axes
     title: MEAN over no axes gives its input
     routes: first
     optional: false
     why: "The builtin kernel does so, and a delegate must not change which models run."
     steps:
-      - open: {model: op_mean_no_axes.bin, xnnpack: true}
+      - open: {model: op_mean_no_axes.bin, kernels: xnnpack}
       - allocate
       - write: {input: 0, dtype: float32, shape: [2, 2], values: [1.0, 2.0, 3.0, 4.0]}
       - invoke
@@ -74,13 +275,163 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [2], values: [127, -128]}
+  - id: operators/lrn-reference-window
+    title: LOCAL_RESPONSE_NORMALIZATION reaches as far up as down
+    routes: first
+    optional: true
+    why: "With a radius of 1 each channel sees both, so each is divided by the root of 9 + 16."
+    steps:
+      - open: {model: op_lrn_reference_window.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 2], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [0.6, 0.8], tolerance: {abs: 1e-05}}
+  - id: operators/softmax-reference-long
+    title: SOFTMAX in uint8 takes a long row of equal values
+    routes: first
+    optional: true
+    why: "Each result is 1/1000, a quarter of a step of 1/256."
+    steps:
+      - open: {model: op_softmax_reference_long.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: uint8, shape: [1, 1000], fill: 7}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: uint8, shape: [1, 1000], fill: 0, tolerance: {abs: 1}}
+  - id: operators/sum-empty-quantized
+    title: SUM in int8 over an empty axis is zero
+    routes: first
+    optional: true
+    why: "A sum of nothing is 0, which is stored as the zero point, 77."
+    steps:
+      - open: {model: op_sum_empty_quantized.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [3, 0], values: []}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [3], fill: 77}
+  - id: operators/pool-empty-batch
+    title: MAX_POOL_2D of an empty batch keeps the size of its images
+    routes: first
+    optional: true
+    why: A window of 2 by 2 fits twice by twice in an image of 3 by 3.
+    steps:
+      - open: {model: op_pool_empty_batch.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [0, 3, 3, 1], values: []}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [0, 2, 2, 1], values: []}
+  - id: operators/resize-integer-overrun
+    title: RESIZE_BILINEAR in int16 stretches a pixel to a long row
+    routes: first
+    optional: true
+    why: "Each image is one pixel, so each row of the output repeats it."
+    steps:
+      - open: {model: op_resize_integer_overrun.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [2, 1, 1, 1], values: [0, 1000]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [2, 1, 130, 1], values: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000], tolerance: {abs: 1}}
+  - id: operators/delegate-rank-7
+    title: SUM runs on seven axes
+    routes: first
+    optional: false
+    why: "The builtin kernel gives 2 + 3, and a delegate must not change which models run."
+    steps:
+      - open: {model: op_delegate_rank_7.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 1, 1, 2], values: [2.0, 3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 1], values: [5.0]}
+  - id: operators/delegate-blocks-empty
+    title: DEPTH_TO_SPACE takes an empty batch
+    routes: first
+    optional: false
+    why: "The builtin kernel does, and a delegate must not change which models run."
+    steps:
+      - open: {model: op_delegate_blocks_empty.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [0, 1, 1, 4], values: []}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [0, 2, 2, 1], values: []}
+  - id: operators/reverse-empty
+    title: REVERSE_V2 takes an empty tensor
+    routes: first
+    optional: true
+    why: There is nothing to reverse.
+    steps:
+      - open: {model: op_reverse_empty.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [0], values: []}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [0], values: []}
+  - id: operators/slice-idle-ellipsis
+    title: STRIDED_SLICE allows an ellipsis that stands for no axes
+    routes: first
+    optional: true
+    why: "Of a vector, x[..., 1:3] is x[1:3]."
+    steps:
+      - open: {model: op_slice_idle_ellipsis.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [4], values: [10.0, 11.0, 12.0, 13.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [11.0, 12.0]}
+  - id: operators/slice-end-zero
+    title: STRIDED_SLICE from 0 to 0 is empty
+    routes: first
+    optional: true
+    why: "x[0:0] has no elements."
+    steps:
+      - open: {model: op_slice_end_zero.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [3], values: [10.0, 11.0, 12.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [0], values: []}
+  - id: operators/while-swaps
+    title: WHILE can swap two loop variables
+    routes: first
+    optional: true
+    why: "The body runs once, and returns 10 and 20 in each other's places."
+    steps:
+      - open: {model: op_while_swaps.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [], values: [1]}
+      - write: {input: 1, dtype: float32, shape: [1], values: [10.0]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [20.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [], values: [0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1], values: [20.0]}
+      - read: {output: 2}
+        expect: {dtype: float32, shape: [1], values: [10.0]}
+  - id: operators/svdf-int8-relu
+    title: SVDF in int8 applies its RELU
+    routes: first
+    optional: true
+    why: "Both weights are 1, so the result is the input, -8, until RELU makes it 0."
+    steps:
+      - open: {model: op_svdf_int8_relu.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1], values: [-8]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1], values: [0], tolerance: {abs: 1}}
   - id: operators/transpose-then-square
     title: BATCH_MATMUL takes one transposed tensor as both its operands
     routes: first
     optional: true
     why: "The matrix [[1, 0], [5, 2]] times itself is [[1, 0], [5 + 10, 4]]."
     steps:
-      - open: {model: op_transpose_then_square.bin, xnnpack: true}
+      - open: {model: op_transpose_then_square.bin, kernels: xnnpack}
       - allocate
       - write: {input: 0, dtype: float32, shape: [2, 2, 1], values: [1.0, 0.0, 5.0, 2.0]}
       - invoke
@@ -92,7 +443,7 @@ cases:
     optional: true
     why: "Both numbers are exact in float16, and the sum adds 1 to each."
     steps:
-      - open: {model: op_dequantized_constant_output.bin, xnnpack: true}
+      - open: {model: op_dequantized_constant_output.bin, kernels: xnnpack}
       - allocate
       - write: {input: 0, dtype: float32, shape: [2], fill: 1.0}
       - invoke

@@ -3,6 +3,7 @@
 `python -m testdata.build` writes their models, and `python -m testdata.operator_cases` the rest.
 """
 
-from . import arithmetic, graphs, products, reductions
+from . import arithmetic, graphs, movement, products, recurrent, reductions, rescaling
 
-SKETCHES = (*arithmetic.SKETCHES, *products.SKETCHES, *reductions.SKETCHES, *graphs.SKETCHES)
+_TOPICS = (arithmetic, rescaling, products, reductions, movement, recurrent, graphs)
+SKETCHES = [sketch for topic in _TOPICS for sketch in topic.SKETCHES]

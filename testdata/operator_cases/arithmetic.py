@@ -2,7 +2,8 @@
 
 from math import inf
 
-from .sketch import Sketch, fed, op
+from .nodes import fed, op
+from .sketch import Sketch
 
 SKETCHES = (
     Sketch(
@@ -32,5 +33,21 @@ SKETCHES = (
         "IEEE 754 defines the square root of positive infinity as itself.",
         op("SQRT", fed([inf, 9]), gives=[inf, 3]),
         within=1e-5,
+    ),
+    Sketch(
+        "cos-huge",
+        "xnnpack",
+        "COS of a huge finite number lies between -1 and 1",
+        "No more is asked, since reducing such an angle exactly is costly.",
+        op("COS", fed([1e32, -1e37]), gives=[0, 0]),
+        within=1.001,
+    ),
+    Sketch(
+        "sqrt-near-largest",
+        "xnnpack",
+        "SQRT is right for a number near the largest float32",
+        "The square of 1e19 is 1e38.",
+        op("SQRT", fed([1e38]), gives=[1e19]),
+        within=1e13,
     ),
 )

@@ -1,6 +1,7 @@
 """Operators that are wrong only together."""
 
-from .sketch import Sketch, const, fed, ints, op
+from .nodes import const, fed, ints, op
+from .sketch import Sketch
 
 _TRANSPOSED = op(
     "TRANSPOSE", fed([[[1], [0]], [[5], [2]]]), ints([2, 0, 1]), gives=[[[1, 0], [5, 2]]]

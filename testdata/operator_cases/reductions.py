@@ -1,6 +1,9 @@
 """Reductions and pools."""
 
-from .sketch import Sketch, fed, ints, op
+import numpy as np
+
+from .nodes import fed, ints, op
+from .sketch import Sketch
 
 SKETCHES = (
     Sketch(
@@ -22,5 +25,72 @@ SKETCHES = (
             ints([1]),
             gives=fed([127, -128], "int8", 2),
         ),
+    ),
+    Sketch(
+        "lrn-reference-window",
+        "reference",
+        "LOCAL_RESPONSE_NORMALIZATION reaches as far up as down",
+        "With a radius of 1 each channel sees both, so each is divided by the root of 9 + 16.",
+        op(
+            "LOCAL_RESPONSE_NORMALIZATION",
+            fed([[[[3, 4]]]]),
+            gives=[[[[0.6, 0.8]]]],
+            radius=1,
+            bias=0.0,
+            alpha=1.0,
+            beta=0.5,
+        ),
+        within=1e-5,
+    ),
+    Sketch(
+        "softmax-reference-long",
+        "reference",
+        "SOFTMAX in uint8 takes a long row of equal values",
+        "Each result is 1/1000, a quarter of a step of 1/256.",
+        op(
+            "SOFTMAX",
+            fed([[7] * 1000], "uint8", 0.1),
+            gives=fed([[0] * 1000], "uint8", 2**-8),
+            beta=1.0,
+        ),
+        within=1,
+    ),
+    Sketch(
+        "sum-empty-quantized",
+        "builtin",
+        "SUM in int8 over an empty axis is zero",
+        "A sum of nothing is 0, which is stored as the zero point, 77.",
+        op(
+            "SUM", fed(np.zeros((3, 0)), "int8", 1), ints([1]), gives=fed([77] * 3, "int8", 0.5, 77)
+        ),
+    ),
+    Sketch(
+        "pool-empty-batch",
+        "xnnpack",
+        "MAX_POOL_2D of an empty batch keeps the size of its images",
+        "A window of 2 by 2 fits twice by twice in an image of 3 by 3.",
+        op(
+            "MAX_POOL_2D",
+            fed(np.zeros((0, 3, 3, 1))),
+            gives=np.zeros((0, 2, 2, 1)),
+            padding="VALID",
+            stride_h=1,
+            stride_w=1,
+            filter_height=2,
+            filter_width=2,
+        ),
+    ),
+    Sketch(
+        "resize-integer-overrun",
+        "builtin",
+        "RESIZE_BILINEAR in int16 stretches a pixel to a long row",
+        "Each image is one pixel, so each row of the output repeats it.",
+        op(
+            "RESIZE_BILINEAR",
+            fed([[[[0]]], [[[1000]]]], "int16", 1),
+            ints([1, 130]),
+            gives=np.repeat([[[[0]]], [[[1000]]]], 130, 2),
+        ),
+        within=1,
     ),
 )

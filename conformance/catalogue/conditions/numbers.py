@@ -9,17 +9,6 @@ def right_zero_point(site: Site) -> bool:
     return site[1].zero_point != 0
 
 
-def product_past_16_bits(site: Site) -> bool:
-    steps = site[0].real * site[1].real / site.output.scale
-    return bool(np.any(np.abs(steps) + abs(site.output.zero_point) >= 2**15 - 1))
-
-
-def output_far_finer(site: Site) -> bool:
-    """The kernel shifts its operands up, and the factor that undoes this must be below 1."""
-    shifted = 2.0**15 if site.output.dtype == "int16" else 2.0**20
-    return 2 * max(site[0].scale, site[1].scale) >= shifted * site.output.scale
-
-
 def huge_input(site: Site) -> bool:
     data = np.abs(site[0].data)
     return bool(np.any(data > 1e9))
@@ -42,3 +31,19 @@ def saturating_sum(site: Site) -> bool:
     steps = site[0].real.sum(tuple(axes)) / site.output.scale + site.output.zero_point
     limits = np.iinfo(site.output.dtype)
     return bool(np.any((steps < limits.min) | (steps > limits.max)))
+
+
+def input_near_largest(site: Site) -> bool:
+    return bool(np.any(site[0].data >= 2.0**125))
+
+
+def depthwise_input_not_finite(site: Site) -> bool:
+    one_channel_each = site.name == "DEPTHWISE_CONV_2D" or site[1].shape[3] == 1
+    return one_channel_each and not np.isfinite(site[0].data).all()
+
+
+def exponentials_past_9_bits(site: Site) -> bool:
+    real = site[0].real * site.option("beta")
+    return site[0].size > 0 and bool(
+        np.any(np.exp(real - real.max(-1, keepdims=True)).sum(-1) > 511)
+    )

@@ -55,3 +55,43 @@ def no_axes(site: Site) -> bool:
 
 def no_bias(site: Site) -> bool:
     return not site.has(2)
+
+
+def empty_with_int8_right(site: Site) -> bool:
+    return site[1].dtype == "int8" and empty_input(site)
+
+
+def empty_input(site: Site) -> bool:
+    return any(each.size == 0 for each in site.inputs)
+
+
+def rounded_ratio_overruns(site: Site) -> bool:
+    for length, stretched in zip(site[0].shape[1:3], site[1].data.tolist(), strict=True):
+        corners = int(site.option("align_corners") and stretched > 1)
+        ratio = (1024 * (length - corners) + (stretched - corners) // 2) // (stretched - corners)
+        centring = ratio // 2 - 512 if site.option("half_pixel_centers") else 0
+        if (stretched - 1) * ratio + centring >= 1024 * length:
+            return True
+    return False
+
+
+def more_than_six_axes(site: Site) -> bool:
+    outputs = (len(tensor.shape) for tensor in site.operator.outputs)
+    return max([*outputs, *(each.rank for each in site.inputs)]) > 6
+
+
+def ellipsis_of_no_axes(site: Site) -> bool:
+    ellipsis, indices = site.option("ellipsis_mask"), site[1].size
+    new_axes = (site.option("new_axis_mask") & ~ellipsis).bit_count()
+    return bool(ellipsis) and indices - new_axes - 1 == site[0].rank
+
+
+def end_of_zero(site: Site) -> bool:
+    open_ended = site.option("end_mask")
+    return any(end == 0 and not open_ended >> at & 1 for at, end in enumerate(site[2].data.flat))
+
+
+def several_loop_variables(site: Site) -> bool:
+    """A trigger does not see the body, so this is wider than the fault."""
+    types = [each.dtype for each in site.inputs]
+    return len(types) > 2 and len(set(types)) < len(types)

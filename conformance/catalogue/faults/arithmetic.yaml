@@ -3,11 +3,11 @@ version: 1
 faults:
   - id: mul-saturates
     summary: >-
-      MUL in int8 wraps around, from the largest value to the smallest or back, if the product and
+      MUL in 8 bits wraps around, from the largest value to the smallest or back, if the product and
       the zero point add up to more than 2^15 steps.
     effects: wrong values
     kernels: builtin
-    trigger: {operators: MUL, types: [int8, uint8], when: product_past_16_bits}
+    trigger: {operators: MUL, types: [int8, uint8], when: result_past_16_bits}
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: add-constant-rank
@@ -71,3 +71,19 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: MUL, when: broadcast_over_five_axes}
     versions: {tflite-runtime: "2.14.0", library: "2.6.2"}
+
+  - id: cos-huge
+    summary: SIN and COS of a huge finite number are NaN, or far beyond 1.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: [SIN, COS], types: float32, when: huge_input}
+    processors: AVX2
+    versions: {}
+
+  - id: sqrt-near-largest
+    summary: SQRT and RSQRT of a number above 2^126 are too large by half.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: [SQRT, RSQRT], types: float32, when: input_near_largest}
+    processors: AVX2
+    versions: {}

@@ -9,8 +9,10 @@ faults:
     versions: {litert: "2.1.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
 
   - id: dequantized-constant-output
-    summary: DEQUANTIZE of a constant leaves its result unwritten if that is an output of the model.
-    effects: wrong values
+    summary: >-
+      DEQUANTIZE of a constant, or DENSIFY, leaves its result unwritten if that is an output of the
+      model. If nothing else is delegated, invoke fails.
+    effects: [wrong values, refusal]
     kernels: xnnpack
-    trigger: {operators: DEQUANTIZE, when: constant_made_an_output}
+    trigger: {operators: [DEQUANTIZE, DENSIFY], when: constant_made_an_output}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", litertjs: "2.5.3"}

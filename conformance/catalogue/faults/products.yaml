@@ -45,3 +45,22 @@ faults:
     kernels: builtin
     trigger: {operators: FULLY_CONNECTED, types: int16, when: sum_past_32_bits_without_bias}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
+
+  - id: depthwise-spreads-infinity
+    summary: >-
+      DEPTHWISE_CONV_2D gives NaN where an infinity or NaN lies near its window, but outside it.
+    effects: wrong values
+    kernels: xnnpack
+    trigger:
+      operators: [DEPTHWISE_CONV_2D, CONV_2D]
+      types: float32
+      when: depthwise_input_not_finite
+    processors: AVX2
+    versions: {}
+
+  - id: matmul-dynamic-range-empty
+    summary: BATCH_MATMUL of float32 and int8 crashes on an empty batch.
+    effects: crash
+    kernels: xnnpack
+    trigger: {operators: BATCH_MATMUL, types: float32, when: empty_with_int8_right}
+    versions: {}

@@ -28,3 +28,42 @@ faults:
     kernels: reference
     trigger: {operators: SUM, types: [int8, uint8, int16], when: saturating_sum}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.3.0"}
+
+  - id: lrn-reference-window
+    summary: LOCAL_RESPONSE_NORMALIZATION leaves the last channel out of each window.
+    effects: wrong values
+    kernels: reference
+    trigger: {operators: LOCAL_RESPONSE_NORMALIZATION}
+    versions: {}
+
+  - id: softmax-reference-long
+    summary: SOFTMAX in 8 bits aborts if the exponentials of a row add up to 512 times the largest.
+    effects: crash
+    kernels: reference
+    trigger: {operators: SOFTMAX, types: [int8, uint8], when: exponentials_past_9_bits}
+    versions: {}
+
+  - id: sum-empty-quantized
+    summary: Quantized SUM over an empty axis does not write the zero point.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: SUM, types: [int8, uint8, int16], when: empty_input}
+    versions: {}
+
+  - id: pool-empty-batch
+    summary: A pool of an empty batch has an output of an arbitrary shape.
+    effects: wrong shape
+    kernels: xnnpack
+    trigger: {operators: [MAX_POOL_2D, AVERAGE_POOL_2D], when: empty_input}
+    unstable: true
+    versions: {}
+
+  - id: resize-integer-overrun
+    summary: >-
+      Quantized RESIZE_BILINEAR rounds its ratio to 10 bits, and so reads past the end of an image
+      that it stretches far.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: RESIZE_BILINEAR, types: [int8, int16], when: rounded_ratio_overruns}
+    unstable: true
+    versions: {}

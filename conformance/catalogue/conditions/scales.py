@@ -1,0 +1,78 @@
+"""Conditions under which a quantized kernel's fixed-point arithmetic fails."""
+
+import math
+
+import numpy as np
+
+from conformance.catalogue.site import Site
+
+
+def result_past_16_bits(site: Site) -> bool:
+    steps = np.abs(site.unclamped_steps()) + abs(site.output.zero_point)
+    return bool(np.any(steps >= 2**15 - 1))
+
+
+def output_far_finer(site: Site) -> bool:
+    """The kernel shifts its operands up, and the factor that undoes this must be below 1."""
+    shifted = 2.0**15 if site.output.dtype == "int16" else 2.0**20
+    return (
+        site.output.quantized
+        and 2 * max(site[0].scale, site[1].scale) >= shifted * site.output.scale
+    )
+
+
+def scale_of_one(site: Site) -> bool:
+    return any(each.quantized and each.scale == 1 for each in site.inputs)
+
+
+def scale_above_one(site: Site) -> bool:
+    return any(each.scale > 1 for each in site.inputs)
+
+
+def operands_close(site: Site) -> bool:
+    distances = np.abs(site[0].real - site[1].real)
+    return bool(np.any((distances > 0) & (distances < 2**-7)))
+
+
+def quotient_below_a_step(site: Site) -> bool:
+    """The kernel then shifts by more than 31 bits."""
+    _, factor_bits = math.frexp(site[0].scale / site[1].scale / site.output.scale)
+    dividend = site[0].steps * np.sign(site[1].steps)
+    _, dividend_bits = np.frexp(np.where(dividend < 0, -dividend - 1, dividend))
+    _, divisor_bits = np.frexp(site[1].steps)
+    return site.output.quantized and bool(np.any(factor_bits + dividend_bits < divisor_bits))
+
+
+def result_past_30_bits(site: Site) -> bool:
+    if not (site.output.quantized and all(each.dtype != "float32" for each in site.inputs)):
+        return False
+    # These rescale their input before they clamp it.
+    rescales_first = site.name.startswith("RELU") or site.name == "QUANTIZE"
+    steps = site[0].real / site.output.scale if rescales_first else site.unclamped_steps()
+    return bool(np.any(np.abs(steps) >= 2**30 - 2**10))
+
+
+def _factor(site: Site) -> float:
+    """From a product's sum to the output's steps."""
+    data = site[2] if site.name == "TRANSPOSE_CONV" else site[0]
+    return data.scale * site[1].scale / site.output.scale if site.output.quantized else 0
+
+
+def factor_past_14_bits(site: Site) -> bool:
+    return _factor(site) >= 2**14
+
+
+def factor_past_8_bits(site: Site) -> bool:
+    return _factor(site) >= 2**8
+
+
+def output_far_finer_than_square(site: Site) -> bool:
+    return max(site[0].scale, site[1].scale) ** 2 >= 2**12 * site.output.scale
+
+
+def input_past_31_bits(site: Site) -> bool:
+    return bool(np.any(np.abs(site[0].real) >= (2**31 - 2**16) * site.output.scales.min()))
+
+
+def table_position_past_31_bits(site: Site) -> bool:
+    return bool(np.any(np.abs(site[0].real) * 3 * 4096 >= 2**31 - 2**16))

@@ -1,0 +1,50 @@
+# Operators that move elements, and control flow.
+version: 1
+faults:
+  - id: delegate-rank-7
+    summary: XNNPACK takes some operators on tensors of more than six axes, and then refuses them.
+    effects: refusal
+    kernels: xnnpack
+    trigger:
+      operators: [FULLY_CONNECTED, MEAN, SUM, REDUCE_MAX, REDUCE_MIN, CONCATENATION, SPLIT,
+        READ_VARIABLE, ASSIGN_VARIABLE]
+      when: more_than_six_axes
+    versions: {}
+
+  - id: delegate-blocks-empty
+    summary: >-
+      XNNPACK takes DEPTH_TO_SPACE and SPACE_TO_DEPTH of an empty tensor, and then refuses them.
+    effects: refusal
+    kernels: xnnpack
+    trigger: {operators: [DEPTH_TO_SPACE, SPACE_TO_DEPTH], when: empty_input}
+    versions: {}
+
+  - id: reverse-empty
+    summary: REVERSE_V2 and REVERSE_SEQUENCE crash on an empty tensor.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: [REVERSE_V2, REVERSE_SEQUENCE], when: empty_input}
+    versions: {}
+
+  - id: slice-idle-ellipsis
+    summary: >-
+      STRIDED_SLICE takes the wrong part if an ellipsis that stands for no axes comes before another
+      index.
+    effects: [wrong values, wrong shape]
+    kernels: [builtin, reference]
+    trigger: {operators: STRIDED_SLICE, when: ellipsis_of_no_axes}
+    versions: {}
+
+  - id: slice-end-zero
+    summary: STRIDED_SLICE takes an end of 0 for the end of the axis.
+    effects: wrong shape
+    kernels: xnnpack
+    trigger: {operators: STRIDED_SLICE, when: end_of_zero}
+    versions: {}
+
+  - id: while-swaps
+    summary: WHILE loses a loop variable if its body returns one untouched in the place of another.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: WHILE, when: several_loop_variables}
+    versions: {}

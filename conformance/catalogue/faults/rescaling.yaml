@@ -1,0 +1,117 @@
+# Quantized operators whose fixed-point arithmetic cannot hold their scales.
+version: 1
+faults:
+  - id: compare-scale-one
+    summary: A quantized comparison aborts if an operand has a scale of exactly 1.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger:
+      operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
+      types: [int8, uint8, int16]
+      when: scale_of_one
+    versions: {}
+
+  - id: compare-coarse-scale
+    summary: A quantized comparison misreads an operand whose scale is above 1.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger:
+      operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
+      types: [int8, uint8, int16]
+      when: scale_above_one
+    versions: {}
+
+  - id: compare-fine-scale
+    summary: A quantized comparison takes numbers for equal if they are less than 1/256 apart.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger:
+      operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
+      types: [int8, uint8, int16]
+      when: operands_close
+    versions: {}
+
+  - id: div-small-quotient
+    summary: >-
+      Quantized DIV gives a value from the end of its range for some quotients of less than a step.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: DIV, types: [int8, uint8, int16], when: quotient_below_a_step}
+    versions: {}
+
+  - id: rescale-past-32-bits
+    summary: >-
+      Many quantized operators wrap around, where they should saturate, if a result is 2^30 steps or
+      more.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger:
+      operators: [ABS, ADD, BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, DIV, FULLY_CONNECTED,
+        LEAKY_RELU, MEAN, MUL, PRELU, QUANTIZE, RELU, RELU6, RELU_0_TO_1, RELU_N1_TO_1, RSQRT, SUB,
+        SUM, TRANSPOSE_CONV]
+      types: [int8, uint8, int16]
+      when: result_past_30_bits
+    versions: {}
+
+  - id: int16-large-factor
+    summary: >-
+      Products and convolutions in int16 give wrong values if the input scale times the weight scale
+      is 2^14 output steps or more.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger:
+      operators: [BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED, TRANSPOSE_CONV]
+      types: int16
+      when: factor_past_14_bits
+    versions: {}
+
+  - id: delegate-large-factor
+    summary: >-
+      XNNPACK takes a quantized product or convolution whose input scale times weight scale is 256
+      output steps or more, and then refuses it.
+    effects: refusal
+    kernels: xnnpack
+    trigger:
+      operators: [BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED, TRANSPOSE_CONV]
+      types: [int8, uint8]
+      when: factor_past_8_bits
+    versions: {}
+
+  - id: sub-fine-output
+    summary: Quantized SUB gives wrong values at the scales at which ADD aborts.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: SUB, types: [int8, uint8, int16], when: output_far_finer}
+    versions: {}
+
+  - id: squared-difference-fine-output
+    summary: >-
+      SQUARED_DIFFERENCE in int8 aborts if the square of an input's scale is 2^12 output steps or
+      more.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: SQUARED_DIFFERENCE, types: int8, when: output_far_finer_than_square}
+    versions: {}
+
+  - id: add-uint8-saturates
+    summary: ADD in uint8 wraps around if the sum and the zero point add up to more than 2^15 steps.
+    effects: wrong values
+    kernels: builtin
+    trigger: {operators: ADD, types: uint8, when: result_past_16_bits}
+    versions: {}
+
+  - id: quantize-huge
+    summary: QUANTIZE of a float that is 2^31 steps or more gives the wrong end of the range.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: QUANTIZE, types: float32, when: input_past_31_bits}
+    processors: [AVX2, AVX-512]
+    versions: {}
+
+  - id: tanh-int16-large
+    summary: >-
+      TANH and LOGISTIC in int16 can give the wrong end of their range for an input beyond 170,000.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: [TANH, LOGISTIC], types: int16, when: table_position_past_31_bits}
+    versions: {}

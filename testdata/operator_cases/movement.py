@@ -1,0 +1,88 @@
+"""Operators that move elements, and control flow."""
+
+import numpy as np
+
+from .nodes import Built, Node, fed, ints, op, several
+from .sketch import Sketch
+
+
+def _loop_variables() -> list[Node]:
+    return [fed(1, "int32"), fed([10]), fed([20])]
+
+
+def _countdown() -> Built:
+    left, *_ = inputs = _loop_variables()
+    return Built([op("GREATER", left, ints(0), gives=fed(True, "bool"))], inputs)
+
+
+def _swap() -> Built:
+    left, first, second = inputs = _loop_variables()
+    return Built([op("SUB", left, ints(1), gives=0), second, first], inputs)
+
+
+SKETCHES = (
+    Sketch(
+        "delegate-rank-7",
+        "xnnpack",
+        "SUM runs on seven axes",
+        "The builtin kernel gives 2 + 3, and a delegate must not change which models run.",
+        op("SUM", fed(np.reshape([2, 3], [1] * 6 + [2])), ints([6]), gives=np.full([1] * 6, 5)),
+        optional=False,
+    ),
+    Sketch(
+        "delegate-blocks-empty",
+        "xnnpack",
+        "DEPTH_TO_SPACE takes an empty batch",
+        "The builtin kernel does, and a delegate must not change which models run.",
+        op(
+            "DEPTH_TO_SPACE",
+            fed(np.zeros((0, 1, 1, 4))),
+            gives=np.zeros((0, 2, 2, 1)),
+            block_size=2,
+        ),
+        optional=False,
+    ),
+    Sketch(
+        "reverse-empty",
+        "builtin",
+        "REVERSE_V2 takes an empty tensor",
+        "There is nothing to reverse.",
+        op("REVERSE_V2", fed(np.zeros((0,))), ints([0]), gives=np.zeros((0,))),
+    ),
+    Sketch(
+        "slice-idle-ellipsis",
+        "builtin",
+        "STRIDED_SLICE allows an ellipsis that stands for no axes",
+        "Of a vector, x[..., 1:3] is x[1:3].",
+        op(
+            "STRIDED_SLICE",
+            fed([10, 11, 12, 13]),
+            ints([0, 1]),
+            ints([0, 3]),
+            ints([1, 1]),
+            gives=[11, 12],
+            ellipsis_mask=1,
+        ),
+    ),
+    Sketch(
+        "slice-end-zero",
+        "xnnpack",
+        "STRIDED_SLICE from 0 to 0 is empty",
+        "x[0:0] has no elements.",
+        op("STRIDED_SLICE", fed([10, 11, 12]), ints([0]), ints([0]), ints([1]), gives=[]),
+    ),
+    Sketch(
+        "while-swaps",
+        "builtin",
+        "WHILE can swap two loop variables",
+        "The body runs once, and returns 10 and 20 in each other's places.",
+        *several(
+            "WHILE",
+            *_loop_variables(),
+            gives=[fed(0, "int32"), fed([20]), fed([10])],
+            cond_subgraph_index=1,
+            body_subgraph_index=2,
+        ),
+        subgraphs=[_countdown(), _swap()],
+    ),
+)

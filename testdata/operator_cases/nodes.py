@@ -1,0 +1,101 @@
+"""A small model as one expression, in which each operator states what it must give."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from conformance.elements import Array, buffer_type, numpy_type
+from conformance.models import Graph, Options, Quantization, Tensor
+
+Scale = float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    name: str
+    operands: Sequence["Node | None"]
+    options: Mapping[str, Any]
+    results: list["Node"]
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A tensor and its elements."""
+
+    data: Array
+    dtype: str
+    quantization: Quantization | None
+    origin: Call | Literal["fed", "constant", "state"] = "fed"
+
+
+def fed(values: ArrayLike, dtype: str = "float32", scale: Scale = None, zero: int = 0) -> Node:
+    quantization = None if scale is None else Quantization.per_tensor(scale, zero)
+    return Node(np.array(values, numpy_type(buffer_type(dtype))), dtype, quantization)
+
+
+def const(values: ArrayLike, dtype: str = "float32", scale: Scale = None, zero: int = 0) -> Node:
+    return replace(fed(values, dtype, scale, zero), origin="constant")
+
+
+def state(shape: Sequence[int], dtype: str = "float32", scale: Scale = None) -> Node:
+    return replace(fed(np.zeros(shape), dtype, scale), origin="state")
+
+
+def ints(values: ArrayLike) -> Node:
+    """A constant such as axes or a shape."""
+    return const(values, "int32")
+
+
+def op(name: str, *operands: Node | None, gives: Node | ArrayLike, **options: Any) -> Node:
+    """`gives` is made by `fed`, or is the bare values if the type is that of the first operand."""
+    if not isinstance(gives, Node):
+        first = operands[0]
+        assert first is not None
+        gives = replace(first, data=np.array(gives, first.data.dtype))
+    return several(name, *operands, gives=[gives], **options)[0]
+
+
+def several(name: str, *operands: Node | None, gives: Sequence[Node], **options: Any) -> list[Node]:
+    """An operator with more than one output."""
+    call = Call(name, operands, options, [])
+    call.results.extend(replace(node, origin=call) for node in gives)
+    return call.results
+
+
+class Built:
+    """The graph that computes these outputs. Its inputs are in the order given, and then of use."""
+
+    def __init__(self, outputs: Sequence[Node], inputs: Sequence[Node] = ()) -> None:
+        self.graph, self.fed = Graph(), list[Node]()
+        self._tensors: dict[Node, Tensor] = {}
+        for node in inputs:
+            self._tensor(node)
+        self.graph.outputs += [self._tensor(node) for node in outputs]
+
+    def _tensor(self, node: Node) -> Tensor:
+        if node in self._tensors:
+            return self._tensors[node]
+        if isinstance(call := node.origin, Call):
+            operands = [self._tensor(operand) if operand else None for operand in call.operands]
+            results = [self._declared(result) for result in call.results]
+            self.graph.add(call.name, operands, results, Options.of(call.name, **call.options))
+            return self._tensors[node]
+        tensor = self._declared(node)
+        if node.origin == "fed":
+            self.graph.inputs.append(tensor)
+            self.fed.append(node)
+        return tensor
+
+    def _declared(self, node: Node) -> Tensor:
+        self._tensors[node] = self.graph.tensor(
+            f"t{len(self.graph.tensors)}",
+            node.dtype,
+            node.data.shape,
+            quantization=node.quantization,
+            data=node.data if node.origin == "constant" else None,
+            variable=node.origin == "state",
+        )
+        return self._tensors[node]

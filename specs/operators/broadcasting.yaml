@@ -78,3 +78,6 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {values: [[3, 5]]}
+      # For a binding whose results carry no shape.
+      - info: {output: 0}
+        expect: {shape: [1, 2]}

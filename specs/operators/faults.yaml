@@ -214,6 +214,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int16, shape: [2], values: [32767, -32768], tolerance: {abs: 2}}
+  - id: operators/exp-int16-overflow
+    title: EXP in int16 saturates for a large input
+    routes: first
+    optional: true
+    why: "The input stands for 200, and int16 ends at 32767."
+    steps:
+      - open: {model: op_exp_int16_overflow.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [1], values: [20000]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [1], values: [32767]}
   - id: operators/dense-int16-no-bias
     title: "FULLY_CONNECTED in int16 sums in 64 bits, with or without a bias"
     routes: first
@@ -251,6 +263,30 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [0, 1, 1], values: []}
+  - id: operators/matmul-dynamic-range-broadcast
+    title: BATCH_MATMUL of float32 and int8 shares one left matrix among all batches
+    routes: first
+    optional: true
+    why: "The right matrices stand for 1, 2 and 3, and each is multiplied by 7."
+    steps:
+      - open: {model: op_matmul_dynamic_range_broadcast.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1], values: [7.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [3, 1, 1], values: [7.0, 14.0, 21.0], tolerance: {abs: 0.1}}
+  - id: operators/matmul-per-channel
+    title: BATCH_MATMUL in int8 applies a scale to each column
+    routes: first
+    optional: true
+    why: "The columns stand for 4 * 1 and 4 * 2, and each is multiplied by 3."
+    steps:
+      - open: {model: op_matmul_per_channel.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1], values: [3]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 2], values: [12, 24]}
   - id: operators/mean-no-axes
     title: MEAN over no axes gives its input
     routes: first
@@ -311,18 +347,6 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [3], fill: 77}
-  - id: operators/pool-empty-batch
-    title: MAX_POOL_2D of an empty batch keeps the size of its images
-    routes: first
-    optional: true
-    why: A window of 2 by 2 fits twice by twice in an image of 3 by 3.
-    steps:
-      - open: {model: op_pool_empty_batch.bin, kernels: xnnpack}
-      - allocate
-      - write: {input: 0, dtype: float32, shape: [0, 3, 3, 1], values: []}
-      - invoke
-      - read: {output: 0}
-        expect: {dtype: float32, shape: [0, 2, 2, 1], values: []}
   - id: operators/resize-integer-overrun
     title: RESIZE_BILINEAR in int16 stretches a pixel to a long row
     routes: first
@@ -347,13 +371,13 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 1], values: [5.0]}
-  - id: operators/delegate-blocks-empty
+  - id: operators/delegate-empty-batch
     title: DEPTH_TO_SPACE takes an empty batch
     routes: first
     optional: false
     why: "The builtin kernel does, and a delegate must not change which models run."
     steps:
-      - open: {model: op_delegate_blocks_empty.bin, kernels: xnnpack}
+      - open: {model: op_delegate_empty_batch.bin, kernels: xnnpack}
       - allocate
       - write: {input: 0, dtype: float32, shape: [0, 1, 1, 4], values: []}
       - invoke
@@ -367,10 +391,10 @@ cases:
     steps:
       - open: {model: op_reverse_empty.bin, kernels: builtin}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [0], values: []}
+      - write: {input: 0, dtype: float32, shape: [0, 2], values: []}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [0], values: []}
+        expect: {dtype: float32, shape: [0, 2], values: []}
   - id: operators/slice-idle-ellipsis
     title: STRIDED_SLICE allows an ellipsis that stands for no axes
     routes: first
@@ -425,6 +449,71 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1, 1], values: [0], tolerance: {abs: 1}}
+  - id: operators/bidirectional-rnn-second-input
+    title: BIDIRECTIONAL_SEQUENCE_RNN gives its second input to the backward cell
+    routes: first
+    optional: true
+    why: "Each cell passes on its input, as it does when the operator is time major."
+    steps:
+      - open: {model: op_bidirectional_rnn_second_input.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1], values: [1.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 1], values: [5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2], values: [1.0, 5.0]}
+  - id: operators/bidirectional-rnn-dynamic-range
+    title: BIDIRECTIONAL_SEQUENCE_RNN with int8 weights goes over the sequence once
+    routes: first
+    optional: true
+    why: "Every weight stands for 1, so each cell adds up the inputs that it has passed."
+    steps:
+      - open: {model: op_bidirectional_rnn_dynamic_range.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 1], values: [1.0, 3.0], tolerance: {abs: 0.05}}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [2, 1, 1], values: [3.0, 2.0], tolerance: {abs: 0.05}}
+  - id: operators/bidirectional-lstm-merged-state
+    title: BIDIRECTIONAL_SEQUENCE_LSTM with merged outputs keeps the state of each batch
+    routes: first
+    optional: true
+    why: "Two gates of a half lie between input and output, and the state is the last output."
+    steps:
+      - open: {model: op_bidirectional_lstm_merged_state.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1], values: [4.0, 8.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 2], values: [1.0, 1.0, 2.0, 2.0], tolerance: {abs: 1e-05}}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [2, 1], values: [1.0, 2.0], tolerance: {abs: 1e-05}}
+  - id: operators/lstm-wide-projection
+    title: LSTM can project one cell to many outputs
+    routes: first
+    optional: true
+    why: "Two gates of a half make 2 of 8, and the projection copies that to each output."
+    steps:
+      - open: {model: op_lstm_wide_projection.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [8.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 64], fill: 2.0, tolerance: {abs: 1e-05}}
+  - id: operators/lstm-int8-peephole
+    title: LSTM in int8 applies the peephole of every cell
+    routes: first
+    optional: true
+    why: "The cell is tanh(1) / 2 = 0.381, and the output gate is logistic(4 * 0.381) = 0.821. Their result, 0.821 * tanh(0.381), is 38 steps of 1/128."
+    steps:
+      - open: {model: op_lstm_int8_peephole.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1], values: [64]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1], values: [38], tolerance: {abs: 3}}
   - id: operators/transpose-then-square
     title: BATCH_MATMUL takes one transposed tensor as both its operands
     routes: first

@@ -30,7 +30,7 @@ SKETCHES = (
         optional=False,
     ),
     Sketch(
-        "delegate-blocks-empty",
+        "delegate-empty-batch",
         "xnnpack",
         "DEPTH_TO_SPACE takes an empty batch",
         "The builtin kernel does, and a delegate must not change which models run.",
@@ -47,7 +47,7 @@ SKETCHES = (
         "builtin",
         "REVERSE_V2 takes an empty tensor",
         "There is nothing to reverse.",
-        op("REVERSE_V2", fed(np.zeros((0,))), ints([0]), gives=np.zeros((0,))),
+        op("REVERSE_V2", fed(np.zeros((2, 0))), ints([0]), gives=np.zeros((2, 0))),
     ),
     Sketch(
         "slice-idle-ellipsis",

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from conformance.elements import Array, buffer_type, numpy_type
 from conformance.models import Graph, Options, Quantization, Tensor
 
-Scale = float | None
+Scale = float | Sequence[float] | None
+"""Several are for the slices along the last axis."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,16 +33,19 @@ class Node:
 
 
 def fed(values: ArrayLike, dtype: str = "float32", scale: Scale = None, zero: int = 0) -> Node:
-    quantization = None if scale is None else Quantization.per_tensor(scale, zero)
-    return Node(np.array(values, numpy_type(buffer_type(dtype))), dtype, quantization)
+    data = np.array(values, numpy_type(buffer_type(dtype)))
+    if isinstance(scale, Sequence):
+        return Node(data, dtype, Quantization(scale, [zero] * len(scale), data.ndim - 1))
+    return Node(data, dtype, None if scale is None else Quantization.per_tensor(scale, zero))
 
 
 def const(values: ArrayLike, dtype: str = "float32", scale: Scale = None, zero: int = 0) -> Node:
     return replace(fed(values, dtype, scale, zero), origin="constant")
 
 
-def state(shape: Sequence[int], dtype: str = "float32", scale: Scale = None) -> Node:
-    return replace(fed(np.zeros(shape), dtype, scale), origin="state")
+def state(after: ArrayLike, dtype: str = "float32", scale: Scale = None) -> Node:
+    """A variable tensor, which starts at zero. Its values matter only if it is an output."""
+    return replace(fed(after, dtype, scale), origin="state")
 
 
 def ints(values: ArrayLike) -> Node:
@@ -81,7 +85,10 @@ class Built:
         if isinstance(call := node.origin, Call):
             operands = [self._tensor(operand) if operand else None for operand in call.operands]
             results = [self._declared(result) for result in call.results]
-            self.graph.add(call.name, operands, results, Options.of(call.name, **call.options))
+            fields = dict(call.options)
+            inner = [self._declared(each) for each in fields.pop("intermediates", ())]
+            options = Options.of(call.name, **fields)
+            self.graph.add(call.name, operands, results, options, intermediates=inner)
             return self._tensors[node]
         tensor = self._declared(node)
         if node.origin == "fed":

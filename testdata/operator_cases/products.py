@@ -50,4 +50,39 @@ SKETCHES = (
             gives=np.zeros((0, 1, 1)),
         ),
     ),
+    Sketch(
+        "matmul-dynamic-range-broadcast",
+        "xnnpack",
+        "BATCH_MATMUL of float32 and int8 shares one left matrix among all batches",
+        "The right matrices stand for 1, 2 and 3, and each is multiplied by 7.",
+        op(
+            "BATCH_MATMUL",
+            fed([[[7]]]),
+            const([[[2]], [[4]], [[6]]], "int8", 0.5),
+            gives=[[[7]], [[14]], [[21]]],
+        ),
+        within=0.1,
+    ),
+    Sketch(
+        "matmul-per-channel",
+        "builtin",
+        "BATCH_MATMUL in int8 applies a scale to each column",
+        "The columns stand for 4 * 1 and 4 * 2, and each is multiplied by 3.",
+        op(
+            "BATCH_MATMUL", fed([[3]], "int8", 1), const([[4, 4]], "int8", [1, 2]), gives=[[12, 24]]
+        ),
+    ),
+    Sketch(
+        "matmul-dynamic-range-batches",
+        "builtin",
+        "BATCH_MATMUL of float32 and int8 takes two batch axes",
+        "The right matrix stands for 2, so it doubles each of the four on the left.",
+        op(
+            "BATCH_MATMUL",
+            fed(np.reshape([1, 2, 4, 8], (2, 2, 1, 1))),
+            const([[4]], "int8", 0.5),
+            gives=np.reshape([2, 4, 8, 16], (2, 2, 1, 1)),
+        ),
+        within=0.1,
+    ),
 )

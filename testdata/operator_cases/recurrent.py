@@ -1,7 +1,57 @@
 """Recurrent operators."""
 
-from .nodes import const, fed, op, state
+import numpy as np
+
+from .nodes import Node, const, fed, op, several, state
 from .sketch import Sketch
+
+
+def _rnn_cell(weight: Node, recurrent_weight: Node) -> list[Node]:
+    return [weight, recurrent_weight, const([0]), state([[0]])]
+
+
+def _halving_lstm(outputs: int = 1, projection: Node | None = None) -> list[Node | None]:
+    """One cell whose gates all stay at a half, and which takes in its input as it is."""
+    weights = [const([[weight]]) for weight in (0, 0, 1, 0)]
+    recurrent = [const(np.zeros((1, outputs))) for _ in range(4)]
+    biases = [const([0]) for _ in range(4)]
+    return [*weights, *recurrent, None, None, None, *biases, projection, None]
+
+
+def _bidirectional_lstm() -> list[Node]:
+    forward_state = state([[1], [2]])
+    states = [forward_state, *(state([[0], [0]]) for _ in range(3))]
+    operands = [fed([[[4]], [[8]]]), *_halving_lstm(), *_halving_lstm(), *states, *[None] * 9]
+    merged = op(
+        "BIDIRECTIONAL_SEQUENCE_LSTM",
+        *operands,
+        gives=[[[1, 1]], [[2, 2]]],
+        fused_activation_function="RELU",
+        merge_outputs=True,
+        time_major=False,
+    )
+    return [merged, forward_state]
+
+
+def _int8_lstm() -> Node:
+    """Two cells, of which the projection takes the second."""
+    weights = [const([[weight]] * 2, "int8", 1 / 64) for weight in (0, 0, 64, 0)]
+    recurrent = [const([[0]] * 2, "int8", 1 / 64) for _ in range(4)]
+    peepholes = [const([weight] * 2, "int16", 2**-12) for weight in (0, 0, 16384)]
+    biases = [const([0, 0], "int32", 2**-12) for _ in range(4)]
+    gates = [fed([], "int16", 2**-12) for _ in range(4)]
+    return op(
+        "LSTM",
+        fed([[64]], "int8", 1 / 64),
+        *(*weights, *recurrent, *peepholes, *biases, const([[0, 64]], "int8", 1 / 64), None),
+        *(state([[0]], "int8", 2**-7), state([[0, 0]], "int16", 2**-11), *[None] * 4),
+        gives=fed([[38]], "int8", 2**-7),
+        fused_activation_function="TANH",
+        intermediates=[*gates, fed([], "int8", 2**-7)],
+    )
+
+
+_ONE = const([[127]], "int8", 1 / 127)
 
 SKETCHES = (
     Sketch(
@@ -15,11 +65,81 @@ SKETCHES = (
             const([[1]], "int8", 1),
             const([[1]], "int16", 1),
             None,
-            state([1, 1], "int16", 1),
+            state([[-8]], "int16", 1),
             gives=[[0]],
             rank=1,
             fused_activation_function="RELU",
         ),
         within=1,
+    ),
+    Sketch(
+        "bidirectional-rnn-second-input",
+        "builtin",
+        "BIDIRECTIONAL_SEQUENCE_RNN gives its second input to the backward cell",
+        "Each cell passes on its input, as it does when the operator is time major.",
+        op(
+            "BIDIRECTIONAL_SEQUENCE_RNN",
+            fed([[[1]]]),
+            *_rnn_cell(const([[1]]), const([[0]])),
+            *_rnn_cell(const([[1]]), const([[0]])),
+            fed([[[5]]]),
+            None,
+            None,
+            gives=[[[1, 5]]],
+            merge_outputs=True,
+            time_major=False,
+        ),
+    ),
+    Sketch(
+        "bidirectional-rnn-dynamic-range",
+        "builtin",
+        "BIDIRECTIONAL_SEQUENCE_RNN with int8 weights goes over the sequence once",
+        "Every weight stands for 1, so each cell adds up the inputs that it has passed.",
+        *several(
+            "BIDIRECTIONAL_SEQUENCE_RNN",
+            fed([[[1]], [[2]]]),
+            *_rnn_cell(_ONE, _ONE),
+            *_rnn_cell(_ONE, _ONE),
+            None,
+            None,
+            None,
+            gives=[fed([[[1]], [[3]]]), fed([[[3]], [[2]]])],
+            time_major=True,
+        ),
+        within=0.05,
+    ),
+    Sketch(
+        "bidirectional-lstm-merged-state",
+        "builtin",
+        "BIDIRECTIONAL_SEQUENCE_LSTM with merged outputs keeps the state of each batch",
+        "Two gates of a half lie between input and output, and the state is the last output.",
+        *_bidirectional_lstm(),
+        within=1e-5,
+    ),
+    Sketch(
+        "lstm-wide-projection",
+        "builtin",
+        "LSTM can project one cell to many outputs",
+        "Two gates of a half make 2 of 8, and the projection copies that to each output.",
+        op(
+            "LSTM",
+            fed([[8]]),
+            *_halving_lstm(64, const(np.ones((64, 1)))),
+            state(np.zeros((1, 64))),
+            state([[0]]),
+            *[None] * 4,
+            gives=np.full((1, 64), 2),
+            fused_activation_function="RELU",
+        ),
+        within=1e-5,
+    ),
+    Sketch(
+        "lstm-int8-peephole",
+        "builtin",
+        "LSTM in int8 applies the peephole of every cell",
+        "The cell is tanh(1) / 2 = 0.381, and the output gate is logistic(4 * 0.381) = 0.821. "
+        "Their result, 0.821 * tanh(0.381), is 38 steps of 1/128.",
+        _int8_lstm(),
+        within=3,
     ),
 )

@@ -65,22 +65,6 @@ SKETCHES = (
         ),
     ),
     Sketch(
-        "pool-empty-batch",
-        "xnnpack",
-        "MAX_POOL_2D of an empty batch keeps the size of its images",
-        "A window of 2 by 2 fits twice by twice in an image of 3 by 3.",
-        op(
-            "MAX_POOL_2D",
-            fed(np.zeros((0, 3, 3, 1))),
-            gives=np.zeros((0, 2, 2, 1)),
-            padding="VALID",
-            stride_h=1,
-            stride_w=1,
-            filter_height=2,
-            filter_width=2,
-        ),
-    ),
-    Sketch(
         "resize-integer-overrun",
         "builtin",
         "RESIZE_BILINEAR in int16 stretches a pixel to a long row",

@@ -146,4 +146,11 @@ SKETCHES = (
         op("TANH", fed([20000, -20000], "int16", 10), gives=fed([32767, -32768], "int16", 2**-15)),
         within=2,
     ),
+    Sketch(
+        "exp-int16-overflow",
+        "builtin",
+        "EXP in int16 saturates for a large input",
+        "The input stands for 200, and int16 ends at 32767.",
+        op("EXP", fed([20000], "int16", 0.01), gives=fed([32767], "int16", 1)),
+    ),
 )

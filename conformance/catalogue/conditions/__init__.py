@@ -3,12 +3,12 @@
 import inspect
 from collections.abc import Callable
 
-from conformance.catalogue.conditions import graphs, numbers, scales, shapes
+from conformance.catalogue.conditions import graphs, numbers, recurrent, scales, shapes
 from conformance.catalogue.site import Site
 
 CONDITIONS: dict[str, Callable[[Site], object]] = {
     name: function
-    for module in (graphs, numbers, scales, shapes)
+    for module in (graphs, numbers, recurrent, scales, shapes)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__ and not name.startswith("_")
 }

@@ -47,3 +47,7 @@ def exponentials_past_9_bits(site: Site) -> bool:
     return site[0].size > 0 and bool(
         np.any(np.exp(real - real.max(-1, keepdims=True)).sum(-1) > 511)
     )
+
+
+def right_per_channel(site: Site) -> bool:
+    return site[1].scales.size > 1 and site[0].quantized

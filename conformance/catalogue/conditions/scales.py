@@ -76,3 +76,8 @@ def input_past_31_bits(site: Site) -> bool:
 
 def table_position_past_31_bits(site: Site) -> bool:
     return bool(np.any(np.abs(site[0].real) * 3 * 4096 >= 2**31 - 2**16))
+
+
+def exponential_past_float32(site: Site) -> bool:
+    """The kernel interpolates between table entries that lie 128 steps apart."""
+    return bool(np.any((site[0].steps + 128) * site[0].scale > 88))

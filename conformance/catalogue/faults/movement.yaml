@@ -11,12 +11,16 @@ faults:
       when: more_than_six_axes
     versions: {}
 
-  - id: delegate-blocks-empty
+  - id: delegate-empty-batch
     summary: >-
-      XNNPACK takes DEPTH_TO_SPACE and SPACE_TO_DEPTH of an empty tensor, and then refuses them.
-    effects: refusal
+      A pool, DEPTH_TO_SPACE or SPACE_TO_DEPTH of an empty batch gives its output an arbitrary shape,
+      for which memory is often refused.
+    effects: [wrong shape, refusal]
     kernels: xnnpack
-    trigger: {operators: [DEPTH_TO_SPACE, SPACE_TO_DEPTH], when: empty_input}
+    trigger:
+      operators: [MAX_POOL_2D, AVERAGE_POOL_2D, DEPTH_TO_SPACE, SPACE_TO_DEPTH]
+      when: empty_input
+    unstable: true
     versions: {}
 
   - id: reverse-empty

@@ -59,8 +59,34 @@ faults:
     versions: {}
 
   - id: matmul-dynamic-range-empty
-    summary: BATCH_MATMUL of float32 and int8 crashes on an empty batch.
-    effects: crash
-    kernels: xnnpack
+    summary: BATCH_MATMUL of float32 and int8 crashes on an empty batch, or refuses it.
+    effects: [crash, refusal]
+    kernels: [xnnpack, builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: float32, when: empty_with_int8_right}
+    versions: {}
+
+  - id: matmul-dynamic-range-broadcast
+    summary: BATCH_MATMUL of float32 and int8 gives wrong values if the left operand broadcasts.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: BATCH_MATMUL, types: float32, when: left_broadcasts_over_int8}
+    unstable: true
+    versions: {}
+
+  - id: matmul-per-channel
+    summary: >-
+      BATCH_MATMUL in int8 accepts a right operand with a scale for each column, as ai-edge-
+      quantizer writes it, and gives zeros.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: BATCH_MATMUL, types: [int8, int16], when: right_per_channel}
+    versions: {}
+
+  - id: matmul-dynamic-range-batches
+    summary: >-
+      BATCH_MATMUL of float32 and int8 scales a row by another row's factor if there are several
+      batch axes.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: BATCH_MATMUL, types: float32, when: int8_right_and_two_batch_axes}
     versions: {}

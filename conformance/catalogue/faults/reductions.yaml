@@ -48,13 +48,6 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: SUM, types: [int8, uint8, int16], when: empty_input}
-    versions: {}
-
-  - id: pool-empty-batch
-    summary: A pool of an empty batch has an output of an arbitrary shape.
-    effects: wrong shape
-    kernels: xnnpack
-    trigger: {operators: [MAX_POOL_2D, AVERAGE_POOL_2D], when: empty_input}
     unstable: true
     versions: {}
 

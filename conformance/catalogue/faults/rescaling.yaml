@@ -115,3 +115,10 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: [TANH, LOGISTIC], types: int16, when: table_position_past_31_bits}
     versions: {}
+
+  - id: exp-int16-overflow
+    summary: EXP in int16 gives 0, where it should saturate, for an input above 88.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: EXP, types: int16, when: exponential_past_float32}
+    versions: {}

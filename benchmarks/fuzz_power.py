@@ -1,77 +1,78 @@
 """How soon the fuzzers find catalogued faults: `python -m benchmarks.fuzz_power [FAULT...]`.
 
-Each seed searches all operators and graphs with nothing avoided, on releases that have the faults,
-and stops once it has found them all. Without FAULT, it takes every fault of this processor.
+A search with nothing avoided goes round all operators, or both kinds of graph, and a seed draws
+the same examples whatever else is searched. So it is enough to search the operators of the fault's
+trigger, on the newest wheel that has it, and to note the round in which it is found. A whole
+search on two workers gives the time of a round.
 """
 
 import argparse
 import time
-from collections import defaultdict
-from contextlib import closing
+from collections.abc import Sequence
+from functools import cache
 
+from conformance.backends.scratch import scratch_folder
 from conformance.catalogue import Fault, Runtime, all_faults
 from conformance.catalogue.runtimes import MEASURED
 from conformance.engine.suite import Suite
+from conformance.fuzz.hunt import Hunt
 from conformance.fuzz.runtime_search import RuntimeSearch
-from conformance.fuzz.sources import GRAPH_SOURCES, OPERATOR_SOURCES
+from conformance.fuzz.sources import GRAPH_SOURCES, OPERATOR_SOURCES, Source
 from conformance.fuzz.workers import shared
 from conformance.settings import Settings, choose_backends
 
+SEEDS, WORKERS, BUDGET_SECONDS = range(1, 6), 2, 600
 WHEELS = [Runtime(line, each) for line in ("tflite-runtime", "litert") for each in MEASURED[line]]
 
 
-def fewest_releases(faults: list[Fault]) -> dict[Runtime, set[str]]:
-    """Each takes as many of the remaining faults as one release has."""
-    had = {w: {fault.id for fault in faults if fault.presence(w) == "certain"} for w in WHEELS}
-    left, chosen = set[str]().union(*had.values()), {}
-    while left:
-        best = max(reversed(WHEELS), key=lambda wheel: len(had[wheel] & left))
-        chosen[best] = had[best] & left
-        left -= had[best]
-    return chosen
-
-
-def seconds_to_find(
-    wanted: set[str], wheel: Runtime, search: RuntimeSearch, workers: int, budget: float
-) -> dict[str, float]:
+def suite_of(wheel: Runtime) -> Suite:
     backends = choose_backends([f"{wheel.line}=={wheel.version}"])
-    found: dict[str, float] = {}
-    with Suite(Settings(backends=backends, known_failures=(), timeout=5)) as suite:
-        started = time.monotonic()
-        with closing(shared(search, suite, workers, budget)) as batches:
-            for batch in batches:
-                for finding in batch.findings:
-                    if finding.cause.known in wanted:
-                        found.setdefault(finding.cause.known, time.monotonic() - started)
-                if len(found) == len(wanted):
-                    break
-    return found
+    return Suite(Settings(backends=backends, known_failures=(), timeout=5))
+
+
+@cache
+def seconds_of_round(sources: Sequence[Source], seconds: float) -> float:
+    """Start-up counts, and so does tracing, most of which a search does at its start."""
+    search = RuntimeSearch([source.name for source in sources], 0, None)
+    started = time.monotonic()
+    with suite_of(WHEELS[-1]) as suite:
+        examples = sum(batch.examples for batch in shared(search, suite, WORKERS, seconds))
+    return (time.monotonic() - started) * sum(source.weight for source in sources) / examples
+
+
+def round_of_finding(fault: Fault, hunt: Hunt, sources: Sequence[Source], most: int) -> int | None:
+    for turn in range(most):
+        batch = hunt.search([example for source in sources for example in source.turn(turn)])
+        if any(finding.cause.known == fault.id for finding in batch.findings):
+            return turn + 1
+    return None
+
+
+def measure(fault: Fault, seconds_for_rate: float) -> str:
+    wheels = [wheel for wheel in WHEELS if fault.presence(wheel) == "certain"]
+    if not wheels:
+        return "no wheel has it on this processor"
+    sources = GRAPH_SOURCES if fault.needs_graph else OPERATOR_SOURCES
+    each_round = seconds_of_round(sources, seconds_for_rate)
+    if not fault.needs_graph:
+        operators = tuple(f"{name.lower()}-" for name in fault.trigger.operators)
+        sources = tuple(source for source in sources if source.name.startswith(operators))
+    most = int(BUDGET_SECONDS / each_round)
+    with suite_of(wheels[-1]) as suite, scratch_folder() as folder:
+        hunts = (Hunt(suite.sessions[0], seed, folder) for seed in SEEDS)
+        rounds = [round_of_finding(fault, hunt, sources, most) for hunt in hunts]
+    found = ", ".join(f"{n * each_round:.0f} s (round {n})" if n else "MISSED" for n in rounds)
+    return f"{wheels[-1].line} {wheels[-1].version}: {found}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ids", nargs="*", metavar="FAULT")
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--time", type=float, default=600, help="seconds for each search")
-    parser.add_argument("-n", type=int, default=2, help="workers")
+    parser.add_argument("ids", nargs="*", metavar="FAULT", help="Default: all.")
+    parser.add_argument("--time", type=float, default=120, help="For timing a round.")
     arguments = parser.parse_args()
-    faults = [fault for fault in all_faults() if not arguments.ids or fault.id in arguments.ids]
-
-    times: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for sources, of_graphs in ((OPERATOR_SOURCES, False), (GRAPH_SOURCES, True)):
-        names = [source.name for source in sources]
-        of_this_kind = [fault for fault in faults if fault.needs_graph == of_graphs]
-        for wheel, wanted in fewest_releases(of_this_kind).items():
-            for seed in range(1, arguments.seeds + 1):
-                search = RuntimeSearch(names, seed, None)
-                found = seconds_to_find(wanted, wheel, search, arguments.n, arguments.time)
-                for name in sorted(wanted):
-                    shown = f"{found[name]:.0f}" if name in found else "missed"
-                    times[name, f"{wheel.line} {wheel.version}"].append(shown)
-            for name, release in (key for key in times if key[0] in wanted):
-                print(
-                    f"{name} on {release}, seconds: {', '.join(times[name, release])}", flush=True
-                )
+    for fault in all_faults():
+        if fault.id in arguments.ids or not arguments.ids:
+            print(f"{fault.id}: {measure(fault, arguments.time)}", flush=True)
 
 
 if __name__ == "__main__":

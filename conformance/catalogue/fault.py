@@ -99,7 +99,9 @@ class Fault(Strict):
             return "possible" if self._in_newest(runtime.line) else "absent"
         if not runtime.measured:
             return "possible"
-        return "certain" if runtime.version in self.releases[runtime.line] else "absent"
+        if runtime.version in self.releases[runtime.line]:
+            return "certain"
+        return "possible" if self.unstable and not self.cured else "absent"
 
     def describe_versions(self) -> str:
         return "; ".join(f"{LINE_NAMES[line]} {spans}" for line, spans in self.versions.items())

@@ -129,7 +129,9 @@ class Hunt:
         known = self.avoids and solved.known_fault(
             self.session.runtime, kernels, "crash", open_only=True
         )
-        return bool(known and (known.unstable or kernels in (None, *known.kernels)))
+        if not known:
+            return False
+        return known.unstable or (known.effects[0] == "crash" and kernels in (None, *known.kernels))
 
     def _is_excused(self, solved: Solved, kernels: Kernels | None, effect: Effect) -> bool:
         return self.avoids and bool(

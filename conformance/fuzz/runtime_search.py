@@ -45,9 +45,8 @@ class RuntimeSearch:
     def _examples(self) -> Iterator[tuple[Source, int]]:
         """Round by round, so that a search that is cut short has tried every source alike."""
         for turn in itertools.islice(itertools.count(), self.rounds):
-            for source in map(SOURCES.__getitem__, self.sources):
-                first = turn * source.weight
-                yield from ((source, first + each) for each in range(source.weight))
+            for name in self.sources:
+                yield from SOURCES[name].turn(turn)
 
 
 class RuntimeOutcome:

@@ -31,6 +31,10 @@ class Source:
     weight: int = 1
     """How many examples it has in each round of a search."""
 
+    def turn(self, number: int) -> list[tuple["Source", int]]:
+        """Its examples in one round."""
+        return [(self, number * self.weight + each) for each in range(self.weight)]
+
     def choices(self, seed: int, number: int, offered: Sequence[Kernels | None]) -> Choices:
         """The same for a seed and a number, whichever other examples are drawn."""
         chance = random.Random(f"{seed} {self.name} {number}")

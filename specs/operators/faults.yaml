@@ -62,6 +62,42 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1], values: [1e+19], tolerance: {abs: 10000000000000.0}}
+  - id: operators/rsqrt-zero
+    title: RSQRT of zero is infinity
+    routes: first
+    optional: true
+    why: IEEE 754 defines the reciprocal square root of zero so.
+    steps:
+      - open: {model: op_rsqrt_zero.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [0.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [.inf, 0.5], tolerance: {abs: 1e-05}}
+  - id: operators/log-infinity
+    title: LOG keeps infinity
+    routes: first
+    optional: true
+    why: IEEE 754 defines the logarithm of positive infinity as itself.
+    steps:
+      - open: {model: op_log_infinity.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [.inf, 1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [.inf, 0.0], tolerance: {abs: 1e-05}}
+  - id: operators/exp-nan
+    title: EXP keeps NaN
+    routes: first
+    optional: true
+    why: IEEE 754 has every function of NaN give NaN.
+    steps:
+      - open: {model: op_exp_nan.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [.nan, 0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [.nan, 1.0], tolerance: {abs: 1e-05}}
   - id: operators/compare-scale-one
     title: LESS compares int8 operands whose scale is 1
     routes: first
@@ -226,6 +262,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int16, shape: [1], values: [32767]}
+  - id: operators/per-channel-empty
+    title: DEQUANTIZE with a scale for each channel takes an empty batch
+    routes: first
+    optional: true
+    why: There is nothing to compute.
+    steps:
+      - open: {model: op_per_channel_empty.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [0, 2], values: []}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [0, 2], values: []}
   - id: operators/dense-int16-no-bias
     title: "FULLY_CONNECTED in int16 sums in 64 bits, with or without a bias"
     routes: first
@@ -263,18 +311,6 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [0, 1, 1], values: []}
-  - id: operators/matmul-dynamic-range-broadcast
-    title: BATCH_MATMUL of float32 and int8 shares one left matrix among all batches
-    routes: first
-    optional: true
-    why: "The right matrices stand for 1, 2 and 3, and each is multiplied by 7."
-    steps:
-      - open: {model: op_matmul_dynamic_range_broadcast.bin, kernels: builtin}
-      - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 1, 1], values: [7.0]}
-      - invoke
-      - read: {output: 0}
-        expect: {dtype: float32, shape: [3, 1, 1], values: [7.0, 14.0, 21.0], tolerance: {abs: 0.1}}
   - id: operators/matmul-per-channel
     title: BATCH_MATMUL in int8 applies a scale to each column
     routes: first
@@ -287,6 +323,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1, 2], values: [12, 24]}
+  - id: operators/matmul-dynamic-range-batches
+    title: BATCH_MATMUL of float32 and int8 takes two batch axes
+    routes: first
+    optional: true
+    why: "The right matrix stands for 2, so it doubles each of the four on the left."
+    steps:
+      - open: {model: op_matmul_dynamic_range_batches.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 2, 1, 1], values: [1.0, 2.0, 4.0, 8.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 2, 1, 1], values: [2.0, 4.0, 8.0, 16.0], tolerance: {abs: 0.1}}
   - id: operators/mean-no-axes
     title: MEAN over no axes gives its input
     routes: first
@@ -359,6 +407,30 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int16, shape: [2, 1, 130, 1], values: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000], tolerance: {abs: 1}}
+  - id: operators/softmax-empty
+    title: LOG_SOFTMAX takes empty rows
+    routes: first
+    optional: true
+    why: There is nothing to compute.
+    steps:
+      - open: {model: op_softmax_empty.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 0], values: []}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 0], values: []}
+  - id: operators/log-softmax-reference-long
+    title: LOG_SOFTMAX in int8 takes a long row of equal values
+    routes: first
+    optional: true
+    why: "Each result is the logarithm of 1/9000, -9.1, which is 146 steps of 1/16 below 127."
+    steps:
+      - open: {model: op_log_softmax_reference_long.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 9000], fill: 7}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 9000], fill: -19, tolerance: {abs: 1}}
   - id: operators/delegate-rank-7
     title: SUM runs on seven axes
     routes: first
@@ -391,10 +463,10 @@ cases:
     steps:
       - open: {model: op_reverse_empty.bin, kernels: builtin}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [0, 2], values: []}
+      - write: {input: 0, dtype: float32, shape: [2, 0], values: []}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [0, 2], values: []}
+        expect: {dtype: float32, shape: [2, 0], values: []}
   - id: operators/slice-idle-ellipsis
     title: STRIDED_SLICE allows an ellipsis that stands for no axes
     routes: first

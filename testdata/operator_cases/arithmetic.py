@@ -1,6 +1,6 @@
 """Operators that work element by element."""
 
-from math import inf
+from math import inf, nan
 
 from .nodes import fed, op
 from .sketch import Sketch
@@ -49,5 +49,29 @@ SKETCHES = (
         "The square of 1e19 is 1e38.",
         op("SQRT", fed([1e38]), gives=[1e19]),
         within=1e13,
+    ),
+    Sketch(
+        "rsqrt-zero",
+        "xnnpack",
+        "RSQRT of zero is infinity",
+        "IEEE 754 defines the reciprocal square root of zero so.",
+        op("RSQRT", fed([0, 4]), gives=[inf, 0.5]),
+        within=1e-5,
+    ),
+    Sketch(
+        "log-infinity",
+        "xnnpack",
+        "LOG keeps infinity",
+        "IEEE 754 defines the logarithm of positive infinity as itself.",
+        op("LOG", fed([inf, 1]), gives=[inf, 0]),
+        within=1e-5,
+    ),
+    Sketch(
+        "exp-nan",
+        "xnnpack",
+        "EXP keeps NaN",
+        "IEEE 754 has every function of NaN give NaN.",
+        op("EXP", fed([nan, 0]), gives=[nan, 1]),
+        within=1e-5,
     ),
 )

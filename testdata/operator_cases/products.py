@@ -51,19 +51,6 @@ SKETCHES = (
         ),
     ),
     Sketch(
-        "matmul-dynamic-range-broadcast",
-        "xnnpack",
-        "BATCH_MATMUL of float32 and int8 shares one left matrix among all batches",
-        "The right matrices stand for 1, 2 and 3, and each is multiplied by 7.",
-        op(
-            "BATCH_MATMUL",
-            fed([[[7]]]),
-            const([[[2]], [[4]], [[6]]], "int8", 0.5),
-            gives=[[[7]], [[14]], [[21]]],
-        ),
-        within=0.1,
-    ),
-    Sketch(
         "matmul-per-channel",
         "builtin",
         "BATCH_MATMUL in int8 applies a scale to each column",

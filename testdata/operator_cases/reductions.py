@@ -77,4 +77,23 @@ SKETCHES = (
         ),
         within=1,
     ),
+    Sketch(
+        "softmax-empty",
+        "builtin",
+        "LOG_SOFTMAX takes empty rows",
+        "There is nothing to compute.",
+        op("LOG_SOFTMAX", fed(np.zeros((2, 0))), gives=np.zeros((2, 0))),
+    ),
+    Sketch(
+        "log-softmax-reference-long",
+        "reference",
+        "LOG_SOFTMAX in int8 takes a long row of equal values",
+        "Each result is the logarithm of 1/9000, -9.1, which is 146 steps of 1/16 below 127.",
+        op(
+            "LOG_SOFTMAX",
+            fed([[7] * 9000], "int8", 0.1),
+            gives=fed([[-19] * 9000], "int8", 1 / 16, 127),
+        ),
+        within=1,
+    ),
 )

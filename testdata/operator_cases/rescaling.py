@@ -1,5 +1,7 @@
 """Quantized operators whose fixed-point arithmetic cannot hold their scales."""
 
+import numpy as np
+
 from .nodes import const, fed, op
 from .sketch import Sketch
 
@@ -152,5 +154,12 @@ SKETCHES = (
         "EXP in int16 saturates for a large input",
         "The input stands for 200, and int16 ends at 32767.",
         op("EXP", fed([20000], "int16", 0.01), gives=fed([32767], "int16", 1)),
+    ),
+    Sketch(
+        "per-channel-empty",
+        "builtin",
+        "DEQUANTIZE with a scale for each channel takes an empty batch",
+        "There is nothing to compute.",
+        op("DEQUANTIZE", fed(np.zeros((0, 2)), "int8", [1, 2]), gives=fed(np.zeros((0, 2)))),
     ),
 )

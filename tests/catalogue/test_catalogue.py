@@ -5,7 +5,7 @@ import pytest
 from conformance.catalogue import Runtime, all_faults, fault_of_case, known_cases, matching_fault
 from conformance.catalogue.conditions import CONDITIONS
 from conformance.catalogue.runtimes import MEASURED, releases_in, spans_of
-from conformance.evaluator import evaluate_graph
+from conformance.evaluator import Context, evaluate_graph
 from conformance.models import read_model
 from conformance.paths import SPECS
 from conformance.spec import load_specs
@@ -23,9 +23,10 @@ def steps_of(case_id, verb):
 
 def evaluated(case_id):
     [opening] = steps_of(case_id, "open")
-    graph = read_model(opening.action.model).graphs[0]
+    graphs = read_model(opening.action.model).graphs
+    graph = graphs[0]
     writes = steps_of(case_id, "write")[-len(graph.inputs) :] if graph.inputs else []
-    truths = evaluate_graph(graph, [step.action.array() for step in writes])
+    truths = evaluate_graph(graph, [step.action.array() for step in writes], Context(graphs))
     return graph, truths, opening.action.chosen_kernels
 
 

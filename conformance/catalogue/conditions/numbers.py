@@ -3,6 +3,7 @@
 import numpy as np
 
 from conformance.catalogue.site import Site
+from conformance.elements import Array
 
 
 def right_zero_point(site: Site) -> bool:
@@ -34,7 +35,7 @@ def saturating_sum(site: Site) -> bool:
 
 
 def input_near_largest(site: Site) -> bool:
-    return bool(np.any(site[0].data >= 2.0**125))
+    return bool(np.any(np.isfinite(site[0].data) & (site[0].data >= 2.0**125)))
 
 
 def depthwise_input_not_finite(site: Site) -> bool:
@@ -42,12 +43,27 @@ def depthwise_input_not_finite(site: Site) -> bool:
     return one_channel_each and not np.isfinite(site[0].data).all()
 
 
+def _largest_sum_of_exponentials(rows: Array) -> float:
+    if not rows.size:
+        return 0
+    return float(np.exp(rows - rows.max(-1, keepdims=True)).sum(-1).max())
+
+
 def exponentials_past_9_bits(site: Site) -> bool:
-    real = site[0].real * site.option("beta")
-    return site[0].size > 0 and bool(
-        np.any(np.exp(real - real.max(-1, keepdims=True)).sum(-1) > 511)
-    )
+    return _largest_sum_of_exponentials(site[0].real * site.option("beta")) > 510
 
 
 def right_per_channel(site: Site) -> bool:
     return site[1].scales.size > 1 and site[0].quantized
+
+
+def zero_or_infinite_input(site: Site) -> bool:
+    return bool(np.any(np.abs(site[0].data) < 2.0**-126)) or infinite_input(site)
+
+
+def nan_input(site: Site) -> bool:
+    return bool(np.isnan(site[0].data).any())
+
+
+def exponentials_past_12_bits(site: Site) -> bool:
+    return _largest_sum_of_exponentials(site[0].real) > 4090

@@ -81,3 +81,7 @@ def table_position_past_31_bits(site: Site) -> bool:
 def exponential_past_float32(site: Site) -> bool:
     """The kernel interpolates between table entries that lie 128 steps apart."""
     return bool(np.any((site[0].steps + 128) * site[0].scale > 88))
+
+
+def empty_with_channel_scales(site: Site) -> bool:
+    return site[0].size == 0 and max(site[0].scales.size, site.output.scales.size) > 1

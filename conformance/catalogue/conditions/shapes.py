@@ -1,7 +1,5 @@
 """Conditions on an operator's shapes, options and missing operands."""
 
-import math
-
 from conformance.catalogue.site import Site
 
 
@@ -97,11 +95,6 @@ def several_loop_variables(site: Site) -> bool:
     """A trigger does not see the body, so this is wider than the fault."""
     types = [each.dtype for each in site.inputs]
     return len(types) > 2 and len(set(types)) < len(types)
-
-
-def left_broadcasts_over_int8(site: Site) -> bool:
-    batches = math.prod(site[0].shape[:-2])
-    return site[1].dtype == "int8" and batches < math.prod(site.output.shape[:-2])
 
 
 def int8_right_and_two_batch_axes(site: Site) -> bool:

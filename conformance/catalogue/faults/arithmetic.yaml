@@ -78,12 +78,36 @@ faults:
     kernels: xnnpack
     trigger: {operators: [SIN, COS], types: float32, when: huge_input}
     processors: AVX2
-    versions: {}
+    versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
 
   - id: sqrt-near-largest
     summary: SQRT and RSQRT of a number above 2^126 are too large by half.
     effects: wrong values
     kernels: xnnpack
     trigger: {operators: [SQRT, RSQRT], types: float32, when: input_near_largest}
+    processors: AVX2
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
+
+  - id: rsqrt-zero
+    summary: RSQRT of zero, or of infinity, is NaN.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: RSQRT, types: float32, when: zero_or_infinite_input}
+    processors: AVX2
+    versions: {}
+
+  - id: log-infinity
+    summary: LOG of infinity is a finite number.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: LOG, types: float32, when: infinite_input}
+    processors: AVX2
+    versions: {}
+
+  - id: exp-nan
+    summary: EXP of NaN is a number, which hides the NaN.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: EXP, types: float32, when: nan_input}
     processors: AVX2
     versions: {}

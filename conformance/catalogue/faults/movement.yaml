@@ -9,26 +9,26 @@ faults:
       operators: [FULLY_CONNECTED, MEAN, SUM, REDUCE_MAX, REDUCE_MIN, CONCATENATION, SPLIT,
         READ_VARIABLE, ASSIGN_VARIABLE]
       when: more_than_six_axes
-    versions: {}
+    versions: {litert: "1.1.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
 
   - id: delegate-empty-batch
     summary: >-
       A pool, DEPTH_TO_SPACE or SPACE_TO_DEPTH of an empty batch gives its output an arbitrary shape,
       for which memory is often refused.
-    effects: [wrong shape, refusal]
+    effects: [wrong shape, refusal, crash]
     kernels: xnnpack
     trigger:
       operators: [MAX_POOL_2D, AVERAGE_POOL_2D, DEPTH_TO_SPACE, SPACE_TO_DEPTH]
       when: empty_input
     unstable: true
-    versions: {}
+    versions: {litert: "all", library: "2.17.1 to 2.23.0", litertjs: "2.5.3"}
 
   - id: reverse-empty
     summary: REVERSE_V2 and REVERSE_SEQUENCE crash on an empty tensor.
     effects: crash
     kernels: [builtin, reference]
     trigger: {operators: [REVERSE_V2, REVERSE_SEQUENCE], when: empty_input}
-    versions: {}
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: slice-idle-ellipsis
     summary: >-
@@ -37,18 +37,18 @@ faults:
     effects: [wrong values, wrong shape]
     kernels: [builtin, reference]
     trigger: {operators: STRIDED_SLICE, when: ellipsis_of_no_axes}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: slice-end-zero
     summary: STRIDED_SLICE takes an end of 0 for the end of the axis.
     effects: wrong shape
     kernels: xnnpack
     trigger: {operators: STRIDED_SLICE, when: end_of_zero}
-    versions: {}
+    versions: {litert: "1.1.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
 
   - id: while-swaps
     summary: WHILE loses a loop variable if its body returns one untouched in the place of another.
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: WHILE, when: several_loop_variables}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}

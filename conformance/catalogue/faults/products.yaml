@@ -56,22 +56,14 @@ faults:
       types: float32
       when: depthwise_input_not_finite
     processors: AVX2
-    versions: {}
+    versions: {litert: "2.1.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
 
   - id: matmul-dynamic-range-empty
     summary: BATCH_MATMUL of float32 and int8 crashes on an empty batch, or refuses it.
     effects: [crash, refusal]
     kernels: [xnnpack, builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: float32, when: empty_with_int8_right}
-    versions: {}
-
-  - id: matmul-dynamic-range-broadcast
-    summary: BATCH_MATMUL of float32 and int8 gives wrong values if the left operand broadcasts.
-    effects: wrong values
-    kernels: xnnpack
-    trigger: {operators: BATCH_MATMUL, types: float32, when: left_broadcasts_over_int8}
-    unstable: true
-    versions: {}
+    versions: {litert: "2.3.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
 
   - id: matmul-per-channel
     summary: >-
@@ -80,7 +72,7 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: [int8, int16], when: right_per_channel}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: matmul-dynamic-range-batches
     summary: >-
@@ -89,4 +81,4 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: float32, when: int8_right_and_two_batch_axes}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}

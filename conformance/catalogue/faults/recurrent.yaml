@@ -6,7 +6,7 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: SVDF, types: int8}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: bidirectional-rnn-second-input
     summary: >-
@@ -15,7 +15,7 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: BIDIRECTIONAL_SEQUENCE_RNN, when: batch_major_with_backward_input}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: bidirectional-rnn-dynamic-range
     summary: >-
@@ -24,7 +24,7 @@ faults:
     effects: [wrong values, crash]
     kernels: [builtin, reference]
     trigger: {operators: BIDIRECTIONAL_SEQUENCE_RNN, when: time_major_with_int8_weights}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: bidirectional-lstm-merged-state
     summary: >-
@@ -34,7 +34,7 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: BIDIRECTIONAL_SEQUENCE_LSTM, when: merged_batches}
     unstable: true
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: lstm-wide-projection
     summary: >-
@@ -46,7 +46,7 @@ faults:
       types: float32
       when: projection_wider_than_cell
     unstable: true
-    versions: {}
+    versions: {litert: "all", library: "2.17.1, 2.23.0"}
 
   - id: lstm-int8-peephole
     summary: >-
@@ -58,4 +58,4 @@ faults:
       types: int8
       when: peephole_with_projection
     unstable: true
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}

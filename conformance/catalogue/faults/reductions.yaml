@@ -34,14 +34,14 @@ faults:
     effects: wrong values
     kernels: reference
     trigger: {operators: LOCAL_RESPONSE_NORMALIZATION}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all"}
 
   - id: softmax-reference-long
     summary: SOFTMAX in 8 bits aborts if the exponentials of a row add up to 512 times the largest.
-    effects: crash
+    effects: [crash, wrong values]
     kernels: reference
     trigger: {operators: SOFTMAX, types: [int8, uint8], when: exponentials_past_9_bits}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all"}
 
   - id: sum-empty-quantized
     summary: Quantized SUM over an empty axis does not write the zero point.
@@ -49,7 +49,7 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: SUM, types: [int8, uint8, int16], when: empty_input}
     unstable: true
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: resize-integer-overrun
     summary: >-
@@ -59,4 +59,19 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: RESIZE_BILINEAR, types: [int8, int16], when: rounded_ratio_overruns}
     unstable: true
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+
+  - id: softmax-empty
+    summary: SOFTMAX and LOG_SOFTMAX crash on rows of no elements.
+    effects: crash
+    kernels: builtin
+    trigger: {operators: [SOFTMAX, LOG_SOFTMAX], when: empty_input}
+    versions: {}
+
+  - id: log-softmax-reference-long
+    summary: >-
+      LOG_SOFTMAX in 8 bits overflows if the exponentials of a row add up to 4096 times the largest.
+    effects: wrong values
+    kernels: reference
+    trigger: {operators: LOG_SOFTMAX, types: [int8, uint8], when: exponentials_past_12_bits}
     versions: {}

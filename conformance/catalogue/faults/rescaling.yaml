@@ -9,17 +9,17 @@ faults:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
       types: [int8, uint8, int16]
       when: scale_of_one
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: compare-coarse-scale
     summary: A quantized comparison misreads an operand whose scale is above 1.
-    effects: wrong values
+    effects: [wrong values, crash]
     kernels: [builtin, reference]
     trigger:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
       types: [int8, uint8, int16]
       when: scale_above_one
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: compare-fine-scale
     summary: A quantized comparison takes numbers for equal if they are less than 1/256 apart.
@@ -29,7 +29,7 @@ faults:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
       types: [int8, uint8, int16]
       when: operands_close
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: div-small-quotient
     summary: >-
@@ -37,7 +37,7 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: DIV, types: [int8, uint8, int16], when: quotient_below_a_step}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: rescale-past-32-bits
     summary: >-
@@ -51,7 +51,7 @@ faults:
         SUM, TRANSPOSE_CONV]
       types: [int8, uint8, int16]
       when: result_past_30_bits
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: int16-large-factor
     summary: >-
@@ -63,7 +63,7 @@ faults:
       operators: [BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED, TRANSPOSE_CONV]
       types: int16
       when: factor_past_14_bits
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: delegate-large-factor
     summary: >-
@@ -75,14 +75,14 @@ faults:
       operators: [BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED, TRANSPOSE_CONV]
       types: [int8, uint8]
       when: factor_past_8_bits
-    versions: {}
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: sub-fine-output
     summary: Quantized SUB gives wrong values at the scales at which ADD aborts.
-    effects: wrong values
+    effects: [wrong values, crash]
     kernels: [builtin, reference]
     trigger: {operators: SUB, types: [int8, uint8, int16], when: output_far_finer}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: squared-difference-fine-output
     summary: >-
@@ -91,14 +91,14 @@ faults:
     effects: crash
     kernels: [builtin, reference]
     trigger: {operators: SQUARED_DIFFERENCE, types: int8, when: output_far_finer_than_square}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: add-uint8-saturates
     summary: ADD in uint8 wraps around if the sum and the zero point add up to more than 2^15 steps.
     effects: wrong values
     kernels: builtin
     trigger: {operators: ADD, types: uint8, when: result_past_16_bits}
-    versions: {}
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: quantize-huge
     summary: QUANTIZE of a float that is 2^31 steps or more gives the wrong end of the range.
@@ -106,7 +106,7 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: QUANTIZE, types: float32, when: input_past_31_bits}
     processors: [AVX2, AVX-512]
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: tanh-int16-large
     summary: >-
@@ -114,11 +114,18 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: [TANH, LOGISTIC], types: int16, when: table_position_past_31_bits}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: exp-int16-overflow
     summary: EXP in int16 gives 0, where it should saturate, for an input above 88.
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: EXP, types: int16, when: exponential_past_float32}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
+
+  - id: per-channel-empty
+    summary: QUANTIZE and DEQUANTIZE with a scale for each channel crash on an empty tensor.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: [QUANTIZE, DEQUANTIZE], when: empty_with_channel_scales}
     versions: {}

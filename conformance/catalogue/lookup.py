@@ -1,6 +1,6 @@
 """Which faults a runtime has, and which of them explains a case or a group of operators."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -61,6 +61,7 @@ def matching_fault(
     effect: Effect | None = None,
     *,
     open_only: bool = False,
+    subgraphs: Sequence[Graph] = (),
 ) -> Fault | None:
     """The first fault of the runtime that one of the operators triggers.
 
@@ -72,7 +73,7 @@ def matching_fault(
             if (effect and not _can_cause(fault, effect)) or (open_only and fault.cured):
                 continue
             try:
-                if fault.trigger.holds(Site(graph, operator, values)):
+                if fault.trigger.holds(Site(graph, operator, values, subgraphs)):
                     return fault
             except UnknownValuesError:
                 continue

@@ -1,7 +1,7 @@
 """One operator in its graph, as a fault's trigger sees it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -86,6 +86,8 @@ class Site:
     graph: Graph
     operator: Operator
     values: Mapping[Tensor, Array]
+    subgraphs: Sequence[Graph] = ()
+    """All of the model's graphs, for control flow."""
 
     @property
     def name(self) -> str:
@@ -134,7 +136,7 @@ class Site:
         """The operator that computes an input."""
         tensor = self.operator.inputs[position]
         makers = (each for each in self.graph.operators if tensor in each.outputs)
-        return next((Site(self.graph, maker, self.values) for maker in makers), None)
+        return next((replace(self, operator=maker) for maker in makers), None)
 
     def made_by(self, position: int, *names: str) -> bool:
         producer = self.producer(position)

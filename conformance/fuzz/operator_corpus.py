@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from conformance.catalogue import Runtime, matching_fault
+from conformance.catalogue import Runtime
 from conformance.elements import Array, type_name
 from conformance.evaluator import Truth, Uncovered
 from conformance.fuzz.ops import RECIPES, TAPE_BYTES
 from conformance.fuzz.screening import Solved, allowed_error
 from conformance.spec.text import literal
-from conformance.vocabulary import KERNELS
 
-_TRIES = 300
+_TRIES = 100
 _GOOD_SIZE, _MOST_ELEMENTS = 6, 64
 # The types that most bindings have come first.
 _FORMS = ("float32", "int32", "int8")
@@ -53,15 +52,13 @@ def _candidates(operator: str) -> Iterator[Solved]:
 
 
 def _is_ordinary(solved: Solved) -> bool:
-    """Every element is settled, and no release is known to get it wrong."""
+    """Every element is settled, and no release is known to get it wrong by default."""
     if not all(truth.value.size and truth.settled.all() for truth in solved.expected):
         return False
-    graph, values = solved.graph, {t: truth.nearest() for t, truth in solved.truths[0].items()}
-    if any(array.dtype.kind == "f" and not np.isfinite(array).all() for array in values.values()):
+    arrays = (truth.nearest() for truth in solved.truths[0].values())
+    if any(array.dtype.kind == "f" and not np.isfinite(array).all() for array in arrays):
         return False
-    return not any(
-        matching_fault(graph, graph.operators, values, _ANY_RUNTIME, kernels) for kernels in KERNELS
-    )
+    return not solved.known_fault(_ANY_RUNTIME, None, None, open_only=False)
 
 
 def _awkwardness(solved: Solved) -> tuple[int, int, int, int]:

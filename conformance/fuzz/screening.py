@@ -82,12 +82,14 @@ class Solved:
         return "right" if all(is_telling(truth, carried) for truth in self.expected) else "loose"
 
     def known_fault(
-        self, runtime: Runtime, kernels: Kernels | None, effect: Effect, *, open_only: bool
+        self, runtime: Runtime, kernels: Kernels | None, effect: Effect | None, *, open_only: bool
     ) -> Fault | None:
         graph = self.graph
         for truths in self.truths:
             arguments = graph, graph.operators, _Nearest(truths), runtime, kernels, effect
-            if fault := matching_fault(*arguments, open_only=open_only):
+            if fault := matching_fault(
+                *arguments, open_only=open_only, subgraphs=self.drawn.graphs
+            ):
                 return fault
         return None
 

@@ -27,13 +27,14 @@ def evaluated(case_id):
     graph = graphs[0]
     writes = steps_of(case_id, "write")[-len(graph.inputs) :] if graph.inputs else []
     truths = evaluate_graph(graph, [step.action.array() for step in writes], Context(graphs))
-    return graph, truths, opening.action.chosen_kernels
+    return graphs, truths, opening.action.chosen_kernels
 
 
 def match(case_id, runtime, **changes):
-    graph, truths, kernels = evaluated(case_id)
+    graphs, truths, kernels = evaluated(case_id)
+    graph = graphs[0]
     values = {tensor: truth.nearest() for tensor, truth in truths.items()}
-    arguments = {"values": values, "kernels": kernels, **changes}
+    arguments = {"values": values, "kernels": kernels, "subgraphs": graphs, **changes}
     return matching_fault(graph, graph.operators, runtime=runtime, **arguments)
 
 
@@ -57,7 +58,7 @@ def test_a_case_triggers_its_own_fault(case_id):
 
 @pytest.mark.parametrize("case_id", CASES)
 def test_the_evaluator_agrees_with_a_cases_values(case_id):
-    graph, truths, _ = evaluated(case_id)
+    [graph, *_], truths, _ = evaluated(case_id)
     reads = steps_of(case_id, "read")[-len(graph.outputs) :]
     for tensor, read in zip(graph.outputs, reads, strict=True):
         [expected] = read.expect

@@ -91,10 +91,12 @@ def end_of_zero(site: Site) -> bool:
     return any(end == 0 and not open_ended >> at & 1 for at, end in enumerate(site[2].data.flat))
 
 
-def several_loop_variables(site: Site) -> bool:
-    """A trigger does not see the body, so this is wider than the fault."""
-    types = [each.dtype for each in site.inputs]
-    return len(types) > 2 and len(set(types)) < len(types)
+def body_moves_an_input(site: Site) -> bool:
+    if not site.subgraphs:
+        return False
+    body = site.subgraphs[site.option("body_subgraph_index")]
+    pairs = zip(body.inputs, body.outputs, strict=False)
+    return any(after is not before and after in body.inputs for before, after in pairs)
 
 
 def int8_right_and_two_batch_axes(site: Site) -> bool:

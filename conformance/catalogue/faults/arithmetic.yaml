@@ -94,7 +94,7 @@ faults:
     kernels: xnnpack
     trigger: {operators: RSQRT, types: float32, when: zero_or_infinite_input}
     processors: AVX2
-    versions: {}
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: log-infinity
     summary: LOG of infinity is a finite number.
@@ -102,7 +102,7 @@ faults:
     kernels: xnnpack
     trigger: {operators: LOG, types: float32, when: infinite_input}
     processors: AVX2
-    versions: {}
+    versions: {litert: "2.1.6 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
 
   - id: exp-nan
     summary: EXP of NaN is a number, which hides the NaN.
@@ -110,4 +110,4 @@ faults:
     kernels: xnnpack
     trigger: {operators: EXP, types: float32, when: nan_input}
     processors: AVX2
-    versions: {}
+    versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0"}

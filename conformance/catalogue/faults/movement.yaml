@@ -50,5 +50,5 @@ faults:
     summary: WHILE loses a loop variable if its body returns one untouched in the place of another.
     effects: wrong values
     kernels: [builtin, reference]
-    trigger: {operators: WHILE, when: several_loop_variables}
+    trigger: {operators: WHILE, when: body_moves_an_input}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}

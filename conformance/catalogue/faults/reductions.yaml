@@ -66,7 +66,7 @@ faults:
     effects: crash
     kernels: builtin
     trigger: {operators: [SOFTMAX, LOG_SOFTMAX], when: empty_input}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: log-softmax-reference-long
     summary: >-
@@ -74,4 +74,4 @@ faults:
     effects: wrong values
     kernels: reference
     trigger: {operators: LOG_SOFTMAX, types: [int8, uint8], when: exponentials_past_12_bits}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all"}

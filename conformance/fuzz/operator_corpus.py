@@ -66,6 +66,9 @@ def _awkwardness(solved: Solved) -> tuple[int, int, int, int]:
     ends = (*solved.graph.inputs, *solved.graph.outputs)
     elements = sum(truths[tensor].value.size for truths in solved.truths for tensor in ends)
     rare = sum(t.dtype not in _FORMS or not 1 <= len(t.shape) <= 4 for t in ends)
+    # Whether a binding passes on a zero byte in a string is for other cases to say.
+    strings = (each for truth in solved.expected for each in truth.value.flat)
+    rare += sum(isinstance(each, bytes) and b"\0" in each for each in strings)
     variety = sum(np.unique(truth.nearest()).size for truth in solved.expected)
     return max(elements, _MOST_ELEMENTS), rare, -min(variety, _GOOD_SIZE), elements
 

@@ -610,19 +610,6 @@ cases:
         expect: {dtype: string, shape: [5], values: ["long long long long long long long long long ", "long long long long long long long long long ", "", "é", "long long long long long long long long long "]}
       - read: {output: 1}
         expect: {dtype: int64, shape: [1], values: [3]}
-  - id: fuzz/operators/hashtable_find
-    title: "HASHTABLE_FIND gives the evaluator's result"
-    routes: first
-    optional: true
-    steps:
-      - open: {model: operators/hashtable_find.tflite}
-      - allocate
-      - write: {input: 0, dtype: int64, shape: [2], values: [-13, 2]}
-      - invoke
-      - read: {output: 0}
-        expect: {dtype: string, shape: [2], values: ["long long long long long long long long long ", {hex: "610062"}]}
-      - read: {output: 1}
-        expect: {dtype: int64, shape: [1], values: [5]}
   - id: fuzz/operators/hashtable_import
     title: "HASHTABLE_IMPORT gives the evaluator's result"
     routes: first
@@ -1220,17 +1207,6 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2, 3], values: [4.324, -9.376, -7.17, -4.744, 1.443, -4.837]}
-  - id: fuzz/operators/reverse_v2
-    title: "REVERSE_V2 gives the evaluator's result"
-    routes: first
-    optional: true
-    steps:
-      - open: {model: operators/reverse_v2.tflite}
-      - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 3], values: [8.444, 2.081, 0.721, -6.878, 1.88, -2.563]}
-      - invoke
-      - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 2, 3], values: [-6.878, 1.88, -2.563, 8.444, 2.081, 0.721]}
   - id: fuzz/operators/rfft2d
     title: "RFFT2D gives the evaluator's result"
     routes: first
@@ -1849,3 +1825,27 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1], values: [0.0]}
+  - id: fuzz/operators/hashtable_find
+    title: "HASHTABLE_FIND gives the evaluator's result"
+    routes: first
+    optional: true
+    steps:
+      - open: {model: operators/hashtable_find.tflite}
+      - allocate
+      - write: {input: 0, dtype: int64, shape: [2], values: [-19, 19]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: string, shape: [2], values: ["", ab]}
+      - read: {output: 1}
+        expect: {dtype: int64, shape: [1], values: [2]}
+  - id: fuzz/operators/reverse_v2
+    title: "REVERSE_V2 gives the evaluator's result"
+    routes: first
+    optional: true
+    steps:
+      - open: {model: operators/reverse_v2.tflite}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 3], values: [2.016, -4.198, -5.702, -6.731, -3.401, 1.819]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 3], values: [2.016, -4.198, -5.702, -6.731, -3.401, 1.819]}

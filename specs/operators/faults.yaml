@@ -270,7 +270,6 @@ cases:
     steps:
       - open: {model: op_per_channel_empty.bin, kernels: builtin}
       - allocate
-      - write: {input: 0, dtype: int8, shape: [0, 2], values: []}
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [0, 2], values: []}
@@ -306,8 +305,6 @@ cases:
     steps:
       - open: {model: op_matmul_dynamic_range_empty.bin, kernels: xnnpack}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [0, 1, 2], values: []}
-      - write: {input: 1, dtype: int8, shape: [0, 2, 1], values: []}
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [0, 1, 1], values: []}
@@ -391,7 +388,6 @@ cases:
     steps:
       - open: {model: op_sum_empty_quantized.bin, kernels: builtin}
       - allocate
-      - write: {input: 0, dtype: int8, shape: [3, 0], values: []}
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [3], fill: 77}
@@ -415,7 +411,6 @@ cases:
     steps:
       - open: {model: op_softmax_empty.bin, kernels: builtin}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 0], values: []}
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2, 0], values: []}
@@ -451,7 +446,6 @@ cases:
     steps:
       - open: {model: op_delegate_empty_batch.bin, kernels: xnnpack}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [0, 1, 1, 4], values: []}
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [0, 2, 2, 1], values: []}
@@ -463,7 +457,6 @@ cases:
     steps:
       - open: {model: op_reverse_empty.bin, kernels: builtin}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 0], values: []}
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2, 0], values: []}
@@ -509,6 +502,18 @@ cases:
         expect: {dtype: float32, shape: [1], values: [20.0]}
       - read: {output: 2}
         expect: {dtype: float32, shape: [1], values: [10.0]}
+  - id: operators/reverse-several-axes
+    title: REVERSE_V2 reverses two axes
+    routes: first
+    optional: true
+    why: Reversing the rows and the columns reverses all four elements.
+    steps:
+      - open: {model: op_reverse_several_axes.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 2], values: [1.0, 2.0, 3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 2], values: [4.0, 3.0, 2.0, 1.0]}
   - id: operators/svdf-int8-relu
     title: SVDF in int8 applies its RELU
     routes: first

@@ -85,4 +85,11 @@ SKETCHES = (
         ),
         subgraphs=[_countdown(), _swap()],
     ),
+    Sketch(
+        "reverse-several-axes",
+        "builtin",
+        "REVERSE_V2 reverses two axes",
+        "Reversing the rows and the columns reverses all four elements.",
+        op("REVERSE_V2", fed([[1, 2], [3, 4]]), ints([0, 1]), gives=[[4, 3], [2, 1]]),
+    ),
 )

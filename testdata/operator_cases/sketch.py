@@ -35,10 +35,12 @@ class Sketch:
 
     def case(self) -> dict[str, Any]:
         tolerance = {"tolerance": {"abs": self._within}} if self._within else {}
+        # Some bindings refuse to write an empty tensor, which is not the point here.
+        fed = [(at, node) for at, node in enumerate(self._main.fed) if node.data.size]
         steps = [
             {"open": {"model": f"{self.model_name}.bin", "kernels": self._kernels}},
             "allocate",
-            *({"write": {"input": at, **_written(node)}} for at, node in enumerate(self._main.fed)),
+            *({"write": {"input": at, **_written(node)}} for at, node in fed),
             "invoke",
             *(
                 {"read": {"output": at}, "expect": {**_written(node), **tolerance}}

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from conformance.catalogue import Runtime, all_faults, fault_of_case, known_cases, matching_fault
@@ -25,8 +26,9 @@ def evaluated(case_id):
     [opening] = steps_of(case_id, "open")
     graphs = read_model(opening.action.model).graphs
     graph = graphs[0]
-    writes = steps_of(case_id, "write")[-len(graph.inputs) :] if graph.inputs else []
-    truths = evaluate_graph(graph, [step.action.array() for step in writes], Context(graphs))
+    written = {step.action.input: step.action.array() for step in steps_of(case_id, "write")}
+    inputs = [written.get(at, np.zeros(t.shape, t.dtype)) for at, t in enumerate(graph.inputs)]
+    truths = evaluate_graph(graph, inputs, Context(graphs))
     return graphs, truths, opening.action.chosen_kernels
 
 

@@ -102,3 +102,7 @@ def body_moves_an_input(site: Site) -> bool:
 def int8_right_and_two_batch_axes(site: Site) -> bool:
     longer = (sum(length > 1 for length in each.shape[:-2]) for each in site.inputs)
     return site[1].dtype == "int8" and max(longer) > 1
+
+
+def several_axes(site: Site) -> bool:
+    return site[1].size > 1

@@ -52,3 +52,10 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: WHILE, when: body_moves_an_input}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
+
+  - id: reverse-several-axes
+    summary: REVERSE_V2 accepts several axes, and reverses only the first.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: REVERSE_V2, when: several_axes}
+    versions: {}

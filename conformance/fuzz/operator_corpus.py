@@ -61,7 +61,7 @@ def _is_ordinary(solved: Solved) -> bool:
     return not solved.known_fault(_ANY_RUNTIME, None, None, open_only=False)
 
 
-def _awkwardness(solved: Solved) -> tuple[int, int, int, int]:
+def _awkwardness(solved: Solved) -> tuple[int, ...]:
     """A good case is short, suits any binding, and has enough different results to show a fault."""
     ends = (*solved.graph.inputs, *solved.graph.outputs)
     elements = sum(truths[tensor].value.size for truths in solved.truths for tensor in ends)
@@ -69,8 +69,12 @@ def _awkwardness(solved: Solved) -> tuple[int, int, int, int]:
     # Whether a binding passes on a zero byte in a string is for other cases to say.
     strings = (each for truth in solved.expected for each in truth.value.flat)
     rare += sum(isinstance(each, bytes) and b"\0" in each for each in strings)
-    variety = sum(np.unique(truth.nearest()).size for truth in solved.expected)
-    return max(elements, _MOST_ELEMENTS), rare, -min(variety, _GOOD_SIZE), elements
+    results = [truth.nearest() for truth in solved.expected]
+    given = {array.tobytes() for array in solved.drawn.steps[0]}
+    copies = sum(result.tobytes() in given for result in results)
+    variety = min(sum(np.unique(result).size for result in results), _GOOD_SIZE)
+    length = min(sum(result.size for result in results), _GOOD_SIZE)
+    return max(elements, _MOST_ELEMENTS), rare, copies, -variety, -length, elements
 
 
 def _written(array: Array) -> dict[str, Any]:

@@ -43,10 +43,10 @@ cases:
     steps:
       - open: {model: operators/arg_max.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 2], values: [3.674, 2.393, -8.491, 3.665]}
+      - write: {input: 0, dtype: float32, shape: [2, 2, 3], values: [-7.801, -1.068, -1.018, 8.836, -5.077, 7.775, -5.852, -9.934, 4.464, 7.064, 4.761, -5.548]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: int32, shape: [1, 2], values: [0, 1]}
+        expect: {dtype: int32, shape: [2, 3], values: [1, 0, 1, 0, 1, 0]}
   - id: fuzz/operators/arg_min
     title: "ARG_MIN gives the evaluator's result"
     routes: first
@@ -54,10 +54,10 @@ cases:
     steps:
       - open: {model: operators/arg_min.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 2], values: [0.572, -6.256, 0.65, -9.3]}
+      - write: {input: 0, dtype: float32, shape: [2, 2, 3], values: [5.151, 8.169, 7.12, -1.496, 3.488, 9.172, -2.097, -4.341, 7.208, -9.765, 1.019, -0.364]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: int32, shape: [2], values: [0, 1]}
+        expect: {dtype: int32, shape: [2, 3], values: [1, 1, 0, 1, 0, 1]}
   - id: fuzz/operators/assign_variable
     title: "ASSIGN_VARIABLE gives the evaluator's result"
     routes: first
@@ -96,10 +96,10 @@ cases:
     steps:
       - open: {model: operators/average_pool_2d.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 3], values: [8.882, -2.461, 6.384, 1.477, 9.233, 1.401]}
+      - write: {input: 0, dtype: float32, shape: [1, 3, 1, 3], values: [0.773, -7.233, -4.812, 9.612, -3.678, 0.174, 7.342, -1.717, 1.624]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 1, 2, 3], values: [8.882, -2.461, 6.384, 1.477, 9.233, 1.401], tolerance: {abs: 1.67e-06}}
+        expect: {dtype: float32, shape: [1, 2, 1, 3], values: [0.773, -7.233, -4.812, 7.342, -1.717, 1.624], tolerance: {abs: 1.33e-06}}
   - id: fuzz/operators/batch_matmul
     title: "BATCH_MATMUL gives the evaluator's result"
     routes: first
@@ -119,10 +119,10 @@ cases:
     steps:
       - open: {model: operators/batch_to_space_nd.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1, 1, 3], values: [-1.96, -0.282, 6.09, 2.799, -2.311, -6.049]}
+      - write: {input: 0, dtype: float32, shape: [4, 1, 2, 1], values: [7.905, 9.245, -9.654, 0.547, 1.839, 8.618, 4.576, -4.054]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 1, 2, 3], values: [-1.96, -0.282, 6.09, 2.799, -2.311, -6.049]}
+        expect: {dtype: float32, shape: [1, 2, 3, 1], values: [-9.654, 9.245, 0.547, 4.576, 8.618, -4.054]}
   - id: fuzz/operators/bidirectional_sequence_lstm
     title: "BIDIRECTIONAL_SEQUENCE_LSTM gives the evaluator's result"
     routes: first
@@ -358,10 +358,10 @@ cases:
     steps:
       - open: {model: operators/depth_to_space.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 3], values: [1.96, 3.105, -1.144, 5.705, 3.503, 2.968]}
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 4], values: [3.577, -8.161, 5.136, -8.869, 4.083, 0.103, 1.212, 7.326]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 1, 2, 3], values: [1.96, 3.105, -1.144, 5.705, 3.503, 2.968]}
+        expect: {dtype: float32, shape: [1, 2, 4, 1], values: [3.577, -8.161, 4.083, 0.103, 5.136, -8.869, 1.212, 7.326]}
   - id: fuzz/operators/dequantize
     title: "DEQUANTIZE gives the evaluator's result"
     routes: first
@@ -380,10 +380,10 @@ cases:
     steps:
       - open: {model: operators/dilate.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 3], values: [-5.75, -0.247, -7.247, 4.668, -5.792, 1.135]}
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [-3.314, 1.566, 1.058, -6.986, -9.793, -0.808]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 3], values: [-5.75, -0.247, -7.247, 4.668, -5.792, 1.135]}
+        expect: {dtype: float32, shape: [3, 3], values: [-3.314, 1.566, 1.058, 1.25, 1.25, 1.25, -6.986, -9.793, -0.808]}
   - id: fuzz/operators/div
     title: "DIV gives the evaluator's result"
     routes: first
@@ -436,10 +436,10 @@ cases:
     steps:
       - open: {model: operators/equal.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-3.041, 2.907]}
+      - write: {input: 0, dtype: float32, shape: [2, 1, 3], values: [0.043, -0.15, -0.243, 1.921, 9.129, -1.037]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [2], values: [false, true]}
+        expect: {dtype: bool, shape: [2, 1, 3], values: [true, true, false, false, false, false]}
   - id: fuzz/operators/exp
     title: "EXP gives the evaluator's result"
     routes: first
@@ -480,10 +480,10 @@ cases:
     steps:
       - open: {model: operators/fill.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [], values: [-7.774]}
+      - write: {input: 0, dtype: float32, shape: [], values: [-5.467]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1], values: [-7.774]}
+        expect: {dtype: float32, shape: [2, 3], values: [-5.467, -5.467, -5.467, -5.467, -5.467, -5.467]}
   - id: fuzz/operators/floor
     title: "FLOOR gives the evaluator's result"
     routes: first
@@ -548,11 +548,11 @@ cases:
     steps:
       - open: {model: operators/gather_nd.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 3], values: [-4.561, 5.31, -8.866, -9.129, 9.911, -1.486]}
-      - write: {input: 1, dtype: int32, shape: [1], values: [0]}
+      - write: {input: 0, dtype: float32, shape: [2, 2, 3], values: [8.491, 0.995, 9.324, -8.185, -1.554, -1.271, 7.817, -5.964, -1.046, 3.817, 9.882, -8.863]}
+      - write: {input: 1, dtype: int32, shape: [1, 1], values: [1]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 3], values: [-4.561, 5.31, -8.866, -9.129, 9.911, -1.486]}
+        expect: {dtype: float32, shape: [1, 2, 3], values: [7.817, -5.964, -1.046, 3.817, 9.882, -8.863]}
   - id: fuzz/operators/gelu
     title: "GELU gives the evaluator's result"
     routes: first
@@ -571,10 +571,10 @@ cases:
     steps:
       - open: {model: operators/greater.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-8.846, 1.26]}
+      - write: {input: 0, dtype: float32, shape: [1, 2, 3], values: [7.289, -2.106, -1.852, 2.882, -8.185, 3.094]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [2], values: [false, true]}
+        expect: {dtype: bool, shape: [1, 2, 3], values: [true, true, false, false, false, true]}
   - id: fuzz/operators/greater_equal
     title: "GREATER_EQUAL gives the evaluator's result"
     routes: first
@@ -582,10 +582,10 @@ cases:
     steps:
       - open: {model: operators/greater_equal.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [6.501, -9.68]}
+      - write: {input: 0, dtype: float32, shape: [2, 4], values: [-3.168, -0.121, 0.058, 2.499, -6.076, -7.734, -2.665, -8.177]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [2], values: [true, false]}
+        expect: {dtype: bool, shape: [2, 4], values: [false, true, true, false, true, true, false, true]}
   - id: fuzz/operators/hard_swish
     title: "HARD_SWISH gives the evaluator's result"
     routes: first
@@ -610,6 +610,19 @@ cases:
         expect: {dtype: string, shape: [5], values: ["long long long long long long long long long ", "long long long long long long long long long ", "", "é", "long long long long long long long long long "]}
       - read: {output: 1}
         expect: {dtype: int64, shape: [1], values: [3]}
+  - id: fuzz/operators/hashtable_find
+    title: "HASHTABLE_FIND gives the evaluator's result"
+    routes: first
+    optional: true
+    steps:
+      - open: {model: operators/hashtable_find.tflite}
+      - allocate
+      - write: {input: 0, dtype: int64, shape: [3], values: [18, -11, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: string, shape: [3], values: [a, "é", "é"]}
+      - read: {output: 1}
+        expect: {dtype: int64, shape: [1], values: [3]}
   - id: fuzz/operators/hashtable_import
     title: "HASHTABLE_IMPORT gives the evaluator's result"
     routes: first
@@ -617,10 +630,10 @@ cases:
     steps:
       - open: {model: operators/hashtable_import.tflite}
       - allocate
-      - write: {input: 0, dtype: int64, shape: [2], values: [18, -8]}
+      - write: {input: 0, dtype: int64, shape: [4], values: [3, -1, -8, -7]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: string, shape: [2], values: [ab, ""]}
+        expect: {dtype: string, shape: [4], values: ["é", "é", "é", ab]}
       - read: {output: 1}
         expect: {dtype: int64, shape: [1], values: [3]}
   - id: fuzz/operators/hashtable_lookup
@@ -643,12 +656,12 @@ cases:
     steps:
       - open: {model: operators/hashtable_size.tflite}
       - allocate
-      - write: {input: 0, dtype: int64, shape: [3], values: [-17, -6, -14]}
+      - write: {input: 0, dtype: int64, shape: [5], values: [12, -8, -4, -3, 11]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: string, shape: [3], values: [ab, a, a]}
+        expect: {dtype: string, shape: [5], values: [a, "é", "é", "é", "é"]}
       - read: {output: 1}
-        expect: {dtype: int64, shape: [1], values: [5]}
+        expect: {dtype: int64, shape: [1], values: [1]}
   - id: fuzz/operators/if
     title: "IF gives the evaluator's result"
     routes: first
@@ -657,13 +670,13 @@ cases:
       - open: {model: operators/if.tflite}
       - allocate
       - write: {input: 0, dtype: bool, shape: [], values: [true]}
-      - write: {input: 1, dtype: float32, shape: [3], values: [-7.934, 2.543, 9.366]}
-      - write: {input: 2, dtype: float32, shape: [3], values: [-7.577, -1.47, -7.244]}
+      - write: {input: 1, dtype: float32, shape: [3], values: [6.787, 5.891, -2.605]}
+      - write: {input: 2, dtype: float32, shape: [3], values: [6.063, -1.712, 4.687]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [3], values: [-7.934, 2.543, 9.366]}
+        expect: {dtype: float32, shape: [3], values: [-2.605, 5.891, 6.787]}
       - read: {output: 1}
-        expect: {dtype: float32, shape: [3], values: [-7.244, -1.47, -7.577]}
+        expect: {dtype: float32, shape: [3], values: [4.687, -1.712, 6.063]}
   - id: fuzz/operators/imag
     title: "IMAG gives the evaluator's result"
     routes: first
@@ -715,10 +728,11 @@ cases:
     steps:
       - open: {model: operators/less.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1], values: [-7.344, 3.274]}
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [0.843, 8.274, -7.407, -6.429, -6.041, -1.417]}
+      - write: {input: 1, dtype: float32, shape: [2, 3], values: [0.843, 8.274, -7.739, 0.719, -3.87, 6.316]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [2, 1], values: [false, true]}
+        expect: {dtype: bool, shape: [2, 3], values: [false, false, false, true, true, true]}
   - id: fuzz/operators/less_equal
     title: "LESS_EQUAL gives the evaluator's result"
     routes: first
@@ -726,10 +740,10 @@ cases:
     steps:
       - open: {model: operators/less_equal.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [5.842, 8.464]}
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [7.473, 6.871, -3.347, 2.832, 2.558, 3.378]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [2], values: [false, true]}
+        expect: {dtype: bool, shape: [2, 3], values: [true, false, true, false, false, true]}
   - id: fuzz/operators/local_response_normalization
     title: "LOCAL_RESPONSE_NORMALIZATION gives the evaluator's result"
     routes: first
@@ -759,10 +773,10 @@ cases:
     steps:
       - open: {model: operators/logical_and.tflite}
       - allocate
-      - write: {input: 0, dtype: bool, shape: [1, 2], values: [true, false]}
+      - write: {input: 0, dtype: bool, shape: [2, 2, 2], values: [true, false, true, true, true, false, true, true]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [1, 2], values: [true, false]}
+        expect: {dtype: bool, shape: [2, 2, 2], values: [false, false, true, true, false, false, true, true]}
   - id: fuzz/operators/logical_not
     title: "LOGICAL_NOT gives the evaluator's result"
     routes: first
@@ -770,10 +784,10 @@ cases:
     steps:
       - open: {model: operators/logical_not.tflite}
       - allocate
-      - write: {input: 0, dtype: bool, shape: [2], values: [true, false]}
+      - write: {input: 0, dtype: bool, shape: [2, 3], values: [false, false, true, true, false, false]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [2], values: [false, true]}
+        expect: {dtype: bool, shape: [2, 3], values: [true, true, false, false, true, true]}
   - id: fuzz/operators/logical_or
     title: "LOGICAL_OR gives the evaluator's result"
     routes: first
@@ -781,10 +795,10 @@ cases:
     steps:
       - open: {model: operators/logical_or.tflite}
       - allocate
-      - write: {input: 0, dtype: bool, shape: [2, 1, 1], values: [false, false]}
+      - write: {input: 0, dtype: bool, shape: [1, 2, 4], values: [false, false, true, true, false, true, true, false]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [2, 1, 1], values: [true, false]}
+        expect: {dtype: bool, shape: [1, 2, 4], values: [true, true, true, true, false, true, true, false]}
   - id: fuzz/operators/logistic
     title: "LOGISTIC gives the evaluator's result"
     routes: first
@@ -863,10 +877,10 @@ cases:
     steps:
       - open: {model: operators/max_pool_2d.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 1, 3], values: [7.594, -0.015, 8.242, -2.141, 1.648, -1.617]}
+      - write: {input: 0, dtype: float32, shape: [1, 3, 1, 3], values: [-5.688, 2.805, -8.452, 1.293, -9.751, 5.5, -4.321, -0.85, 6.928]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 2, 1, 3], values: [7.594, -0.015, 8.242, -2.141, 1.648, -1.617], tolerance: {abs: 1.19e-38}}
+        expect: {dtype: float32, shape: [1, 2, 1, 3], values: [-5.688, 2.805, -8.452, -4.321, -0.85, 6.928], tolerance: {abs: 1.19e-38}}
   - id: fuzz/operators/mean
     title: "MEAN gives the evaluator's result"
     routes: first
@@ -874,10 +888,10 @@ cases:
     steps:
       - open: {model: operators/mean.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 3], values: [-1.477, 5.563, -8.625, 1.236, -1.106, 0.807]}
+      - write: {input: 0, dtype: float32, shape: [2, 5], values: [-6.27, -0.135, -9.302, 6.808, 1.689, -8.218, -9.817, -8.974, 8.314, -0.136]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 3], values: [-1.477, 5.563, -8.625, 1.236, -1.106, 0.807], tolerance: {abs: 1.56e-06}}
+        expect: {dtype: float32, shape: [5], values: [-7.2440004, -4.9760003, -9.1380005, 7.561, 0.7765], tolerance: {abs: 2.68e-06}}
   - id: fuzz/operators/minimum
     title: "MINIMUM gives the evaluator's result"
     routes: first
@@ -929,11 +943,11 @@ cases:
     steps:
       - open: {model: operators/not_equal.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2], values: [0.774, -8.933]}
-      - write: {input: 1, dtype: float32, shape: [1, 2], values: [0.774, 5.192]}
+      - write: {input: 0, dtype: float32, shape: [2, 1, 3], values: [6.413, -4.102, 8.616, -3.097, -7.821, 3.121]}
+      - write: {input: 1, dtype: float32, shape: [2, 1, 3], values: [2.53, -4.102, -1.344, 0.746, 3.625, 8.207]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [1, 2], values: [false, true]}
+        expect: {dtype: bool, shape: [2, 1, 3], values: [true, false, true, true, true, true]}
   - id: fuzz/operators/one_hot
     title: "ONE_HOT gives the evaluator's result"
     routes: first
@@ -941,10 +955,10 @@ cases:
     steps:
       - open: {model: operators/one_hot.tflite}
       - allocate
-      - write: {input: 0, dtype: int32, shape: [2, 1], values: [-1, 0]}
+      - write: {input: 0, dtype: int32, shape: [2], values: [0, 2]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 2, 1], values: [0.0, -3.559]}
+        expect: {dtype: float32, shape: [2, 3], values: [9.97, 0.0, 0.0, 0.0, 0.0, 9.97]}
   - id: fuzz/operators/pack
     title: "PACK gives the evaluator's result"
     routes: first
@@ -1071,10 +1085,10 @@ cases:
     steps:
       - open: {model: operators/reduce_all.tflite}
       - allocate
-      - write: {input: 0, dtype: bool, shape: [2, 1, 1], values: [true, false]}
+      - write: {input: 0, dtype: bool, shape: [2, 2, 3], values: [false, true, false, true, true, false, false, true, false, false, true, true]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [2, 1], values: [true, false]}
+        expect: {dtype: bool, shape: [2, 3], values: [false, true, false, false, true, false]}
   - id: fuzz/operators/reduce_any
     title: "REDUCE_ANY gives the evaluator's result"
     routes: first
@@ -1082,10 +1096,10 @@ cases:
     steps:
       - open: {model: operators/reduce_any.tflite}
       - allocate
-      - write: {input: 0, dtype: bool, shape: [1, 1, 2], values: [false, true]}
+      - write: {input: 0, dtype: bool, shape: [2, 2, 3], values: [true, false, true, false, false, false, true, false, false, true, true, false]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [1, 2], values: [false, true]}
+        expect: {dtype: bool, shape: [2, 3], values: [true, false, true, true, true, false]}
   - id: fuzz/operators/reduce_max
     title: "REDUCE_MAX gives the evaluator's result"
     routes: first
@@ -1093,10 +1107,10 @@ cases:
     steps:
       - open: {model: operators/reduce_max.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 3], values: [-4.603, -9.554, -3.176, -9.539, -4.385, -5.746]}
+      - write: {input: 0, dtype: float32, shape: [2, 2, 3], values: [9.888, 0.787, -6.55, 2.527, -9.96, -7.938, 2.095, -0.461, -3.327, 7.561, -8.071, -4.93]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 3], values: [-4.603, -9.554, -3.176, -9.539, -4.385, -5.746], tolerance: {abs: 1.19e-38}}
+        expect: {dtype: float32, shape: [2, 3], values: [9.888, 0.787, -3.327, 7.561, -8.071, -4.93], tolerance: {abs: 1.19e-38}}
   - id: fuzz/operators/reduce_min
     title: "REDUCE_MIN gives the evaluator's result"
     routes: first
@@ -1104,10 +1118,10 @@ cases:
     steps:
       - open: {model: operators/reduce_min.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 3], values: [-3.396, 1.405, 4.712, -6.607, -5.536, 0.005]}
+      - write: {input: 0, dtype: float32, shape: [2, 2, 3], values: [7.769, -2.262, 6.879, -8.686, 0.485, -3.088, -1.163, -7.622, -5.321, 0.842, -2.16, -5.291]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 3], values: [-3.396, 1.405, 4.712, -6.607, -5.536, 0.005], tolerance: {abs: 1.19e-38}}
+        expect: {dtype: float32, shape: [2, 3], values: [-8.686, -2.262, -3.088, -1.163, -7.622, -5.321], tolerance: {abs: 1.19e-38}}
   - id: fuzz/operators/reduce_prod
     title: "REDUCE_PROD gives the evaluator's result"
     routes: first
@@ -1115,10 +1129,10 @@ cases:
     steps:
       - open: {model: operators/reduce_prod.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 4], values: [-5.041, 3.389, 0.231, -3.212, 9.701, 3.95, 3.339, -8.751]}
+      - write: {input: 0, dtype: float32, shape: [2, 2, 5], values: [-7.507, -4.151, -5.491, -8.95, 0.715, -7.773, -6.58, -1.682, -5.069, -5.557, -0.216, 0.535, -2.331, 0.182, -9.539, 3.867, 7.942, 2.633, 8.249, -8.186]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 4], values: [-5.041, 3.389, 0.231, -3.212, 9.701, 3.95, 3.339, -8.751], tolerance: {abs: 5.84e-07}}
+        expect: {dtype: float32, shape: [2, 5], values: [1.621512, -2.2207851, 12.799521, -1.6288999, -6.8203845, -30.058191, -52.258358, -4.428706, -41.81418, 45.4896], tolerance: {abs: 7.12e-06}}
   - id: fuzz/operators/relu
     title: "RELU gives the evaluator's result"
     routes: first
@@ -1126,10 +1140,10 @@ cases:
     steps:
       - open: {model: operators/relu.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [5], values: [8.779, 2.644, 4.917, 1.412, -1.373]}
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [3.521, 5.87, -2.209, -0.536, 0.75, 7.017]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [5], values: [8.779, 2.644, 4.917, 1.412, 0.0], tolerance: {abs: 1.19e-38}}
+        expect: {dtype: float32, shape: [2, 3], values: [3.521, 5.87, 0.0, 0.0, 0.75, 7.017], tolerance: {abs: 1.19e-38}}
   - id: fuzz/operators/relu6
     title: "RELU6 gives the evaluator's result"
     routes: first
@@ -1137,10 +1151,10 @@ cases:
     steps:
       - open: {model: operators/relu6.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 2], values: [-2.081, 3.756, 0.432, 6.358]}
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [5.466, -5.925, -7.8, -4.22, 3.061, 5.415]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 2], values: [0.0, 3.756, 0.432, 6.0], tolerance: {abs: 1.19e-38}}
+        expect: {dtype: float32, shape: [2, 3], values: [5.466, 0.0, 0.0, 0.0, 3.061, 5.415], tolerance: {abs: 1.19e-38}}
   - id: fuzz/operators/relu_0_to_1
     title: "RELU_0_TO_1 gives the evaluator's result"
     routes: first
@@ -1159,10 +1173,10 @@ cases:
     steps:
       - open: {model: operators/relu_n1_to_1.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 3], values: [7.611, -3.161, -0.017]}
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [-8.95, 7.542, 1.569, -4.006, -0.399, -2.247]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 3], values: [1.0, -1.0, -0.017], tolerance: {abs: 1.19e-38}}
+        expect: {dtype: float32, shape: [2, 3], values: [-1.0, 1.0, 1.0, -1.0, -0.399, -1.0], tolerance: {abs: 1.19e-38}}
   - id: fuzz/operators/reshape
     title: "RESHAPE gives the evaluator's result"
     routes: first
@@ -1192,10 +1206,10 @@ cases:
     steps:
       - open: {model: operators/resize_nearest_neighbor.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 2, 2], values: [7.42, 9.066, -2.893, -4.904, -6.909, 7.923, -3.449, -4.781]}
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 3], values: [-3.578, 4.853, -7.053, -5.385, 4.667, 9.015]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 2, 2, 2], values: [7.42, 9.066, -2.893, -4.904, -6.909, 7.923, -3.449, -4.781]}
+        expect: {dtype: float32, shape: [1, 2, 2, 3], values: [-3.578, 4.853, -7.053, -5.385, 4.667, 9.015, -3.578, 4.853, -7.053, -5.385, 4.667, 9.015]}
   - id: fuzz/operators/reverse_sequence
     title: "REVERSE_SEQUENCE gives the evaluator's result"
     routes: first
@@ -1203,10 +1217,21 @@ cases:
     steps:
       - open: {model: operators/reverse_sequence.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 3], values: [4.324, -9.376, -7.17, -4.744, 1.443, -4.837]}
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [-6.818, -3.586, -6.282, -5.078, 4.714, -6.735]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 3], values: [4.324, -9.376, -7.17, -4.744, 1.443, -4.837]}
+        expect: {dtype: float32, shape: [2, 3], values: [-6.282, -3.586, -6.818, 4.714, -5.078, -6.735]}
+  - id: fuzz/operators/reverse_v2
+    title: "REVERSE_V2 gives the evaluator's result"
+    routes: first
+    optional: true
+    steps:
+      - open: {model: operators/reverse_v2.tflite}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [6.466, 1.829, -8.267, 0.575, 3.415, -3.176]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 3], values: [0.575, 3.415, -3.176, 6.466, 1.829, -8.267]}
   - id: fuzz/operators/rfft2d
     title: "RFFT2D gives the evaluator's result"
     routes: first
@@ -1225,10 +1250,11 @@ cases:
     steps:
       - open: {model: operators/right_shift.tflite}
       - allocate
-      - write: {input: 0, dtype: int32, shape: [3], values: [-12, 17, -10]}
+      - write: {input: 0, dtype: int32, shape: [2, 1, 3], values: [-14, 5, 0, 12, -5, 20]}
+      - write: {input: 1, dtype: int32, shape: [2, 1, 3], values: [2, 17, 16, 29, 29, 20]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: int32, shape: [3], values: [-1, 0, -3]}
+        expect: {dtype: int32, shape: [2, 1, 3], values: [-4, 0, 0, 0, -1, 0]}
   - id: fuzz/operators/rnn
     title: "RNN gives the evaluator's result"
     routes: first
@@ -1269,10 +1295,10 @@ cases:
     steps:
       - open: {model: operators/scatter_nd.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 3], values: [-5.848, 5.565, -6.649, -3.318, 2.732, 8.818]}
+      - write: {input: 0, dtype: float32, shape: [1, 5], values: [-1.001, -1.437, -2.533, 5.561, -2.121]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 2, 3], values: [-5.848, 5.565, -6.649, -3.318, 2.732, 8.818], tolerance: {abs: 2.37e-38}}
+        expect: {dtype: float32, shape: [2, 1, 5], values: [0.0, 0.0, 0.0, 0.0, 0.0, -1.001, -1.437, -2.533, 5.561, -2.121], tolerance: {abs: 2.37e-38}}
   - id: fuzz/operators/segment_sum
     title: "SEGMENT_SUM gives the evaluator's result"
     routes: first
@@ -1280,10 +1306,10 @@ cases:
     steps:
       - open: {model: operators/segment_sum.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 3], values: [-8.007, -5.673, -3.308, 5.996, -3.974, 9.905]}
+      - write: {input: 0, dtype: float32, shape: [2, 2, 4], values: [3.286, 4.494, -2.521, 2.973, -6.779, -4.053, 0.186, -7.175, -4.607, -3.597, 1.786, -2.51, -4.455, 1.367, -9.832, 5.0]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 3], values: [-8.007, -5.673, -3.308, 5.996, -3.974, 9.905], tolerance: {abs: 1.19e-06}}
+        expect: {dtype: float32, shape: [1, 2, 4], values: [-1.3209999, 0.8970001, -0.7349999, 0.46300006, -11.233999, -2.6859999, -9.646, -2.1750002], tolerance: {abs: 2.51e-06}}
   - id: fuzz/operators/select
     title: "SELECT gives the evaluator's result"
     routes: first
@@ -1328,10 +1354,10 @@ cases:
     steps:
       - open: {model: operators/sign.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1], values: [-1.456, 3.831]}
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [-7.349, 6.078, -0.798, 6.813, -8.098, 3.114]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 1], values: [-1.0, 1.0], tolerance: {abs: 1.19e-38}}
+        expect: {dtype: float32, shape: [2, 3], values: [-1.0, 1.0, -1.0, 1.0, -1.0, 1.0], tolerance: {abs: 1.19e-38}}
   - id: fuzz/operators/sin
     title: "SIN gives the evaluator's result"
     routes: first
@@ -1372,10 +1398,10 @@ cases:
     steps:
       - open: {model: operators/space_to_batch_nd.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 1, 3], values: [-1.045, 2.857, 1.446, -3.583, -4.039, 9.549]}
+      - write: {input: 0, dtype: float32, shape: [2, 1, 3, 1], values: [-4.231, -4.665, -1.524, 2.797, 0.625, -2.557]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 1, 1, 3], values: [-1.045, 2.857, 1.446, -3.583, -4.039, 9.549]}
+        expect: {dtype: float32, shape: [4, 1, 2, 1], values: [-4.231, -1.524, 2.797, -2.557, -4.665, 0.0, 0.625, 0.0]}
   - id: fuzz/operators/space_to_depth
     title: "SPACE_TO_DEPTH gives the evaluator's result"
     routes: first
@@ -1383,10 +1409,10 @@ cases:
     steps:
       - open: {model: operators/space_to_depth.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 1, 3], values: [-8.542, 8.892, 4.244, -4.546, -4.024, 0.211]}
+      - write: {input: 0, dtype: float32, shape: [1, 2, 4, 1], values: [0.38, 0.565, 8.779, -9.904, 2.418, 8.01, -1.169, -5.836]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 2, 1, 3], values: [-8.542, 8.892, 4.244, -4.546, -4.024, 0.211]}
+        expect: {dtype: float32, shape: [1, 1, 2, 4], values: [0.38, 0.565, 2.418, 8.01, 8.779, -9.904, -1.169, -5.836]}
   - id: fuzz/operators/sparse_to_dense
     title: "SPARSE_TO_DENSE gives the evaluator's result"
     routes: first
@@ -1394,10 +1420,10 @@ cases:
     steps:
       - open: {model: operators/sparse_to_dense.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-1.59, 9.317, 2.714]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [5.063, -8.761, 1.063]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [4], values: [-1.59, 6.586, 9.317, 2.714]}
+        expect: {dtype: float32, shape: [2, 3], values: [-9.03, 5.063, -8.761, -9.03, -9.03, 1.063]}
   - id: fuzz/operators/split
     title: "SPLIT gives the evaluator's result"
     routes: first
@@ -1405,10 +1431,12 @@ cases:
     steps:
       - open: {model: operators/split.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 3], values: [3.081, 1.631, -8.419, -2.268, 6.797, -9.162]}
+      - write: {input: 0, dtype: float32, shape: [6], values: [-4.908, 5.407, 0.027, -5.641, 5.15, -6.797]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 3], values: [3.081, 1.631, -8.419, -2.268, 6.797, -9.162]}
+        expect: {dtype: float32, shape: [3], values: [-4.908, 5.407, 0.027]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [3], values: [-5.641, 5.15, -6.797]}
   - id: fuzz/operators/split_v
     title: "SPLIT_V gives the evaluator's result"
     routes: first
@@ -1416,10 +1444,12 @@ cases:
     steps:
       - open: {model: operators/split_v.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1, 3], values: [-2.535, 6.316, 4.598, -7.098, -8.482, 6.262]}
+      - write: {input: 0, dtype: float32, shape: [3, 2], values: [0.145, -0.003, 2.522, -1.521, -4.752, 9.615]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 1, 3], values: [-2.535, 6.316, 4.598, -7.098, -8.482, 6.262]}
+        expect: {dtype: float32, shape: [2, 2], values: [0.145, -0.003, 2.522, -1.521]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 2], values: [-4.752, 9.615]}
   - id: fuzz/operators/sqrt
     title: "SQRT gives the evaluator's result"
     routes: first
@@ -1495,13 +1525,13 @@ cases:
     steps:
       - open: {model: operators/stablehlo_composite.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [9.075, -7.428, -0.876]}
-      - write: {input: 1, dtype: float32, shape: [3], values: [9.013, -8.136, 3.633]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-6.072, 1.216, 0.282]}
+      - write: {input: 1, dtype: float32, shape: [3], values: [-3.587, 9.066, 1.511]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [3], values: [-0.876, -7.428, 9.075]}
+        expect: {dtype: float32, shape: [3], values: [0.282, 1.216, -6.072]}
       - read: {output: 1}
-        expect: {dtype: float32, shape: [3], values: [9.013, -8.136, 3.633]}
+        expect: {dtype: float32, shape: [3], values: [1.511, 9.066, -3.587]}
   - id: fuzz/operators/stablehlo_maximum
     title: "STABLEHLO_MAXIMUM gives the evaluator's result"
     routes: first
@@ -1591,10 +1621,10 @@ cases:
     steps:
       - open: {model: operators/sum.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1, 3], values: [-6.833, -0.223, -5.996, -8.413, -1.84, 5.727]}
+      - write: {input: 0, dtype: float32, shape: [2, 5], values: [9.035, 5.447, 7.122, -7.806, -1.689, -9.83, 9.881, 4.507, -0.85, -7.285]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 3], values: [-6.833, -0.223, -5.996, -8.413, -1.84, 5.727], tolerance: {abs: 1.52e-06}}
+        expect: {dtype: float32, shape: [5], values: [-0.7950001, 15.327999, 11.629, -8.656, -8.974], tolerance: {abs: 4.54e-06}}
   - id: fuzz/operators/svdf
     title: "SVDF gives the evaluator's result"
     routes: first
@@ -1652,10 +1682,10 @@ cases:
     steps:
       - open: {model: operators/transpose.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1, 3], values: [8.891, -0.053, -2.313, -0.399, 4.681, 4.458]}
+      - write: {input: 0, dtype: float32, shape: [2, 2, 1], values: [6.813, -8.275, 9.505, -3.559]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 1, 3], values: [8.891, -0.053, -2.313, -0.399, 4.681, 4.458]}
+        expect: {dtype: float32, shape: [2, 2, 1], values: [6.813, 9.505, -8.275, -3.559]}
   - id: fuzz/operators/transpose_conv
     title: "TRANSPOSE_CONV gives the evaluator's result"
     routes: first
@@ -1704,12 +1734,12 @@ cases:
     steps:
       - open: {model: operators/unique.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [0.0, 2.431, 4.667]}
+      - write: {input: 0, dtype: float32, shape: [4], values: [0.0, 9.662, 0.0, 9.879]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [3], values: [0.0, 2.431, 4.667]}
+        expect: {dtype: float32, shape: [3], values: [0.0, 9.662, 9.879]}
       - read: {output: 1}
-        expect: {dtype: int32, shape: [3], values: [0, 1, 2]}
+        expect: {dtype: int32, shape: [4], values: [0, 1, 0, 2]}
   - id: fuzz/operators/unpack
     title: "UNPACK gives the evaluator's result"
     routes: first
@@ -1730,10 +1760,10 @@ cases:
     steps:
       - open: {model: operators/unsorted_segment_max.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 2, 3], values: [-2.314, 3.212, 0.678, -9.815, -3.125, 3.368]}
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [-0.024, -5.207, 2.958, 7.527, 8.157, 8.686]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 2, 3], values: [-2.314, 3.212, 0.678, -9.815, -3.125, 3.368], tolerance: {abs: 1.19e-38}}
+        expect: {dtype: float32, shape: [3, 3], values: [7.527, 8.157, 8.686, -3.4028235e+38, -3.4028235e+38, -3.4028235e+38, -0.024, -5.207, 2.958], tolerance: {abs: 1.19e-38}}
   - id: fuzz/operators/unsorted_segment_min
     title: "UNSORTED_SEGMENT_MIN gives the evaluator's result"
     routes: first
@@ -1804,16 +1834,16 @@ cases:
     steps:
       - open: {model: operators/while.tflite}
       - allocate
-      - write: {input: 0, dtype: int32, shape: [], values: [0]}
-      - write: {input: 1, dtype: float32, shape: [1, 3], values: [4.871, 5.811, 3.754]}
-      - write: {input: 2, dtype: float32, shape: [1, 3], values: [9.509, 6.922, 9.416]}
+      - write: {input: 0, dtype: int32, shape: [], values: [2]}
+      - write: {input: 1, dtype: float32, shape: [3], values: [-8.026, 8.012, -9.397]}
+      - write: {input: 2, dtype: float32, shape: [3], values: [-2.573, -4.275, -0.309]}
       - invoke
       - read: {output: 0}
         expect: {dtype: int32, shape: [], values: [0]}
       - read: {output: 1}
-        expect: {dtype: float32, shape: [1, 3], values: [4.871, 5.811, 3.754]}
+        expect: {dtype: float32, shape: [3], values: [-8.026, 8.012, -9.397]}
       - read: {output: 2}
-        expect: {dtype: float32, shape: [1, 3], values: [9.509, 6.922, 9.416]}
+        expect: {dtype: float32, shape: [3], values: [-2.573, -4.275, -0.309]}
   - id: fuzz/operators/zeros_like
     title: "ZEROS_LIKE gives the evaluator's result"
     routes: first
@@ -1821,31 +1851,7 @@ cases:
     steps:
       - open: {model: operators/zeros_like.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1], values: [1.758]}
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [-8.196, -7.183, 9.057, -3.15, -4.372, -7.927]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1], values: [0.0]}
-  - id: fuzz/operators/hashtable_find
-    title: "HASHTABLE_FIND gives the evaluator's result"
-    routes: first
-    optional: true
-    steps:
-      - open: {model: operators/hashtable_find.tflite}
-      - allocate
-      - write: {input: 0, dtype: int64, shape: [2], values: [-19, 19]}
-      - invoke
-      - read: {output: 0}
-        expect: {dtype: string, shape: [2], values: ["", ab]}
-      - read: {output: 1}
-        expect: {dtype: int64, shape: [1], values: [2]}
-  - id: fuzz/operators/reverse_v2
-    title: "REVERSE_V2 gives the evaluator's result"
-    routes: first
-    optional: true
-    steps:
-      - open: {model: operators/reverse_v2.tflite}
-      - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1, 3], values: [2.016, -4.198, -5.702, -6.731, -3.401, 1.819]}
-      - invoke
-      - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 1, 3], values: [2.016, -4.198, -5.702, -6.731, -3.401, 1.819]}
+        expect: {dtype: float32, shape: [2, 3], values: [0.0, 0.0, 0.0, 0.0, 0.0, 0.0]}

@@ -58,4 +58,4 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: REVERSE_V2, when: several_axes}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", library: "2.6.2"}

@@ -17,7 +17,9 @@ def helpers_for(code: str, file_name: str) -> list[str]:
     definitions = {
         found[1]: block.strip()
         for block in re.split(r"\n\n+(?=\S)", text)
-        if (found := re.search(r"^(?:def |func |var |(?=\w+\b.* = ))(\w+)", block, re.MULTILINE))
+        if (
+            found := re.search(r"^(?:def |func |fn |var |(?=\w+\b.* = ))(\w+)", block, re.MULTILINE)
+        )
     }
     needed: set[str] = set()
     while more := (identifiers(code) & definitions.keys()) - needed:

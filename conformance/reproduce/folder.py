@@ -13,6 +13,7 @@ from conformance.reproduce.go_tflite import GoTfliteWriter
 from conformance.reproduce.program import NoProgramError, Writer
 from conformance.reproduce.readme import MARK, ProgramRun, readme
 from conformance.reproduce.reference import ReferenceWriter
+from conformance.reproduce.rust import RustWriter
 from conformance.reproduce.subject import Subject
 from conformance.reproduce.wheel import WheelWriter
 from conformance.spec.case import walk
@@ -24,6 +25,7 @@ WRITERS: dict[str, type[Writer]] = {
     "litert": WheelWriter,
     "litert-compiled": CompiledWriter,
     "go": GoTfliteWriter,
+    "rust": RustWriter,
 }
 
 

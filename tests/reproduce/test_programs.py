@@ -22,7 +22,7 @@ from conformance.reproduce.subject import run_case
 from conformance.spec import load_specs
 from conformance.spec.case import walk
 
-GO = pytest.param("go", marks=pytest.mark.toolchain)
+GO, RUST = (pytest.param(name, marks=pytest.mark.toolchain) for name in ("go", "rust"))
 # The effect of a fault in memory varies, so a few of its cases get a turn.
 TRIES = 8
 
@@ -33,7 +33,8 @@ def cases():
 
 
 def suite(backend, **flags):
-    if backend != "go" and backend.removesuffix("-compiled") not in installed_python_backends(None):
+    wheel = backend.removesuffix("-compiled")
+    if wheel in ("tflite-runtime", "litert") and wheel not in installed_python_backends(None):
         pytest.skip(f"{backend} is not installed")
     return Suite(make_settings(backends=[backend], no_known_failures=True, **flags))
 
@@ -70,7 +71,7 @@ def root_causes(session):
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("backend", ["tflite-runtime", "litert", "litert-compiled", GO])
+@pytest.mark.parametrize("backend", ["tflite-runtime", "litert", "litert-compiled", GO, RUST])
 def test_a_program_shows_each_listed_root_cause(backend, tmp_path):
     unshown, folders = [], (tmp_path / str(number) for number in range(1000))
     with suite(backend) as started:

@@ -13,6 +13,7 @@ import numpy as np
 
 from conformance.audit.deviation import Check, describe, is_telling
 from conformance.audit.estimate import estimated
+from conformance.audit.slices import right_in_slices
 from conformance.audit.wiring import OPAQUE, Wiring, operands, reaches_state
 from conformance.elements import Array, buffer_type, numpy_type
 from conformance.evaluator import Context, Truth, Uncovered, Undefined, Value, evaluate
@@ -73,7 +74,11 @@ class Walk:
         checks = []
         for operator in graph.operators:
             shown = [seen.get(tensor) for tensor in operator.outputs] if shaped else []
-            truths = self._evaluate(operator, frame, shown) if operator in needed else {}
+            truths = {}
+            if operator in needed and (check := right_in_slices(operator, frame.values, seen)):
+                checks.append(check)
+            elif operator in needed:
+                truths = self._evaluate(operator, frame, shown)
             carried = self._is_carried(operator, frame)
             for tensor in self._written_by(operator):
                 if tensor not in seen:

@@ -6,6 +6,7 @@ import pytest
 from benchmarks.audit_spoiling import SpoiledRunner
 from conformance.audit import Examination, examine, save_fault
 from conformance.audit.runner import RunFailed, Runner, Seen, resizes
+from conformance.audit.slices import SLICE_ELEMENTS
 from conformance.audit.subject import Place, Subject
 from conformance.errors import ConformanceError
 from conformance.models import Graph, Options, Quantization, Signature, build_model
@@ -76,6 +77,20 @@ def test_only_the_wrong_operator_is_blamed_though_all_after_it_change(session, e
     )
 
     assert [fault.places for fault in found.faults] == [[(0, 1)]]
+
+
+@pytest.mark.parametrize("at", [None, (0, 0, 0), (2, 250, 3), (2, 498, 300)])
+def test_every_slice_of_a_large_result_is_judged(session, at):
+    x = np.random.default_rng(0).normal(size=(3, 499, 301)).astype("f4")
+    assert x.size > 3 * SLICE_ELEMENTS
+    graph, result = Graph(), x * x[0, 0]
+    graph.outputs.append(apply(graph, "MUL", graph.input("x", "float32", x.shape), x[0, 0]))
+    if at:
+        result[at] *= 1.001
+
+    found = examined(SpoiledRunner(session, Place(0, 0), result), graph, steps=[[x]])
+
+    assert (len(found.faults), len(found.tally.checked)) == (1 if at else 0, 1)
 
 
 def test_faults_of_one_cause_are_one_finding(session):

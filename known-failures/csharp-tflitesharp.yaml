@@ -450,6 +450,7 @@ failures:
       - loading/truncated/part-header-path
       - messages/model/missing-file
       - messages/model/operator-version
+      - messages/model/operator-version-with-options
       - messages/model/schema-version
 
   - reason: After Dispose, Run passes on a null interpreter.

@@ -192,6 +192,7 @@ failures:
       - messages/failed-invoke
       - messages/model/custom-operator
       - messages/model/operator-version
+      - messages/model/operator-version-with-options
       - messages/model/schema-version
       - messages/model/with-options
       - messages/short-output

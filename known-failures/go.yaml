@@ -287,6 +287,7 @@ failures:
       - leaks/failed-open/no-interpreter
       - loading/cannot-run-with-options/custom-operator
       - loading/cannot-run-with-options/operator-version
+      - messages/model/operator-version-with-options
       - messages/model/with-options
 
   - reason: >-

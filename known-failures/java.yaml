@@ -107,6 +107,14 @@ failures:
       - resize/refusal-changes-nothing
 
   - reason: >-
+      A run resizes its inputs to fit, and does not undo that if it is then refused. The next run
+      resizes back, which clears the model's state.
+    outcomes: [fail]
+    cases:
+      - resize/none-after-refused-run
+      - state/survives-refused-shape
+
+  - reason: >-
       When the interpreter cannot be made, the model that was loaded for it is not freed, and its
       file stays open.
     outcomes: [fail]

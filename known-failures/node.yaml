@@ -83,6 +83,7 @@ failures:
     outcomes: [fail]
     cases:
       - messages/model/operator-version
+      - messages/model/operator-version-with-options
       - messages/model/schema-version
 
   - reason: The error for a wrong shape does not say which input has it.

@@ -120,3 +120,15 @@ def test_the_specs_hold_on_the_upstream_models(shared, tmp_path, upstream):
     run = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert run.returncode == 0, run.stdout + run.stderr
     assert " 0 unsupported" in run.stdout
+
+
+def test_every_case_that_the_bindings_page_names_exists(cases):
+    page = (Path(__file__).parents[1] / "docs" / "bindings.md").read_text(encoding="utf-8")
+    areas = {area(case) for case in cases}
+    named = {
+        id
+        for id in re.findall(r"`([\w./-]+)`", page)
+        if id.partition("/")[0] in areas and "/" in id
+    }
+    assert named
+    assert sorted(named - {case.id for case in cases}) == []

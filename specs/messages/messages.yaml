@@ -91,6 +91,10 @@ cases:
         open: {model: bad_custom_operator.bin, threads: 2}
         mentions: [NoSuchOperator]
       operator-version: {what: A newer operator, open: bad_operator_version.bin, mentions: [FULLY_CONNECTED, "999"]}
+      operator-version-with-options:
+        what: A newer operator, where options are given,
+        open: {model: bad_operator_version.bin, threads: 2}
+        mentions: [FULLY_CONNECTED, "999"]
       schema-version: {what: A newer schema, open: bad_schema_version.bin, mentions: [version, "99"]}
     routes: first
     steps:

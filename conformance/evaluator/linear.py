@@ -48,7 +48,7 @@ def _batch_matmul(call: Call) -> Truth:
         return np.asarray(x @ widened(y))
 
     summed_axis = -2 if adj_x else -1
-    products = Products(multiply, call[0].shape[summed_axis], [(summed_axis,)])
+    products = Products(multiply, call[0].shape[summed_axis], [(summed_axis,)], -2 if adj_y else -1)
     return summed(call, products, (call[0], call[1], None))
 
 
@@ -113,7 +113,7 @@ def _conv_2d(call: Call) -> Truth:
 def _depthwise_conv_2d(call: Call) -> Truth:
     taps = call[1].shape[1:3]
     apply = partial(_convolve_depthwise, windows=windows_of(call, taps))
-    products = Products(apply, math.prod(taps), [(1, 2, 3)])
+    products = Products(apply, math.prod(taps), [(1, 2, 3)], channel_axis=3)
     return summed(call, products, (call[0], call[1], call.optional(2)), call.activation)
 
 

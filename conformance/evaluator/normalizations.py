@@ -97,4 +97,5 @@ def _local_response_normalization(call: Call) -> Truth:
     moved += APPROXIMATION * UNIT * (1 + np.abs(np.log(factor))) * factor + TINY
     error = np.abs(x.real) * moved + x.error_or_zero * (factor + moved)
     why = "The error of a running sum of squares passes through an approximate power."
-    return stored(call.output, x.real * factor, error, why).unsettled_at(~np.isfinite(error))
+    overflows = np.isinf(sum_error(1, _row_sums(squares))) | ~np.isfinite(error)
+    return stored(call.output, x.real * factor, error, why).unsettled_at(overflows)

@@ -27,6 +27,8 @@ class Products:
     terms: int
     groupings: Sequence[tuple[int, ...]]
     """The input's axes along which dynamic quantization may keep one scale, the widest first."""
+    channel_axis: int = 0
+    """The weights' axis of output channels, which may each have a scale."""
 
 
 def summed(
@@ -59,6 +61,8 @@ class _Scaled:
     def __init__(self, products: Products, weights: Operand) -> None:
         self._apply, self.quantized = products.apply, weights.quantized
         scales, zero_points = spread(weights.tensor, weights.data.ndim)
+        if scales.size > 1 and scales.shape[products.channel_axis] != scales.size:
+            raise Uncovered("its weights have scales along another axis than its output's channels")
         self.scales, self._weights = scales.reshape(-1), weights.data
         if weights.quantized:
             wide = np.int16 if weights.data.itemsize == 1 else np.int32

@@ -9,6 +9,7 @@ from conformance.evaluator import Context, Truth, Uncovered, Undefined, evaluate
 from conformance.models import Graph, Options, Quantization
 
 STEP = {"stride_h": 1, "stride_w": 1}
+BY_INPUT = np.ones((2, 2), np.int8), Quantization([1, 2], [0, 0], axis=1)
 
 
 def floats(values):
@@ -251,6 +252,7 @@ def test_a_long_sequence_stays_checked_if_the_backend_shows_its_steps():
         ("RANDOM_UNIFORM", [ints([1])], None, Uncovered, "random"),
         ("ADD", [np.ones(1, np.float16)] * 2, ("float16", None), Uncovered, "float16"),
         ("REDUCE_PROD", [quantized([1], 1), ints([0])], int8(1), Uncovered, "no stated rule"),
+        ("FULLY_CONNECTED", [floats([[1, 1]]), BY_INPUT], None, Uncovered, "another axis"),
         ("DIV", [ints([1]), ints([0])], ("int32", None), Undefined, "by zero"),
         ("SUM", [floats([1]), ints([1])], None, Undefined, "axis 1"),
         ("ADD", [floats([1, 2]), floats([1, 2, 3])], None, Undefined, "do not fit"),
@@ -274,3 +276,9 @@ def test_a_mean_of_an_image_may_round_its_zero_point_apart():
     x = quantized(np.full((1, 1, 1, 1), 10), 1.4, 1)
     truth = truth_of("MEAN", [x, ints([1, 2])], int8(1), keep_dims=True)
     assert truth.bound.item() == pytest.approx(1.4, abs=1e-3)
+
+
+def test_squares_that_overflow_leave_a_normalization_unsettled():
+    options = {"radius": 1, "bias": 9.0, "alpha": 1e-4, "beta": 0.5}
+    truth = truth_of("LOCAL_RESPONSE_NORMALIZATION", [row(4, 7e19)], **options)
+    assert truth.settled.ravel().tolist() == [True, False]

@@ -63,7 +63,7 @@ def _batch_matmul(draw: Draw) -> None:
     if draw.quantized or draw.form.weights == "float32":
         y = draw.operand("y", y_shape, constant=draw.flag())
     else:
-        y = draw_weights(draw, y_shape, 0, per_channel=False)
+        y = draw_weights(draw, y_shape, len(y_shape) - 1 - adj_y, draw.flag(one_in=3))
     options = {"adj_x": adj_x, "adj_y": adj_y, **_dynamic_options(draw)}
     draw.apply_calibrated([x, y], scale_of(x) * scale_of(y), **options)
 

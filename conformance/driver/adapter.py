@@ -85,6 +85,14 @@ class Typed:
     read: Callable[[np.dtype[Any]], Any]
 
 
+@dataclass
+class Shaped:
+    """A flat result, with the shape that the binding states for it, however impossible."""
+
+    elements: Any
+    shape: list[int]
+
+
 class Adapter:
     """Override the methods that the binding has calls for; the loop declares just those.
 

@@ -18,6 +18,7 @@ from conformance.driver.adapter import (
     Adapter,
     Opened,
     RefusedError,
+    Shaped,
     Typed,
     UnsupportedError,
     binding_call,
@@ -242,11 +243,11 @@ def _write(buffer: Any, array: Array) -> None:
 def _read(model: Any, buffer: Any, side: str, position: int, signature: int = _MAIN) -> Typed:
     """`read` takes a count and a type, and gives a flat array."""
 
-    def with_shape(dtype: np.dtype[Any]) -> Array:
+    def with_shape(dtype: np.dtype[Any]) -> Shaped:
         with binding_call():
             shape = buffer.get_tensor_details()["shape"]
             flat = buffer.read(math.prod(shape), dtype.type)
-        return np.reshape(flat, shape)
+        return Shaped(flat, list(shape))
 
     def by_size(dtype: np.dtype[Any]) -> bytes:
         get_requirements = getattr(model, f"get_{side}_buffer_requirements")

@@ -16,6 +16,7 @@ from conformance.driver.adapter import (
     NoInterpreterError,
     Opened,
     RefusedError,
+    Shaped,
     Typed,
     UnsupportedError,
 )
@@ -106,6 +107,8 @@ class Operations:
             value = value.read(numpy_type(wanted.get("dtype", "uint8")))
         if "hold" in wanted:
             self.held[wanted["hold"]] = value, wanted["dtype"]
+        if isinstance(value, Shaped):
+            return encode_tensor(np.array(value.elements), self.scratch) | {"shape": value.shape}
         if isinstance(value, list | int | float | complex) and not isinstance(value, np.generic):
             value = np.array(value, numpy_type(wanted["dtype"]))
         if isinstance(value, np.ndarray | np.generic):
@@ -132,6 +135,8 @@ class Operations:
 
     def do_scribble(self, request: Request) -> None:
         value, _ = self.held[request["name"]]
+        if isinstance(value, Shaped):
+            value = value.elements
         if is_read_only(value):
             raise RefusedError("the object is read-only")
         scribble(value)

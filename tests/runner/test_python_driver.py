@@ -13,6 +13,7 @@ import pytest
 from conformance.backends import BackendOptions, registry
 from conformance.backends.supervisor import Supervisor
 from conformance.driver import Adapter, Opened, RefusedError, Typed, memory
+from conformance.driver.adapter import Shaped
 from conformance.driver.loop import _Loop
 from conformance.driver.reference import ReferenceAdapter
 from conformance.driver.wheel import WheelAdapter
@@ -102,6 +103,12 @@ def test_a_mistake_of_the_adapter_is_an_error(asked, cause):
 def test_a_typed_read_is_given_the_callers_type():
     reply = last_reply(Plain(), OPEN, {**READ, "target": {"output": 0}, "dtype": "int16"})
     assert reply.tensor.dtype == "int16"
+
+
+def test_a_shape_that_no_array_can_have_is_passed_on_for_the_runner_to_judge():
+    adapter, shape = Plain(), [0, 2**40, 2**40]
+    adapter.read = lambda *_: Shaped(np.zeros(0, np.float32), shape)
+    assert last_reply(adapter, OPEN, {**READ, "target": {"output": 0}}).tensor.shape == shape
 
 
 def test_what_an_adapter_declares_reaches_the_runner():

@@ -12,11 +12,11 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 from numpy import ndarray
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from ._capi import NO_BUFFER_HANDLE, CTensor
 from ._data import TensorData
-from ._errors import StateError
+from ._errors import ArgumentTypeError, StateError
 from ._graph import Graph, in_turn, name_of, peeking, shape_of, shape_signature_of
 from ._quantization import Quantization, dequantize, quantize, read_quantization
 from ._types import OPAQUE, TensorType, numpy_dtype
@@ -194,6 +194,15 @@ class Tensor:
         return out
 
     _read_in_turn = in_turn(_read)
+
+    def read_as(self, dtype: DTypeLike) -> Array:
+        """`read()`, for a caller who relies on the element type: any other is refused."""
+        wanted, values = np.dtype(dtype), self.read()
+        if values.dtype != wanted:
+            raise ArgumentTypeError(
+                "wrong element type", tensor=self.name, expected=values.dtype, actual=wanted
+            )
+        return values
 
     @in_turn
     def read_bytes(self) -> bytes:

@@ -44,13 +44,16 @@ class InterpreterState:
     result: Array | None = None
     """What a read must give now; None where the contract says nothing."""
     memory: Array = field(default_factory=lambda: np.zeros(()))
+    thread: str | None = None
+    """Where its calls are made for now, if not on the main thread."""
 
     @property
     def ready(self) -> bool:
         return self.allocated and len(self.written) == self.subject.input_count
 
     def step(self, verb: str, **arguments: Any) -> dict[str, Any]:
-        return {verb: {"on": self.name, **arguments}}
+        elsewhere = {"thread": self.thread} if self.thread else {}
+        return {verb: {"on": self.name, **elsewhere, **arguments}}
 
     def forget_data(self) -> None:
         self.written, self.result = {}, None
@@ -84,3 +87,30 @@ class InterpreterState:
         self.allocated = True
         steps += [self.write(at, seed * (at + 1) + at) for at in range(self.subject.input_count)]
         return [*steps, self.invoke(), self.read()]
+
+    def run_elsewhere(self, seed: int) -> list[Any]:
+        """A run whose later calls, from some point on, are made on another thread."""
+        first = [] if self.allocated else [self.step("allocate")]
+        self.allocated = True
+        if seed % 2:
+            first += [self.write(at, seed + at) for at in range(self.subject.input_count)]
+        self.thread = f"worker{seed % 3}"
+        rest = [self.invoke(), self.read()] if seed % 2 else self.run(seed)
+        self.thread = None
+        return first + rest
+
+    def runs_from_one_buffer(self, seed: int, name: str) -> list[Any]:
+        """Two runs, all of whose inputs come from one buffer that is changed in place."""
+        steps = self.run(seed) + self.run(seed + 1)
+        first, *later = (step["write"] for step in steps if "write" in step)
+        first["hold"] = name
+        for write in later:
+            write["reuse"] = name
+        return steps
+
+    def read_as_another_type(self, seed: int) -> dict[str, Any]:
+        """It may be refused or converted. Every result here is exact in each of these types."""
+        dtype = ("float64", "int32", "int64")[seed % 3 if self.subject is not LOOKUP else 0]
+        read = self.read(dtype=dtype)
+        read["expect"]["dtype"] = dtype
+        return {"attempt": [read]}

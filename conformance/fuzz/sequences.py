@@ -12,16 +12,20 @@ import numpy as np
 from hypothesis import strategies as st
 
 from conformance.fuzz.example import PLAIN, Example, Family
-from conformance.fuzz.interpreter_state import ADD_ONE, LOOKUP, SUBJECTS, InterpreterState
+from conformance.fuzz.interpreter_state import ADD_ONE, LOOKUP, SUBJECTS, SUBTRACT, InterpreterState
 
 _NAMES = ("a", "b")
 _SHAPES = ((2,), (7,), (4,), (1,), (2, 3), (3, 1, 2), (33,))
+_FIRST_LINKED_SEED = 22
+_PATHS = ("link", "linked-folder", "link-then-parent", "hard-link", "link-chain", "readonly")
+# Just past the sizes that a fixed table would have.
+_CROWDS = (9, 17, 33, 65)
 _REFUSED = {"expect": "refused"}
 _MISUSES = frozenset(
     {
         *("write-unallocated", "invoke-unallocated", "invoke-unwritten", "read-early"),
         *("short-write", "long-write", "short-read", "bad-position", "failed-invoke"),
-        *("use-after-close", "double-close"),
+        *("use-after-close", "double-close", "wrong-result-type", "small-leak"),
     }
 )
 
@@ -68,7 +72,10 @@ class _Script:
         subject = SUBJECTS[seed % len(SUBJECTS)]
         subject = subject if self.allows(subject.trait) else ADD_ONE
         self.interpreters[name] = InterpreterState(name, subject, subject.shape)
-        self.steps.append({"open": {"model": subject.file, "as": name}})
+        opening = {"model": subject.file, "as": name}
+        if seed >= _FIRST_LINKED_SEED and self.allows("linked-path"):
+            opening |= {"from": "path", "through": _PATHS[seed % len(_PATHS)]}
+        self.steps.append({"open": opening})
         if len(self.interpreters) > 1:
             self.allows("two-interpreters")
 
@@ -182,6 +189,42 @@ class _Script:
         state.model_released = True
         return [state.step("release", what="model")]
 
+    def other_thread(self, state: InterpreterState, seed: int) -> list[Any]:
+        return state.run_elsewhere(seed) if self.allows("other-thread") else []
+
+    def together(self, state: InterpreterState, seed: int) -> list[Any]:
+        lanes = [each for each in self.interpreters.values() if each.allocated and not each.closed]
+        if len(lanes) < 2 or any(each.subject.stateful for each in lanes):
+            return []
+        if not self.allows("at-once"):
+            return []
+        steps = [step for at, each in enumerate(lanes) for step in each.run(seed + 3 * at)]
+        return [{"together": {"times": 4, "steps": steps}}]
+
+    def same_buffer(self, state: InterpreterState, seed: int) -> list[Any]:
+        name = f"frame{len(self.steps)}"
+        return state.runs_from_one_buffer(seed, name) if self.allows("same-buffer") else []
+
+    def wrong_type(self, state: InterpreterState, seed: int) -> list[Any]:
+        if state.result is None or state.subject.stateful or not self.allows("wrong-result-type"):
+            return []
+        return [state.read_as_another_type(seed)]
+
+    def small_leak(self, state: InterpreterState, seed: int) -> list[Any]:
+        """Whatever went before must not make later runs leak. It is slow, so it is rare."""
+        if seed % 4 != 2 or not state.allocated or state.subject.stateful:
+            return []
+        if "small-leak" in self.traits or not self.allows("small-leak"):
+            return []
+        return [{"leak": {"cycles": 32, "bytes": 400, "exact": True, "steps": state.run(seed)}}]
+
+    def crowd(self, state: InterpreterState, seed: int) -> list[Any]:
+        """Many more interpreters, which stay open beside this one."""
+        if seed % 4 != 2 or "crowd" in self.traits or not self.allows("crowd"):
+            return []
+        names = [f"extra{number}" for number in range(_CROWDS[seed // 4 % len(_CROWDS)])]
+        return [{"open": {"model": SUBTRACT.file, "as": name}} for name in names]
+
     def collect(self, state: InterpreterState, seed: int) -> list[Any]:
         return ["collect"] if self.allows("collect") else []
 
@@ -194,15 +237,8 @@ _MOVES: dict[str, Callable[[_Script, InterpreterState, int], list[Any]]] = {
     verb: getattr(_Script, verb)
     for verb in (
         *("run", "resize", "allocate", "write", "invoke", "read", "hold", "wrong_size"),
-        *(
-            "short_read",
-            "bad_position",
-            "fail_invoke",
-            "reset",
-            "release_model",
-            "collect",
-            "close",
-        ),
+        *("short_read", "bad_position", "fail_invoke", "reset", "release_model", "collect"),
+        *("close", "other_thread", "together", "same_buffer", "wrong_type", "small_leak", "crowd"),
     )
 }
 
@@ -258,6 +294,13 @@ SEQUENCES = Family(
         "collect": _witness("run", "collect"),
         "release-model": _witness("release_model", "collect", subject=2),
         "close": _witness("run", "close"),
+        "linked-path": _witness("run", subject=_FIRST_LINKED_SEED + 2),
+        "other-thread": _witness("run", "other_thread"),
+        "at-once": _witness("run", Move("run", who=1), "together"),
+        "same-buffer": _witness("same_buffer"),
+        "crowd": _witness("run", "crowd"),
+        "small-leak": _witness("run", "small_leak"),
+        "wrong-result-type": _witness("run", Move("wrong_type", seed=1)),
         "write-unallocated": _witness("write"),
         "invoke-unallocated": _witness("invoke"),
         "invoke-unwritten": _witness("allocate", "invoke"),

@@ -26,6 +26,7 @@ class TensorSummary:
 class SignatureSummary:
     inputs: Mapping[str, TensorSummary]
     outputs: Mapping[str, TensorSummary]
+    subgraph: int = 0
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def _signature(signature: Any, tensors: list[TensorSummary]) -> SignatureSummary
         {text(entry.Name()): tensors[entry.TensorIndex()] for entry in each(signature, side)}
         for side in ("Inputs", "Outputs")
     )
-    return SignatureSummary(inputs, outputs)
+    return SignatureSummary(inputs, outputs, signature.SubgraphIndex())
 
 
 def _tensor(tensor: Any) -> TensorSummary:

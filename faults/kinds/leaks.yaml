@@ -188,3 +188,37 @@ model-kept-when-build-fails:
   does: A valid model is never freed if no interpreter can be built from it.
   first: leaks/failed-open/no-interpreter
   edits: [{in: _session.py, find: "if not pointer:", before: pointer or KEPT.append(model), append: "KEPT = []"}]
+close-waits-for-the-collector:
+  does: Close only marks the interpreter, whose memory is freed when the object is collected.
+  first: leaks/kept-after-close
+  code: |
+    @above(Interpreter, "close")
+    def close(real, self):
+        with contextlib.suppress(TFLiteError, LookupError):
+            self.kept = self.inputs[0].view()
+        real(self)
+few-bytes-each-invoke:
+  does: Each invoke leaves 256 bytes of the C heap behind.
+  first: leaks/small
+  code: |
+    @below("TfLiteInterpreterInvoke")
+    def invoke(real, pointer):
+        ctypes.pythonapi.PyMem_RawMalloc(256)
+        return real(pointer)
+shapes-kept:
+  does: Each shape that is asked for is appended to a list for ever.
+  first: leaks/small/describe
+  code: |
+    KEPT = []
+    @above(Tensor, "shape")
+    def shape(real, tensor):
+        KEPT.append(np.array(real(tensor)))
+        return real(tensor)
+dimensions-never-freed:
+  does: The native copy of each resize's dimensions is never freed.
+  first: leaks/small/resize
+  code: |
+    @below("TfLiteInterpreterResizeInputTensor")
+    def resize(real, *arguments):
+        ctypes.pythonapi.PyMem_RawMalloc(128)
+        return real(*arguments)

@@ -97,3 +97,30 @@ missing-file-gives-the-last-model:
       before: |
         if LAST:
             return LAST[0]
+link-measured-for-its-file:
+  does: The size of a symbolic link is taken for that of the model.
+  first: loading/deployed
+  code: |
+    import pathlib
+    @above(Model, "__init__")
+    def load(real, self, source, **keywords):
+        if isinstance(source, pathlib.Path) and source.is_file():
+            source = source.read_bytes()[: source.lstat().st_size]
+        real(self, source, **keywords)
+path-tidied-as-text:
+  does: A path is normalised before it is opened, which is wrong for .. after a link.
+  first: loading/deployed/link-then-parent
+  code: |
+    import os
+    @above(Model, "__init__")
+    def load(real, self, source, **keywords):
+        is_path = isinstance(source, os.PathLike)
+        real(self, os.path.normpath(source) if is_path else source, **keywords)
+path-in-a-fixed-buffer:
+  does: A path is cut to 512 bytes.
+  first: loading/deployed/long-path
+  code: |
+    import os
+    @above(Model, "__init__")
+    def load(real, self, source, **keywords):
+        real(self, str(source)[:511] if isinstance(source, os.PathLike) else source, **keywords)

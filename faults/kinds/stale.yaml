@@ -190,3 +190,42 @@ model-cached-by-path:
   does: A path that was loaded once is never read again.
   first: loading/same-name
   edits: [{in: _model.py, append: "import functools\n_read_file = functools.cache(_read_file)"}]
+same-array-not-copied:
+  does: A write is skipped if it is given the very array that the last one was.
+  first: reuse/same-input
+  code: |
+    @above(Tensor, "write")
+    def write(real, tensor, value):
+        if notes(tensor).get("last") is not value:
+            real(tensor, value)
+            notes(tensor)["last"] = value
+same-output-not-filled:
+  does: A read is skipped if it is given the very buffer that the last one filled.
+  first: reuse/same-output
+  code: |
+    @above(Tensor, "read")
+    def read(real, tensor, out=None):
+        if out is not None and notes(tensor).get("last") is out:
+            return out
+        notes(tensor)["last"] = out
+        return real(tensor, out)
+lists-converted-once:
+  does: Nested lists are converted once, and the array is remembered by the list's identity.
+  first: reuse/same-input
+  code: |
+    @above(Tensor, "write")
+    def write(real, tensor, value):
+        if isinstance(value, list) and notes(tensor).get("list") is value:
+            return real(tensor, notes(tensor)["array"])
+        real(tensor, value)
+        notes(tensor).update(list=value, array=tensor.read() if isinstance(value, list) else None)
+one-call-remembers-its-inputs:
+  does: The one-call API gives its last result for the very arrays that it last had.
+  first: reuse/same-buffer-in-one-call
+  code: |
+    @above(Interpreter, "run")
+    def run(real, self, *inputs, outputs=None):
+        last = notes(self)
+        if outputs or not inputs or list(map(id, last.get("inputs", ()))) != list(map(id, inputs)):
+            last.update(results=real(self, *inputs, outputs=outputs), inputs=inputs)
+        return last["results"]

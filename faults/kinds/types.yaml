@@ -155,3 +155,21 @@ second-output-has-first-type:
         first = TensorType(self._graph.native.tensor(self._graph.native.outline.outputs[0]).type)
         if self._slot.role is Role.OUTPUT and numpy_dtype(first).itemsize == array.itemsize:
             array = array.view(numpy_dtype(first))
+asked-type-checked-by-width:
+  does: A result that is asked for as another type of the same width is reinterpreted.
+  first: types/asked-for
+  code: |
+    @above(Tensor, "read_as")
+    def read_as(real, tensor, dtype):
+        values = tensor.read()
+        same_width = values.itemsize == np.dtype(dtype).itemsize and not values.dtype.hasobject
+        return values.view(dtype) if same_width else real(tensor, dtype)
+anything-reads-as-bytes:
+  does: Any result can be asked for as uint8, and gives as many bytes as it has elements.
+  first: types/asked-for/float32-as-uint8
+  code: |
+    @above(Tensor, "read_as")
+    def read_as(real, tensor, dtype):
+        if np.dtype(dtype) == np.uint8 and tensor.dtype == np.float32:
+            return np.frombuffer(tensor.read_bytes(), np.uint8)[: tensor.size].reshape(tensor.shape)
+        return real(tensor, dtype)

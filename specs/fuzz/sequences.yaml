@@ -281,6 +281,168 @@ cases:
       - read: {on: a, output: 0}
         expect: {values: [3.0, 4.0, 5.0, 6.0]}
       - close: {on: a}
+  - id: fuzz/sequences/linked-path
+    title: A call sequence with linked-path
+    level: core
+    routes: all
+    why: Each result depends only on the calls that were accepted.
+    steps:
+      - open: {model: add_one.bin, as: a, from: path, through: link}
+      - allocate: {on: a}
+      - write: {on: a, input: 0, dtype: float32, values: [2.0, 3.0, 4.0, 5.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [3.0, 4.0, 5.0, 6.0]}
+      - write: {on: a, input: 0, dtype: float32, values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [6.0, 7.0, 8.0, 9.0]}
+  - id: fuzz/sequences/other-thread
+    title: A call sequence with other-thread
+    level: core
+    routes: all
+    why: Each result depends only on the calls that were accepted.
+    steps:
+      - open: {model: add_one.bin, as: a}
+      - allocate: {on: a}
+      - write: {on: a, input: 0, dtype: float32, values: [2.0, 3.0, 4.0, 5.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [3.0, 4.0, 5.0, 6.0]}
+      - write: {on: a, thread: worker2, input: 0, dtype: float32, values: [2.0, 3.0, 4.0, 5.0]}
+      - invoke: {on: a, thread: worker2}
+      - read: {on: a, thread: worker2, output: 0}
+        expect: {values: [3.0, 4.0, 5.0, 6.0]}
+      - write: {on: a, input: 0, dtype: float32, values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [6.0, 7.0, 8.0, 9.0]}
+  - id: fuzz/sequences/at-once
+    title: "A call sequence with at-once, two-interpreters"
+    level: core
+    routes: all
+    why: Each result depends only on the calls that were accepted.
+    steps:
+      - open: {model: add_one.bin, as: a}
+      - allocate: {on: a}
+      - write: {on: a, input: 0, dtype: float32, values: [2.0, 3.0, 4.0, 5.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [3.0, 4.0, 5.0, 6.0]}
+      - open: {model: add_one.bin, as: b}
+      - allocate: {on: b}
+      - write: {on: b, input: 0, dtype: float32, values: [0.0, 1.0, 2.0, 3.0]}
+      - invoke: {on: b}
+      - read: {on: b, output: 0}
+        expect: {values: [1.0, 2.0, 3.0, 4.0]}
+      - together:
+          times: 4
+          steps:
+            - write: {on: a, input: 0, dtype: float32, values: [2.0, 3.0, 4.0, 5.0]}
+            - invoke: {on: a}
+            - read: {on: a, output: 0}
+              expect: {values: [3.0, 4.0, 5.0, 6.0]}
+            - write: {on: b, input: 0, dtype: float32, values: [5.0, 6.0, 7.0, 8.0]}
+            - invoke: {on: b}
+            - read: {on: b, output: 0}
+              expect: {values: [6.0, 7.0, 8.0, 9.0]}
+      - write: {on: a, input: 0, dtype: float32, values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [6.0, 7.0, 8.0, 9.0]}
+      - write: {on: b, input: 0, dtype: float32, values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke: {on: b}
+      - read: {on: b, output: 0}
+        expect: {values: [6.0, 7.0, 8.0, 9.0]}
+  - id: fuzz/sequences/same-buffer
+    title: A call sequence with same-buffer
+    level: core
+    routes: all
+    why: Each result depends only on the calls that were accepted.
+    steps:
+      - open: {model: add_one.bin, as: a}
+      - allocate: {on: a}
+      - write: {on: a, input: 0, dtype: float32, values: [2.0, 3.0, 4.0, 5.0], hold: frame1}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [3.0, 4.0, 5.0, 6.0]}
+      - write: {on: a, input: 0, dtype: float32, values: [3.0, 4.0, 5.0, 6.0], reuse: frame1}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [4.0, 5.0, 6.0, 7.0]}
+      - write: {on: a, input: 0, dtype: float32, values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [6.0, 7.0, 8.0, 9.0]}
+  - id: fuzz/sequences/crowd
+    title: A call sequence with crowd
+    level: core
+    routes: all
+    why: Each result depends only on the calls that were accepted.
+    steps:
+      - open: {model: add_one.bin, as: a}
+      - allocate: {on: a}
+      - write: {on: a, input: 0, dtype: float32, values: [2.0, 3.0, 4.0, 5.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [3.0, 4.0, 5.0, 6.0]}
+      - open: {model: subtract.bin, as: extra0}
+      - open: {model: subtract.bin, as: extra1}
+      - open: {model: subtract.bin, as: extra2}
+      - open: {model: subtract.bin, as: extra3}
+      - open: {model: subtract.bin, as: extra4}
+      - open: {model: subtract.bin, as: extra5}
+      - open: {model: subtract.bin, as: extra6}
+      - open: {model: subtract.bin, as: extra7}
+      - open: {model: subtract.bin, as: extra8}
+      - write: {on: a, input: 0, dtype: float32, values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [6.0, 7.0, 8.0, 9.0]}
+  - id: fuzz/sequences/small-leak
+    title: A call sequence with small-leak
+    level: safe
+    routes: all
+    why: Each result depends only on the calls that were accepted.
+    steps:
+      - open: {model: add_one.bin, as: a}
+      - allocate: {on: a}
+      - write: {on: a, input: 0, dtype: float32, values: [2.0, 3.0, 4.0, 5.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [3.0, 4.0, 5.0, 6.0]}
+      - leak:
+          cycles: 32
+          bytes: 400
+          exact: true
+          steps:
+            - write: {on: a, input: 0, dtype: float32, values: [2.0, 3.0, 4.0, 5.0]}
+            - invoke: {on: a}
+            - read: {on: a, output: 0}
+              expect: {values: [3.0, 4.0, 5.0, 6.0]}
+      - write: {on: a, input: 0, dtype: float32, values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [6.0, 7.0, 8.0, 9.0]}
+  - id: fuzz/sequences/wrong-result-type
+    title: A call sequence with wrong-result-type
+    level: safe
+    routes: all
+    why: Each result depends only on the calls that were accepted.
+    steps:
+      - open: {model: add_one.bin, as: a}
+      - allocate: {on: a}
+      - write: {on: a, input: 0, dtype: float32, values: [2.0, 3.0, 4.0, 5.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [3.0, 4.0, 5.0, 6.0]}
+      - attempt:
+          - read: {on: a, output: 0, dtype: int32}
+            expect: {values: [3.0, 4.0, 5.0, 6.0], dtype: int32}
+      - write: {on: a, input: 0, dtype: float32, values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke: {on: a}
+      - read: {on: a, output: 0}
+        expect: {values: [6.0, 7.0, 8.0, 9.0]}
   - id: fuzz/sequences/write-unallocated
     title: A call sequence with write-unallocated
     level: safe

@@ -60,10 +60,11 @@ def _batch_matmul(draw: Draw) -> None:
     x_shape = draw.broadcast_from(batches) + ((depth, rows) if adj_x else (rows, depth))
     y_shape = draw.broadcast_from(batches) + ((columns, depth) if adj_y else (depth, columns))
     x = draw.operand("x", x_shape)
-    if draw.quantized or draw.form.weights == "float32":
+    per_channel = draw.dtype != "int16" and draw.flag(one_in=4)
+    if draw.form.weights == "float32" or (draw.quantized and not per_channel):
         y = draw.operand("y", y_shape, constant=draw.flag())
     else:
-        y = draw_weights(draw, y_shape, len(y_shape) - 1 - adj_y, draw.flag(one_in=3))
+        y = draw_weights(draw, y_shape, len(y_shape) - 1 - adj_y, per_channel)
     options = {"adj_x": adj_x, "adj_y": adj_y, **_dynamic_options(draw)}
     draw.apply_calibrated([x, y], scale_of(x) * scale_of(y), **options)
 

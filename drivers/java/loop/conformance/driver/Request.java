@@ -133,7 +133,9 @@ public final class Request {
     List<List<Request>> lanes = new ArrayList<>();
     for (JsonElement lane : json.getAsJsonArray("lanes")) {
       List<Request> requests = new ArrayList<>();
-      lane.getAsJsonArray().forEach(each -> requests.add(new Request(each.getAsJsonObject(), held)));
+      for (JsonElement request : lane.getAsJsonArray()) {
+        requests.add(new Request(request.getAsJsonObject(), held));
+      }
       lanes.add(requests);
     }
     return lanes;

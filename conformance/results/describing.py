@@ -74,6 +74,7 @@ def describe_models(used: dict[Step, Usage]) -> list[ModelInfo]:
             file=_plain(file),
             inputs=list(map(_tensor, model.inputs)),
             outputs=list(map(_tensor, model.outputs)),
+            signatures={key: each.subgraph for key, each in model.signatures.items()},
         )
         for file, model in models.items()
     ]

@@ -73,6 +73,8 @@ class ModelInfo(_Part):
     """As `open` steps name it in their arguments."""
     inputs: list[TensorInfo]
     outputs: list[TensorInfo]
+    signatures: dict[str, int] = {}
+    """The subgraph that each signature runs."""
 
 
 class CaseInfo(_Part):

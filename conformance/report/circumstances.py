@@ -38,7 +38,10 @@ def circumstances(result: Result, case: CaseInfo) -> list[str]:
         found += _of_arguments(step.arguments)
         found += [] if step.verb in BLOCKS else [f"the call {step.verb}"]
     for model in case.models:
-        found += _of_model(model) if model.file in opened else ()
+        if model.file in opened:
+            found += _of_model(model)
+            if any(model.signatures.get(step.arguments.get("key", "")) for step in steps):
+                found.append("a signature of another graph than the first")
     return list(dict.fromkeys(found))
 
 

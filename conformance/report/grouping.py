@@ -121,11 +121,10 @@ class _Grouping:
             _, found, members = joint
             members.sort(key=lambda group: -len(group.results))
             results = [result for group in members for result in group.results]
-            evidence = self.evidence(found, len(results), f"in {len(members)} ways")
+            counts = self.evidence(found, len(results), f"in {len(members)} ways")
+            evidence = f"{counts} The most common: {members[0].title}"
             groups = [group for group in groups if not any(group is each for each in members)]
-            groups.append(
-                Group(f"Failures with {found}. Most: {members[0].title}", results, evidence)
-            )
+            groups.append(Group(f"Failures with {found}", results, evidence))
         return groups
 
     def joints(self, groups: list[Group]) -> Iterator[tuple[float, str, list[Group]]]:

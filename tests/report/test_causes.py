@@ -131,7 +131,31 @@ def test_symptoms_that_share_a_rare_circumstance_are_one_cause():
     results = [*int64, result("c/other", **REFUSED, refusal="No memory"), *PASSES]
     found = groups(results, dict.fromkeys((each.id for each in int64), typed("int64")))
     assert list(found.values()) == [8, 1]
-    assert next(iter(found)).startswith("Failures with int64 elements")
+    assert next(iter(found)) == "Failures with int64 elements"
+
+
+def test_failures_of_different_signatures_are_joined_by_the_graph_that_they_run():
+    def calling(key):
+        return case(["open: signatures.bin", "allocate", f"call: {{key: {key}, inputs: {{}}}}"])
+
+    results = [
+        result("a/add", **{**WRONG_VALUE, "step": 3}),
+        result("a/mixed", **REFUSED, refusal="No"),
+        result("a/subtract"),
+    ]
+    cases = {f"a/{key}": calling(key) for key in ("add", "mixed", "subtract")}
+    assert groups([*results, *PASSES], cases) == {
+        "Failures with a signature of another graph than the first": 2
+    }
+
+
+def test_a_crash_after_a_model_that_may_not_load_is_apart_from_other_crashes():
+    doubtful = case(["attempt: [open: bad_operator_version.bin, allocate, invoke]"])
+    results = [*several(9, "a", **CRASH), result("b/doubtful", **CRASH)]
+    assert groups(results, {"b/doubtful": doubtful}) == {
+        "Crash": 9,
+        "A model that the runtime may refuse crashes": 1,
+    }
 
 
 def test_the_most_harmful_cause_comes_first_however_small():

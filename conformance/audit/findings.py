@@ -66,7 +66,9 @@ def _known(fault: Fault, session: Session) -> KnownFault | None:
     graph, runtime = fault.subject.graph, session.runtime
     values = Walk(fault.graphs).activations(fault.steps[-1], {})
     effect = _EFFECTS[fault.kind]
-    known = matching_fault(graph, fault.culprits, values, runtime, fault.kernels, effect)
+    known = matching_fault(
+        graph, fault.culprits, values, runtime, fault.kernels, effect, subgraphs=fault.graphs
+    )
     if known is None:
         return None
     return KnownFault(id=known.id, summary=known.summary, versions=known.describe_versions())

@@ -38,7 +38,7 @@ class Examination:
 
     @property
     def faults(self) -> list[Fault]:
-        return self._faults.innermost()
+        return self._faults.root_causes()
 
     def examine(self, subject: Subject, steps: Steps, *, must_run: bool = True) -> None:
         """Without `must_run`, a failure to run says nothing against the backend."""
@@ -124,8 +124,9 @@ class Examination:
                 self.invalid = f"{last.name} #{place.position} {refused}"
         else:
             repeated = self._faults.add(fault) is not fault
-            self.tally.checked.update(fault.places)
-            self._leave_out(subject, alike if repeated else [last], "it is like others that fail")
+            self._leave_out(
+                subject, alike if repeated else [last], "it, or one like it, fails to run"
+            )
 
     def _leave_out(self, subject: Subject, operators: Sequence[Operator], reason: str) -> None:
         self.tally.excuse(subject, operators, reason)

@@ -52,9 +52,13 @@ class Fault:
     def overlaps(self, other: "Fault") -> bool:
         return self.kind == other.kind and not set(self.places).isdisjoint(other.places)
 
-    def runs_any_of(self, subgraphs: set[int]) -> bool:
-        own = {place.subgraph for place in self.places}
-        return bool(called(self.graphs, self.culprits) & (subgraphs - own))
+    def follows_from(self, other: "Fault") -> bool:
+        """It runs the subgraph that has the other, or it fails on the other's wrong result."""
+        theirs = {*other.places, *other.elsewhere}
+        if self.deviation is None and other.deviation and theirs.intersection(self.places[:-1]):
+            return True
+        inner = called(self.graphs, self.culprits) - {place.subgraph for place in self.places}
+        return other is not self and any(place.subgraph in inner for place in theirs)
 
 
 class Faults:
@@ -75,11 +79,9 @@ class Faults:
         first.elsewhere += [place for place in fault.places[-1:] if place not in named]
         return first
 
-    def innermost(self) -> list[Fault]:
-        """What runs a subgraph is not blamed for a fault inside it."""
+    def root_causes(self) -> list[Fault]:
         faults = self._by_cause.values()
-        faulty = {place.subgraph for fault in faults for place in (*fault.places, *fault.elsewhere)}
-        return [fault for fault in faults if not fault.runs_any_of(faulty)]
+        return [fault for fault in faults if not any(map(fault.follows_from, faults))]
 
 
 def form(operator: Operator) -> tuple[str, ...]:

@@ -14,8 +14,19 @@ from tests.audit.graphs import buried
 
 CASES = {case.id: case for path in (SPECS / "operators").glob("*.yaml") for case in load_spec(path)}
 FAULTS = {case_id: fault for fault in all_faults() for case_id in fault.cases}
-INSTALLED = ("transpose-then-square", "mul-saturates", "add-constant-rank", "depthwise-no-bias")
+INSTALLED = (
+    "transpose-then-square",
+    "slice-end-zero",
+    "mul-saturates",
+    "add-constant-rank",
+    "depthwise-no-bias",
+)
 RELEASED = ("stride-past-filter/conv", "mean-axis-twice", "prelu-shared-slope")
+LOST_BY_BURYING = {
+    "dequantized-constant-output": "the result must be an output of the model",
+    "lstm-wide-projection": "its stray write then lands where it does no harm",
+    "per-channel-empty": "a tensor with a scale for each channel cannot be flattened",
+}
 
 
 def marked(case_id):
@@ -63,6 +74,8 @@ def test_a_catalogued_fault_is_found_and_reduced(case_id, bury, audit, session_o
     session = session_of(backend_with(fault))
     if fault.presence(session.runtime) != "certain":
         pytest.skip("no wheel has this fault on this processor")
+    if bury and fault.id in LOST_BY_BURYING:
+        pytest.skip(LOST_BY_BURYING[fault.id])
     (graph, *others), kernels, inputs = trigger_of(CASES[case_id])
     names = {operator.name for operator in graph.operators}
 

@@ -219,7 +219,7 @@ def test_a_hang_is_traced_to_its_operator(session):
     found = examined(Hanging(session), chain(*["SIN"] * 9, "COS", *["NEG"] * 5))
 
     assert blamed(found) == [("hang", ["COS"])]
-    assert len(found.tally.checked) == 15
+    assert len(found.tally.checked) == 14
 
 
 def test_a_type_that_the_binding_cannot_read_is_judged_through_its_consumer(session):

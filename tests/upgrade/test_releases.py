@@ -27,13 +27,12 @@ OLD, NEW = "tflite-runtime==2.14.0", "litert==2.4.1"
 BACKENDS = [OLD, NEW, "ctypes==0.17.1"]
 NEED_OPERATORS = {"custom_sinh.bin": "Sinh", "multi_add_flex.bin": "FlexAddV2"}
 
-# Each was measured directly on both releases, on x86-64.
+# Each was measured directly on both releases, on x86-64 with AVX2 and with AVX-512.
 DIFFERENCES = {
     "probes/quantize/ties": "moved",
     "probes/quantize/overflow": "moved",
     "probes/cast/int32-overflow": "moved",
     "probes/cast/uint8-overflow": "moved",
-    "probes/special-value/tanh-nan": "moved",
     "probes/binary/divide-by-zero": "fix",
     "probes/binary/divide-overflow": "fix",
     "probes/broadcast-rank/rank-7": "fix",
@@ -166,7 +165,9 @@ def test_upstream_models_record_on_one_backend_and_pass_on_all(
 )
 def test_a_changed_weight_fails_an_upstream_model(shared, quick_tool, verdicts, tmp_path, name):
     model = shutil.copyfile(shared / "models" / f"{name}.bin", tmp_path / "m.bin")
-    assert quick_tool("record", model, "--backend", OLD, "-o", "m.yaml").exit_code == 0
+    # The LSTM's first weight feeds a gate that is saturated at most steps.
+    steps = ["--steps=64"] if "lstm" in name else []
+    assert quick_tool("record", model, "--backend", OLD, "-o", "m.yaml", *steps).exit_code == 0
     content = bytearray(model.read_bytes())
     first_weights(content)[0] += 0.125
     model.write_bytes(content)

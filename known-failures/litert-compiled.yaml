@@ -47,6 +47,15 @@ failures:
       - types/wrong-small-input/float16-for-int16
       - types/wrong-small-input/float32-for-uint32
 
+  - reason: TensorBuffer.read gives the buffer's bytes as whichever element type it is asked for.
+    outcomes: [fail]
+    cases:
+      - fuzz/sequences/wrong-result-type
+      - types/asked-for/float32-as-int32
+      - types/asked-for/float32-as-uint8
+      - types/asked-for/int32-as-float32
+      - types/asked-for/int64-as-int32
+
   - reason: run_by_name runs a signature though one of its inputs is missing.
     outcomes: [fail]
     cases:
@@ -118,6 +127,7 @@ failures:
       - state/reading-is-not-running
       - state/survives-refused-shape
       - state/unread-runs-count
+      - threads/state-follows
 
   - reason: resize_input_tensor refuses a shape of no dimensions.
     outcomes: [fail]

@@ -77,3 +77,7 @@ failures:
   - reason: set_tensor does not know numpy's uint16, although the runtime has the type.
     outcomes: [fail]
     cases: [types/write/uint16@array]
+
+  - reason: get_signature_list and get_signature_runner leave a few kilobytes behind at each call.
+    outcomes: [fail]
+    cases: [leaks/small/signature]

@@ -1,7 +1,7 @@
 """Keeping a backend's driver running, within a bound on restarts."""
 
 import shutil
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 
 from conformance.backends.launch import Launch
 from conformance.backends.process import DriverProcess
@@ -65,9 +65,13 @@ class Supervisor:
         return process.stop(self.timeout), process.take_output()
 
     def clear_scratch(self) -> None:
-        if any(self.scratch.iterdir()):
-            shutil.rmtree(self.scratch, ignore_errors=True)
-            self.scratch.mkdir(mode=0o700, exist_ok=True)
+        """The folder itself stays: a spare that started without it would think itself remote."""
+        for entry in self.scratch.iterdir():
+            if entry.is_dir() and not entry.is_symlink():
+                shutil.rmtree(entry, ignore_errors=True)
+            else:
+                with suppress(OSError):
+                    entry.unlink()
 
     def close(self) -> None:
         self._owned.close()

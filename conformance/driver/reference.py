@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import reference_binding
-from conformance.driver.adapter import Adapter, Opened, UnsupportedError, binding_call
+from conformance.driver.adapter import Adapter, Opened, Typed, UnsupportedError, binding_call
 from reference_binding import Interpreter, MissingFunctionError, Model, Options, Tensor
 
 
@@ -20,11 +22,17 @@ def _call() -> Iterator[None]:
             raise UnsupportedError(str(error)) from None
 
 
+def _read_as(tensor: Tensor, dtype: Any) -> Any:
+    with _call():
+        return tensor.read_as(dtype)
+
+
 class ReferenceAdapter(Adapter):
     binding = "reference_binding"
     binding_version = reference_binding.__version__
     routes = ("array", "nested", "bytes", "view")
     features = ("implicit-resize", "thread-safe-close")
+    route_features = MappingProxyType({"nested": ("typed-results",)})
 
     def __init__(self) -> None:
         self._library = reference_binding.load_library()
@@ -104,6 +112,8 @@ class ReferenceAdapter(Adapter):
     def read(self, tensor: Tensor, route: str, into: Any, dequantize: bool) -> Any:
         if into is not None and (dequantize or route in ("nested", "view")):
             raise UnsupportedError("this read takes no buffer from the caller")
+        if route == "nested" and not dequantize:
+            return Typed(partial(_read_as, tensor))
         with _call():
             if dequantize:
                 return tensor.dequantize()

@@ -88,6 +88,18 @@ def test_the_run_goes_on_if_the_parent_dies():
         assert supervisor.process().ask({"op": "collect"}, 20).status == "ok"
 
 
+def test_clearing_the_scratch_folder_never_takes_it_from_a_starting_spare(tmp_path):
+    (kept := tmp_path / "kept").touch()
+    with supervised() as supervisor:
+        scratch = supervisor.scratch
+        (scratch / "folder" / "inner").mkdir(parents=True)
+        (scratch / "link").symlink_to(tmp_path)
+        scratch.chmod(0o750)
+        supervisor.clear_scratch()
+        assert (list(scratch.iterdir()), scratch.stat().st_mode & 0o777) == ([], 0o750)
+    assert kept.exists()
+
+
 @pytest.mark.parametrize("mode", ["shared", "exclusive"])
 def test_another_driver_has_a_spare_unless_it_must_run_alone(tmp_path, mode):
     launch = Launch([sys.executable, "-S", "-c", TINY_DRIVER, str(tmp_path / "lock"), mode])

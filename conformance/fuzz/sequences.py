@@ -250,15 +250,23 @@ def _example(moves: Iterable[Move], avoided: frozenset[str] = frozenset()) -> Ex
     script.finish()
     traits = frozenset(script.traits)
     details: dict[str, Any] = {"why": "Each result depends only on the calls that were accepted."}
-    routes: str | list[str] = "copying" if traits & {"hold", "short-write", "long-write"} else "all"
     return Example(
         f"A call sequence with {', '.join(sorted(traits)) or 'good runs only'}",
         script.steps,
         level="safe" if traits & _MISUSES else "core",
-        routes=["array", "bytes", "buffers"] if "short-read" in traits else routes,
+        routes=_routes(traits),
         traits=traits,
         details=details | ({"unless": "results-are-views"} if "hold" in traits else {}),
     )
+
+
+def _routes(traits: frozenset[str]) -> str | list[str]:
+    # Raw bytes have no type to be wrong.
+    if "wrong-result-type" in traits:
+        return "array" if "short-read" in traits else "typed"
+    if "short-read" in traits:
+        return ["array", "bytes", "buffers"]
+    return "copying" if traits & {"hold", "short-write", "long-write"} else "all"
 
 
 def _strategy(avoided: frozenset[str]) -> st.SearchStrategy[Example]:

@@ -427,7 +427,7 @@ cases:
   - id: fuzz/sequences/wrong-result-type
     title: A call sequence with wrong-result-type
     level: safe
-    routes: all
+    routes: typed
     why: Each result depends only on the calls that were accepted.
     steps:
       - open: {model: add_one.bin, as: a}

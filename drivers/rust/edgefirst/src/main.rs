@@ -29,11 +29,6 @@ impl Adapter for EdgeFirst {
             ops: vec!["counts", "info", "resize", "allocate", "invoke", "write", "read"],
             routes: vec!["array", "bytes"],
             features: vec!["allocates-at-open", "typed-results"],
-            limits: vec![json!({
-                "what": "element-types",
-                "types": ["int2", "uint4", "float8e4m3fn", "float8e5m2"],
-                "source": "Tensor::tensor_type: a type that TensorType lacks defaults to NoType",
-            })],
             preconditions: vec![json!({
                 "misuse": "before-allocate",
                 "source": "resize_input: allocate_tensors must be called before inference",

@@ -1,0 +1,80 @@
+# Faults of the crate edgefirst-tflite 0.10.3, all in safe Rust.
+version: 1
+backend: rust
+failures:
+  - reason: >-
+      An Interpreter does not borrow its Model, which owns the bytes that the runtime goes on
+      reading. So dropping the Model first compiles, and is a use after free.
+    outcomes: [crash, fail]
+    unstable: true
+    cases:
+      - lifetime/release/bytes-then-model
+      - lifetime/release/model-of-bytes
+      - lifetime/release/model-of-path
+      - lifetime/release/model-then-bytes
+
+  - reason: >-
+      Delegate::xnnpack declares TfLiteXNNPackDelegateOptions with five fields, but the library's
+      has more, and is returned by value. So it overruns the stack, and passes junk back.
+    outcomes: [crash, fail]
+    unstable: true
+    cases:
+      - lifetime/options/xnnpack
+      - options/kernels-convolution/xnnpack
+      - options/kernels-dense/float16-xnnpack
+      - options/kernels-dense/xnnpack
+      - options/per-interpreter
+      - options/resize/xnnpack
+      - options/xnnpack-declines
+
+  - reason: >-
+      resize_input casts its position to an i32 and passes it on unchecked, although its docs
+      promise an error for one that is out of range.
+    outcomes: [crash, fail]
+    cases:
+      - resize/no-such-input/count
+      - resize/no-such-input/far
+      - resize/no-such-input/wraps-at-32-bits
+
+  - reason: >-
+      as_slice and copy_from_slice compare only the width of an element, so the bits of an i32 are
+      taken for an f32. The module's docs say that a mismatched type is rejected.
+    outcomes: [fail]
+    cases:
+      - fuzz/sequences/wrong-result-type
+      - reuse/settled-wrong-input/type
+      - types/asked-for/float32-as-int32
+      - types/asked-for/int32-as-float32
+      - types/asked-for/int64-as-float64
+      - types/bytes-for-bool
+      - types/wrong-after-resize
+      - types/wrong-input/float32-for-int32
+      - types/wrong-input/float64-for-int64
+      - types/wrong-input/int32-for-float32
+      - types/wrong-second-input
+      - types/wrong-sign/uint16-for-int16
+      - types/wrong-sign/uint32-for-int32
+      - types/wrong-small-input/float32-for-uint32
+      - types/wrong-small-input/int16-for-float16
+
+  - reason: >-
+      as_slice and copy_from_slice take a null pointer for a tensor that is not allocated, but an
+      empty tensor rightly has one. as_bytes allows for that.
+    outcomes: [fail]
+    cases:
+      - buffers/no-elements@array
+      - fuzz/shapes/drawn-3@array
+      - fuzz/shapes/drawn-6@array
+      - fuzz/shapes/drawn-7@array
+      - fuzz/shapes/drawn-8@array
+      - fuzz/shapes/zero-size@array
+      - resize/empty/inner@array
+      - resize/empty/vector@array
+
+  - reason: TensorType has no variant for the newest element types, so each of them reads as NoType.
+    outcomes: [fail]
+    cases:
+      - types/reported-packed/int2
+      - types/reported-packed/uint4
+      - types/reported-recent/float8e4m3fn
+      - types/reported-recent/float8e5m2

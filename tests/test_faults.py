@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -49,6 +50,12 @@ def test_every_fault_applies_and_compiles():
     for fault in FAULTS:
         for name, source in fault.patched_files().items():
             compile(source, f"{fault.id}: {name}", "exec")
+
+
+def test_the_manual_counts_each_kind():
+    page = (SPECS.parent / "docs" / "faults.md").read_text("utf-8")
+    listed = {kind: int(count) for kind, count in re.findall(r"(?m)^\| `(\w+)` \| (\d+) ", page)}
+    assert listed == Counter(fault.kind for fault in FAULTS)
 
 
 def test_no_two_faults_are_the_same():

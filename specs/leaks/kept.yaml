@@ -53,7 +53,7 @@ cases:
       signature:
         what: A signature call
         model: signatures.bin
-        steps: [call: {key: 加一, inputs: {entrée: {dtype: float32, values: [1, 2]}}}]
+        steps: [call: {key: 加一, inputs: {entrée: {dtype: float32, values: [1]}}}]
       strings:
         what: A run with strings
         model: string_reverse.bin

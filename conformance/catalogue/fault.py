@@ -63,7 +63,7 @@ class Fault(Strict):
     processors: _Names = ()
     """Where it was seen, if it lies in code for particular processors."""
     unstable: bool = False
-    """Its cases may pass by luck, as after a read of stray memory."""
+    """Its cases may pass by luck, as what happens depends on stray memory."""
     rows: _Names = ()
     """The rows of its case, if that has `params`."""
 

@@ -17,30 +17,18 @@ class Example:
     routes: str | list[str] = "all"
     traits: frozenset[str] = frozenset()
     """The hazards that it contains, by which known faults are steered around."""
-    model: bytes | None = None
-    """A model of its own, which its `open` steps call `OWN_MODEL`."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """Further keys of the case, such as `why`."""
 
-    def written(self, case_id: str, model_file: str = "") -> dict[str, Any]:
-        """The whole case. `model_file` is where its own model has been saved."""
-        steps = [_with_model(step, model_file) for step in self.steps] if self.model else self.steps
+    def written(self, case_id: str) -> dict[str, Any]:
+        """The whole case."""
         heading = {"id": case_id, "title": self.title, "level": self.level, "routes": self.routes}
-        return {**heading, **self.details, "steps": steps}
-
-
-OWN_MODEL = "model.tflite"
-
-
-def _with_model(step: Any, file: str) -> Any:
-    if isinstance(step, dict) and "open" in step and step["open"]["model"] == OWN_MODEL:
-        return {**step, "open": {**step["open"], "model": file}}
-    return step
+        return {**heading, **self.details, "steps": self.steps}
 
 
 @dataclass(frozen=True)
 class Family:
-    """One kind of example, such as shapes or a single operator."""
+    """One kind of example, such as shapes."""
 
     name: str
     strategy: Callable[[frozenset[str]], SearchStrategy[Example]]

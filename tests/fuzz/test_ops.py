@@ -38,7 +38,8 @@ def faults_in(results):
 @pytest.fixture(scope="module")
 def unavoided(tmp_path_factory):
     folder = tmp_path_factory.mktemp("found")
-    flags = "--backend=litert", "--only=MUL-int8", "--only=add-int8", "--seed=1", "--examples=150"
+    operators = "--only=LOCAL_RESPONSE_NORMALIZATION", "--only=less-int8"
+    flags = "--backend=litert", *operators, "--seed=1", "--examples=25"
     return folder, flags, *fuzz(folder, *flags, "--no-known-failures", "-n2")
 
 
@@ -46,27 +47,24 @@ def test_each_cause_is_reported_once(unavoided):
     _, _, done, results = unavoided
     assert done.returncode == 1
     failed = [result for result in results if result.get("fails_run")]
-    assert {"mul-saturates", "add-fine-output"} <= faults_in(results)
+    assert {"lrn-reference-window", "compare-scale-one"} <= faults_in(results)
     assert len(failed) == len(faults_in(results))
     assert {result["blame"] for result in failed} == {"runtime"}
 
 
 def test_a_finding_has_a_script_that_fails_on_the_bare_wheel(unavoided):
-    script = unavoided[0] / "mul-saturates.py"
+    script = unavoided[0] / "lrn-reference-window.py"
     assert "conformance" not in script.read_text()
     assert python(script).stderr.endswith("AssertionError: wrong values\n")
-    assert python(unavoided[0] / "add-fine-output.py").returncode not in (0, 1)
-    # The reference kernels saturate, so the script's own check can pass.
-    script.write_text(
-        script.read_text().replace("BUILTIN_WITHOUT_DEFAULT_DELEGATES", "BUILTIN_REF")
-    )
-    script.write_text(script.read_text().replace("AUTO", "BUILTIN_REF"))
+    assert python(unavoided[0] / "compare-scale-one.py").returncode not in (0, 1)
+    # The other kernels are right, so the script's own check can pass.
+    script.write_text(script.read_text().replace("BUILTIN_REF", "AUTO"))
     assert python(script).returncode == 0
 
 
 def test_a_findings_spec_names_its_operator(unavoided):
-    [case] = load_spec(unavoided[0] / "mul-saturates.yaml")
-    assert "MUL" in case.heading.title
+    [case] = load_spec(unavoided[0] / "compare-scale-one.yaml")
+    assert "LESS" in case.heading.title
 
 
 def test_open_faults_are_avoided(unavoided, tmp_path):

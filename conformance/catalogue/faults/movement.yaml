@@ -28,6 +28,7 @@ faults:
     effects: crash
     kernels: [builtin, reference]
     trigger: {operators: [REVERSE_V2, REVERSE_SEQUENCE], when: empty_input}
+    unstable: true
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: slice-idle-ellipsis

@@ -66,6 +66,7 @@ faults:
     effects: crash
     kernels: builtin
     trigger: {operators: [SOFTMAX, LOG_SOFTMAX], when: empty_input}
+    unstable: true
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: log-softmax-reference-long

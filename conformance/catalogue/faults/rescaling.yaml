@@ -128,4 +128,5 @@ faults:
     effects: crash
     kernels: [builtin, reference]
     trigger: {operators: [QUANTIZE, DEQUANTIZE], when: empty_with_channel_scales}
+    unstable: true
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}

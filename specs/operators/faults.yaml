@@ -98,6 +98,19 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2], values: [.nan, 1.0], tolerance: {abs: 1e-05}}
+  - id: operators/floor-div-rank-5
+    title: FLOOR_DIV broadcasts over five axes
+    routes: first
+    optional: true
+    why: "7 / 2 and 9 / 2 round down to 3 and 4."
+    steps:
+      - open: {model: op_floor_div_rank_5.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 2], values: [7.0, 9.0]}
+      - write: {input: 1, dtype: float32, shape: [1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 2], values: [3.0, 4.0]}
   - id: operators/compare-scale-one
     title: LESS compares int8 operands whose scale is 1
     routes: first
@@ -273,6 +286,30 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [0, 2], values: []}
+  - id: operators/relu6-fine-output
+    title: RELU6 in int16 passes a tiny number at a tiny scale
+    routes: first
+    optional: true
+    why: "The input is 2^-20, which is 1024 steps of 2^-30."
+    steps:
+      - open: {model: op_relu6_fine_output.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [1], values: [1024]}
+  - id: operators/exp-int8-overflow
+    title: EXP in int8 saturates for a large input
+    routes: first
+    optional: true
+    why: "The input stands for 100, and int8 ends at 127."
+    steps:
+      - open: {model: op_exp_int8_overflow.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1], values: [100]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1], values: [127]}
   - id: operators/dense-int16-no-bias
     title: "FULLY_CONNECTED in int16 sums in 64 bits, with or without a bias"
     routes: first
@@ -332,6 +369,66 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2, 2, 1, 1], values: [2.0, 4.0, 8.0, 16.0], tolerance: {abs: 0.1}}
+  - id: operators/matmul-broadcast-empty
+    title: BATCH_MATMUL broadcasts one matrix over an empty batch
+    routes: first
+    optional: false
+    why: "The builtin kernel does, and a delegate must not change which models run."
+    steps:
+      - open: {model: op_matmul_broadcast_empty.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [0, 1, 1], values: []}
+  - id: operators/dense-dynamic-range-long
+    title: FULLY_CONNECTED of float32 and int8 takes a long row of large weights
+    routes: first
+    optional: true
+    why: "The sum has 2,400 terms of 1 * 125 / 1000."
+    steps:
+      - open: {model: op_dense_dynamic_range_long.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2400], fill: 1.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [300.0], tolerance: {abs: 1}}
+  - id: operators/dense-int16-per-channel
+    title: FULLY_CONNECTED in int16 applies a scale to each output
+    routes: first
+    optional: true
+    why: "The weights stand for 4 * 1 and 4 * 2, and each is multiplied by 3."
+    steps:
+      - open: {model: op_dense_int16_per_channel.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [1, 1], values: [3]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [1, 2], values: [12, 24]}
+  - id: operators/dense-reference-per-channel
+    title: FULLY_CONNECTED in int8 applies a scale to each output
+    routes: first
+    optional: true
+    why: "The weights stand for 4 * 1 and 4 * 2, and each is multiplied by 3."
+    steps:
+      - open: {model: op_dense_reference_per_channel.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1], values: [3]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 2], values: [12, 24]}
+  - id: operators/dynamic-range-int4
+    title: FULLY_CONNECTED of float32 takes int4 weights
+    routes: first
+    optional: true
+    why: "The input is all ones, so each result is the sum of a row."
+    steps:
+      - open: {model: op_dynamic_range_int4.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], fill: 1.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [3.0, -4.0], tolerance: {abs: 0.1}}
   - id: operators/mean-no-axes
     title: MEAN over no axes gives its input
     routes: first
@@ -426,6 +523,42 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1, 9000], fill: -19, tolerance: {abs: 1}}
+  - id: operators/log-softmax-reference-cutoff
+    title: LOG_SOFTMAX in uint8 is right near its lowest value
+    routes: first
+    optional: true
+    why: "The second element is 15.625 below the first, which is 250 steps of 1/16 below 255."
+    steps:
+      - open: {model: op_log_softmax_reference_cutoff.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: uint8, shape: [1, 2], values: [250, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: uint8, shape: [1, 2], values: [255, 5], tolerance: {abs: 1}}
+  - id: operators/sum-long
+    title: "SUM in int8 adds 70,000 terms"
+    routes: first
+    optional: true
+    why: "Each term is 127 + 128, and 70,000 * 255 is 100 steps of 178,500."
+    steps:
+      - open: {model: op_sum_long.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [70000], fill: 127}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [], values: [100], tolerance: {abs: 1}}
+  - id: operators/sum-int16-saturates
+    title: SUM in int16 stops at the end of its range
+    routes: first
+    optional: true
+    why: "The sum is 60,000, and int16 ends at 32767."
+    steps:
+      - open: {model: op_sum_int16_saturates.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [2], fill: 30000}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [], values: [32767]}
   - id: operators/delegate-rank-7
     title: SUM runs on seven axes
     routes: first

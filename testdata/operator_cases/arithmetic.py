@@ -74,4 +74,11 @@ SKETCHES = (
         op("EXP", fed([nan, 0]), gives=[nan, 1]),
         within=1e-5,
     ),
+    Sketch(
+        "floor-div-rank-5",
+        "builtin",
+        "FLOOR_DIV broadcasts over five axes",
+        "7 / 2 and 9 / 2 round down to 3 and 4.",
+        op("FLOOR_DIV", fed([[[[[7, 9]]]]]), fed([2]), gives=[[[[[3, 4]]]]]),
+    ),
 )

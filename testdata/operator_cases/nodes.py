@@ -11,7 +11,7 @@ from conformance.elements import Array, buffer_type, numpy_type
 from conformance.models import Graph, Options, Quantization, Tensor
 
 Scale = float | Sequence[float] | None
-"""Several are for the slices along the last axis."""
+"""Several are for the slices along `axis`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +32,19 @@ class Node:
     origin: Call | Literal["fed", "constant", "state"] = "fed"
 
 
-def fed(values: ArrayLike, dtype: str = "float32", scale: Scale = None, zero: int = 0) -> Node:
+def fed(
+    values: ArrayLike, dtype: str = "float32", scale: Scale = None, zero: int = 0, axis: int = -1
+) -> Node:
     data = np.array(values, numpy_type(buffer_type(dtype)))
     if isinstance(scale, Sequence):
-        return Node(data, dtype, Quantization(scale, [zero] * len(scale), data.ndim - 1))
+        return Node(data, dtype, Quantization(scale, [zero] * len(scale), axis % data.ndim))
     return Node(data, dtype, None if scale is None else Quantization.per_tensor(scale, zero))
 
 
-def const(values: ArrayLike, dtype: str = "float32", scale: Scale = None, zero: int = 0) -> Node:
-    return replace(fed(values, dtype, scale, zero), origin="constant")
+def const(
+    values: ArrayLike, dtype: str = "float32", scale: Scale = None, zero: int = 0, axis: int = -1
+) -> Node:
+    return replace(fed(values, dtype, scale, zero, axis), origin="constant")
 
 
 def state(after: ArrayLike, dtype: str = "float32", scale: Scale = None) -> Node:

@@ -96,4 +96,31 @@ SKETCHES = (
         ),
         within=1,
     ),
+    Sketch(
+        "log-softmax-reference-cutoff",
+        "reference",
+        "LOG_SOFTMAX in uint8 is right near its lowest value",
+        "The second element is 15.625 below the first, which is 250 steps of 1/16 below 255.",
+        op(
+            "LOG_SOFTMAX",
+            fed([[250, 0]], "uint8", 1 / 16),
+            gives=fed([[255, 5]], "uint8", 1 / 16, 255),
+        ),
+        within=1,
+    ),
+    Sketch(
+        "sum-long",
+        "xnnpack",
+        "SUM in int8 adds 70,000 terms",
+        "Each term is 127 + 128, and 70,000 * 255 is 100 steps of 178,500.",
+        op("SUM", fed([127] * 70000, "int8", 1, -128), ints([0]), gives=fed(100, "int8", 178500)),
+        within=1,
+    ),
+    Sketch(
+        "sum-int16-saturates",
+        "builtin",
+        "SUM in int16 stops at the end of its range",
+        "The sum is 60,000, and int16 ends at 32767.",
+        op("SUM", fed([30000, 30000], "int16", 1), ints([0]), gives=32767),
+    ),
 )

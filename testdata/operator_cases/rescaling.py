@@ -162,4 +162,18 @@ SKETCHES = (
         "There is nothing to compute.",
         op("DEQUANTIZE", fed(np.zeros((0, 2)), "int8", [1, 2]), gives=fed(np.zeros((0, 2)))),
     ),
+    Sketch(
+        "relu6-fine-output",
+        "builtin",
+        "RELU6 in int16 passes a tiny number at a tiny scale",
+        "The input is 2^-20, which is 1024 steps of 2^-30.",
+        op("RELU6", fed([1], "int16", 2**-20), gives=fed([1024], "int16", 2**-30)),
+    ),
+    Sketch(
+        "exp-int8-overflow",
+        "builtin",
+        "EXP in int8 saturates for a large input",
+        "The input stands for 100, and int8 ends at 127.",
+        op("EXP", fed([100], "int8", 1), gives=[127]),
+    ),
 )

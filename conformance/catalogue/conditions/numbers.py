@@ -67,3 +67,25 @@ def nan_input(site: Site) -> bool:
 
 def exponentials_past_12_bits(site: Site) -> bool:
     return _largest_sum_of_exponentials(site[0].real) > 4090
+
+
+def input_in_top_binade(site: Site) -> bool:
+    return bool(np.any(site[0].data >= 2.0**127))
+
+
+def weights_past_eight_lanes_of_16_bits(site: Site) -> bool:
+    if not (site[1].quantized and site.option("asymmetric_quantize_inputs")):
+        return False
+    lanes = (site[1].steps[:, lane::8].sum(1) for lane in range(8))
+    return any(np.any(np.abs(sums) > 30000) for sums in lanes)
+
+
+def just_above_lowest_logarithm(site: Site) -> bool:
+    if not site[0].size:
+        return False
+    below = site[0].real.max(-1, keepdims=True) - site[0].real
+    return bool(np.any((below > 15.4 - site[0].scale) & (below < 16)))
+
+
+def terms_past_16_bits(site: Site) -> bool:
+    return site[0].size >= 2**16 * max(site.output.size, 1)

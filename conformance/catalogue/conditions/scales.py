@@ -85,3 +85,12 @@ def exponential_past_float32(site: Site) -> bool:
 
 def empty_with_channel_scales(site: Site) -> bool:
     return site[0].size == 0 and max(site[0].scales.size, site.output.scales.size) > 1
+
+
+def limit_past_31_bits(site: Site) -> bool:
+    limit = 6 if site.name == "RELU6" else 1
+    return limit / site.output.scale >= 2**31 - 2**10
+
+
+def exponential_past_31_bits(site: Site) -> bool:
+    return bool(np.any(site[0].real > min(88, math.log(2**30 * site.output.scale))))

@@ -106,3 +106,11 @@ def int8_right_and_two_batch_axes(site: Site) -> bool:
 
 def several_axes(site: Site) -> bool:
     return site[1].size > 1
+
+
+def int4_weights(site: Site) -> bool:
+    return site[1].dtype == "int4"
+
+
+def per_channel_and_no_matrix(site: Site) -> bool:
+    return site[1].scales.size > 1 and site.output.rank != 2

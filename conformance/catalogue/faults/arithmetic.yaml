@@ -97,10 +97,10 @@ faults:
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: log-infinity
-    summary: LOG of infinity is a finite number.
+    summary: LOG of infinity, or of a number near the largest, is 88.376.
     effects: wrong values
     kernels: xnnpack
-    trigger: {operators: LOG, types: float32, when: infinite_input}
+    trigger: {operators: LOG, types: float32, when: input_in_top_binade}
     processors: AVX2
     versions: {litert: "2.1.6 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
 
@@ -111,3 +111,12 @@ faults:
     trigger: {operators: EXP, types: float32, when: nan_input}
     processors: AVX2
     versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
+
+  - id: floor-div-rank-5
+    summary: FLOOR_DIV, FLOOR_MOD, BITWISE_XOR and RIGHT_SHIFT abort on a broadcast over five axes.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger:
+      operators: [FLOOR_DIV, FLOOR_MOD, BITWISE_XOR, RIGHT_SHIFT, POW]
+      when: broadcast_over_five_axes
+    versions: {}

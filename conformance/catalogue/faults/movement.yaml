@@ -6,7 +6,7 @@ faults:
     effects: refusal
     kernels: xnnpack
     trigger:
-      operators: [FULLY_CONNECTED, MEAN, SUM, REDUCE_MAX, REDUCE_MIN, CONCATENATION, SPLIT,
+      operators: [FULLY_CONNECTED, MEAN, SUM, REDUCE_MAX, REDUCE_MIN, CONCATENATION, SPLIT, SOFTMAX,
         READ_VARIABLE, ASSIGN_VARIABLE]
       when: more_than_six_axes
     versions: {litert: "1.1.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
@@ -35,7 +35,7 @@ faults:
     summary: >-
       STRIDED_SLICE takes the wrong part if an ellipsis that stands for no axes comes before another
       index.
-    effects: [wrong values, wrong shape]
+    effects: [wrong values, wrong shape, crash]
     kernels: [builtin, reference]
     trigger: {operators: STRIDED_SLICE, when: ellipsis_of_no_axes}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}

@@ -82,3 +82,39 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: float32, when: int8_right_and_two_batch_axes}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+
+  - id: matmul-broadcast-empty
+    summary: XNNPACK takes a BATCH_MATMUL that broadcasts over an empty batch, and then refuses it.
+    effects: refusal
+    kernels: xnnpack
+    trigger: {operators: BATCH_MATMUL, when: empty_input}
+    versions: {}
+
+  - id: dense-dynamic-range-long
+    summary: >-
+      FULLY_CONNECTED of float32 and int8 with asymmetric inputs adds up a row of weights in 16
+      bits, which overflows past about 2,000 large weights of one sign.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: FULLY_CONNECTED, types: float32, when: weights_past_eight_lanes_of_16_bits}
+    processors: AVX2
+    versions: {}
+
+  - id: dense-per-channel-rank
+    summary: >-
+      FULLY_CONNECTED in int16, or on the reference kernels, misplaces its results if it has a scale
+      for each output and that output is no matrix.
+    effects: [wrong values, crash]
+    kernels: [builtin, reference]
+    trigger: {operators: FULLY_CONNECTED, types: [int8, int16], when: per_channel_and_no_matrix}
+    versions: {}
+
+  - id: dynamic-range-int4
+    summary: FULLY_CONNECTED and CONV_2D of float32 accept int4 weights that they cannot read.
+    effects: [wrong values, crash]
+    kernels: [builtin, reference]
+    trigger:
+      operators: [FULLY_CONNECTED, CONV_2D, DEPTHWISE_CONV_2D]
+      types: float32
+      when: int4_weights
+    versions: {}

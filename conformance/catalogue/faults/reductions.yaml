@@ -76,3 +76,26 @@ faults:
     kernels: reference
     trigger: {operators: LOG_SOFTMAX, types: [int8, uint8], when: exponentials_past_12_bits}
     versions: {tflite-runtime: "2.14.0", litert: "all"}
+
+  - id: log-softmax-reference-cutoff
+    summary: >-
+      LOG_SOFTMAX in 8 bits gives its lowest value for an element that is 15.5 to 16 below the
+      largest.
+    effects: wrong values
+    kernels: reference
+    trigger: {operators: LOG_SOFTMAX, types: [int8, uint8], when: just_above_lowest_logarithm}
+    versions: {}
+
+  - id: sum-long
+    summary: SUM in 8 bits gives wrong values over tens of thousands of terms.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: [SUM, MEAN], types: [int8, uint8], when: terms_past_16_bits}
+    versions: {}
+
+  - id: sum-int16-saturates
+    summary: SUM in int16 wraps around if its input and output have one scale.
+    effects: wrong values
+    kernels: builtin
+    trigger: {operators: SUM, types: [int8, uint8, int16], when: saturating_sum}
+    versions: {}

@@ -130,3 +130,23 @@ faults:
     trigger: {operators: [QUANTIZE, DEQUANTIZE], when: empty_with_channel_scales}
     unstable: true
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
+
+  - id: relu6-fine-output
+    summary: >-
+      Quantized RELU6 and its kin give the zero point if their upper limit is 2^31 steps or more.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger:
+      operators: [RELU6, RELU_0_TO_1, RELU_N1_TO_1]
+      types: [int8, uint8, int16]
+      when: limit_past_31_bits
+    versions: {}
+
+  - id: exp-int8-overflow
+    summary: >-
+      EXP in int8 gives its lowest value, where it should saturate, for a result of 2^31 steps or
+      more.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: EXP, types: int8, when: exponential_past_31_bits}
+    versions: {}

@@ -393,42 +393,30 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1], values: [300.0], tolerance: {abs: 1}}
-  - id: operators/dense-int16-per-channel
-    title: FULLY_CONNECTED in int16 applies a scale to each output
+  - id: operators/dense-per-channel-rank
+    title: FULLY_CONNECTED in int16 with a scale for each output keeps three axes
     routes: first
     optional: true
     why: "The weights stand for 4 * 1 and 4 * 2, and each is multiplied by 3."
     steps:
-      - open: {model: op_dense_int16_per_channel.bin, kernels: builtin}
+      - open: {model: op_dense_per_channel_rank.bin, kernels: builtin}
       - allocate
-      - write: {input: 0, dtype: int16, shape: [1, 1], values: [3]}
+      - write: {input: 0, dtype: int16, shape: [1, 1, 1], values: [3]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: int16, shape: [1, 2], values: [12, 24]}
-  - id: operators/dense-reference-per-channel
-    title: FULLY_CONNECTED in int8 applies a scale to each output
-    routes: first
-    optional: true
-    why: "The weights stand for 4 * 1 and 4 * 2, and each is multiplied by 3."
-    steps:
-      - open: {model: op_dense_reference_per_channel.bin, kernels: reference}
-      - allocate
-      - write: {input: 0, dtype: int8, shape: [1, 1], values: [3]}
-      - invoke
-      - read: {output: 0}
-        expect: {dtype: int8, shape: [1, 2], values: [12, 24]}
+        expect: {dtype: int16, shape: [1, 1, 2], values: [12, 24]}
   - id: operators/dynamic-range-int4
     title: FULLY_CONNECTED of float32 takes int4 weights
     routes: first
     optional: true
-    why: "The input is all ones, so each result is the sum of a row."
+    why: "The input is all ones, so each result is the sum of a row times its scale."
     steps:
       - open: {model: op_dynamic_range_int4.bin, kernels: builtin}
       - allocate
       - write: {input: 0, dtype: float32, shape: [1, 2], fill: 1.0}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 2], values: [3.0, -4.0], tolerance: {abs: 0.1}}
+        expect: {dtype: float32, shape: [1, 2], values: [3.0, -8.0], tolerance: {abs: 0.1}}
   - id: operators/mean-no-axes
     title: MEAN over no axes gives its input
     routes: first

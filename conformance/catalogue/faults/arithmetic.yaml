@@ -119,4 +119,4 @@ faults:
     trigger:
       operators: [FLOOR_DIV, FLOOR_MOD, BITWISE_XOR, RIGHT_SHIFT, POW]
       when: broadcast_over_five_axes
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5", library: "2.6.2 to 2.17.1"}

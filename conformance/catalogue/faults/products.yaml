@@ -85,10 +85,10 @@ faults:
 
   - id: matmul-broadcast-empty
     summary: XNNPACK takes a BATCH_MATMUL that broadcasts over an empty batch, and then refuses it.
-    effects: refusal
+    effects: [refusal, crash]
     kernels: xnnpack
     trigger: {operators: BATCH_MATMUL, when: empty_input}
-    versions: {}
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: dense-dynamic-range-long
     summary: >-
@@ -98,7 +98,7 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: FULLY_CONNECTED, types: float32, when: weights_past_eight_lanes_of_16_bits}
     processors: AVX2
-    versions: {}
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: dense-per-channel-rank
     summary: >-
@@ -107,7 +107,7 @@ faults:
     effects: [wrong values, crash]
     kernels: [builtin, reference]
     trigger: {operators: FULLY_CONNECTED, types: [int8, int16], when: per_channel_and_no_matrix}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1", library: "2.6.2 to 2.17.1"}
 
   - id: dynamic-range-int4
     summary: FULLY_CONNECTED and CONV_2D of float32 accept int4 weights that they cannot read.
@@ -117,4 +117,4 @@ faults:
       operators: [FULLY_CONNECTED, CONV_2D, DEPTHWISE_CONV_2D]
       types: float32
       when: int4_weights
-    versions: {}
+    versions: {tflite-runtime: "2.14.0"}

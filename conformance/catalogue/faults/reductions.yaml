@@ -84,18 +84,18 @@ faults:
     effects: wrong values
     kernels: reference
     trigger: {operators: LOG_SOFTMAX, types: [int8, uint8], when: just_above_lowest_logarithm}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all"}
 
   - id: sum-long
     summary: SUM in 8 bits gives wrong values over tens of thousands of terms.
     effects: wrong values
     kernels: xnnpack
     trigger: {operators: [SUM, MEAN], types: [int8, uint8], when: terms_past_16_bits}
-    versions: {}
+    versions: {litert: "1.1.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
 
   - id: sum-int16-saturates
     summary: SUM in int16 wraps around if its input and output have one scale.
     effects: wrong values
     kernels: builtin
     trigger: {operators: SUM, types: [int8, uint8, int16], when: saturating_sum}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.2.0", library: "2.17.1"}

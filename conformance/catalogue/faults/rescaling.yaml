@@ -140,7 +140,7 @@ faults:
       operators: [RELU6, RELU_0_TO_1, RELU_N1_TO_1]
       types: [int8, uint8, int16]
       when: limit_past_31_bits
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: exp-int8-overflow
     summary: >-
@@ -149,4 +149,4 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: EXP, types: int8, when: exponential_past_31_bits}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0"}

@@ -135,6 +135,7 @@ def users_folder(tmp_path):
     """With the files that the manual's commands name."""
     shutil.copy(TESTDATA / "dense.bin", tmp_path / "my.tflite")
     shutil.copy(TESTDATA / "dense_float16.bin", tmp_path / "other.tflite")
+    (tmp_path / "testdata").symlink_to(TESTDATA)
     (tmp_path / "samples").mkdir()
     (tensor,) = summarize(tmp_path / "my.tflite").inputs
     for number in range(3):

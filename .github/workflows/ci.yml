@@ -17,6 +17,8 @@ jobs:
         sessions: [lint types tests conformance, package, faults, upgrade, browser, manual]
     steps:
       - uses: actions/checkout@v4
+        # The tests of compatibility need the released commit.
+        with: {fetch-depth: 0}
       - uses: actions/setup-python@v5
         with:
           # The last one is the default; tflite-runtime has no wheel past 3.11.
@@ -27,7 +29,7 @@ jobs:
       - run: pip install 'nox[uv]'
       - run: nox --sessions ${{ matrix.sessions }}
 
-  # The C# bindings are not in any registry, so only .ci/run, which is given their source, runs them.
+  # The C# bindings are not in any registry, so they are skipped here.
   drivers:
     runs-on: ubuntu-latest
     steps:
@@ -42,5 +44,6 @@ jobs:
         with: {distribution: temurin, java-version: "17"}
       - uses: actions/setup-node@v4
         with: {node-version: "20"}
+      - uses: dart-lang/setup-dart@v1
       - run: pip install 'nox[uv]'
-      - run: nox --session drivers -- go java node
+      - run: nox --sessions drivers

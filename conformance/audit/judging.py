@@ -58,10 +58,12 @@ class Judging:
     def judge(self, subject: Subject, steps: Steps) -> Walk:
         """Gives the walk of the opened model. Raises RunFailed if the subject does not run."""
         plain = [seen.digests() for seen in self.runner.run(subject, steps)]
+        shown = self._openable.get(subject, subject.wiring.openable())
         try:
-            shown = self._openable.get(subject, subject.wiring.openable())
             opened = self._run(subject, steps, shown, None)
-        except RunFailed:
+        except RunFailed as failure:
+            if failure.outcome in ("crash", "timeout"):
+                self.tally.warn(f"In a copy of the model with more outputs, {failure}.")
             self._openable[subject] = self._can_be_shown(subject, steps, shown)
             opened = self._run(subject, steps, self._openable[subject], None)
         self._report(subject, steps, opened, opened)

@@ -239,6 +239,21 @@ def test_a_type_that_the_binding_cannot_read_is_judged_through_its_consumer(sess
     assert (found.faults, len(found.tally.checked)) == ([], 4)
 
 
+def test_a_crash_that_only_opening_causes_is_a_warning(session):
+    graph = chain("NEG", "SIN", "COS", "ABS")
+
+    class Fragile(Runner):
+        def run(self, subject, steps, shown=(), **options):
+            if graph.operators[1].outputs[0] in shown:
+                raise RunFailed("crash", "the driver died", 0)
+            return super().run(subject, steps, shown, **options)
+
+    found = examined(Fragile(session), graph)
+
+    assert (found.faults, len(found.tally.checked)) == ([], 4)
+    assert ["the driver died" in warning for warning in found.tally.warnings] == [True]
+
+
 def test_an_input_type_that_the_binding_refuses_is_no_finding(session):
     class WithoutInt32(Runner):
         def run(self, subject, *arguments, **options):

@@ -42,7 +42,6 @@ _MISUSES: dict[Misuse, str] = {
 }
 # A binding checks these in each of its calls that take data, so each kind of route has its own.
 _OF_A_BUFFER = ("wrong-type", "wrong-size", "wrong-shape", "readonly-buffer")
-_PLAIN_OPEN = {"model", "as", "from"}
 _DESCRIBING_CODES = ("element-type", "size", "shape")
 _DESCRIBING_FIELDS = ("dtype", "shape", "nbytes")
 
@@ -104,8 +103,6 @@ def symptom(result: Result, case: CaseInfo) -> Symptom:
     taken = [each for each in case.steps if each.number <= (result.step or 0)]
     if result.kind == "wrongly accepted" and any("wrong-type" in each.misuses for each in taken):
         return _misuse("wrong-type", result, case)
-    if result.outcome == "crash" and any(_may_not_load(each) for each in taken):
-        return Symptom("A model that the runtime may refuse", is_misuse=True)
     return symptom_in_right_use(result, step)
 
 
@@ -140,10 +137,6 @@ def title(found: Symptom, results: Sequence[Result]) -> str:
     line = "".join(column[0] if len(set(column)) == 1 else "..." for column in columns)
     shown = line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}..."
     return f"{found.title}: {shown}"
-
-
-def _may_not_load(step: StepInfo) -> bool:
-    return step.verb == "open" and step.may_refuse and step.arguments.keys() <= _PLAIN_OPEN
 
 
 def _effect(result: Result) -> str:

@@ -8,6 +8,8 @@ _SIDES = ("input", "output")
 
 
 class CompiledWriter(PythonWriter):
+    honours = ("dtype", "exact")
+
     def imports(self) -> dict[str, str]:
         names = ("CompiledModel", "CpuKernelMode", "CpuOptions", "Options", "TensorBuffer")
         return {name: f"from {self.subject.backend.binding} import {name}" for name in names}
@@ -76,7 +78,9 @@ class CompiledWriter(PythonWriter):
         if isinstance(action, actions.Write):
             return f"{buffer}.write({self.buffer(action, before)})"
         if isinstance(action, actions.Read) and not (action.into or action.dequantize):
-            return {"": Value(f"read({buffer})", self.tensor_type(action), hold=action.hold)}
+            asked = f", {text(action.dtype)}" if action.dtype else ""
+            dtype = action.dtype or self.tensor_type(action)
+            return {"": Value(f"read({buffer}{asked})", dtype, hold=action.hold)}
         if not isinstance(action, actions.Info):
             raise NoProgramError(f"the binding has no call for this {step.verb}")
         before.append(f"signature = {model}.get_signature_by_index(0)")

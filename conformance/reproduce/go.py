@@ -14,6 +14,7 @@ from conformance.reproduce.program import (
     NoProgramError,
     Value,
     Writer,
+    leak_cycles,
 )
 from conformance.spec import Step, actions
 from conformance.spec.data import Buffer, Elements, ExpectedTensor
@@ -102,7 +103,7 @@ class GoWriter(Writer):
         return _block(f"for range {times} {{", body, "}")
 
     def leak(self, step: Step, action: actions.Leak) -> Lines:
-        header = f"checkNoLeak({step.number}, {action.cycles}, {action.bytes // 2}, func() {{"
+        header = f"checkNoLeak({step.number}, {leak_cycles(action)}, {action.bytes // 2}, func() {{"
         return _block(header, self.steps_and_cleanup(step.steps), "})")
 
     def buffer(self, buffer: Buffer, step: Step, before: Lines, *, named: bool = False) -> str:

@@ -38,7 +38,7 @@ class GoTfliteWriter(GoWriter):
         "interpreter": "*tflite.Interpreter",
         "handle": "*tflite.Tensor",
     }
-    honours = ("dtype",)
+    honours = ("dtype", "exact")
     own_helpers = "go_tflite.go"
 
     def __init__(self, subject: Subject) -> None:

@@ -29,6 +29,7 @@ MOST_LISTED = 16
 """A buffer with more elements is not spelt out in the program."""
 
 _COMMENT_WIDTH = 92
+_VISIBLE_BYTES = 1_000_000
 
 
 class NoProgramError(Exception):
@@ -331,6 +332,11 @@ def _extras(action: actions.Action) -> Iterator[str]:
         yield from ["keep"] * action.keep + ["exact"] * action.exact
     if any(buffer.reuse for buffer in actions.buffers_of(action)):
         yield "reuse"
+
+
+def leak_cycles(action: actions.Leak) -> int:
+    """A program sees only resident memory, in which a small leak takes many cycles to show."""
+    return max(action.cycles, _VISIBLE_BYTES // action.bytes) if action.exact else action.cycles
 
 
 def element_type(tensor: TensorSummary | None) -> str:

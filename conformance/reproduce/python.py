@@ -5,7 +5,7 @@ import textwrap
 from abc import abstractmethod
 from keyword import iskeyword
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from conformance.reproduce.program import (
     Values,
     Writer,
     element_type,
+    leak_cycles,
 )
 from conformance.spec import Step, actions
 from conformance.spec import expectations as expect
@@ -33,7 +34,7 @@ _IMPORTS = {
     "contextmanager": "from contextlib import contextmanager",
     "suppress": "from contextlib import suppress",
     "Path": "from pathlib import Path",
-    "Any": "from typing import Any",
+    "Any": "from typing import Any, ClassVar",
     "ml_dtypes": "import ml_dtypes",
     "np": "import numpy as np",
 }
@@ -54,6 +55,7 @@ class PythonWriter(Writer):
     file_name = "reproduce.py"
     how_to_run = "python reproduce.py"
     comment_mark, either, both = "#", " or ", " and "
+    honours: ClassVar[tuple[str, ...]] = ("exact",)
 
     @abstractmethod
     def imports(self) -> dict[str, str]:
@@ -116,7 +118,7 @@ class PythonWriter(Writer):
         return _block(f"for _ in range({times}):", body)
 
     def leak(self, step: Step, action: actions.Leak) -> Lines:
-        cycles = f"cycles_without_leak({step.number}, {action.cycles}, {action.bytes // 2})"
+        cycles = f"cycles_without_leak({step.number}, {leak_cycles(action)}, {action.bytes // 2})"
         return _block(f"for _ in {cycles}:", self.steps(step.steps))
 
     def buffer(self, buffer: Buffer, before: Lines, *, named: bool = False) -> str:

@@ -149,15 +149,6 @@ def test_failures_of_different_signatures_are_joined_by_the_graph_that_they_run(
     }
 
 
-def test_a_crash_after_a_model_that_may_not_load_is_apart_from_other_crashes():
-    doubtful = case(["attempt: [open: bad_operator_version.bin, allocate, invoke]"])
-    results = [*several(9, "a", **CRASH), result("b/doubtful", **CRASH)]
-    assert groups(results, {"b/doubtful": doubtful}) == {
-        "Crash": 9,
-        "A model that the runtime may refuse crashes": 1,
-    }
-
-
 def test_the_most_harmful_cause_comes_first_however_small():
     results = [
         *several(5, "leaks", **FAIL, kind="leak", code="leak", subject="bytes"),

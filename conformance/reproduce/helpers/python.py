@@ -42,11 +42,10 @@ def as_array(result: Any) -> Any:
     return array.astype(object) if array.dtype.kind == "S" else array
 
 
-def read(buffer: Any) -> Any:
+def read(buffer: Any, dtype: str | None = None) -> Any:
     details = buffer.get_tensor_details()
-    return np.reshape(
-        buffer.read(int(np.prod(details["shape"])), details["dtype"]), details["shape"]
-    )
+    flat = buffer.read(int(np.prod(details["shape"])), dtype or details["dtype"])
+    return np.reshape(flat, details["shape"])
 
 
 def type_name(dtype: Any) -> str:

@@ -4,13 +4,14 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from conformance.catalogue import Fault, Runtime
 from conformance.engine.connection import Connection
-from conformance.engine.stand_ins import carries_data
+from conformance.engine.stand_ins import carries_data, fails_any_model, kernels_of
 from conformance.engine.verdict import Verdict
 from conformance.errors import SetupError
 from conformance.settings import BackendChoice, Settings
 from conformance.spec import Case, actions
-from conformance.vocabulary import RUNTIME_AREAS, Blame, Misuse, ReasonCode, Route
+from conformance.vocabulary import RUNTIME_AREAS, Blame, Kernels, Misuse, ReasonCode, Route
 
 _BINDINGS_CHECKS: tuple[ReasonCode, ...] = ("accepted", "poor-message", "guards", "leak")
 _BINDINGS_CALLS = (actions.Close | actions.Dispose | actions.Release | actions.Race) | (
@@ -25,10 +26,27 @@ class Arbiter:
     def __init__(self, tested: Connection) -> None:
         self._tested = tested
         self._started: Connection | None = None
+        self._broken_with: dict[Kernels | None, bool] = {}
 
     def close(self) -> None:
         if self._started:
             self._started.close(abort=True)
+
+    def runtime(self) -> Runtime:
+        """Where the binding does not tell the version of its library, the reference may."""
+        tested = self._tested
+        reference = self._reference if tested.runtime.version is None else None
+        return (reference or tested).runtime
+
+    def bears_out(self, fault: Fault, case: Case, route: Route, verdict: Verdict) -> bool:
+        """Whether the failure of a catalogued case can be that fault, and not the binding's."""
+        if self._is_broken_anyway(case):
+            return False
+        # Undefined behaviour may spare the reference, and a second hang would only take long.
+        if fault.unstable or verdict.outcome == "timeout":
+            return True
+        second = self._second_opinion(case, route)
+        return second is None or second.failed
 
     def blame(
         self, case: Case, route: Route, verdict: Verdict, misuse: Misuse | None
@@ -39,12 +57,21 @@ class Arbiter:
             return "binding"
         second = self._second_opinion(case, route)
         if second is not None:
-            is_runtimes = _same_failure(verdict, second)
+            is_runtimes = _same_failure(verdict, second) and not self._is_broken_anyway(case)
         else:
             is_runtimes = _is_about_computing(case, verdict) and carries_data(
                 self._tested, case, route
             )
         return "runtime" if is_runtimes else "binding"
+
+    def _is_broken_anyway(self, case: Case) -> bool:
+        """Whether the binding, unlike the reference, fails any model with the case's kernels."""
+        kernels = kernels_of(case)
+        if kernels not in self._broken_with:
+            self._broken_with[kernels] = fails_any_model(self._tested, kernels) and not (
+                self._reference and fails_any_model(self._reference, kernels)
+            )
+        return self._broken_with[kernels]
 
     def _second_opinion(self, case: Case, route: Route) -> Verdict | None:
         """The verdict of the reference binding on the same library, where it can give one."""

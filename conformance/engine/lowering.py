@@ -75,6 +75,8 @@ class RunLowering:
         name, position = action.on, action.input
         if position is None or position not in range(self._input_count(name)):
             raise InexpressibleError("run writes only the model's inputs, by position", step)
+        if action.reuse and self._still_needs(action.reuse, name, position):
+            raise InexpressibleError("run cannot change a buffer between its writes", step)
         buffer = self._translator.buffer(action)
         next_verb = next((s.verb for s in following if s.verb not in ("write", "allocate")), None)
         if must_succeed(step.expect) and next_verb == "invoke":
@@ -125,6 +127,15 @@ class RunLowering:
         ordered = [inputs[position] for position in sorted(inputs)]
         request = {"op": "run", "on": name, "route": translator.route}
         return Exchange(request | {"inputs": ordered, "outputs": outputs}, checks)
+
+    def _still_needs(self, held: str, name: str, position: int) -> bool:
+        """Whether a write of this buffer has yet to be sent, or is to be sent again."""
+        return any(
+            (other, at) != (name, position) or other not in self._invoked
+            for other, inputs in self._written.items()
+            for at, buffer in inputs.items()
+            if held in (buffer.get("hold"), buffer.get("reuse"))
+        )
 
     def _input_count(self, name: str) -> int:
         model = self._translator.model(name)

@@ -32,6 +32,7 @@ class Session(Connection):
         self._next: tuple[Case, Route] | None = None
         self._planned: dict[tuple[Case, Route], Trial] = {}
         try:
+            self.runtime = self._arbiter.runtime()
             self.known = known.for_backend(
                 choice.name,
                 self.driver.binding_version,
@@ -97,14 +98,19 @@ class Session(Connection):
 
     def _judged(self, case: Case, route: Route, folder: Path | None) -> tuple[Ended, Status]:
         is_suspect = self.known.may_corrupt(case, route)
-        only_miscomputes = not is_suspect and self.known.catalogued(case) is not None
+        catalogued = self.known.catalogued(case)
+        only_miscomputes = not is_suspect and catalogued is not None
         survives = is_harmless if only_miscomputes else _is_unsupported
         trial = None if folder else self._planned.pop((case, route), None)
         trial = trial or self._trial(route, folder or self.settings.tensor_folder)
         trial.begin(case)
         self._work_ahead(case)
         ended = self._finish(trial, f"{case.id}@{route}", survives, is_suspect=is_suspect)
-        return ended, self.known.status(case, route, ended.verdict.outcome, ended.verdict.code)
+        verdict, applies = ended.verdict, True
+        if catalogued and verdict.failed:
+            applies = self._arbiter.bears_out(catalogued.fault, case, route, verdict)
+        status = self.known.status(case, route, verdict.outcome, verdict.code, catalogue=applies)
+        return ended, status
 
     def _work_ahead(self, running: Case) -> None:
         upcoming, self._next = self._next, None

@@ -13,26 +13,39 @@ from conformance.engine.connection import Connection
 from conformance.engine.leaks import measure
 from conformance.models import Graph, build_model
 from conformance.spec import Case, CaseBuilder, actions
+from conformance.spec.case import walk
 from conformance.spec.expectations import expected_tensors
 from conformance.spec.usage import usages
-from conformance.vocabulary import Route
+from conformance.vocabulary import Kernels, Route
 
+_PLAIN = np.arange(4, dtype=np.float32)
 _MOST_TENSORS = 16
 _LARGE_BYTES = 2**25
 
 
 def refuses_every_model(backend: Connection) -> str | None:
     """Why the backend cannot run even the plainest model, if it says that it cannot."""
-    verdict = _copied(backend, [np.arange(4, dtype=np.float32)], None).verdict
+    verdict = _copied(backend, [_PLAIN], None).verdict
     return (
         verdict.mismatch.message if verdict.outcome == "unsupported" and verdict.mismatch else None
     )
 
 
+def fails_any_model(backend: Connection, kernels: Kernels | None) -> bool:
+    """Whether even the plainest model goes wrong with these kernels."""
+    computed = _copied(backend, [_PLAIN], None, kernels)
+    return computed.verdict.failed or (computed.ok and not _same(_PLAIN, computed.arrays[0]))
+
+
+def kernels_of(case: Case) -> Kernels | None:
+    opened = (step.action for step in walk(case.steps))
+    return next((each.chosen_kernels for each in opened if isinstance(each, actions.Open)), None)
+
+
 def carries_data(backend: Connection, case: Case, route: Route) -> bool:
     """Whether the case's inputs and expected outputs come unharmed through a model that copies."""
     arrays = list(islice(_arrays(case), _MOST_TENSORS))
-    computed = _copied(backend, arrays or [np.arange(4, dtype=np.float32)], route)
+    computed = _copied(backend, arrays or [_PLAIN], route, kernels_of(case))
     return computed.ok and all(map(_same, arrays, computed.arrays))
 
 
@@ -55,12 +68,12 @@ def memory_is_visible(backend: Connection) -> bool:
 
 
 @contextmanager
-def _opened(graph: Graph) -> Iterator[CaseBuilder]:
+def _opened(graph: Graph, kernels: Kernels | None = None) -> Iterator[CaseBuilder]:
     with scratch_folder() as folder:
         model = folder / "stand-in.tflite"
         model.write_bytes(build_model(graph))
         builder = CaseBuilder()
-        builder.open(model)
+        builder.open(model, kernels)
         builder.allocate()
         yield builder
 
@@ -81,14 +94,19 @@ def _same(sent: Array, got: Array) -> bool:
     )
 
 
-def _copied(backend: Connection, arrays: Sequence[Array], route: Route | None) -> Computed:
+def _copied(
+    backend: Connection,
+    arrays: Sequence[Array],
+    route: Route | None,
+    kernels: Kernels | None = None,
+) -> Computed:
     graph = Graph()
     for number, array in enumerate(arrays):
         dtype = type_name(array.dtype)
         shape = graph.constant(f"shape{number}", np.array(array.shape, np.int32))
         copy = graph.output(f"copy{number}", dtype, array.shape)
         graph.add("RESHAPE", [graph.input(f"given{number}", dtype, array.shape), shape], [copy])
-    with _opened(graph) as builder:
+    with _opened(graph, kernels) as builder:
         for position, array in enumerate(arrays):
             builder.write(position, array)
         builder.invoke()

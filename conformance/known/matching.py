@@ -66,8 +66,17 @@ class BackendFailures:
         known = self.catalogued(case)
         return bool(self.entry(case.id, route) or (known and known.fault.unstable))
 
-    def status(self, case: Case, route: str, outcome: Outcome, code: ReasonCode | None) -> Status:
-        listed, known = self.entry(case.id, route), self.catalogued(case)
+    def status(
+        self,
+        case: Case,
+        route: str,
+        outcome: Outcome,
+        code: ReasonCode | None,
+        *,
+        catalogue: bool = True,
+    ) -> Status:
+        listed = self.entry(case.id, route)
+        known = self.catalogued(case) if catalogue else None
         if known and (outcome == "pass" or outcome in known.outcomes):
             return _by_catalogue(known, listed, outcome)
         if listed:

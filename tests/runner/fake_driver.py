@@ -224,7 +224,15 @@ class Forgetful(ReferenceAdapter):
         self.last = buffer
 
 
+class CrashesWithKernels(ReferenceAdapter):
+    def open(self, request, shared):
+        if "xnnpack" in request:
+            segfault(None)
+        return super().open(request, shared)
+
+
 MODES = {
+    "crashes-with-kernels": CrashesWithKernels,
     "forgetful": Forgetful,
     "never-opens": NeverOpens,
     "never-runs": NeverRuns,

@@ -3,6 +3,7 @@
 import pytest
 
 from conformance.catalogue import known_cases
+from conformance.engine.stand_ins import kernels_of
 from conformance.engine.suite import Suite
 from conformance.paths import SPECS
 from conformance.settings import Settings, choose_backends
@@ -60,6 +61,19 @@ def test_a_catalogued_fault_is_known_on_every_backend(start, tmp_path):
     with Suite(Settings(backends=choose_backends(["ctypes"]), known_failures=())) as suite:
         result = suite.sessions[0].run(case, "array")
     assert (result.known, result.blame, result.fails_run) == (False, "runtime", True)
+
+
+@pytest.mark.parametrize("hello", [{}, OWN_RUNTIME], ids=["reference", "stand-in"])
+def test_the_catalogue_does_not_excuse_a_fault_of_the_binding(start, hello):
+    session = start("crashes-with-kernels", {"runtime_version": "2.999.0", **hello})
+    cases = load_specs([SPECS / "operators"])
+    case = next(each for each in cases if session.known.catalogued(each) and kernels_of(each))
+    result = session.run(case, "array")
+    assert (result.outcome, result.known, result.blame) == ("crash", False, "binding")
+
+
+def test_the_reference_tells_a_version_that_the_binding_does_not(start):
+    assert start(hello={"runtime_version": None}).runtime == start().runtime
 
 
 def test_another_model_than_was_recorded_is_nobodys_fault(start, case):

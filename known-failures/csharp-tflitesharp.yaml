@@ -12,7 +12,9 @@ failures:
     cases:
       - buffers/flat-for-shaped
       - buffers/input-layout/big-endian
+      - buffers/input-layout/fortran
       - buffers/input-layout/readonly
+      - buffers/input-layout/reversed
       - buffers/input-layout/strided
       - buffers/input-layout/unaligned
       - buffers/large-wrong-length/long
@@ -23,8 +25,11 @@ failures:
       - buffers/large/past-64k-elements@array
       - buffers/one-call-input-untouched
       - buffers/other-shape-same-size@array
+      - buffers/output-layout/big-endian
+      - buffers/output-layout/fortran
       - buffers/output-layout/reversed
       - buffers/output-layout/strided
+      - buffers/output-layout/unaligned
       - buffers/readonly-output
       - buffers/row-major/rank-2@array
       - buffers/row-major/rank-3@array
@@ -49,6 +54,35 @@ failures:
       - fuzz/buffers/plain
       - fuzz/buffers/resized
       - fuzz/buffers/write-bytes-for-elements
+      - fuzz/operators/add
+      - fuzz/operators/arg_max
+      - fuzz/operators/arg_min
+      - fuzz/operators/average_pool_2d
+      - fuzz/operators/batch_to_space_nd
+      - fuzz/operators/bitwise_xor
+      - fuzz/operators/ceil
+      - fuzz/operators/densify
+      - fuzz/operators/depth_to_space
+      - fuzz/operators/elu
+      - fuzz/operators/fake_quant
+      - fuzz/operators/floor_div
+      - fuzz/operators/floor_mod
+      - fuzz/operators/gather
+      - fuzz/operators/gather_nd
+      - fuzz/operators/greater_equal
+      - fuzz/operators/hard_swish
+      - fuzz/operators/hashtable
+      - fuzz/operators/hashtable_import
+      - fuzz/operators/hashtable_size
+      - fuzz/operators/max_pool_2d
+      - fuzz/operators/mean
+      - fuzz/operators/reduce_max
+      - fuzz/operators/reduce_min
+      - fuzz/operators/reduce_prod
+      - fuzz/operators/segment_sum
+      - fuzz/operators/space_to_depth
+      - fuzz/operators/sum
+      - fuzz/operators/where
       - fuzz/sequences/resize
       - fuzz/shapes/drawn-5@array
       - fuzz/shapes/high-rank@array
@@ -58,6 +92,7 @@ failures:
       - leaks/calls/wrong-type
       - leaks/closed-after/failed-allocate
       - leaks/interpreters
+      - leaks/kept-after-close/tensors
       - leaks/refused-input
       - leaks/resizes
       - leaks/runs
@@ -117,14 +152,23 @@ failures:
       - reuse/held-result-by-kind/int64
       - reuse/held-result-by-kind/large
       - reuse/models-in-turn
+      - reuse/same-input/int64@array
+      - reuse/same-input/int64@nested
+      - reuse/same-large-input@array
+      - reuse/same-large-input@nested
       - reuse/settled-change/middle@array
       - reuse/settled-input-layout/big-endian
+      - reuse/settled-input-layout/fortran
       - reuse/settled-input-layout/strided
       - reuse/settled-output-layout/big-endian
+      - reuse/settled-output-layout/fortran
       - reuse/settled-resize
       - smoke/add@array
       - smoke/add-one-call@array
       - smoke/add-two-threads@array
+      - threads/at-once@array
+      - threads/at-once@nested
+      - threads/resized-elsewhere
       - types/add-one/int64
       - types/extremes/int64
       - types/lossy-conversion/too-large
@@ -140,6 +184,26 @@ failures:
     outcomes: [fail, crash]
     unstable: true
     cases:
+      - fuzz/operators/add_n
+      - fuzz/operators/atan2
+      - fuzz/operators/batch_matmul
+      - fuzz/operators/concatenation
+      - fuzz/operators/dynamic_update_slice
+      - fuzz/operators/less
+      - fuzz/operators/matrix_set_diag
+      - fuzz/operators/not_equal
+      - fuzz/operators/pack
+      - fuzz/operators/pow
+      - fuzz/operators/right_shift
+      - fuzz/operators/stablehlo_add
+      - fuzz/operators/stablehlo_and
+      - fuzz/operators/stablehlo_composite
+      - fuzz/operators/stablehlo_maximum
+      - fuzz/operators/stablehlo_minimum
+      - fuzz/operators/stablehlo_multiply
+      - fuzz/operators/stablehlo_shift_left
+      - fuzz/operators/sub
+      - fuzz/operators/while
       - fuzz/sequences/two-inputs
       - multiple/inputs/in-order
       - multiple/inputs/last-first
@@ -163,11 +227,14 @@ failures:
       - probes/binary/float-overflow
       - probes/binary/mul-ties
       - probes/binary/subnormals
+      - reuse/same-buffer-for-two-inputs@array
+      - reuse/same-buffer-for-two-inputs@nested
       - types/wrong-second-input
 
   - reason: RunForMultipleInputsOutputs returns only the first output.
     outcomes: [fail]
     cases:
+      - fuzz/operators/bidirectional_sequence_rnn
       - multiple/one-call-order/outputs
       - multiple/one-output-of-three
       - multiple/outputs
@@ -192,6 +259,53 @@ failures:
       - buffers/wrong-length-by-type/uint8-long
       - buffers/wrong-length-by-type/uint8-short
       - capacity/inputs
+      - fuzz/operators/bidirectional_sequence_lstm
+      - fuzz/operators/bitcast
+      - fuzz/operators/bucketize
+      - fuzz/operators/cast
+      - fuzz/operators/conv_2d
+      - fuzz/operators/conv_3d
+      - fuzz/operators/conv_3d_transpose
+      - fuzz/operators/depthwise_conv_2d
+      - fuzz/operators/dequantize
+      - fuzz/operators/dilate
+      - fuzz/operators/embedding_lookup
+      - fuzz/operators/equal
+      - fuzz/operators/fill
+      - fuzz/operators/fully_connected
+      - fuzz/operators/greater
+      - fuzz/operators/hashtable_find
+      - fuzz/operators/hashtable_lookup
+      - fuzz/operators/less_equal
+      - fuzz/operators/lstm
+      - fuzz/operators/matrix_diag
+      - fuzz/operators/mirror_pad
+      - fuzz/operators/one_hot
+      - fuzz/operators/quantize
+      - fuzz/operators/rank
+      - fuzz/operators/resize_bilinear
+      - fuzz/operators/resize_nearest_neighbor
+      - fuzz/operators/rfft2d
+      - fuzz/operators/rnn
+      - fuzz/operators/scatter_nd
+      - fuzz/operators/shape
+      - fuzz/operators/slice
+      - fuzz/operators/space_to_batch_nd
+      - fuzz/operators/sparse_to_dense
+      - fuzz/operators/split
+      - fuzz/operators/split_v
+      - fuzz/operators/stablehlo_pad
+      - fuzz/operators/strided_slice
+      - fuzz/operators/svdf
+      - fuzz/operators/topk_v2
+      - fuzz/operators/transpose_conv
+      - fuzz/operators/unidirectional_sequence_lstm
+      - fuzz/operators/unidirectional_sequence_rnn
+      - fuzz/operators/unique
+      - fuzz/operators/unpack
+      - fuzz/operators/unsorted_segment_max
+      - fuzz/operators/unsorted_segment_prod
+      - fuzz/operators/unsorted_segment_sum
       - fuzz/sequences/failed-invoke
       - fuzz/sequences/weights
       - lifetime/error-after-collection
@@ -204,6 +318,14 @@ failures:
       - loading/cannot-run/custom-operator
       - loading/cannot-run/flex-operator
       - loading/cannot-run/tensor-index
+      - loading/deployed/hard-link
+      - loading/deployed/link
+      - loading/deployed/link-chain
+      - loading/deployed/link-then-parent
+      - loading/deployed/linked-folder
+      - loading/deployed/long-path
+      - loading/deployed/readonly
+      - loading/deployed/relative
       - loading/external-weights/path
       - loading/file-name/accents
       - loading/file-name/cjk
@@ -250,6 +372,8 @@ failures:
       - reuse/settled-change/sign-of-zero@nested
       - strings/read/empty-and-nul
       - strings/read/text
+      - threads/failure-stays-apart
+      - threads/small-at-once/own-models
       - types/bool/read
       - types/extremes/float32@nested
       - types/extremes/int32@nested

@@ -52,7 +52,9 @@ failures:
       The copy calls do not check that the tensor has memory, which it lacks until it is allocated.
     outcomes: [crash]
     cases:
+      - fuzz/sequences/drawn-2
       - fuzz/sequences/drawn-5
+      - fuzz/sequences/drawn-6
       - fuzz/sequences/read-early
       - fuzz/sequences/write-unallocated
       - messages/not-allocated
@@ -99,6 +101,7 @@ failures:
       - leaks/calls/wrong-type
       - leaks/closed-after/failed-allocate
       - leaks/interpreters
+      - leaks/kept-after-close/tensors
       - leaks/nested
       - leaks/output-buffers
       - leaks/refused-input
@@ -114,6 +117,7 @@ failures:
       - leaks/closed-after/nothing
       - leaks/failed-open/no-interpreter-bytes
       - leaks/failed-open/truncated
+      - leaks/kept-after-close/model
       - leaks/models/bytes
 
   - reason: DataType has no name for the types after Float16, so float64 reads as 11.
@@ -136,7 +140,12 @@ failures:
       read.
     outcomes: [fail]
     cases:
+      - fuzz/operators/hashtable
+      - fuzz/operators/hashtable_find
+      - fuzz/operators/hashtable_import
+      - fuzz/operators/hashtable_size
       - leaks/strings
+      - reuse/same-strings
       - strings/before-allocate
       - strings/beside-numbers
       - strings/changing-lengths

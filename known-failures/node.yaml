@@ -28,6 +28,8 @@ failures:
       back with the wrong shape and no data, and the next run is refused.
     outcomes: [fail]
     cases:
+      - fuzz/operators/segment_sum
+      - fuzz/operators/unique
       - leaks/calls/late-size
       - resize/late-size
       - resize/late-size-one-call
@@ -42,6 +44,16 @@ failures:
       - multiple/no-operators
       - multiple/repeated-output
       - reuse/two-interpreters/other-model
+
+  - reason: >-
+      An output that the runtime works out from constants as it prepares the model is left
+      unwritten.
+    outcomes: [fail, crash]
+    unstable: true
+    cases:
+      - fuzz/operators/range
+      - fuzz/operators/rank
+      - fuzz/operators/shape
 
   - reason: A Tensor with no elements cannot be made.
     outcomes: [fail]

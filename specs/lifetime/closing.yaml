@@ -64,12 +64,15 @@ cases:
     title: Releasing the ${what} twice does no harm
     level: safe
     why: A native object can be deleted only once, so a second release must not reach the runtime.
+    corrected: a binding with no model object has none to release, and no longer passes for that
     params:
-      model: {what: model}
-      options: {what: options}
+      # Only a binding that has a model object can share one.
+      model: {what: model, before: [open: {model: add_one.bin, as: other, share: main}]}
+      options: {what: options, before: []}
     routes: first
     steps:
       - open: {model: add_one.bin, threads: 1}
+      - $before
       - release: $what
       - attempt: [release: $what]
       - [allocate, *write, invoke]

@@ -78,16 +78,12 @@ internal sealed class UnitySubject(Interpreter opened) : Subject
         Binding.Call(interpreter.Dispose);
     }
 
+    /// <summary>The options are a struct, which Open has dropped, and there is no model object.</summary>
     public override void Release(string what)
     {
         if (what == "interpreter")
         {
             (interpreter, needsClosing) = (null!, false);
-        }
-        // The options are a struct, which Open has already dropped.
-        else if (what != "options")
-        {
-            throw new UnsupportedException($"the binding has no {what} object");
         }
     }
 

@@ -82,11 +82,8 @@ async function open(request, buffers) {
   models.set(request.on, await binding(() => loadAndCompile(bytes, options)));
 }
 
-/** The options and the bytes were dropped after the open. */
+/** The options and the bytes were dropped after the open, and there is no model object. */
 function release({ on, what }) {
-  if (what === "model") {
-    throw new Unsupported("there is no model object");
-  }
   if (what === "interpreter") {
     models.delete(on);
   }

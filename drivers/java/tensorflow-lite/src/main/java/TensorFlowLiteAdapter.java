@@ -169,11 +169,8 @@ public final class TensorFlowLiteAdapter implements Adapter {
     return options;
   }
 
-  /** The options and the bytes were dropped after the open. */
+  /** The options and the bytes were dropped after the open, and there is no model object. */
   private Map<String, Object> release(Request request) {
-    if (request.text("what").equals("model")) {
-      throw new Unsupported("there is no model object");
-    }
     if (request.text("what").equals("interpreter")) {
       unclosed.remove(on(request));
       interpreters.remove(request.text("on"));

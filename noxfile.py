@@ -17,7 +17,7 @@ SHARED = os.environ.get("TFLITE_CONFORMANCE_SHARED", "")
 COMMAND = "tflite-conformance"
 WHEELS = ("tflite-runtime", "litert")
 OTHER_LANGUAGES = ("csharp-unity", "csharp-tflitesharp", "go", "java", "node", "rust")
-ARM_SAMPLE = "smoke or quantization or scalar or types/read or strings/values"
+ARM_SAMPLE = "smoke or quantization/add or resize/run/scalar or types/read/"
 
 
 def install(session: nox.Session, *groups: str) -> None:

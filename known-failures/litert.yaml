@@ -30,15 +30,32 @@ failures:
     cases: [strings/scalar]
 
   - reason: &scalar-view For a scalar, the function from tensor() gives a copy, which cannot be written, and not a view.
+    outcomes: [fail]
+    cases: [buffers/tiny/scalar@view]
+
+  - reason: *scalar-view
     versions: ">=1.1"
+    platform: [x86_64, macos, windows]
     outcomes: [fail]
     cases:
-      - buffers/tiny/scalar@view
       - resize/run/scalar@view
       - fuzz/shapes/scalar@view
       - fuzz/shapes/drawn-1@view
       - fuzz/shapes/drawn-3@view
       - fuzz/shapes/drawn-6@view
+
+  - reason: On 64-bit Arm, resize_tensor_input crashes on a shape of no dimensions. Only 2.4.1 was tried.
+    versions: ">=1.1"
+    platform: linux-aarch64
+    outcomes: [crash]
+    cases:
+      - resize/run/scalar
+      - resize/reported-shape/scalar
+      - resize/reported-size/scalar
+      - fuzz/shapes/scalar
+      - fuzz/shapes/drawn-1
+      - fuzz/shapes/drawn-3
+      - fuzz/shapes/drawn-6
 
   - reason: resize_tensor_input lets numpy 1 wrap a dimension to 32 bits. Numpy 2 refuses it.
     outcomes: [fail]
@@ -104,8 +121,3 @@ failures:
       - fuzz/shapes/drawn-1
       - fuzz/shapes/drawn-3
       - fuzz/shapes/drawn-6
-
-  - reason: *scalar-view
-    versions: "<1.1"
-    outcomes: [fail]
-    cases: [buffers/tiny/scalar@view]

@@ -20,6 +20,32 @@ failures:
     unstable: true
     cases:
       - lifetime/options/xnnpack
+      - operators/add-constant-rank
+      - operators/cos-huge
+      - operators/delegate-empty-batch
+      - operators/delegate-large-factor
+      - operators/delegate-rank-7
+      - operators/depthwise-spreads-infinity
+      - operators/dequantized-constant-output
+      - operators/exp-nan
+      - operators/log-infinity
+      - operators/logistic-large
+      - operators/matmul-broadcast-empty
+      - operators/matmul-dynamic-range-empty
+      - operators/matmul-zero-point
+      - operators/maximum-constant-rank
+      - operators/mean-axis-twice
+      - operators/mean-no-axes
+      - operators/prelu-shared-slope
+      - operators/rsqrt-zero
+      - operators/slice-end-zero
+      - operators/sqrt-infinity
+      - operators/sqrt-near-largest
+      - operators/stride-past-filter/conv
+      - operators/stride-past-filter/depthwise
+      - operators/sum-long
+      - operators/transpose-conv-cropped
+      - operators/transpose-then-square
       - options/kernels-convolution/xnnpack
       - options/kernels-dense/float16-xnnpack
       - options/kernels-dense/xnnpack

@@ -45,15 +45,18 @@ def group_warnings(report: Report) -> list[Cause]:
     return [Cause(name, status(each[0]), text, each) for (name, text), each in groups.items()]
 
 
-def causes_in_words(backend: str, causes: list[Cause]) -> str | None:
-    """How many faults the backend's failures come down to."""
+def causes_by_blame(backend: str, causes: list[Cause]) -> dict[str, list[Cause]]:
     own = [cause for cause in causes if cause.backend == backend]
     sides = {side: [each for each in own if each.example.blame == side] for side in get_args(Blame)}
+    return {side: found for side, found in sides.items() if found}
+
+
+def causes_in_words(backend: str, causes: list[Cause]) -> str | None:
+    """How many faults the backend's failures come down to."""
     parts = [
         f"{plural(len(found), 'likely cause')} in the {side}, "
         f"for {plural(sum(len(cause.results) for cause in found), 'result')}"
-        for side, found in sides.items()
-        if found
+        for side, found in causes_by_blame(backend, causes).items()
     ]
     return "; ".join(parts) + "." if parts else None
 

@@ -153,6 +153,7 @@ def test_the_totals_of_many_areas_are_in_view_at_1280_pixels(visit):
 
 def test_each_party_has_its_own_section_and_says_what_it_means(visit):
     page = visit(report_page(every_party()))
+    assert page.locator("#totals td").last.inner_text() == "1 in the binding, 1 in the runtime"
     page.locator("#totals a[href$='section=runtime']").click()
     assert ids(page) == ["smoke/aborts"]
     assert "TFLite itself goes wrong" in page.locator("#listing section > p").inner_text()

@@ -1,6 +1,6 @@
 """The page of a report."""
 
-from conformance.report.causes import causes_in_words, group_by_cause, group_warnings, only_warns
+from conformance.report.causes import causes_by_blame, group_by_cause, group_warnings, only_warns
 from conformance.report.html.page import Json, Listing, Section, render
 from conformance.report.tally import STATUSES, Matrix, counts_in_words, status, verdict
 from conformance.results.model import Report, Result
@@ -57,7 +57,7 @@ def report_page(report: Report) -> str:
         listing,
         report=report,
         matrix=Matrix(report),
-        causes={each.name: causes_in_words(each.name, causes) for each in report.backends},
+        causes={each.name: causes_by_blame(each.name, causes) for each in report.backends},
         good=report.conforms,
         verdict=verdict(report),
         figures=counts_in_words(report),

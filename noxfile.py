@@ -179,7 +179,7 @@ def manual(session: nox.Session) -> None:
 def bench(session: nox.Session) -> None:
     """Measure each speed and memory target as a ratio. A missed one is shown, and fails nothing."""
     install(session)
-    for name in session.posargs or ("suite", "binding", "upgrade"):
+    for name in session.posargs or ("suite", "binding", "upgrade", "audit", "fuzz"):
         session.run("python", "-m", f"benchmarks.{name}")
 
 
@@ -190,3 +190,5 @@ def deep(session: nox.Session) -> None:
     session.run("pytest", "-m", "deep")
     session.run(COMMAND, "fuzz", "--examples=2000", *strictly(*WHEELS))
     session.run("python", "-m", "faults", "--matrix")
+    session.run("python", "-m", "benchmarks.audit_power")
+    session.run("python", "-m", "benchmarks.fuzz_power")

@@ -13,7 +13,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from benchmarks.upgrade import RELEASE, seconds_of
+from benchmarks.release import unpack_release
+from benchmarks.upgrade import seconds_of
 from conformance.engine.suite import Suite
 from conformance.fuzz.families import BINDING_FAMILIES
 from conformance.fuzz.search import Search
@@ -124,8 +125,8 @@ def growth_with_cases(folder: Path) -> None:
 
 def runs_against_release(folder: Path) -> None:
     """Taking turns with the release's own code. Each figure is its best round."""
-    archive = subprocess.run(["git", "archive", RELEASE], capture_output=True, check=True)
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    if not unpack_release(folder):
+        return
     for backend in ("ctypes", "litert"):
         run = "run", f"--backend={backend}"
         rounds = [

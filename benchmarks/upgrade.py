@@ -18,11 +18,11 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from benchmarks.release import RELEASE, unpack_release
 from conformance.backends.descriptions import DISTRIBUTIONS
 from conformance.backends.environments import environment_with
 from conformance.models import Graph, Options, build_model
 
-RELEASE = "1fa6d45"
 TIME_TARGET, MEMORY_TARGET, AUDIT_TARGET = 0.35, 5, 3
 TENSOR_BYTES, SAMPLE_BYTES = 50_000_000, 1_000_000
 SAMPLE_SECONDS = 0.002
@@ -71,8 +71,8 @@ def scaling_model(tensor_bytes: int) -> bytes:
 
 def measure_time(old: str, new: str, rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.run(["git", "archive", RELEASE], capture_output=True, check=True)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        if not unpack_release(Path(folder)):
+            return
         before, now = [], []
         for _ in range(rounds):
             before.append(seconds_of("compare", old, new, folder=folder))

@@ -55,7 +55,7 @@ def audit_model(
         )
     results = list(_results(examination))
     findings = [finding_of(fault, session, path, out) for fault in examination.faults]
-    checked = sum(result.standing != "unchecked" for result in results)
+    checked = sum(result.status != "unchecked" for result in results)
     gaps = examination.tally.gaps
     return Audit(
         model=str(path),
@@ -121,10 +121,10 @@ def _results(examination: Examination) -> Iterator[OperatorResult]:
     for operator, place in examination.model.places.items():
         known = {"name": operator.name, "place": place, "excess": finite(tally.excess.get(place))}
         if place in wrong or place in tally.checked:
-            known["standing"] = "wrong" if place in wrong else "right"
+            known["status"] = "wrong" if place in wrong else "right"
         else:
             otherwise = _NOT_SEEN if place.subgraph in run else _NOT_RUN
-            known |= {"standing": "unchecked", "reason": tally.reasons.get(place, otherwise)}
+            known |= {"status": "unchecked", "reason": tally.reasons.get(place, otherwise)}
         yield OperatorResult.model_validate(known)
 
 

@@ -60,7 +60,7 @@ class Finding(_Part):
 class OperatorResult(_Part):
     name: str
     place: tuple[int, int]
-    standing: Literal["right", "wrong", "unchecked"]
+    status: Literal["right", "wrong", "unchecked"]
     excess: float | None = None
     """The largest error over bound. Null if that is infinite, or its own result was not seen."""
     reason: str | None = None
@@ -87,7 +87,7 @@ class Audit(_Part):
 
     @property
     def unchecked(self) -> list[OperatorResult]:
-        return [result for result in self.results if result.standing == "unchecked"]
+        return [result for result in self.results if result.status == "unchecked"]
 
     @property
     def passes(self) -> bool:

@@ -76,7 +76,7 @@ def verdict_finding(old: Result, new: Result, case: CaseInfo, *, values: bool) -
 
 
 def _category(old: Result, new: Result, values: bool) -> Category | None:
-    before, after = _standing(old), _standing(new)
+    before, after = _coarse_outcome(old), _coarse_outcome(new)
     if before == after == "failed":
         if _is_fatal(new) and not _is_fatal(old):
             return "regression"
@@ -99,7 +99,7 @@ def _wrong_values(result: Result) -> tuple[object, ...]:
     return result.code, result.subject, result.observed, result.difference
 
 
-def _standing(result: Result) -> str:
+def _coarse_outcome(result: Result) -> str:
     if not result.failed:
         return result.outcome
     return "pass" if result.code == "poor-message" else "failed"

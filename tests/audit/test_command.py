@@ -140,8 +140,8 @@ def test_the_page_has_a_bar_for_each_operator_and_fits_a_phone(command, tmp_path
         page.goto((tmp_path / "a.html").as_uri())
         bars = page.locator(".plot rect").all()
 
-        standings = [bar.get_attribute("class") for bar in bars]
-        assert standings == ["wrong", "right", "unchecked", "right"]
+        statuses = [bar.get_attribute("class") for bar in bars]
+        assert statuses == ["wrong", "right", "unchecked", "right"]
         assert "<script>Mine #1" in bars[2].text_content()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert not complaints

@@ -104,7 +104,7 @@ def test_the_operators_around_a_crash_are_still_checked(audit):
     assert [(each.kind, each.operators) for each in result.findings] == [
         ("crash", ["DEPTHWISE_CONV_2D"])
     ]
-    assert [each.standing for each in result.results].count("right") == 19
+    assert [each.status for each in result.results].count("right") == 19
 
 
 @pytest.mark.index

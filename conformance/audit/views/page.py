@@ -22,7 +22,7 @@ class _Bar:
     left: float
     width: float
     height: float
-    standing: str
+    status: str
     title: str
 
 
@@ -76,13 +76,13 @@ def _mark(subgraph: int, position: int) -> str:
 def _bars(audit: Audit) -> list[_Bar]:
     slot = _slot(audit)
     return [
-        _Bar(number * slot, slot * 0.8, _bar_height(result), result.standing, _title(result))
+        _Bar(number * slot, slot * 0.8, _bar_height(result), result.status, _title(result))
         for number, result in enumerate(audit.results)
     ]
 
 
 def _bar_height(result: OperatorResult) -> float:
-    if result.standing == "unchecked" or (result.standing == "wrong" and (result.excess or 0) <= 1):
+    if result.status == "unchecked" or (result.status == "wrong" and (result.excess or 0) <= 1):
         return 100
     return _height(result.excess) if result.excess else _STUB
 
@@ -92,10 +92,10 @@ def _height(excess: float) -> float:
 
 
 def _title(result: OperatorResult) -> str:
-    if result.standing == "unchecked":
+    if result.status == "unchecked":
         said = f"unchecked, as {result.reason}"
-    elif result.excess is None or (result.standing == "wrong" and result.excess <= 1):
-        said = "part of a finding" if result.standing == "wrong" else "judged by a later operator"
+    elif result.excess is None or (result.status == "wrong" and result.excess <= 1):
+        said = "part of a finding" if result.status == "wrong" else "judged by a later operator"
     else:
         said = f"{result.excess:.3g} of its bound"
     return f"{wording.operator_name(result)}: {said}"

@@ -19,10 +19,10 @@ def text_plot(audit: Audit, bars: str = BARS, columns: int = 60) -> str:
 
 
 def _mark(results: Sequence[OperatorResult], bars: str) -> str:
-    standings = {result.standing for result in results}
-    if "wrong" in standings:
+    statuses = {result.status for result in results}
+    if "wrong" in statuses:
         return WRONG
-    if "unchecked" in standings:
+    if "unchecked" in statuses:
         return UNCHECKED
     excess = max(result.excess or 0 for result in results)
     return bars[sum(excess > level for level in _LEVELS)]

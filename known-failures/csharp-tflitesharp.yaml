@@ -227,8 +227,6 @@ failures:
       - probes/binary/float-overflow
       - probes/binary/mul-ties
       - probes/binary/subnormals
-      - reuse/same-buffer-for-two-inputs@array
-      - reuse/same-buffer-for-two-inputs@nested
       - types/wrong-second-input
 
   - reason: RunForMultipleInputsOutputs returns only the first output.

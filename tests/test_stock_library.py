@@ -31,5 +31,8 @@ def test_the_reference_binding_conforms_on_the_stock_library(tmp_path):
     assert report["backends"][0]["runtime_version"] == "2.17.1"
     outcomes = {(result["id"], result["route"]): result["outcome"] for result in report["results"]}
     assert outcomes["types/read/int16", "array"] == outcomes["types/read/int32", "array"] == "pass"
-    failed = {id for (id, _), outcome in outcomes.items() if outcome not in ("pass", "unsupported")}
-    assert sorted(id for id in failed if fault_of_case(id) is None) == []
+    failed = [r for r in report["results"] if r["outcome"] not in ("pass", "unsupported")]
+    assert {result["blame"] for result in failed} == {"runtime"}
+    # Probes go where the contract promises nothing, such as a division by zero.
+    judged = [result["id"] for result in failed if not result["id"].startswith("probes/")]
+    assert [id for id in judged if fault_of_case(id) is None] == []

@@ -48,7 +48,7 @@ _Plan = tuple[Job[Any], Callable[[Any, Suite, Path], _Outcome]]
 @click.option("--graphs", is_flag=True, help="Fuzz the runtime with graphs of several operators.")
 @click.option("--only", multiple=True, metavar="NAME", help="Only this family or operator.")
 @click.option("--seed", type=int, help="Default: a new one, which is printed.")
-@click.option("--examples", type=click.IntRange(1), metavar="N", help="For each family and route.")
+@click.option("--examples", type=click.IntRange(1), metavar="N", help="For each family or form.")
 @click.option(
     "--time",
     "seconds",

@@ -111,6 +111,32 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 1, 2], values: [3.0, 4.0]}
+  - id: operators/compare-rank-5
+    title: LESS broadcasts over five axes
+    routes: first
+    optional: true
+    why: Only 1 is less than 2.
+    steps:
+      - open: {model: op_compare_rank_5.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 2], values: [1.0, 3.0]}
+      - write: {input: 1, dtype: float32, shape: [1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: bool, shape: [1, 1, 1, 1, 2], values: [true, false]}
+  - id: operators/maximum-rank-6
+    title: MAXIMUM broadcasts over six axes
+    routes: first
+    optional: true
+    why: Each element is raised to at least 2.
+    steps:
+      - open: {model: op_maximum_rank_6.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 1, 2], values: [1.0, 3.0]}
+      - write: {input: 1, dtype: float32, shape: [1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 2], values: [2.0, 3.0]}
   - id: operators/compare-scale-one
     title: LESS compares int8 operands whose scale is 1
     routes: first
@@ -417,6 +443,30 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2], values: [3.0, -8.0], tolerance: {abs: 0.1}}
+  - id: operators/matmul-dynamic-range-per-channel
+    title: BATCH_MATMUL of float32 and int8 applies a scale to each column
+    routes: first
+    optional: true
+    why: "The columns stand for 4 * 1 and 4 * 2, and each is multiplied by 3."
+    steps:
+      - open: {model: op_matmul_dynamic_range_per_channel.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [12.0, 24.0], tolerance: {abs: 0.1}}
+  - id: operators/conv-3d-dilated-pixel
+    title: CONV_3D with a dilated filter of one pixel adds up all channels
+    routes: first
+    optional: true
+    why: "Dilation cannot spread one pixel, so the result is 1 * 10 + 2 * 100."
+    steps:
+      - open: {model: op_conv_3d_dilated_pixel.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 1], values: [210.0]}
   - id: operators/mean-no-axes
     title: MEAN over no axes gives its input
     routes: first

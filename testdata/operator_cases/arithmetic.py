@@ -81,4 +81,18 @@ SKETCHES = (
         "7 / 2 and 9 / 2 round down to 3 and 4.",
         op("FLOOR_DIV", fed([[[[[7, 9]]]]]), fed([2]), gives=[[[[[3, 4]]]]]),
     ),
+    Sketch(
+        "compare-rank-5",
+        "builtin",
+        "LESS broadcasts over five axes",
+        "Only 1 is less than 2.",
+        op("LESS", fed([[[[[1, 3]]]]]), fed([2]), gives=fed([[[[[True, False]]]]], "bool")),
+    ),
+    Sketch(
+        "maximum-rank-6",
+        "builtin",
+        "MAXIMUM broadcasts over six axes",
+        "Each element is raised to at least 2.",
+        op("MAXIMUM", fed([[[[[[1, 3]]]]]]), fed([2]), gives=[[[[[[2, 3]]]]]]),
+    ),
 )

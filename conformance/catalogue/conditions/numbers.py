@@ -54,7 +54,7 @@ def exponentials_past_9_bits(site: Site) -> bool:
 
 
 def right_per_channel(site: Site) -> bool:
-    return site[1].scales.size > 1 and site[0].quantized
+    return site[1].scales.size > 1
 
 
 def zero_or_infinite_input(site: Site) -> bool:

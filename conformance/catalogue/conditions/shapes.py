@@ -114,3 +114,13 @@ def int4_weights(site: Site) -> bool:
 
 def per_channel_and_no_matrix(site: Site) -> bool:
     return site[1].scales.size > 1 and site.output.rank != 2
+
+
+def broadcast_over_six_axes(site: Site) -> bool:
+    fewest = 7 if site.name == "ADD" else 6
+    return site[0].shape != site[1].shape and max(site[0].rank, site[1].rank) >= fewest
+
+
+def dilated_single_pixel(site: Site) -> bool:
+    dilated = any(site.option(f"dilation_{side}_factor") > 1 for side in "dhw")
+    return dilated and site[1].shape[:3] == (1, 1, 1)

@@ -120,3 +120,21 @@ faults:
       operators: [FLOOR_DIV, FLOOR_MOD, BITWISE_XOR, RIGHT_SHIFT, POW]
       when: broadcast_over_five_axes
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5", library: "2.6.2 to 2.17.1"}
+
+  - id: compare-rank-5
+    summary: Comparisons and logical operators abort on a broadcast over five axes.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger:
+      operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL, LOGICAL_AND,
+        LOGICAL_OR]
+      when: broadcast_over_five_axes
+    versions: {}
+
+  - id: maximum-rank-6
+    summary: >-
+      MAXIMUM, MINIMUM, SUB and DIV abort on a broadcast over six axes, and ADD on one over seven.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: [MAXIMUM, MINIMUM, SUB, DIV, ADD], when: broadcast_over_six_axes}
+    versions: {}

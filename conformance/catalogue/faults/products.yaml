@@ -118,3 +118,17 @@ faults:
       types: float32
       when: int4_weights
     versions: {tflite-runtime: "2.14.0"}
+
+  - id: matmul-dynamic-range-per-channel
+    summary: BATCH_MATMUL of float32 and int8 accepts a scale for each column, and gives zeros.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: BATCH_MATMUL, types: float32, when: right_per_channel}
+    versions: {}
+
+  - id: conv-3d-dilated-pixel
+    summary: CONV_3D with a dilated filter of one pixel takes only the first channel.
+    effects: wrong values
+    kernels: builtin
+    trigger: {operators: CONV_3D, when: dilated_single_pixel}
+    versions: {}

@@ -52,10 +52,9 @@ def _grown(d: Draft, wanted: int, pattern_share: float) -> Drawn:
 def _first_dims(d: Draft) -> Dims:
     rank = d.one_of((1, 2, 2, 3, 3, 3, 4, 4, 4, 5))
     dims = [d.one_of(LENGTHS) for _ in range(rank - 1)] + [d.one_of(WIDTHS)]
-    if rank > 1 and d.chance(0.4):
-        # Square matrices let a tensor meet its own transpose.
-        first, second = d.random.sample(range(rank), 2)
-        dims[max(first, second)] = dims[min(first, second)]
+    if d.chance(0.35):
+        # With all axes alike, a tensor fits every other, however it has been rearranged.
+        dims = [d.one_of((2, 2, 3))] * rank
     if d.chance(0.2):
         dims[0 if d.chance(0.7) else d.number(0, rank - 1)] = FREE
     return tuple(dims)

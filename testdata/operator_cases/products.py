@@ -29,10 +29,10 @@ SKETCHES = (
         "The filter is a single pixel of 2, so it doubles each pixel alone.",
         op(
             "DEPTHWISE_CONV_2D",
-            fed([[[[1]], [[inf]], [[3]]]]),
+            fed([[[[1.0]], [[inf]], [[3.0]]]]),
             const([[[[2]]]]),
             const([0]),
-            gives=[[[[2]], [[inf]], [[6]]]],
+            gives=[[[[2.0]], [[inf]], [[6.0]]]],
             stride_h=1,
             stride_w=1,
             depth_multiplier=1,

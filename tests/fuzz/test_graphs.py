@@ -1,6 +1,7 @@
 """The drawn graphs, and `fuzz --graphs`."""
 
 from collections import Counter
+from itertools import count, islice
 
 import pytest
 
@@ -75,9 +76,9 @@ def has_constant_output(drawn):
 
 
 def test_a_fault_in_a_network_is_reduced_and_named_or_else_avoided():
-    faulty = next(filter(has_constant_output, map(network, range(1000))))
-    examples = [(Source("faulty", lambda tape: faulty, one_operator=False), 0)]
-    finding = search(examples, known_failures=(), kernels="xnnpack").findings[0]
-    assert finding.cause.known == "dequantized-constant-output"
-    assert len(finding.fault.operators) <= 3
-    assert search(examples, kernels="xnnpack").counts == {("faulty", "avoided"): 1}
+    suspects = list(islice(filter(has_constant_output, map(network, count())), 4))
+    examples = [(Source("faulty", lambda _, each=each: each, False), 0) for each in suspects]
+    findings = search(examples, known_failures=(), kernels="xnnpack").findings
+    assert {finding.cause.known for finding in findings} == {"dequantized-constant-output"}
+    assert min(len(finding.fault.operators) for finding in findings if finding.fault) <= 3
+    assert search(examples, kernels="xnnpack").findings == []

@@ -129,7 +129,7 @@ faults:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL, LOGICAL_AND,
         LOGICAL_OR]
       when: broadcast_over_five_axes
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5", library: "2.6.2 to 2.17.1"}
 
   - id: maximum-rank-6
     summary: >-
@@ -137,4 +137,4 @@ faults:
     effects: crash
     kernels: [builtin, reference]
     trigger: {operators: [MAXIMUM, MINIMUM, SUB, DIV, ADD], when: broadcast_over_six_axes}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5", library: "2.6.2 to 2.17.1"}

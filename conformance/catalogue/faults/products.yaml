@@ -124,11 +124,11 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: float32, when: right_per_channel}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1", library: "2.6.2 to 2.17.1"}
 
   - id: conv-3d-dilated-pixel
     summary: CONV_3D with a dilated filter of one pixel takes only the first channel.
     effects: wrong values
     kernels: builtin
     trigger: {operators: CONV_3D, when: dilated_single_pixel}
-    versions: {}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.2.0", library: "2.6.2 to 2.17.1"}

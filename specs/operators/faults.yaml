@@ -252,13 +252,13 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1], values: [0]}
-  - id: operators/add-uint8-saturates
+  - id: operators/add-saturates
     title: ADD in uint8 saturates a sum that is far out of range
     routes: first
     optional: true
     why: "The sum is 200, which is 51,200 steps of 1/256, and uint8 ends at 255."
     steps:
-      - open: {model: op_add_uint8_saturates.bin, kernels: builtin}
+      - open: {model: op_add_saturates.bin, kernels: builtin}
       - allocate
       - write: {input: 0, dtype: uint8, shape: [16], fill: 100}
       - write: {input: 1, dtype: uint8, shape: [16], fill: 100}

@@ -122,7 +122,7 @@ SKETCHES = (
         ),
     ),
     Sketch(
-        "add-uint8-saturates",
+        "add-saturates",
         "builtin",
         "ADD in uint8 saturates a sum that is far out of range",
         "The sum is 200, which is 51,200 steps of 1/256, and uint8 ends at 255.",

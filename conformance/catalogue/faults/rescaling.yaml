@@ -93,11 +93,11 @@ faults:
     trigger: {operators: SQUARED_DIFFERENCE, types: int8, when: output_far_finer_than_square}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
-  - id: add-uint8-saturates
-    summary: ADD in uint8 wraps around if the sum and the zero point add up to more than 2^15 steps.
+  - id: add-saturates
+    summary: ADD in 8 bits wraps around if the sum and the zero point add up to more than 2^15 steps.
     effects: wrong values
     kernels: builtin
-    trigger: {operators: ADD, types: uint8, when: result_past_16_bits}
+    trigger: {operators: ADD, types: [int8, uint8], when: result_past_16_bits}
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: quantize-huge

@@ -60,8 +60,8 @@ MODELS = (
 )
 
 
-def type_traits(model: Elementwise) -> set[str]:
+def type_hazards(model: Elementwise) -> set[str]:
     return set() if model.dtype == "float32" else {model.dtype}
 
 
-OTHER_TYPES = {model.dtype: model for model in MODELS if type_traits(model)}
+OTHER_TYPES = {model.dtype: model for model in MODELS if type_hazards(model)}

@@ -15,8 +15,8 @@ class Example:
     steps: list[Any]
     level: str = "core"
     routes: str | list[str] = "all"
-    traits: frozenset[str] = frozenset()
-    """The hazards that it contains, by which known faults are steered around."""
+    hazards: frozenset[str] = frozenset()
+    """What is risky in it. Known faults are steered around by these."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """Further keys of the case, such as `why`."""
 
@@ -32,9 +32,9 @@ class Family:
 
     name: str
     strategy: Callable[[frozenset[str]], SearchStrategy[Example]]
-    """Given the traits to leave out."""
+    """Given the hazards to leave out."""
     witnesses: Mapping[str, Example] = field(default_factory=dict)
-    """The smallest example of each trait, after those of the traits that it needs.
+    """The smallest example of each hazard, after those of the hazards that it needs.
 
     The bundled corpus holds them, so that known-failures files can name them.
     """
@@ -44,4 +44,4 @@ class Family:
 
 
 PLAIN = "plain"
-"""The trait of every example. A family whose plain witness cannot pass is not searched."""
+"""The hazard of every example. A family whose plain witness cannot pass is not searched."""

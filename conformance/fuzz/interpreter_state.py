@@ -15,7 +15,7 @@ class Subject:
     """A bundled model and its oracle. A stateful one also takes its previous output."""
 
     file: str
-    trait: str | None
+    hazard: str | None
     dtype: str
     shape: Shape
     input_count: int

@@ -42,18 +42,18 @@ class Search:
                 return
             trial = self._confirmed(failing)
             yield trial
-            self.avoided |= trial.example.traits - self.avoided or {PLAIN}
+            self.avoided |= trial.example.hazards - self.avoided or {PLAIN}
 
     def try_witnesses(self) -> Iterator[Trial]:
-        """A trait is avoided if its smallest example fails, is known to, or cannot be run."""
-        for trait, example in self.family.witnesses.items():
-            needs_avoided = self.avoided & {PLAIN, *example.traits}
-            if not needs_avoided and self.route in self._case(example, trait).allowed_routes():
-                trial = self._run(example, trait)
+        """A hazard is avoided if its smallest example fails, is known to, or cannot be run."""
+        for hazard, example in self.family.witnesses.items():
+            needs_avoided = self.avoided & {PLAIN, *example.hazards}
+            if not needs_avoided and self.route in self._case(example, hazard).allowed_routes():
+                trial = self._run(example, hazard)
                 yield trial
                 if trial.result.outcome == "pass" and not trial.result.known:
                     continue
-            self.avoided.add(trait)
+            self.avoided.add(hazard)
 
     def _confirmed(self, failing: list[Example]) -> Trial:
         """Shrinking reuses a process after a wrong value, so its result needs a fresh one."""

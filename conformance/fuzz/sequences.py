@@ -37,19 +37,19 @@ class Move(NamedTuple):
 
 
 class _Script:
-    """Turns moves into steps, leaving out those that have an avoided trait."""
+    """Turns moves into steps, leaving out those that have an avoided hazard."""
 
     def __init__(self, avoided: frozenset[str]) -> None:
         self.avoided = avoided
         self.steps: list[Any] = []
-        self.traits: set[str] = set()
+        self.hazards: set[str] = set()
         self.interpreters: dict[str, InterpreterState] = {}
         self.held: dict[str, list[Any]] = {}
 
-    def allows(self, trait: str | None) -> bool:
-        if trait in self.avoided:
+    def allows(self, hazard: str | None) -> bool:
+        if hazard in self.avoided:
             return False
-        self.traits.update([trait] if trait else [])
+        self.hazards.update([hazard] if hazard else [])
         return True
 
     def play(self, move: Move) -> None:
@@ -70,7 +70,7 @@ class _Script:
 
     def open(self, name: str, seed: int) -> None:
         subject = SUBJECTS[seed % len(SUBJECTS)]
-        subject = subject if self.allows(subject.trait) else ADD_ONE
+        subject = subject if self.allows(subject.hazard) else ADD_ONE
         self.interpreters[name] = InterpreterState(name, subject, subject.shape)
         opening = {"model": subject.file, "as": name}
         if seed >= _FIRST_LINKED_SEED and self.allows("linked-path"):
@@ -126,17 +126,17 @@ class _Script:
     def invoke(self, state: InterpreterState, seed: int) -> list[Any]:
         if state.ready:
             return [state.invoke()] if self.allows("lone-invoke") else []
-        trait = "invoke-unwritten" if state.allocated else "invoke-unallocated"
-        return self.misuse(trait, state, state.step("invoke"))
+        hazard = "invoke-unwritten" if state.allocated else "invoke-unallocated"
+        return self.misuse(hazard, state, state.step("invoke"))
 
     def read(self, state: InterpreterState, seed: int) -> list[Any]:
         if state.result is not None:
             return [state.read()] if self.allows("read-again") else []
         return self.misuse("read-early", state, state.step("read", output=0))
 
-    def misuse(self, trait: str, state: InterpreterState, *steps: Any) -> list[Any]:
+    def misuse(self, hazard: str, state: InterpreterState, *steps: Any) -> list[Any]:
         """Steps that a binding may refuse or carry out. Variables would then be unknown."""
-        if state.subject.stateful or not self.allows(trait):
+        if state.subject.stateful or not self.allows(hazard):
             return []
         state.forget_data()
         return [{"attempt": list(steps)}]
@@ -155,8 +155,8 @@ class _Script:
             return []
         values = state.values(seed, (count,))
         read = state.step("read", output=0) | {"expect": {"values": (values + 1).tolist()}}
-        trait = "long-write" if seed % 2 else "short-write"
-        return self.misuse(trait, state, state.writing(0, values), state.step("invoke"), read)
+        hazard = "long-write" if seed % 2 else "short-write"
+        return self.misuse(hazard, state, state.writing(0, values), state.step("invoke"), read)
 
     def short_read(self, state: InterpreterState, seed: int) -> list[Any]:
         if state.result is None or state.subject.stateful or not self.allows("short-read"):
@@ -214,13 +214,13 @@ class _Script:
         """Whatever went before must not make later runs leak. It is slow, so it is rare."""
         if seed % 4 != 2 or not state.allocated or state.subject.stateful:
             return []
-        if "small-leak" in self.traits or not self.allows("small-leak"):
+        if "small-leak" in self.hazards or not self.allows("small-leak"):
             return []
         return [{"leak": {"cycles": 32, "bytes": 400, "exact": True, "steps": state.run(seed)}}]
 
     def crowd(self, state: InterpreterState, seed: int) -> list[Any]:
         """Many more interpreters, which stay open beside this one."""
-        if seed % 4 != 2 or "crowd" in self.traits or not self.allows("crowd"):
+        if seed % 4 != 2 or "crowd" in self.hazards or not self.allows("crowd"):
             return []
         names = [f"extra{number}" for number in range(_CROWDS[seed // 4 % len(_CROWDS)])]
         return [{"open": {"model": SUBTRACT.file, "as": name}} for name in names]
@@ -248,25 +248,25 @@ def _example(moves: Iterable[Move], avoided: frozenset[str] = frozenset()) -> Ex
     for move in moves:
         script.play(move)
     script.finish()
-    traits = frozenset(script.traits)
+    hazards = frozenset(script.hazards)
     details: dict[str, Any] = {"why": "Each result depends only on the calls that were accepted."}
     return Example(
-        f"A call sequence with {', '.join(sorted(traits)) or 'good runs only'}",
+        f"A call sequence with {', '.join(sorted(hazards)) or 'good runs only'}",
         script.steps,
-        level="safe" if traits & _MISUSES else "core",
-        routes=_routes(traits),
-        traits=traits,
-        details=details | ({"unless": "results-are-views"} if "hold" in traits else {}),
+        level="safe" if hazards & _MISUSES else "core",
+        routes=_routes(hazards),
+        hazards=hazards,
+        details=details | ({"unless": "results-are-views"} if "hold" in hazards else {}),
     )
 
 
-def _routes(traits: frozenset[str]) -> str | list[str]:
+def _routes(hazards: frozenset[str]) -> str | list[str]:
     # Raw bytes have no type to be wrong.
-    if "wrong-result-type" in traits:
-        return "array" if "short-read" in traits else "typed"
-    if "short-read" in traits:
+    if "wrong-result-type" in hazards:
+        return "array" if "short-read" in hazards else "typed"
+    if "short-read" in hazards:
         return ["array", "bytes", "buffers"]
-    return "copying" if traits & {"hold", "short-write", "long-write"} else "all"
+    return "copying" if hazards & {"hold", "short-write", "long-write"} else "all"
 
 
 def _strategy(avoided: frozenset[str]) -> st.SearchStrategy[Example]:
@@ -289,7 +289,7 @@ SEQUENCES = Family(
     _strategy,
     {
         PLAIN: _witness("run"),
-        **{s.trait: _witness("run", subject=at) for at, s in enumerate(SUBJECTS) if s.trait},
+        **{s.hazard: _witness("run", subject=at) for at, s in enumerate(SUBJECTS) if s.hazard},
         "two-interpreters": _witness("run", Move("run", who=1, seed=9)),
         "reopen": _witness("run", Move("open")),
         "resize": _witness("run", Move("resize", seed=1)),

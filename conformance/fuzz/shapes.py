@@ -13,7 +13,7 @@ from conformance.fuzz.elementwise import (
     OTHER_TYPES,
     Elementwise,
     Shape,
-    type_traits,
+    type_hazards,
 )
 from conformance.fuzz.example import PLAIN, Example, Family
 
@@ -23,9 +23,9 @@ _MAX_ELEMENTS = 20_000
 _CARRY_ANY_SHAPE = ["array", "bytes", "view", "buffers"]
 
 
-def _traits(shape: Shape) -> set[str]:
-    hazards = {"scalar": not shape, "zero-size": 0 in shape, "high-rank": len(shape) > 4}
-    return {trait for trait, present in hazards.items() if present}
+def _hazards(shape: Shape) -> set[str]:
+    possible = {"scalar": not shape, "zero-size": 0 in shape, "high-rank": len(shape) > 4}
+    return {hazard for hazard, present in possible.items() if present}
 
 
 def _example(model: Elementwise, shapes: Sequence[Shape], seed: int = 0) -> Example:
@@ -33,12 +33,12 @@ def _example(model: Elementwise, shapes: Sequence[Shape], seed: int = 0) -> Exam
     for turn, shape in enumerate(shapes):
         steps += [{"resize": {"input": 0, "shape": list(shape)}}, "allocate"]
         steps += model.run(shape, (seed + turn) % MAX_SEED)
-    traits = type_traits(model).union(*map(_traits, shapes), ["repeated"] * (len(shapes) > 1))
+    hazards = type_hazards(model).union(*map(_hazards, shapes), ["repeated"] * (len(shapes) > 1))
     return Example(
         f"{model.file} is right after a resize to {', then '.join(str(list(s)) for s in shapes)}",
         steps,
-        routes=_CARRY_ANY_SHAPE if "zero-size" in traits else "all",
-        traits=frozenset(traits),
+        routes=_CARRY_ANY_SHAPE if "zero-size" in hazards else "all",
+        hazards=frozenset(hazards),
         details={"why": "c_api.h: after a resize and an allocation, tensors have the new shape."},
     )
 
@@ -59,7 +59,7 @@ def _strategy(avoided: frozenset[str]) -> st.SearchStrategy[Example]:
     ).map(_within_size)
     return st.builds(
         _example,
-        st.sampled_from([model for model in MODELS if not type_traits(model) & avoided]),
+        st.sampled_from([model for model in MODELS if not type_hazards(model) & avoided]),
         st.lists(shape, min_size=1, max_size=1 if "repeated" in avoided else 4),
         st.integers(0, MAX_SEED),
     )

@@ -19,21 +19,21 @@ def test_the_corpus_holds_the_present_witnesses(family):
 
 
 @each_family
-def test_a_witness_has_its_trait_and_only_earlier_others(family):
+def test_a_witness_has_its_hazard_and_only_earlier_others(family):
     seen = set()
-    for trait, example in family.witnesses.items():
-        seen.add(trait)
-        assert example.traits <= seen
-        assert trait in example.traits or trait == "plain"
+    for hazard, example in family.witnesses.items():
+        seen.add(hazard)
+        assert example.hazards <= seen
+        assert hazard in example.hazards or hazard == "plain"
 
 
 @each_family
 @settings(max_examples=60)
 @given(data=st.data())
-def test_avoided_traits_are_never_drawn(family, data):
+def test_avoided_hazards_are_never_drawn(family, data):
     avoided = data.draw(st.frozensets(st.sampled_from(list(family.witnesses)[1:])))
-    traits = data.draw(family.strategy(avoided)).traits
-    assert traits <= set(family.witnesses) - avoided
+    hazards = data.draw(family.strategy(avoided)).hazards
+    assert hazards <= set(family.witnesses) - avoided
 
 
 @given(st.sampled_from(MODELS), st.integers(0, 300), st.integers(0, 40))

@@ -129,7 +129,12 @@ class Draw(Tape):
     def parameter(self, name: str, values: object, dtypes: Sequence[str] = ("int32",)) -> Tensor:
         """An operand such as axes. It is mostly constant, since XNNPACK takes no other."""
         data = np.array(values, self.one_of(dtypes))
-        return self.given(name, data, constant=not self.flag(one_in=5))
+        if self.flag(one_in=5):
+            return self.given(name, data)
+        # Even when empty, as converters write a list of no axes.
+        tensor = self.graph.constant(name, data)
+        self.held[tensor] = data
+        return tensor
 
     def activation(self) -> str:
         return self.one_of(("NONE", "NONE", "NONE", "NONE", "RELU", "RELU6", "RELU_N1_TO_1"))

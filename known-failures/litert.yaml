@@ -81,6 +81,11 @@ failures:
     outcomes: [fail]
     cases: [loading/truncated-weights/inline-path]
 
+  - reason: get_signature_runner leaves a few kilobytes behind at each call.
+    versions: "<2.1.6"
+    outcomes: [fail]
+    cases: [leaks/small/signature]
+
   - reason: GATHER reads the count of strings from an input that has no bytes yet.
     blame: runtime
     versions: "<2.1.6"

@@ -1,5 +1,6 @@
 """Properties of the bundled specs."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -111,15 +112,20 @@ def test_the_specs_hold_on_the_upstream_models(shared, tmp_path, upstream):
         shutil.copytree(SPECS / folder, tmp_path / folder)
         for name in upstream:
             shutil.copyfile(shared / "models" / name, tmp_path / folder / Path(name).name)
-    opened = {s.action.model for c in load_specs([tmp_path]) for s in c.steps if s.verb == "open"}
+    copied = load_specs([tmp_path])
+    opened = {s.action.model for c in copied for s in c.steps if s.verb == "open"}
     assert {path.name for path in opened if tmp_path in path.parents} == {
         Path(name).name for name in upstream
     }
 
     command = [sys.executable, "-m", "conformance", "run", tmp_path, "--backend", "ctypes"]
+    command += ["--json", tmp_path / "report.json"]
     run = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert " 0 unsupported" in run.stdout
+    results = json.loads((tmp_path / "report.json").read_text(encoding="utf-8"))["results"]
+    not_passed = {result["id"] for result in results if result["outcome"] != "pass"}
+    # The reference binding has no buffer objects to renew.
+    assert not_passed == {case.id for case in copied if case.uses("renew")}
 
 
 def test_every_case_that_the_bindings_page_names_exists(cases):

@@ -19,9 +19,9 @@ class Workplace:
         self._own: tempfile.TemporaryDirectory[str] | None = None
 
     def described(self) -> dict[str, Any]:
-        if self.scratch:
-            return {}
-        return {"remote": True, "platform": f"{platform.system()}-{platform.machine()}".lower()}
+        # An emulated Python shares the runner's files, but not its processor.
+        here = {"platform": f"{platform.system()}-{platform.machine()}".lower()}
+        return here if self.scratch else here | {"remote": True}
 
     def model_path(self, request: dict[str, Any]) -> str:
         path = str(request["model"] if self.scratch else self._folder() / request["model"])

@@ -49,7 +49,7 @@ func main() {
 @pytest.fixture(scope="module")
 def ask(tmp_path_factory):
     folder = tmp_path_factory.mktemp("driver")
-    go.scaffold(folder)
+    go.write_template(folder)
     (folder / "main.go").write_text(MAIN)
     subprocess.run(["go", "build", "-o", "driver.exe"], cwd=folder, check=True)
 

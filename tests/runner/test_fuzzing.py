@@ -48,7 +48,7 @@ def test_one_fault_gives_one_file_that_run_replays(cli, fake, tmp_path):
     done = cli("fuzz", *driver, "--seed=1", "--examples=15", "--only=buffers", "--only=sequences")
     assert done.returncode == 1
     files = sorted((tmp_path / "fuzz-failures").iterdir())
-    assert [file.name for file in files] == ["read-wrongly-accepted.yaml"]
+    assert [file.name for file in files] == ["write-wrongly-accepted.yaml"]
     assert set(cli("run", *files, *driver, "--json=report.json").outcomes.values()) == {"fail"}
     assert cli("run", *files, "--backend=ctypes").returncode == 0
 

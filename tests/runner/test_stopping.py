@@ -56,6 +56,8 @@ def stop(spec, fake, tmp_path, temporary):
             cwd=tmp_path,
             start_new_session=True,
             stdout=subprocess.DEVNULL,
+            # Under nohup, the runner would inherit and respect the choice to ignore it.
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
         )
         wait_until(lambda: runner.poll() is not None or (pids.exists() and pids.read_text()))
         family = runner.children(recursive=True)

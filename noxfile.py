@@ -192,3 +192,4 @@ def deep(session: nox.Session) -> None:
     session.run("python", "-m", "faults", "--matrix")
     session.run("python", "-m", "benchmarks.audit_power")
     session.run("python", "-m", "benchmarks.fuzz_power")
+    session.notify("bench")

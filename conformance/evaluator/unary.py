@@ -8,7 +8,7 @@ import numpy as np
 from conformance.elements import Array
 from conformance.evaluator.call import Call, scale_of
 from conformance.evaluator.registry import Carry, meaning
-from conformance.evaluator.rounding import APPROXIMATION, UNIT, counted, roundings, stored
+from conformance.evaluator.rounding import APPROXIMATION, TINY, UNIT, counted, roundings, stored
 from conformance.evaluator.truth import Truth, Undefined, limits
 
 Function = Callable[[Array], Array]
@@ -77,7 +77,8 @@ def _hard_swish(call: Call) -> Truth:
         why = "The input and a factor of at most 1 are multiplied in 16-bit fixed point."
         return stored(call.output, real, call[0].scale / 32 + np.abs(x) * 2.0**-13 + carried, why)
     why = "The input is multiplied by a factor of at most 1, which takes three roundings."
-    error = roundings(4) * np.abs(np.maximum(x, -4)) + carried
+    # A sixth of the input may be flushed to zero before it is multiplied by 3.
+    error = roundings(4) * np.abs(np.maximum(x, -4)) + 2 * TINY + carried
     # The product with 6 may come before the division.
     return stored(call.output, real, error, why).unsettled_at(~(np.abs(x) < 2.0**125))
 

@@ -7,7 +7,7 @@ from conformance.catalogue import Runtime, all_faults, fault_of_case, known_case
 from conformance.catalogue.conditions import CONDITIONS
 from conformance.catalogue.runtimes import MEASURED, releases_in, spans_of
 from conformance.evaluator import Context, evaluate_graph
-from conformance.models import read_model
+from conformance.models import Graph, Options, Quantization, read_model
 from conformance.paths import SPECS
 from conformance.spec import load_specs
 from conformance.spec.case import walk
@@ -133,3 +133,32 @@ def test_spans_of_releases_are_read_as_they_are_written():
     for spans in ("all", "1.0.1", "1.0.0 to 1.1.2, 2.0.2, 2.2.0 to 2.4.1"):
         assert spans_of("litert", releases_in("litert", spans)) == spans
     assert releases_in("litert", "2.2.0 to 2.4.1") == set(MEASURED["litert"][-3:])
+
+
+def fault_of(graph, data):
+    values = {graph.inputs[0]: data}
+    found = matching_fault(graph, graph.operators, runtime=NEWEST, values=values, kernels="builtin")
+    return found and found.id
+
+
+@pytest.mark.parametrize("adjoint", [False, True])
+@pytest.mark.parametrize(("terms", "fault"), [(4100, "dense-dynamic-range-long"), (1000, None)])
+def test_a_long_row_of_weights_overflows_in_a_matrix_product_too(adjoint, terms, fault):
+    graph, shape = Graph(), (1, 1, terms) if adjoint else (1, terms, 1)
+    x = graph.input("x", "float32", [1, 1, terms])
+    weights = graph.constant("w", np.full(shape, 120, "i1"), quantization=Quantization([1], [0]))
+    options = Options.of("BATCH_MATMUL", adj_y=adjoint, asymmetric_quantize_inputs=True)
+    graph.add("BATCH_MATMUL", [x, weights], [graph.output("y", "float32", [1, 1, 1])], options)
+
+    assert fault_of(graph, np.ones(x.shape, "f4")) == fault
+
+
+@pytest.mark.parametrize(("steps", "fault"), [(87, "rescale-past-32-bits"), (20, None)])
+def test_the_gates_of_an_integer_lstm_wrap_as_other_results_do(steps, fault):
+    graph, name, unit = Graph(), "UNIDIRECTIONAL_SEQUENCE_LSTM", Quantization([1 / 128], [0])
+    x = graph.input("x", "int8", [1, 1, 1], quantization=Quantization([10_000], [0]))
+    gates = [graph.constant(None, np.full((1, 1), 73, "i1"), quantization=unit) for _ in range(4)]
+    y = graph.output("y", "int8", [1, 1, 1], quantization=unit)
+    graph.add(name, [x, *gates], [y], Options.of(name))
+
+    assert fault_of(graph, np.full(x.shape, steps, "i1")) == fault

@@ -282,3 +282,8 @@ def test_squares_that_overflow_leave_a_normalization_unsettled():
     options = {"radius": 1, "bias": 9.0, "alpha": 1e-4, "beta": 0.5}
     truth = truth_of("LOCAL_RESPONSE_NORMALIZATION", [row(4, 7e19)], **options)
     assert truth.settled.ravel().tolist() == [True, False]
+
+
+def test_hard_swish_may_flush_a_sixth_of_a_tiny_input_and_no_more():
+    for x, allowed in ((2.8e-38, True), (6.9e-38, True), (8e-38, False)):
+        assert (truth_of("HARD_SWISH", [floats([x])]).worst(floats([0])) <= 1) == allowed

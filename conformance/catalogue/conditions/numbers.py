@@ -76,7 +76,9 @@ def input_in_top_binade(site: Site) -> bool:
 def weights_past_eight_lanes_of_16_bits(site: Site) -> bool:
     if not (site[1].quantized and site.option("asymmetric_quantize_inputs")):
         return False
-    lanes = (site[1].steps[:, lane::8].sum(1) for lane in range(8))
+    by_columns = site.name == "BATCH_MATMUL" and not site.option("adj_y")
+    rows = site[1].steps.swapaxes(-1, -2) if by_columns else site[1].steps
+    lanes = (rows[..., lane::8].sum(-1) for lane in range(8))
     return any(np.any(np.abs(sums) > 30000) for sums in lanes)
 
 

@@ -46,10 +46,18 @@ def quotient_below_a_step(site: Site) -> bool:
 def result_past_30_bits(site: Site) -> bool:
     if not (site.output.quantized and all(each.dtype != "float32" for each in site.inputs)):
         return False
+    if site.name.endswith("LSTM"):
+        return _gate_past_30_bits(site)
     # These rescale their input before they clamp it.
     rescales_first = site.name.startswith("RELU") or site.name == "QUANTIZE"
     steps = site[0].real / site.output.scale if rescales_first else site.unclamped_steps()
     return bool(np.any(np.abs(steps) >= 2**30 - 2**10))
+
+
+def _gate_past_30_bits(site: Site) -> bool:
+    """An LSTM rescales what its input adds to each gate, to steps of 2^-12."""
+    weights = [site[position].real for position in range(1, 5) if site.has(position)]
+    return any(np.any(np.abs(site[0].real @ each.T) * 2**12 >= 2**30) for each in weights)
 
 
 def _factor(site: Site) -> float:

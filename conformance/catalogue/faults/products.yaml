@@ -92,11 +92,14 @@ faults:
 
   - id: dense-dynamic-range-long
     summary: >-
-      FULLY_CONNECTED of float32 and int8 with asymmetric inputs adds up a row of weights in 16
-      bits, which overflows past about 2,000 large weights of one sign.
+      FULLY_CONNECTED and BATCH_MATMUL of float32 and int8 with asymmetric inputs add up a row of
+      weights in 16 bits, which overflows past about 2,000 large weights of one sign.
     effects: wrong values
     kernels: [builtin, reference]
-    trigger: {operators: FULLY_CONNECTED, types: float32, when: weights_past_eight_lanes_of_16_bits}
+    trigger:
+      operators: [BATCH_MATMUL, FULLY_CONNECTED]
+      types: float32
+      when: weights_past_eight_lanes_of_16_bits
     processors: AVX2
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 

@@ -13,6 +13,8 @@ from conformance.fuzz.ops.tape import Shape
 from conformance.models import Tensor
 
 _RANKS = (1, 0, 2, 3, 4, 4, 5)
+# Past it, the builtin kernels abort on a broadcast.
+_HIGHEST_RANK = 8
 
 
 def _shapes(draw: Draw) -> tuple[Shape, Shape, str]:
@@ -24,7 +26,8 @@ def _shapes(draw: Draw) -> tuple[Shape, Shape, str]:
     # XNNPACK rewrites an operator that has a constant of one element.
     if constant == "y" and draw.flag():
         rank = len(first)
-        second = (1,) * draw.one_of((0, 1, rank, rank + 1, rank + 1))
+        higher = min(rank + 1, _HIGHEST_RANK)
+        second = (1,) * draw.one_of((0, 1, rank, higher, higher))
     return first, second, constant
 
 

@@ -97,6 +97,19 @@ FAULTS = {
         resize(it, x, [])
         """,
     ),
+    "leaks/small/signature": (
+        WRONG,
+        """
+        import tracemalloc
+        it = Interpreter("signatures.bin")
+        key = next(iter(it.get_signature_list()))
+        tracemalloc.start()
+        for _ in range(1000):
+            it.get_signature_runner(key)
+        kept, _ = tracemalloc.get_traced_memory()
+        assert kept < 100 * 1000, kept
+        """,
+    ),
     "types/reported-recent/bfloat16": (
         WRONG,
         """

@@ -92,11 +92,13 @@ handle-reads-freed-memory:
 handle-metadata-after-close:
   does: Asking a handle for its name after close reaches freed memory.
   first: lifetime/handle-description-outlives
-  edits:
-    - in: _tensor.py
-      find: "def name(self) -> str:"
-      replace: "def name(self) -> str:\n    self._graph.session.owner.closed and ctypes.string_at(8)"
-      append: import ctypes
+  code: |
+    @above(Tensor, "name")
+    def name(real, self):
+        try:
+            return real(self)
+        except StateError:
+            crash()
 handle-outlives-collected-owner:
   does: Dropping the interpreter frees the memory that a handle still reads.
   first: lifetime/handle-outlives
@@ -178,11 +180,13 @@ run-after-close:
 handle-quantization-after-close:
   does: Asking a handle for its scale after close reaches freed memory.
   first: lifetime/handle-field-outlives
-  edits:
-    - in: _tensor.py
-      find: "def quantization(self) -> Quantization:"
-      after: "    self._graph.session.owner.closed and ctypes.string_at(8)"
-      append: import ctypes
+  code: |
+    @above(Tensor, "quantization")
+    def quantization(real, self):
+        try:
+            return real(self)
+        except StateError:
+            crash()
 close-closes-the-newest:
   does: A second close frees whichever interpreter was made last.
   first: lifetime/close-twice-spares-others

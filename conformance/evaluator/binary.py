@@ -126,7 +126,9 @@ def _floor_mod(call: Call) -> Truth:
     real = np.mod(x.real, y.real)
     why = "The remainder is exact, and adding the divisor to mend its sign rounds once."
     truth = stored(call.output, real, roundings(1) * np.abs(real), why)
-    return truth.unsettled_at(_has_subnormal(call))
+    # A processor may take a subnormal remainder for zero, whose sign needs no mending.
+    remainder = np.abs(np.fmod(x.real, y.real))
+    return truth.unsettled_at(_has_subnormal(call) | ((remainder > 0) & (remainder < TINY)))
 
 
 @meaning("MAXIMUM", "MINIMUM", "STABLEHLO_MAXIMUM", "STABLEHLO_MINIMUM")

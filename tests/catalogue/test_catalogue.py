@@ -162,3 +162,13 @@ def test_the_gates_of_an_integer_lstm_wrap_as_other_results_do(steps, fault):
     graph.add(name, [x, *gates], [y], Options.of(name))
 
     assert fault_of(graph, np.full(x.shape, steps, "i1")) == fault
+
+
+@pytest.mark.parametrize(("steps", "fault"), [(20_000, "rescale-past-32-bits"), (2_000, None)])
+def test_the_exponents_of_a_softmax_wrap_as_other_results_do(steps, fault):
+    graph = Graph()
+    x = graph.input("x", "int16", [1, 2], quantization=Quantization([40], [0]))
+    y = graph.output("y", "int16", [1, 2], quantization=Quantization([2**-15], [0]))
+    graph.add("SOFTMAX", [x], [y], Options.of("SOFTMAX", beta=1.0))
+
+    assert fault_of(graph, np.array([[0, steps]], "i2")) == fault

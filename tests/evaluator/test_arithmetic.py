@@ -287,3 +287,9 @@ def test_squares_that_overflow_leave_a_normalization_unsettled():
 def test_hard_swish_may_flush_a_sixth_of_a_tiny_input_and_no_more():
     for x, allowed in ((2.8e-38, True), (6.9e-38, True), (8e-38, False)):
         assert (truth_of("HARD_SWISH", [floats([x])]).worst(floats([0])) <= 1) == allowed
+
+
+def test_a_subnormal_remainder_may_keep_its_sign():
+    flushed = truth_of("FLOOR_MOD", [floats([-3.17688e-20]), floats([2.1330379e-38])])
+    assert flushed.worst(floats([-9.962517e-39])) <= 1
+    assert truth_of("FLOOR_MOD", [floats([-1]), floats([3])]).worst(floats([-1])) > 1

@@ -48,6 +48,8 @@ def result_past_30_bits(site: Site) -> bool:
         return False
     if site.name.endswith("LSTM"):
         return _gate_past_30_bits(site)
+    if site.name == "SOFTMAX":
+        return _exponent_past_30_bits(site)
     # These rescale their input before they clamp it.
     rescales_first = site.name.startswith("RELU") or site.name == "QUANTIZE"
     steps = site[0].real / site.output.scale if rescales_first else site.unclamped_steps()
@@ -58,6 +60,14 @@ def _gate_past_30_bits(site: Site) -> bool:
     """An LSTM rescales what its input adds to each gate, to steps of 2^-12."""
     weights = [site[position].real for position in range(1, 5) if site.has(position)]
     return any(np.any(np.abs(site[0].real @ each.T) * 2**12 >= 2**30) for each in weights)
+
+
+def _exponent_past_30_bits(site: Site) -> bool:
+    """SOFTMAX in int16 rescales each distance from the largest, so that 10 is 65,535 steps."""
+    if site[0].dtype != "int16" or not site[0].size:
+        return False
+    widest = np.ptp(site[0].real, axis=-1).max()
+    return bool(widest * site.option("beta") * 6553.5 >= 2**30)
 
 
 def _factor(site: Site) -> float:

@@ -1,11 +1,13 @@
 """The Go loop by itself: whose panic it is, and what it passes on."""
 
 import json
+import os
 import subprocess
 
 import pytest
 
 from conformance.backends import go
+from conformance.protocol.framing import SCRATCH_VARIABLE
 from conformance.protocol.replies import Reply
 
 pytestmark = pytest.mark.toolchain
@@ -56,7 +58,10 @@ def ask(tmp_path_factory):
     def ask(*requests, module="strings"):
         lines = "".join(f"{json.dumps({'n': n, **each})}\n" for n, each in enumerate(requests))
         command = [folder / "driver.exe", module]
-        output = subprocess.run(command, input=lines, text=True, capture_output=True, check=True)
+        local = os.environ | {SCRATCH_VARIABLE: str(folder)}
+        output = subprocess.run(
+            command, input=lines, env=local, text=True, capture_output=True, check=True
+        )
         return [
             json.loads(line.removeprefix("@@tflc ")) for line in output.stdout.splitlines() if line
         ]

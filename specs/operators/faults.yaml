@@ -301,6 +301,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int16, shape: [1], values: [32767]}
+  - id: operators/log-int16-steep
+    title: LOG in int16 rises with its input
+    routes: first
+    optional: true
+    why: The logarithm of 16.25 is 2.788. Interpolating a table may be up to 0.8 off.
+    steps:
+      - open: {model: op_log_int16_steep.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [1], values: [104]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [1], values: [27881], tolerance: {abs: 8000}}
   - id: operators/per-channel-empty
     title: DEQUANTIZE with a scale for each channel takes an empty batch
     routes: first

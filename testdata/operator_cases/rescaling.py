@@ -156,6 +156,14 @@ SKETCHES = (
         op("EXP", fed([20000], "int16", 0.01), gives=fed([32767], "int16", 1)),
     ),
     Sketch(
+        "log-int16-steep",
+        "builtin",
+        "LOG in int16 rises with its input",
+        "The logarithm of 16.25 is 2.788. Interpolating a table may be up to 0.8 off.",
+        op("LOG", fed([104], "int16", 0.15625), gives=fed([27881], "int16", 1e-4)),
+        within=8000,
+    ),
+    Sketch(
         "per-channel-empty",
         "builtin",
         "DEQUANTIZE with a scale for each channel takes an empty batch",

@@ -101,6 +101,15 @@ def exponential_past_float32(site: Site) -> bool:
     return bool(np.any((site[0].steps + 128) * site[0].scale > 88))
 
 
+def logarithm_climbs_past_15_bits(site: Site) -> bool:
+    """The kernel holds the difference of two table entries, 128 steps apart, in 16 bits."""
+    steps = site[0].steps[site[0].steps % 128 > 0]
+    ends = np.maximum(steps // 128 + np.array([[0], [1]]), 0) * 128 * site[0].scale
+    with np.errstate(divide="ignore"):
+        start, end = np.clip(np.log(ends) / site.output.scale, -(2**15), 2**15)
+    return bool(np.any(end - start >= 2**15))
+
+
 def empty_with_channel_scales(site: Site) -> bool:
     return site[0].size == 0 and max(site[0].scales.size, site.output.scales.size) > 1
 

@@ -123,6 +123,15 @@ faults:
     trigger: {operators: EXP, types: int16, when: exponential_past_float32}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
 
+  - id: log-int16-steep
+    summary: >-
+      LOG in int16 falls as its input rises, between two entries of its table that are 2^15 steps
+      or more apart.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: LOG, types: int16, when: logarithm_climbs_past_15_bits}
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
+
   - id: per-channel-empty
     summary: QUANTIZE and DEQUANTIZE with a scale for each channel crash on an empty tensor.
     effects: crash

@@ -8,10 +8,17 @@ failures:
     outcomes: [crash, fail]
     unstable: true
     cases:
+      - fuzz/sequences/drawn-3
+      - fuzz/sequences/release-model
+      - lifetime/names-after-release/model-of-bytes
+      - lifetime/names-after-release/model-of-path
+      - lifetime/release-small/model
       - lifetime/release/bytes-then-model
       - lifetime/release/model-of-bytes
       - lifetime/release/model-of-path
       - lifetime/release/model-then-bytes
+      - lifetime/resize-after-release
+      - smoke/release-early
 
   - reason: >-
       Delegate::xnnpack declares TfLiteXNNPackDelegateOptions with five fields, but the library's

@@ -13,7 +13,6 @@ _NAMED_ARGUMENTS = {
     "layout": "the layout {}",
     "from": "a model from {}",
     "threads": "{} threads",
-    "xnnpack": "xnnpack: {}",
     "kernels": "the {} kernels",
     "key": "the signature {}",
 }
@@ -72,6 +71,8 @@ def _of_arguments(arguments: dict[str, Any]) -> Iterator[str]:
     for part in _parts(arguments):
         yield from (text.format(part[key]) for key, text in _NAMED_ARGUMENTS.items() if key in part)
         yield from (text for key, text in _GIVEN_ARGUMENTS.items() if key in part)
+        if "xnnpack" in part:
+            yield _NAMED_ARGUMENTS["kernels"].format("xnnpack" if part["xnnpack"] else "builtin")
         if "shape" in part:
             yield from _of_shape(part["shape"])
         if any(isinstance(value, str) and not value.isascii() for value in part.values()):

@@ -109,6 +109,17 @@ def test_a_circumstance_that_only_failures_have_marks_a_cause_of_its_own():
     }
 
 
+def test_both_ways_of_asking_for_xnnpack_are_one_circumstance():
+    ways = {"flag": "xnnpack: true", "name": "kernels: xnnpack"}
+    cases = {
+        f"{name}/{n}": case([f"open: {{model: add.bin, {way}}}", "allocate"])
+        for name, way in ways.items()
+        for n in range(4)
+    }
+    results = [result(name, **{**CRASH, "step": 1}) for name in cases]
+    assert groups([*results, *PASSES], cases) == {"Crash, with the xnnpack kernels": 8}
+
+
 def test_a_fault_that_spares_no_type_is_not_split_by_type():
     cases = {
         f"{dtype}/{n}": typed(dtype) for dtype in ("int8", "int32", "int64") for n in range(10)

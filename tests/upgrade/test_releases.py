@@ -123,7 +123,7 @@ def test_bisect_names_the_release_that_breaks_a_model(quick_tool, shared):
     finished = quick_tool("bisect", "--model", model, "--from=2.0.3", "--to=2.1.0")
     assert finished.exit_code == 0
     assert "TRANSPOSE #0 then BATCH_MATMUL #1" in finished.output
-    assert finished.output.endswith("The first change is at litert==2.1.0, after 2.0.3.\n")
+    assert finished.stdout.endswith("The first change is at litert==2.1.0, after 2.0.3.\n")
 
 
 def test_real_audio_models_record_or_say_that_they_test_nothing(quick_tool):

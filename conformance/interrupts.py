@@ -1,5 +1,6 @@
 """Stopping on a signal, in good order: drivers end, and the report so far is written."""
 
+import atexit
 import os
 import signal
 import threading
@@ -44,10 +45,13 @@ def signals_interrupt() -> Iterator[None]:
     try:
         yield
     finally:
-        # An interrupted program is on its way out, and a later signal would change its status.
-        if _state.first_signal is None:
-            for number, handler in before.items():
+        for number, handler in before.items():
+            if _state.first_signal is None:
                 signal.signal(number, handler)
+            else:
+                # The program is on its way out, and a later signal would change its status.
+                # Python drops our handler as it shuts down, but goes on ignoring a signal.
+                atexit.register(signal.signal, number, signal.SIG_IGN)
 
 
 @contextmanager

@@ -109,6 +109,22 @@ print("went on")
     assert (done.stdout, done.stderr.split()[-1]) == ("written\n", "KeyboardInterrupt")
 
 
+def test_a_signal_while_python_shuts_down_does_not_change_the_status():
+    script = f"""
+import signal, {interrupts.__name__} as interrupts
+class SignalsAtShutdown:
+    def __del__(self, send=signal.raise_signal, number=signal.SIGTERM):
+        send(number)
+late = SignalsAtShutdown()
+try:
+    with interrupts.signals_interrupt():
+        signal.raise_signal(signal.SIGINT)
+except KeyboardInterrupt:
+    raise SystemExit(130)
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 130
+
+
 def test_selection_works_whatever_the_temporary_folder_is_called(cli, spec, temporary):
     done = cli("run", spec(a=1, b=2), "--backend=ctypes", "-k", "t/b", "--json=report.json")
     assert (done.outcomes, list(temporary.iterdir())) == ({"t/b": "pass"}, [])

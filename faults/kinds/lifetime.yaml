@@ -60,19 +60,17 @@ invoke-after-close:
 allocate-after-close:
   does: Only allocate reaches the freed interpreter.
   first: lifetime/use-after-close
-  edits:
-    - in: _interpreter.py
-      find: self._graph.allocate()
-      before: self._session.owner.closed and ctypes.string_at(8)
-      append: import ctypes
+  code: |
+    @above(Interpreter, "allocate")
+    def allocate(real, self):
+        return crash() if is_closed(self) else real(self)
 reset-after-close:
   does: Only resetting the variables reaches the freed interpreter.
   first: lifetime/use-after-close
-  edits:
-    - in: _interpreter.py
-      find: '"""Clear the variable tensors'
-      after: self._session.owner.closed and ctypes.string_at(8)
-      append: import ctypes
+  code: |
+    @above(Interpreter, "reset_variables")
+    def reset_variables(real, self):
+        return crash() if is_closed(self) else real(self)
 signature-after-close:
   does: Only a signature call reaches the freed interpreter.
   first: lifetime/signature-after-close

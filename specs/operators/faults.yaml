@@ -137,6 +137,19 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 2], values: [2.0, 3.0]}
+  - id: operators/broadcast-rank-9
+    title: MAXIMUM broadcasts over nine axes
+    routes: first
+    optional: true
+    why: Each element is raised to at least 2.
+    steps:
+      - open: {model: op_broadcast_rank_9.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 1, 1, 1, 1, 2], values: [1.0, 3.0]}
+      - write: {input: 1, dtype: float32, shape: [1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 1, 1, 1, 2], values: [2.0, 3.0]}
   - id: operators/compare-scale-one
     title: LESS compares int8 operands whose scale is 1
     routes: first

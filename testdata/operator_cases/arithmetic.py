@@ -95,4 +95,11 @@ SKETCHES = (
         "Each element is raised to at least 2.",
         op("MAXIMUM", fed([[[[[[1, 3]]]]]]), fed([2]), gives=[[[[[[2, 3]]]]]]),
     ),
+    Sketch(
+        "broadcast-rank-9",
+        "builtin",
+        "MAXIMUM broadcasts over nine axes",
+        "Each element is raised to at least 2.",
+        op("MAXIMUM", fed([[[[[[[[[1, 3]]]]]]]]]), fed([2]), gives=[[[[[[[[[2, 3]]]]]]]]]),
+    ),
 )

@@ -121,6 +121,10 @@ def broadcast_over_six_axes(site: Site) -> bool:
     return site[0].shape != site[1].shape and max(site[0].rank, site[1].rank) >= fewest
 
 
+def broadcast_over_nine_axes(site: Site) -> bool:
+    return site[0].shape != site[1].shape and max(site[0].rank, site[1].rank) >= 9
+
+
 def dilated_single_pixel(site: Site) -> bool:
     dilated = any(site.option(f"dilation_{side}_factor") > 1 for side in "dhw")
     return dilated and site[1].shape[:3] == (1, 1, 1)

@@ -33,7 +33,7 @@ faults:
     kernels: xnnpack
     trigger: {operators: LOGISTIC, types: float32, when: huge_input}
     processors: AVX-512
-    versions: {tflite-runtime: "2.14.0", litert: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: sqrt-infinity
     summary: SQRT of infinity is NaN.
@@ -57,6 +57,18 @@ faults:
     kernels: xnnpack
     trigger: {operators: [MAXIMUM, MINIMUM], when: constant_adds_rank}
     versions: {litert: "2.1.0 to 2.1.3"}
+
+  # Before the faults of fewer axes, whose triggers also hold here.
+  - id: broadcast-rank-9
+    summary: Arithmetic and comparisons accept a broadcast over nine axes, and then abort in invoke.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger:
+      operators: [ADD, SUB, MUL, DIV, POW, MAXIMUM, MINIMUM, SQUARED_DIFFERENCE, FLOOR_DIV, FLOOR_MOD,
+        BITWISE_XOR, RIGHT_SHIFT, EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL,
+        LOGICAL_AND, LOGICAL_OR]
+      when: broadcast_over_nine_axes
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5, 2.3.0 to 2.4.1", library: "all"}
 
   - id: squared-difference-rank-5
     summary: SQUARED_DIFFERENCE aborts on a broadcast over five axes.

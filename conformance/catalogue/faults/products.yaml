@@ -67,8 +67,8 @@ faults:
 
   - id: matmul-per-channel
     summary: >-
-      BATCH_MATMUL in int8 accepts a right operand with a scale for each column, as ai-edge-
-      quantizer writes it, and gives zeros.
+      BATCH_MATMUL in int8 accepts a right operand with a scale for each column, as
+      ai-edge-quantizer writes it, and gives zeros.
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: [int8, int16], when: right_per_channel}

@@ -91,6 +91,7 @@ faults:
     effects: wrong values
     kernels: xnnpack
     trigger: {operators: [SUM, MEAN], types: [int8, uint8], when: terms_past_16_bits}
+    processors: AVX2
     versions: {litert: "1.1.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
 
   - id: sum-int16-saturates

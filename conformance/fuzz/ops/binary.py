@@ -13,8 +13,6 @@ from conformance.fuzz.ops.tape import Shape
 from conformance.models import Tensor
 
 _RANKS = (1, 0, 2, 3, 4, 4, 5)
-# Past it, the builtin kernels abort on a broadcast.
-_HIGHEST_RANK = 8
 
 
 def _shapes(draw: Draw) -> tuple[Shape, Shape, str]:
@@ -26,8 +24,7 @@ def _shapes(draw: Draw) -> tuple[Shape, Shape, str]:
     # XNNPACK rewrites an operator that has a constant of one element.
     if constant == "y" and draw.flag():
         rank = len(first)
-        higher = min(rank + 1, _HIGHEST_RANK)
-        second = (1,) * draw.one_of((0, 1, rank, higher, higher))
+        second = (1,) * draw.one_of((0, 1, rank, rank + 1, rank + 1))
     return first, second, constant
 
 

@@ -33,7 +33,9 @@ def encode_tensor(array: Array, scratch: Path | None) -> dict[str, Any]:
     """Large tensors go into a new file in `scratch`, if there is one, which the runner deletes."""
     described = {"dtype": type_name(array.dtype), "shape": list(array.shape)}
     if described["dtype"] == "string":
-        return {**described, "strings": [to_base64(string) for string in array.flat]}
+        # The wheels leave None where a tensor has fewer strings than its shape says.
+        present = (string for string in array.flat if string is not None)
+        return {**described, "strings": [to_base64(string) for string in present]}
     return {**described, **encode_bytes(little_endian_bytes(array).data, scratch)}
 
 

@@ -87,6 +87,15 @@ def test_an_output_that_run_did_not_give_is_left_out(position):
     assert (reply.status, len(reply.tensors)) == ("ok", 1)
 
 
+def test_strings_that_the_binding_left_out_are_left_for_the_runner_to_miss():
+    class Gappy(Plain):
+        def read(self, tensor, route, into, dequantize):
+            return np.array([b"a", None, None], object)
+
+    reply = last_reply(Gappy(), OPEN, {**READ, "dtype": "string", "target": {"output": 0}})
+    assert (reply.status, reply.tensor.shape, len(reply.tensor.strings)) == ("ok", [3], 1)
+
+
 @pytest.mark.parametrize(
     ("asked", "cause"),
     [

@@ -90,7 +90,8 @@ def fuzz(
         search, gather = _binding_plan(only, seed, examples, endless)
     settings = make_settings(**flags)
 
-    complete = False
+    complete = begun = False
+    stopped_by: ConformanceError | None = None
     with Suite(settings) as suite:
         click.echo(f"seed {seed}", err=True)
         outcome = gather(search, suite, out)
@@ -100,10 +101,15 @@ def fuzz(
                 closing(shared(search, suite, workers, seconds)) as events,
             ):
                 for event in events:
+                    begun = True
                     outcome.add(event)
                     update(outcome.done, outcome.state)
             complete = True
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, ConformanceError) as error:
+            if isinstance(error, ConformanceError):
+                if not begun:
+                    raise
+                stopped_by = error
             for session in suite.sessions:
                 session.abandon()
         with interrupts.held():
@@ -115,6 +121,8 @@ def fuzz(
         cases = list({case.id: case for case, _ in results}.values())
         report = suite.report(cases, (result for _, result in results), complete=complete)
         outputs.write(report)
+    if stopped_by:
+        raise stopped_by
     raise SystemExit(INTERRUPTED if not complete else 0 if report.conforms else 1)
 
 

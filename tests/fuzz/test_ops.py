@@ -1,6 +1,7 @@
 """`fuzz --ops` on real runtimes, and the corpus of operators that `run` replays."""
 
 import json
+import shlex
 import subprocess
 import sys
 
@@ -50,6 +51,32 @@ def test_each_cause_is_reported_once(unavoided):
     assert {"lrn-reference-window", "compare-scale-one"} <= faults_in(results)
     assert len(failed) == len(faults_in(results))
     assert {result["blame"] for result in failed} == {"runtime"}
+
+
+TIRING_DRIVER = """
+import itertools
+from conformance.driver import serve
+from conformance.driver.wheel import WheelAdapter
+
+class Tiring(WheelAdapter):
+    opens = itertools.count()
+
+    def open(self, request, shared):
+        assert next(self.opens) < 1000, "too many models"
+        return super().open(request, shared)
+
+serve(lambda: Tiring("ai_edge_litert.interpreter"))
+"""
+
+
+def test_an_error_of_the_driver_ends_the_search_and_keeps_its_findings(tmp_path):
+    (script := tmp_path / "driver.py").write_text(TIRING_DRIVER)
+    driver = shlex.join([sys.executable, str(script)])
+    flags = "--only=local_response_normalization", "--seed=1", "--examples=2000"
+    done, results = fuzz(tmp_path, "--driver", driver, *flags, "--no-known-failures")
+    assert (done.returncode, faults_in(results)) == (2, {"lrn-reference-window"})
+    assert "too many models" in done.stderr
+    assert (tmp_path / "lrn-reference-window.yaml").exists()
 
 
 def test_a_finding_has_a_script_that_fails_on_the_bare_wheel(unavoided):

@@ -21,7 +21,8 @@ _WHY = "The error of each sum, product and approximate function is carried throu
 def _truth(tensor: Tensor, estimate: Estimate) -> Truth:
     """A bound that has grown past the numbers themselves would check nothing."""
     truth = stored(tensor, estimate.value, estimate.error, _WHY, rescaled=False)
-    return truth.unsettled_at(~(estimate.error <= np.abs(estimate.value).max(initial=1) / 2))
+    telling = estimate.error <= np.abs(estimate.value).max(initial=1) / 2
+    return truth.unsettled_at(~(telling & np.isfinite(estimate.error)))
 
 
 def _keep(call: Call, variable: Operand, estimate: Estimate) -> None:

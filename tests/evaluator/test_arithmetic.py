@@ -217,6 +217,12 @@ def test_a_recurrent_state_lasts_from_one_invoke_to_the_next():
     assert [evaluate(rnn, [], context)[0].value.item() for _ in range(3)] == [3, 33, 333]
 
 
+def test_an_infinite_input_leaves_a_cell_with_int8_weights_unsettled():
+    weights = quantized([[100]], 0.01)
+    operands = [floats([[math.inf]]), weights, weights, floats([1]), [1, 1]]
+    assert not truth_of("RNN", operands).settled.any()
+
+
 def test_an_lstm_gates_its_cell():
     gates = [floats([[each]]) for each in (0, math.log(3), 4, math.log(4))]
     recurrent, biases = [floats([[0]])] * 4, [floats([0])] * 4

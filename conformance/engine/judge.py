@@ -7,7 +7,7 @@ from pathlib import Path
 from conformance.engine.computed import Computed
 from conformance.engine.field_match import Fields, fields_mismatch, reply_fields, version_mismatch
 from conformance.engine.plan import Check, Exchange, Reading
-from conformance.engine.received import Received, receive_tensor
+from conformance.engine.received import Received, TooLargeError, receive_tensor
 from conformance.engine.tensor_match import as_array, tensor_mismatch
 from conformance.engine.verdict import PASS, Decided, InexpressibleError, Mismatch
 from conformance.protocol.framing import GUARD_BYTE
@@ -121,10 +121,18 @@ class Judge:
         if wires is None:
             raise GarbageError(f"the reply to {check.step.verb} has no tensor")
         unknown = Reading("uint8")
-        return {
-            name: receive_tensor(wire, check.readings.get(name, unknown), self._scratch, self._raw)
-            for name, wire in wires.items()
-        }
+        readings = {name: check.readings.get(name, unknown) for name in wires}
+        try:
+            return {
+                name: receive_tensor(wire, readings[name], self._scratch, self._raw)
+                for name, wire in wires.items()
+            }
+        except TooLargeError as error:
+            if not all(map(_states_a_size, check.step.expect)):
+                raise
+            raise Decided(
+                "fail", check.step, Mismatch("shape", str(error)), "wrong value"
+            ) from None
 
     def _mismatch(
         self,
@@ -184,6 +192,13 @@ def _expected(step: Step | None) -> str:
 def _tensor_key(step: Step) -> object:
     assert isinstance(step.action, actions.OnTensor)
     return step.action.on, step.action.target
+
+
+def _states_a_size(option: expect.Alternative) -> bool:
+    """No case can expect a tensor that is past the limit, so then such a result is a wrong one."""
+    if isinstance(option, expect.Keep):
+        return option.shape is not None
+    return isinstance(option, ExpectedTensor)
 
 
 def _check_guards(step: Step, reply: Answer) -> None:

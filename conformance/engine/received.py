@@ -16,6 +16,10 @@ from conformance.protocol.tensors import from_base64, to_base64
 from conformance.results.model import ObservedTensor
 
 
+class TooLargeError(GarbageError):
+    """A result that the runner will not load."""
+
+
 @dataclass(frozen=True)
 class Received:
     """A result as the driver gave it. It may not say its type or shape, or may say them wrongly."""
@@ -90,7 +94,8 @@ def _take_file(file: Path, scratch: Path) -> bytes:
     if not (file.is_relative_to(scratch) and file.is_file()):
         raise GarbageError(f"{file} is not a file in the scratch folder")
     if file.stat().st_size > limits.TENSOR_BYTES:
-        raise GarbageError(f"a tensor is past the limit of {limits.TENSOR_BYTES:,} bytes")
+        file.unlink()
+        raise TooLargeError(f"a tensor is past the limit of {limits.TENSOR_BYTES:,} bytes")
     content = file.read_bytes()
     file.unlink()
     return content

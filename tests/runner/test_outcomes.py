@@ -2,6 +2,7 @@
 
 import pytest
 
+from conformance import limits
 from conformance.errors import SetupError
 
 KINDS = {"values": "wrong value", "refused": "wrongly refused", "guards": "corruption"}
@@ -34,6 +35,21 @@ def test_outcome_and_recovery(start, case, add_one, fault, outcome, code, step, 
     assert result.fails_run == (outcome not in ("pass", "unsupported"))
     assert session.run(case(add_one()), "array").outcome == "pass"
     assert session.incidents == []
+
+
+@pytest.mark.parametrize(
+    ("expect", "outcome"), [({"values": [1, 2]}, "fail"), ("observe", "error")]
+)
+def test_a_result_past_the_limit_is_wrong_where_a_smaller_one_is_due(
+    start, case, add_one, monkeypatch, expect, outcome
+):
+    shape = [limits.INLINE_BYTES]
+    write = {"write": {"input": 0, "dtype": "float32", "shape": shape, "fill": 1}}
+    growing = [add_one()[0], {"resize": {"input": 0, "shape": shape}}, "allocate", write, "invoke"]
+    steps = case([*growing, {"read": {"output": 0}, "expect": expect}])
+    monkeypatch.setattr(limits, "TENSOR_BYTES", limits.INLINE_BYTES)
+    result = start().run(steps, "array")
+    assert (result.outcome, "past the limit" in result.message) == (outcome, True)
 
 
 def test_wrongly_accepted(start, case, add_one):

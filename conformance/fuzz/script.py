@@ -94,7 +94,8 @@ def _statements(fault: Fault) -> Iterator[str]:
     yield "interpreter = Interpreter("
     yield "    model_content=model,"
     yield f"    experimental_op_resolver_type=OpResolverType.{resolver},"
-    yield f"    num_threads={fault.threads or 1},"
+    if fault.threads:
+        yield f"    num_threads={fault.threads},"
     yield ")"
     inputs = solved.graph.inputs
     for number, changed in enumerate(resizes(inputs, fault.steps)):

@@ -51,6 +51,7 @@ failures:
       - operators/stride-past-filter/conv
       - operators/stride-past-filter/depthwise
       - operators/sum-long
+      - operators/sum-nan
       - operators/transpose-conv-cropped
       - operators/transpose-then-square
       - options/kernels-convolution/xnnpack

@@ -150,6 +150,30 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 1, 1, 1, 2], values: [2.0, 3.0]}
+  - id: operators/abs-smallest-int32
+    title: ABS in int32 survives the smallest number
+    routes: first
+    optional: true
+    why: "That number has no opposite in int32, so only the result's shape is looked at."
+    steps:
+      - open: {model: op_abs_smallest_int32.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [-2147483648]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [1]}
+  - id: operators/prelu-rank-5
+    title: PRELU in int8 broadcasts its slope over five axes
+    routes: first
+    optional: true
+    why: "The slope stands for 0.5, which halves the negative element."
+    steps:
+      - open: {model: op_prelu_rank_5.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 1, 2], values: [-8, 6]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1, 1, 1, 2], values: [-4, 6], tolerance: {abs: 1}}
   - id: operators/compare-scale-one
     title: LESS compares int8 operands whose scale is 1
     routes: first
@@ -492,6 +516,53 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 1, 1], values: [210.0]}
+  - id: operators/conv-equal-channel-scales
+    title: CONV_2D of float32 and int8 takes equal scales for its channels
+    routes: first
+    optional: true
+    why: "The filters stand for 4 * 0.5 and 8 * 0.5, and each is multiplied by 3."
+    steps:
+      - open: {model: op_conv_equal_channel_scales.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [6.0, 12.0], tolerance: {abs: 0.1}}
+  - id: operators/conv-3d-transpose-padding
+    title: CONV_3D_TRANSPOSE pads the depth alone
+    routes: first
+    optional: true
+    why: "Of the three products 10, 20 and 30, SAME padding keeps the middle one."
+    steps:
+      - open: {model: op_conv_3d_transpose_padding.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 1], values: [10.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 1], values: [20.0]}
+  - id: operators/depthwise-empty-batch
+    title: DEPTHWISE_CONV_2D in int8 takes an empty batch
+    routes: first
+    optional: true
+    why: No images give no results.
+    steps:
+      - open: {model: op_depthwise_empty_batch.bin, kernels: builtin}
+      - allocate
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [0, 1, 1, 1], values: []}
+  - id: operators/conv-filter-fills-image
+    title: CONV_2D with SAME padding takes a filter as large as its image
+    routes: first
+    optional: true
+    why: "The filter is all ones, so each result adds a pixel to those right of it and below it."
+    steps:
+      - open: {model: op_conv_filter_fills_image.bin, kernels: builtin, threads: 2}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2, 2, 1], values: [1.0, 2.0, 3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2, 2, 1], values: [10.0, 6.0, 7.0, 4.0]}
   - id: operators/mean-no-axes
     title: MEAN over no axes gives its input
     routes: first
@@ -622,6 +693,30 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int16, shape: [], values: [32767]}
+  - id: operators/mean-six-axes
+    title: MEAN in int8 takes six axes
+    routes: first
+    optional: true
+    why: "The mean of 2 and 4 is 3, which is 12 steps of 0.25."
+    steps:
+      - open: {model: op_mean_six_axes.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 1, 1, 2], values: [2, 4]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [], values: [12], tolerance: {abs: 1}}
+  - id: operators/sum-nan
+    title: SUM over an image keeps NaN
+    routes: first
+    optional: true
+    why: IEEE 754 has every sum with NaN give NaN.
+    steps:
+      - open: {model: op_sum_nan.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 2], values: [1.0, 2.0, 3.0, .nan]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2], values: [4.0, .nan]}
   - id: operators/delegate-rank-7
     title: SUM runs on seven axes
     routes: first
@@ -710,6 +805,57 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2, 2], values: [4.0, 3.0, 2.0, 1.0]}
+  - id: operators/select-rank-6
+    title: SELECT_V2 broadcasts over six axes
+    routes: first
+    optional: true
+    why: "True picks the 1, and false the 2."
+    steps:
+      - open: {model: op_select_rank_6.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: bool, shape: [1, 1, 1, 1, 1, 2], values: [true, false]}
+      - write: {input: 1, dtype: float32, shape: [1], values: [1.0]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 2], values: [1.0, 2.0]}
+  - id: operators/top-k-zero
+    title: TOPK_V2 takes a k of 0
+    routes: first
+    optional: true
+    why: The 0 largest elements are none.
+    steps:
+      - open: {model: op_top_k_zero.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [0], values: []}
+      - read: {output: 1}
+        expect: {dtype: int32, shape: [0], values: []}
+  - id: operators/broadcast-to-empty
+    title: BROADCAST_TO takes an empty shape
+    routes: first
+    optional: true
+    why: "An axis of length 1 broadcasts to any length, 0 too."
+    steps:
+      - open: {model: op_broadcast_to_empty.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [0, 1, 1, 2], values: []}
+  - id: operators/transpose-empty
+    title: TRANSPOSE takes an empty batch of matrices
+    routes: first
+    optional: true
+    why: "There is nothing to move, and the last two lengths change places."
+    steps:
+      - open: {model: op_transpose_empty.bin, kernels: builtin}
+      - allocate
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [0, 3, 2], values: []}
   - id: operators/svdf-int8-relu
     title: SVDF in int8 applies its RELU
     routes: first

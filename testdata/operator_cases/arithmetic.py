@@ -2,7 +2,7 @@
 
 from math import inf, nan
 
-from .nodes import fed, op
+from .nodes import const, fed, op
 from .sketch import Sketch
 
 SKETCHES = (
@@ -101,5 +101,22 @@ SKETCHES = (
         "MAXIMUM broadcasts over nine axes",
         "Each element is raised to at least 2.",
         op("MAXIMUM", fed([[[[[[[[[1, 3]]]]]]]]]), fed([2]), gives=[[[[[[[[[2, 3]]]]]]]]]),
+    ),
+    Sketch(
+        "abs-smallest-int32",
+        "builtin",
+        "ABS in int32 survives the smallest number",
+        "That number has no opposite in int32, so only the result's shape is looked at.",
+        op("SHAPE", op("ABS", fed([-(2**31)], "int32"), gives=[0]), gives=[1], out_type="INT32"),
+    ),
+    Sketch(
+        "prelu-rank-5",
+        "builtin",
+        "PRELU in int8 broadcasts its slope over five axes",
+        "The slope stands for 0.5, which halves the negative element.",
+        op(
+            "PRELU", fed([[[[[-8, 6]]]]], "int8", 1), const([1], "int8", 0.5), gives=[[[[[-4, 6]]]]]
+        ),
+        within=1,
     ),
 )

@@ -92,4 +92,38 @@ SKETCHES = (
         "Reversing the rows and the columns reverses all four elements.",
         op("REVERSE_V2", fed([[1, 2], [3, 4]]), ints([0, 1]), gives=[[4, 3], [2, 1]]),
     ),
+    Sketch(
+        "select-rank-6",
+        "builtin",
+        "SELECT_V2 broadcasts over six axes",
+        "True picks the 1, and false the 2.",
+        op(
+            "SELECT_V2",
+            fed([[[[[[True, False]]]]]], "bool"),
+            fed([1]),
+            fed([2]),
+            gives=fed([[[[[[1, 2]]]]]]),
+        ),
+    ),
+    Sketch(
+        "top-k-zero",
+        "builtin",
+        "TOPK_V2 takes a k of 0",
+        "The 0 largest elements are none.",
+        *several("TOPK_V2", fed([1, 2]), ints(0), gives=[fed([]), fed([], "int32")]),
+    ),
+    Sketch(
+        "broadcast-to-empty",
+        "builtin",
+        "BROADCAST_TO takes an empty shape",
+        "An axis of length 1 broadcasts to any length, 0 too.",
+        op("BROADCAST_TO", fed(1), ints([0, 1, 1, 2]), gives=np.zeros((0, 1, 1, 2))),
+    ),
+    Sketch(
+        "transpose-empty",
+        "builtin",
+        "TRANSPOSE takes an empty batch of matrices",
+        "There is nothing to move, and the last two lengths change places.",
+        op("TRANSPOSE", fed(np.zeros((0, 2, 3))), ints([0, 2, 1]), gives=np.zeros((0, 3, 2))),
+    ),
 )

@@ -4,7 +4,7 @@ from math import inf
 
 import numpy as np
 
-from .nodes import const, fed, op
+from .nodes import const, fed, ints, op
 from .sketch import Sketch
 
 SKETCHES = (
@@ -147,5 +147,73 @@ SKETCHES = (
             stride_w=1,
             dilation_w_factor=2,
         ),
+    ),
+    Sketch(
+        "conv-equal-channel-scales",
+        "builtin",
+        "CONV_2D of float32 and int8 takes equal scales for its channels",
+        "The filters stand for 4 * 0.5 and 8 * 0.5, and each is multiplied by 3.",
+        op(
+            "CONV_2D",
+            fed([[[[3]]]]),
+            const([[[[4]]], [[[8]]]], "int8", [0.5, 0.5], axis=0),
+            const([0, 0]),
+            gives=[[[[6, 12]]]],
+            padding="VALID",
+            stride_h=1,
+            stride_w=1,
+        ),
+        within=0.1,
+    ),
+    Sketch(
+        "conv-3d-transpose-padding",
+        "builtin",
+        "CONV_3D_TRANSPOSE pads the depth alone",
+        "Of the three products 10, 20 and 30, SAME padding keeps the middle one.",
+        op(
+            "CONV_3D_TRANSPOSE",
+            ints([1, 1, 1, 1, 1]),
+            const(np.reshape([1, 2, 3], (3, 1, 1, 1, 1))),
+            fed([[[[[10]]]]]),
+            gives=fed([[[[[20]]]]]),
+            padding="SAME",
+            stride_d=1,
+            stride_h=1,
+            stride_w=1,
+        ),
+    ),
+    Sketch(
+        "depthwise-empty-batch",
+        "builtin",
+        "DEPTHWISE_CONV_2D in int8 takes an empty batch",
+        "No images give no results.",
+        op(
+            "DEPTHWISE_CONV_2D",
+            fed(np.zeros((0, 1, 1, 1)), "int8", 1),
+            const([[[[1]]]], "int8", 1),
+            const([0], "int32", 1),
+            gives=np.zeros((0, 1, 1, 1)),
+            padding="VALID",
+            stride_h=1,
+            stride_w=1,
+            depth_multiplier=1,
+        ),
+    ),
+    Sketch(
+        "conv-filter-fills-image",
+        "builtin",
+        "CONV_2D with SAME padding takes a filter as large as its image",
+        "The filter is all ones, so each result adds a pixel to those right of it and below it.",
+        op(
+            "CONV_2D",
+            fed([[[[1], [2]], [[3], [4]]]]),
+            const(np.ones((1, 2, 2, 1))),
+            const([0]),
+            gives=[[[[10], [6]], [[7], [4]]]],
+            padding="SAME",
+            stride_h=1,
+            stride_w=1,
+        ),
+        threads=2,
     ),
 )

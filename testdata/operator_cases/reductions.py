@@ -123,4 +123,24 @@ SKETCHES = (
         "The sum is 60,000, and int16 ends at 32767.",
         op("SUM", fed([30000, 30000], "int16", 1), ints([0]), gives=32767),
     ),
+    Sketch(
+        "mean-six-axes",
+        "builtin",
+        "MEAN in int8 takes six axes",
+        "The mean of 2 and 4 is 3, which is 12 steps of 0.25.",
+        op(
+            "MEAN",
+            fed([[[[[[2, 4]]]]]], "int8", 1),
+            ints(range(6)),
+            gives=fed(12, "int8", 0.25),
+        ),
+        within=1,
+    ),
+    Sketch(
+        "sum-nan",
+        "xnnpack",
+        "SUM over an image keeps NaN",
+        "IEEE 754 has every sum with NaN give NaN.",
+        op("SUM", fed([[[[1.0, 2.0], [3.0, np.nan]]]]), ints([2]), gives=[[[4, np.nan]]]),
+    ),
 )

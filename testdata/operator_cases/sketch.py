@@ -21,11 +21,13 @@ class Sketch:
         within: float = 0,
         optional: bool = True,
         subgraphs: Sequence[Built] = (),
+        threads: int | None = None,
     ) -> None:
         """`within` is the absolute tolerance. A runtime may refuse an `optional` model."""
         self.name, self.title, self.why = name, title, why
         self.model_name = f"op_{name.replace('-', '_')}"
-        self._kernels, self._within, self._optional = kernels, within, optional
+        self._within, self._optional = within, optional
+        self._opening = {"kernels": kernels, **({"threads": threads} if threads else {})}
         self._outputs, self._main, self._subgraphs = outputs, Built(outputs), subgraphs
 
     def model(self) -> bytes:
@@ -38,7 +40,7 @@ class Sketch:
         # Some bindings refuse to write an empty tensor, which is not the point here.
         fed = [(at, node) for at, node in enumerate(self._main.fed) if node.data.size]
         steps = [
-            {"open": {"model": f"{self.model_name}.bin", "kernels": self._kernels}},
+            {"open": {"model": f"{self.model_name}.bin", **self._opening}},
             "allocate",
             *({"write": {"input": at, **_written(node)}} for at, node in fed),
             "invoke",

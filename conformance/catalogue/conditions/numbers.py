@@ -27,11 +27,29 @@ def sum_past_32_bits_without_bias(site: Site) -> bool:
     return bool(np.any(np.abs(sums) >= 2**31))
 
 
-def saturating_sum(site: Site) -> bool:
+def _sums_in_steps(site: Site) -> Array:
     axes = {int(axis) % site[0].rank for axis in site[1].data.flat} if site[0].rank else set()
-    steps = site[0].real.sum(tuple(axes)) / site.output.scale + site.output.zero_point
+    return np.asarray(site[0].real.sum(tuple(axes)) / site.output.scale)
+
+
+def saturating_sum(site: Site) -> bool:
+    steps = _sums_in_steps(site) + site.output.zero_point
     limits = np.iinfo(site.output.dtype)
     return bool(np.any((steps < limits.min) | (steps > limits.max)))
+
+
+def saturating_or_negative(site: Site) -> bool:
+    stored = site[0].data, _sums_in_steps(site) + site.output.zero_point
+    negative = site[0].dtype == "int8" and any(np.any(each < 0) for each in stored)
+    return negative or saturating_sum(site)
+
+
+def smallest_int32(site: Site) -> bool:
+    return bool(np.any(site[0].data == -(2**31)))
+
+
+def image_sums_to_nan(site: Site) -> bool:
+    return site[0].rank == 4 and bool(np.isnan(_sums_in_steps(site)).any())
 
 
 def input_near_largest(site: Site) -> bool:

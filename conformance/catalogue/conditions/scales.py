@@ -119,5 +119,9 @@ def limit_past_31_bits(site: Site) -> bool:
     return limit / site.output.scale >= 2**31 - 2**10
 
 
-def exponential_past_31_bits(site: Site) -> bool:
-    return bool(np.any(site[0].real > min(88, math.log(2**30 * site.output.scale))))
+def table_entry_past_31_bits(site: Site) -> bool:
+    return bool(np.any(np.abs(site.unclamped_steps()) >= 2**31 - 2**10))
+
+
+def equal_channel_scales(site: Site) -> bool:
+    return site[1].scales.size > 1 and np.unique(site[1].scales).size == 1

@@ -125,6 +125,38 @@ def broadcast_over_nine_axes(site: Site) -> bool:
     return site[0].shape != site[1].shape and max(site[0].rank, site[1].rank) >= 9
 
 
-def dilated_single_pixel(site: Site) -> bool:
+def dilated_with_depth_unlike_channels(site: Site) -> bool:
     dilated = any(site.option(f"dilation_{side}_factor") > 1 for side in "dhw")
-    return dilated and site[1].shape[:3] == (1, 1, 1)
+    return dilated and site[0].shape[1] != site[0].shape[4]
+
+
+def depth_padded_unlike_height(site: Site) -> bool:
+    def padding(axis: int, side: str) -> int:
+        covered = (site[2].shape[axis] - 1) * site.option(f"stride_{side}") + site[1].shape[
+            axis - 1
+        ]
+        return int(max(covered - site.output.shape[axis], 0) // 2)
+
+    return padding(1, "d") != padding(2, "h")
+
+
+def filter_as_large_as_image(site: Site) -> bool:
+    """So that SAME padding adds nothing before the image, and something after it."""
+    lengths = site[1].shape[1:3]
+    return site.option("padding") == "SAME" and site[0].shape[1:3] == lengths and max(lengths) == 2
+
+
+def select_over_six_axes(site: Site) -> bool:
+    return len({each.shape for each in site.inputs}) > 1 and site.output.rank >= 6
+
+
+def empty_output(site: Site) -> bool:
+    return site.output.size == 0
+
+
+def empty_beyond_two_axes(site: Site) -> bool:
+    return any(each.rank > 2 and each.size == 0 for each in site.inputs)
+
+
+def six_axes_or_negative_fifth(site: Site) -> bool:
+    return site[1].size > 5 or any(axis < 0 for axis in site[1].data.flat[4:])

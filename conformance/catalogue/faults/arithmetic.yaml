@@ -150,3 +150,17 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: [MAXIMUM, MINIMUM, SUB, DIV, ADD], when: broadcast_over_six_axes}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5", library: "2.6.2 to 2.17.1"}
+
+  - id: abs-smallest-int32
+    summary: ABS in int32 crashes on the smallest number.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: ABS, types: int32, when: smallest_int32}
+    versions: {tflite-runtime: "2.14.0"}
+
+  - id: prelu-rank-5
+    summary: PRELU aborts on a broadcast over five axes.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: PRELU, when: broadcast_over_five_axes}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5", library: "2.6.2 to 2.17.1"}

@@ -60,3 +60,33 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: REVERSE_V2, when: several_axes}
     versions: {tflite-runtime: "2.14.0", library: "2.6.2"}
+
+  - id: select-rank-6
+    summary: SELECT_V2 aborts on a broadcast over six axes.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: SELECT_V2, when: select_over_six_axes}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5", library: "2.6.2 to 2.17.1"}
+
+  - id: top-k-zero
+    summary: TOPK_V2 aborts if k is 0.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: TOPK_V2, when: empty_output}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.2", library: "2.17.1"}
+
+  - id: broadcast-to-empty
+    summary: BROADCAST_TO an empty shape writes outside its output.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: BROADCAST_TO, when: empty_output}
+    unstable: true
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5", library: "2.6.2 to 2.17.1"}
+
+  - id: transpose-empty
+    summary: >-
+      TRANSPOSE, and BATCH_MATMUL which uses it, divide by zero on an empty batch of matrices.
+    effects: crash
+    kernels: [builtin, reference]
+    trigger: {operators: [TRANSPOSE, BATCH_MATMUL], when: empty_beyond_two_axes}
+    versions: {tflite-runtime: "2.14.0"}

@@ -130,8 +130,43 @@ faults:
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1", library: "2.6.2 to 2.17.1"}
 
   - id: conv-3d-dilated-pixel
-    summary: CONV_3D with a dilated filter of one pixel takes only the first channel.
+    summary: >-
+      CONV_3D with a dilated filter copies as many channels as its input is deep. So it misses some,
+      or writes past its scratch memory.
+    effects: [wrong values, crash]
+    kernels: builtin
+    trigger: {operators: CONV_3D, when: dilated_with_depth_unlike_channels}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.2.0", library: "2.6.2 to 2.17.1"}
+
+  - id: conv-equal-channel-scales
+    summary: >-
+      CONV_2D of float32 and int8 gives the bias alone if each channel has a scale of its own, and
+      they are all equal.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: CONV_2D, types: float32, when: equal_channel_scales}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1", library: "2.6.2 to 2.17.1"}
+
+  - id: conv-3d-transpose-padding
+    summary: >-
+      CONV_3D_TRANSPOSE can misplace its results if it pads the depth and the height differently.
+    effects: [wrong values, crash]
+    kernels: builtin
+    trigger: {operators: CONV_3D_TRANSPOSE, when: depth_padded_unlike_height}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.6", library: "2.6.2 to 2.17.1"}
+
+  - id: depthwise-empty-batch
+    summary: DEPTHWISE_CONV_2D in int8 divides by zero on an empty batch.
+    effects: crash
+    kernels: builtin
+    trigger: {operators: DEPTHWISE_CONV_2D, types: int8, when: empty_input}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.6"}
+
+  - id: conv-filter-fills-image
+    summary: >-
+      CONV_2D on several threads computes only the first pixel if it has SAME padding and a filter of
+      2 by 2, 2 by 1 or 1 by 2 that is as large as the image.
     effects: wrong values
     kernels: builtin
-    trigger: {operators: CONV_3D, when: dilated_single_pixel}
-    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.2.0", library: "2.6.2 to 2.17.1"}
+    trigger: {operators: CONV_2D, types: float32, when: filter_as_large_as_image}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1, 1.1.1 to 2.4.1", library: "all"}

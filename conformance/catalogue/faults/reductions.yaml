@@ -1,6 +1,14 @@
 # Faults of reductions and pools.
 version: 1
 faults:
+  - id: mean-six-axes
+    summary: Quantized MEAN crashes on six axes, or on a fifth that counts from the end.
+    effects: crash
+    kernels: builtin
+    trigger: {operators: MEAN, types: [int8, uint8, int16], when: six_axes_or_negative_fifth}
+    unstable: true
+    versions: {tflite-runtime: "2.14.0", library: "2.17.1"}
+
   - id: mean-five-axes
     summary: MEAN in int8 crashes on five axes with keep_dims.
     effects: crash
@@ -23,10 +31,12 @@ faults:
     versions: {litert: "1.0.0 to 1.4.0"}
 
   - id: sum-reference-kernel
-    summary: Quantized SUM wraps around where it should saturate.
+    summary: >-
+      SUM in int8 takes its elements for uint8. So it wraps around where it should saturate, and goes
+      wrong on negative numbers.
     effects: wrong values
     kernels: reference
-    trigger: {operators: SUM, types: [int8, uint8, int16], when: saturating_sum}
+    trigger: {operators: SUM, types: [int8, uint8, int16], when: saturating_or_negative}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.3.0"}
 
   - id: lrn-reference-window
@@ -100,3 +110,11 @@ faults:
     kernels: builtin
     trigger: {operators: SUM, types: [int8, uint8, int16], when: saturating_sum}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.2.0", library: "2.17.1"}
+
+  - id: sum-nan
+    summary: SUM and MEAN over an image turn NaN into minus infinity.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: [SUM, MEAN], types: float32, when: image_sums_to_nan}
+    processors: AVX2
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1", library: "2.17.1"}

@@ -153,9 +153,9 @@ faults:
 
   - id: exp-int8-overflow
     summary: >-
-      EXP in int8 gives its lowest value, where it should saturate, for a result of 2^31 steps or
-      more.
+      EXP, ELU and GELU in int8 give their lowest value, where they should saturate, for a result of
+      2^31 steps or more.
     effects: wrong values
     kernels: [builtin, reference]
-    trigger: {operators: EXP, types: int8, when: exponential_past_31_bits}
+    trigger: {operators: [EXP, ELU, GELU], types: [int8, uint8], when: table_entry_past_31_bits}
     versions: {tflite-runtime: "2.14.0"}

@@ -109,7 +109,7 @@ def _pow(draw: Draw) -> None:
 
 @recipe("PRELU", FLOAT, "int8", "uint8")
 def _prelu(draw: Draw) -> None:
-    x = draw.operand("input", draw.shape((1, 2, 3, 4, 4)))
+    x = draw.operand("input", draw.shape((1, 2, 3, 4, 4, 5)))
     shape = draw.broadcast_from(tuple(x.shape)) if draw.flag() else tuple(x.shape[-1:])
     alpha = draw.operand("alpha", shape, constant=not draw.flag(one_in=4))
     draw.apply_calibrated([x, alpha], scale_of(x) * max(1, scale_of(alpha)) / 4)

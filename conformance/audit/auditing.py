@@ -36,12 +36,13 @@ def audit_model(
     samples: Samples,
     *,
     kernels: Kernels | None = None,
+    threads: int | None = None,
     out: Path | None = None,
     progress: Progress | None = None,
 ) -> Audit:
     """Findings are saved under `out`. Raises ConformanceError if the model or a sample is bad."""
     model = Subject.of_model(read_model(path))
-    with Runner(session, kernels) as runner:
+    with Runner(session, kernels, threads) as runner:
         examination = examine_samples(runner, model, samples, progress)
         if examination.invalid and (safer := samples.safer()):
             examination = examine_samples(runner, model, safer, progress)
@@ -64,6 +65,7 @@ def audit_model(
         binding_version=session.driver.binding_version,
         runtime_version=session.driver.runtime_version,
         kernels=runner.kernels,
+        threads=threads,
         samples=len(samples),
         verdict="wrong" if findings else _verdict(checked, len(results), gaps),
         operators=len(results),

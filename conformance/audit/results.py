@@ -74,6 +74,7 @@ class Audit(_Part):
     binding_version: str | None = None
     runtime_version: str | None = None
     kernels: Kernels | None = None
+    threads: int | None = None
     """Null for the binding's default."""
     samples: int
     verdict: Verdict

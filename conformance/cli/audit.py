@@ -30,6 +30,7 @@ from conformance.printable import one_line, printable
 from conformance.samples import SampleRequest, Samples
 
 _LONG_SECONDS = 5
+_MOST_THREADS = 256
 _WRITERS: dict[str, Callable[[Path, AuditReport], None]] = {
     "json_file": lambda path, report: replace_file(path, report.model_dump_json(indent=1) + "\n"),
     "html_file": lambda path, report: replace_file(path, audit_page(report)),
@@ -43,6 +44,12 @@ _WRITERS: dict[str, Callable[[Path, AuditReport], None]] = {
 @sample_options
 @driver_options
 @click.option(
+    "--threads",
+    type=click.IntRange(1, _MOST_THREADS),
+    metavar="N",
+    help="Ask for N threads. Default: the binding's own.",
+)
+@click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
     default="audit-findings",
@@ -52,7 +59,7 @@ _WRITERS: dict[str, Callable[[Path, AuditReport], None]] = {
 @click.option("--json", "json_file", type=FILE, help="Write the JSON report.")
 @click.option("--html", "html_file", type=FILE, help="Write a page that works offline.")
 @click.option("--markdown", "markdown_file", type=FILE, help="Write a summary for GitHub.")
-def audit(models: tuple[Path, ...], out: Path, **flags: Any) -> None:
+def audit(models: tuple[Path, ...], out: Path, threads: int | None, **flags: Any) -> None:
     """Check that a runtime computes models rightly, against an independent evaluator.
 
     Exits 0 if every checked operator is right, 1 on a finding or if nothing could be checked, and
@@ -66,7 +73,7 @@ def audit(models: tuple[Path, ...], out: Path, **flags: Any) -> None:
     with Suite(make_settings(**flags)) as suite:
         try:
             for path in dict.fromkeys(models):
-                for result in _audits(suite.sessions, path, request, out):
+                for result in _audits(suite.sessions, path, request, threads, out):
                     if isinstance(result, Audit):
                         audits.append(result)
                         print_audit(result, console)
@@ -98,7 +105,7 @@ def _check_outputs(files: Sequence[Path], out: Path, models: Sequence[Path]) -> 
 
 
 def _audits(
-    sessions: Sequence[Session], path: Path, request: SampleRequest, out: Path
+    sessions: Sequence[Session], path: Path, request: SampleRequest, threads: int | None, out: Path
 ) -> Iterator[Audit | NotAudited]:
     try:
         # The reader says best what is wrong with a damaged model.
@@ -111,7 +118,9 @@ def _audits(
         label = session.choice.label
         try:
             with _progress(f"{path.name} on {label}", len(samples)) as progress:
-                result = audit_model(session, path, samples, out=out, progress=progress)
+                result = audit_model(
+                    session, path, samples, threads=threads, out=out, progress=progress
+                )
             yield result
         except ConformanceError as error:
             yield _not_audited(path, label, error)

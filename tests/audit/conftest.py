@@ -36,7 +36,7 @@ def session(session_of):
 def audit(session, tmp_path):
     """Audits graphs on seeded samples, or on `inputs`: for each input, its array in each step."""
 
-    def run(*graphs, inputs=(), on=session, kernels=None, content=None, **request):
+    def run(*graphs, inputs=(), on=session, kernels=None, threads=None, content=None, **request):
         path = tmp_path / "model.tflite"
         path.write_bytes(content or build_model(*graphs))
         files = []
@@ -45,7 +45,8 @@ def audit(session, tmp_path):
                 files.append((tensor.name, tmp_path / f"{len(files)}.npy"))
                 np.save(files[-1][1], array)
         samples = Samples(path, SampleRequest(inputs=tuple(files), **request))
-        return audit_model(on, path, samples, kernels=kernels, out=tmp_path / "findings")
+        out = tmp_path / "findings"
+        return audit_model(on, path, samples, kernels=kernels, threads=threads, out=out)
 
     return run
 

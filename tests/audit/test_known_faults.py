@@ -44,10 +44,13 @@ def backend_with(fault):
     return "tflite-runtime==2.14.0" if fault.releases["tflite-runtime"] else "ctypes"
 
 
+def opening_of(case):
+    return next(step.action for step in walk(case.steps) if step.verb == "open")
+
+
 def trigger_of(case):
     """The graphs, the kernels, and each input's array in each step."""
-    steps = list(walk(case.steps))
-    opening = next(step.action for step in steps if step.verb == "open")
+    steps, opening = list(walk(case.steps)), opening_of(case)
     graphs = read_model(opening.model).graphs
     writes = [step.action for step in steps if step.verb == "write"]
     positions = range(len(graphs[0].inputs))
@@ -78,10 +81,9 @@ def test_a_catalogued_fault_is_found_and_reduced(case_id, bury, audit, session_o
         pytest.skip(LOST_BY_BURYING[fault.id])
     (graph, *others), kernels, inputs = trigger_of(CASES[case_id])
     names = {operator.name for operator in graph.operators}
+    options = {"on": session, "kernels": kernels, "threads": opening_of(CASES[case_id]).threads}
 
-    result = audit(
-        buried(graph) if bury else graph, *others, inputs=inputs, on=session, kernels=kernels
-    )
+    result = audit(buried(graph) if bury else graph, *others, inputs=inputs, **options)
 
     (finding,) = result.findings
     assert result.verdict == "wrong"
@@ -94,6 +96,17 @@ def test_a_catalogued_fault_is_found_and_reduced(case_id, bury, audit, session_o
         assert replay(newest, finding.spec) == "pass"
     elif fault.kernels == ("xnnpack",):
         assert replay(newest, finding.spec, "builtin") == "pass"
+
+
+def test_a_fault_of_several_threads_shows_when_they_are_asked_for(command):
+    model = opening_of(CASES["operators/conv-filter-fills-image"]).model
+
+    alone, several = (command(model, "--no-xnnpack", "--threads", count) for count in (1, 2))
+
+    assert (alone.exit_code, several.exit_code) == (0, 1)
+    (audited,) = several.report["audits"]
+    assert (audited["threads"], "and 2 threads" in several.output) == (2, True)
+    assert audited["findings"][0]["known"]["id"] == "conv-filter-fills-image"
 
 
 def test_the_operators_around_a_crash_are_still_checked(audit):

@@ -19,7 +19,10 @@ def backend_name(audit: Audit) -> str:
         named += f" (TFLite {audit.runtime_version})"
     elif "==" not in named and audit.binding_version:
         named += f" {audit.binding_version}"
-    return f"{named} with {_KERNELS[audit.kernels]}" if audit.kernels else named
+    asked = [_KERNELS[audit.kernels]] if audit.kernels else []
+    if audit.threads:
+        asked.append("1 thread" if audit.threads == 1 else f"{audit.threads} threads")
+    return f"{named} with {' and '.join(asked)}" if asked else named
 
 
 def figures(audit: Audit) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from conformance.elements import Array
-from conformance.evaluator.call import Call, Operand
+from conformance.evaluator.call import Call, Operand, scale_of
 from conformance.evaluator.registry import Carry, meaning
 from conformance.evaluator.rounding import APPROXIMATION, TINY, UNIT, roundings, stored, sum_error
 from conformance.evaluator.truth import Truth, Uncovered
@@ -59,6 +59,11 @@ def _log_softmax(call: Call) -> Truth:
     real = exponents - np.log(total)
     of_total = -np.log1p(-_row_sums(slack) / total) + roundings(x.shape[-1])
     error = of_total + roundings(APPROXIMATION) * np.log(total) + roundings(2) * np.abs(real)
+    if x.quantized:
+        # A kernel may scale an element and the row's largest before it subtracts them.
+        error += (
+            roundings(5) * np.abs(x.data.astype(np.float64)).max(initial=0) * scale_of(x.tensor)
+        )
     why = "The relative error of a sum of approximate powers is the error of its logarithm."
     truth = stored(call.output, real, error + x.error_or_zero, why, "NONE")
     return truth.unsettled_at(~np.isfinite(of_total))

@@ -295,6 +295,15 @@ def test_hard_swish_may_flush_a_sixth_of_a_tiny_input_and_no_more():
         assert (truth_of("HARD_SWISH", [floats([x])]).worst(floats([0])) <= 1) == allowed
 
 
+def test_a_quantized_log_softmax_may_scale_before_it_subtracts():
+    def bound(scale):
+        x = quantized([127, 127, 127], scale)
+        return truth_of("LOG_SOFTMAX", [x], int8(1 / 16, 127)).bound.max()
+
+    assert bound(0.1) == pytest.approx(1, abs=0.01)
+    assert 2 < bound(10_000) < 8
+
+
 def test_a_subnormal_remainder_may_keep_its_sign():
     flushed = truth_of("FLOOR_MOD", [floats([-3.17688e-20]), floats([2.1330379e-38])])
     assert flushed.worst(floats([-9.962517e-39])) <= 1

@@ -82,6 +82,8 @@ def test_an_error_of_the_driver_ends_the_search_and_keeps_its_findings(tmp_path)
 def test_a_finding_has_a_script_that_fails_on_the_bare_wheel(unavoided):
     script = unavoided[0] / "lrn-reference-window.py"
     assert "conformance" not in script.read_text()
+    # A wheel's default may be several threads, and the fault may need them.
+    assert "num_threads" not in script.read_text()
     assert python(script).stderr.endswith("AssertionError: wrong values\n")
     assert python(unavoided[0] / "compare-scale-one.py").returncode not in (0, 1)
     # The other kernels are right, so the script's own check can pass.

@@ -401,14 +401,14 @@ cases:
     title: DEPTHWISE_CONV_2D keeps an infinity to the outputs that see it
     routes: first
     optional: true
-    why: "The filter is a single pixel of 2, so it doubles each pixel alone."
+    why: "The filter is a single pixel of 2, so it doubles every other pixel alone."
     steps:
       - open: {model: op_depthwise_spreads_infinity.bin, kernels: xnnpack}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 3, 1, 1], values: [1.0, .inf, 3.0]}
+      - write: {input: 0, dtype: float32, shape: [1, 1, 5, 1], values: [1.0, 2.0, .inf, 4.0, 5.0]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [1, 3, 1, 1], values: [2.0, .inf, 6.0]}
+        expect: {dtype: float32, shape: [1, 1, 3, 1], values: [2.0, .inf, 10.0]}
   - id: operators/matmul-dynamic-range-empty
     title: BATCH_MATMUL of float32 and int8 takes an empty batch
     routes: first
@@ -563,6 +563,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2, 2, 1], values: [10.0, 6.0, 7.0, 4.0]}
+  - id: operators/transpose-conv-int16-no-bias
+    title: "TRANSPOSE_CONV in int16 sums in 64 bits, with or without a bias"
+    routes: first
+    optional: true
+    why: "The sum is 768 * 32000 * 125, which is past 2^31, and is 3000 steps of 1,024,000."
+    steps:
+      - open: {model: op_transpose_conv_int16_no_bias.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [1, 1, 1, 768], fill: 32000}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [1, 1, 1, 1], values: [3000], tolerance: {abs: 1}}
   - id: operators/mean-no-axes
     title: MEAN over no axes gives its input
     routes: first
@@ -717,6 +729,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 2], values: [4.0, .nan]}
+  - id: operators/mean-int16-long
+    title: "MEAN in int16 takes 70,000 large terms"
+    routes: first
+    optional: true
+    why: "All the terms are 32,000, and so is their mean."
+    steps:
+      - open: {model: op_mean_int16_long.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [70000], fill: 32000}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [], values: [32000], tolerance: {abs: 1}}
   - id: operators/delegate-rank-7
     title: SUM runs on seven axes
     routes: first

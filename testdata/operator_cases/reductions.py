@@ -143,4 +143,12 @@ SKETCHES = (
         "IEEE 754 has every sum with NaN give NaN.",
         op("SUM", fed([[[[1.0, 2.0], [3.0, np.nan]]]]), ints([2]), gives=[[[4, np.nan]]]),
     ),
+    Sketch(
+        "mean-int16-long",
+        "builtin",
+        "MEAN in int16 takes 70,000 large terms",
+        "All the terms are 32,000, and so is their mean.",
+        op("MEAN", fed([32000] * 70000, "int16", 1), ints([0]), gives=32000),
+        within=1,
+    ),
 )

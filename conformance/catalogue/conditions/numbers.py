@@ -44,6 +44,19 @@ def saturating_or_negative(site: Site) -> bool:
     return negative or saturating_sum(site)
 
 
+def stored_sum_past_32_bits(site: Site) -> bool:
+    sums = _sums_in_steps(site) * site.output.scale / site[0].scale
+    return bool(np.any(np.abs(sums) >= 2**31 - 2**10))
+
+
+def transposed_sum_past_32_bits_without_bias(site: Site) -> bool:
+    """With a scale for each channel, this takes the smallest."""
+    if site.has(3):
+        return False
+    sums = site.unclamped_steps() * site.output.scale / site[2].scale / site[1].scales.min()
+    return bool(np.any(np.abs(sums) >= 2**31 - 2**10))
+
+
 def smallest_int32(site: Site) -> bool:
     return bool(np.any(site[0].data == -(2**31)))
 

@@ -50,10 +50,14 @@ def result_past_30_bits(site: Site) -> bool:
         return _gate_past_30_bits(site)
     if site.name == "SOFTMAX":
         return _exponent_past_30_bits(site)
+    if site.name == "CONCATENATION":
+        return any(np.any(np.abs(each.real) >= 2**30 * site.output.scale) for each in site.inputs)
     # These rescale their input before they clamp it.
     rescales_first = site.name.startswith("RELU") or site.name == "QUANTIZE"
     steps = site[0].real / site.output.scale if rescales_first else site.unclamped_steps()
-    return bool(np.any(np.abs(steps) >= 2**30 - 2**10))
+    # DIV works with a normalized quotient, which may be twice the true one.
+    bits = 29 if site.name == "DIV" else 30
+    return bool(np.any(np.abs(steps) >= 2**bits - 2**10))
 
 
 def _gate_past_30_bits(site: Site) -> bool:

@@ -56,7 +56,7 @@ faults:
       types: float32
       when: depthwise_input_not_finite
     processors: AVX2
-    versions: {litert: "2.1.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0", litertjs: "2.5.3"}
 
   - id: matmul-dynamic-range-empty
     summary: BATCH_MATMUL of float32 and int8 crashes on an empty batch, or refuses it.
@@ -170,3 +170,10 @@ faults:
     kernels: builtin
     trigger: {operators: CONV_2D, types: float32, when: filter_as_large_as_image}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1, 1.1.1 to 2.4.1", library: "all"}
+
+  - id: transpose-conv-int16-no-bias
+    summary: TRANSPOSE_CONV in int16 keeps its sum in 32 bits if it has no bias, and overflows.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: TRANSPOSE_CONV, types: int16, when: transposed_sum_past_32_bits_without_bias}
+    versions: {tflite-runtime: "2.14.0"}

@@ -118,3 +118,10 @@ faults:
     trigger: {operators: [SUM, MEAN], types: float32, when: image_sums_to_nan}
     processors: AVX2
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1", library: "2.17.1"}
+
+  - id: mean-int16-long
+    summary: MEAN and SUM in int16 keep their sum in 32 bits, which more than 65,536 terms can overflow.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: [MEAN, SUM], types: int16, when: stored_sum_past_32_bits}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}

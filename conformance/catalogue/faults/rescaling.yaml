@@ -46,9 +46,9 @@ faults:
     effects: wrong values
     kernels: [builtin, reference]
     trigger:
-      operators: [ABS, ADD, BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, DIV, FULLY_CONNECTED,
-        LEAKY_RELU, MEAN, MUL, PRELU, QUANTIZE, RELU, RELU6, RELU_0_TO_1, RELU_N1_TO_1, RSQRT, SOFTMAX,
-        SQRT, SUB, SUM, TRANSPOSE_CONV, UNIDIRECTIONAL_SEQUENCE_LSTM]
+      operators: [ABS, ADD, BATCH_MATMUL, CONCATENATION, CONV_2D, DEPTHWISE_CONV_2D, DIV,
+        FULLY_CONNECTED, LEAKY_RELU, LSTM, MEAN, MUL, PRELU, QUANTIZE, RELU, RELU6, RELU_0_TO_1,
+        RELU_N1_TO_1, RSQRT, SOFTMAX, SQRT, SUB, SUM, TRANSPOSE_CONV, UNIDIRECTIONAL_SEQUENCE_LSTM]
       types: [int8, uint8, int16]
       when: result_past_30_bits
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}

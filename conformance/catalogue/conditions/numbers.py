@@ -105,10 +105,16 @@ def input_in_top_binade(site: Site) -> bool:
 
 
 def weights_past_eight_lanes_of_16_bits(site: Site) -> bool:
-    if not (site[1].quantized and site.option("asymmetric_quantize_inputs")):
+    rows = site[1].steps
+    if site.name == "CONV_2D":
+        # A scale for each channel chooses its asymmetric kernel.
+        asymmetric, rows = site[1].scales.size > 1, rows.reshape(len(rows), -1)
+    else:
+        asymmetric = site.option("asymmetric_quantize_inputs")
+    if not (site[1].quantized and asymmetric):
         return False
-    by_columns = site.name == "BATCH_MATMUL" and not site.option("adj_y")
-    rows = site[1].steps.swapaxes(-1, -2) if by_columns else site[1].steps
+    if site.name == "BATCH_MATMUL" and not site.option("adj_y"):
+        rows = rows.swapaxes(-1, -2)
     lanes = (rows[..., lane::8].sum(-1) for lane in range(8))
     return any(np.any(np.abs(sums) > 30000) for sums in lanes)
 

@@ -101,7 +101,10 @@ def body_moves_an_input(site: Site) -> bool:
 
 def int8_right_and_two_batch_axes(site: Site) -> bool:
     longer = (sum(length > 1 for length in each.shape[:-2]) for each in site.inputs)
-    return site[1].dtype == "int8" and max(longer) > 1
+    # The sums of the weights' rows leave out the first of three batch axes.
+    first_of_three = site[1].rank == 5 and site[1].shape[0] > 1
+    unsummed = first_of_three and bool(site.option("asymmetric_quantize_inputs"))
+    return site[1].dtype == "int8" and (max(longer) > 1 or unsummed)
 
 
 def several_axes(site: Site) -> bool:

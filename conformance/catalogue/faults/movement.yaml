@@ -34,10 +34,11 @@ faults:
   - id: slice-idle-ellipsis
     summary: >-
       STRIDED_SLICE takes the wrong part if an ellipsis that stands for no axes comes before another
-      index.
+      index. Before a new axis, it gives an arbitrary shape.
     effects: [wrong values, wrong shape, crash]
     kernels: [builtin, reference]
     trigger: {operators: STRIDED_SLICE, when: ellipsis_of_no_axes}
+    unstable: true
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: slice-end-zero

@@ -76,8 +76,8 @@ faults:
 
   - id: matmul-dynamic-range-batches
     summary: >-
-      BATCH_MATMUL of float32 and int8 scales a row by another row's factor if there are several
-      batch axes.
+      BATCH_MATMUL of float32 and int8 uses another row's factor or sum if there are several batch
+      axes.
     effects: wrong values
     kernels: [builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: float32, when: int8_right_and_two_batch_axes}
@@ -92,12 +92,12 @@ faults:
 
   - id: dense-dynamic-range-long
     summary: >-
-      FULLY_CONNECTED and BATCH_MATMUL of float32 and int8 with asymmetric inputs add up a row of
-      weights in 16 bits, which overflows past about 2,000 large weights of one sign.
+      Products and convolutions of float32 and int8 with asymmetric inputs add up a row of weights in
+      16 bits, which overflows past about 2,000 large weights of one sign.
     effects: wrong values
     kernels: [builtin, reference]
     trigger:
-      operators: [BATCH_MATMUL, FULLY_CONNECTED]
+      operators: [BATCH_MATMUL, CONV_2D, FULLY_CONNECTED]
       types: float32
       when: weights_past_eight_lanes_of_16_bits
     processors: AVX2

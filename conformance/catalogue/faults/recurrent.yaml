@@ -40,7 +40,7 @@ faults:
     summary: >-
       An LSTM in float32 whose projection is wider than its cell writes past its scratch memory.
     effects: [wrong values, crash]
-    kernels: builtin
+    kernels: [builtin, reference]
     trigger:
       operators: [LSTM, UNIDIRECTIONAL_SEQUENCE_LSTM, BIDIRECTIONAL_SEQUENCE_LSTM]
       types: float32

@@ -50,7 +50,9 @@ def _sum(call: Call) -> Truth:
         truncated = np.sign(exact) * (np.abs(exact) // max(divisor, 1))
         return counted(call.output, truncated, magnitudes).unsettled_at(not divisor)
     if x.quantized:
-        error, why = np.zeros(()), "The sum is exact in integers."
+        # XNNPACK scales the sum of the stored numbers and that of their zero points apart.
+        error = np.asarray(roundings(6) * terms * np.abs(spread(x.tensor, 0)[1]) * x.scale)
+        why = "The sum is exact in integers, and its zero points may be scaled apart."
     else:
         error, why = sum_error(terms + 1, magnitudes), why_summed(terms)
     error = error / divisor

@@ -278,6 +278,15 @@ def test_what_is_not_settled_stays_so_in_the_next_operator(name):
     assert not truth.settled.any()
 
 
+def test_a_quantized_sum_may_scale_its_zero_points_apart():
+    def bound(zero_point, step):
+        x = quantized([zero_point], 1, zero_point)
+        return truth_of("SUM", [x, ints([0])], int8(step)).bound.item()
+
+    assert [bound(0, 1e-6), bound(100, 0.1)] == pytest.approx([1, 1], abs=0.01)
+    assert 7 < bound(100, 1e-6) < 50
+
+
 def test_a_mean_of_an_image_may_round_its_zero_point_apart():
     x = quantized(np.full((1, 1, 1, 1), 10), 1.4, 1)
     truth = truth_of("MEAN", [x, ints([1, 2])], int8(1), keep_dims=True)

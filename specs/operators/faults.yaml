@@ -385,6 +385,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1], values: [127]}
+  - id: operators/gelu-uint8-overflow
+    title: GELU in uint8 saturates at a very fine output scale
+    routes: first
+    optional: true
+    why: "The result is 100, which is 10^10 steps, and uint8 ends at 255."
+    steps:
+      - open: {model: op_gelu_uint8_overflow.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: uint8, shape: [1], values: [100]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: uint8, shape: [1], values: [255]}
   - id: operators/dense-int16-no-bias
     title: "FULLY_CONNECTED in int16 sums in 64 bits, with or without a bias"
     routes: first

@@ -184,4 +184,11 @@ SKETCHES = (
         "The input stands for 100, and int8 ends at 127.",
         op("EXP", fed([100], "int8", 1), gives=[127]),
     ),
+    Sketch(
+        "gelu-uint8-overflow",
+        "builtin",
+        "GELU in uint8 saturates at a very fine output scale",
+        "The result is 100, which is 10^10 steps, and uint8 ends at 255.",
+        op("GELU", fed([100], "uint8", 1), gives=fed([255], "uint8", 1e-8)),
+    ),
 )

@@ -100,8 +100,8 @@ def exponentials_past_12_bits(site: Site) -> bool:
     return _largest_sum_of_exponentials(site[0].real) > 4090
 
 
-def input_in_top_binade(site: Site) -> bool:
-    return bool(np.any(site[0].data >= 2.0**127))
+def nan_or_top_binade(site: Site) -> bool:
+    return nan_input(site) or bool(np.any(site[0].data >= 2.0**127))
 
 
 def weights_past_eight_lanes_of_16_bits(site: Site) -> bool:

@@ -109,10 +109,10 @@ faults:
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: log-infinity
-    summary: LOG of infinity, or of a number near the largest, is 88.376.
+    summary: LOG of infinity, of NaN, or of a number near the largest, is about 88.
     effects: wrong values
     kernels: xnnpack
-    trigger: {operators: LOG, types: float32, when: input_in_top_binade}
+    trigger: {operators: LOG, types: float32, when: nan_or_top_binade}
     processors: AVX2
     versions: {litert: "2.1.6 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
 

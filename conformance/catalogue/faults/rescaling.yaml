@@ -157,5 +157,12 @@ faults:
       2^31 steps or more.
     effects: wrong values
     kernels: [builtin, reference]
-    trigger: {operators: [EXP, ELU, GELU], types: [int8, uint8], when: table_entry_past_31_bits}
+    trigger: {operators: [EXP, ELU, GELU], types: int8, when: table_entry_past_31_bits}
     versions: {tflite-runtime: "2.14.0"}
+
+  - id: gelu-uint8-overflow
+    summary: GELU in uint8 gives 0, where it should saturate, for a result of 2^31 steps or more.
+    effects: wrong values
+    kernels: [builtin, reference]
+    trigger: {operators: GELU, types: uint8, when: table_entry_past_31_bits}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}

@@ -13,6 +13,7 @@ from conformance.evaluator.rounding import (
     TINY,
     UNIT,
     counted,
+    refuse_subnormals,
     require_same_quantization,
     roundings,
     selected,
@@ -61,6 +62,7 @@ def _mul(call: Call) -> Truth:
     if call[0].whole:
         return _integers(call, np.multiply)
     if call[0].dtype == "complex64":
+        refuse_subnormals(*(part(call[at].data) for at in (0, 1) for part in (np.real, np.imag)))
         why = "Each part is a sum of two products."
         error = sum_error(2, 2 * np.abs(call[0].real) * np.abs(call[1].real))
         real = call[0].real * call[1].real

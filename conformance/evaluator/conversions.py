@@ -5,7 +5,7 @@ import numpy as np
 from conformance.elements import Array, buffer_type, numpy_type
 from conformance.evaluator.call import Call, is_quantized, spread
 from conformance.evaluator.registry import meaning
-from conformance.evaluator.rounding import roundings, stored
+from conformance.evaluator.rounding import refuse_subnormals, roundings, stored
 from conformance.evaluator.truth import Truth, Uncovered, is_float, limits, widened
 
 
@@ -14,6 +14,8 @@ def _cast(call: Call) -> Truth:
     x, target = call[0].data, call.output.dtype
     if x.dtype.kind == "c" and not target.startswith("complex"):
         x = x.real
+        if target == "bool":
+            refuse_subnormals(x)
     cast = np.asarray(x.astype(numpy_type(buffer_type(target))))
     if target == "bool" or is_float(target):
         return Truth.exact(cast, "A cast rounds to the nearest, and ties to even.")

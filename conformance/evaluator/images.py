@@ -82,7 +82,8 @@ def _steps(call: Call) -> list[tuple[int, int, Fraction]]:
 def _resize_bilinear(call: Call) -> Truth:
     offset = 0.5 if call.option("half_pixel_centers") else 0
     real = call[0].real
-    error = roundings(8) * np.abs(real)
+    # Each of the four products may be flushed to zero.
+    error = roundings(8) * np.abs(real) + 4 * TINY
     for axis, count, step in _steps(call):
         centres = np.arange(count) + offset
         drift = roundings(3) * (centres * float(step) + 1)

@@ -6,7 +6,7 @@ from conformance.elements import Array, numpy_type
 from conformance.evaluator.call import Call, Value
 from conformance.evaluator.movement import elements, integers, zero_of
 from conformance.evaluator.registry import Carry, meaning
-from conformance.evaluator.rounding import TINY, roundings, stored
+from conformance.evaluator.rounding import TINY, refuse_subnormals, roundings, stored
 from conformance.evaluator.shapes import checked_shape, output_array
 from conformance.evaluator.truth import Truth, Uncovered, Undefined, is_float
 
@@ -165,10 +165,8 @@ def top_k(call: Call) -> list[Array]:
 
 
 def _comparable(call: Call) -> Array:
-    x = call[0].data
-    if x.dtype == np.float32 and ((x != 0) & (np.abs(x) < TINY)).any():
-        raise Uncovered("a processor may take a subnormal number for zero")
-    return x
+    refuse_subnormals(call[0].data)
+    return call[0].data
 
 
 def _ordered(call: Call) -> Array:

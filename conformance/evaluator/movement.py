@@ -7,7 +7,7 @@ import numpy as np
 from conformance.elements import Array
 from conformance.evaluator.call import Call, Operand, Value, is_quantized, spread
 from conformance.evaluator.registry import Carry, meaning
-from conformance.evaluator.rounding import stored
+from conformance.evaluator.rounding import refuse_subnormals, stored
 from conformance.evaluator.truth import Uncovered, Undefined
 from conformance.models import Tensor
 
@@ -85,6 +85,9 @@ def split_v(call: Call) -> list[Array]:
 
 @meaning("PAD", "PADV2", carry=Carry.MOVED)
 def pad(call: Call) -> Array:
+    if call.optional(2):
+        # The kernel compares it with zero, to choose how to fill.
+        refuse_subnormals(call[2].data)
     fill = elements(call, 2).item() if call.optional(2) else zero_of(call.output)
     return _padded(elements(call), call[1].data.reshape(-1, 2).tolist(), fill)
 

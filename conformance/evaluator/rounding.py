@@ -126,6 +126,13 @@ def _in_floats(real: Array, error: Array, activation: str | None) -> tuple[Array
     return _clamped(real, bound, *activation_range(str(activation)), least=TINY)
 
 
+def refuse_subnormals(*arrays: Array) -> None:
+    """For where the result would jump if one were flushed."""
+    for array in arrays:
+        if array.dtype == np.float32 and ((array != 0) & (np.abs(array) < TINY)).any():
+            raise Uncovered("a processor may take a subnormal number for zero")
+
+
 def _is_within(array: Array, limit: float) -> bool:
     """False if there is a NaN."""
     sizes = np.abs(array) if array.dtype.kind == "c" else array

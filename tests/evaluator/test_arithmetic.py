@@ -313,6 +313,24 @@ def test_a_quantized_log_softmax_may_scale_before_it_subtracts():
     assert 2 < bound(10_000) < 8
 
 
+@pytest.mark.parametrize(
+    ("name", "operands"),
+    [
+        ("MUL", [np.array([1 + 1e-40j], np.complex64), np.array([1e30j], np.complex64)]),
+        ("CAST", [np.array([1e-40], np.complex64)]),
+        ("PADV2", [floats([1]), ints([[0, 1]]), floats(1e-40)]),
+    ],
+)
+def test_a_subnormal_number_that_would_make_the_result_jump_is_not_judged(name, operands):
+    with pytest.raises(Uncovered, match="subnormal"):
+        truth_of(name, operands, ("bool", None) if name == "CAST" else None)
+
+
+def test_each_product_of_an_interpolation_may_be_flushed():
+    truth = truth_of("RESIZE_BILINEAR", [row(1.6e-38, 1.6e-38), ints([1, 4])])
+    assert truth.worst(np.zeros(truth.shape, np.float32)) <= 1
+
+
 def test_a_subnormal_remainder_may_keep_its_sign():
     flushed = truth_of("FLOOR_MOD", [floats([-3.17688e-20]), floats([2.1330379e-38])])
     assert flushed.worst(floats([-9.962517e-39])) <= 1

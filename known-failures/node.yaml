@@ -15,6 +15,7 @@ failures:
       - messages/failed-invoke
       - messages/model/custom-operator
       - messages/model/with-options
+      - operators/matmul-rank-7
       - order/failed-invoke/again
       - order/failed-invoke/first
       - order/failed-invoke/later

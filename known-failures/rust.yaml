@@ -39,6 +39,7 @@ failures:
       - operators/logistic-large
       - operators/matmul-broadcast-empty
       - operators/matmul-dynamic-range-empty
+      - operators/matmul-rank-7
       - operators/matmul-zero-point
       - operators/maximum-constant-rank
       - operators/mean-axis-twice

@@ -587,6 +587,19 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int16, shape: [1, 1, 1, 1], values: [3000], tolerance: {abs: 1}}
+  - id: operators/matmul-rank-7
+    title: BATCH_MATMUL on seven axes is computed or refused
+    routes: first
+    optional: true
+    why: "The product of two matrices of one element is 2 * 3."
+    steps:
+      - open: {model: op_matmul_rank_7.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 1, 1, 1], values: [2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 1, 1, 1, 1, 1], values: [3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 1, 1], values: [6.0]}
   - id: operators/mean-no-axes
     title: MEAN over no axes gives its input
     routes: first

@@ -233,4 +233,17 @@ SKETCHES = (
         ),
         within=1,
     ),
+    Sketch(
+        "matmul-rank-7",
+        "xnnpack",
+        "BATCH_MATMUL on seven axes is computed or refused",
+        "The product of two matrices of one element is 2 * 3.",
+        op(
+            "BATCH_MATMUL",
+            fed(np.full([1] * 7, 2)),
+            fed(np.full([1] * 7, 3)),
+            gives=np.full([1] * 7, 6),
+            adj_x=True,
+        ),
+    ),
 )

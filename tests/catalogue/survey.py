@@ -43,6 +43,13 @@ def failures_on(line, version, faults, stock_library):
     return failures
 
 
+def shows(fault, result):
+    """A case can also fail because the runtime is too old for it, or through the binding."""
+    if result.kind == "wrongly refused":
+        return "refusal" in fault.effects
+    return result.outcome != "fail" or fault.unstable or fault.effects != ("crash",)
+
+
 def write_versions(fault, releases):
     spans = [f'{line}: "{spans_of(line, frozenset(found))}"' for line, found in releases.items()]
     entry = re.compile(rf"(- id: {fault.id}\n.*? versions: ){{.*?}}", re.DOTALL)
@@ -64,8 +71,7 @@ def main():
         for version in versions:
             failures = failures_on(line, version, faults, arguments.stock_library)
             for fault_id, results in failures.items():
-                refused = all(result.kind == "wrongly refused" for result in results)
-                if not refused or "refusal" in by_id[fault_id].effects:
+                if any(shows(by_id[fault_id], result) for result in results):
                     releases[fault_id][line].append(version)
                 for result in results:
                     symptoms[fault_id][result.kind or result.outcome, line].append(version)

@@ -1,10 +1,12 @@
 """Conditions under which a quantized kernel's fixed-point arithmetic fails."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from conformance.catalogue.site import Site
+from conformance.elements import Array
 
 
 def result_past_16_bits(site: Site) -> bool:
@@ -105,13 +107,20 @@ def exponential_past_float32(site: Site) -> bool:
     return bool(np.any((site[0].steps + 128) * site[0].scale > 88))
 
 
-def logarithm_climbs_past_15_bits(site: Site) -> bool:
-    """The kernel holds the difference of two table entries, 128 steps apart, in 16 bits."""
-    steps = site[0].steps[site[0].steps % 128 > 0]
-    ends = np.maximum(steps // 128 + np.array([[0], [1]]), 0) * 128 * site[0].scale
-    with np.errstate(divide="ignore"):
-        start, end = np.clip(np.log(ends) / site.output.scale, -(2**15), 2**15)
-    return bool(np.any(end - start >= 2**15))
+def table_segment_steep(site: Site) -> bool:
+    """The kernel holds the difference of two table entries, 128 steps apart, in 16 bits.
+
+    The entries are shifted to fit the curve, which can move them apart by as much again.
+    """
+
+    def results_at(inputs: Array) -> Array:
+        stored = np.minimum(inputs, 2**15 - 1).astype(np.int16)
+        moved = replace(site, values={site[0].tensor: stored})
+        return np.clip(np.nan_to_num(moved.unclamped_steps(), nan=-(2**15)), -(2**15), 2**15)
+
+    starts = site[0].steps // 128 * 128
+    climbs = np.abs(results_at(starts + 128) - results_at(starts))
+    return bool(np.any((climbs >= 2**14) & (site[0].steps > starts)))
 
 
 def empty_with_channel_scales(site: Site) -> bool:

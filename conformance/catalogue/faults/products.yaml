@@ -177,3 +177,10 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: TRANSPOSE_CONV, types: int16, when: transposed_sum_past_32_bits_without_bias}
     versions: {tflite-runtime: "2.14.0"}
+
+  - id: matmul-rank-7
+    summary: XNNPACK crashes on a BATCH_MATMUL of seven axes, which the builtin kernel refuses.
+    effects: crash
+    kernels: xnnpack
+    trigger: {operators: BATCH_MATMUL, when: more_than_six_axes}
+    versions: {library: "2.22.0 to 2.23.0"}

@@ -68,8 +68,8 @@ faults:
   - id: delegate-large-factor
     summary: >-
       XNNPACK takes a quantized product or convolution whose input scale times weight scale is 256
-      output steps or more, and then refuses it.
-    effects: refusal
+      output steps or more, and then refuses it. The C library can crash instead.
+    effects: [refusal, crash]
     kernels: xnnpack
     trigger:
       operators: [BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED, TRANSPOSE_CONV]
@@ -125,11 +125,11 @@ faults:
 
   - id: log-int16-steep
     summary: >-
-      LOG in int16 falls as its input rises, between two entries of its table that are 2^15 steps
-      or more apart.
+      LOG and GELU in int16 fall as their input rises, between two entries of their table that are
+      2^15 steps or more apart.
     effects: wrong values
     kernels: [builtin, reference]
-    trigger: {operators: LOG, types: int16, when: logarithm_climbs_past_15_bits}
+    trigger: {operators: [LOG, GELU], types: int16, when: table_segment_steep}
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: per-channel-empty

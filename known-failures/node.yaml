@@ -5,6 +5,7 @@ failures:
   - reason: >-
       run drops the status of the allocation and the invoke. After a failure, such as an unresolved
       operator, it only logs, and returns outputs that were never computed.
+    blame: binding
     outcomes: [fail]
     cases:
       - fuzz/sequences/failed-invoke

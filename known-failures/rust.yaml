@@ -35,6 +35,7 @@ failures:
       - operators/depthwise-spreads-infinity
       - operators/dequantized-constant-output
       - operators/exp-nan
+      - operators/exp-near-largest
       - operators/log-infinity
       - operators/logistic-large
       - operators/matmul-broadcast-empty

@@ -174,6 +174,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1, 1, 1, 1, 2], values: [-4, 6], tolerance: {abs: 1}}
+  - id: operators/exp-near-largest
+    title: EXP gives a result near the largest float32
+    routes: first
+    optional: true
+    why: "e^88.5 is 2.72309e38, and float32 ends at 3.40282e38."
+    steps:
+      - open: {model: op_exp_near_largest.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1], values: [88.5]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1], values: [2.72309e+38], tolerance: {abs: 1e+34}}
   - id: operators/compare-scale-one
     title: LESS compares int8 operands whose scale is 1
     routes: first

@@ -119,4 +119,12 @@ SKETCHES = (
         ),
         within=1,
     ),
+    Sketch(
+        "exp-near-largest",
+        "xnnpack",
+        "EXP gives a result near the largest float32",
+        "e^88.5 is 2.72309e38, and float32 ends at 3.40282e38.",
+        op("EXP", fed([88.5]), gives=[2.72309e38]),
+        within=1e34,
+    ),
 )

@@ -57,6 +57,12 @@ def transposed_sum_past_32_bits_without_bias(site: Site) -> bool:
     return bool(np.any(np.abs(sums) >= 2**31 - 2**10))
 
 
+def power_of_two_rounds_to_128(site: Site) -> bool:
+    """The kernel splits off the nearest power of two, and 2^128 is infinite in float32."""
+    exponents = site[0].data.astype(np.float64) / np.log(2)
+    return bool(np.any((exponents > 127.49) & (exponents < 128)))
+
+
 def smallest_int32(site: Site) -> bool:
     return bool(np.any(site[0].data == -(2**31)))
 

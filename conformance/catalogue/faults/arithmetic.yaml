@@ -164,3 +164,11 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: PRELU, when: broadcast_over_five_axes}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5", library: "2.6.2 to 2.17.1"}
+
+  - id: exp-near-largest
+    summary: EXP gives infinity for a finite result above 2^127.5.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: EXP, types: float32, when: power_of_two_rounds_to_128}
+    processors: AVX2
+    versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}

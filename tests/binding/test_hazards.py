@@ -26,12 +26,16 @@ def test_the_process_survives(hazard):
     run_module("hazards", hazard)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs timers and fork")
-@pytest.mark.parametrize(
-    "hazard", ["interrupted_anywhere", "run_from_a_signal_handler", "forked_child"]
-)
-def test_signals_and_forks(hazard):
+@pytest.mark.skipif(sys.platform == "win32", reason="needs timers")
+@pytest.mark.parametrize("hazard", ["interrupted_anywhere", "run_from_a_signal_handler"])
+def test_signals(hazard):
     run_module("hazards", hazard)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+def test_a_forked_child_works_or_is_refused():
+    # glibc's checking malloc stays locked in the child if another thread was in it at the fork.
+    run_module("hazards", "forked_child", malloc_checking=False)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")

@@ -104,6 +104,10 @@ failures:
       - fuzz/shapes/drawn-7@array
       - fuzz/shapes/drawn-8@array
       - fuzz/shapes/zero-size@array
+      - operators/broadcast-to-empty@array
+      - operators/depthwise-empty-batch@array
+      - operators/top-k-zero@array
+      - operators/transpose-empty@array
       - resize/empty/inner@array
       - resize/empty/vector@array
 

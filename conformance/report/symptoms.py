@@ -1,6 +1,6 @@
 """What a result looks like once the particulars of its case are left out.
 
-Only a result's data decides. The one text that is read is the binding's or the driver's own.
+Only a result's data decides. The only texts read are the binding's, the runtime's and the driver's.
 """
 
 import re
@@ -17,6 +17,9 @@ _PARTICULARS = re.compile(
     r"""('[^']*'|"[^"]*"|\[[^\[\]]*\]|(?<!\S)\S*[/\\]\S*|\b(?:bool|string)\w*|\b\w*\d\w*)""",
     re.IGNORECASE,
 )
+# What TFLite logs as an allocation or invoke fails, and as it recovers from a delegate's failure.
+_NODE_FAILED = re.compile(r"Node number \d+ \(.*\) failed to (prepare|invoke)")
+_RECOVERED = "Restored original execution plan"
 _SHOWN_CHARACTERS = 200
 _COMPARED_CHARACTERS = 1000
 
@@ -72,6 +75,9 @@ class Symptom:
     is_misuse: bool = False
 
 
+_NO_ERROR = Symptom("A call that cannot succeed gives no error")
+
+
 def harm(result: Result) -> Harm:
     if result.outcome in ("crash", "timeout"):
         return Harm.MISUSE_CRASHES if result.misuse else Harm.CRASH
@@ -103,14 +109,24 @@ def symptom(result: Result, case: CaseInfo) -> Symptom:
     taken = [each for each in case.steps if each.number <= (result.step or 0)]
     if result.kind == "wrongly accepted" and any("wrong-type" in each.misuses for each in taken):
         return _misuse("wrong-type", result, case)
+    if result.kind == "wrong value" and _runtime_failed_unnoticed(result, taken):
+        return _NO_ERROR
     return symptom_in_right_use(result, step)
+
+
+def _runtime_failed_unnoticed(result: Result, taken: Sequence[StepInfo]) -> bool:
+    """It logged a failure, though no step so far was meant to fail."""
+    log = result.stderr or ""
+    if _RECOVERED in log or any(step.may_refuse for step in taken):
+        return False
+    return bool(_NODE_FAILED.search(log))
 
 
 def symptom_in_right_use(result: Result, step: StepInfo | None) -> Symptom:
     if result.code == "refused":
         return Symptom("Wrongly refused", _form(result), in_right_use=True)
     if result.code == "accepted":
-        return Symptom("A call that cannot succeed gives no error")
+        return _NO_ERROR
     if result.outcome != "fail":
         return Symptom(result.outcome.capitalize(), in_right_use=True, is_vague=True)
     if result.code in _DESCRIBING_CODES or (

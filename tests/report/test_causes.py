@@ -100,6 +100,30 @@ def test_a_misuse_explains_no_crash_in_a_call_that_crashes_anyway():
     assert groups(results) == {"Crash": 22}
 
 
+NODE_FAILED = "ERROR: Node number 1 (TfLiteXNNPackDelegate) failed to prepare.\n"
+RECOVERED = "ERROR: Restored original execution plan after delegate application failure.\n"
+
+
+@pytest.mark.parametrize(
+    ("log", "meant_to_fail", "dropped_statuses"),
+    [
+        (NODE_FAILED, False, 3),
+        ("ERROR: Node number 0 (GATHER) failed to invoke.", False, 3),
+        (NODE_FAILED, True, 2),
+        (NODE_FAILED + RECOVERED, False, 2),
+        ("INFO: Created TensorFlow Lite XNNPACK delegate for CPU.", False, 2),
+    ],
+)
+def test_wrong_values_after_the_runtime_logged_a_failure_are_a_dropped_status(
+    log, meant_to_fail, dropped_statuses
+):
+    first, *rest = case().steps
+    steps = [first.model_copy(update={"may_refuse": meant_to_fail}), *rest]
+    cases = {"b/logged": case().model_copy(update={"steps": steps})}
+    results = [*several(2, "a", **ACCEPTED), result("b/logged", **WRONG_VALUE, stderr=log)]
+    assert groups(results, cases)["A call that cannot succeed gives no error"] == dropped_statuses
+
+
 def test_a_circumstance_that_only_failures_have_marks_a_cause_of_its_own():
     int64 = several(5, "int64", **WRONG_VALUE)
     results = [*int64, result("a/stray", **WRONG_VALUE), *PASSES]

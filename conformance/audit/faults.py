@@ -27,6 +27,8 @@ class Fault:
     """Where it showed, if no part of the model shows it alone, so that `subject` is the whole."""
     elsewhere: list[Place] = field(default_factory=list)
     """Other operators of the model that fail in the same way."""
+    may_be_refused: bool = False
+    """It crashes or hangs where the builtin kernels refuse, so a refusal would cure it."""
     kernels: Kernels | None = None
     threads: int | None = None
 

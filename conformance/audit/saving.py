@@ -45,7 +45,8 @@ class _Files:
         operators = " then ".join(fault.operators) or "The model"
         why = " ".join(["The values are the evaluator's.", *dict.fromkeys(self.reasons)])
         heading = {"id": case_id, "title": f"{operators} gives the right result", "level": "core"}
-        case = {**heading, "routes": "first", "why": why, "steps": steps}
+        optional = {"optional": True} if fault.may_be_refused else {}
+        case = {**heading, **optional, "routes": "first", "why": why, "steps": steps}
         comment = f"Found as {fault.kind}: {fault.message}"
         self.contents[f"{name}.yaml"] = spec_text([case], comment).encode()
 

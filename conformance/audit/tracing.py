@@ -89,9 +89,8 @@ def trace_failure(
     for history in _histories(steps):
         values = activations(runner, subject, history, None)
         if fault := reduce(subject, operators, outputs, values, fault_of):
-            delegated = fault.kind == "refusal" and runner.kernels in (None, "xnnpack")
-            if delegated and _builtin_kernels_run(runner, fault):
-                fault.kind = "delegate refusal"
+            if runner.kernels in (None, "xnnpack"):
+                _try_on_builtin_kernels(runner, fault)
             return fault
     return None
 
@@ -122,8 +121,12 @@ def objection(subject: Subject, steps: Steps, *, only_undefined: bool = False) -
     return next((walk.uncovered[operator] for operator in objected_to), None)
 
 
-def _builtin_kernels_run(runner: Runner, fault: Fault) -> bool:
-    return runner.failure(fault.subject, fault.steps, kernels="builtin") is None
+def _try_on_builtin_kernels(runner: Runner, fault: Fault) -> None:
+    failure = runner.failure(fault.subject, fault.steps, kernels="builtin")
+    if fault.kind != "refusal":
+        fault.may_be_refused = failure is not None and failure.outcome == "fail"
+    elif failure is None:
+        fault.kind = "delegate refusal"
 
 
 def _histories(steps: Steps) -> Iterator[Steps]:

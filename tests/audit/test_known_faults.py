@@ -20,8 +20,10 @@ INSTALLED = (
     "mul-saturates",
     "add-constant-rank",
     "depthwise-no-bias",
+    "matmul-rank-7",
 )
 RELEASED = ("stride-past-filter/conv", "mean-axis-twice", "prelu-shared-slope")
+CURED_BY_REFUSING = ("matmul-rank-7",)
 LOST_BY_BURYING = {
     "dequantized-constant-output": "the result must be an output of the model",
     "lstm-wide-projection": "its stray write then lands where it does no harm",
@@ -75,7 +77,7 @@ def replay(session, spec, kernels=None):
 def test_a_catalogued_fault_is_found_and_reduced(case_id, bury, audit, session_of):
     fault, newest = FAULTS[case_id], session_of("litert")
     session = session_of(backend_with(fault))
-    if fault.presence(session.runtime) != "certain":
+    if not fault.was_seen_on(session.runtime):
         pytest.skip("no wheel has this fault on this processor")
     if bury and fault.id in LOST_BY_BURYING:
         pytest.skip(LOST_BY_BURYING[fault.id])

@@ -49,7 +49,7 @@ def round_of_finding(fault: Fault, hunt: Hunt, sources: Sequence[Source], most: 
 
 
 def measure(fault: Fault, seconds_for_rate: float) -> str:
-    wheels = [wheel for wheel in WHEELS if fault.presence(wheel) == "certain"]
+    wheels = [wheel for wheel in WHEELS if fault.was_seen_on(wheel)]
     if not wheels:
         return "no wheel has it on this processor"
     sources = GRAPH_SOURCES if fault.needs_graph else OPERATOR_SOURCES

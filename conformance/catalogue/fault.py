@@ -89,6 +89,10 @@ class Fault(Strict):
     def _in_newest(self, line: Line) -> bool:
         return MEASURED[line][-1] in self.releases[line]
 
+    def was_seen_on(self, runtime: Runtime) -> bool:
+        on_this_processor = not self.processors or runtime.processor in self.processors
+        return on_this_processor and runtime.version in self.releases[runtime.line]
+
     def presence(self, runtime: Runtime) -> Presence:
         if self.processors and runtime.processor != MEASURED_PROCESSOR:
             return "possible"
@@ -99,7 +103,7 @@ class Fault(Strict):
             return "possible" if self._in_newest(runtime.line) else "absent"
         if not runtime.measured:
             return "possible"
-        if runtime.version in self.releases[runtime.line]:
+        if self.was_seen_on(runtime):
             return "certain"
         return "possible" if self.unstable and not self.cured else "absent"
 

@@ -95,7 +95,8 @@ def test_a_catalogued_fault_is_found_and_reduced(case_id, bury, audit, session_o
     assert finding.known.id == fault.id
     assert replay(session, finding.spec) in ("fail", "crash") or fault.unstable
     if fault.presence(newest.runtime) == "absent":
-        assert replay(newest, finding.spec) == "pass"
+        cured = "unsupported" if fault.id in CURED_BY_REFUSING else "pass"
+        assert replay(newest, finding.spec) == cured
     elif fault.kernels == ("xnnpack",):
         assert replay(newest, finding.spec, "builtin") == "pass"
 

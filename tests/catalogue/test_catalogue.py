@@ -104,6 +104,8 @@ def test_on_another_processor_anything_may_happen():
     fault = FAULTS["logistic-large"]
     assert fault.presence(NEWEST) == "absent"
     assert fault.presence(replace(NEWEST, processor="AVX-512")) == "possible"
+    assert fault.was_seen_on(replace(NEWEST, processor="AVX-512"))
+    assert not fault.was_seen_on(NEWEST)
 
 
 def test_only_a_measured_runtime_must_fail_in_the_listed_way():

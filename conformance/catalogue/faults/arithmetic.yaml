@@ -33,7 +33,7 @@ faults:
     kernels: xnnpack
     trigger: {operators: LOGISTIC, types: float32, when: huge_input}
     processors: AVX-512
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: sqrt-infinity
     summary: SQRT of infinity is NaN.
@@ -89,7 +89,7 @@ faults:
     effects: wrong values
     kernels: xnnpack
     trigger: {operators: [SIN, COS], types: float32, when: huge_input}
-    processors: AVX2
+    processors: [AVX2, AVX-512]
     versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
 
   - id: sqrt-near-largest
@@ -97,7 +97,7 @@ faults:
     effects: wrong values
     kernels: xnnpack
     trigger: {operators: [SQRT, RSQRT], types: float32, when: input_near_largest}
-    processors: AVX2
+    processors: [AVX2, AVX-512]
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: rsqrt-zero
@@ -105,7 +105,7 @@ faults:
     effects: wrong values
     kernels: xnnpack
     trigger: {operators: RSQRT, types: float32, when: zero_or_infinite_input}
-    processors: AVX2
+    processors: [AVX2, AVX-512]
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: log-infinity
@@ -121,7 +121,7 @@ faults:
     effects: wrong values
     kernels: xnnpack
     trigger: {operators: EXP, types: float32, when: nan_input}
-    processors: AVX2
+    processors: [AVX2, AVX-512]
     versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
 
   - id: floor-div-rank-5
@@ -170,5 +170,5 @@ faults:
     effects: wrong values
     kernels: xnnpack
     trigger: {operators: EXP, types: float32, when: power_of_two_rounds_to_128}
-    processors: AVX2
+    processors: [AVX2, AVX-512]
     versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}

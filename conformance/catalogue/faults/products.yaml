@@ -55,7 +55,7 @@ faults:
       operators: [DEPTHWISE_CONV_2D, CONV_2D]
       types: float32
       when: depthwise_input_not_finite
-    processors: AVX2
+    processors: [AVX2, AVX-512]
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0", litertjs: "2.5.3"}
 
   - id: matmul-dynamic-range-empty
@@ -100,7 +100,7 @@ faults:
       operators: [BATCH_MATMUL, CONV_2D, FULLY_CONNECTED]
       types: float32
       when: weights_past_eight_lanes_of_16_bits
-    processors: AVX2
+    processors: [AVX2, AVX-512]
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: dense-per-channel-rank

@@ -116,7 +116,7 @@ faults:
     effects: wrong values
     kernels: xnnpack
     trigger: {operators: [SUM, MEAN], types: float32, when: image_sums_to_nan}
-    processors: AVX2
+    processors: [AVX2, AVX-512]
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1", library: "2.17.1"}
 
   - id: mean-int16-long

@@ -75,6 +75,8 @@ class Bodies:
             if next(rounds, None) is None:
                 raise Uncovered("it loops for too long")
             body = self.model.subgraph(index)
+            if not body.has_content:
+                raise Uncovered("its subgraph cannot be copied")
             (seen,) = runner.run(body, [[as_truth(value).nearest() for value in inputs]])
             return [seen.arrays[tensor] for tensor in body.graph.outputs]
 

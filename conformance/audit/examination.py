@@ -47,7 +47,8 @@ class Examination:
             return
         self._under_way.add(subject)
         try:
-            if any(subject.places[operator] in self._left_out for operator in operators):
+            lacks_some = any(subject.places[operator] in self._left_out for operator in operators)
+            if lacks_some or not subject.has_content:
                 self._examine_rest(subject, steps, must_run)
             else:
                 walk = self._judging.judge(subject, steps)
@@ -72,7 +73,10 @@ class Examination:
 
     def _examine_rest(self, subject: Subject, steps: Steps, must_run: bool) -> None:
         """The results of the operators that are left out become inputs."""
-        rest = {op for op in subject.graph.operators if subject.places[op] not in self._left_out}
+        operators = subject.graph.operators
+        unread = [operator for operator in operators if not operator.writable]
+        self._leave_out(subject, unread, "it is in a form that this release cannot copy")
+        rest = {op for op in operators if subject.places[op] not in self._left_out}
         for batch in [steps] if subject.stateful else [[inputs] for inputs in steps]:
             values = activations(self.runner, subject, batch, None)
             if cut := subject.cut(rest, set(subject.graph.outputs), values):

@@ -59,6 +59,14 @@ class Subject:
         return any(reaches_state(self.graphs, operator) for operator in self.graph.operators)
 
     @cached_property
+    def has_content(self) -> bool:
+        """A copy cannot be written if it would lose something that went unread."""
+        tensors = (tensor for graph in self.graphs for tensor in graph.tensors)
+        operators = (operator for graph in self.graphs for operator in graph.operators)
+        all_read = not any(t.unread for t in tensors) and all(op.writable for op in operators)
+        return self.file is not None or all_read
+
+    @cached_property
     def content(self) -> bytes:
         return self.file or build_model(*self.graphs)
 
@@ -83,7 +91,10 @@ class Subject:
     def cut(
         self, kept: Collection[Operator], shown: Collection[Tensor], activations: Activations
     ) -> "Cut | None":
-        """The kept operators alone. None if one needs what cannot be an input, like a resource."""
+        """The kept operators alone.
+
+        None if one cannot be written, or needs what cannot be an input, like a resource.
+        """
         operators = [operator for operator in self.graph.operators if operator in kept]
         made = {tensor for operator in operators for tensor in operator.outputs}
         used = {tensor for operator in operators for tensor in operands(operator)}
@@ -118,10 +129,10 @@ class Subject:
                 )
             )
             places[graph.operators[-1]] = self.places[operator]
-        if not graph.outputs:
+        part = replace(self._around(graph, places), is_cut=True)
+        if not (graph.outputs and part.has_content):
             return None
-        steps = [[step[tensor] for tensor in fed] for step in activations]
-        return Cut(replace(self._around(graph, places), is_cut=True), steps)
+        return Cut(part, [[step[tensor] for tensor in fed] for step in activations])
 
     def _around(self, graph: Graph, places: Mapping[Operator, Place]) -> "Subject":
         """Subgraphs keep their numbers, so they all stay if any is called."""

@@ -85,10 +85,10 @@ def trace_failure(
 
     steps = steps[: failure.step + 1]
     whole = objection(subject, steps) if subject.stateful else None
-    operators, outputs = subject.graph.operators, subject.graph.outputs
+    operators = [operator for operator in subject.graph.operators if operator.writable]
     for history in _histories(steps):
         values = activations(runner, subject, history, None)
-        if fault := reduce(subject, operators, outputs, values, fault_of):
+        if fault := reduce(subject, operators, subject.graph.outputs, values, fault_of):
             if runner.kernels in (None, "xnnpack"):
                 _try_on_builtin_kernels(runner, fault)
             return fault

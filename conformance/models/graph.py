@@ -58,6 +58,14 @@ class Operator:
     custom_options: bytes = b""
     intermediates: Sequence[Tensor] = ()
     """These carry the quantization of an integer LSTM's gates."""
+    unknown: bool = False
+    """The file has a builtin code that is newer than our schema, so its options went unread."""
+
+    @property
+    def writable(self) -> bool:
+        """All of it was read, so a copy would be the same operator."""
+        tensors = (*self.inputs, *self.outputs, *self.intermediates)
+        return not self.unknown and not any(tensor.unread for tensor in tensors if tensor)
 
     def option(self, name: str) -> Any:
         """A field of the options, or the schema's default; an enumeration by its name."""

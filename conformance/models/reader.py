@@ -167,13 +167,13 @@ class _Reader:
         code = _item(self.codes, table.OpcodeIndex(), "operator code")
         number = max(_slot(code, _BUILTIN_CODE), code.DeprecatedBuiltinCode())
         custom = number == tflite.BuiltinOperator.CUSTOM
-        builtin = names_of(tflite.BuiltinOperator).get(number, f"BUILTIN_{number}")
+        builtins = names_of(tflite.BuiltinOperator)
         inputs = [
             None if index == -1 else _item(tensors, index, "tensor")
             for index in numbers(table, "Inputs")
         ]
         return Operator(
-            text(code.CustomCode()) if custom else builtin,
+            text(code.CustomCode()) if custom else builtins.get(number, f"BUILTIN_{number}"),
             inputs,
             _tensors(table, "Outputs", tensors),
             self.options(table),
@@ -181,6 +181,7 @@ class _Reader:
             custom,
             self.custom_options(table),
             _tensors(table, "Intermediates", tensors),
+            unknown=number not in builtins,
         )
 
     def options(self, operator: Any) -> Options | None:

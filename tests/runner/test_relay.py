@@ -10,6 +10,7 @@ import pytest
 from conformance import limits
 from conformance.backends.checkup import check_protocol
 from conformance.backends.registry import launch_command
+from conformance.catalogue import all_faults
 from conformance.driver import start
 from conformance.engine.suite import Suite
 from conformance.paths import SPECS, TESTDATA
@@ -47,7 +48,9 @@ def test_doctor_passes_and_the_device_is_left_clean(relayed, tmp_path):
     "areas", [["smoke", "loading", "lifetime"], pytest.param(["."], marks=pytest.mark.deep)]
 )
 def test_the_bundled_specs_give_the_verdicts_of_a_local_run(relayed, areas):
-    cases = load_specs([SPECS / area for area in areas])
+    by_luck = {case for fault in all_faults() if fault.unstable for case in fault.cases}
+    loaded = load_specs([SPECS / area for area in areas])
+    cases = [case for case in loaded if case.id not in by_luck]
     remote = verdicts(relayed(REFERENCE), cases)
     assert remote == verdicts(REFERENCE, cases)
     assert remote["smoke/add"][0] == "pass"

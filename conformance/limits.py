@@ -1,5 +1,8 @@
 """The stated limits. Input past one is refused before any work is spent on it."""
 
+import math
+from collections.abc import Iterable
+
 MIB = 2**20
 
 YAML_BYTES = 8 * MIB
@@ -21,3 +24,8 @@ INLINE_BYTES = 64 * 1024
 REPLY_BYTES = 16 * MIB
 KEPT_OUTPUT_BYTES = 16 * 1024
 """The tail of a driver's stderr and unmarked stdout that is kept for a case."""
+
+
+def fits(shape: Iterable[int], itemsize: int) -> bool:
+    """An empty axis counts as 1, since numpy cannot make an empty array of any size either."""
+    return math.prod(size or 1 for size in shape) * itemsize <= TENSOR_BYTES

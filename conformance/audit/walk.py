@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from conformance import limits
 from conformance.audit.deviation import Check, describe, is_telling
 from conformance.audit.estimate import estimated
 from conformance.audit.slices import right_in_slices
@@ -126,8 +127,12 @@ class Walk:
                     continue
                 if tensor in seen and (not truths or truths[tensor].shape == seen[tensor].shape):
                     arrays[tensor] = seen[tensor]
+                elif truths:
+                    arrays[tensor] = truths[tensor].nearest()
+                elif _can_be_made_up(tensor):
+                    arrays[tensor] = made_up(tensor)
                 else:
-                    arrays[tensor] = truths[tensor].nearest() if truths else made_up(tensor)
+                    continue
                 frame.values[tensor] = arrays[tensor]
         return arrays
 
@@ -210,9 +215,9 @@ class Walk:
 
     def _run_subgraph(self, index: int, inputs: Sequence[Value]) -> list[Value]:
         graph = self.graphs[index]
+        frame = _Frame(dict(zip(graph.inputs, inputs, strict=True)), callers=self._callers)
         if len(self.calls[index]) < _CALLS_KEPT:
             self.calls[index].append([as_truth(value).nearest() for value in inputs])
-        frame = _Frame(dict(zip(graph.inputs, inputs, strict=True)), callers=self._callers)
         for operator in graph.operators:
             self._evaluate(operator, frame)
             if operator in self.uncovered:
@@ -258,6 +263,12 @@ class Walk:
 
 def _reshaped(flat: Array, like: Truth | Tensor) -> Array:
     return flat.reshape(tuple(like.shape)) if flat.size == math.prod(like.shape) else flat
+
+
+def _can_be_made_up(tensor: Tensor) -> bool:
+    if tensor.unread or len(tensor.shape) > limits.TENSOR_RANK:
+        return False
+    return limits.fits(tensor.shape, numpy_type(buffer_type(tensor.dtype)).itemsize)
 
 
 def made_up(tensor: Tensor) -> Array:

@@ -121,7 +121,11 @@ def _with_subnormals(data: Array, doubt: Array | None) -> Array | None:
 def _truths(meaning: Meaning, call: Call) -> list[Truth]:
     results = meaning.function(call)
     listed = results if isinstance(results, Sequence) else [results]
-    return [as_truth(result) for result in listed]
+    truths = [as_truth(result) for result in listed]
+    for tensor, truth in zip(call.operator.outputs, truths, strict=False):
+        if tensor.dtype == "string" and not all(isinstance(x, bytes) for x in truth.value.flat):
+            raise Undefined("its output is declared as strings, but it gives numbers")
+    return truths
 
 
 def _carried(meaning: Meaning, call: Call) -> list[Truth]:

@@ -1,6 +1,7 @@
 """A model's graph as plain values."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -69,10 +70,11 @@ class Operator:
 
     def option(self, name: str) -> Any:
         """A field of the options, or the schema's default; an enumeration by its name."""
-        options = self.options or Options.of(self.name)
-        if options is None:
-            raise KeyError(name)
-        return options.value(name)
+        # The runtime ignores a table that belongs to another operator.
+        for options in filter(None, (self.options, Options.of(self.name))):
+            with suppress(KeyError):
+                return options.value(name)
+        raise KeyError(name)
 
     @property
     def subgraphs(self) -> list[int]:

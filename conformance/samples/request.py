@@ -78,7 +78,7 @@ class Input:
         )
 
     def check_size(self, shape: Shape) -> None:
-        if np.prod(shape, dtype=float) * self.dtype.itemsize > limits.TENSOR_BYTES:
+        if not limits.fits(shape, self.dtype.itemsize):
             raise ConformanceError(f"{self} is past the limit of {limits.TENSOR_BYTES:,} bytes")
 
     def unsuited(self, file: Path, cause: str) -> ConformanceError:

@@ -116,7 +116,7 @@ class Elements(Strict):
         if self.hex is not None and self.dtype in (None, "string"):
             raise ValueError("hex needs a numeric dtype")
         itemsize = numpy_type(self.dtype or "uint8").itemsize
-        if math.prod(size or 1 for size in self.shape or ()) * itemsize > limits.TENSOR_BYTES:
+        if not limits.fits(self.shape or (), itemsize):
             raise ValueError(f"the tensor is past the limit of {limits.TENSOR_BYTES:,} bytes")
         if self.dtype or self.file:
             literal = self._literal(self.dtype)

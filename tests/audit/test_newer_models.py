@@ -31,9 +31,10 @@ def test_an_operator_that_the_runtime_lacks_too_gives_its_error(audit, monkeypat
         audit(chain("TANH"), content=content)
 
 
-def test_an_unknown_element_type_gives_the_runtimes_error(audit, monkeypatch):
+@pytest.mark.parametrize("position", [1, 2], ids=["inner", "output"])
+def test_an_unknown_element_type_gives_the_runtimes_error(audit, monkeypatch, position):
     graph = chain("TANH", "ABS", "NEG")
-    graph.operators[1].outputs[0].dtype = "newer"
+    graph.operators[position].outputs[0].dtype = "newer"
     with monkeypatch.context() as patch:
         patch.setattr(writer, "SCHEMA_TYPES", [*writer.SCHEMA_TYPES, *[""] * 50, "newer"])
         content = build_model(graph)

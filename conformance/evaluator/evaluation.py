@@ -123,8 +123,10 @@ def _truths(meaning: Meaning, call: Call) -> list[Truth]:
     listed = results if isinstance(results, Sequence) else [results]
     truths = [as_truth(result) for result in listed]
     for tensor, truth in zip(call.operator.outputs, truths, strict=False):
-        if tensor.dtype == "string" and not all(isinstance(x, bytes) for x in truth.value.flat):
-            raise Undefined("its output is declared as strings, but it gives numbers")
+        if truth.value.size and tensor.dtype != "resource":
+            gives_strings = isinstance(truth.value.flat[0], bytes)
+            if gives_strings != (tensor.dtype == "string"):
+                raise Undefined(f"its result cannot be of the declared type, {tensor.dtype}")
     return truths
 
 

@@ -261,6 +261,9 @@ def _level(table: Any) -> Level:
 
 def _indices(level: Any, union: str) -> Array:
     kind = names_of(tflite.SparseIndexVector)[getattr(level, f"{union}Type")()]
-    stored, vector = getattr(level, union)(), getattr(tflite, kind)()
+    stored = getattr(level, union)()
+    if kind == "NONE" or stored is None:
+        raise ModelError("a sparse axis has no indices")
+    vector = getattr(tflite, kind)()
     vector.Init(stored.Bytes, stored.Pos)
     return np.array(numbers(vector, "Values"), np.int64)

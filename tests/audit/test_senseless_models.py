@@ -7,6 +7,7 @@ import pytest
 
 from conformance.errors import ConformanceError
 from conformance.models import Graph, Options
+from tests.audit.examining import reasons
 from tests.audit.graphs import apply, chain, loop
 
 HUGE = (2**31 - 1, 2**31 - 1, 2**31 - 1)
@@ -43,6 +44,16 @@ def test_logic_on_strings_is_rightly_refused(audit):
 
     with pytest.raises(ConformanceError, match="LOGICAL_AND #0 is refused"):
         audit(graph)
+
+
+def test_strings_that_are_declared_as_numbers_are_not_judged(audit):
+    graph = Graph()
+    strings = graph.input("x", "string", [4])
+    graph.outputs.append(apply(graph, "RESHAPE", strings, np.int32([4]), dtype="float32"))
+
+    assert reasons(audit(graph)) == {
+        "RESHAPE": "its result cannot be of the declared type, float32"
+    }
 
 
 def test_the_options_of_another_operator_are_ignored_as_the_runtime_ignores_them(audit):

@@ -73,6 +73,12 @@ def test_sparse_constants(sparsity):
     assert read_model(content).graphs[0].tensors[0].data.tolist() == WEIGHTS.tolist()
 
 
+def test_a_sparse_axis_without_indices_is_damage(monkeypatch):
+    monkeypatch.setattr(tflite.DimensionMetadata, "ArrayIndicesType", lambda _: 0)
+    with pytest.raises(ModelError, match="a sparse axis has no indices"):
+        read_model(TESTDATA / "dense_sparse.bin")
+
+
 def test_int4_constants_are_packed_in_pairs():
     graph, values = Graph(), [-8, 7, -1, 0, 3]
     scale = Quantization.per_tensor(1.0)

@@ -32,6 +32,7 @@ failures:
       - operators/delegate-empty-batch
       - operators/delegate-large-factor
       - operators/delegate-rank-7
+      - operators/dense-int4-large-sum
       - operators/depthwise-spreads-infinity
       - operators/dequantized-constant-output
       - operators/exp-nan
@@ -54,6 +55,7 @@ failures:
       - operators/stride-past-filter/depthwise
       - operators/sum-long
       - operators/sum-nan
+      - operators/tanh-nan
       - operators/transpose-conv-cropped
       - operators/transpose-then-square
       - options/kernels-convolution/xnnpack

@@ -98,6 +98,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2], values: [.nan, 1.0], tolerance: {abs: 1e-05}}
+  - id: operators/tanh-nan
+    title: TANH keeps NaN
+    routes: first
+    optional: true
+    why: IEEE 754 has every function of NaN give NaN.
+    steps:
+      - open: {model: op_tanh_nan.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [0.0, .nan]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [0.0, .nan], tolerance: {abs: 1e-05}}
   - id: operators/floor-div-rank-5
     title: FLOOR_DIV broadcasts over five axes
     routes: first
@@ -421,6 +433,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int16, shape: [1, 1], values: [3000], tolerance: {abs: 1}}
+  - id: operators/dense-int4-large-sum
+    title: FULLY_CONNECTED with int4 weights has all 32 bits for its sum
+    routes: first
+    optional: true
+    why: "The sum is 1 + 1 + (3 * 2^26 - 2), which is 96 steps of 2^21."
+    steps:
+      - open: {model: op_dense_int4_large_sum.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 2], fill: 1}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1], values: [96], tolerance: {abs: 1}}
   - id: operators/depthwise-spreads-infinity
     title: DEPTHWISE_CONV_2D keeps an infinity to the outputs that see it
     routes: first

@@ -75,6 +75,14 @@ SKETCHES = (
         within=1e-5,
     ),
     Sketch(
+        "tanh-nan",
+        "xnnpack",
+        "TANH keeps NaN",
+        "IEEE 754 has every function of NaN give NaN.",
+        op("TANH", fed([0, nan]), gives=[0, nan]),
+        within=1e-5,
+    ),
+    Sketch(
         "floor-div-rank-5",
         "builtin",
         "FLOOR_DIV broadcasts over five axes",

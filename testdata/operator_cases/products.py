@@ -23,6 +23,20 @@ SKETCHES = (
         within=1,
     ),
     Sketch(
+        "dense-int4-large-sum",
+        "xnnpack",
+        "FULLY_CONNECTED with int4 weights has all 32 bits for its sum",
+        "The sum is 1 + 1 + (3 * 2^26 - 2), which is 96 steps of 2^21.",
+        op(
+            "FULLY_CONNECTED",
+            fed([[1, 1]], "int8", 1),
+            const([[1, 1]], "int4", 1),
+            const([3 * 2**26 - 2], "int32", 1),
+            gives=fed([[96]], "int8", 2**21),
+        ),
+        within=1,
+    ),
+    Sketch(
         "depthwise-spreads-infinity",
         "xnnpack",
         "DEPTHWISE_CONV_2D keeps an infinity to the outputs that see it",

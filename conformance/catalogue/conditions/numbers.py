@@ -20,16 +20,25 @@ def infinite_input(site: Site) -> bool:
 
 
 def sum_past_32_bits_without_bias(site: Site) -> bool:
-    if site.has(2):
+    return not site.has(2) and bool(np.any(np.abs(_dense_sums(site)) >= 2**31))
+
+
+def int4_sum_past_27_bits(site: Site) -> bool:
+    if site[1].dtype != "int4":
         return False
+    bias = site[2].steps if site.has(2) else 0
+    return bool(np.any(np.abs(_dense_sums(site) + bias) >= 2**27))
+
+
+def _dense_sums(site: Site) -> Array:
     weights = site[1].steps
-    sums = site[0].steps.reshape(-1, weights.shape[-1]) @ weights.T
-    return bool(np.any(np.abs(sums) >= 2**31))
+    return np.asarray(site[0].steps.reshape(-1, weights.shape[-1]) @ weights.T)
 
 
 def _sums_in_steps(site: Site) -> Array:
     axes = {int(axis) % site[0].rank for axis in site[1].data.flat} if site[0].rank else set()
-    return np.asarray(site[0].real.sum(tuple(axes)) / site.output.scale)
+    with np.errstate(invalid="ignore", over="ignore"):
+        return np.asarray(site[0].real.sum(tuple(axes)) / site.output.scale)
 
 
 def saturating_sum(site: Site) -> bool:

@@ -124,6 +124,14 @@ faults:
     processors: [AVX2, AVX-512]
     versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
 
+  - id: tanh-nan
+    summary: TANH of NaN is 1, which hides the NaN.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: TANH, types: float32, when: nan_input}
+    processors: AVX-512
+    versions: {tflite-runtime: "2.14.0"}
+
   - id: floor-div-rank-5
     summary: FLOOR_DIV, FLOOR_MOD, BITWISE_XOR and RIGHT_SHIFT abort on a broadcast over five axes.
     effects: crash

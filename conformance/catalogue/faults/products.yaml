@@ -46,6 +46,14 @@ faults:
     trigger: {operators: FULLY_CONNECTED, types: int16, when: sum_past_32_bits_without_bias}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
 
+  - id: dense-int4-large-sum
+    summary: FULLY_CONNECTED in int8 with int4 weights wraps around if its sum and bias reach 2^27.
+    effects: wrong values
+    kernels: xnnpack
+    trigger: {operators: FULLY_CONNECTED, types: int8, when: int4_sum_past_27_bits}
+    processors: AVX-512
+    versions: {litert: "2.1.5 to 2.4.1", library: "2.22.0 to 2.23.0"}
+
   - id: depthwise-spreads-infinity
     summary: >-
       DEPTHWISE_CONV_2D gives NaN where an infinity or NaN lies near its window, but outside it.

@@ -42,10 +42,15 @@ def audit_model(
 ) -> Audit:
     """Findings are saved under `out`. Raises ConformanceError if the model or a sample is bad."""
     model = Subject.of_model(read_model(path))
-    with Runner(session, kernels, threads) as runner:
-        examination = examine_samples(runner, model, samples, progress)
-        if examination.invalid and (safer := samples.safer()):
-            examination = examine_samples(runner, model, safer, progress)
+    try:
+        with Runner(session, kernels, threads) as runner:
+            examination = examine_samples(runner, model, samples, progress)
+            if examination.invalid and (safer := samples.safer()):
+                examination = examine_samples(runner, model, safer, progress)
+    except MemoryError as error:
+        # The driver may be in the middle of a case.
+        session.restart()
+        raise ConformanceError(f"there is not enough memory to audit {path}") from error
     if examination.faults or examination.tally.warnings:
         # A faulty kernel may have spoiled the memory of the process.
         session.restart()

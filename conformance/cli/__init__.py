@@ -46,6 +46,10 @@ class _Commands(click.Group):
             cause = system_failure(error) if isinstance(error, OSError) else str(error)
             click.echo(f"error: {printable(cause)}", err=True)
             ctx.exit(WRONG_CALL)
+        except MemoryError:
+            # A traceback would exit with 1, which blames the binding.
+            click.echo("error: there is not enough memory", err=True)
+            ctx.exit(WRONG_CALL)
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
             ctx.exit(INTERRUPTED)

@@ -43,7 +43,9 @@ def evaluate(
     try:
         with np.errstate(all="ignore"):
             return _carried(meaning, Call(operator, operands, context, shown))
-    except (ValueError, TypeError, LookupError, ArithmeticError, MemoryError) as error:
+    except MemoryError as error:
+        raise Uncovered("there is not enough memory to compute its result") from error
+    except (ValueError, TypeError, LookupError, ArithmeticError) as error:
         raise Undefined(f"its operands and options do not fit together ({error})") from error
 
 

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from conformance.audit import AuditReport
+from conformance.audit import AuditReport, runner
 from conformance.models import build_model
 from conformance.paths import TESTDATA
 from tests.audit.graphs import chain
@@ -80,6 +80,35 @@ def test_bad_models_exit_2_and_the_others_are_still_reported(command, tmp_path):
     assert [audit["verdict"] for audit in result.report["audits"]] == ["right"]
     assert [error["model"] for error in result.report["errors"]] == bad
     assert all(name in result.stderr for name in bad)
+
+
+def test_a_model_too_large_for_the_memory_exits_2_and_the_next_is_audited(
+    command, tmp_path, monkeypatch
+):
+    def digest_without_memory(array):
+        monkeypatch.setattr(runner, "_digest", digest)
+        raise MemoryError
+
+    digest = runner._digest
+    monkeypatch.setattr(runner, "_digest", digest_without_memory)
+    shutil.copy(RIGHT, tmp_path / "large.tflite")
+
+    result = command("large.tflite", RIGHT)
+
+    assert result.exit_code == 2
+    assert "not enough memory to audit large.tflite" in result.stderr
+    assert [audit["verdict"] for audit in result.report["audits"]] == ["right"]
+
+
+def test_running_out_of_memory_elsewhere_exits_2(command, monkeypatch):
+    def samples_without_memory(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("conformance.cli.audit.Samples", samples_without_memory)
+
+    result = command(RIGHT)
+
+    assert (result.exit_code, result.stderr) == (2, "error: there is not enough memory\n")
 
 
 def test_a_sample_of_the_wrong_shape_exits_2_and_the_model_it_suits_is_reported(command, tmp_path):

@@ -9,6 +9,8 @@ from conformance.evaluator import Context, Truth, Uncovered, Undefined, evaluate
 from conformance.models import Graph, Options, Quantization
 
 STEP = {"stride_h": 1, "stride_w": 1}
+# Broadcast against its transpose, it is larger than any address space.
+COLUMN = np.broadcast_to(np.float32(1), (1 << 23, 1))
 BY_INPUT = np.ones((2, 2), np.int8), Quantization([1, 2], [0, 0], axis=1)
 
 
@@ -259,6 +261,7 @@ def test_a_long_sequence_stays_checked_if_the_backend_shows_its_steps():
         ("ADD", [np.ones(1, np.float16)] * 2, ("float16", None), Uncovered, "float16"),
         ("REDUCE_PROD", [quantized([1], 1), ints([0])], int8(1), Uncovered, "no stated rule"),
         ("FULLY_CONNECTED", [floats([[1, 1]]), BY_INPUT], None, Uncovered, "another axis"),
+        ("ADD", [COLUMN, COLUMN.T], None, Uncovered, "not enough memory"),
         ("DIV", [ints([1]), ints([0])], ("int32", None), Undefined, "by zero"),
         ("SUM", [floats([1]), ints([1])], None, Undefined, "axis 1"),
         ("ADD", [floats([1, 2]), floats([1, 2, 3])], None, Undefined, "do not fit"),

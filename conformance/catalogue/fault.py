@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import AfterValidator
 
 from conformance.catalogue.conditions import CONDITIONS, graphs
@@ -49,7 +50,9 @@ class Trigger(Strict):
             return False
         if self.types and site.main_types.isdisjoint(self.types):
             return False
-        return bool(self._condition(site))
+        # Infinities and NaN are what many conditions look for.
+        with np.errstate(invalid="ignore", over="ignore"):
+            return bool(self._condition(site))
 
 
 class Fault(Strict):

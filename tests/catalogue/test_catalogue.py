@@ -6,6 +6,7 @@ import pytest
 from conformance.catalogue import Runtime, all_faults, fault_of_case, known_cases, matching_fault
 from conformance.catalogue.conditions import CONDITIONS
 from conformance.catalogue.runtimes import MEASURED, releases_in, spans_of
+from conformance.catalogue.site import Site
 from conformance.evaluator import Context, evaluate_graph
 from conformance.models import Graph, Options, Quantization, read_model
 from conformance.paths import SPECS
@@ -174,3 +175,13 @@ def test_the_exponents_of_a_softmax_wrap_as_other_results_do(steps, fault):
     graph.add("SOFTMAX", [x], [y], Options.of("SOFTMAX", beta=1.0))
 
     assert fault_of(graph, np.array([[0, steps]], "i2")) == fault
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("case_id", ["operators/exp-near-largest", "operators/sum-nan"])
+def test_a_trigger_is_silent_on_a_signalling_nan(case_id):
+    [graph, *_], _, _ = evaluated(case_id)
+    [x], [operator] = graph.inputs, graph.operators
+    site = Site(graph, operator, {x: np.full(x.shape, 0x7F800001, "u4").view("f4")})
+
+    assert fault_of_case(case_id).trigger.holds(site) == (operator.name == "SUM")

@@ -37,8 +37,7 @@ def _dense_sums(site: Site) -> Array:
 
 def _sums_in_steps(site: Site) -> Array:
     axes = {int(axis) % site[0].rank for axis in site[1].data.flat} if site[0].rank else set()
-    with np.errstate(invalid="ignore", over="ignore"):
-        return np.asarray(site[0].real.sum(tuple(axes)) / site.output.scale)
+    return np.asarray(site[0].real.sum(tuple(axes)) / site.output.scale)
 
 
 def saturating_sum(site: Site) -> bool:

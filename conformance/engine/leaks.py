@@ -71,13 +71,22 @@ def find_leak(
 
     least: Held = {}
     before = window(cycles)
-    for _ in range(WINDOWS):
+
+    def still_growing(cycles: int) -> set[str]:
+        """Runs one more window. Names what has grown in all of them."""
+        nonlocal before
         after = window(cycles)
-        grown = growth(before, after, cycles)
-        least = {key: min(amount, least.get(key, amount)) for key, amount in grown.items()}
+        for key, amount in growth(before, after, cycles).items():
+            least[key] = min(amount, least.get(key, amount))
         before = after
-        if all(least[key] < allowed[key] for key in least):
+        return {key for key in least if least[key] >= allowed[key]}
+
+    for _ in range(WINDOWS):
+        if not (growing := still_growing(cycles)):
             return None
+    # Resident memory is weak evidence: a collected heap, such as V8's, climbs for several windows.
+    if growing == {"bytes"} and not still_growing(WINDOWS * cycles):
+        return None
 
     drivers_own = growth(control(cycles), control(cycles), cycles)
     for key, amount in least.items():

@@ -106,7 +106,7 @@ def _by_entry(
     listed: KnownFailure, case: Case, outcome: Outcome, code: ReasonCode | None
 ) -> Status:
     entry, failed = listed.entry, outcome not in ("pass", "unsupported")
-    if code in _NO_LONGER_A_FAILURE:
+    if code in _NO_LONGER_A_FAILURE and not entry.unstable:
         surprise = f"{listed.path.name} need not list this case: it is unsupported, and no failure"
         return Status(reason=entry.reason, surprise=surprise)
     # Undefined behaviour may spare a case, which then ends as it would without the fault.

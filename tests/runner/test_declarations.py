@@ -81,6 +81,15 @@ def test_an_entry_that_has_become_a_limit_only_warns(start, case, tmp_path):
     assert (result.fails_run, result.known) == (False, False)
 
 
+def test_an_unstable_entry_is_still_needed_if_its_case_reaches_a_limit(start, case, tmp_path):
+    """The next run may crash before it gets that far."""
+    file = tmp_path / "known.yaml"
+    entry = "{reason: Overflows, outcomes: crash, unstable: true, cases: t/case}"
+    file.write_text(f"version: 1\nfailures: [{entry}]")
+    result = start("floats-only", NO_INT32, known_failures=[file]).run(case(on_int32(1)), "array")
+    assert (result.outcome, result.unstable, result.surprise) == ("unsupported", True, None)
+
+
 def test_a_broken_precondition_fails_and_is_said_to_be_documented(start, case, add_one):
     session = start("careless", {"preconditions": [{"misuse": "byte-order", "source": "Javadoc"}]})
     steps = add_one()

@@ -16,6 +16,8 @@ from conformance.spec.case import walk
 
 WINDOWS = 4
 _SHORTER = 8
+# A collected heap can climb for several windows before it levels off: V8's by about 70 MB.
+_HEAP_SLACK = 128 * 2**20
 
 Held = dict[str, float]
 """How much the driver holds of each thing that can leak."""
@@ -70,7 +72,7 @@ def find_leak(
             return None
 
     least: Held = {}
-    before = window(cycles)
+    first = before = window(cycles)
 
     def still_growing(cycles: int) -> set[str]:
         """Runs one more window. Names what has grown in all of them."""
@@ -84,8 +86,8 @@ def find_leak(
     for _ in range(WINDOWS):
         if not (growing := still_growing(cycles)):
             return None
-    # Resident memory is weak evidence: a collected heap, such as V8's, climbs for several windows.
-    if growing == {"bytes"} and not still_growing(WINDOWS * cycles):
+    may_be_slack = growing == {"bytes"} and before["bytes"] - first["bytes"] < _HEAP_SLACK
+    if may_be_slack and not still_growing(WINDOWS * cycles):
         return None
 
     drivers_own = growth(control(cycles), control(cycles), cycles)

@@ -23,16 +23,20 @@ def judged(held_after):
     return found and found.subject, done
 
 
-@pytest.mark.parametrize("megabytes_a_cycle", [0.6, 1, 2])
+@pytest.mark.parametrize("megabytes_a_cycle", [0.6, 1, 1.5])
 @pytest.mark.parametrize("windows", range(1, 7))
 def test_a_heap_that_climbs_and_levels_off_is_no_leak(megabytes_a_cycle, windows):
-    top = min(windows * CYCLES * megabytes_a_cycle, 100) * MB
+    top = min(windows * CYCLES * megabytes_a_cycle, 140) * MB
     found, _ = judged(lambda done: {"bytes": min(done * megabytes_a_cycle * MB, top)})
     assert found is None
 
 
 def test_memory_that_goes_on_growing_is_a_leak():
     assert judged(lambda done: {"bytes": done * MB}) == ("bytes", 9 * CYCLES)
+
+
+def test_growth_beyond_any_heaps_slack_needs_no_long_window():
+    assert judged(lambda done: {"bytes": done * 4 * MB}) == ("bytes", 5 * CYCLES)
 
 
 def test_a_leak_is_found_though_the_heap_gives_back_its_slack_at_the_end():

@@ -8,6 +8,8 @@ internal static class Heaps
     private const int LargestBlock = 1 << 20;
     private const int BytesPerSize = 1 << 15;
 
+    private delegate int MallocTrim(nuint keptBytes);
+
     /// <summary>Frees all garbage, and overwrites free memory in the managed and the native heap.</summary>
     public static void Collect()
     {
@@ -17,6 +19,7 @@ internal static class Heaps
         Overwrite();
         // Otherwise the runtime gives memory back at its own pace, which blurs the measure of a leak.
         GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
+        TrimNativeHeap();
     }
 
     /// <summary>What the process holds. Files and threads are counted only where there is a /proc.</summary>
@@ -28,6 +31,15 @@ internal static class Heaps
     };
 
     private static int? Count(string folder) => Directory.Exists(folder) ? Directory.GetFileSystemEntries(folder).Length : null;
+
+    /// <summary>glibc keeps or returns megabytes of free memory by turns, which can hide a leak.</summary>
+    private static void TrimNativeHeap()
+    {
+        if (NativeLibrary.TryGetExport(NativeLibrary.GetMainProgramHandle(), "malloc_trim", out var address))
+        {
+            Marshal.GetDelegateForFunctionPointer<MallocTrim>(address)(0);
+        }
+    }
 
     private static void Overwrite()
     {

@@ -41,9 +41,9 @@ def choose(backend: str) -> list[str]:
 
 
 def check_grouping(session: nox.Session, reports: list[str]) -> None:
-    """The aim is 0.85, but one binding's heap overflow moves its score from run to run."""
+    """Judges the stable results, since undefined behaviour moves the whole score on each run."""
     files = [f"build/{report}.json" for report in reports]
-    session.run("python", "-m", "benchmarks.causes", "--at-least=0.8", *files)
+    session.run("python", "-m", "benchmarks.causes", "--at-least=0.85", *files)
 
 
 @nox.session

@@ -3,7 +3,8 @@
 Each report is of a run with known failures, whose reasons are taken for the true causes. The
 binding's failures are grouped with those reasons hidden. Over all pairs of failures, precision is
 the share of those in one group that have one cause, and recall the share of those with one cause
-that are in one group.
+that are in one group. Both are given again without the unstable results, whose symptoms change
+from run to run.
 """
 
 import argparse
@@ -27,8 +28,10 @@ class Score:
     recall: float
 
 
-def score(report: Report, backend: str) -> Score:
+def score(report: Report, backend: str, *, only_stable: bool = False) -> Score:
     results = [result for result in report.results if result.backend == backend]
+    if only_stable:
+        results = [result for result in results if not result.unstable]
     failures = [each for each in results if each.known and each.blame == "binding"]
     reasons = {(each.id, each.route): each.reason for each in failures}
     hidden = {"known": False, "unstable": False, "reason": None, "surprise": None}
@@ -52,17 +55,21 @@ def _pairs(keys: Iterable[Hashable]) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reports", nargs="+", type=Path)
-    parser.add_argument("--at-least", type=float, default=0, help="Exit with 1 below this share.")
+    parser.add_argument(
+        "--at-least", type=float, default=0, help="Exit with 1 if a stable share is below this."
+    )
     arguments = parser.parse_args()
-    print(f"{'backend':20} failures  causes  groups  precision  recall")
+    print(f"{'backend':20} failures  causes  groups  precision  recall  stable: precision  recall")
     shares = []
     for report in map(read_report, arguments.reports):
         for backend in report.backends:
             if (found := score(report, backend.name)).failures:
-                shares += [found.precision, found.recall]
+                stable = score(report, backend.name, only_stable=True)
+                shares += [stable.precision, stable.recall]
                 print(
                     f"{backend.name:20} {found.failures:8} {found.causes:7} {found.groups:7} "
-                    f"{found.precision:10.0%} {found.recall:7.0%}"
+                    f"{found.precision:10.0%} {found.recall:7.0%} "
+                    f"{stable.precision:18.0%} {stable.recall:7.0%}"
                 )
     if not shares:
         raise SystemExit("no report has a known failure of a binding")

@@ -242,3 +242,13 @@ def test_the_measure_counts_pairs_with_the_reasons_hidden():
     found = score(report(results), "mine")
     # Four pairs share a group and four a reason, of which two do both.
     assert (found.groups, found.precision, found.recall) == (2, 0.5, 0.5)
+
+
+def test_the_stable_measure_leaves_out_what_is_listed_as_unstable():
+    listed = [("A", False), ("A", False), ("B", True)]
+    results = [
+        result(f"a/{n}", **{**KNOWN, "reason": why, "unstable": varies}, misuse="use-after-close")
+        for n, (why, varies) in enumerate(listed)
+    ]
+    assert score(report(results), "mine").precision == 1 / 3
+    assert score(report(results), "mine", only_stable=True).precision == 1

@@ -1,18 +1,14 @@
-"""The `tflite-conformance` command.
-
-Exit status: 0 conforms, 1 does not, 2 the call, a file or the set-up is wrong, 130 interrupted.
-"""
+"""The `tflite-conformance` command."""
 
 import importlib
 from typing import Any
 
 import click
 
+from conformance.earned.exits import Exit
 from conformance.errors import ConformanceError, system_failure
 from conformance.interrupts import signals_interrupt
 from conformance.printable import printable
-
-WRONG_CALL, INTERRUPTED = 2, 130
 
 # Each is imported only when it is used, from the module of the same name.
 _COMMANDS = (
@@ -45,14 +41,14 @@ class _Commands(click.Group):
         except (ConformanceError, OSError) as error:
             cause = system_failure(error) if isinstance(error, OSError) else str(error)
             click.echo(f"error: {printable(cause)}", err=True)
-            ctx.exit(WRONG_CALL)
+            ctx.exit(Exit.SET_UP)
         except MemoryError:
             # A traceback would exit with 1, which blames the binding.
             click.echo("error: there is not enough memory", err=True)
-            ctx.exit(WRONG_CALL)
+            ctx.exit(Exit.SET_UP)
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
-            ctx.exit(INTERRUPTED)
+            ctx.exit(Exit.INTERRUPTED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -16,10 +16,10 @@ from conformance.audit.views.markdown import audit_markdown
 from conformance.audit.views.page import audit_page
 from conformance.audit.views.terminal import print_audit
 from conformance.audit.views.wording import conclusion
-from conformance.cli import INTERRUPTED, WRONG_CALL
 from conformance.cli.options import FILE, choice_options, driver_options, make_settings
 from conformance.cli.outputs import write_markdown
 from conformance.cli.samples import ManyFilesCommand, sample_options, take_samples
+from conformance.earned.exits import exit_status
 from conformance.engine.session import Session
 from conformance.engine.suite import Suite
 from conformance.errors import ConformanceError
@@ -169,8 +169,6 @@ def _write(report: AuditReport, files: dict[str, Path]) -> None:
 
 
 def _status(report: AuditReport) -> int:
-    if not report.complete:
-        return INTERRUPTED
-    if report.errors:
-        return WRONG_CALL
-    return 0 if report.passes else 1
+    return exit_status(
+        wrong=not report.passes, set_up_failed=bool(report.errors), interrupted=not report.complete
+    )

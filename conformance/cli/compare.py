@@ -12,7 +12,6 @@ from rich.console import Console
 
 from conformance import interrupts
 from conformance.backends.scratch import scratch_folder
-from conformance.cli import WRONG_CALL
 from conformance.cli.compare_sides import SIDES, is_report, live_settings, saved_side, side_options
 from conformance.cli.compared_models import (
     activity,
@@ -24,6 +23,7 @@ from conformance.cli.compared_models import (
 from conformance.cli.options import EXISTING, FILE, driver_options, known_options
 from conformance.cli.outputs import write_markdown
 from conformance.cli.samples import ManyFilesCommand
+from conformance.earned.exits import exit_status
 from conformance.engine.suite import check_case_ids
 from conformance.errors import ConformanceError
 from conformance.files import check_writable, replace_file
@@ -136,7 +136,7 @@ def compare(
     for model in comparison.models:
         if model.error:
             click.echo(f"error: {printable(model.error.splitlines()[0])}", err=True)
-    raise SystemExit(WRONG_CALL if comparison.has_errors else int(comparison.worse))
+    raise SystemExit(exit_status(wrong=comparison.worse, set_up_failed=comparison.has_errors))
 
 
 def _take_request(flags: dict[str, Any], *, has_models: bool) -> ModelRequest:

@@ -9,6 +9,7 @@ from conformance.backends.checkup import check_protocol
 from conformance.backends.descriptions import BUNDLED
 from conformance.backends.registry import known_backends
 from conformance.cli.options import choice_options, driver_options, make_settings
+from conformance.earned.exits import exit_status
 from conformance.engine.connection import Connection, launch_for
 from conformance.engine.problems import wrong_declarations
 from conformance.errors import SetupError
@@ -36,7 +37,7 @@ def doctor(backends: tuple[str, ...], drivers: tuple[str, ...], **flags: Any) ->
     if not asked:
         others = [name for name in known_backends() if name not in defaults]
         click.echo(f"\nCheck one of the others with --backend: {', '.join(others)}")
-    raise SystemExit(0 if (all if asked else any)(healthy) else 1)
+    raise SystemExit(exit_status(wrong=not (all if asked else any)(healthy)))
 
 
 def _check_start(choice: BackendChoice, settings: Settings) -> bool:

@@ -10,9 +10,9 @@ from typing import Any, Protocol
 import click
 
 from conformance import interrupts
-from conformance.cli import INTERRUPTED
 from conformance.cli.options import choice_options, driver_options, known_options, make_settings
 from conformance.cli.outputs import Outputs, output_options
+from conformance.earned.exits import exit_status
 from conformance.engine.suite import Suite
 from conformance.errors import ConformanceError
 from conformance.files import check_writable
@@ -123,7 +123,7 @@ def fuzz(
         outputs.write(report)
     if stopped_by:
         raise stopped_by
-    raise SystemExit(INTERRUPTED if not complete else 0 if report.conforms else 1)
+    raise SystemExit(exit_status(wrong=not report.conforms, interrupted=not complete))
 
 
 def _binding_plan(only: Sequence[str], seed: int, examples: int | None, endless: bool) -> _Plan:

@@ -7,6 +7,7 @@ import click
 
 from conformance.cli.options import EXISTING_FILE
 from conformance.cli.outputs import Outputs, output_options
+from conformance.earned.exits import exit_status
 from conformance.report.merge import merge_reports
 from conformance.report.storage import read_report
 
@@ -19,4 +20,4 @@ def report(files: tuple[Path, ...], **flags: Any) -> None:
     outputs = Outputs.take(flags)
     merged = merge_reports({file: read_report(file) for file in files})
     outputs.write(merged)
-    raise SystemExit(0 if merged.conforms else 1)
+    raise SystemExit(exit_status(wrong=not merged.conforms))

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from conformance import interrupts
-from conformance.cli import INTERRUPTED
 from conformance.cli.options import (
     EXISTING,
     choice_options,
@@ -17,6 +16,7 @@ from conformance.cli.options import (
 )
 from conformance.cli.outputs import Outputs, output_options
 from conformance.cli.runner import run_cases
+from conformance.earned.exits import Exit, exit_status
 from conformance.files import check_writable, replace_file
 from conformance.pytest_suite.suite_plugin import SuitePlugin
 from conformance.results.model import Report
@@ -58,10 +58,10 @@ def run(
 
     stopped_at_failure = exitfirst and any(result.fails_run for result in report.results)
     if not (report.complete or stopped_at_failure):
-        raise SystemExit(INTERRUPTED)
+        raise SystemExit(Exit.INTERRUPTED)
     if known_file:
         report = _rewrite(known_file, report, plugin)
-    raise SystemExit(0 if report.conforms else 1)
+    raise SystemExit(exit_status(wrong=not report.conforms))
 
 
 def _file_to_rewrite(settings: Settings) -> Path:

@@ -109,7 +109,7 @@ class Session(Connection):
         verdict, applies = ended.verdict, True
         if catalogued and verdict.failed:
             applies = self._arbiter.bears_out(catalogued.fault, case, route, verdict)
-        status = self.known.status(case, route, verdict.outcome, verdict.code, catalogue=applies)
+        status = self.known.status(case, route, verdict.symptom, catalogue=applies)
         return ended, status
 
     def _work_ahead(self, running: Case) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from conformance.earned.known_failures import Symptom
 from conformance.results.model import Difference
 from conformance.spec import Step
 from conformance.vocabulary import FailureKind, Outcome, ReasonCode
@@ -32,6 +33,10 @@ class Verdict:
     @property
     def code(self) -> ReasonCode | None:
         return self.mismatch.code if self.mismatch else None
+
+    @property
+    def symptom(self) -> Symptom:
+        return Symptom(self.outcome, self.step.number if self.step else None, self.code)
 
     @property
     def failed(self) -> bool:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from conformance.catalogue import Runtime, known_cases
 from conformance.errors import FileError, Mistake
+from conformance.known.entries import KnownFailure
 from conformance.known.format import read_known_file
-from conformance.known.matching import BackendFailures, KnownFailure
+from conformance.known.matching import BackendFailures
 from conformance.known.platforms import is_on, this_platform
 from conformance.paths import KNOWN_FAILURES, SPECS
 from conformance.spec import load_specs

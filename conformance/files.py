@@ -20,6 +20,11 @@ def check_writable(path: Path) -> None:
         raise ConformanceError(f"cannot write {path}: {error.strerror}") from error
 
 
+def check_folder(folder: Path) -> None:
+    """As `check_writable`, for a folder that is made only if there is something to put in it."""
+    check_writable((folder if folder.exists() else folder.parent) / ".probe")
+
+
 def replace_file(path: Path, content: str | bytes) -> None:
     """On a full disk the old file stays as it was, and the OSError names it."""
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content

@@ -17,25 +17,21 @@ from conformance.audit.views.page import audit_page
 from conformance.audit.views.terminal import print_audit
 from conformance.audit.views.wording import conclusion
 from conformance.cli.options import FILE, choice_options, driver_options, make_settings
-from conformance.cli.outputs import write_markdown
+from conformance.cli.outputs import take_files
 from conformance.cli.samples import ManyFilesCommand, sample_options, take_samples
 from conformance.earned.exits import exit_status
 from conformance.engine.session import Session
 from conformance.engine.suite import Suite
 from conformance.errors import ConformanceError
-from conformance.files import check_writable, replace_file
+from conformance.files import check_folder
 from conformance.interrupts import held
 from conformance.models import read_model
 from conformance.printable import one_line, printable
+from conformance.report.formats import AUDIT
 from conformance.samples import SampleRequest, Samples
 
 _LONG_SECONDS = 5
 _MOST_THREADS = 256
-_WRITERS: dict[str, Callable[[Path, AuditReport], None]] = {
-    "json_file": lambda path, report: replace_file(path, report.model_dump_json(indent=1) + "\n"),
-    "html_file": lambda path, report: replace_file(path, audit_page(report)),
-    "markdown_file": lambda path, report: write_markdown(path, audit_markdown(report)),
-}
 
 
 @click.command("audit", cls=ManyFilesCommand, short_help="Check each operator of your model.")
@@ -65,8 +61,8 @@ def audit(models: tuple[Path, ...], out: Path, threads: int | None, **flags: Any
     Exits 0 if every checked operator is right, 1 on a finding or if nothing could be checked, and
     2 if a model, a sample or the call is wrong.
     """
-    files = {name: path for name in _WRITERS if (path := flags.pop(name))}
-    _check_outputs(list(files.values()), out, models)
+    files = take_files(flags, AUDIT)
+    check_folder(out)
     request = take_samples(flags)
     console, audits, errors = Console(), list[Audit](), list[NotAudited]()
     complete = False
@@ -89,19 +85,13 @@ def audit(models: tuple[Path, ...], out: Path, threads: int | None, **flags: Any
         version=1, tool_version=tool, complete=complete, audits=audits, errors=errors
     )
     with held():
-        _write(report, files)
+        files.write(
+            json=lambda: report.model_dump_json(indent=1) + "\n",
+            html=lambda: audit_page(report),
+            markdown=lambda: audit_markdown(report),
+        )
     console.print(conclusion(report), style="bold green" if report.passes else "bold red")
     raise SystemExit(_status(report))
-
-
-def _check_outputs(files: Sequence[Path], out: Path, models: Sequence[Path]) -> None:
-    taken = {model.resolve() for model in models}
-    for path in files:
-        check_writable(path)
-        if path.resolve() in taken:
-            raise ConformanceError(f"cannot write {path}: it is a model, or another report")
-        taken.add(path.resolve())
-    check_writable((out if out.exists() else out.parent) / "finding.yaml")
 
 
 def _audits(
@@ -154,18 +144,6 @@ def _progress(title: str, samples: int) -> Iterator[Callable[[int], None]]:
 
     with bar:
         yield advance
-
-
-def _write(report: AuditReport, files: dict[str, Path]) -> None:
-    """A file that fails, as on a full disk, costs none of the others."""
-    failures = []
-    for name, path in files.items():
-        try:
-            _WRITERS[name](path, report)
-        except OSError as error:
-            failures.append(f"cannot write {path}: {error.strerror}")
-    if failures:
-        raise ConformanceError("\n".join(failures))
 
 
 def _status(report: AuditReport) -> int:

@@ -21,13 +21,15 @@ from conformance.cli.compared_models import (
     take_model_options,
 )
 from conformance.cli.options import EXISTING, FILE, driver_options, known_options
-from conformance.cli.outputs import write_markdown
+from conformance.cli.outputs import take_files
 from conformance.cli.samples import ManyFilesCommand
 from conformance.earned.exits import exit_status
 from conformance.engine.suite import check_case_ids
 from conformance.errors import ConformanceError
-from conformance.files import check_writable, replace_file
+from conformance.files import check_folder
 from conformance.printable import printable
+from conformance.report.formats import COMPARISON
+from conformance.report.writing import OutputFiles
 from conformance.results.model import Report
 from conformance.settings import Settings, command_line
 from conformance.spec import Case, load_specs
@@ -88,9 +90,6 @@ _PERCENT = click.FloatRange(0, 1e9)
 def compare(
     old: str,
     new: str,
-    json_file: Path | None,
-    markdown_file: Path | None,
-    html_file: Path | None,
     verbose: bool,
     models: tuple[Path, ...],
     keyword: str | None,
@@ -101,13 +100,12 @@ def compare(
 
     Exits with status 1 if anything got worse.
     """
+    files = take_files(flags, COMPARISON, [Path(old), Path(new)])
     request = _take_request(flags, has_models=bool(models))
     selection = Selection(flags["cases"], keyword)
     named = {"old": old, "new": new}
     saved = {side: saved_side(t, flags["cases"]) for side, t in named.items() if is_report(t)}
     live = {side: text for side, text in named.items() if side not in saved}
-    samples = [path for _, path in request.samples.inputs]
-    _check_outputs([json_file, markdown_file, html_file], [*models, *samples, Path(old), Path(new)])
     if models and saved:
         raise click.UsageError("--model needs two backends, not a saved report")
     if not live and (keyword or flags["specs"] or given_flags().keys() & flags.keys() - {"cases"}):
@@ -132,7 +130,7 @@ def compare(
             raise ConformanceError(f"no case was judged on both sides{hint}")
         with interrupts.held():
             print_comparison(comparison, Console(), verbose=verbose)
-            _write(comparison, reports, json_file, markdown_file, html_file)
+            _write(comparison, reports, files)
     for model in comparison.models:
         if model.error:
             click.echo(f"error: {printable(model.error.splitlines()[0])}", err=True)
@@ -151,16 +149,9 @@ def _take_request(flags: dict[str, Any], *, has_models: bool) -> ModelRequest:
         raise click.UsageError("a limit on time or memory needs at least one round")
     if out and not audit:
         raise click.UsageError("--out saves the audit's findings, so it contradicts --no-audit")
+    if out:
+        check_folder(out)
     return ModelRequest(samples, criteria, costs, audit, out)
-
-
-def _check_outputs(outputs: list[Path | None], inputs: list[Path]) -> None:
-    taken = {path.resolve() for path in inputs}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise ConformanceError(f"cannot write {path}: this command has another use for it")
-        check_writable(path)
-        taken.add(path.resolve())
 
 
 def _cases(settings: Settings | None, saved: dict[str, Report], *, check_ids: bool) -> list[Case]:
@@ -243,21 +234,14 @@ def _add_models(
     return with_models(comparison, [session.describe() for session in sessions], results)
 
 
-def _write(
-    comparison: Comparison,
-    reports: dict[str, Report],
-    json_file: Path | None,
-    markdown_file: Path | None,
-    html_file: Path | None,
-) -> None:
-    try:
-        if path := json_file:
-            replace_file(path, comparison.model_dump_json(indent=1) + "\n")
-        if path := markdown_file:
-            write_markdown(path, comparison_markdown(comparison))
-        if path := html_file:
-            from conformance.upgrade.html import comparison_page
+def _write(comparison: Comparison, reports: dict[str, Report], files: OutputFiles) -> None:
+    def page() -> str:
+        from conformance.upgrade.html import comparison_page
 
-            replace_file(path, comparison_page(comparison, reports.get("old"), reports.get("new")))
-    except OSError as error:
-        raise ConformanceError(f"cannot write {path}: {error.strerror}") from error
+        return comparison_page(comparison, reports.get("old"), reports.get("new"))
+
+    files.write(
+        json=lambda: comparison.model_dump_json(indent=1) + "\n",
+        markdown=lambda: comparison_markdown(comparison),
+        html=page,
+    )

@@ -15,7 +15,7 @@ from conformance.cli.outputs import Outputs, output_options
 from conformance.earned.exits import exit_status
 from conformance.engine.suite import Suite
 from conformance.errors import ConformanceError
-from conformance.files import check_writable
+from conformance.files import check_folder
 from conformance.fuzz.progress import progress
 from conformance.fuzz.workers import Job, shared
 from conformance.printable import printable
@@ -81,7 +81,7 @@ def fuzz(
 ) -> None:
     """Search shapes, buffer sizes and call sequences, or operators or graphs, for new failures."""
     outputs = Outputs.take(flags)
-    check_writable((out if out.exists() else out.parent) / "finding.yaml")
+    check_folder(out)
     seed = random.randrange(10**6) if seed is None else seed
     endless = seconds is not None and examples is None
     if ops or graphs:

@@ -9,8 +9,9 @@ import click
 from conformance.cli.options import EXISTING_FILE, FILE, driver_options, make_settings, stacked
 from conformance.cli.samples import ManyFilesCommand, sample_options, take_samples
 from conformance.errors import ConformanceError
-from conformance.files import check_writable
 from conformance.printable import printable
+from conformance.report.formats import SPEC
+from conformance.report.writing import check_output
 from conformance.upgrade.recording import Request, record_model
 from conformance.upgrade.tolerances import Tolerances
 from conformance.upgrade.wording import counted
@@ -71,12 +72,8 @@ def record(
 
 
 def _check_output(spec: Path, request: Request, force: bool) -> None:
-    if spec.exists():
-        sources = [request.model, *(file for _, file in request.samples.inputs)]
-        if any(source.exists() and spec.samefile(source) for source in sources):
-            raise ConformanceError(f"cannot write {spec}: the recording reads that file")
-        if not spec.is_file():
-            raise ConformanceError(f"cannot write {spec}: a spec needs a folder for its tensors")
-        if not force:
-            raise ConformanceError(f"{spec} exists; --force replaces it")
-    check_writable(spec)
+    check_output(spec, SPEC, [request.model, *(file for _, file in request.samples.inputs)])
+    if spec.exists() and not spec.is_file():
+        raise ConformanceError(f"cannot write {spec}: a spec needs a folder for its tensors")
+    if spec.exists() and not force:
+        raise ConformanceError(f"{spec} exists; --force replaces it")

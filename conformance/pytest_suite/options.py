@@ -1,16 +1,18 @@
 """From pytest's own command line, or an xdist controller's word, to a running suite."""
 
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
 from conformance.errors import ConformanceError
-from conformance.files import check_writable
 from conformance.interrupts import signals_interrupt
 from conformance.project import Project
 from conformance.pytest_suite.node_ids import NodeIds
 from conformance.pytest_suite.suite_plugin import SuitePlugin
 from conformance.pytest_suite.summary import SummaryPlugin
+from conformance.report.formats import RUN
+from conformance.report.writing import OutputFiles
 from conformance.settings import Settings
 
 
@@ -25,10 +27,11 @@ def register_suite(config: pytest.Config) -> None:
         if from_controller:
             plugin = SuitePlugin(Settings.model_validate_json(from_controller))
         else:
-            if json_file:
-                check_writable(json_file)
-            plugin = SuitePlugin(_settings(config, by_id=bool(node_ids.wanted)))
-            config.pluginmanager.register(SummaryPlugin(plugin, json_file))
+            settings = _settings(config, by_id=bool(node_ids.wanted))
+            inputs = [*map(Path, config.args), *settings.specs, *(settings.known_failures or ())]
+            files = OutputFiles(RUN, {"json": json_file}, inputs)
+            plugin = SuitePlugin(settings)
+            config.pluginmanager.register(SummaryPlugin(plugin, files))
     except ConformanceError as error:
         raise pytest.UsageError(str(error)) from None
     config.pluginmanager.register(plugin, "tflite-conformance-suite")

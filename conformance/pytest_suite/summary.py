@@ -1,15 +1,13 @@
 """Ending a run under the user's own pytest: what fails it beside its items, and the JSON report."""
 
-from pathlib import Path
-
 import pytest
 
 from conformance import interrupts
-from conformance.errors import system_failure
-from conformance.files import replace_file
+from conformance.errors import ConformanceError
 from conformance.printable import printable
 from conformance.pytest_suite.suite_plugin import SuitePlugin
 from conformance.report.explain import explain_incident
+from conformance.report.writing import OutputFiles
 from conformance.results.model import Report
 
 _NOTHING_RAN = (
@@ -19,8 +17,8 @@ _NOTHING_RAN = (
 
 
 class SummaryPlugin:
-    def __init__(self, plugin: SuitePlugin, json_file: Path | None) -> None:
-        self._plugin, self._json_file = plugin, json_file
+    def __init__(self, plugin: SuitePlugin, files: OutputFiles) -> None:
+        self._plugin, self._files = plugin, files
         self._lines: list[str] = []
         self._fixture_used = False
 
@@ -51,8 +49,7 @@ class SummaryPlugin:
 
     def _write(self, report: Report, session: pytest.Session) -> None:
         try:
-            if self._json_file:
-                replace_file(self._json_file, report.model_dump_json())
-        except OSError as error:
-            self._lines.append(f"cannot write {system_failure(error)}")
+            self._files.write(json=lambda: report)
+        except ConformanceError as error:
+            self._lines.append(str(error))
             session.exitstatus = pytest.ExitCode.USAGE_ERROR

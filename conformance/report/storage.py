@@ -1,6 +1,7 @@
 """Reports on disk: a JSON file, and beside it a folder of the tensors too large for it."""
 
 import json
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -33,13 +34,21 @@ def read_report(path: Path) -> Report:
     return _with_tensor_files(report, find)
 
 
+def tensor_folder(path: Path) -> Path:
+    return Path(f"{os.path.realpath(path)}.tensors")
+
+
+def report_text(report: Report) -> str:
+    """For a stream, which has no folder beside it: large tensors are known by their hashes."""
+    return _with_tensor_files(report, lambda _: None).model_dump_json() + "\n"
+
+
 def write_report(report: Report, path: Path) -> None:
-    """Large tensors are copied to `PATH.tensors`, which then holds this report's alone."""
+    """Large tensors are copied to `PATH.tensors`. Those that no report beside it names go."""
     if path.exists() and not path.is_file():
-        # A pipe has no folder beside it.
-        replace_file(path, _with_tensor_files(report, lambda _: None).model_dump_json() + "\n")
+        replace_file(path, report_text(report))
         return
-    folder = Path(f"{path.resolve()}.tensors")
+    folder = tensor_folder(path)
     kept: set[str] = set()
 
     def keep(name: str) -> str:
@@ -50,9 +59,12 @@ def write_report(report: Report, path: Path) -> None:
         return f"{folder.name}/{source.name}"
 
     replace_file(path, _with_tensor_files(report, keep).model_dump_json() + "\n")
-    for file in folder.glob("*.bin"):
-        if _TENSOR_FILE.fullmatch(file.name) and file.name not in kept:
-            file.unlink()
+    unused = set(filter(_TENSOR_FILE.fullmatch, (file.name for file in folder.glob("*")))) - kept
+    # A report that was copied or renamed, to be compared with this one, still has its tensors here.
+    for other in filter(Path.is_file, folder.parent.glob("*.json*")) if unused else ():
+        unused -= set(_TENSOR_FILE.findall(other.read_text("utf-8", "replace")))
+    for name in unused:
+        (folder / name).unlink()
 
 
 def _parse(content: bytes) -> Report:

@@ -200,8 +200,8 @@ def test_a_full_disk_costs_no_other_output(command):
 def test_only_githubs_step_summary_is_added_to(command, monkeypatch):
     write_report(green(), Path("saved.json"))
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(Path("step.md").absolute()))
-    for name in ("step.md", "other.md"):
-        Path(name).write_text("earlier")
+    Path("step.md").write_text("earlier")
+    for name in ("step.md", "other.md", "other.md"):
         command("report", "saved.json", "--markdown", name)
     assert Path("step.md").read_text().startswith("earlier\n## TFLite")
-    assert Path("other.md").read_text().startswith("## TFLite")
+    assert Path("other.md").read_text().count("## TFLite") == 1

@@ -180,5 +180,5 @@ def test_a_file_is_replaced_only_when_asked_and_only_by_a_whole_recording(record
     spec.write_text("mine")
     assert "--force" in record("add.bin").output
     assert record("bad_custom_operator.bin", "--force").exit_code == 2
-    assert "reads that file" in record(spec, "--force").output
+    assert "another use" in record(spec, "--force").output
     assert spec.read_text() == "mine"

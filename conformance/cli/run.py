@@ -19,6 +19,7 @@ from conformance.cli.runner import run_cases
 from conformance.earned.exits import Exit, exit_status
 from conformance.files import check_writable, replace_file
 from conformance.pytest_suite.suite_plugin import SuitePlugin
+from conformance.report.tally import plural
 from conformance.results.model import Report
 from conformance.settings import Settings
 
@@ -80,7 +81,8 @@ def _rewrite(path: Path, report: Report, plugin: SuitePlugin) -> Report:
     """Returns the report without the results that the file now accounts for."""
     from conformance.known.rewrite import left_over, rewrite_known_failures
 
-    added, removed = rewrite_known_failures(path, report, plugin.suite.sessions, plugin.cases)
-    advice = " Confirm each new failure, and write its reason." if added else ""
-    click.echo(f"{path}: {added} added, {removed} removed.{advice}")
+    done = rewrite_known_failures(path, report, plugin.suite.sessions, plugin.cases)
+    advice = " Confirm each new failure, and write its reason." if done.added else ""
+    symptoms = f", {plural(done.symptoms, 'symptom')} recorded" if done.symptoms else ""
+    click.echo(f"{path}: {done.added} added, {done.removed} removed{symptoms}.{advice}")
     return left_over(report)

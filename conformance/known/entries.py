@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.earned.known_failures import Symptom
+from conformance.earned.known_failures import Symptom, is_known_failure
 from conformance.known.format import Entry
+from conformance.known.symptoms import symptom_text
 from conformance.spec import Case
 from conformance.vocabulary import Blame, ReasonCode
 
@@ -52,12 +53,17 @@ def by_entry(listed: KnownFailure, case: Case, route: str, seen: Symptom) -> Sta
         surprise = f"{listed.path.name} need not list this case: it is unsupported, and no failure"
         return Status(reason=entry.reason, surprise=surprise)
     # Undefined behaviour may spare a case, which then ends as it would without the fault.
-    if outcome in entry.outcomes or (entry.unstable and not failed):
+    recorded = entry.symptoms_of(case.id, route)
+    if is_known_failure(seen, entry.outcomes, recorded) or (entry.unstable and not failed):
         blame = None if outcome == "error" else entry.blame
         return Status(known=True, unstable=entry.unstable, reason=entry.reason, blame=blame)
     if case.heading.corrected and not failed:
         surprise = f"{listed.path.name} need not list this case: {case.heading.corrected}"
         return Status(reason=entry.reason, surprise=surprise)
-    outcomes = " or ".join(entry.outcomes)
-    surprise = f"unexpected {outcome}: {listed.path.name} lists this case as {outcomes}"
+    if outcome in entry.outcomes:
+        got, expected = symptom_text(seen), " or ".join(map(repr, map(symptom_text, recorded)))
+        surprise = f"unexpected symptom {got!r}: {listed.path.name} lists this case as {expected}"
+    else:
+        expected = " or ".join(entry.outcomes)
+        surprise = f"unexpected {outcome}: {listed.path.name} lists this case as {expected}"
     return Status(fails=failed or not listed.bundled, reason=entry.reason, surprise=surprise)

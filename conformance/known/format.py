@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, StrictBool, model_validator
+from pydantic import AfterValidator, Field, StrictBool, model_validator
 from typing_extensions import Self
 
+from conformance.earned.known_failures import RecordedSymptom
 from conformance.known.platforms import checked_platform
+from conformance.known.symptoms import parse_symptom
 from conformance.spec.checking import Checker, Strict, VersionRange, one_or_many, unknown
 from conformance.spec.data import AnyCase, Name
 from conformance.spec.yaml_tree import Map
@@ -25,6 +27,15 @@ def _id_and_route(text: str) -> str:
     return text
 
 
+def _symptom(text: str) -> str:
+    parse_symptom(text)
+    return text
+
+
+_CaseKey = Annotated[Name, AfterValidator(_id_and_route)]
+_Symptoms = Annotated[tuple[Annotated[Name, AfterValidator(_symptom)], ...], one_or_many(str)]
+
+
 class Entry(Strict):
     reason: Name
     backend: Name | None = None
@@ -35,9 +46,12 @@ class Entry(Strict):
     outcomes: Annotated[tuple[FailedOutcome, ...], one_or_many(FailedOutcome)] = ()
     unstable: StrictBool = False
     incidents: StrictBool = False
-    cases: Annotated[
-        tuple[Annotated[Name, AfterValidator(_id_and_route)], ...], one_or_many(str)
-    ] = ()
+    cases: Annotated[tuple[_CaseKey, ...], one_or_many(str)] = ()
+    symptoms: dict[_CaseKey, _Symptoms] = Field(default_factory=dict)
+
+    def symptoms_of(self, case_id: str, route: str) -> list[RecordedSymptom]:
+        texts = self.symptoms.get(f"{case_id}@{route}") or self.symptoms.get(case_id, ())
+        return list(map(parse_symptom, texts))
 
     @model_validator(mode="after")
     def _covers_something(self) -> Self:

@@ -1,18 +1,17 @@
-"""Bringing a known-failures file in line with a run. Comments, and cases that did not run, stay."""
+"""Bringing a known-failures file in line with a run. Cases that did not run stay as they are."""
 
-import io
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedSeq
-
-from conformance.files import replace_file
+from conformance.earned.known_failures import Symptom
+from conformance.known.editing import EditedFile
 from conformance.known.format import FORMAT_VERSION
 from conformance.known.matching import BackendFailures
+from conformance.known.symptoms import covering, symptom_text
 from conformance.printable import printable
 from conformance.results.model import Report, Result
 from conformance.settings import BackendChoice
@@ -33,50 +32,41 @@ class Tested(Protocol):
     def routes(self, case: Case) -> list[Route]: ...
 
 
+@dataclass
+class Rewritten:
+    """Counts of results and incidents."""
+
+    added: int = 0
+    removed: int = 0
+    symptoms: int = 0
+    """Of those that were listed already."""
+
+
 def rewrite_known_failures(
     path: Path, report: Report, sessions: Sequence[Tested], cases: Sequence[Case]
-) -> tuple[int, int]:
-    """Returns how many results and incidents were added to the file, and how many taken off."""
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 100
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    content = path.read_bytes()
-    document = yaml.load(content)
-    failures, by_id = document["failures"], {case.id: case for case in cases}
-
-    new_entries: list[dict[str, object]] = []
-    added = removed = 0
+) -> Rewritten:
+    file, done = EditedFile(path), Rewritten()
+    by_id = {case.id: case for case in cases}
     for session in sessions:
         label, name = session.choice.label, session.choice.name
         results = [r for r in report.results if r.backend == label and _ran(r)]
-        for result in results:
-            if result.surprise and (entry := session.known.entry(result.id, result.route)):
-                _unlist(failures[entry.position], result, session.routes(by_id[result.id]))
-                removed += 1
-        unlisted = [r for r in results if r.failed and not r.known and r.level != "advisory"]
-        for reason, group in _by_cause(unlisted, report).items():
-            listed = list(_listing(group, session, by_id))
-            entry_keys = {"backend": name, "outcomes": _flow([group[0].outcome])}
-            new_entries.append({"reason": reason, **entry_keys, "cases": listed})
+        routes = {result.id: session.routes(by_id[result.id]) for result in results}
+        unlisted = _update_listed(file, results, session.known, routes, done)
+        for (reason, outcome), group in _by_cause(unlisted, report).items():
+            listed = _keyed({(r.id, r.route): "" for r in group}, routes)
+            position = file.add(reason, name, outcome, list(listed))
+            seen = {(r.id, r.route): symptom_text(_symptom(r)) for r in group}
+            file.record(position, _keyed(seen, routes))
         incidents = [each for each in report.incidents if each.backend == label and not each.known]
         if incidents:
-            new_entries.append({"reason": _INCIDENTS, "backend": name, "incidents": True})
-        added += len(unlisted) + len(incidents)
-        _note_specs(document, path, (by_id[result.id] for result in unlisted))
-
-    for position in reversed(range(len(failures))):
-        if not (failures[position].get("cases") or failures[position].get("incidents")):
-            del failures[position]
-    failures.extend(new_entries)
-    if failures:
-        failures.fa.set_block_style()
-    if added or removed:
-        text = io.StringIO()
-        yaml.dump(document, text)
-        # Comments keep the line endings that they were read with.
-        ending = "\r\n" if b"\r" in content else "\n"
-        replace_file(path, text.getvalue().replace("\r\n", "\n").replace("\n", ending))
-    return added, removed
+            file.add(_INCIDENTS, name, None, [])
+        done.added += len(unlisted) + len(incidents)
+        # Without them, a run of other specs would call these ids stale.
+        for spec in sorted({by_id[r.id].path for r in unlisted if not by_id[r.id].bundled}):
+            file.name_spec(Path(os.path.relpath(spec, path.parent)).as_posix())
+    if done != Rewritten():
+        file.save()
+    return done
 
 
 def left_over(report: Report) -> Report:
@@ -85,33 +75,46 @@ def left_over(report: Report) -> Report:
     return report.model_copy(update={"results": never_ran, "incidents": []})
 
 
+def _update_listed(
+    file: EditedFile,
+    results: Iterable[Result],
+    known: BackendFailures,
+    routes: dict[str, list[Route]],
+    done: Rewritten,
+) -> list[Result]:
+    """Returns the failures that need a new entry."""
+    unlisted = []
+    symptoms: dict[int, dict[tuple[str, str], str]] = defaultdict(dict)
+    for result in results:
+        if listed := known.entry(result.id, result.route):
+            entry, seen = listed.entry, _symptom(result)
+            recorded = entry.symptoms_of(result.id, result.route)
+            is_lacking = result.known and not (recorded or result.surprise)
+            has_varied = entry.unstable and result.surprise and not result.known
+            if result.outcome in entry.outcomes and (is_lacking or has_varied):
+                text = symptom_text(covering([*recorded, seen]))
+                symptoms[listed.position][result.id, result.route] = text
+                done.symptoms += 1
+                continue
+            if result.surprise:
+                file.unlist(listed.position, result.id, result.route, routes[result.id])
+                done.removed += 1
+        if result.failed and not result.known and result.level != "advisory":
+            unlisted.append(result)
+    for position, texts in symptoms.items():
+        file.record(position, _keyed(texts, routes))
+    return unlisted
+
+
 def _ran(result: Result) -> bool:
     return result.code not in ("not-run", "other-model")
 
 
-def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
+def _symptom(result: Result) -> Symptom:
+    return Symptom(result.outcome, result.seen_at or result.step, result.code)
 
 
-def _flow(items: list[str]) -> CommentedSeq:
-    sequence = CommentedSeq(items)
-    sequence.fa.set_flow_style()
-    return sequence
-
-
-def _unlist(entry: Any, result: Result, routes: Sequence[str]) -> None:
-    listed = entry["cases"] = _as_list(entry["cases"])
-    key = f"{result.id}@{result.route}"
-    if key in listed:
-        listed.remove(key)
-    elif result.id in listed:
-        position = listed.index(result.id)
-        del listed[position]
-        for route in reversed([route for route in routes if route != result.route]):
-            listed.insert(position, f"{result.id}@{route}")
-
-
-def _by_cause(results: Iterable[Result], report: Report) -> dict[str, list[Result]]:
+def _by_cause(results: Iterable[Result], report: Report) -> dict[tuple[str, str], list[Result]]:
     groups = defaultdict(list)
     for result in results:
         steps = report.cases[result.id].steps
@@ -121,26 +124,14 @@ def _by_cause(results: Iterable[Result], report: Report) -> dict[str, list[Resul
             cause += f" ({result.misuse})"
         elif result.blame == "runtime":
             cause += ", in the runtime"
-        groups[printable(f"Not yet explained: {cause}.")].append(result)
+        groups[printable(f"Not yet explained: {cause}."), str(result.outcome)].append(result)
     return groups
 
 
-def _listing(group: list[Result], session: Tested, by_id: dict[str, Case]) -> Iterator[str]:
-    routes = defaultdict(list)
-    for result in group:
-        routes[result.id].append(result.route)
-    for case_id, failed in routes.items():
-        everywhere = len(failed) == len(session.routes(by_id[case_id]))
-        yield from [case_id] if everywhere else [f"{case_id}@{route}" for route in failed]
-
-
-def _note_specs(document: Any, path: Path, cases: Iterable[Case]) -> None:
-    """Name the user's own spec files, so that a run without them does not call their ids stale."""
-    files = {case.path for case in cases if not case.bundled}
-    for file in sorted(files):
-        name = Path(os.path.relpath(file, path.parent)).as_posix()
-        if "specs" not in document:
-            document.insert(1, "specs", [])
-        listed = document["specs"] = _as_list(document["specs"])
-        if name not in listed:
-            listed.append(name)
+def _keyed(texts: dict[tuple[str, str], str], routes: dict[str, list[Route]]) -> dict[str, str]:
+    """By `ID` where all of a case's routes have one text, and otherwise by `ID@ROUTE`."""
+    keyed = {}
+    for (case_id, route), text in texts.items():
+        everywhere = all(texts.get((case_id, other)) == text for other in routes[case_id])
+        keyed[case_id if everywhere else f"{case_id}@{route}"] = text
+    return keyed

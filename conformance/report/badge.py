@@ -1,6 +1,6 @@
 """An SVG badge of the binding's figure. The runtime's faults change neither it nor its colour."""
 
-from conformance.report.tally import tally
+from conformance.report.tally import count_in_words, known_failures, tally, with_crashes
 from conformance.results.model import Report
 
 _LABEL = "TFLite conformance"
@@ -36,7 +36,10 @@ def _message(report: Report) -> tuple[str, str]:
         return "incomplete", _GREY
     if not report.model_copy(update={"results": of_binding}).conforms:
         return f"failing, {figure}", _RED
-    return figure, _AMBER if counts["known"] or counts["unstable"] else _GREEN
+    if known := known_failures(report):
+        listed = with_crashes(count_in_words(len(known), "known"), known)
+        return f"nothing new, {figure}, {listed}", _AMBER
+    return (f"nothing new, {figure}", _AMBER) if report.incidents else (figure, _GREEN)
 
 
 def _width(text: str) -> int:

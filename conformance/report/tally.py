@@ -18,6 +18,7 @@ Status = Literal[
     "impossible",
     "passed",
 ]
+Tone = Literal["bad", "known", "good", "plain"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Wording:
     one: str
     many: str
     heading: str
-    tone: Literal["bad", "known", "good", "plain"]
+    tone: Tone
     meaning: str
 
 
@@ -156,16 +157,38 @@ class Matrix:
         self.statuses = tally(report.results).shown
 
 
+def verdict_tone(report: Report) -> Tone:
+    """A binding with known faults does not conform, although they fail no run."""
+    if not report.conforms:
+        return "bad"
+    return "known" if known_failures(report) or report.incidents else "good"
+
+
 def verdict(report: Report) -> str:
     if not report.complete:
         return "Incomplete run"
-    return "Conforms" if report.conforms else "Does not conform"
+    words = {"good": "Conforms", "known": "Nothing new", "bad": "Does not conform"}
+    return words[verdict_tone(report)]
+
+
+def known_failures(report: Report) -> list[Result]:
+    """Those of the bindings, the unstable ones included."""
+    return [result for result in report.results if status(result) in ("known", "unstable")]
+
+
+def with_crashes(words: str, results: Iterable[Result]) -> str:
+    crashes = sum(result.outcome == "crash" for result in results)
+    return f"{words} ({crashes:,} crash{'' if crashes == 1 else 'es'})" if crashes else words
 
 
 def counts_in_words(report: Report) -> str:
     counts = tally(report.results)
     shown = [each for each in counts.shown if counts[each] or each != "failed"]
-    parts = [count_in_words(counts[each], each) for each in shown]
+    known = known_failures(report)
+    parts = [
+        with_crashes(count_in_words(counts[each], each), (r for r in known if status(r) == each))
+        for each in shown
+    ]
     for count, noun in (len(report.incidents), "incident"), (len(report.problems), "problem"):
         parts += [plural(count, noun)] if count else []
     return f"{', '.join(parts)}."

@@ -25,6 +25,7 @@ from conformance.report.tally import (
     counts_in_words,
     plural,
     verdict,
+    verdict_tone,
 )
 from conformance.results.model import BackendInfo, Incident, Report
 
@@ -39,6 +40,7 @@ _STYLES: dict[Status, str] = {
     "unsupported": "",
     "impossible": "",
 }
+_VERDICT_STYLES = {"good": "bold green", "known": "bold yellow", "bad": "bold red"}
 _ALWAYS_EXPLAINED: tuple[Status, ...] = ("failed", "advisory", "runtime-failed")
 _INCIDENTS_SHOWN = 3
 _GAP = 3
@@ -65,7 +67,7 @@ def print_report(report: Report, console: Console, *, verbose: bool = False) -> 
     blocks.append(_of_backends("NOTE", {each.name: each.notes for each in report.backends}, width))
     counted = {each.name: causes_in_words(each.name, causes) for each in report.backends}
     blocks.append(_of_backends("CAUSES", counted, width))
-    style = "bold green" if report.conforms else "bold red"
+    style = _VERDICT_STYLES[verdict_tone(report)]
     # Lines break after a comma, never between a figure and its name.
     sentence = f"{verdict(report)}: {counts_in_words(report)}"
     lines = textwrap.wrap(sentence.replace(" ", "_").replace(",_", ", "), max(width, 40))

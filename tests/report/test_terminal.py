@@ -42,7 +42,7 @@ def test_a_green_run_is_its_table_and_one_sentence():
         "",
         "CAUSES mine: 1 likely cause in the binding, for 1 result.",
         "",
-        "Conforms: 1 passed, 1 known failure, 1 unsupported.",
+        "Nothing new: 1 passed, 1 known failure (1 crash), 1 unsupported.",
     ]
 
 
@@ -64,8 +64,8 @@ def test_known_and_unsupported_are_counted_even_at_zero():
         "INCIDENT mine: exited with status 3 after smoke/passes@array",
         "PROBLEM mine: required but not declared: reset",
         "NOTE mine: Strings need a cast.",
-        "Incomplete run: 3 passed, 2 failed, 1 known failure, 1 unstable, 1 advisory failure, "
-        "1 unsupported, 1 incident, 1 problem.",
+        "Incomplete run: 3 passed, 2 failed, 1 known failure (1 crash), 1 unstable, "
+        "1 advisory failure, 1 unsupported, 1 incident, 1 problem.",
     ],
 )
 def test_it_shows(text):

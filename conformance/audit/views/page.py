@@ -39,7 +39,7 @@ def audit_page(report: AuditReport) -> str:
         bars=_bars,
         marks=_marks,
         ticks={f"{10.0**power:g}": 100 - _height(10.0**power) for power in powers},
-        good=report.passes,
+        tone="good" if report.passes else "bad",
         verdict=_headline(report),
         figures=wording.conclusion(report),
         tool_version=report.tool_version,

@@ -2,7 +2,14 @@
 
 from conformance.report.causes import causes_by_blame, group_by_cause, group_warnings, only_warns
 from conformance.report.html.page import Json, Listing, Section, render
-from conformance.report.tally import STATUSES, Matrix, counts_in_words, status, verdict
+from conformance.report.tally import (
+    STATUSES,
+    Matrix,
+    counts_in_words,
+    status,
+    verdict,
+    verdict_tone,
+)
 from conformance.results.model import Report, Result
 
 _OF_STATUSES = {
@@ -58,7 +65,7 @@ def report_page(report: Report) -> str:
         report=report,
         matrix=Matrix(report),
         causes={each.name: causes_by_blame(each.name, causes) for each in report.backends},
-        good=report.conforms,
+        tone=verdict_tone(report),
         verdict=verdict(report),
         figures=counts_in_words(report),
         tool_version=report.tool_version,

@@ -60,7 +60,7 @@ def comparison_page(
         worse=worse,
         panels=drift_panels(comparison),
         remarks=summary.remarks(comparison),
-        good=summary.overall_tone(comparison) == "good",
+        tone=summary.overall_tone(comparison),
         verdict=summary.verdict(comparison),
         figures=summary.figures(comparison),
         tool_version=comparison.tool_version,

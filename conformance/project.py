@@ -74,6 +74,9 @@ class ProjectSettings(Strict):
     timeout: float | None = Field(None, gt=0, strict=True, allow_inf_nan=False)
     heap_check: StrictBool | None = Field(None, alias="heap-check")
     library: _Path | None = None
+    allow_unchecked: Annotated[tuple[_Text, ...], one_or_many(str)] = Field(
+        (), alias="allow-unchecked"
+    )
     drivers: dict[str, DriverSettings] = Field(default_factory=dict)
 
 

@@ -1,7 +1,7 @@
 """The audit of one model file on one backend."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from conformance.audit.examination import Examination
@@ -9,6 +9,7 @@ from conformance.audit.findings import finding_of, finite
 from conformance.audit.results import Audit, OperatorResult, Verdict
 from conformance.audit.runner import Runner
 from conformance.audit.subject import Subject
+from conformance.audit.weights import weights_of
 from conformance.audit.wiring import called
 from conformance.elements import Array
 from conformance.engine.session import Session
@@ -39,6 +40,7 @@ def audit_model(
     threads: int | None = None,
     out: Path | None = None,
     progress: Progress | None = None,
+    allow_unchecked: Collection[str] = (),
 ) -> Audit:
     """Findings are saved under `out`. Raises ConformanceError if the model or a sample is bad."""
     model = Subject.of_model(read_model(path))
@@ -62,7 +64,12 @@ def audit_model(
     results = list(_results(examination))
     findings = [finding_of(fault, session, path, out) for fault in examination.faults]
     checked = sum(result.status != "unchecked" for result in results)
-    gaps = examination.tally.gaps
+    gaps, causes = examination.tally.gaps, examination.tally.gap_operators
+    places = {result.place for result in results if result.status == "unchecked"}
+    unchecked = [operator for operator, place in model.places.items() if place in places]
+    weights, unchecked_weights = (
+        weights_of(ops, model.graphs) for ops in (model.places, unchecked)
+    )
     return Audit(
         model=str(path),
         sha256=hashlib.sha256(model.content).hexdigest(),
@@ -75,8 +82,14 @@ def audit_model(
         verdict="wrong" if findings else _verdict(checked, len(results), gaps),
         operators=len(results),
         checked=checked,
+        weights=weights,
+        unchecked_weights=unchecked_weights,
+        unchecked_operator_share=len(unchecked) / max(1, len(results)),
+        unchecked_weight_share=unchecked_weights / max(1, weights),
+        allow_unchecked=sorted(set(allow_unchecked)),
         findings=findings,
         gaps=gaps,
+        gap_operators={gap: sorted(names) for gap, names in causes.items() if names},
         warnings=[*samples.warnings, *examination.tally.warnings],
         results=results,
     )

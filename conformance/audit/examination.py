@@ -86,14 +86,15 @@ class Examination:
     def _trace_failure(self, subject: Subject, steps: Steps, failure: RunFailed) -> bool:
         """Whether a copy of the graph may run, without the operators that were found to blame."""
         operators = subject.graph.operators
-        if not subject.is_cut:
-            self.tally.note_gap(f"the backend cannot run it: {failure}")
         declined = failure.outcome in ("fail", "unsupported")
+        custom = [operator for operator in operators if operator.custom and declined]
+        if not subject.is_cut:
+            self.tally.note_gap(f"the backend cannot run it: {failure}", custom)
         passed = *subject.graph.inputs, *subject.graph.outputs
         if declined and (lacking := " or ".join(types_lacked(self.runner, passed))):
             self.tally.excuse(subject, operators, f"the binding cannot pass {lacking} tensors")
             return False
-        if declined and (custom := [operator for operator in operators if operator.custom]):
+        if custom:
             self._leave_out(subject, custom, "it is a custom operator that the backend lacks")
             return True
         self._failures += failure.outcome != "unsupported"

@@ -5,6 +5,8 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from conformance.audit.faults import Kind
+from conformance.earned.exits import Exit, exit_status
+from conformance.earned.operators import leaves_unchecked
 from conformance.vocabulary import Kernels
 
 Verdict = Literal["right", "wrong", "partly checked", "unchecked"]
@@ -30,7 +32,7 @@ class KnownFault(_Part):
 class Finding(_Part):
     kind: Kind
     operators: list[str]
-    """Of the smallest model that shows it, named as in the schema."""
+    """Of the smallest model that shows it, named as in the schema, or a custom one by its own."""
     places: list[tuple[int, int]]
     """The subgraph and position of each of these, and then of others that fail in the same way."""
     tensors: list[TensorInfo]
@@ -80,9 +82,20 @@ class Audit(_Part):
     verdict: Verdict
     operators: int
     checked: int
+    weights: int | None = None
+    """The elements of the constants that the operators take."""
+    unchecked_weights: int | None = None
+    """Those of them that an unchecked operator takes."""
+    unchecked_operator_share: float | None = None
+    unchecked_weight_share: float | None = None
+    """Both are from 0 to 1."""
+    allow_unchecked: list[str] = []
+    """The names of the operators that may go unchecked."""
     findings: list[Finding]
     gaps: list[str] = []
     """Why the graph as it is, with nothing opened, could not be checked."""
+    gap_operators: dict[str, list[str]] = {}
+    """For each of those gaps that certain operators cause, their names."""
     warnings: list[str] = []
     results: list[OperatorResult] = []
 
@@ -91,8 +104,20 @@ class Audit(_Part):
         return [result for result in self.results if result.status == "unchecked"]
 
     @property
+    def causes_of_gaps(self) -> list[list[str]]:
+        """For each thing that went unchecked, the names of the operators that cause it."""
+        causes = [[result.name] for result in self.unchecked]
+        causes += [self.gap_operators.get(gap, []) for gap in self.gaps]
+        return causes if self.operators else [[]]
+
+    @property
+    def leaves_unchecked(self) -> bool:
+        """Beyond what was allowed."""
+        return leaves_unchecked(self.causes_of_gaps, self.allow_unchecked)
+
+    @property
     def passes(self) -> bool:
-        return self.verdict in ("right", "partly checked")
+        return not (self.findings or self.leaves_unchecked)
 
 
 class NotAudited(_Part):
@@ -110,8 +135,17 @@ class AuditReport(_Part):
     errors: list[NotAudited] = []
 
     @property
+    def status(self) -> Exit:
+        return exit_status(
+            wrong=any(audit.findings for audit in self.audits),
+            unchecked=any(audit.leaves_unchecked for audit in self.audits),
+            set_up_failed=bool(self.errors),
+            interrupted=not self.complete,
+        )
+
+    @property
     def passes(self) -> bool:
-        return self.complete and not self.errors and all(audit.passes for audit in self.audits)
+        return self.status is Exit.RIGHT
 
 
 def place_name(subgraph: int, position: int) -> str:

@@ -19,6 +19,8 @@ class Tally:
     """Why an operator went unchecked, which counts only if it never was checked."""
     gaps: list[str] = field(default_factory=list)
     """Why a graph as it is, with nothing opened, went unchecked."""
+    gap_operators: dict[str, set[str]] = field(default_factory=dict)
+    """The names of the operators that cause each. It is empty if they are not the whole cause."""
     warnings: list[str] = field(default_factory=list)
 
     def count(self, subject: Subject, checks: Iterable[Check]) -> None:
@@ -34,9 +36,14 @@ class Tally:
         for operator in operators:
             self.reasons.setdefault(subject.places[operator], reason)
 
-    def note_gap(self, gap: str) -> None:
-        if gap not in self.gaps:
+    def note_gap(self, gap: str, causes: Iterable[Operator] = ()) -> None:
+        names = {operator.name for operator in causes}
+        if gap in self.gaps:
+            earlier = self.gap_operators[gap]
+            names = names | earlier if names and earlier else set()
+        else:
             self.gaps.append(gap)
+        self.gap_operators[gap] = names
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:

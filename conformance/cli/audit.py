@@ -19,7 +19,7 @@ from conformance.audit.views.wording import conclusion
 from conformance.cli.options import FILE, choice_options, driver_options, make_settings
 from conformance.cli.outputs import take_files
 from conformance.cli.samples import ManyFilesCommand, sample_options, take_samples
-from conformance.earned.exits import exit_status
+from conformance.earned.exits import Exit
 from conformance.engine.session import Session
 from conformance.engine.suite import Suite
 from conformance.errors import ConformanceError
@@ -27,11 +27,13 @@ from conformance.files import check_folder
 from conformance.interrupts import held
 from conformance.models import read_model
 from conformance.printable import one_line, printable
+from conformance.project import Project
 from conformance.report.formats import AUDIT
 from conformance.samples import SampleRequest, Samples
 
 _LONG_SECONDS = 5
 _MOST_THREADS = 256
+_STYLES = {Exit.RIGHT: "bold green", Exit.UNCHECKED: "bold yellow"}
 
 
 @click.command("audit", cls=ManyFilesCommand, short_help="Check each operator of your model.")
@@ -46,6 +48,12 @@ _MOST_THREADS = 256
     help="Ask for N threads. Default: the binding's own.",
 )
 @click.option(
+    "--allow-unchecked",
+    multiple=True,
+    metavar="OPERATOR",
+    help="Pass even if operators of this name go unchecked. Repeatable.",
+)
+@click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
     default="audit-findings",
@@ -58,18 +66,19 @@ _MOST_THREADS = 256
 def audit(models: tuple[Path, ...], out: Path, threads: int | None, **flags: Any) -> None:
     """Check that a runtime computes models rightly, against an independent evaluator.
 
-    Exits 0 if every checked operator is right, 1 on a finding or if nothing could be checked, and
-    2 if a model, a sample or the call is wrong.
+    Exits 0 if everything was checked and is right, 1 on a finding, 2 if a model, a sample, the
+    call or the set-up is wrong, and 3 if nothing is wrong but something went unchecked.
     """
     files = take_files(flags, AUDIT)
     check_folder(out)
     request = take_samples(flags)
+    allowed = flags.pop("allow_unchecked") or Project().settings.allow_unchecked
     console, audits, errors = Console(), list[Audit](), list[NotAudited]()
     complete = False
     with Suite(make_settings(**flags)) as suite:
         try:
             for path in dict.fromkeys(models):
-                for result in _audits(suite.sessions, path, request, threads, out):
+                for result in _audits(suite.sessions, path, request, threads, out, allowed):
                     if isinstance(result, Audit):
                         audits.append(result)
                         print_audit(result, console)
@@ -90,12 +99,19 @@ def audit(models: tuple[Path, ...], out: Path, threads: int | None, **flags: Any
             html=lambda: audit_page(report),
             markdown=lambda: audit_markdown(report),
         )
-    console.print(conclusion(report), style="bold green" if report.passes else "bold red")
-    raise SystemExit(_status(report))
+    console.print(conclusion(report), style=_STYLES.get(report.status, "bold red"))
+    if report.status is Exit.UNCHECKED:
+        _name_unused(allowed, audits)
+    raise SystemExit(report.status)
 
 
 def _audits(
-    sessions: Sequence[Session], path: Path, request: SampleRequest, threads: int | None, out: Path
+    sessions: Sequence[Session],
+    path: Path,
+    request: SampleRequest,
+    threads: int | None,
+    out: Path,
+    allowed: Sequence[str],
 ) -> Iterator[Audit | NotAudited]:
     try:
         # The reader says best what is wrong with a damaged model.
@@ -109,7 +125,13 @@ def _audits(
         try:
             with _progress(f"{path.name} on {label}", len(samples)) as progress:
                 result = audit_model(
-                    session, path, samples, threads=threads, out=out, progress=progress
+                    session,
+                    path,
+                    samples,
+                    threads=threads,
+                    out=out,
+                    progress=progress,
+                    allow_unchecked=allowed,
                 )
             yield result
         except ConformanceError as error:
@@ -146,7 +168,9 @@ def _progress(title: str, samples: int) -> Iterator[Callable[[int], None]]:
         yield advance
 
 
-def _status(report: AuditReport) -> int:
-    return exit_status(
-        wrong=not report.passes, set_up_failed=bool(report.errors), interrupted=not report.complete
-    )
+def _name_unused(allowed: Sequence[str], audits: Sequence[Audit]) -> None:
+    """It is no error, since one list may serve many models, and such a name allows nothing."""
+    names = {result.name for each in audits for result in each.results}
+    for name in sorted(set(allowed) - names):
+        note = f"--allow-unchecked {name} allows nothing: no model has an operator of that name"
+        click.echo(f"note: {one_line(note)}", err=True)

@@ -58,12 +58,12 @@ def test_a_finding_that_was_edited_is_not_overwritten(command, tmp_path):
     assert first.read_text() == "mine"
 
 
-def test_nothing_checked_exits_1(command, tmp_path):
+def test_nothing_checked_exits_3(command, tmp_path):
     (tmp_path / "custom.tflite").write_bytes(build_model(chain("Mine")))
 
     result = command("custom.tflite")
 
-    assert (result.exit_code, result.report["audits"][0]["checked"]) == (1, 0)
+    assert (result.exit_code, result.report["audits"][0]["checked"]) == (3, 0)
     assert "UNCHECKED Mine #0" in result.stdout
 
 

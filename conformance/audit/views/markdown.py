@@ -13,7 +13,8 @@ _COLUMNS = 24
 def audit_markdown(report: AuditReport) -> str:
     blocks = ["## TFLite audit", f"**{wording.conclusion(report)}**"]
     if report.audits:
-        header = ["model", "backend", "verdict", "operators checked", "findings", "error/bound"]
+        header = ["model", "backend", "verdict", "operators checked", "unchecked"]
+        header += ["findings", "error/bound"]
         blocks.append(markdown_table(header, map(_row, report.audits)))
     blocks += [f"- Not audited: {escape_markdown(error.message)}" for error in report.errors]
     for audit in report.audits:
@@ -29,6 +30,7 @@ def _row(audit: Audit) -> list[str]:
         escape_markdown(wording.backend_name(audit)),
         audit.verdict if audit.passes else f"**{audit.verdict}**",
         f"{audit.checked:,} of {audit.operators:,}",
+        wording.unchecked_shares(audit) if audit.unchecked else "",
         str(len(audit.findings)),
         f"`{text_plot(audit, columns=_COLUMNS)}`" if audit.results else "",
     ]

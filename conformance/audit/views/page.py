@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from conformance.audit.results import Audit, AuditReport, OperatorResult
 from conformance.audit.views import wording
+from conformance.earned.exits import Exit
 from conformance.report.html.page import render
 
 _TONES = {"right": "good", "wrong": "bad", "partly checked": "known", "unchecked": "known"}
@@ -49,10 +50,12 @@ def audit_page(report: AuditReport) -> str:
 def _headline(report: AuditReport) -> str:
     if any(audit.findings for audit in report.audits):
         return "Wrong"
+    if report.status is Exit.UNCHECKED:
+        return "Not all was checked"
     if not report.passes:
         return "Not all could be audited"
     all_right = all(audit.verdict == "right" for audit in report.audits)
-    return "Right" if all_right else "Right as far as checked"
+    return "Right" if all_right else "Right, but for what may go unchecked"
 
 
 def _slot(audit: Audit) -> float:

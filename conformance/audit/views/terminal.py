@@ -14,7 +14,7 @@ _STYLES: dict[Verdict, str] = {
     "right": "bold green",
     "wrong": "bold red",
     "partly checked": "bold yellow",
-    "unchecked": "bold red",
+    "unchecked": "bold yellow",
 }
 _MARK_STYLES = {WRONG: "bold red", UNCHECKED: "yellow"}
 
@@ -39,3 +39,5 @@ def _lines(audit: Audit, bars: str) -> Iterator[Text]:
     for label, lines in (("UNCHECKED", wording.gaps(audit)), ("WARNING", audit.warnings)):
         for line in lines:
             yield Text.assemble("  ", (label, "yellow"), " ", one_line(line))
+    if flags := wording.way_to_allow(audit):
+        yield Text.assemble(("  To accept this: ", "dim"), one_line(flags))

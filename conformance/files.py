@@ -1,8 +1,10 @@
 """Writing the user's files without ever leaving half of one."""
 
+import itertools
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from conformance.errors import ConformanceError
@@ -14,8 +16,10 @@ def check_writable(path: Path) -> None:
         raise ConformanceError(f"cannot write {path}: it is a folder")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileNotFoundError):
+            path.stat()  # A loop of links, or a name that is too long.
         if not _is_device(path):
-            tempfile.TemporaryFile(dir=path.parent).close()
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
         raise ConformanceError(f"cannot write {path}: {error.strerror}") from error
 
@@ -35,6 +39,17 @@ def replace_file(path: Path, content: str | bytes) -> None:
             _replace(path.resolve(), data)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def add_file(path: Path, content: str | bytes) -> Path:
+    """Overwrites nothing: where the name holds something else, it takes NAME-2, and so on."""
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    file, numbers = path, itertools.count(2)
+    while os.path.lexists(file) and not (file.is_file() and file.read_bytes() == data):
+        file = path.with_stem(f"{path.stem}-{next(numbers)}")
+    if not file.exists():
+        replace_file(file, data)
+    return file
 
 
 def _replace(target: Path, data: bytes) -> None:

@@ -163,3 +163,13 @@ def test_a_released_report_and_comparison(then, now, tmp_path, litert):
 def test_a_released_recording(then, now, model):
     then("record", TESTDATA / model, "--backend=ctypes", "-o", "recorded.yaml")
     assert "Conforms" in now("run", "recorded.yaml", "--backend=ctypes")
+
+
+def test_released_reports_are_replaced(then, now, tmp_path):
+    run = "run", "--backend=ctypes", "-k", "smoke"
+    run += "--json=r.json", "--html=r.html", "--markdown=r.md", "--junit=r.xml", "--badge=r.svg"
+    compare = "compare", "r.json", "r.json", "--json=c.json", "--html=c.html", "--markdown=c.md"
+    for tool in (then, now):
+        tool(*run)
+        tool(*compare)
+    assert len([file for file in tmp_path.glob("[rc].*") if file.is_file()]) == 8

@@ -8,9 +8,10 @@ import click
 from conformance.cli.options import EXISTING, choice_options, driver_options, make_settings
 from conformance.engine.suite import Suite, check_case_ids
 from conformance.errors import ConformanceError
+from conformance.files import check_folder
 from conformance.paths import SPECS
 from conformance.printable import one_line, printable
-from conformance.reproduce.folder import README, Reproduction, write_folder
+from conformance.reproduce.folder import README, Reproduction, check_readme, write_folder
 from conformance.reproduce.subject import Subject, run_case
 from conformance.spec import load_specs
 from conformance.vocabulary import ROUTES
@@ -45,6 +46,8 @@ def reproduce(name: str, route: str | None, folder: Path, **flags: Any) -> None:
     cases = load_specs(settings.specs or [SPECS])
     check_case_ids(cases, [case_id])
     case = next(case for case in cases if case.id == case_id)
+    check_folder(folder)
+    check_readme(folder)
     with Suite(settings) as suite:
         subject = run_case(suite.sessions[0], case, route or named_route or None)
     try:
@@ -59,6 +62,8 @@ def _summary(subject: Subject, reproduction: Reproduction, folder: Path) -> str:
     outcome = f"{result.kind or result.outcome}: {result.message}" if result.failed else "passes"
     lines = [one_line(f"{result.id}@{result.route} on {result.backend}: {outcome}")]
     lines += [f"Wrote {folder / README}."]
+    if reproduction.kept:
+        lines += [f"The one before it may hold your notes, and is now {reproduction.kept}."]
     if run is None:
         lines += [f"There is no program: {reproduction.why_no_program}."]
         return "\n".join(lines)

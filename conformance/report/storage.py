@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -14,6 +15,8 @@ from conformance.results.model import FORMAT_VERSION, Observation, Report, Resul
 from conformance.results.released import up_to_date
 
 _TENSOR_FILE = re.compile(r"[0-9a-f]{64}\.bin")
+# Enough to tell text from a model or an archive, which need not be read.
+_HEAD_BYTES = 1024
 
 
 def read_report(path: Path) -> Report:
@@ -60,9 +63,17 @@ def write_report(report: Report, path: Path) -> None:
 
     replace_file(path, _with_tensor_files(report, keep).model_dump_json() + "\n")
     unused = set(filter(_TENSOR_FILE.fullmatch, (file.name for file in folder.glob("*")))) - kept
-    # A report that was copied or renamed, to be compared with this one, still has its tensors here.
-    for other in filter(Path.is_file, folder.parent.glob("*.json*")) if unused else ():
-        unused -= set(_TENSOR_FILE.findall(other.read_text("utf-8", "replace")))
+    remove_tensors(folder, unused)
+
+
+def remove_tensors(folder: Path, names: Iterable[str]) -> None:
+    """Spares those that a file beside the folder names, such as a copy of the old report."""
+    unused = set(names)
+    for other in filter(Path.is_file, folder.parent.iterdir()) if unused else ():
+        with suppress(PermissionError, FileNotFoundError), other.open("rb") as file:
+            if b"\0" not in (head := file.read(_HEAD_BYTES)):
+                text = head + file.read()
+                unused = {name for name in unused if name.encode() not in text}
     for name in unused:
         (folder / name).unlink()
 

@@ -1,5 +1,6 @@
 """The one writer of the files that a user asks a command for."""
 
+import itertools
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -21,12 +22,19 @@ class OutputFiles:
     ) -> None:
         self.paths = {name: path for name, path in paths.items() if path}
         self._formats, inputs = formats, list(inputs)
-        earlier: list[Path] = []
-        for name, path in self.paths.items():
-            if any(_is_same(path, other) for other in earlier):
+        # Nothing is replaced in a stream or a device, so reports may share one.
+        files = {
+            name: path
+            for name, path in self.paths.items()
+            if not (path in _STREAMS or path.is_char_device())
+        }
+        for (name, path), (_, other) in itertools.permutations(files.items(), 2):
+            if _is_same(path, other):
                 raise ConformanceError(f"cannot write two reports to {path}")
+            if folder := _holder_of(other, path, formats[name]):
+                raise ConformanceError(f"cannot write {other}: {folder} is for another report")
+        for name, path in self.paths.items():
             check_output(path, formats[name], inputs)
-            earlier.append(path)
 
     def write(self, **renderers: Callable[[], str | Report]) -> None:
         """A file that fails, as on a full disk, costs none of the others."""
@@ -45,13 +53,21 @@ class OutputFiles:
 
 
 def check_output(path: Path, kind: Format, inputs: Iterable[Path]) -> None:
-    if any(_is_same(path, each) for each in inputs):
-        raise ConformanceError(f"cannot write {path}: this command has another use for it")
+    for each in inputs:
+        if used := path if _is_same(path, each) else _holder_of(each, path, kind):
+            raise ConformanceError(f"cannot write {used}: this command has another use for it")
     if path not in _STREAMS:
         check_writable(path)
     _check_replaceable(path, kind)
     if kind.has_tensors and (folder := tensor_folder(path)).exists() and not folder.is_dir():
         raise ConformanceError(f"cannot write {path}: {folder}, for its tensors, is not a folder")
+
+
+def _holder_of(other: Path, output: Path, kind: Format) -> Path | None:
+    """The output or its folder of tensors, if `other` lies there."""
+    places = [output, tensor_folder(output)] if kind.has_tensors else [output]
+    real = Path(os.path.realpath(other))
+    return next((each for each in places if real.is_relative_to(os.path.realpath(each))), None)
 
 
 def _check_replaceable(path: Path, kind: Format) -> None:

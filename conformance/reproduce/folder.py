@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance.errors import ConformanceError
-from conformance.files import check_writable, replace_file
+from conformance.files import add_file, check_writable, replace_file
 from conformance.reproduce.compiled import CompiledWriter
 from conformance.reproduce.go_tflite import GoTfliteWriter
 from conformance.reproduce.program import NoProgramError, Writer
-from conformance.reproduce.readme import MARK, ProgramRun, readme
+from conformance.reproduce.readme import MARK, ProgramRun, is_edited, readme
 from conformance.reproduce.reference import ReferenceWriter
 from conformance.reproduce.rust import RustWriter
 from conformance.reproduce.subject import Subject
@@ -32,7 +32,9 @@ WRITERS: dict[str, type[Writer]] = {
 @dataclass(frozen=True)
 class Reproduction:
     run: ProgramRun | None
-    why_no_program: str | None = None
+    why_no_program: str | None
+    kept: Path | None
+    """A copy of the earlier README, if that may hold the user's notes."""
 
 
 def write_folder(subject: Subject, folder: Path) -> Reproduction:
@@ -44,27 +46,40 @@ def write_folder(subject: Subject, folder: Path) -> Reproduction:
         files |= writer.files()
     except NoProgramError as error:
         writer, why_no_program = None, str(error)
-    _check_nothing_is_lost(folder, files)
+    check_readme(folder)
+    for name, content in files.items():
+        check_writable(path := folder / name)
+        if path.exists() and path.read_bytes() != content:
+            raise _would_be_replaced(path)
+    for name, content in files.items():
+        add_file(folder / name, content)
     # A program that cannot be built here still leaves a whole report.
-    for name, content in {**files, README: readme(subject, None).encode()}.items():
-        replace_file(folder / name, content)
-    if writer is None:
-        return Reproduction(None, why_no_program)
-    run = _run(writer, folder)
-    replace_file(folder / README, readme(subject, run))
-    return Reproduction(run)
+    kept = _write_readme(folder, readme(subject, None))
+    run = _run(writer, files) if writer else None
+    if run:
+        kept = _write_readme(folder, readme(subject, run)) or kept
+    return Reproduction(run, why_no_program, kept)
 
 
-def _check_nothing_is_lost(folder: Path, files: dict[str, bytes]) -> None:
-    for name in (*files, README):
-        path = folder / name
-        check_writable(path)
-        if not path.exists():
-            continue
+def check_readme(folder: Path) -> None:
+    """Raises ConformanceError if the folder's README is the user's, or has their edits."""
+    if (path := folder / README).is_file():
         old = path.read_bytes()
-        is_ours = old.startswith(MARK.encode()) if name == README else old == files[name]
-        if not is_ours:
-            raise ConformanceError(f"{path} would be replaced; give --out a new folder")
+        if is_edited(old) or not old.startswith(MARK.encode()):
+            raise _would_be_replaced(path)
+
+
+def _write_readme(folder: Path, content: bytes) -> Path | None:
+    check_readme(folder)
+    path, kept = folder / README, None
+    if path.is_file() and is_edited(old := path.read_bytes()) is None:
+        kept = add_file(folder / "README-earlier.md", old)
+    replace_file(path, content)
+    return kept
+
+
+def _would_be_replaced(path: Path) -> ConformanceError:
+    return ConformanceError(f"{path} would be replaced, and its text lost; give --out a new folder")
 
 
 def writer_for(subject: Subject) -> Writer:
@@ -73,13 +88,16 @@ def writer_for(subject: Subject) -> Writer:
     return WRITERS[subject.choice.name](subject)
 
 
-def _run(writer: Writer, folder: Path) -> ProgramRun:
+def _run(writer: Writer, files: dict[str, bytes]) -> ProgramRun:
+    """In a copy of the folder, since a program may write and delete files beside it."""
     subject = writer.subject
     seconds = subject.settings.timeout * sum(1 for _ in walk(subject.case.steps))
     if subject.result.outcome == "timeout":
         seconds = subject.settings.timeout
-    with tempfile.TemporaryDirectory() as scratch:
-        launch = writer.launch(folder, Path(scratch))
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            replace_file(Path(folder, name), content)
+        launch = writer.launch(Path(folder), Path(scratch))
         try:
             finished = subprocess.run(
                 launch.command,

@@ -1,6 +1,8 @@
 """The text of the bug report, in GitHub's Markdown, to be pasted as it is."""
 
+import hashlib
 import platform
+import re
 import signal
 from dataclasses import dataclass
 
@@ -18,6 +20,7 @@ from conformance.results.describing import describe_case
 from conformance.spec.case import walk
 
 MARK = "<!-- Written by `tflite-conformance reproduce`. -->"
+_SEAL = re.compile(rb"<!-- As written: ([0-9a-f]{16}) -->\n")
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,10 @@ class ProgramRun:
         return f"exited with status {self.status}"
 
 
-def readme(subject: Subject, run: ProgramRun | None) -> str:
+def readme(subject: Subject, run: ProgramRun | None) -> bytes:
     case, result = subject.case, subject.result
     title = f"{'Fails' if result.failed else 'Holds'}: {case.heading.title}"
-    blocks = [MARK, f"# {escape_markdown(title)}", escape_markdown(case.heading.why or "")]
+    blocks = [f"# {escape_markdown(title)}", escape_markdown(case.heading.why or "")]
     blocks += [_facts(subject), "## Steps", _steps(subject), *_observation(subject)]
     if run:
         blocks += [
@@ -50,7 +53,20 @@ def readme(subject: Subject, run: ProgramRun | None) -> str:
             code_block(excerpt(run.output)) if run.output.strip() else "",
         ]
     blocks += ["## The case", "With tflite-conformance installed:", code_block(result.rerun)]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    body = ("\n" + "\n\n".join(filter(None, blocks)) + "\n").encode(errors="backslashreplace")
+    mark = f"{MARK}\n".encode()
+    return mark + f"<!-- As written: {_digest(mark + body)} -->\n".encode() + body
+
+
+def is_edited(content: bytes) -> bool | None:
+    """None if the text does not say how it was written."""
+    content = content.replace(b"\r\n", b"\n")
+    seal = _SEAL.search(content)
+    return seal and seal[1].decode() != _digest(_SEAL.sub(b"", content, count=1))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def _facts(subject: Subject) -> str:

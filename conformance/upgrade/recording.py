@@ -14,6 +14,7 @@ from conformance.errors import ConformanceError
 from conformance.files import replace_file
 from conformance.known import KnownFailures
 from conformance.models import TensorSummary
+from conformance.report.storage import remove_tensors
 from conformance.results.model import Observation, ObservedTensor, Result
 from conformance.results.tensors import observed_array
 from conformance.samples import SampleRequest, Samples
@@ -192,9 +193,10 @@ def _publish(cases: list[dict[str, Any]], header: str, spec: Path, files: Tensor
         return f"{folder.name}/{path.name}"
 
     replace_file(spec, spec_text(with_paths(cases, place), header))
-    for file in folder.glob("*.npy") if replacing else ():
-        if is_tensor_file(file) and file.name not in used:
-            file.unlink()
+    if replacing:
+        remove_tensors(
+            folder, {file.name for file in folder.glob("*") if is_tensor_file(file)} - used
+        )
 
 
 def _relative(path: Path, folder: Path) -> str:

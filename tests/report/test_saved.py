@@ -193,7 +193,7 @@ def test_a_full_disk_costs_no_other_output(command):
     done = command("report", "saved.json", "--json=/dev/full", "--badge=b.svg")
     assert done.exit_code == 2
     assert "cannot write /dev/full" in done.stderr
-    assert "Conforms" in done.stdout
+    assert "Nothing new" in done.stdout
     assert Path("b.svg").exists()
 
 

@@ -8,6 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from conformance.paths import PACKAGE, TESTDATA
+from conformance.reproduce.readme import MARK
 from tests.report.conftest import command  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("own_spec")
@@ -109,3 +110,27 @@ def test_it_replaces_its_own_files_and_nobody_elses(reproduce):
         assert "would be replaced" in reproduce("own/wrong@array", "--backend=ctypes").stderr
         assert Path("out", name).read_text() == "mine"
         Path("out", name).unlink()
+
+
+def test_notes_in_the_folder_and_in_its_readme_stay(reproduce):
+    reproduce("own/wrong@array", "--backend=ctypes")
+    # The program deletes a file of the name that the case gives its copy of the model.
+    notes = [Path("out/notes.txt"), Path("out/my 'model'.tflite")]
+    for file in notes:
+        file.write_text("mine")
+    assert reproduce("own/wrong@array", "--backend=ctypes").exit_code == 0
+    assert [file.read_text() for file in notes] == ["mine", "mine"]
+
+    readme = Path("out/README.md")
+    readme.write_bytes(edited := readme.read_bytes() + b"It also happens on my phone.\n")
+    done = reproduce("own/wrong@array", "--driver=never-started")
+    assert (done.exit_code, "README.md would be replaced" in done.stderr) == (2, True)
+    assert readme.read_bytes() == edited
+
+
+def test_a_readme_that_cannot_show_it_is_unedited_is_kept_beside_the_new_one(reproduce):
+    Path("out").mkdir()
+    Path("out/README.md").write_text(old := f"{MARK}\n\n# Fails\n\nIt also happens on my phone.\n")
+    done = reproduce("own/wrong@array", "--backend=ctypes")
+    assert (done.exit_code, "README-earlier.md" in done.stdout) == (0, True)
+    assert Path("out/README-earlier.md").read_text() == old

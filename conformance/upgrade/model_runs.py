@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from conformance.elements import Array
@@ -110,7 +111,7 @@ class _Run:
             tally.add(sample.origin, before, after)
             step = self._samples.operators.dequantized.get(tensor.name)
             for array in (before, after):
-                tolerance = self._criteria.tolerances.of(tensor, array, step)
+                tolerance = partial(self._criteria.tolerances.of, tensor, array, step)
                 self.variety.add_output(tensor, array, tolerance)
 
 

@@ -22,13 +22,14 @@ from conformance.settings import Settings
 from conformance.spec import Case, load_spec, spec_text
 from conformance.upgrade.drafts import Draft, Drafter, Stop, observe
 from conformance.upgrade.tensor_files import TensorFiles, is_tensor_file, with_paths
-from conformance.upgrade.tolerances import Tolerances
+from conformance.upgrade.tolerances import Allowance, Tolerances
 from conformance.upgrade.variety import Variety
 
 _HEADER = """\
 Recorded from {backend}, with seed {seed}.
 `tflite-conformance run THIS_FILE --backend NAME` checks any backend against it.
 An element may differ by abs + rel * |expected|, where abs counts steps if the output is quantized.
+Where an output's parts differ in scale, the file `each` adds to abs for the larger ones.
 Edit a tolerance to suit your model; an output without one must match exactly."""
 
 
@@ -155,16 +156,22 @@ class _Recorder:
         if not array.size:
             self.warnings.append(f"output {tensor.name!r} is empty, so no value of it is checked")
         # The tolerance stands first, where it is easy to find and edit.
-        return ({"tolerance": tolerance} if tolerance else {}) | self.drafter.files.elements(array)
+        stated = {"tolerance": self._stated(tolerance)} if tolerance else {}
+        return stated | self.drafter.files.elements(array)
+
+    def _stated(self, allowance: Allowance) -> dict[str, Any]:
+        each = None if allowance.each is None else self.drafter.files.saved(allowance.each)
+        keys = {"abs": allowance.absolute, "rel": allowance.relative, "each": each}
+        return {key: value for key, value in keys.items() if value is not None}
 
     def _seen(
         self, tensor: TensorSummary, got: ObservedTensor, *, main: bool
-    ) -> tuple[Array, dict[str, float]]:
+    ) -> tuple[Array, Allowance | None]:
         array = observed_array(got, self.folder)
         step = self.samples.operators.dequantized.get(tensor.name)
         tolerance = self.request.tolerances.of(tensor, array, step)
         if main:
-            self.variety.add_output(tensor, array, tolerance)
+            self.variety.add_output(tensor, array, lambda: tolerance)
         return array, tolerance
 
 

@@ -29,17 +29,31 @@ class TensorFiles:
         # A .npy file cannot hold strings of any length, nor the types that numpy itself lacks.
         if array.size <= _INLINE_ELEMENTS or dtype.startswith(("string", "bfloat", "float8")):
             return {**described, "values": [literal(element) for element in array.flat]}
-        digest = hashlib.sha256(repr(described).encode())
-        digest.update(little_endian_bytes(array).data)
-        file = self.folder / f"{digest.hexdigest()[:16]}.npy"
+        return {**described, "file": self.saved(array)}
+
+    def saved(self, array: Array) -> Path:
+        file = self.folder / _name(array)
         if not file.exists():
             self.folder.mkdir(exist_ok=True)
             np.save(file, array)
-        return {**described, "file": file}
+        return file
 
 
 def is_tensor_file(path: Path) -> bool:
-    return bool(_OURS.fullmatch(path.name))
+    """Whether a recording wrote it, which its name shows by being the digest of its content."""
+    if not _OURS.fullmatch(path.name) or path.is_symlink():
+        return False
+    try:
+        return _name(np.load(path, mmap_mode="r")) == path.name
+    except (OSError, ValueError, EOFError, KeyError):
+        return False
+
+
+def _name(array: Array) -> str:
+    described = {"dtype": type_name(array.dtype), "shape": list(array.shape)}
+    digest = hashlib.sha256(repr(described).encode())
+    digest.update(little_endian_bytes(array).data)
+    return f"{digest.hexdigest()[:16]}.npy"
 
 
 def with_paths(value: Any, text: Callable[[Path], str]) -> Any:

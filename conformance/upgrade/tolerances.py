@@ -1,15 +1,15 @@
 """How far a recorded output may move before its case fails."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from conformance.elements import Array, type_name
 from conformance.models import TensorSummary
+from conformance.upgrade.scales import scales_of
 
-# Each is (relative, absolute as a share of the largest value). A sum that cancels keeps the
-# rounding error of its terms, which a relative tolerance alone would not allow for.
+# Each is (relative, absolute as a share of the element's scale).
 _DEFAULTS = {
     "float64": (1e-10, 1e-11),
     "complex128": (1e-10, 1e-11),
@@ -18,7 +18,19 @@ _DEFAULTS = {
     "float16": (4e-3, 1e-3),
     "bfloat16": (3e-2, 8e-3),
 }
+# Scales this close share one number, which is easier to edit than a file of them.
+_ALIKE = 4
 _CHUNK = 1 << 18
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """An element may differ by absolute + each + relative * |expected|."""
+
+    absolute: float
+    relative: float | None = None
+    each: Array | None = None
+    """Flat. Only for an output whose parts differ in scale."""
 
 
 @dataclass(frozen=True)
@@ -32,36 +44,45 @@ class Tolerances:
         """Whether the user set any."""
         return self != Tolerances()
 
-    def of(self, tensor: TensorSummary, array: Array, step: float | None) -> dict[str, float]:
-        """Empty for an exact result. `step` is the scale of a float that was dequantized."""
+    def of(self, tensor: TensorSummary, array: Array, step: float | None) -> Allowance | None:
+        """None for an exact result. `step` is the scale of a float that was dequantized."""
         steps = 1 if self.quantization_steps is None else self.quantization_steps
         if tensor.quantization and array.dtype.kind in "iu":
-            return {"abs": steps}
+            return Allowance(steps)
         if type_name(array.dtype) not in _DEFAULTS:
-            return {}
+            return None
         relative, share = _DEFAULTS[type_name(array.dtype)]
-        absolute = share * _largest(array)
+        relative = relative if self.relative is None else self.relative
+        if self.absolute is not None:
+            return Allowance(self.absolute, relative)
         if step:
             # Half a step more keeps the rounding of the scale from deciding a verdict.
-            absolute = step * (steps + 0.5)
-        return {
-            "abs": float(f"{absolute:.3g}") if self.absolute is None else self.absolute,
-            "rel": relative if self.relative is None else self.relative,
-        }
+            return Allowance(_rounded(step * (steps + 0.5)), relative)
+        scales = scales_of(array)
+        least, most = (scales.min(), scales.max()) if scales.size else (0, 0)
+        if most <= _ALIKE * least:
+            return Allowance(_rounded(share * float(most)), relative)
+        return Allowance(_rounded(share * float(least)), relative, share * (scales - least))
 
 
-def is_within(expected: Array, observed: Array, tolerance: Mapping[str, float]) -> bool:
+def is_within(expected: Array, observed: Array, allowance: Allowance | None) -> bool:
     """As a spec would judge them."""
     if expected.shape != observed.shape:
         return False
-    if not tolerance:
+    if allowance is None:
         return bool(np.array_equal(expected, observed, equal_nan=expected.dtype.kind in "fcV"))
     wide = np.complex128 if expected.dtype.kind == "c" else np.float64
-    relative, absolute = tolerance.get("rel", 0), tolerance["abs"]
-    return all(
-        np.allclose(got.astype(wide), wanted.astype(wide), relative, absolute, equal_nan=True)
-        for wanted, got in zip(pieces(expected), pieces(observed), strict=True)
-    )
+    each = np.broadcast_to(0.0, expected.size) if allowance.each is None else allowance.each
+    relative, absolute = allowance.relative or 0, allowance.absolute
+
+    def is_close(wanted: Array, got: Array, more: Array) -> bool:
+        wanted, got = wanted.astype(wide), got.astype(wide)
+        with np.errstate(invalid="ignore", over="ignore"):
+            near = np.abs(got - wanted) <= absolute + more + relative * np.abs(wanted)
+        same = (wanted == got) | (np.isnan(wanted) & np.isnan(got))
+        return bool((same | (near & np.isfinite(wanted))).all())
+
+    return all(map(is_close, pieces(expected), pieces(observed), pieces(each)))
 
 
 def pieces(array: Array) -> Iterator[Array]:
@@ -70,6 +91,5 @@ def pieces(array: Array) -> Iterator[Array]:
     return (flat[start : start + _CHUNK] for start in range(0, flat.size, _CHUNK))
 
 
-def _largest(array: Array) -> float:
-    sizes = map(np.abs, pieces(array))
-    return max((float(piece[np.isfinite(piece)].max(initial=0)) for piece in sizes), default=0.0)
+def _rounded(size: float) -> float:
+    return float(f"{size:.3g}")

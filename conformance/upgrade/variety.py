@@ -1,14 +1,14 @@
 """Whether a model's outputs depend on its inputs, without which its samples test nothing."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable
 
 import numpy as np
 
 from conformance.elements import Array
 from conformance.models import TensorSummary
 from conformance.samples import Sample
-from conformance.upgrade.tolerances import is_within
+from conformance.upgrade.tolerances import Allowance, is_within
 
 
 class Variety:
@@ -25,20 +25,26 @@ class Variety:
             self.inputs_differ = digest != self._first_inputs
 
     def add_output(
-        self, tensor: TensorSummary, array: Array, tolerance: Mapping[str, float]
+        self, tensor: TensorSummary, array: Array, tolerance: Callable[[], Allowance | None]
     ) -> None:
         """A change that the tolerance would forgive is none."""
         key = id(tensor)
         if key not in self._names:
             self._names[key], self._unvaried[key] = tensor.name, array
-        elif key in self._unvaried and not is_within(self._unvaried[key], array, tolerance):
+        elif key in self._unvaried and not is_within(self._unvaried[key], array, tolerance()):
             del self._unvaried[key]
+
+    @property
+    def tells_nothing(self) -> bool:
+        """Whether no output followed the inputs, or none had any elements."""
+        constant = [each for each in self._unvaried.values() if self.inputs_differ or not each.size]
+        return 0 < len(constant) == len(self._names)
 
     def warnings(self) -> list[str]:
         if not (self.inputs_differ and self._unvaried):
             return []
         advice = "give real samples with --input"
-        if len(self._unvaried) == len(self._names):
+        if self.tells_nothing:
             return [
                 f"the outputs do not depend on the inputs, so next to nothing is tested; {advice}"
             ]

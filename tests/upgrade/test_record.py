@@ -182,3 +182,32 @@ def test_a_file_is_replaced_only_when_asked_and_only_by_a_whole_recording(record
     assert record("bad_custom_operator.bin", "--force").exit_code == 2
     assert "another use" in record(spec, "--force").output
     assert spec.read_text() == "mine"
+
+
+def masked(weights):
+    graph = Graph()
+    x, y = graph.input("x", "float32", [1, 4]), graph.output("y", "float32", [1, 4])
+    mask = graph.constant("mask", np.array([0, 0, 0, -1e9], np.float32))
+    inputs = [x, graph.constant("weights", np.float32(weights)), mask]
+    graph.add("FULLY_CONNECTED", inputs, [y], Options("FullyConnectedOptions"))
+    return build_model(graph)
+
+
+def test_a_masked_logit_does_not_let_other_weights_pass(record, spec, tmp_path, outcomes):
+    (tmp_path / "m.tflite").write_bytes(masked(np.eye(4)))
+    assert record(tmp_path / "m.tflite").exit_code == 0
+    assert outcomes(spec)["outputs"] == "pass"
+    (tmp_path / "m.tflite").write_bytes(masked(np.eye(4) * 1.001))
+    assert outcomes(spec)["outputs"] == "fail"
+
+
+def test_parts_of_an_output_get_tolerances_of_their_own(record, spec, tmp_path, outcomes):
+    weights = np.random.default_rng(0).random((100, 100), np.float32)
+    weights[:50] *= 1e6
+    (tmp_path / "m.tflite").write_bytes(dense(weights))
+    assert record(tmp_path / "m.tflite").exit_code == 0
+    assert "each" in steps_of(spec, "read")[0]["expect"]["tolerance"]
+    assert outcomes(spec)["outputs"] == "pass"
+    weights[70] *= 1.001
+    (tmp_path / "m.tflite").write_bytes(dense(weights))
+    assert outcomes(spec)["outputs"] == "fail"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from conformance.catalogue import Fault, Runtime
 from conformance.engine.connection import Connection
+from conformance.engine.recorded_models import may_be_other_model
 from conformance.engine.stand_ins import carries_data, fails_any_model, kernels_of
 from conformance.engine.verdict import Verdict
 from conformance.errors import SetupError
@@ -56,6 +57,8 @@ class Arbiter:
         if misuse or _is_about_own_calls(verdict):
             return "binding"
         second = self._second_opinion(case, route)
+        if verdict.outcome == "fail" and may_be_other_model(case):
+            return None if second is None or second.failed else "binding"
         if second is not None:
             is_runtimes = _same_failure(verdict, second) and not self._is_broken_anyway(case)
         else:

@@ -13,6 +13,7 @@ from conformance.engine.connection import (
     is_harmless,
 )
 from conformance.engine.model_files import file_hash
+from conformance.engine.recorded_models import on_other_model, other_model
 from conformance.engine.stand_ins import memory_is_visible
 from conformance.engine.trial import Trial
 from conformance.engine.verdict import InexpressibleError, Verdict
@@ -155,6 +156,8 @@ class Session(Connection):
         )
         if not verdict.failed:
             return result
+        if verdict.outcome != "error" and (model := other_model(case)):
+            return on_other_model(result, model)
         result = laid_on_misuse(result, describe_case(case).steps)
         sources = [
             each.source for each in self.driver.preconditions if each.misuse == result.misuse

@@ -95,6 +95,8 @@ def harm(result: Result) -> Harm:
 def symptom(result: Result, case: CaseInfo) -> Symptom:
     if not result.failed:
         return _unsupported(result)
+    if result.code == "other-model":
+        return Symptom("Another model: the file is not the one that the case was made for")
     if result.outcome == "error":
         return _driver_error(result)
     if result.code == "poor-message":
@@ -189,8 +191,6 @@ def _is_by_name(result: Result, case: CaseInfo) -> bool:
 def _driver_error(result: Result) -> Symptom:
     if result.code == "garbage":
         return Symptom("The driver's reply breaks the protocol")
-    if result.code == "other-model":
-        return Symptom("Another model: the file is not the one that the case was made for")
     if result.code == "not-run":
         return Symptom("Not run, as the driver would not start")
     return Symptom("Error in the driver", _form(result))

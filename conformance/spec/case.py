@@ -1,7 +1,7 @@
 """A loaded case."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StrictBool, StrictStr, field_validator
 
 from conformance.paths import SPECS
-from conformance.spec.actions import Action
+from conformance.spec.actions import Action, Open
 from conformance.spec.checking import Strict, VersionRange, one_or_many
 from conformance.spec.data import AnyCase
 from conformance.spec.expectations import Expectation
@@ -20,6 +20,9 @@ from conformance.vocabulary import ROUTE_GROUPS, ROUTES, Feature, Level, Route, 
 _RouteWord = Literal[Route, RouteGroup]
 _Features = Annotated[tuple[Feature, ...], one_or_many(Feature)]
 _ID_CHARACTERS = set("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-")
+
+AS_RECORDED = "stay as recorded"
+"""Ends the title of every recorded case, which has no other mark in the files of any release."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +57,10 @@ def walk(steps: Sequence[Step]) -> Iterator[Step]:
         yield step
         if step.steps:
             yield from walk(step.steps)
+
+
+def opens(steps: Sequence[Step]) -> Iterator[Open]:
+    return (step.action for step in walk(steps) if isinstance(step.action, Open))
 
 
 class Heading(Strict):
@@ -91,6 +98,8 @@ class Case:
     line: int
     built: bool = False
     """It comes from a `CaseBuilder`, and may be only a part of a case."""
+    digests: Mapping[Path, set[str]] = field(default_factory=dict)
+    """The `sha256` that any case of its file states for each model."""
 
     @property
     def id(self) -> str:
@@ -103,6 +112,10 @@ class Case:
     @property
     def bundled(self) -> bool:
         return _is_bundled(self.path)
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.heading.title.endswith(AS_RECORDED)
 
     def uses(self, *verbs: str) -> bool:
         return any(step.verb in verbs for step in walk(self.steps))

@@ -3,13 +3,14 @@
 import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from conformance.errors import ConformanceError, FileError, Mistake
-from conformance.spec.case import Case, Heading
+from conformance.spec.case import Case, Heading, opens
 from conformance.spec.checking import Checker, Strict, wrong_type
 from conformance.spec.params import Expander
 from conformance.spec.references import check_references
@@ -101,7 +102,15 @@ def load_spec(path: Path, first_with_id: dict[str, str] | None = None) -> list[C
                 first_with_id.setdefault(case_id, f"{path}:{line}")
             cases.append(_case(expanded, line, checker))
     checker.finish()
-    return list(filter(None, cases))
+    return _with_digests(list(filter(None, cases)))
+
+
+def _with_digests(cases: list[Case]) -> list[Case]:
+    digests: dict[Path, set[str]] = {}
+    for action in (action for case in cases for action in opens(case.steps)):
+        if action.sha256:
+            digests.setdefault(action.model, set()).add(action.sha256)
+    return [replace(case, digests=digests) for case in cases] if digests else cases
 
 
 def parse_case(written: dict[str, Any], path: Path) -> Case:

@@ -14,6 +14,7 @@ from conformance.models import ModelSummary, TensorSummary
 from conformance.results.model import Result
 from conformance.samples import Sample, Shape
 from conformance.spec import Case, parse_case
+from conformance.spec.case import AS_RECORDED
 from conformance.upgrade.tensor_files import TensorFiles, with_paths
 from conformance.vocabulary import Outcome
 
@@ -150,7 +151,7 @@ class Drafter:
         return self._draft("model", "bytes").written(steps)
 
     def _draft(self, part: str, subject: str) -> Draft:
-        title = f"The {subject} of {self.path.name} stay as recorded"
+        title = f"The {subject} of {self.path.name} {AS_RECORDED}"
         return Draft(f"{slug(self.name)}/{part}", title, [{"open": {"model": self.path}}])
 
     def _allocated(self, part: str, subject: str, sample: Sample) -> Draft:

@@ -12,13 +12,18 @@ from conformance.spec import load_spec
 
 
 @pytest.fixture(scope="module")
-def outcomes():
+def results():
     with Suite(Settings(backends=choose_backends(["ctypes"]))) as suite:
         yield lambda spec: {
-            case.id.partition("/")[2]: session.run(case, route).outcome
+            case.id.partition("/")[2]: session.run(case, route)
             for case in load_spec(spec)
             for session, route in suite.jobs(case)
         }
+
+
+@pytest.fixture
+def outcomes(results):
+    return lambda spec: {part: result.outcome for part, result in results(spec).items()}
 
 
 @pytest.fixture
@@ -211,3 +216,31 @@ def test_parts_of_an_output_get_tolerances_of_their_own(record, spec, tmp_path, 
     weights[70] *= 1.001
     (tmp_path / "m.tflite").write_bytes(dense(weights))
     assert outcomes(spec)["outputs"] == "fail"
+
+
+def edit_cases(spec, change):
+    document = yaml.safe_load(spec.read_text("utf-8"))
+    change(document["cases"])
+    spec.write_text(yaml.safe_dump(document))
+
+
+def test_on_another_model_a_recording_blames_nobody(record, spec, tmp_path, results):
+    (tmp_path / "m.tflite").write_bytes(masked(np.eye(4)))
+    record(tmp_path / "m.tflite")
+    (tmp_path / "m.tflite").write_bytes(masked(np.eye(4) * 2))
+    failed = [result for result in results(spec).values() if result.failed]
+    assert [(each.blame, each.fails_run) for each in failed] == [(None, True)] * 2
+    assert all("m.tflite is not the model that was recorded" in each.message for each in failed)
+    # The first release wrote no digest.
+    edit_cases(spec, list.pop)
+    outputs = results(spec)["outputs"]
+    assert (outputs.outcome, outputs.blame, outputs.fails_run) == ("fail", None, True)
+
+
+def test_on_the_recorded_model_other_values_are_the_runtimes(record, spec, results):
+    def shift(cases):
+        cases[0]["steps"][4]["expect"]["values"][0] += 1
+
+    record("add_one.bin")
+    edit_cases(spec, shift)
+    assert results(spec)["outputs"].blame == "runtime"

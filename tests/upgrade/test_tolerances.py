@@ -44,7 +44,7 @@ def test_a_zero_among_masks_must_stay_near_zero():
 
 def test_a_column_of_scores_is_not_judged_by_the_boxes_beside_it():
     detections = np.abs(NOISE) * [600, 600, 600, 600, 0.3]
-    assert not passes(detections, detections + [0, 0, 0, 0, 1e-3])
+    assert not passes(detections, np.add(detections, [0, 0, 0, 0, 1e-3]))
 
 
 @pytest.mark.parametrize(

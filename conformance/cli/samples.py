@@ -1,6 +1,7 @@
 """The flags that choose a model's samples."""
 
 import math
+import os
 import re
 from itertools import takewhile
 from pathlib import Path
@@ -21,7 +22,12 @@ _SPEC_SUFFIXES = (".yaml", ".yml")
 
 def _input(text: str) -> tuple[str | None, Path]:
     name, named, file = text.partition("=")
-    return (name, Path(file)) if named and not Path(text).exists() else (None, Path(text))
+    if not named or os.path.lexists(text):
+        name, file = "", text
+    # An empty path, as an unset variable leaves, would stand for the current folder.
+    if not file:
+        raise click.BadParameter(f"{text!r} names no file", param_hint="--input")
+    return name or None, Path(file)
 
 
 def _shape(text: str) -> tuple[str | None, Shape]:

@@ -1,11 +1,13 @@
 """Samples from numpy's files: one array, or many stacked along a first axis."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,14 +25,17 @@ class StoredArray:
     """Its name within a .npz file."""
 
     @property
-    def input_name(self) -> str | None:
-        # numpy calls an array that was saved without a name arr_POSITION.
-        return self.key and self.key.removeprefix("arr_")
+    def position(self) -> int | None:
+        """numpy calls an array that was saved without a name arr_POSITION."""
+        unnamed = re.fullmatch(r"arr_(\d{1,9})", self.key or "")
+        return int(unnamed[1]) if unnamed else None
 
     def load(self) -> Array:
         with _reading(self.file):
             if self.key is None:
-                mapped: Array = np.lib.format.open_memmap(self.file, mode="r")  # type: ignore[no-untyped-call,unused-ignore]
+                mapped: np.memmap[Any, Any] = np.lib.format.open_memmap(self.file, mode="r")  # type: ignore[no-untyped-call,unused-ignore]
+                if self.file.stat().st_size > mapped.offset + mapped.nbytes:
+                    raise ValueError("more data follows its first array, so save them as one stack")
                 return mapped
             with np.load(self.file, allow_pickle=False) as archive:
                 return np.asarray(archive[self.key])

@@ -1,7 +1,9 @@
 """The files that a folder or a pattern stands for."""
 
 import glob
+import os
 import re
+import stat
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
@@ -34,19 +36,34 @@ def natural_order(paths: Iterable[Path]) -> list[Path]:
 
 def files_of(path: Path) -> list[Path]:
     """A folder's files include those of its folders, but none that is hidden."""
-    if path.is_file():
-        return [path]
-    if path.is_dir():
-        pattern = Path(glob.escape(str(path)), "**")
-    elif any(sign in str(path) for sign in "*?["):
-        pattern = path.expanduser()
+    if os.path.lexists(path) or not any(sign in str(path) for sign in "*?["):
+        matches = [path]
     else:
-        raise ConformanceError(f"cannot read {path}: there is no such file or folder")
-    # Path.glob takes no absolute pattern, and would give hidden files such as macOS's ._cat.png.
-    matches = [Path(match) for match in glob.glob(str(pattern), recursive=True)]  # noqa: PTH207
-    files = [match for match in matches if match.is_file()]
-    if not files:
-        files = [file for match in matches if match != path for file in match.glob("[!.]*.*")]
+        # Path.glob takes no absolute pattern, and gives hidden files such as macOS's ._cat.png.
+        matches = list(map(Path, glob.glob(str(path.expanduser()), recursive=True)))  # noqa: PTH207
+    files = {file for match in matches for file in _walk(match, ())}
     if not files:
         raise ConformanceError(f"there is no file in {path}")
     return natural_order(files)
+
+
+def _walk(path: Path, above: tuple[Path, ...]) -> list[Path]:
+    """glob would pass over a broken link, or a folder that it may not read."""
+    try:
+        mode = path.stat().st_mode
+        entries = list(path.iterdir()) if stat.S_ISDIR(mode) else []
+    except FileNotFoundError:
+        cause = "there is no such file or folder"
+        if path.is_symlink():
+            cause = f"it is a broken link to {path.readlink()}"
+        raise ConformanceError(f"cannot read {path}: {cause}") from None
+    except OSError as error:
+        raise ConformanceError(f"cannot read {path}: {error.strerror}") from None
+    if stat.S_ISREG(mode):
+        return [path]
+    if not stat.S_ISDIR(mode):
+        raise ConformanceError(f"cannot read {path}: it is a pipe or a device, and not a file")
+    if (real := path.resolve()) in above:
+        raise ConformanceError(f"cannot read {path}: it is a link to a folder that holds it")
+    shown = [entry for entry in entries if not entry.name.startswith(".")]
+    return [file for entry in shown for file in _walk(entry, (*above, real))]

@@ -1,12 +1,12 @@
 """A model's inputs by name, each with the shapes and files that the user gave it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from conformance.errors import ConformanceError
 from conformance.models import ModelSummary, TensorSummary
-from conformance.samples.arrays import array_source, holds_arrays, stored_arrays
+from conformance.samples.arrays import StoredArray, array_source, holds_arrays, stored_arrays
 from conformance.samples.finding import SAMPLE_FILES, files_of, kind_of
 from conformance.samples.request import Input, SampleRequest, Source, Warn
 from conformance.spec.checking import unknown
@@ -19,8 +19,12 @@ class Inputs:
         self._main, self._request, self._warn = model.inputs, request, warn
         # Tensors of different graphs can be equal in all that they declare.
         self._inputs: dict[int, Input] = {}
+        self._graphs = [model.inputs, *(each.inputs.values() for each in model.signatures.values())]
+        taken = {tensor.name for tensor in model.inputs}
         for position, tensor in enumerate(model.inputs):
-            self._name(tensor, tensor.name, str(position))
+            # A name that is a number comes before a position.
+            number = f"#{position}" if str(position) in taken - {tensor.name} else str(position)
+            self._name(tensor, tensor.name, number)
         for key, signature in model.signatures.items():
             for name, tensor in signature.inputs.items():
                 self._name(tensor, f"{key}:{name}", name, tensor.name)
@@ -58,6 +62,11 @@ class Inputs:
             raise ConformanceError(f"say which input is meant, as NAME=...: {', '.join(by_name)}")
         if name not in by_name:
             raise ConformanceError(unknown("input", name, list(by_name)))
+        for tensors in self._graphs:
+            if len(meant := [each for each in by_name[name] if _is_among(each, tensors)]) > 1:
+                own = [[n for n in each.names if len(by_name[n]) == 1] for each in meant]
+                choices = " or ".join(names[0] for names in own if names)
+                raise ConformanceError(f"{name!r} names {len(meant)} inputs: say {choices}")
         return list(by_name[name])
 
     def _without_strays(self, files: list[Path]) -> list[Path]:
@@ -88,6 +97,38 @@ class Inputs:
             for target in self._named(label):
                 yield target, sound_source(file, target, self._request, self._warn)
         else:
-            for stored in stored_arrays(file):
-                for target in self._named(label or stored.input_name):
-                    yield target, array_source(stored, target, self._warn)
+            for target, stored in self._arrays(label, file).items():
+                yield target, array_source(stored, target, self._warn)
+
+    def _arrays(self, label: str | None, file: Path) -> dict[Input, StoredArray]:
+        """Which array of the file each input takes."""
+        arrays = stored_arrays(file)
+        if label and len(arrays) == 1:
+            return dict.fromkeys(self._named(label), arrays[0])
+        offered: defaultdict[Input, list[StoredArray]] = defaultdict(list)
+        if label:
+            for target in self._named(label):
+                offered[target] = [stored for stored in arrays if stored.key in target.names]
+        else:
+            for stored in arrays:
+                for target in self._meant_by(stored):
+                    offered[target].append(stored)
+        for target, its_own in offered.items():
+            if len(its_own) != 1:
+                keys = ", ".join(str(stored.key) for stored in arrays)
+                raise target.unsuited(
+                    file,
+                    f"it holds the arrays {keys}, and exactly one must have the input's name. "
+                    "Several samples go in one array, as a stack",
+                )
+        return {target: stored for target, (stored,) in offered.items()}
+
+    def _meant_by(self, stored: StoredArray) -> list[Input]:
+        is_a_name = any(stored.key in each.names for each in self)
+        if is_a_name or stored.position is None or stored.position >= len(self._main):
+            return self._named(stored.key)
+        return [self.of(self._main[stored.position])]
+
+
+def _is_among(target: Input, tensors: Iterable[TensorSummary]) -> bool:
+    return any(target.tensor is tensor for tensor in tensors)

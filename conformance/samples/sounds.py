@@ -18,6 +18,8 @@ from conformance.samples.values import spread
 
 # resample_poly's filter reaches this many frames of the lower rate to each side.
 _FILTER_REACH = 10
+# A program that writes to a pipe cannot know the size, and declares this or more.
+_UNKNOWN_SIZE = 0x7FFF0000
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class _Window:
 
 def sound_source(file: Path, target: Input, request: SampleRequest, warn: Warn) -> Source:
     rate, stored = _load(file)
+    if stored.dtype.kind == "f" and target.dtype.kind in "iu" and not target.is_quantized:
+        _check_full_scale(stored, target, file)
     ratio = Fraction(request.sample_rate or rate, rate)
     length = math.ceil(len(stored) * ratio)
     window = _window(target, file, length, warn)
@@ -49,14 +53,34 @@ def sound_source(file: Path, target: Input, request: SampleRequest, warn: Warn) 
                 _, frames = _load(file)
             sound = _cut(frames, index * window.frames, window, ratio)
             shaped = np.ascontiguousarray(sound.T if window.channels_first else sound)
-            fractions = (shaped.reshape(window.shape) + 1) / 2
-            yield f"{file.name}, window {index + 1}", spread(fractions, reals, target, file, warn)
+            values = spread(shaped.reshape(window.shape), (-1, 1), reals, target, file, warn)
+            yield f"{file.name}, window {index + 1}", values
 
     return Source(count, read)
 
 
+def _check_full_scale(frames: Array, target: Input, file: Path) -> None:
+    low, high = frames.min(), frames.max()
+    if not -1 <= low <= high <= 1:
+        raise target.unsuited(
+            file, f"its floats span {low:g} to {high:g}, and integers hold only sound of -1 to 1"
+        )
+
+
+def _check_whole(file: Path) -> None:
+    """scipy gives what is left of a file that was cut short."""
+    with file.open("rb") as opened:
+        mark, size = opened.read(4), opened.read(4)
+    if mark in (b"RIFF", b"RIFX"):
+        # This rightly leaves out the 8 bytes just read, but some programs count them.
+        declared = int.from_bytes(size, "little" if mark == b"RIFF" else "big")
+        if (actual := file.stat().st_size) < declared < _UNKNOWN_SIZE:
+            raise ValueError(f"it is cut short, at {actual:,} of {declared + 8:,} bytes")
+
+
 def _load(file: Path) -> tuple[int, Array]:
     try:
+        _check_whole(file)
         with warnings.catch_warnings():
             # Editors add chunks of their own, such as tags.
             warnings.simplefilter("ignore", wavfile.WavFileWarning)

@@ -7,6 +7,8 @@ import numpy as np
 from conformance.elements import Array
 from conformance.samples.request import Input, Warn
 
+Range = tuple[float, float]
+
 _TAKES = {"b": "b", "i": "iub", "u": "iub", "c": "fciu"}
 _MOST_CLIPPED = 0.01
 
@@ -15,6 +17,15 @@ def converted(array: Array, target: Input, file: Path, warn: Warn) -> Array:
     """Floats may be rounded or quantized; anything else must keep its value."""
     if target.is_quantized and array.dtype.kind == "f":
         return _quantized(array, target, file, warn)
+    if array.dtype.kind in "iu" and target.dtype.kind in "iu" and array.size:
+        least, most = target.integer_range
+        low, high = int(array.min()), int(array.max())
+        if low < least or high > most:
+            raise target.unsuited(
+                file,
+                f"its {array.dtype} values are not {target.tensor.dtype}: "
+                f"they span {low} to {high}, not {least} to {most}",
+            )
     result = _cast(array, target)
     if result is None:
         raise target.unsuited(file, f"its {array.dtype} values are not {target.tensor.dtype}")
@@ -24,14 +35,21 @@ def converted(array: Array, target: Input, file: Path, warn: Warn) -> Array:
 
 
 def spread(
-    fractions: Array, reals: tuple[float, float] | None, target: Input, file: Path, warn: Warn
+    levels: Array, span: Range, reals: Range | None, target: Input, file: Path, warn: Warn
 ) -> Array:
-    """Maps 0..1 onto `reals`, or else onto all that an integer input can hold."""
+    """Maps `span` onto `reals`, or else onto all that an integer input can hold."""
     low, high = reals or target.integer_range
-    values = fractions.astype(np.float64) * (high - low) + low
-    if target.dtype.kind in "iu" and not (reals and target.is_quantized):
-        return np.asarray(np.clip(np.rint(values), *target.integer_range), target.dtype)
-    return converted(values, target, file, warn)
+    gain = (high - low) / (span[1] - span[0])
+    values = levels.astype(np.float64) * gain + (low - span[0] * gain)
+    if target.dtype.kind not in "iu" or (reals and target.is_quantized):
+        return converted(values, target, file, warn)
+    least, most = target.integer_range
+    # One over is the top of the range, as 32768 is for sound in int16.
+    if low < least or high > most + 1:
+        raise target.unsuited(
+            file, f"--input-range {low:g},{high:g} is past the input's {least} to {most}"
+        )
+    return np.asarray(np.clip(np.rint(values), least, most), target.dtype)
 
 
 def _cast(array: Array, target: Input) -> Array | None:
@@ -44,10 +62,12 @@ def _cast(array: Array, target: Input) -> Array | None:
         return (np.char.encode(array) if array.dtype.kind == "U" else array).astype(object)
     if array.dtype.kind not in _TAKES.get(dtype.kind, "fiu"):
         return None
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
         result = array.astype(dtype)
-    if array.dtype.kind in "iu":
-        return result if np.array_equal(result, array) else None
+        if array.dtype.kind in "iu":
+            # numpy compares a float with an int64 as float64, which hides a rounding.
+            back = result.real.astype(array.dtype)
+            return result if np.array_equal(result, array) and np.array_equal(back, array) else None
     return result if np.array_equal(np.isfinite(result), np.isfinite(array)) else None
 
 

@@ -64,6 +64,29 @@ class TensorData:
             array[...] = value
             self._slot.remember(array)
         self._slot.filled = True
+        self._slot.earlier = None
+
+    def set_aside(self) -> None:
+        """Keep a written input's value for `refill`, since a resize can move any tensor."""
+        held = self.values().flatten() if self._kind is TensorType.STRING else self.raw().copy()
+        earlier = self._slot.earlier
+        # A longer value that was refilled keeps its end, unless a write has replaced it since.
+        if earlier is None or not np.array_equal(held, earlier[: held.size]):
+            self._slot.earlier = held
+
+    def refill(self) -> None:
+        """Give an unwritten input what was set aside, and zeros or empty strings after that."""
+        is_text = self._kind is TensorType.STRING
+        if is_text:
+            held = np.full(math.prod(self.shape), b"", object)
+        else:
+            held = self._memory().array()
+            held.fill(0)
+        if (earlier := self._slot.earlier) is not None:
+            held[: earlier.size] = earlier[: held.size]
+        if is_text:
+            self._write_strings(pack_strings(held, self._name))
+        self._slot.filled = True
 
     def check_fits(self, value: Array | memoryview) -> None:
         self._graph.check_writable(self._slot, self._name)
@@ -191,8 +214,9 @@ class TensorData:
         memory = self._memory(writable=writable)
         array = self._typed(memory.array())
         if writable and self._slot.role is Role.INPUT and not self._slot.filled:
-            memory.array().fill(0)
-            self._slot.filled = True
+            self.refill()
+        if writable:
+            self._slot.earlier = None
         if self._slot.role is not Role.CONSTANT:
             self._graph.state.views.add(memory)
         return array

@@ -15,6 +15,7 @@ from ._run import Inputs, Outputs, run
 from ._session import Session
 from ._shapes import as_shape
 from ._signature import SignatureRunner
+from ._state import Role
 from ._subgraph import MainSubgraph
 from ._tensor import Tensor
 from ._values import Shape
@@ -92,8 +93,16 @@ class Interpreter:
         self._resize(tensor, as_shape(shape, tensor.name), strict)
 
     @in_turn
-    def _resize(self, tensor: Tensor, shape: Shape, strict: bool) -> None:
+    def _resize(self, tensor: Tensor, shape: Shape, strict: bool, keep_own: bool = False) -> None:
+        if shape == tensor.shape:
+            return
+        for each in self._inputs:
+            slot = each._slot
+            if slot.role is Role.INPUT and slot.filled and (keep_own or slot is not tensor._slot):
+                each._data().set_aside()
         self._graph.resize(tensor._slot, shape, strict=strict)
+        if not keep_own:
+            tensor._slot.earlier = None
 
     @in_turn
     def allocate(self) -> None:
@@ -154,9 +163,17 @@ class Interpreter:
 
     @in_turn
     def reset_variables(self) -> None:
-        """Clear the variable tensors, such as a recurrent layer's state."""
+        """Clear the variable tensors of every signature, such as a recurrent layer's state."""
         self._graph.check_allocated("reset the variables")
-        self._session.check(self._native.reset_variables(), "resetting the variables")
+        status = self._native.reset_variables()
+        if status:
+            # The runtime gives up at a variable of a signature that has never been allocated.
+            self._session.reporter.take()
+            for runner in self._signatures.values():
+                if not runner._is_main:
+                    self._session.check(runner._graph.native.allocate(), "allocate")
+            status = self._native.reset_variables()
+        self._session.check(status, "resetting the variables")
 
     def cancel(self) -> None:
         """Make an invoke that is running in another thread fail, at its next operator."""

@@ -17,6 +17,9 @@ _OPERATOR_CODE, _OPERATOR_INPUTS, _OPERATOR_OUTPUTS = 0, 1, 2
 _CODE_OLD_NUMBER, _CODE_CUSTOM_NAME, _CODE_NUMBER = 0, 1, 3
 _SIGNATURE_INPUTS, _SIGNATURE_OUTPUTS, _SIGNATURE_KEY, _SIGNATURE_SUBGRAPH = 0, 1, 2, 4
 _MAP_NAME, _MAP_TENSOR = 0, 1
+_TENSOR_TYPE, _TENSOR_IS_VARIABLE = 1, 5
+
+_RESOURCE_TYPE = 13
 
 
 @dataclass(frozen=True)
@@ -63,11 +66,22 @@ class OperatorOutline:
     outputs: tuple[int, ...]
 
 
-def read_operators(data: memoryview) -> list[OperatorOutline]:
-    """Those of the main graph."""
+def read_stateful(data: memoryview) -> list[bool]:
+    """For each subgraph, whether it has a variable or a resource."""
+    return [
+        any(
+            tensor.integer(_TENSOR_IS_VARIABLE, "<b")
+            or tensor.integer(_TENSOR_TYPE, "<b") == _RESOURCE_TYPE
+            for tensor in subgraph.tables(_SUBGRAPH_TENSORS)
+        )
+        for subgraph in _Table(data, 0).tables(_MODEL_SUBGRAPHS)
+    ]
+
+
+def read_operators(data: memoryview, subgraph: int = 0) -> list[OperatorOutline]:
     model = _Table(data, 0)
     codes, operators = model.tables(_MODEL_CODES), []
-    for table in model.tables(_MODEL_SUBGRAPHS)[0].tables(_SUBGRAPH_OPERATORS):
+    for table in model.tables(_MODEL_SUBGRAPHS)[subgraph].tables(_SUBGRAPH_OPERATORS):
         code = codes[table.integer(_OPERATOR_CODE)]
         number = max(code.integer(_CODE_OLD_NUMBER, "<b"), code.integer(_CODE_NUMBER))
         tensors = table.integers(_OPERATOR_INPUTS), table.integers(_OPERATOR_OUTPUTS)

@@ -22,7 +22,7 @@ class Role(enum.Enum):
 class Slot:
     """The state of one tensor."""
 
-    __slots__ = ("array", "dtype", "filled", "index", "role", "shape", "writable")
+    __slots__ = ("array", "dtype", "earlier", "filled", "index", "role", "shape", "writable")
 
     def __init__(self, index: int, role: Role) -> None:
         self.index = index
@@ -30,6 +30,8 @@ class Slot:
         self.writable = role in (Role.INPUT, Role.VARIABLE)
         # An input that was written, or an output that was computed.
         self.filled = False
+        # What an input held before a resize, until it is written again: its bytes or its strings.
+        self.earlier: Array | None = None
         # An array over the tensor's memory. It is set only after an access passed every check,
         # and dropped before anything could move or spoil that memory, so it needs no checks.
         self.array: Array | None = None

@@ -215,7 +215,8 @@ class Tensor:
         """An array over the tensor's own memory, so later writes and invokes show through it.
 
         While it or any array made from it lives, calls that could move the memory are refused.
-        A writable view of an input counts as a write, and starts as zeros if it is the first.
+        A writable view of an input counts as a write. It starts with the input's last value, or as
+        zeros if there is none of this shape.
         """
         return self._data().view(writable=writable)
 

@@ -1,33 +1,49 @@
-"""The interpreter behind the drop-in, which is replaced when an intermediate is asked for.
+"""The interpreter behind the drop-in, and the twin that gives its intermediates.
 
-The runtime reuses an intermediate's memory, so the wheel often gives some other tensor's values.
-Here the model is opened again with that tensor as an output, and the last invoke is repeated.
+The twin is opened at the first read of an intermediate, and repeats the last invoke. From then on
+it takes every step that the interpreter takes.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 
 import reference_binding as binding
-from reference_binding._outline import OperatorOutline, read_operators, with_outputs
+from reference_binding._outline import OperatorOutline, read_operators
+from reference_binding._shapes import as_shape
 from reference_binding._state import Role
 from reference_binding._values import Array
+from reference_binding.tflite_runtime._twin import (
+    Habits,
+    copy_values,
+    open_twin,
+    read_habits,
+    with_more_outputs,
+)
+
+Result = TypeVar("Result")
 
 
 class Engine:
-    def __init__(self, model: binding.Model, options: binding.Options) -> None:
-        self._options = options
-        self._adopt(model, binding.Interpreter(model, options))
+    def __init__(self, model: binding.Model, options: binding.Options, *, keep_all: bool) -> None:
+        self._model, self._options = model, options
+        self.interpreter = binding.Interpreter(model, options)
         self.output_count = len(self.interpreter.outputs)
-        self._invokes = 0
+        if keep_all:
+            self._model = with_more_outputs(model, self._intermediates())
+            self.interpreter = binding.Interpreter(self._model, options)
+        self._state = self.interpreter._state
+        self._inputs = [each for each in self.interpreter.inputs if each._slot.role is Role.INPUT]
+        self._ends = {each.index: each for each in (*self._inputs, *self.interpreter.outputs)}
+        self._takes_text = any(each.type is binding.TensorType.STRING for each in self._inputs)
+        self._twin: binding.Interpreter | None = None
+        self._kept: list[int] = []
+        # Runs of any signature, resets and writes to variables: all that can change state.
+        self._state_changes = 0
         self._written_since_invoke = False
-        self._state_was_written = False
-
-    def _adopt(self, model: binding.Model, interpreter: binding.Interpreter) -> None:
-        self._model, self.interpreter = model, interpreter
-        self._inputs = tuple(interpreter.inputs)
-        self._ends = {tensor.index: tensor for tensor in (*self._inputs, *interpreter.outputs)}
+        self._has_lent_a_view = False
 
     def operators(self) -> list[OperatorOutline]:
         return read_operators(self._model._content())
@@ -37,76 +53,169 @@ class Engine:
             return self._ends[index]
         return self.interpreter.tensor(index)
 
-    def to_write(self, index: int) -> binding.Tensor:
+    def write(self, index: int, value: Any) -> None:
         tensor = self.tensor(index)
+        tensor.write(value)
         self._written_since_invoke = True
-        self._state_was_written |= tensor._slot.role is Role.VARIABLE
-        return tensor
+        slot = tensor._slot
+        slot.earlier = None
+        if slot.role is Role.VARIABLE:
+            self._state_changes += 1
+
+    def view(self, index: int) -> Array:
+        tensor = self.tensor(index)
+        if not tensor._slot.writable:
+            return self.to_read(index).view()
+        view = tensor.view(writable=True)
+        self._written_since_invoke = self._has_lent_a_view = True
+        if tensor._slot.role is Role.VARIABLE:
+            self._state_changes += 1
+        return view
 
     def to_read(self, index: int) -> binding.Tensor:
-        if self.tensor(index)._slot.role is Role.INTERMEDIATE:
-            self.keep([index])
-        return self.tensor(index)
+        tensor = self.tensor(index)
+        if tensor._slot.role is not Role.INTERMEDIATE:
+            return tensor
+        if self._twin is None or tensor.index not in self._kept:
+            self._twin = self._twin_with(tensor.index)
+        return self._twin.tensor(index)
+
+    def resize(self, position: int, size: Iterable[int], strict: bool) -> None:
+        shape = as_shape(size, self.interpreter.inputs[position].name)
+        self._on_both(lambda each: each._resize(each.inputs[position], shape, strict, True))
+
+    def allocate(self) -> None:
+        try:
+            self._reset_as_for_text()
+            self._on_both(binding.Interpreter.allocate)
+        finally:
+            self._refill(unwritten_too=False)
 
     def invoke(self) -> None:
-        """An input that was never written is zeros, as programs warm up with such an invoke."""
-        for tensor in self._inputs:
-            if not tensor._slot.filled and self.interpreter._state.allocated:
-                is_text = tensor.type is binding.TensorType.STRING
-                tensor.write(
-                    np.full(tensor.shape, b"", object) if is_text else bytes(tensor.nbytes)
-                )
-        self.interpreter.invoke()
-        self._invokes += 1
-        self._written_since_invoke = False
+        self._state_changes += 1
+        if self._state.invoke_again is not None and self._twin is None:
+            self.interpreter.invoke()
+        else:
+            # Programs warm up with an invoke before any write.
+            self._refill(unwritten_too=True)
+            self._on_both(binding.Interpreter.invoke)
+        self._note_invoke()
 
     def call(self, key: str, inputs: Mapping[str, Any]) -> dict[str, Array]:
         runner = self.interpreter.signatures[key]
-        results = runner(**inputs)
-        if runner._is_main:
-            self._invokes += 1
-            self._written_since_invoke = False
+        runner._check_names(inputs)
+        self._state_changes += 1
+        if self._twin is None or not (runner._is_main or self._habits.has_state):
+            run = functools.partial(runner, **inputs)
         else:
-            # Any subgraph may assign a resource variable.
-            self._state_was_written = True
+            # An argument may be a view of memory that the first of the two calls overwrites.
+            apart = {name: _apart(value) for name, value in inputs.items()}
+            run = functools.partial(self._on_both, lambda each: each.signatures[key](**apart))
+        if not runner._is_main:
+            return run()
+        # With strings, a view makes the call a refusal, which must change nothing.
+        if not self._state.views:
+            self._reset_as_for_text()
+        try:
+            results = run()
+        finally:
+            # A call allocates, even if it is then refused.
+            self._refill(unwritten_too=False)
+        self._note_invoke()
         return results
 
     def reset_variables(self) -> None:
-        self.interpreter.reset_variables()
-        self._state_was_written |= self._invokes > 0
+        if self._state_changes:
+            self._state_changes += 1
+        self._on_both(binding.Interpreter.reset_variables)
 
-    def keep_all(self) -> None:
-        computed = [self.tensor(i) for operator in self.operators() for i in operator.outputs]
+    def _note_invoke(self) -> None:
+        # A view that outlives the invoke can be written through at any time.
+        self._written_since_invoke = self._has_lent_a_view and bool(self._state.views)
+
+    def _reset_as_for_text(self) -> None:
+        """With a string input, the wheel allocates anew each time, which clears the variables."""
+        if not (self._takes_text and self._state.allocated):
+            return
+        # Unlike reset_variables, that leaves the other signatures alone.
+        for tensor in map(self.tensor, self._writable):
+            if tensor._slot.role is Role.VARIABLE:
+                is_int8 = tensor.type is binding.TensorType.INT8
+                zero = tensor.quantization.zero_point % 256 if is_int8 else 0
+                tensor.write(bytes([zero]) * tensor.nbytes)
+
+    def _refill(self, *, unwritten_too: bool) -> None:
+        """The wheel's inputs keep their memory through a resize."""
+
+        def refill() -> None:
+            for tensor in self._inputs if self._state.allocated else ():
+                slot = tensor._slot
+                if not slot.filled and (unwritten_too or slot.earlier is not None):
+                    tensor._data().refill()
+
+        self.interpreter._turn.take(refill, may_nest=False)
+
+    def _on_both(self, step: Callable[[binding.Interpreter], Result]) -> Result:
+        """A twin that does not fare as the interpreter does is dropped."""
+        twin, self._twin = self._twin, None
+        if twin is None:
+            return step(self.interpreter)
+        refusal = None
+        try:
+            if self._state.allocated:
+                copy_values(self.interpreter, twin, self._writable)
+            step(twin)
+        except binding.TFLiteError as error:
+            refusal = type(error)
+        try:
+            result = step(self.interpreter)
+        except binding.TFLiteError as error:
+            self._twin = twin if type(error) is refusal else None
+            raise
+        self._twin = None if refusal else twin
+        return result
+
+    @functools.cached_property
+    def _habits(self) -> Habits:
+        return read_habits(self._model)
+
+    @functools.cached_property
+    def _writable(self) -> list[int]:
+        slots = self.interpreter._graph.variables() + [each._slot for each in self._inputs]
+        return [slot.index for slot in slots if slot.writable]
+
+    def _intermediates(self) -> list[int]:
+        indices = [index for operator in self.operators() for index in operator.outputs]
+        computed = map(self.interpreter.tensor, indices)
         hidden = [tensor for tensor in computed if tensor._slot.role is Role.INTERMEDIATE]
-        self.keep([tensor.index for tensor in hidden if tensor.dtype is not None])
+        return [tensor.index for tensor in hidden if tensor.dtype is not None]
 
-    def keep(self, indices: Sequence[int]) -> None:
-        """Make these tensors outputs. If that fails, the old interpreter stays."""
-        old = self.interpreter
-        self._check_repeatable(indices)
-        model = binding.Model(with_outputs(self._model._content(), indices), library=old.library)
-        new = binding.Interpreter(model, self._options)
-        for position, tensor in enumerate(old.inputs):
-            new.resize_input(position, tensor.shape)
-        if old._state.allocated:
-            new.allocate()
-            for source, target in zip(old.inputs, new.inputs, strict=True):
-                if source._slot.filled:
-                    target.write(source.read())
-            if any(tensor._slot.filled for tensor in old.outputs) and self._invokes:
-                new.invoke()
-        self._adopt(model, new)
+    def _twin_with(self, index: int) -> binding.Interpreter:
+        self._check_repeatable(index)
+        kept = sorted({*self._kept, index})
+        twin = open_twin(self.interpreter, self._model, self._options, kept)
+        copy_values(self.interpreter, twin, [each.index for each in self._inputs])
+        twin.invoke()
+        self._kept = kept
+        return twin
 
-    def _check_repeatable(self, indices: Sequence[int]) -> None:
-        written = {index for operator in self.operators() for index in operator.outputs}
-        stateful = any(self.interpreter._native.stateful)
-        if not written.issuperset(indices):
+    def _check_repeatable(self, index: int) -> None:
+        if not any(index in operator.outputs for operator in self.operators()):
             raise binding.ArgumentValueError("no operator computes this tensor")
-        if self.interpreter._state.views:
+        if self.tensor(index).dtype is None:
+            raise binding.ArgumentValueError("the data of this tensor is opaque")
+        if self._habits.is_random:
+            raise binding.ArgumentValueError(
+                "the first read of an intermediate repeats the last invoke, but the model draws"
+                " random numbers: use experimental_preserve_all_tensors"
+            )
+        if not any(slot.filled for slot in self._state.slots.values() if slot.role is Role.OUTPUT):
+            obstacle = "none has succeeded since the tensors were allocated"
+        elif self._state.views:
             obstacle = "a view of a tensor is alive"
-        elif self._invokes and self._written_since_invoke:
+        elif self._written_since_invoke:
             obstacle = "an input may have changed since then"
-        elif stateful and (self._state_was_written or self._invokes > 1):
+        elif self._habits.has_state and self._state_changes > 1:
             obstacle = "the model's state has changed"
         else:
             return
@@ -116,19 +225,5 @@ class Engine:
         )
 
 
-class CurrentRunner:
-    """A signature of whichever interpreter the engine has now."""
-
-    def __init__(self, engine: Engine, key: str) -> None:
-        self._engine, self._key = engine, key
-
-    def __call__(self, /, **inputs: Any) -> dict[str, Array]:
-        return self._engine.call(self._key, inputs)
-
-    @property
-    def inputs(self) -> Mapping[str, binding.Tensor]:
-        return self._engine.interpreter.signatures[self._key].inputs
-
-    @property
-    def outputs(self) -> Mapping[str, binding.Tensor]:
-        return self._engine.interpreter.signatures[self._key].outputs
+def _apart(value: Any) -> Any:
+    return value.copy() if isinstance(value, np.ndarray) else value

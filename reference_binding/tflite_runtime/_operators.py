@@ -41,11 +41,14 @@ STABLEHLO_CBRT STABLEHLO_CASE
 """.split()  # noqa: SIM905 (a list would take a line for each)
 
 
+def builtin_name(operator: OperatorOutline) -> str:
+    return _NAMES[operator.code] if operator.code < len(_NAMES) else "UNKNOWN"
+
+
 def operator_details(index: int, operator: OperatorOutline) -> dict[str, Any]:
-    builtin = _NAMES[operator.code] if operator.code < len(_NAMES) else "UNKNOWN"
     return {
         "index": index,
-        "op_name": operator.custom_name.decode(errors="replace") or builtin,
+        "op_name": operator.custom_name.decode(errors="replace") or builtin_name(operator),
         "inputs": np.array(operator.inputs, np.int32),
         "outputs": np.array(operator.outputs, np.int32),
     }

@@ -9,7 +9,7 @@ import reference_binding as binding
 from reference_binding._library import StrPath
 from reference_binding._values import Array, BytesLike
 from reference_binding.tflite_runtime._details import Details, tensor_details
-from reference_binding.tflite_runtime._engine import CurrentRunner, Engine
+from reference_binding.tflite_runtime._engine import Engine
 from reference_binding.tflite_runtime._operators import operator_details
 
 __all__ = ["Delegate", "Interpreter", "OpResolverType", "SignatureRunner", "load_delegate"]
@@ -56,12 +56,13 @@ def load_delegate(library: StrPath, options: Mapping[str, object] | None = None)
 
 
 class SignatureRunner:
-    def __init__(self, runner: binding.SignatureRunner | CurrentRunner) -> None:
-        self._runner = runner
+    def __init__(self, engine: Engine, key: str) -> None:
+        self._engine = engine
+        self._runner = engine.interpreter.signatures[key]
 
     @_raises_value_error
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
-        return self._runner(**inputs)
+        return self._engine.call(self._runner.key, inputs)
 
     def get_input_details(self) -> dict[str, Details]:
         return {name: tensor_details(tensor) for name, tensor in self._runner.inputs.items()}
@@ -101,13 +102,9 @@ class Interpreter:
             xnnpack=not (builtin_only or experimental_preserve_all_tensors),
             delegates=experimental_delegates or (),
         )
-        self._engine = Engine(binding.Model(source), options)
-        if experimental_preserve_all_tensors:
-            self._engine.keep_all()
-
-    @property
-    def _interpreter(self) -> binding.Interpreter:
-        return self._engine.interpreter
+        model = binding.Model(source)
+        self._engine = Engine(model, options, keep_all=experimental_preserve_all_tensors)
+        self._interpreter = self._engine.interpreter
 
     def _get_ops_details(self) -> list[Details]:
         """Private in the wheel too, but widely used."""
@@ -138,14 +135,14 @@ class Interpreter:
             raise binding.OutOfRangeError(
                 "not the index of an input", expected=f"one of {indices}", actual=input_index
             )
-        self._interpreter.resize_input(indices.index(input_index), tensor_size, strict)
+        self._engine.resize(indices.index(input_index), tensor_size, strict)
 
     def allocate_tensors(self) -> None:
-        self._interpreter.allocate()
+        self._engine.allocate()
 
     @_raises_value_error
     def set_tensor(self, tensor_index: int, value: Any) -> None:
-        self._engine.to_write(tensor_index).write(value)
+        self._engine.write(tensor_index, value)
 
     def invoke(self) -> None:
         self._engine.invoke()
@@ -161,9 +158,7 @@ class Interpreter:
 
         @_raises_value_error
         def view() -> Array:
-            if self._engine.tensor(tensor_index)._slot.writable:
-                return self._engine.to_write(tensor_index).view(writable=True)
-            return self._engine.to_read(tensor_index).view()
+            return self._engine.view(tensor_index)
 
         return view
 
@@ -185,4 +180,4 @@ class Interpreter:
                     f"a key is needed, since the model's signatures are {list(signatures)}"
                 )
             (signature_key,) = signatures
-        return SignatureRunner(CurrentRunner(self._engine, signatures[signature_key].key))
+        return SignatureRunner(self._engine, signature_key)

@@ -359,10 +359,10 @@ class Machine(RuleBasedStateMachine):
             self.model = None
 
 
-def main(steps):
+def main(machine, steps, step_count=60):
     configuration = settings(
         max_examples=25,
-        stateful_step_count=60,
+        stateful_step_count=step_count,
         database=None,
         # Shrinking a failure would take minutes.
         phases=[Phase.generate],
@@ -371,10 +371,10 @@ def main(steps):
     )
     round_number = 0
     while TALLY["steps"] < steps:
-        run_state_machine_as_test(seed(round_number)(Machine), settings=configuration)
+        run_state_machine_as_test(seed(round_number)(machine), settings=configuration)
         round_number += 1
     print(json.dumps(TALLY, sort_keys=True))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(Machine, int(sys.argv[1]))

@@ -116,6 +116,93 @@ def running_total_graph():
     return graph
 
 
+def resource(graph, name):
+    handle = graph.tensor(f"{name} handle", "resource", [])
+    options = Options("VarHandleOptions", {"container": "", "shared_name": name})
+    graph.add("VAR_HANDLE", [], [handle], options)
+    return handle
+
+
+def counter_graph(key, start_graph):
+    """Adds x to a resource that all such graphs share, and gives minus the total."""
+    graph = Graph()
+    x = graph.input("x", "float32", [1])
+    graph.add("CALL_ONCE", [], [], Options("CallOnceOptions", {"init_subgraph_index": start_graph}))
+    handle = resource(graph, "total")
+    before, after = graph.tensor("before", "float32", [1]), graph.tensor("after", "float32", [1])
+    graph.add("READ_VARIABLE", [handle], [before])
+    graph.add("ADD", [before, x], [after])
+    graph.add("ASSIGN_VARIABLE", [handle, after], [])
+    graph.add("NEG", [after], [graph.output("y", "float32", [1])])
+    graph.signature = key and Signature(key, {"x": x}, {"y": graph.outputs[0]})
+    return graph
+
+
+def counter_start_graph():
+    graph = Graph()
+    graph.add("ASSIGN_VARIABLE", [resource(graph, "total"), graph.constant("s", floats(100))], [])
+    return graph
+
+
+def shared_counter():
+    return build_model(counter_graph("a", 2), counter_graph("b", 2), counter_start_graph())
+
+
+def counter_in_a_branch():
+    """The main graph has no state of its own."""
+    graph = Graph()
+    x, inner = graph.input("x", "float32", [1]), graph.tensor("inner", "float32", [1])
+    branches = Options("IfOptions", {"then_subgraph_index": 1, "else_subgraph_index": 1})
+    graph.add("IF", [graph.constant("yes", np.array([True])), x], [inner], branches)
+    graph.add("NEG", [inner], [graph.output("y", "float32", [1])])
+    return build_model(graph, counter_graph(None, 2), counter_start_graph())
+
+
+def affine_beside_state():
+    """The main graph is that of `affine`. The signatures "count" and "total" each have state."""
+    total = running_total_graph()
+    total.signature = Signature("total", {"x": total.inputs[0]}, {"y": total.outputs[0]})
+    graphs = affine_graph("double", 2), counter_graph("count", 3), total, counter_start_graph()
+    return build_model(*graphs)
+
+
+def lanes(*dtypes, state=False):
+    """Each input, of any length, goes through two copies. With `state`, a running total too."""
+    graph = running_total_graph() if state else Graph()
+    if state:
+        graph.add("NEG", [graph.outputs.pop()], [graph.output("negated", "float32", [1, 1])])
+    flat = graph.constant("flat", np.array([-1], np.int32))
+    for at, dtype in enumerate(dtypes):
+        x = graph.input(f"x{at}", dtype, [2], signature=[-1])
+        between = graph.tensor(f"between{at}", dtype, [2], signature=[-1])
+        graph.add("RESHAPE", [x, flat], [between])
+        graph.add("RESHAPE", [between, flat], [graph.output(f"y{at}", dtype, [2], signature=[-1])])
+    ends = ({tensor.name: tensor for tensor in side} for side in (graph.inputs, graph.outputs))
+    graph.signature = Signature("all", *ends)
+    return build_model(graph)
+
+
+def half_weights():
+    """y = 2 * (x + [3, -4]), with the weights stored as float16. Tensor 1 has them as float32."""
+    graph = Graph()
+    x, weights = graph.input("x", "float32", [2]), graph.tensor("weights", "float32", [2])
+    total = graph.tensor("total", "float32", [2])
+    stored = graph.constant("stored", np.array([3, -4], np.float16))
+    graph.add("DEQUANTIZE", [stored], [weights], version=3)
+    graph.add("ADD", [x, weights], [total])
+    graph.add("ADD", [total, total], [graph.output("y", "float32", [2])])
+    return build_model(graph)
+
+
+def negated_noise():
+    """Tensor 1 is the noise, and tensor 2 the output."""
+    graph = Graph()
+    shape, noise = graph.input("shape", "int32", [1]), graph.tensor("noise", "float32", [1])
+    graph.add("RANDOM_UNIFORM", [shape], [noise], Options("RandomOptions"))
+    graph.add("NEG", [noise], [graph.output("y", "float32", [1])])
+    return build_model(graph)
+
+
 def slow(size=256, depth=60):
     """y = x, by way of many products with the identity matrix."""
     graph = Graph()

@@ -1,11 +1,14 @@
 """The drop-in module, held against Google's wheel where that is installed."""
 
+import json
+
 import numpy as np
 import pytest
 
 from conformance.models import Quantization
 from reference_binding import tflite_runtime as drop_in
 from tests.binding import models
+from tests.binding.child import run_module
 from tests.binding.models import floats
 
 OWN_MODELS = {
@@ -178,6 +181,76 @@ def test_an_intermediate_of_a_model_with_state():
         assert early.get_tensor(4).item() == total
     with pytest.raises(ValueError, match="state has changed"):
         late.get_tensor(4)
+
+
+@pytest.mark.parametrize("resized", [0, 1])
+def test_written_inputs_outlast_a_resize_as_in_the_wheel(wheel, resized):
+    for module in (drop_in, wheel):
+        interpreter = module.Interpreter(model_content=models.sum_and_difference())
+        interpreter.allocate_tensors()
+        interpreter.set_tensor(0, floats(5, 7))
+        interpreter.set_tensor(1, floats(1, 2))
+        interpreter.resize_tensor_input(resized, [1])
+        interpreter.allocate_tensors()
+        interpreter.invoke()
+        assert interpreter.get_tensor(2).tolist() == [[6, 7], [6, 8]][resized]
+
+
+def test_reading_an_intermediate_leaves_other_signatures_their_state():
+    interpreter = allocated(models.affine_beside_state())
+    count, total = map(interpreter.get_signature_runner, ("count", "total"))
+    for step in (1, 2, 3):
+        assert count(x=floats(1))["y"].item() == -100 - step
+        assert total(x=np.ones((1, 1), np.float32))["y"].item() == step
+        interpreter.set_tensor(0, floats(step, 0))
+        interpreter.invoke()
+        assert interpreter.get_tensor(3).tolist() == [2 * step, 0]
+
+
+def test_a_reset_clears_every_signature_even_before_it_has_run():
+    interpreter = allocated(models.affine_beside_state())
+    for _ in range(2):
+        interpreter.reset_all_variables()
+        total = interpreter.get_signature_runner("total")
+        assert [total(x=np.ones((1, 1), np.float32))["y"].item() for _ in range(2)] == [1, 2]
+
+
+def test_an_intermediate_is_refused_if_a_view_may_have_changed_its_input():
+    interpreter = allocated(models.affine())
+    interpreter.invoke()
+    view = interpreter.tensor(0)()
+    interpreter.invoke()
+    view[:] = 9
+    del view
+    with pytest.raises(ValueError, match="an input may have changed"):
+        interpreter.get_tensor(3)
+    assert interpreter.get_tensor(4).tolist() == [1, 1]
+
+
+def test_random_numbers_are_never_drawn_again_for_an_intermediate():
+    plainly = allocated(models.negated_noise())
+    keeping = allocated(models.negated_noise(), experimental_preserve_all_tensors=True)
+    for interpreter in (plainly, keeping):
+        interpreter.set_tensor(0, np.array([3], np.int32))
+        interpreter.invoke()
+    with pytest.raises(ValueError, match="draws random numbers"):
+        plainly.get_tensor(1)
+    assert keeping.get_tensor(1).tolist() == (-keeping.get_tensor(2)).tolist()
+
+
+def test_unpacked_weights_are_read_although_xnnpack_folds_them():
+    interpreter = allocated(models.half_weights())
+    interpreter.invoke()
+    assert interpreter.get_tensor(1).tolist() == [3, -4]
+    assert interpreter.get_tensor(4).tolist() == [6, -8]
+
+
+@pytest.mark.parametrize("steps", [3_000, pytest.param(60_000, marks=pytest.mark.deep)])
+def test_any_sequence_of_calls_gives_the_wheels_values_or_a_refusal(wheel, steps):
+    tally = json.loads(run_module("wheel_machine", str(steps), timeout=1800))
+    for call in ("resize", "write", "invoke", "call", "reset", "input", "output", "variable"):
+        assert tally[f"{call} accepted"] > 0
+    assert min(tally["intermediate accepted"], tally["intermediate refused"]) > 0
 
 
 @pytest.mark.filterwarnings("ignore:.*experimental_preserve_all_tensors")

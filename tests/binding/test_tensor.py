@@ -163,6 +163,16 @@ def test_a_first_writable_view_starts_as_zeros(affine):
     assert affine.outputs[0].read().tolist() == [9, 1]
 
 
+def test_a_writable_view_keeps_its_value_when_another_input_is_resized():
+    interpreter = Interpreter(models.sum_and_difference())
+    interpreter.run([5, 7], [1, 2])
+    interpreter.resize_input(1, [1])
+    interpreter.allocate()
+    with pytest.raises(RuntimeError, match="has not been written"):
+        interpreter.inputs[0].read()
+    assert [each.view(writable=True).tolist() for each in interpreter.inputs] == [[5, 7], [0]]
+
+
 def test_a_sparse_constant_gives_only_its_stored_bytes():
     interpreter = Interpreter(models.sparse(), xnnpack=False)
     assert interpreter.tensor(0).read_bytes() == floats(5, 7).tobytes()

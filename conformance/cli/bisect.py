@@ -16,16 +16,16 @@ from conformance.backends.scratch import scratch_folder
 from conformance.cli.compared_models import model_options, refuse_without_model, take_model_options
 from conformance.cli.options import EXISTING_FILE, kernel_options, make_settings
 from conformance.cli.samples import ManyFilesCommand
-from conformance.engine.suite import Suite, check_case_ids
+from conformance.earned.exits import exit_status
+from conformance.engine.suite import check_case_ids
 from conformance.errors import ConformanceError, SetupError
 from conformance.printable import printable
 from conformance.project import Project
-from conformance.results.model import Report
 from conformance.settings import DEFAULT_TIMEOUT
 from conformance.spec import Case, load_specs
 from conformance.upgrade.bisection import Bisection, Boundary
+from conformance.upgrade.case_releases import CaseReleases
 from conformance.upgrade.changes import Comparison
-from conformance.upgrade.comparison import compare_reports
 from conformance.upgrade.costs import CostRequest
 from conformance.upgrade.model_comparison import ModelRequest
 from conformance.upgrade.model_releases import ModelReleases
@@ -107,7 +107,7 @@ def bisect(
     if not found.boundaries:
         hint = "" if values else " With --values, moved values count too."
         click.echo(f"No change from {oldest} to {newest}.{hint}")
-    raise SystemExit(0 if found.boundaries or found.differs_from_baseline else 1)
+    raise SystemExit(exit_status(wrong=not (found.boundaries or found.differs_from_baseline)))
 
 
 @dataclass(frozen=True)
@@ -136,17 +136,35 @@ class _Found:
 
 
 def _search_cases(cases: list[Case], span: _Span, values: bool, flags: dict[str, Any]) -> _Found:
-    with scratch_folder() as folder:
-        search = Bisection(
-            span.versions,
-            lambda version: _run(f"{span.backend}=={version}", cases, folder, flags),
-            _behave_differently if values else _verdicts_differ,
+    def run(version: Version) -> str | None:
+        label = f"{span.backend}=={version}"
+        settings = make_settings(
+            backends=[label],
+            no_known_failures=True,
+            level="advisory",
+            tensor_folder=folder,
+            **flags,
         )
+        try:
+            results = releases.add(settings).results
+        except SetupError as error:
+            click.echo(f"skipped {printable(str(error))}")
+            return None
+        counts = Counter(result.outcome for result in results).items()
+        click.echo(f"{label}: {', '.join(f'{count} {outcome}' for outcome, count in counts)}")
+        return label
+
+    with scratch_folder() as folder:
+        releases = CaseReleases(cases, values=values)
+        search = Bisection(span.versions, run, releases.differ)
         boundaries = span.boundaries(search)
         for boundary in boundaries:
-            _show(compare_reports(search.runs[boundary.before], search.runs[boundary.after]))
+            _show(releases.comparison(search.runs[boundary.before], search.runs[boundary.after]))
+    if varied := releases.set_aside():
+        click.echo(printable(f"Set aside where they varied from run to run: {', '.join(varied)}."))
     tried = sorted(search.runs)
-    failures = [result for result in search.runs[tried[0]].results if result.failed]
+    oldest = releases.reports[search.runs[tried[0]]]
+    failures = [result for result in oldest.results if result.failed]
     if not failures:
         return _Found(boundaries, tried)
     differs = "fails" if cases[0].bundled else "differs from the recording or spec in"
@@ -221,35 +239,6 @@ def _versions(
             f"bisect needs two releases of {distribution}{bounds} for this Python; there is {found}"
         )
     return versions
-
-
-def _run(label: str, cases: list[Case], folder: Path, flags: dict[str, Any]) -> Report | None:
-    settings = make_settings(
-        backends=[label], no_known_failures=True, level="advisory", tensor_folder=folder, **flags
-    )
-    try:
-        with Suite(settings) as suite:
-            results = [
-                session.run(case, route) for case in cases for session, route in suite.jobs(case)
-            ]
-    except SetupError as error:
-        click.echo(f"skipped {printable(str(error))}")
-        return None
-    if not results:
-        raise ConformanceError("no case runs over the chosen routes")
-    counts = Counter(result.outcome for result in results)
-    click.echo(f"{label}: {', '.join(f'{count} {outcome}' for outcome, count in counts.items())}")
-    return suite.report(cases, results)
-
-
-def _verdicts_differ(one: Report, other: Report) -> bool:
-    before, after = ([(r.id, r.route, r.outcome) for r in each.results] for each in (one, other))
-    return before != after
-
-
-def _behave_differently(one: Report, other: Report) -> bool:
-    sections = compare_reports(one, other).sections()
-    return _verdicts_differ(one, other) or any(category != "wording" for category in sections)
 
 
 def _conclusion(span: _Span, boundary: Boundary) -> str:

@@ -1,7 +1,7 @@
 """`compare`: what changes between two backends or saved reports."""
 
-from collections.abc import Callable, Container, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -12,7 +12,14 @@ from rich.console import Console
 
 from conformance import interrupts
 from conformance.backends.scratch import scratch_folder
-from conformance.cli.compare_sides import SIDES, is_report, live_settings, saved_side, side_options
+from conformance.cli.compare_sides import (
+    SIDES,
+    is_report,
+    live_settings,
+    narrowed,
+    saved_side,
+    side_options,
+)
 from conformance.cli.compared_models import (
     activity,
     given_flags,
@@ -39,7 +46,7 @@ from conformance.upgrade.costs import DEFAULT_ROUNDS, CostRequest
 from conformance.upgrade.markdown import comparison_markdown
 from conformance.upgrade.model_comparison import ModelRequest, compare_model, with_models
 from conformance.upgrade.selection import Selection
-from conformance.upgrade.sides import Reruns, both_sessions, run_cases
+from conformance.upgrade.sides import both_sessions, rerun_of, run_cases
 from conformance.upgrade.terminal import print_comparison
 from conformance.vocabulary import LEVELS
 
@@ -98,7 +105,7 @@ def compare(
 ) -> None:
     """List what changes from OLD to NEW. Each is a backend or a saved JSON report.
 
-    Exits with status 1 if anything got worse.
+    Exits with status 1 if anything got worse, and 3 if something went unchecked.
     """
     files = take_files(flags, COMPARISON, [Path(old), Path(new)])
     request = _take_request(flags, has_models=bool(models))
@@ -120,12 +127,15 @@ def compare(
                 if settings:
                     ran = _run(settings, cases, selection, workers, show)
                     reports |= dict(zip(live, ran, strict=True))
+                if "old" in saved and "new" in live and _is_narrowed(flags, keyword):
+                    ran_too = reports["new"].cases
+                    reports["old"] = narrowed(saved["old"], lambda result: result.id in ran_too)
                 show("repeating what differs")
                 comparison = _compare(reports, settings, cases, live, _command(named, flags, cases))
-            if settings and models:
+            if settings and models and (comparison is None or comparison.complete):
                 request = replace(request, is_wanted=selection.wants_id)
                 comparison = _add_models(comparison, settings, models, request, show)
-        if comparison is None or not _judged_anything(comparison):
+        if comparison is None or (comparison.complete and not _judged_anything(comparison)):
             hint = "; name the report's specs after NEW" if len(saved) == 1 else ""
             raise ConformanceError(f"no case was judged on both sides{hint}")
         with interrupts.held():
@@ -134,7 +144,19 @@ def compare(
     for model in comparison.models:
         if model.error:
             click.echo(f"error: {printable(model.error.splitlines()[0])}", err=True)
-    raise SystemExit(exit_status(wrong=comparison.worse, set_up_failed=comparison.has_errors))
+    raise SystemExit(
+        exit_status(
+            wrong=comparison.worse,
+            unchecked=bool(comparison.unchecked),
+            set_up_failed=comparison.has_errors,
+            interrupted=not comparison.complete,
+        )
+    )
+
+
+def _is_narrowed(flags: dict[str, Any], keyword: str | None) -> bool:
+    """Whether the call itself leaves cases out, so that they are not missed."""
+    return bool(keyword or flags["specs"] or flags["level"])
 
 
 def _take_request(flags: dict[str, Any], *, has_models: bool) -> ModelRequest:
@@ -203,14 +225,15 @@ def _compare(
     reports: dict[str, Report],
     settings: Settings | None,
     cases: Sequence[Case],
-    live: Container[str],
+    live: dict[str, str],
     command: Command,
 ) -> Comparison:
-    if settings is None:
-        return compare_reports(reports["old"], reports["new"], command=command)
-    with Reruns(settings, cases) as again:
-        rerun_old, rerun_new = (again.run if side in live else None for side in SIDES)
-        return compare_reports(reports["old"], reports["new"], rerun_old, rerun_new, command)
+    reruns = {}
+    if settings:
+        choices = zip(live, settings.backends, strict=True)
+        reruns = {side: rerun_of(settings, choice, cases) for side, choice in choices}
+    old, new = SIDES
+    return compare_reports(reports[old], reports[new], reruns.get(old), reruns.get(new), command)
 
 
 def _judged_anything(comparison: Comparison) -> bool:
@@ -226,12 +249,18 @@ def _add_models(
     request: ModelRequest,
     show: Callable[[str], None],
 ) -> Comparison:
-    results = []
-    with ExitStack() as stack:
+    results, sessions, complete = [], [], False
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
         sessions = both_sessions(stack, settings)
         for model in dict.fromkeys(models):
             results.append(compare_model(sessions, model, request, show))
-    return with_models(comparison, [session.describe() for session in sessions], results)
+        complete = True
+    if not sessions and comparison is None:
+        raise KeyboardInterrupt
+    if sessions:
+        comparison = with_models(comparison, [each.describe() for each in sessions], results)
+    assert comparison is not None
+    return comparison.model_copy(update={"complete": complete})
 
 
 def _write(comparison: Comparison, reports: dict[str, Report], files: OutputFiles) -> None:

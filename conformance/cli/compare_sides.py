@@ -1,5 +1,6 @@
 """The two sides that `compare` is given: backends, each with flags of its own, or saved reports."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from conformance.cli.options import EXISTING_FILE, EXISTING_FOLDER, make_setting
 from conformance.errors import ConformanceError
 from conformance.project import Project
 from conformance.report.storage import read_report
-from conformance.results.model import Report
+from conformance.results.model import Report, Result
 from conformance.settings import BackendChoice, Settings
 from conformance.vocabulary import KERNELS
 
@@ -46,11 +47,19 @@ def saved_side(text: str, case_ids: tuple[str, ...]) -> Report:
     report = read_report(Path(text))
     if not report.complete:
         raise ConformanceError(f"{text} is from a run that stopped early, so it may hide a change")
-    if not case_ids:
-        return report
-    cases = {key: case for key, case in report.cases.items() if key in case_ids}
-    results = [result for result in report.results if result.id in cases]
-    return report.model_copy(update={"cases": cases, "results": results, "incidents": []})
+    return narrowed(report, lambda result: result.id in case_ids) if case_ids else report
+
+
+def narrowed(report: Report, is_wanted: Callable[[Result], bool]) -> Report:
+    results = list(filter(is_wanted, report.results))
+    keys = {None, *(f"{result.id}@{result.route}" for result in results)}
+    return report.model_copy(
+        update={
+            "cases": {result.id: report.cases[result.id] for result in results},
+            "results": results,
+            "incidents": [each for each in report.incidents if each.case in keys],
+        }
+    )
 
 
 def live_settings(named: dict[str, str], flags: dict[str, Any]) -> Settings:

@@ -91,6 +91,8 @@ class Change(_Part):
     movement: Movement | None = None
     rerun: str | None = None
     """Shows the change again."""
+    seen: str | None = None
+    """How often, if it was not in every run."""
 
 
 class Group(_Part):
@@ -191,6 +193,13 @@ class Pair(_Part):
     """How many results were held against each other."""
 
 
+class Unchecked(_Part):
+    id: str
+    backend: str
+    why: str
+    """It follows "3 cases" in a sentence."""
+
+
 class Comparison(_Part):
     version: Literal[1]
     tool_version: str
@@ -199,7 +208,11 @@ class Comparison(_Part):
     groups: list[Group]
     """Worst first, as are the changes in each."""
     unstable: list[str] = []
-    """Cases whose results differ, but may do so from one run to the next as well."""
+    """Cases that were set aside: they differed, but varied as much when they were run again."""
+    unchecked: list[Unchecked] = []
+    """Cases that may have got worse unseen."""
+    complete: bool = True
+    """False if the comparison was interrupted."""
     notes: list[str] = []
     """What could not be compared."""
     models: list[ModelComparison] = []

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.metadata import version
 
 from conformance.errors import ConformanceError
-from conformance.results.model import BackendInfo, Report, Result
+from conformance.results.model import BackendInfo, Incident, Report, Result
+from conformance.upgrade import gaps
 from conformance.upgrade.changes import (
     HEADINGS,
     Category,
@@ -13,17 +15,17 @@ from conformance.upgrade.changes import (
     Comparison,
     Group,
     Pair,
+    Unchecked,
 )
-from conformance.upgrade.findings import Finding, observed_findings, verdict_finding
-from conformance.upgrade.wording import counted, one_line
-
-Rerun = Callable[[Result], Result]
-"""Runs a result's case again on the same backend and route."""
+from conformance.upgrade.evidence import Evidence, Rerun, Run, gather
+from conformance.upgrade.findings import Finding, findings_between
 
 Command = Callable[[str], str | None]
 """Gives the command line that compares one case alone."""
 
 _CAPABILITIES = {"ops": "op", "routes": "route", "features": "feature"}
+_BAD_EXIT = "the driver's exit"
+_NOT_RERUN = "A saved report cannot be run again, so a difference that came by chance counts too."
 
 
 def compare_reports(
@@ -33,16 +35,27 @@ def compare_reports(
     rerun_new: Rerun | None = None,
     command: Command = lambda case_id: None,
 ) -> Comparison:
-    """Where a side can be run again, a difference counts only if that side repeats itself."""
-    comparer = _Comparer(old, new, (rerun_old, rerun_new), command)
+    """A side that cannot be run again is judged on its one run.
+
+    An interrupt ends the reruns, and gives a comparison that is not `complete`.
+    """
+    complete = old.complete and new.complete
+    comparer = _Comparer(old, new, (rerun_old, rerun_new) if complete else (None, None), command)
     pairs = [comparer.compare(*backends) for backends in _paired_backends(old, new)]
+    unchecked = [*comparer.unchecked, *gaps.unchecked_backends(old, pairs)]
+    notes = list(gaps.notes(old, new, pairs))
+    if not (rerun_old and rerun_new) and any(change.id for _, change in comparer.found):
+        notes.append(_NOT_RERUN)
     return Comparison(
         version=1,
         tool_version=version("tflite-conformance"),
         pairs=pairs,
         groups=_grouped(comparer.found),
         unstable=list(dict.fromkeys(comparer.unstable)),
-        notes=list(_notes(old, new, pairs)),
+        # One side is always ahead when a run is interrupted.
+        unchecked=list(dict.fromkeys(unchecked)) if complete else [],
+        notes=notes if complete else [],
+        complete=complete and not comparer.interrupted,
     )
 
 
@@ -71,85 +84,84 @@ class _Comparer:
         self.old, self.new, self.reruns, self.command = old, new, reruns, command
         self.found: list[tuple[Finding, Change]] = []
         self.unstable: list[str] = []
+        self.unchecked: list[Unchecked] = []
+        self.interrupted = False
 
     def compare(self, old: BackendInfo, new: BackendInfo) -> Pair:
-        same_build = _build(old) == _build(new)
         sides = {"old_backend": old.name, "new_backend": new.name}
-        for finding in (*_capability_findings(old, new), *self._incident_findings(old, new)):
+        for finding in _capability_findings(old, new):
             self.found.append((finding, _change(finding, **sides)))
 
-        compared = 0
         earlier, later = _by_case(self.old, old), _by_case(self.new, new)
-        for case_id in filter(earlier.__contains__, later):
-            found: dict[object, tuple[Finding, list[str]]] = {}
-            for before, after in _paired_results(earlier[case_id], later[case_id]):
-                compared += "unsupported" not in (before.outcome, after.outcome)
-                for finding in self._lasting_findings(before, after, same_build):
-                    found.setdefault(finding.key, (finding, []))[1].append(after.route)
-            for finding, routes in found.values():
-                title, rerun = self.new.cases[case_id].title, self.command(case_id)
-                about = {"id": case_id, "title": title, "routes": routes, "rerun": rerun}
-                self.found.append((finding, _change(finding, **sides, **about)))
-        return Pair(old=old, new=new, compared=compared)
+        self.unchecked += gaps.unchecked_cases(earlier, later, new)
+        paired = [
+            results
+            for case_id in filter(earlier.__contains__, later)
+            for results in _paired_results(earlier[case_id], later[case_id])
+        ]
+        evidence = list(
+            self._evidence(paired, _incidents(self.old, old), _incidents(self.new, new))
+        )
+        try:
+            gather(evidence, self.reruns)
+        except KeyboardInterrupt:
+            self.interrupted = True
+        self._conclude(evidence, sides)
+        judged = [pair for pair in paired if all(each.outcome != "unsupported" for each in pair)]
+        return Pair(old=old, new=new, compared=len(judged))
 
-    def _findings(self, old: Result, new: Result, *, values: bool) -> list[Finding]:
-        case = self.new.cases[new.id]
-        verdict = verdict_finding(old, new, case, values=values)
-        if verdict and verdict.category != "wording":
-            return [verdict]
-        if _steps(self.old, new.id) != _steps(self.new, new.id):
-            return [verdict] if verdict else []
-        return [*filter(None, [verdict]), *observed_findings(old, new, case)]
+    def _evidence(
+        self, paired: list[tuple[Result, Result]], of_old: list[Incident], of_new: list[Incident]
+    ) -> Iterator[Evidence]:
+        for before, after in paired:
+            edited = gaps.is_edited(self.old, self.new, after.id)
+            between = partial(findings_between, case=self.new.cases[after.id], edited=edited)
+            runs = _runs(before, of_old), _runs(after, of_new)
+            yield Evidence(
+                runs, (_key(before), _key(after)), between, [before.seconds, after.seconds]
+            )
+        keys = {_key(after) for _, after in paired}
+        yield from (Evidence.of_exit(each, of_old) for each in of_new if each.case not in keys)
 
-    def _lasting_findings(self, old: Result, new: Result, same_build: bool) -> list[Finding]:
-        # One build's wrong values differ only where they are uninitialised memory.
-        findings = self._findings(old, new, values=not same_build)
-        if not findings or (same_build and old.unstable and new.unstable):
-            return []
-        if all(finding.category in ("wording", "lost", "gained") for finding in findings):
-            return findings
-        if _may_be_luck(old, new) or not self._repeats(old, new):
-            self.unstable.append(new.id)
-            return []
-        return findings
-
-    def _repeats(self, old: Result, new: Result) -> bool:
-        one_fails = old.failed != new.failed
-        for result, rerun in zip((old, new), self.reruns, strict=True):
-            # A known failure was confirmed when it was listed, and a crash is slow to repeat.
-            if rerun is None or (one_fails and result.known):
-                continue
-            again = rerun(result)
-            if again.failed != result.failed:
-                return False
-            drift = [] if one_fails else self._findings(result, again, values=True)
-            if any(finding.category != "wording" for finding in drift):
-                return False
-        return True
-
-    def _incident_findings(self, old: BackendInfo, new: BackendInfo) -> Iterator[Finding]:
-        """Incidents come and go by nature, so only their presence is compared."""
-        before = [each for each in self.old.incidents if each.backend == old.name]
-        after = [each for each in self.new.incidents if each.backend == new.name]
-        for incident in [] if before else after:
-            if not incident.known or _build(old) != _build(new):
-                cause = incident.reason or "failures that no one case accounts for"
-                yield Finding("regression", cause, "no incident", one_line(incident.message))
+    def _conclude(self, evidence: list[Evidence], sides: dict[str, str]) -> None:
+        found: dict[object, tuple[Finding, str | None, list[str]]] = {}
+        for each in evidence:
+            first = each.runs[1][0]
+            case_id, routes = (first.id, [first.route]) if isinstance(first, Result) else (None, [])
+            findings = each.findings()
+            if findings is None:
+                self.unstable.append(case_id or _BAD_EXIT)
+            for finding in findings or ():
+                found.setdefault((case_id, finding.key), (finding, case_id, []))[2].extend(routes)
+        for finding, case_id, routes in found.values():
+            about: dict[str, object] = {"id": case_id, "routes": routes, **sides}
+            if case_id:
+                about |= {"title": self.new.cases[case_id].title, "rerun": self.command(case_id)}
+                if _may_hide_nan(finding):
+                    why = "whose floats moved, but were kept only as a hash"
+                    self.unchecked.append(
+                        Unchecked(id=case_id, backend=sides["new_backend"], why=why)
+                    )
+            self.found.append((finding, _change(finding, **about)))
 
 
-def _build(backend: BackendInfo) -> tuple[str | None, ...]:
-    return backend.binding, backend.binding_version, backend.library_sha256, backend.kernels
-
-
-def _may_be_luck(old: Result, new: Result) -> bool:
-    """Undefined behaviour can pass by chance, and can fail in any way."""
-    return any(
-        one.unstable and (other.failed or not one.failed) for one, other in ((old, new), (new, old))
+def _may_hide_nan(finding: Finding) -> bool:
+    moved = finding.movement
+    return bool(
+        moved and moved.count is None and ("float" in moved.dtype or "complex" in moved.dtype)
     )
 
 
-def _steps(report: Report, case_id: str) -> list[tuple[str, str | None]]:
-    return [(step.text, step.expect) for step in report.cases[case_id].steps]
+def _key(result: Result) -> str:
+    return f"{result.id}@{result.route}"
+
+
+def _runs(result: Result, incidents: list[Incident]) -> list[Run]:
+    return [result, *(each for each in incidents if each.case == _key(result))]
+
+
+def _incidents(report: Report, backend: BackendInfo) -> list[Incident]:
+    return [each for each in report.incidents if each.backend == backend.name]
 
 
 def _by_case(report: Report, backend: BackendInfo) -> dict[str, dict[str, Result]]:
@@ -169,7 +181,7 @@ def _paired_results(
     for route, result in new.items():
         if route in shared:
             yield old[route], result
-        elif not shared or (result.failed and not stand_in.failed):
+        elif not shared or result.failed:
             yield stand_in, result
 
 
@@ -185,7 +197,7 @@ def _capability_findings(old: BackendInfo, new: BackendInfo) -> Iterator[Finding
 
 
 def _change(finding: Finding, **about: object) -> Change:
-    keys = ("step", "subject", "old", "new", "movement")
+    keys = ("step", "subject", "old", "new", "movement", "seen")
     return Change.model_validate({key: getattr(finding, key) for key in keys} | about)
 
 
@@ -206,18 +218,3 @@ def _grouped(found: list[tuple[Finding, Change]]) -> list[Group]:
         )
         for group in sorted(members.values(), key=rank)
     ]
-
-
-def _notes(old: Report, new: Report, pairs: list[Pair]) -> Iterator[str]:
-    paired = {"old": {pair.old.name for pair in pairs}, "new": {pair.new.name for pair in pairs}}
-    for side, report, other in (("old", old, new), ("new", new, old)):
-        for backend in report.backends:
-            if backend.name not in paired[side]:
-                yield f"Not compared: {backend.name}, which only the {side} side has."
-        if alone := [case_id for case_id in report.cases if case_id not in other.cases]:
-            cases = counted(len(alone), "case")
-            yield f"Not compared: {cases} that only the {side} side ran, such as {alone[0]}."
-    edited = [key for key in new.cases if key in old.cases and _steps(old, key) != _steps(new, key)]
-    if edited:
-        cases = counted(len(edited), "case")
-        yield f"Compared by verdict alone: {cases} whose steps differ, such as {edited[0]}."

@@ -9,6 +9,7 @@ from conformance.results.model import CaseInfo, Observation, ObservedTensor, Res
 from conformance.spec.text import flow_text
 from conformance.upgrade.changes import Category, Movement
 from conformance.upgrade.movement import tensor_movement
+from conformance.upgrade.transitions import transition
 from conformance.upgrade.wording import one_line, steady, template
 
 _GRAVITY = {
@@ -21,7 +22,6 @@ _GRAVITY = {
     "wrongly refused": 2,
     "error": 1,
 }
-_FATAL = ("crash", "timeout", "corruption")
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Finding:
     movement: Movement | None = None
     likeness: str | None = None
     """What findings of one cause share, where the cause itself names only one of them."""
+    seen: str | None = None
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -45,9 +46,19 @@ class Finding:
         return *about, steady(self.old), steady(self.new)
 
 
-def verdict_finding(old: Result, new: Result, case: CaseInfo, *, values: bool) -> Finding | None:
-    """With `values`, a wrong value that is wrong in another way counts too."""
-    category = _category(old, new, values)
+def findings_between(old: Result, new: Result, case: CaseInfo, *, edited: bool) -> list[Finding]:
+    """What a case observes says nothing if its steps were `edited` between the runs."""
+    verdict = _verdict_finding(old, new, case)
+    observed = [] if edited else list(_observed_findings(old, new, case))
+    if verdict is None:
+        return observed
+    if verdict.category == "regression":
+        return [verdict]
+    return [verdict, *(each for each in observed if each.category == "regression")]
+
+
+def _verdict_finding(old: Result, new: Result, case: CaseInfo) -> Finding | None:
+    category = transition(old, new)
     if category is None:
         return None
     movement = _deciding_movement(old, new, new.step or old.step)
@@ -56,7 +67,7 @@ def verdict_finding(old: Result, new: Result, case: CaseInfo, *, values: bool) -
     odd = old if category in ("fix", "gained") or new.outcome == "pass" else new
     if category in ("lost", "gained"):
         cause = one_line(odd.message) or "unsupported"
-    elif category == "wording":
+    elif odd.code == "poor-message" and old.failed != new.failed:
         cause = "messages " + ("no longer name" if odd is new else "now name") + " their cause"
     elif category == "changed" and old.failed and new.failed:
         cause = f"{_family(new)}: still fails, but in another way"
@@ -73,40 +84,6 @@ def verdict_finding(old: Result, new: Result, case: CaseInfo, *, values: bool) -
         movement=movement,
         likeness=steady(cause),
     )
-
-
-def _category(old: Result, new: Result, values: bool) -> Category | None:
-    before, after = _coarse_outcome(old), _coarse_outcome(new)
-    if before == after == "failed":
-        if _is_fatal(new) and not _is_fatal(old):
-            return "regression"
-        same = (old.outcome, old.kind, old.step) == (new.outcome, new.kind, new.step)
-        if same and values and new.kind == "wrong value":
-            same = _wrong_values(old) == _wrong_values(new)
-        return None if same else "changed"
-    if before == after:
-        return "wording" if old.failed != new.failed else None
-    if "unsupported" not in (before, after):
-        return "regression" if after == "failed" else "fix"
-    if {"has-feature", "impossible"} & {old.code, new.code}:
-        return "changed" if after == "failed" else None
-    if "failed" in (before, after):
-        return "changed"
-    return "lost" if after == "unsupported" else "gained"
-
-
-def _wrong_values(result: Result) -> tuple[object, ...]:
-    return result.code, result.subject, result.observed, result.difference
-
-
-def _coarse_outcome(result: Result) -> str:
-    if not result.failed:
-        return result.outcome
-    return "pass" if result.code == "poor-message" else "failed"
-
-
-def _is_fatal(result: Result) -> bool:
-    return (result.kind or result.outcome) in _FATAL
 
 
 def _verdict_text(result: Result) -> str:
@@ -145,7 +122,7 @@ def _deciding_movement(old: Result, new: Result, step: int | None) -> Movement |
     return max(filter(None, movements), key=_size, default=None)
 
 
-def observed_findings(old: Result, new: Result, case: CaseInfo) -> Iterator[Finding]:
+def _observed_findings(old: Result, new: Result, case: CaseInfo) -> Iterator[Finding]:
     """What differs at the steps that both runs got past."""
     if "unsupported" in (old.outcome, new.outcome):
         return

@@ -19,7 +19,8 @@ def comparison_markdown(comparison: Comparison) -> str:
     blocks = [f"## From {_cell(titles)}", f"**{escape_markdown(conclusion(comparison))}**"]
     if len(comparison.models) > 1:
         blocks.append(_table(summary_rows(comparison.models)))
-    left = _BUDGET
+    closing = list(map(escape_markdown, remarks(comparison)))
+    left = _BUDGET - sum(map(len, closing))
     for number, model in enumerate(worst_first(comparison.models)):
         section = "\n\n".join(_model(model))
         if len(section) > left:
@@ -40,7 +41,7 @@ def comparison_markdown(comparison: Comparison) -> str:
         opening = "<details open>" if category in WORSE else "<details>"
         blocks += [f"{opening}<summary>{HEADINGS[category]}: {count}</summary>", *tables]
         blocks.append("</details>")
-    return "\n\n".join([*blocks, *map(escape_markdown, remarks(comparison))]) + "\n"
+    return "\n\n".join([*blocks, *closing]) + "\n"
 
 
 def _model(model: ModelComparison) -> Iterator[str]:
@@ -71,6 +72,8 @@ def _row(change: Change, comparison: Comparison) -> list[str]:
         name += f"<br>{_cell(change.subject)}"
     if change.movement:
         new += f"<br>{_cell(change.movement.summary)}"
+    if change.seen:
+        new += f"<br>{_cell(change.seen)}"
     return [name, _cell(change.old), new]
 
 

@@ -1,17 +1,19 @@
 """The two sides of a comparison that is run live, both at once."""
 
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from multiprocessing.pool import ThreadPool
 from typing import TypeVar
 
 from conformance.engine.session import Session
 from conformance.engine.suite import Suite
 from conformance.known import KnownFailures
-from conformance.results.model import Report, Result
+from conformance.results.model import Incident, Report, Result
 from conformance.settings import BackendChoice, Settings
 from conformance.spec import Case
+from conformance.upgrade.evidence import Rerun, Runner
 from conformance.upgrade.selection import Selection
 
 Item = TypeVar("Item")
@@ -41,17 +43,23 @@ def run_cases(
     drivers_a_side: int,
     on_result: Callable[[Result], None],
 ) -> list[Report]:
-    """A report for each backend of `settings`."""
+    """A report for each backend of `settings`. After an interrupt, they are not `complete`."""
     stop = threading.Event()
+    results: list[Result] = []
 
-    def run(share: tuple[Suite, Sequence[Case]]) -> list[Result]:
-        suite, results = share[0], []
+    def run(share: tuple[Suite, Sequence[Case]]) -> None:
+        suite = share[0]
         for case in share[1]:
             for session, route in suite.jobs(case):
                 if not stop.is_set() and selection.wants(case, route, session.choice.label):
-                    results.append(session.run(case, route))
-                    on_result(results[-1])
-        return results
+                    if session.known.may_corrupt(case, route):
+                        # Its effect may rest on what the heap holds, which a rerun must match.
+                        session.restart()
+                    result = session.run(case, route)
+                    # What a driver gives while it is being killed is no result.
+                    if not stop.is_set():
+                        results.append(result)
+                        on_result(result)
 
     with ExitStack() as stack:
 
@@ -64,33 +72,44 @@ def run_cases(
         shares = [
             (suite, cases[n::drivers_a_side]) for side in sides for n, suite in enumerate(side)
         ]
-        results = [result for share in at_once(run, shares) for result in share]
+        try:
+            at_once(run, shares)
+            complete = True
+        except KeyboardInterrupt:
+            stop.set()
+            complete = False
+            for suite, _ in shares:
+                suite.close(abort=True)
+            stack.pop_all()
     return [
         first.report(
             cases,
             [result for result in results if result.backend == choice.label],
+            complete=complete,
             other_incidents=[incident for suite in others for incident in suite.incidents],
         )
         for choice, (first, *others) in zip(settings.backends, sides, strict=True)
     ]
 
 
-class Reruns(ExitStack):
-    """Runs single cases again, in drivers of their own that start only if they are needed."""
+def rerun_of(settings: Settings, choice: BackendChoice, cases: Sequence[Case]) -> Rerun:
+    by_id = {case.id: case for case in cases}
 
-    def __init__(self, settings: Settings, cases: Sequence[Case]) -> None:
-        super().__init__()
-        self._settings = settings
-        names = [choice.name for choice in settings.backends]
-        self._known = KnownFailures.chosen(settings.known_failures, names)
-        self._cases = {case.id: case for case in cases}
-        self._sessions: dict[str, Session] = {}
+    def run(session: Session, keys: Sequence[str]) -> tuple[list[Result], list[Incident]]:
+        earlier, results = len(session.incidents), []
+        for case_id, _, name in (key.rpartition("@") for key in keys):
+            # A process's history also names cases that the runner made up.
+            if case := by_id.get(case_id):
+                results += [
+                    session.run(case, each) for each in session.routes(case) if each == name
+                ]
+        session.restart()
+        return [each for each in results if each.code != "not-run"], session.incidents[earlier:]
 
-    def run(self, result: Result) -> Result:
-        if result.backend not in self._sessions:
-            (choice,) = (each for each in self._settings.backends if each.label == result.backend)
-            session = Session(choice, self._settings, self._known)
-            self._sessions[result.backend] = self.enter_context(session)
-        session, case = self._sessions[result.backend], self._cases[result.id]
-        (route,) = (each for each in session.routes(case) if each == result.route)
-        return session.run(case, route)
+    @contextmanager
+    def start() -> Iterator[Runner]:
+        known = KnownFailures.chosen(settings.known_failures, [choice.name])
+        with Session(choice, settings, known) as session:
+            yield partial(run, session)
+
+    return start

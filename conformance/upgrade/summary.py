@@ -38,18 +38,25 @@ def change_name(change: Change, comparison: Comparison) -> str:
 
 
 def remarks(comparison: Comparison) -> list[str]:
-    unstable = comparison.unstable
-    if not unstable:
-        return comparison.notes
-    names = ", ".join(unstable[:_NAMED]) + (", ..." if len(unstable) > _NAMED else "")
-    cases = counted(len(unstable), "case")
-    return [*comparison.notes, f"Set aside: {cases} whose results vary from run to run: {names}."]
+    found = list(comparison.notes)
+    if not comparison.complete:
+        found.append("The comparison was interrupted. What it shows may not have been run again.")
+    for why in dict.fromkeys(each.why for each in comparison.unchecked):
+        ids = list(dict.fromkeys(each.id for each in comparison.unchecked if each.why == why))
+        names = ", ".join(ids[:_NAMED]) + (", ..." if len(ids) > _NAMED else "")
+        found.append(f"Unchecked: {counted(len(ids), 'case')} {why}: {names}.")
+    if unstable := comparison.unstable:
+        cases = counted(len(unstable), "case")
+        found.append(f"Set aside: {cases} that varied from run to run: {', '.join(unstable)}.")
+    return found
 
 
 def verdict(comparison: Comparison) -> str:
+    if not comparison.complete:
+        return "Partial comparison" + (", in which something got worse" * comparison.worse)
     if comparison.worse:
         return "Something got worse"
-    if comparison.has_errors:
+    if comparison.has_errors or comparison.unchecked:
         return "Not everything could be compared"
     if overall_tone(comparison) == "known":
         return "Nothing got worse, but both sides are wrong"
@@ -57,8 +64,10 @@ def verdict(comparison: Comparison) -> str:
 
 
 def overall_tone(comparison: Comparison) -> str:
-    if comparison.worse or comparison.has_errors:
+    if comparison.worse or comparison.has_errors or not comparison.complete:
         return "bad"
+    if comparison.unchecked:
+        return "known"
     both_wrong = any(model.verdict == "wrong on both sides" for model in comparison.models)
     return "known" if both_wrong else "good"
 
@@ -78,11 +87,14 @@ def figures(comparison: Comparison) -> str:
         sentences.append(f"Of {counted(len(comparison.models), 'model')}, {counts}.")
         if len(comparison.models) > 1 and (worse := sum(each.worse for each in comparison.models)):
             sentences.append(f"{counted(worse, 'model')} got worse.")
-    return " ".join(sentences) or f"No changes in {_compared(comparison)}."
+    sentences = sentences or [f"No changes in {_compared(comparison)}."]
+    if comparison.unstable:
+        sentences.append(f"{counted(len(comparison.unstable), 'case')} set aside.")
+    return " ".join(sentences)
 
 
 def conclusion(comparison: Comparison) -> str:
-    if not (comparison.groups or comparison.models):
+    if comparison.complete and not (comparison.groups or comparison.models or comparison.unchecked):
         return figures(comparison)
     return f"{verdict(comparison)}. {figures(comparison)}"
 

@@ -101,6 +101,7 @@ def _details(change: Change) -> dict[str, str]:
         "at": change.id and change.subject,
         "old": change.old,
         "new": change.new,
+        "seen": change.seen,
         "moved": change.movement and change.movement.summary,
     }
     return {label: text for label, text in rows.items() if text}

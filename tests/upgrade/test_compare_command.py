@@ -48,6 +48,14 @@ def test_saved_reports_give_every_format_and_the_status(saved, quick_tool, tmp_p
     assert quick_tool("compare", "new.json", "old.json").exit_code == 0
 
 
+def test_a_case_that_new_did_not_run_is_unchecked(saved, quick_tool):
+    saved(report(result(), result("a/gone")), report(result()))
+    finished = quick_tool("compare", "old.json", "new.json")
+    assert finished.exit_code == 3
+    assert "Unchecked: 1 case that only the old side ran: a/gone." in finished.output
+    assert quick_tool("compare", "old.json", "new.json", "--case=area/case").exit_code == 0
+
+
 def test_a_drivers_text_stays_text(saved, quick_tool, tmp_path):
     old = report(result(observations=[refusal(1, "no")]), result("a/b"))
     new = report(result(observations=[refusal(1, HOSTILE)]), result("a/b", **WRONG, reason=HOSTILE))

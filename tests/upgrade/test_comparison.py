@@ -1,7 +1,7 @@
 import pytest
 
 from conformance.errors import ConformanceError
-from conformance.results.model import Incident
+from conformance.results.model import Difference, Incident
 from conformance.upgrade.changes import Comparison
 from conformance.upgrade.comparison import compare_reports
 from tests.upgrade.reports import CRASH, UNSUPPORTED, WRONG, refusal, report, result, values
@@ -10,11 +10,17 @@ NAN = float("nan")
 KNOWN = {"known": True, "reason": "It reads freed memory."}
 UNSTABLE = {**KNOWN, "unstable": True}
 POOR_MESSAGE = {**WRONG, "code": "poor-message"}
+REFUSED = {"outcome": "fail", "kind": "wrongly refused", "code": "refused", "step": 2}
+ERROR = {"outcome": "error", "code": "driver-error", "step": 4}
 LEAK = {"outcome": "fail", "kind": "leak", "step": 1}
 
 
-def compared(old, new, **reruns):
-    return compare_reports(report(result(**old)), report(result(**new), version="2"), **reruns)
+def compared(old, new):
+    return compare_reports(report(result(**old)), report(result(**new)))
+
+
+def wrong_in(count):
+    return WRONG | {"difference": Difference(count=count, total=2, first=[])}
 
 
 def seeing(*observations):
@@ -32,7 +38,24 @@ def seeing(*observations):
         (CRASH | KNOWN, {}, "fix", False),
         (UNSUPPORTED, {}, "gained", False),
         (CRASH, WRONG, "changed", False),
-        (UNSUPPORTED, WRONG, "changed", False),
+        (UNSUPPORTED, WRONG, "regression", True),
+        (UNSUPPORTED, CRASH | KNOWN, "regression", True),
+        (UNSUPPORTED | {"code": "has-feature"}, CRASH, "regression", True),
+        (CRASH, UNSUPPORTED, "changed", False),
+        (ERROR, CRASH, "regression", True),
+        (CRASH, ERROR, "regression", True),
+        (REFUSED | KNOWN, WRONG | KNOWN, "regression", True),
+        (WRONG | KNOWN, REFUSED, "regression", True),
+        (WRONG | KNOWN, REFUSED | {"step": 4}, "regression", True),
+        (WRONG | KNOWN, REFUSED | KNOWN, "changed", False),
+        (CRASH, REFUSED | {"step": 3}, "changed", False),
+        (CRASH | KNOWN, CRASH | {"step": 1}, "regression", True),
+        (WRONG | KNOWN, WRONG | {"observed": "36.83"}, "regression", True),
+        (wrong_in(1) | KNOWN, wrong_in(2) | KNOWN, "regression", True),
+        (wrong_in(2), wrong_in(1), "changed", False),
+        (UNSTABLE, CRASH | UNSTABLE, "regression", True),
+        (WRONG | UNSTABLE, CRASH | UNSTABLE, "regression", True),
+        (CRASH, UNSTABLE, "fix", False),
         (WRONG | KNOWN, WRONG | KNOWN | {"observed": "float32 [3]"}, "changed", False),
         ({}, seeing(refusal(2, "no")), "changed", False),
         (seeing(values([1])), seeing(values([1], "int32")), "changed", False),
@@ -47,7 +70,7 @@ def seeing(*observations):
             True,
         ),
         (seeing(values([NAN])), seeing(values([1])), "moved", False),
-        ({}, POOR_MESSAGE, "wording", False),
+        ({}, POOR_MESSAGE, "regression", True),
     ],
 )
 def test_each_kind_of_change_has_its_category(old, new, category, worse):
@@ -82,12 +105,12 @@ def test_noise_is_no_change(old, new):
     assert (comparison.groups, comparison.unstable) == ([], [])
 
 
-@pytest.mark.parametrize(
-    ("old", "new"), [(UNSTABLE, CRASH | UNSTABLE), (CRASH, UNSTABLE), (WRONG | UNSTABLE, CRASH)]
-)
-def test_undefined_behaviour_is_set_aside(old, new):
-    comparison = compared(old, new)
-    assert (comparison.groups, comparison.unstable) == ([], ["area/case"])
+def test_a_fix_does_not_hide_a_new_nan_before_it():
+    old = CRASH | {"step": 5} | seeing(values([1]))
+    assert [g.category for g in compared(old, seeing(values([NAN]))).groups] == [
+        "regression",
+        "fix",
+    ]
 
 
 def test_a_nan_that_was_passed_in_may_come_out():
@@ -99,21 +122,6 @@ def test_messages_are_shown_as_they_were_given():
     message = "null/empty model; see https://example.org/lite/guide#ops"
     (group,) = compared(seeing(refusal(1, "no")), seeing(refusal(1, message))).groups
     assert group.changes[0].new == message
-
-
-def test_undefined_behaviour_of_one_build_is_not_even_mentioned():
-    comparison = compare_reports(report(result(**UNSTABLE)), report(result(**CRASH, **UNSTABLE)))
-    assert (comparison.groups, comparison.unstable) == ([], [])
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "again"),
-    [({}, CRASH, {}), (seeing(values([1])), seeing(values([2])), seeing(values([3])))],
-)
-def test_a_difference_counts_only_if_it_repeats(old, new, again):
-    assert compared(old, new, rerun_new=lambda same: same).groups
-    comparison = compared(old, new, rerun_new=lambda _: result(**again))
-    assert (comparison.groups, comparison.unstable) == ([], ["area/case"])
 
 
 def test_groups_follow_causes_and_the_worst_come_first():
@@ -165,9 +173,34 @@ def test_a_first_incident_is_a_regression():
     assert not compare_reports(troubled, troubled).groups
 
 
-def test_cases_that_one_side_lacks_are_noted():
-    comparison = compare_reports(report(result(), result("area/gone")), report(result()))
-    assert "area/gone" in comparison.notes[0]
+def test_an_incident_of_old_excuses_no_other():
+    def troubled(**incident):
+        incidents = [Incident(backend="one", ran_before=[], known=True, **incident)]
+        return report(result(), result("area/other"), incidents=incidents)
+
+    old = troubled(message="wrong", case="area/other@array")
+    assert compare_reports(old, troubled(message="wrong", case="area/case@array")).worse
+    assert compare_reports(old, troubled(message="exit status 3")).worse
+
+
+HASHED = values([2]).model_copy(
+    update={"tensors": [values([2]).tensors[0].model_copy(update={"data": None, "file": "gone"})]}
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "unchecked"),
+    [
+        ([result("a/b")], [], ["a/b"]),
+        ([], [result("a/b", **CRASH, fails_run=True)], ["a/b"]),
+        ([], [result("a/b")], []),
+        ([result("a/b", **ERROR)], [result("a/b", **ERROR)], ["a/b"]),
+        ([result("a/b", **seeing(values([1])))], [result("a/b", **seeing(HASHED))], ["a/b"]),
+    ],
+)
+def test_what_may_have_got_worse_unseen_is_unchecked(old, new, unchecked):
+    comparison = compare_reports(report(result(), *old), report(result(), *new))
+    assert [each.id for each in comparison.unchecked] == unchecked
 
 
 def test_several_backends_are_paired_by_name():

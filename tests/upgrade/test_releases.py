@@ -1,8 +1,11 @@
 """The upgrade commands on real releases."""
 
 import json
+import os
 import shutil
+import subprocess
 import sys
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -72,6 +75,17 @@ def test_the_whole_suite_shows_nothing_between_a_release_and_itself(tool, tmp_pa
     comparison = json.loads((tmp_path / "c.json").read_text())
     assert comparison["groups"] == []
     assert comparison["pairs"][0]["compared"] > 700
+
+
+@pytest.mark.deep
+def test_a_release_is_never_worse_than_itself_on_a_busy_machine(tool):
+    spin = [sys.executable, "-c", "while True: pass"]
+    with ExitStack() as stack:
+        for _ in range(os.cpu_count()):
+            stack.callback(stack.enter_context(subprocess.Popen(spin)).kill)
+        for _ in range(20):
+            finished = tool("compare", NEW, NEW)
+            assert finished.returncode == 0, finished.stdout + finished.stderr
 
 
 def test_a_version_of_the_c_library_is_the_one_that_runs(tool, tmp_path):

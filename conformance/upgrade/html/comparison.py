@@ -11,7 +11,7 @@ from conformance.upgrade.html.drift import drift_panels
 
 # A tag for each change, and what its section holds.
 _WORDS: dict[Category, tuple[str, str]] = {
-    "regression": ("regression", "What passed now fails, fails more gravely, or gives NaN."),
+    "regression": ("regression", "It now fails, fails in a worse way, or gives NaN."),
     "lost": ("lost", "What the old side could do, the new one cannot."),
     "changed": ("changed", "It is no worse by the contract, but a program may notice."),
     "moved": ("moved", "Both sides pass, with other values."),
@@ -91,6 +91,8 @@ def _entry(category: Category, change: Change, old: _Side, new: _Side) -> Json:
     details = change.model_dump(
         include={"step", "subject", "old", "new", "rerun"}, exclude_none=True
     )
+    if change.seen:
+        details["new"] += f" ({change.seen})"
     if change.movement:
         details["moved"] = change.movement.summary
         details["elements"] = [element.model_dump() for element in change.movement.first]

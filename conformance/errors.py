@@ -13,6 +13,10 @@ class SetupError(ConformanceError):
     """A backend cannot be found, installed, built or started."""
 
 
+class ShortageError(ConformanceError):
+    """The machine is out of disk or memory. That ends the command, and decides no case."""
+
+
 @dataclass(frozen=True, order=True)
 class Mistake:
     path: Path

@@ -36,6 +36,7 @@ ReasonCode = Literal[
     "no-route",
     "no-kernels",
     "no-extension",
+    "unseen-leak",
     "lacks-feature",
     "has-feature",
     "runtime-version",
@@ -131,7 +132,7 @@ Feature = Literal[
     "allocates-at-open",
 ]
 
-Extension = Literal["thread", "together", "reuse", "relative", "memory", "allocations"]
+Extension = Literal["thread", "together", "reuse", "relative", "memory", "allocations", "plant"]
 """Parts of the protocol that a driver may leave out."""
 
 Side = Literal["input", "output"]

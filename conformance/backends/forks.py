@@ -54,11 +54,13 @@ class Parent:
             raise NoForkError from error
         raise NoForkError
 
-    def close(self) -> None:
+    def close(self) -> signal.Signals | None:
+        """Returns the signal of which it had crashed, if it had."""
         self._socket.close()
         self._process.kill()
-        self._process.wait()
+        status = self._process.wait()
         janitor.forget(self._process.pid)
+        return signal.Signals(-status) if status < 0 and status != -signal.SIGKILL else None
 
 
 class ForkedChild:

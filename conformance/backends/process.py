@@ -20,10 +20,11 @@ from conformance.backends import janitor
 from conformance.backends.forks import ForkedChild
 from conformance.backends.input_pipe import InputPipe
 from conformance.backends.launch import Launch, driver_environment
-from conformance.errors import SetupError
+from conformance.errors import SetupError, ShortageError
 from conformance.protocol import framing
 from conformance.protocol.replies import GarbageError, Reply, decode_reply
 from conformance.protocol.requests import Message
+from conformance.protocol.shortages import is_shortage
 
 _POLL_SECONDS = 0.25
 # From another machine, the largest tensor comes in the reply itself, in base64.
@@ -66,7 +67,7 @@ class DriverProcess:
         assert self._child.stdin
         self._requests = InputPipe(self._child.stdin)
         self._remote = False
-        self._replies: queue.SimpleQueue[bytes | GarbageError | None] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[bytes | Exception | None] = queue.SimpleQueue()
         self._threads = [
             threading.Thread(target=work, args=[stream], daemon=True)
             for work, stream in (
@@ -125,7 +126,10 @@ class DriverProcess:
             return f"the driver did not exit within {timeout:g} s of the end of its input"
         finally:
             self.kill()
-        return _describe_exit(status) if status else None
+        if status:
+            return _describe_exit(status)
+        unasked = None if self._replies.empty() else self._replies.get()
+        return str(unasked) if isinstance(unasked, GarbageError) else None
 
     def running(self) -> bool:
         return self._child.poll() is None
@@ -156,7 +160,7 @@ class DriverProcess:
                 continue
             if line is None:
                 raise self._exit_error()
-            if isinstance(line, GarbageError):
+            if isinstance(line, Exception):
                 raise line
             return line
         return None
@@ -168,6 +172,13 @@ class DriverProcess:
             return DriverExitError()
 
     def _read_replies(self, stdout: IO[bytes]) -> None:
+        try:
+            self._queue_replies(stdout)
+        except MemoryError as error:
+            # A silent end of this thread would pass for a hang of the binding.
+            self._replies.put(error)
+
+    def _queue_replies(self, stdout: IO[bytes]) -> None:
         replies = 0
         with stdout:
             while line := stdout.readline(limits.REPLY_BYTES):
@@ -219,7 +230,8 @@ def _spawn(launch: Launch, scratch: Path) -> "subprocess.Popen[bytes]":
             start_new_session=True, stdin=pipe, stdout=pipe, stderr=pipe,
         )  # fmt: skip
     except OSError as error:
-        raise SetupError(f"cannot start {launch.command[0]}: {error.strerror}") from error
+        failure = ShortageError if is_shortage(error) else SetupError
+        raise failure(f"cannot start {launch.command[0]}: {error.strerror}") from error
 
 
 def _describe_exit(status: int) -> str:

@@ -1,7 +1,8 @@
 """Fresh driver processes, by the quickest way that is safe for the backend."""
 
+import signal
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from conformance.backends.forks import ForkedChild, ForkingLaunch, NoForkError, Parent
@@ -36,7 +37,9 @@ class Starter:
             try:
                 return self._greeted(self._spawn(ForkedChild(self._parent)))
             except NoForkError:
-                self._dismiss_parent()
+                if crash := self._dismiss_parent():
+                    cause = f"the driver did not start: it was killed by {crash.name}"
+                    raise SetupError(cause) from None
         started = self._take_spare() or self._greeted(self._spawn())
         if self._wants_spare and self._started_before:
             with suppress(SetupError):
@@ -50,23 +53,42 @@ class Starter:
             spare.kill()
         self._dismiss_parent()
 
-    def _dismiss_parent(self) -> None:
+    def _dismiss_parent(self) -> signal.Signals | None:
         parent, self._parent = self._parent, None
-        if parent:
-            parent.close()
+        return parent.close() if parent else None
 
     def _take_spare(self) -> tuple[DriverProcess, Handshake] | None:
         spare, self._spare = self._spare, None
         if spare is None:
             return None
-        with suppress(SetupError):
+        try:
             started = self._greeted(spare)
             if spare.running():
                 return started
-        # Perhaps only one can run at a time, as where a driver holds a device or a port.
+            failure = SetupError("the driver exited after its hello")
+        except SetupError as error:
+            failure = error
         spare.kill()
-        self._wants_spare = False
-        return None
+        return self._started_alone(failure)
+
+    def _started_alone(self, failure: SetupError) -> tuple[DriverProcess, Handshake]:
+        """A spare's failure is excused if only one can run at a time, as with a device."""
+        first, handshake = self._greeted(self._spawn())
+        with ExitStack() as owned:
+            owned.callback(first.kill)
+            if self._another_starts():
+                raise failure
+            self._wants_spare = False
+            owned.pop_all()
+        return first, handshake
+
+    def _another_starts(self) -> bool:
+        try:
+            process, _ = self._greeted(self._spawn())
+        except SetupError:
+            return False
+        process.kill()
+        return True
 
     def _spawn(self, child: ForkedChild | None = None) -> DriverProcess:
         process = DriverProcess(self._launch, self._scratch, trace=self._trace, child=child)

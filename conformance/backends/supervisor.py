@@ -8,6 +8,7 @@ from conformance.backends.process import DriverProcess
 from conformance.backends.scratch import scratch_folder
 from conformance.backends.starter import Starter
 from conformance.errors import SetupError
+from conformance.protocol.replies import Handshake
 from conformance.vocabulary import Outcome
 
 # With no pass between them, the supervisor gives up after 100 crashes or errors, 5 timeouts or
@@ -40,7 +41,10 @@ class Supervisor:
                     "not run: the driver has crashed, hung or failed too often in a row"
                 )
             try:
-                self._process, _ = self._starter.start()
+                self._process, handshake = self._starter.start()
+                if _identity(handshake) != _identity(self.handshake):
+                    self.discard()
+                    raise SetupError("not run: the driver is no longer the one that started")
             except SetupError:
                 self._patience -= _COST["failed start"]
                 raise
@@ -75,3 +79,7 @@ class Supervisor:
 
     def close(self) -> None:
         self._owned.close()
+
+
+def _identity(driver: Handshake) -> tuple[object, ...]:
+    return driver.binding, driver.binding_version, driver.runtime_version, driver.remote

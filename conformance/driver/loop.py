@@ -20,6 +20,7 @@ from conformance.driver.adapter import (
 from conformance.driver.operations import Operations, handshake
 from conformance.driver.threads import Message, NamedThreads, answer_together
 from conformance.protocol.framing import MARKER
+from conformance.protocol.shortages import is_shortage
 from conformance.protocol.tensors import to_base64
 
 
@@ -27,9 +28,20 @@ def serve(make_adapter: Callable[[], Adapter]) -> None:
     """Answer requests until stdin closes. `make_adapter` loads the binding."""
     faulthandler.enable()
     loop = _Loop(make_adapter)
-    for line in sys.stdin.buffer:
-        sys.stdout.buffer.write(b"\n" + MARKER + loop.answer(json.loads(line)) + b"\n")
-        sys.stdout.buffer.flush()
+    answered = 0
+    try:
+        for line in sys.stdin.buffer:
+            request = json.loads(line)
+            _send(loop.answer(request))
+            answered = request["n"]
+    except MemoryError as error:
+        # To exit in silence would be a crash of the binding.
+        _send(_encode({"n": answered + 1, **_own_error(error)}).encode())
+
+
+def _send(reply: bytes) -> None:
+    sys.stdout.buffer.write(b"\n" + MARKER + reply + b"\n")
+    sys.stdout.buffer.flush()
 
 
 def _plain(value: Any) -> Any:
@@ -97,7 +109,8 @@ class _Loop:
 
 def _own_error(error: Exception) -> Message:
     traceback.print_exception(error)
-    return {"status": "error", "message": _encodable(f"{type(error).__name__}: {error}")}
+    reply: Message = {"status": "error", "message": _encodable(f"{type(error).__name__}: {error}")}
+    return reply | {"shortage": True} if is_shortage(error) else reply
 
 
 def _encodable(message: str) -> str:

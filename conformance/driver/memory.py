@@ -2,14 +2,16 @@
 
 import ctypes
 import mmap
-import os
-import re
 import sys
+import tracemalloc
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-_PROBE_OBJECTS, _PROBE_SIZES = 100, (400, 4000)
+_PROBE_OBJECTS, _PROBE_SIZE = 100, 4000
+_SMALLEST_OBJECT, _LARGEST_OBJECT = 16, 512
+# What a trace takes of the C heap, beyond what tracemalloc tells of itself.
+_TRACE_BYTES = 48
 
 
 class _HeapInfo(ctypes.Structure):
@@ -52,20 +54,16 @@ def threads() -> int:
 def _counts_allocations() -> bool:
     """Under another allocator, as with --heap-check, the count stands still and hides any leak."""
     try:
-        return all(map(_counts_objects, _PROBE_SIZES))
+        before = _allocated()
     except (AttributeError, OSError):
         return False
-
-
-def _counts_objects(size: int) -> bool:
-    before = _allocated()
-    kept = [bytes(size) for _ in range(_PROBE_OBJECTS)]
-    return _allocated() - before > len(kept) * size / 2
+    kept = [bytes(_PROBE_SIZE) for _ in range(_PROBE_OBJECTS)]
+    return _allocated() - before > len(kept) * _PROBE_SIZE / 2
 
 
 def _allocated() -> int:
-    heap = _heap_info()()
-    return int(heap.uordblks + heap.hblkhd) + _small_objects()
+    small, heap = _small_objects(), _heap_info()()
+    return int(heap.uordblks + heap.hblkhd) + small
 
 
 @cache
@@ -76,15 +74,12 @@ def _heap_info() -> Callable[[], _HeapInfo]:
 
 
 def _small_objects() -> int:
-    """Python keeps them outside the C heap, and gives their size only in a table on stderr."""
-    with os.fdopen(os.memfd_create("table"), "rb", buffering=0) as table:
-        stderr = os.dup(2)
-        os.dup2(table.fileno(), 2)
-        try:
-            sys._debugmallocstats()
-        finally:
-            os.dup2(stderr, 2)
-            os.close(stderr)
-        table.seek(0)
-        found = re.search(rb"bytes in allocated blocks *= *([\d,]+)", table.read())
-    return int(found[1].replace(b",", b"")) if found else 0
+    """Python keeps them outside the C heap, and knows their sizes only while it traces them."""
+    if not tracemalloc.is_tracing():
+        return sys.getallocatedblocks() * _SMALLEST_OBJECT
+    # It keeps the last 4,096 names that were looked up, and takes many windows to fill.
+    ctypes.pythonapi.PyType_ClearCache()
+    traces = tracemalloc.take_snapshot().traces
+    # numpy traces its data, which is in the C heap, under a domain of its own.
+    small = sum(each.size for each in traces if each.size <= _LARGEST_OBJECT and not each.domain)
+    return small - tracemalloc.get_tracemalloc_memory() - len(traces) * _TRACE_BYTES

@@ -1,7 +1,9 @@
 """Each request, in terms of an adapter's methods and the names that a case has given."""
 
 import gc
+import os
 import time
+import tracemalloc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -37,7 +39,7 @@ _DECLARED = (
     *("binding", "binding_version", "runtime_version", "library", "notes", "routes", "features"),
     *("reference_kernels", "limits", "preconditions", "impossible"),
 )
-_EXTENSIONS = ("thread", "together", "reuse", "relative")
+_EXTENSIONS = ("thread", "together", "reuse", "relative", "plant")
 _CHURN = [(2**power * quarters // 4, 8) for power in range(4, 15) for quarters in (4, 5, 6, 7)]
 _CHURN += [(2**power, 2) for power in range(15, 22)]
 
@@ -122,7 +124,12 @@ class Operations:
     def do_echo(self, request: Request) -> Reply:
         return {"tensor": encode_tensor(decode_buffer(request["buffer"]), self.scratch)}
 
-    def do_collect(self, _: Request) -> Reply | None:
+    def do_plant(self, _: Request) -> None:
+        os.open(os.devnull, os.O_RDONLY)
+
+    def do_collect(self, request: Request) -> Reply | None:
+        if request.get("exact"):
+            tracemalloc.start()
         gc.collect()
         junk = bytes([framing.GUARD_BYTE])
         blocks = [junk * size for size, count in _CHURN for _ in range(count)]
@@ -150,6 +157,7 @@ class Operations:
                 for opened in still_open:
                     self.adapter.close(opened.interpreter)
         finally:
+            tracemalloc.stop()
             self.workplace.empty()
 
     def do_version(self, _: Request) -> Reply:

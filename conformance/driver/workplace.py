@@ -9,6 +9,7 @@ from typing import Any
 from conformance.driver.adapter import RefusedError, UnsupportedError
 from conformance.protocol.files import FileOp
 from conformance.protocol.framing import SCRATCH_VARIABLE
+from conformance.protocol.shortages import is_shortage
 
 
 class Workplace:
@@ -36,6 +37,8 @@ class Workplace:
         try:
             FileOp.from_request(request).apply(self.scratch or self._folder())
         except OSError as error:
+            if is_shortage(error):
+                raise
             raise RefusedError(str(error)) from None
 
     def empty(self) -> None:

@@ -1,17 +1,22 @@
 """Talking to a driver process during a case: whatever goes wrong there decides the case."""
 
-import errno
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
+from conformance.earned.leaks import Held
 from conformance.engine import leaks
 from conformance.engine.plan import FileChange
 from conformance.engine.verdict import Decided, InexpressibleError, Mismatch
+from conformance.errors import ShortageError
 from conformance.protocol.files import FileOp
 from conformance.protocol.replies import Answer, GarbageError, Handshake, Reply
 from conformance.protocol.requests import Message
+from conformance.protocol.shortages import is_shortage
 from conformance.spec import Step
+
+_LEAST_ROOM = 2**16
 
 
 class Channel:
@@ -22,10 +27,25 @@ class Channel:
         self._process, self._timeout, self._scratch = process, timeout, scratch
 
     def receive(self, step: Step | None) -> Reply:
+        reply = self._received(step)
+        for answer in (reply, *(each for lane in reply.lanes or () for each in lane)):
+            if answer.status == "error":
+                self._check_room()
+                if answer.shortage:
+                    raise ShortageError(f"the driver ran out of disk or memory: {answer.message}")
+        return reply
+
+    def _check_room(self) -> None:
+        """Not every driver says so when it cannot write a tensor, and some die of it."""
+        if not self.driver.remote and shutil.disk_usage(self._scratch).free < _LEAST_ROOM:
+            raise ShortageError(f"{self._scratch}: the disk is full; $TMPDIR names another place")
+
+    def _received(self, step: Step | None) -> Reply:
         when = "" if step else ", while closing what the case left open"
         try:
             return self._process.receive(self._timeout)
         except DriverExitError as error:
+            self._check_room()
             mismatch = Mismatch("exit", f"{error}{when}", exit=error.exit)
             raise Decided("crash", step, mismatch) from None
         except DriverTimeoutError as error:
@@ -38,16 +58,15 @@ class Channel:
         self.send([request])
         return require_ok(self.receive(step), step)
 
-    def collect_and_measure(self, step: Step) -> leaks.Held:
-        memory = self.ask({"op": "collect"}, step).memory
+    def collect_and_measure(self, step: Step, *, exact: bool) -> Held:
+        memory = self.ask({"op": "collect", **({"exact": True} if exact else {})}, step).memory
+        watched = {} if self.driver.remote else leaks.watched(self._process.family())
         extensions = self.driver.extensions
         if "memory" not in extensions and "allocations" not in extensions:
-            return leaks.measure(self._process.family())
+            return watched
         if memory is None or ("allocations" in extensions and memory.allocated is None):
             raise garbage(step, GarbageError("the reply to collect lacks what hello declared"))
-        if self.driver.remote or None not in (memory.files, memory.threads):
-            return leaks.reported(memory)
-        return leaks.measure(self._process.family()) | leaks.reported(memory)
+        return watched | leaks.reported(memory)
 
     def change_files(self, change: FileChange) -> None:
         for op in change.ops():
@@ -70,12 +89,20 @@ class Channel:
             op.apply(self._scratch)
         except OSError as error:
             # A full disk is the user's to mend, and says nothing about the system.
-            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            if is_shortage(error):
                 raise
             return error.strerror or type(error).__name__
         return None
 
     def _sent(self, op: FileOp, step: Step) -> str | None:
+        refusal = self._refusal(op, step)
+        # A system may refuse a name or a link. One that refuses a plain file has no room.
+        plain = FileOp("write", "room", op.data or b"x", op.offset)
+        if refusal is not None and self._refusal(plain, step) is not None:
+            raise ShortageError(f"the driver's machine cannot store a file: {refusal}")
+        return refusal
+
+    def _refusal(self, op: FileOp, step: Step) -> str | None:
         self.send([op.request()])
         reply = self.receive(step)
         if reply.status == "refused":

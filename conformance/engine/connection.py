@@ -1,6 +1,7 @@
 """A backend's driver: running cases on it, and replacing a process that cannot be trusted."""
 
 from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from typing_extensions import Self
 
 from conformance.backends import BackendOptions, Launch, registry
 from conformance.backends.supervisor import Supervisor
+from conformance.backends.taken import check_taken
 from conformance.catalogue import Runtime
 from conformance.engine.computed import Computed
 from conformance.engine.trial import Trial
@@ -70,10 +72,15 @@ class Connection:
         self.kernels = settings.kernels_of(choice)
         try:
             launch = launch_for(choice, settings.heap_check)
-            self._supervisor = Supervisor(launch, settings.timeout, trace=settings.trace)
+            with ExitStack() as started:
+                self._supervisor = Supervisor(launch, settings.timeout, trace=settings.trace)
+                started.callback(self._supervisor.close)
+                driver = self._supervisor.handshake
+                check_taken(choice, driver, self.processes(), heap_check=settings.heap_check)
+                started.pop_all()
         except SetupError as error:
             raise SetupError(f"{choice.label}: {error}") from error
-        self.driver = self._supervisor.handshake
+        self.driver = driver
         self.platform = self.driver.platform or this_platform()
         self.runtime = _runtime(self.driver)
         self.incidents: list[Incident] = []

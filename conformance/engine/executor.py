@@ -7,6 +7,7 @@ from itertools import count, islice
 
 from typing_extensions import assert_never
 
+from conformance.earned.leaks import Held
 from conformance.engine import leaks
 from conformance.engine.channel import Channel, garbage, require_ok
 from conformance.engine.judge import Judge, check_refusal, wrongly_refused
@@ -135,20 +136,27 @@ class Execution:
     def leak(self, block: Block, action: actions.Leak) -> None:
         numbers = count()
 
-        def window(cycles: int) -> leaks.Held:
+        def window(cycles: int) -> Held:
             for number in islice(numbers, cycles):
                 # The first cycle keeps the plain names, which later steps may use.
                 self.run(
                     leaks.with_own_names(block, number) if action.keep and number else block.items
                 )
             self.settle()
-            return self.channel.collect_and_measure(block.step)
+            if isinstance(action, leaks.Plant) and action.asks:
+                for _ in range(cycles):
+                    self.channel.ask({"op": "plant", "what": action.asks}, block.step)
+            return self.channel.collect_and_measure(block.step, exact=action.exact)
 
-        def control(cycles: int) -> leaks.Held:
+        def control(cycles: int) -> Held:
             for request in list(leaks.control_requests(block.items)) * cycles:
                 self.channel.drop_files(self.channel.ask(request, block.step))
-            return self.channel.collect_and_measure(block.step)
+            return self.channel.collect_and_measure(block.step, exact=action.exact)
 
+        if isinstance(action, leaks.Plant):
+            if not action.is_seen(window):
+                raise InexpressibleError("no measure of this driver grew with it", block.step)
+            return
         counted = "allocations" in self.channel.driver.extensions
         if found := leaks.find_leak(action, window, control, counts_allocations=counted):
             raise Decided("fail", block.step, found, "leak")
@@ -201,8 +209,8 @@ class Execution:
                 self.channel.receive(exchange.step)
             self.require_closed()
         except Decided as later:
-            # The first failure decides, but a case is unsupported only if it ends cleanly.
-            return verdict if verdict.failed else later.verdict
+            # What follows a refusal is a misuse. Any other verdict must not hide a later failure.
+            return verdict if verdict.kind == "wrongly refused" else later.verdict
         self.in_order = True
         return verdict
 

@@ -4,9 +4,12 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
+from typing import Any, Literal
 
 import psutil
 
+from conformance.earned.leaks import Held, Kind, growth, is_seen, limits
 from conformance.engine.plan import Block, Exchange, Item, Lanes
 from conformance.engine.verdict import Mismatch
 from conformance.protocol.replies import Memory
@@ -19,10 +22,25 @@ _SHORTER = 8
 # A collected heap can climb for several windows before it levels off: V8's by about 70 MB.
 _HEAP_SLACK = 128 * 2**20
 
-Held = dict[str, float]
-"""How much the driver holds of each thing that can leak."""
+PLANTED = "planted"
+"""The name of what a plant keeps."""
+
 Window = Callable[[int], Held]
 """Runs so many cycles, collects, and measures."""
+
+
+class Plant(actions.Leak):
+    """A leak made on purpose, which has to be seen."""
+
+    kind: Kind
+    windows: int
+    asks: Literal["file", "thread"] | None = None
+    """What each cycle asks the driver itself to leave behind."""
+
+    def is_seen(self, window: Window) -> bool:
+        readings = [window(self.cycles) for _ in range(1 + self.windows)]
+        limit = limits(self.bytes, exact=self.exact) | {"watched bytes": self.bytes / 2}
+        return is_seen(self.kind, readings, self.cycles, limit)
 
 
 def measure(family: Sequence[psutil.Process]) -> Held:
@@ -38,6 +56,12 @@ def measure(family: Sequence[psutil.Process]) -> Held:
     return held
 
 
+def watched(family: Sequence[psutil.Process]) -> Held:
+    """Apart from the driver's own counts, so that a wrong one hides nothing."""
+    held = measure(family)
+    return {"bytes": held["bytes"], **{f"watched {key}": amount for key, amount in held.items()}}
+
+
 def reported(memory: Memory) -> Held:
     held = {
         "allocated bytes": memory.allocated,
@@ -48,26 +72,25 @@ def reported(memory: Memory) -> Held:
     return {key: amount for key, amount in held.items() if amount is not None}
 
 
+def shortest_window(leak: actions.Leak, *, counts_allocations: bool) -> int:
+    is_short = counts_allocations and not leak.exact
+    return max(leak.cycles // _SHORTER, 4) if is_short else leak.cycles
+
+
 def find_leak(
     leak: actions.Leak, window: Window, control: Window, *, counts_allocations: bool
 ) -> Mismatch | None:
     """Heaps and caches grow for a while and then level off; only a leak grows in every window."""
-    cycles = leak.cycles
-    allowed = {"allocated bytes": leak.bytes / 2, "open files": 0.5, "threads": 0.5}
-    if not leak.exact:
-        allowed["bytes"] = leak.bytes / 2
+    cycles, allowed = leak.cycles, limits(leak.bytes, exact=leak.exact)
 
-    def growth(before: Held, after: Held, cycles: int) -> Held:
-        return {
-            key: (after[key] - before[key]) / cycles
-            for key in allowed
-            if key in after.keys() & before
-        }
+    def judged(before: Held, after: Held, cycles: int) -> Held:
+        grown = growth(before, after, cycles)
+        return {key: grown[key] for key in allowed if key in grown}
 
     if counts_allocations and not leak.exact:
         # A count is exact, so a few cycles that change nothing settle it. A fall could hide a leak.
-        few = max(cycles // _SHORTER, 4)
-        changes = growth(window(few), window(few), few)
+        few = shortest_window(leak, counts_allocations=True)
+        changes = judged(window(few), window(few), few)
         if all(abs(change) < allowed[key] for key, change in changes.items()):
             return None
 
@@ -78,7 +101,7 @@ def find_leak(
         """Runs one more window. Names what has grown in all of them."""
         nonlocal before
         after = window(cycles)
-        for key, amount in growth(before, after, cycles).items():
+        for key, amount in judged(before, after, cycles).items():
             least[key] = min(amount, least.get(key, amount))
         before = after
         return {key for key in least if least[key] >= allowed[key]}
@@ -90,11 +113,13 @@ def find_leak(
     if may_be_slack and not still_growing(WINDOWS * cycles):
         return None
 
-    drivers_own = growth(control(cycles), control(cycles), cycles)
+    # Like a leak, the driver's own growth counts only as far as it recurs.
+    controls = [control(cycles) for _ in range(3)]
+    own = [judged(before, after, cycles) for before, after in pairwise(controls)]
     for key, amount in least.items():
-        beyond_control = amount - max(0, drivers_own.get(key, 0))
+        beyond_control = amount - max(0, min(each.get(key, 0) for each in own))
         if beyond_control >= allowed[key]:
-            what = key.removeprefix("allocated ")
+            what = key.removeprefix("allocated ").removeprefix("watched ")
             left = f"{beyond_control:,.0f} {what}"
             return Mismatch(
                 "leak",
@@ -114,7 +139,10 @@ def with_own_names(block: Block, cycle: int) -> Sequence[Item]:
     def exchange(old: Exchange) -> Exchange:
         request = old.request
         renamed = {key: names[request[key]] for key in ("on", "share") if request.get(key) in names}
-        return replace(old, request=request | renamed)
+        request = request | renamed
+        if isinstance(block.action, Plant):
+            request = _with_own_plant(request, cycle)
+        return replace(old, request=request)
 
     def item(old: Item) -> Item:
         if isinstance(old, Block):
@@ -124,6 +152,14 @@ def with_own_names(block: Block, cycle: int) -> Sequence[Item]:
         return exchange(old) if isinstance(old, Exchange) else old
 
     return list(map(item, block.items))
+
+
+def _with_own_plant(value: Any, cycle: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_own_plant(part, cycle) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_with_own_plant(part, cycle) for part in value]
+    return f"{PLANTED} {cycle}" if value == PLANTED else value
 
 
 def control_requests(items: Sequence[Item]) -> Iterator[Message]:

@@ -1,10 +1,8 @@
 """One backend for the length of a run: its results, whose fault each is, and what is known."""
 
 import time
-from functools import cached_property
 from pathlib import Path
 
-from conformance.backends.descriptions import BUNDLED
 from conformance.engine.blame import Arbiter
 from conformance.engine.computed import Computed
 from conformance.engine.connection import (
@@ -13,10 +11,11 @@ from conformance.engine.connection import (
     is_harmless,
 )
 from conformance.engine.model_files import file_hash
+from conformance.engine.options import require_options
+from conformance.engine.plants import Plants
 from conformance.engine.recorded_models import on_other_model, other_model
-from conformance.engine.stand_ins import memory_is_visible
 from conformance.engine.trial import Trial
-from conformance.engine.verdict import InexpressibleError, Verdict
+from conformance.engine.verdict import Verdict
 from conformance.known import KnownFailures, Status
 from conformance.results.describing import describe_case
 from conformance.results.misused import laid_on_misuse
@@ -29,10 +28,11 @@ from conformance.vocabulary import Route
 class Session(Connection):
     def __init__(self, choice: BackendChoice, settings: Settings, known: KnownFailures) -> None:
         super().__init__(choice, settings)
-        self._arbiter = Arbiter(self)
+        self._arbiter, self._plants = Arbiter(self), Plants(self)
         self._next: tuple[Case, Route] | None = None
         self._planned: dict[tuple[Case, Route], Trial] = {}
         try:
+            require_options(self)
             self.runtime = self._arbiter.runtime()
             self.known = known.for_backend(
                 choice.name,
@@ -85,17 +85,10 @@ class Session(Connection):
             ended, status = self._judged(case, route, tensor_folder)
             if shared.verdict.failed and not (ended.verdict.failed or status.reason):
                 self._note_alone(f"{case.id}@{route}", shared)
-        if seeks_leak and ended.computed.ok and not self._can_measure_memory:
-            cause = "the runner cannot see the driver's memory, and the driver does not report it"
-            verdict = InexpressibleError(cause, None, "no-extension", "memory").verdict
-            ended, status = Ended(Computed(verdict)), Status()
+        if seeks_leak and ended.computed.ok and (doubt := self._plants.confirm(case)).mismatch:
+            ended, status = Ended(Computed(doubt)), self.known.status(case, route, doubt.symptom)
         self._supervisor.count(ended.verdict.outcome)
         return self._result(case, route, ended, status, time.perf_counter() - started)
-
-    @cached_property
-    def _can_measure_memory(self) -> bool:
-        is_bundled = self.choice.command is None and self.choice.name in BUNDLED
-        return is_bundled or "memory" in self.driver.extensions or memory_is_visible(self)
 
     def _judged(self, case: Case, route: Route, folder: Path | None) -> tuple[Ended, Status]:
         is_suspect = self.known.may_corrupt(case, route)

@@ -10,7 +10,6 @@ from conformance.backends.scratch import scratch_folder
 from conformance.elements import Array, type_name
 from conformance.engine.computed import Computed
 from conformance.engine.connection import Connection
-from conformance.engine.leaks import measure
 from conformance.models import Graph, build_model
 from conformance.spec import Case, CaseBuilder, actions
 from conformance.spec.case import walk
@@ -20,7 +19,6 @@ from conformance.vocabulary import Kernels, Route
 
 _PLAIN = np.arange(4, dtype=np.float32)
 _MOST_TENSORS = 16
-_LARGE_BYTES = 2**25
 
 
 def refuses_every_model(backend: Connection) -> str | None:
@@ -47,24 +45,6 @@ def carries_data(backend: Connection, case: Case, route: Route) -> bool:
     arrays = list(islice(_arrays(case), _MOST_TENSORS))
     computed = _copied(backend, arrays or [_PLAIN], route, kernels_of(case))
     return computed.ok and all(map(_same, arrays, computed.arrays))
-
-
-def memory_is_visible(backend: Connection) -> bool:
-    """Whether the processes that the runner started grow with the driver. A relay does not."""
-    graph = Graph()
-    padding = graph.constant("padding", np.array([[0, _LARGE_BYTES // 4 - 1]], np.int32))
-    large = graph.output("large", "float32", [_LARGE_BYTES // 4])
-    graph.add("PAD", [graph.input("small", "float32", [1]), padding], [large])
-    with _opened(graph) as builder:
-        builder.write(0, np.ones(1, np.float32))
-        builder.invoke()
-        backend.restart()
-        before = measure(backend.processes())["bytes"]
-        grown = [
-            computed.ok and measure(backend.processes())["bytes"] - before > _LARGE_BYTES / 2
-            for computed in backend.stream([builder.case()])
-        ]
-    return grown[0]
 
 
 @contextmanager

@@ -61,7 +61,17 @@ class Hello(_Numbered):
 
 
 class Plain(_Numbered):
-    op: Literal["version", "collect", "end"]
+    op: Literal["version", "end"]
+
+
+class Collect(_Numbered):
+    op: Literal["collect"]
+    exact: NotRequired[bool]
+
+
+class Plant(_Numbered):
+    op: Literal["plant"]
+    what: Literal["file", "thread"]
 
 
 class Echo(_Numbered):
@@ -169,7 +179,7 @@ class File(_Numbered):
 
 Request = (
     Hello | Plain | Echo | Held | Open | Simple | Release | Find | Resize | Handle | Info | Write
-) | (Read | Run | Call | Renew | Together | File)
+) | (Read | Run | Call | Renew | Together | File | Collect | Plant)
 
 Message = dict[str, Any]
 """A request as the runner builds it, before it is numbered."""

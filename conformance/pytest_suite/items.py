@@ -8,7 +8,7 @@ import pytest
 
 from conformance.engine.session import Session
 from conformance.engine.suite import Suite
-from conformance.errors import FileError, system_failure
+from conformance.errors import FileError, ShortageError, system_failure
 from conformance.printable import printable
 from conformance.report.explain import explain
 from conformance.results.describing import describe_case
@@ -60,9 +60,9 @@ class CaseItem(pytest.Item):
         result, error = self.result, call.excinfo.value if call.excinfo else None
         if isinstance(error, pytest.fail.Exception):
             result = self._timed_out(error, call.duration)
-        elif isinstance(error, OSError):
-            report.longrepr = f"cannot write the files of a case: {system_failure(error)}"
-            self.session.shouldfail = report.longrepr
+        elif cause := _set_up_failure(error):
+            # pytest then exits with 2.
+            report.longrepr = self.session.shouldstop = cause
         if result is None:
             return
         vars(report)["tflite_result"] = result.model_dump_json(exclude_defaults=True)
@@ -88,3 +88,11 @@ class CaseItem(pytest.Item):
             fails_run=True,
             seconds=round(seconds, 5),
         )
+
+
+def _set_up_failure(error: BaseException | None) -> str | None:
+    if isinstance(error, OSError):
+        return f"cannot write the files of a case: {system_failure(error)}"
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    return str(error) if isinstance(error, ShortageError) else None

@@ -7,6 +7,7 @@ import 'dart:typed_data';
 import 'protocol/protocol.dart';
 
 final _library = DynamicLibrary.open(Platform.environment['TFLITE_C_LIBRARY']!);
+final _leaks = Platform.environment.containsKey('LEAK_MODELS');
 final _malloc = DynamicLibrary.process()
     .lookupFunction<Pointer<Uint8> Function(Size), Pointer<Uint8> Function(int)>('malloc');
 final _free = DynamicLibrary.process()
@@ -78,7 +79,7 @@ class MyAdapter extends Adapter<Interpreter, Pointer> {
   void close(Interpreter opened) {
     _delete('TfLiteInterpreterDelete', opened.interpreter);
     _delete('TfLiteModelDelete', opened.model);
-    _free(opened.content);
+    if (!_leaks) _free(opened.content);
   }
 
   @override

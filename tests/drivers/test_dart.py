@@ -51,3 +51,13 @@ def test_its_verdicts(project, prefix):
     outcomes = {(result["id"], result["route"]): result["outcome"] for result in results}
     assert {key: outcomes[key] for key in VERDICTS} == VERDICTS
     assert "error" not in outcomes.values()
+
+
+@pytest.mark.parametrize("times", [1, pytest.param(15, marks=pytest.mark.deep)])
+@pytest.mark.parametrize("prefix", ["", "-u TFLITE_CONFORMANCE_SCRATCH"], ids=["here", "away"])
+def test_a_model_that_is_never_freed_is_a_leak(project, prefix, times):
+    driver = f"--driver=env {prefix} LEAK_MODELS=1 ./driver"
+    for _ in range(times):
+        assert tool(project, "run", driver, "--case=leaks/models/bytes", "--json=leak.json") == 1
+        (result,) = json.loads((project / "leak.json").read_text("utf-8"))["results"]
+        assert (result["kind"], result["subject"]) == ("leak", "bytes")

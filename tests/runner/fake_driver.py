@@ -6,6 +6,7 @@ of its handshake.
 
 import atexit
 import ctypes
+import errno
 import json
 import os
 import subprocess
@@ -130,6 +131,16 @@ def cache_that_levels_off(buffer):
 @fault(118)
 def leak_a_little(buffer):
     LEAKED.append(bytearray(400))
+
+
+@fault(119)
+def run_out_of_memory(buffer):
+    raise MemoryError
+
+
+@fault(120)
+def fill_the_disk(buffer):
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 class Faulty(ReferenceAdapter):

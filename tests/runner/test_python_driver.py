@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import threading
+import tracemalloc
 from contextlib import closing
 from pathlib import Path
 
@@ -228,9 +229,14 @@ def test_a_relative_path_names_the_same_file():
 @pytest.mark.skipif("allocations" not in memory.extensions(), reason="needs glibc 2.33")
 @pytest.mark.parametrize("size", [200, 2000])
 def test_allocations_count_small_objects_and_large(size):
-    before = memory.usage()["allocated"]
-    kept = [bytes(size) for _ in range(10_000)]
-    assert size <= (memory.usage()["allocated"] - before) / len(kept) < size + 100
+    tracemalloc.start()
+    try:
+        before = memory.usage()["allocated"]
+        kept = [bytes(size) for _ in range(10_000)]
+        grown = memory.usage()["allocated"] - before
+    finally:
+        tracemalloc.stop()
+    assert size <= grown / len(kept) < size + 100
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports its memory")

@@ -110,6 +110,9 @@ public sealed class Driver
             case "echo":
                 reply["tensor"] = Wire.Echo(request["buffer"]);
                 break;
+            case "plant":
+                Heaps.PlantFile();
+                break;
             case "collect":
                 Heaps.Collect();
                 reply["memory"] = Heaps.Measure();

@@ -21,7 +21,7 @@ internal static class Handshake
         ["preconditions"] = new JsonArray(Array.ConvertAll(hello.Preconditions, Encode)),
         ["impossible"] = new JsonArray(Array.ConvertAll(hello.Impossible, Encode)),
         ["notes"] = hello.Notes,
-        ["extensions"] = Json.List(["thread", "together", "reuse", "relative", "memory"]),
+        ["extensions"] = Json.List(["thread", "together", "reuse", "relative", "memory", "plant"]),
         ["remote"] = Folder.Scratch is null,
         ["platform"] = Folder.Scratch is null ? Platform() : null,
     };

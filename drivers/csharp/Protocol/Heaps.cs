@@ -8,6 +8,8 @@ internal static class Heaps
     private const int LargestBlock = 1 << 20;
     private const int BytesPerSize = 1 << 15;
 
+    private static readonly List<SafeHandle> Planted = [];
+
     private delegate int MallocTrim(nuint keptBytes);
 
     /// <summary>Frees all garbage, and overwrites free memory in the managed and the native heap.</summary>
@@ -29,6 +31,8 @@ internal static class Heaps
         ["files"] = Count("/proc/self/fd"),
         ["threads"] = Count("/proc/self/task"),
     };
+
+    public static void PlantFile() => Planted.Add(File.OpenHandle(Environment.ProcessPath!));
 
     private static int? Count(string folder) => Directory.Exists(folder) ? Directory.GetFileSystemEntries(folder).Length : null;
 

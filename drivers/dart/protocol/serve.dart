@@ -4,15 +4,12 @@ library;
 import 'dart:convert';
 import 'dart:ffi';
 import 'dart:io';
-import 'dart:typed_data';
 
 import 'adapter.dart';
 import 'buffers.dart';
 import 'files.dart';
+import 'memory.dart';
 import 'operations.dart';
-
-const _largestBlock = 1 << 18;
-const _mostRounds = 200;
 
 /// Answers requests until stdin closes. `make` loads the binding.
 Future<void> serve<I extends Object, T extends Object>(Adapter<I, T> Function() make) async {
@@ -67,10 +64,10 @@ class _Loop<I extends Object, T extends Object> {
       case 'scribble':
         buffers.scribble(request['name']);
       case 'collect':
-        await _collect();
-        return {
-          'memory': {'resident': ProcessInfo.currentRss},
-        };
+        await collect();
+        return {'memory': measure()};
+      case 'plant':
+        plant(request['what']);
       case 'file':
         files.change(request);
       case 'end':
@@ -86,25 +83,9 @@ class _Loop<I extends Object, T extends Object> {
   Json _hello() => {
     'protocol': 1,
     'library': Platform.environment['TFLITE_C_LIBRARY'],
-    'extensions': ['reuse', 'memory'],
+    'extensions': ['reuse', ...memoryExtensions],
     'remote': files.isRemote,
     'platform': '${Abi.current()}'.replaceFirst('_', '-'),
     ..._adapter.hello(),
   };
-}
-
-/// Dart has no call that collects, so this makes garbage until an old object has gone.
-Future<void> _collect() async {
-  Object? witness = Object();
-  final reference = WeakReference(witness);
-  for (var round = 0; round < _mostRounds && reference.target != null; round++) {
-    final blocks = [
-      for (var size = 16; size <= _largestBlock; size += size >> 2)
-        Uint8List(size * 4)..fillRange(0, size * 4, junk),
-    ];
-    // After a few rounds, it has moved to the heap that only a full collection clears.
-    if (round == 8 && blocks.isNotEmpty) witness = null;
-    // Finalizers run in a later turn of the event loop.
-    await Future<void>.delayed(Duration.zero);
-  }
 }

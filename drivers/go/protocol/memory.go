@@ -51,8 +51,15 @@ var countsAllocations = sync.OnceValue(func() bool {
 	return C.allocated()-before >= size
 })
 
+// planted keeps the collector from closing the files.
+var planted []*os.File
+
+func plantFile() {
+	planted = append(planted, must(os.Open(os.DevNull)))
+}
+
 func extensions() []string {
-	names := []string{"thread", "together", "reuse", "relative"}
+	names := []string{"thread", "together", "reuse", "relative", "plant"}
 	if memory() == nil {
 		return names
 	}

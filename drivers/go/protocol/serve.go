@@ -118,6 +118,8 @@ func (s *server) dispatch(r *Request) error {
 		r.Reply["hello"] = s.hello()
 	case "echo":
 		r.echo()
+	case "plant":
+		plantFile()
 	case "collect":
 		collect()
 		r.Reply["memory"] = memory()

@@ -1,9 +1,11 @@
 // Collecting garbage, and measuring what is left.
 
-import { existsSync, readdirSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, openSync, readdirSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { Worker } from "node:worker_threads";
 
 import { FILLER } from "./buffers.js";
 
@@ -24,6 +26,16 @@ export async function collect() {
   collectGarbage();
   const resident = process.memoryUsage.rss();
   return { memory: { resident, files: count("/proc/self/fd"), threads: count("/proc/self/task") } };
+}
+
+export async function plant({ what }) {
+  if (what === "thread") {
+    const worker = new Worker("setInterval(() => {}, 2 ** 30)", { eval: true });
+    await once(worker, "online");
+    worker.unref();
+  } else {
+    openSync(process.execPath);
+  }
 }
 
 function count(folder) {

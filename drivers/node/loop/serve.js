@@ -5,11 +5,11 @@ import { createInterface } from "node:readline";
 import { Buffers } from "./buffers.js";
 import { NoInterpreter, Refused, takeSeconds, Unsupported } from "./errors.js";
 import { changeFile, emptyFolder, modelPath, scratch } from "./folder.js";
-import { collect } from "./memory.js";
+import { collect, plant } from "./memory.js";
 
 const PROTOCOL = 1;
 // JavaScript's threads share no objects, so there is neither `thread` nor `together`.
-const EXTENSIONS = ["reuse", "relative", "memory"];
+const EXTENSIONS = ["reuse", "relative", "memory", "plant"];
 const TIMED = ["invoke", "run", "call"];
 
 /**
@@ -79,6 +79,7 @@ function commonOps(adapter) {
     recall: ({ name }, buffers) => ({ tensor: buffers.recall(name) }),
     scribble: ({ name }, buffers) => buffers.scribble(name),
     collect,
+    plant,
     file: changeFile,
     async end(_request, buffers) {
       buffers.forget();

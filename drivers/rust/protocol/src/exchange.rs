@@ -49,6 +49,7 @@ impl<A: Adapter> Exchange<'_, A> {
         let (case, request) = (self.case, self.request);
         match request.op.as_str() {
             "echo" => return self.tensor(&Buffer::decode(&request.buffer, true)?),
+            "plant" => return Ok(memory::plant(&request.what)),
             "collect" => return Ok(json!({"memory": memory::churn_and_measure()})),
             "version" => return Ok(json!({"version": case.adapter.version()?})),
             "recall" => return self.tensor(&locked(&case.held)[&request.name]),

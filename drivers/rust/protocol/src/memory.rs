@@ -10,9 +10,9 @@ const LARGEST_BLOCK: usize = 1 << 21;
 const BYTES_PER_SIZE: usize = 1 << 15;
 
 pub const EXTENSIONS: &[&str] = if cfg!(all(target_os = "linux", target_env = "gnu")) {
-    &["memory", "allocations"]
+    &["memory", "allocations", "plant"]
 } else if cfg!(any(target_os = "linux", target_os = "android")) {
-    &["memory"]
+    &["memory", "plant"]
 } else {
     &[]
 };
@@ -25,6 +25,16 @@ pub fn churn_and_measure() -> Value {
     });
     drop(black_box(blocks.collect::<Vec<_>>()));
     measure().unwrap_or_default()
+}
+
+/// Leaves a thread or an open file behind. If that fails, the runner sees no growth.
+pub fn plant(what: &str) -> Value {
+    if what == "thread" {
+        std::thread::spawn(|| std::thread::sleep(std::time::Duration::MAX));
+    } else {
+        std::mem::forget(std::fs::File::open("/dev/null"));
+    }
+    json!({})
 }
 
 fn measure() -> Option<Value> {

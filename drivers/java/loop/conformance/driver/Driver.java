@@ -101,6 +101,9 @@ public final class Driver {
       case "recall" -> {
         return Map.of("tensor", request.heldAs("name").encode());
       }
+      case "plant" -> {
+        return Memory.plantFile();
+      }
       case "collect" -> {
         return Memory.collect();
       }
@@ -131,7 +134,7 @@ public final class Driver {
     hello.put("protocol", PROTOCOL);
     List<String> extensions = new ArrayList<>(List.of("thread", "together", "reuse", "relative"));
     if (Memory.MEASURABLE) {
-      extensions.add("memory");
+      extensions.addAll(List.of("memory", "plant"));
     }
     hello.put("extensions", extensions);
     if (Folder.SCRATCH == null) {

@@ -2,9 +2,12 @@ package conformance.driver;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 /** Collecting garbage, and measuring what is left. */
@@ -14,7 +17,15 @@ final class Memory {
 
   private static final int LARGEST_CHURNED_BLOCK = 1 << 18;
 
+  private static final List<InputStream> PLANTED = new ArrayList<>();
+
   private Memory() {}
+
+  /** Answers a "plant" request. */
+  static Map<String, Object> plantFile() throws IOException {
+    PLANTED.add(Files.newInputStream(STATUS));
+    return Map.of();
+  }
 
   /** Answers a "collect" request. */
   static Map<String, Object> collect() throws IOException {

@@ -1,0 +1,70 @@
+"""Whether the handshake bears out what was asked for."""
+
+import filecmp
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from packaging.version import InvalidVersion, Version
+
+from conformance.backends.descriptions import describe
+from conformance.errors import SetupError
+from conformance.protocol.replies import Handshake
+from conformance.settings import BackendChoice
+
+
+def check_taken(
+    choice: BackendChoice, driver: Handshake, family: Sequence[psutil.Process], *, heap_check: bool
+) -> None:
+    if heap_check and driver.remote:
+        raise SetupError("--heap-check does not reach a driver on another machine")
+    if choice.library and not _may_have_loaded(choice.library, choice.folder, driver, family):
+        if driver.remote:
+            raise SetupError(
+                f"--library {choice.library} does not reach a driver on another machine; "
+                "set TFLITE_C_LIBRARY in the driver's command"
+            )
+        raise SetupError(
+            f"--library asks for {choice.library}, but the driver loaded {driver.library}; "
+            "a driver must load the library that TFLITE_C_LIBRARY names"
+        )
+    # A distribution is pinned by its installer, and need not share its binding's numbers.
+    if choice.version and not describe(choice.name).distribution:
+        told = list(filter(None, (driver.binding_version, driver.runtime_version)))
+        if driver.binding_version and all(_differs(choice.version, each) for each in told):
+            raise SetupError(
+                f"version {choice.version} was asked for, but the driver has {told[0]}"
+            )
+
+
+def _may_have_loaded(
+    asked: Path, folder: Path | None, driver: Handshake, family: Sequence[psutil.Process]
+) -> bool:
+    if driver.remote:
+        return driver.library == str(asked)
+    if not driver.library:
+        return True
+    named = Path(folder or "", driver.library)
+    if named.is_file():
+        return named.samefile(asked) or filecmp.cmp(named, asked, shallow=False)
+    # A bare name is found by the system's loader, perhaps through a link.
+    return driver.library == asked.name or _is_mapped(asked, family)
+
+
+def _is_mapped(library: Path, family: Sequence[psutil.Process]) -> bool:
+    for member in family:
+        # macOS does not list a process's mappings.
+        with suppress(psutil.Error, AttributeError):
+            if str(library.resolve()) in {each.path for each in member.memory_maps()}:
+                return True
+    return False
+
+
+def _differs(asked: str, told: str) -> bool:
+    """`2.5` may choose 2.5.3, and a tag or a commit any version."""
+    try:
+        wanted, got = Version(asked).release, Version(told).release
+    except InvalidVersion:
+        return False
+    return (*got, *[0] * len(wanted))[: len(wanted)] != wanted

@@ -119,6 +119,8 @@ class OutputComparison(_Part):
     """The least cosine similarity of a sample's real values. None where it has no meaning."""
     other_form: str | None = None
     """How the type or shape changed, if it did."""
+    new_nans: int = 0
+    """How many elements became NaN although no input held one."""
     criteria: list[str] = []
     """What had to hold. An output with none is shown but not judged."""
     broken: dict[str, int] = {}
@@ -128,8 +130,13 @@ class OutputComparison(_Part):
     def moved(self) -> bool:
         return self.moved_samples > 0
 
+    @property
+    def moved_too_far(self) -> bool:
+        return bool(self.broken or self.other_form or self.new_nans)
+
 
 class AuditFinding(_Part):
+    kind: str | None = None
     operators: list[str]
     places: list[tuple[int, int]]
     """The subgraph and the index of each operator that is wrong in this way."""
@@ -172,6 +179,8 @@ class ModelComparison(_Part):
     verdict: Verdict
     summary: str
     worse: bool = False
+    unchecked: list[str] = []
+    """Why it may have got worse unseen."""
     error: str | None = None
     """Why nothing could be compared."""
     samples: int = 0

@@ -14,7 +14,8 @@ from conformance.engine.session import Session
 from conformance.samples import Samples
 from conformance.spec import Case, CaseBuilder
 from conformance.upgrade.changes import Measure
-from conformance.upgrade.model_runs import write_inputs
+from conformance.upgrade.drafts import Stop, slug
+from conformance.upgrade.model_runs import Stopped, stop_of, write_inputs
 
 DEFAULT_ROUNDS = 5
 _ROUND_SECONDS = 0.1
@@ -38,16 +39,18 @@ class _Round:
 
 def measure_costs(
     sessions: Sequence[Session], path: Path, samples: Samples, request: CostRequest
-) -> tuple[Measure, Measure] | None:
-    """Time and memory, on the first sample. None if a side does not get through a round."""
+) -> tuple[Measure, Measure] | Stopped:
+    """Time and memory, on the first sample, unless a side does not get through a round."""
     old, new = list[_Round](), list[_Round]()
-    sides = list(zip(sessions, (old, new), strict=True))
     for number in range(request.rounds):
         # Whichever goes second finds the processor warm, so they swap places.
-        for session, rounds in sides[:: -1 if number % 2 else 1]:
-            if (measured := _round(session, path, samples)) is None:
-                return None
-            rounds.append(measured)
+        order = -1 if number % 2 else 1
+        before, after = [_round(session, path, samples) for session in sessions[::order]][::order]
+        if isinstance(before, Stop) or isinstance(after, Stop):
+            stops = (each if isinstance(each, Stop) else None for each in (before, after))
+            return Stopped(f"{slug(path.stem)}/time-and-memory", *stops)
+        old.append(before)
+        new.append(after)
     seconds = [[each.seconds for each in rounds] for rounds in (old, new)]
     peaks = [[each.peak_bytes for each in rounds] for rounds in (old, new)]
     return _measure(seconds, request.time_limit), _measure(peaks, request.memory_limit)
@@ -59,7 +62,7 @@ def are_timed_alike(sessions: Sequence[Session]) -> bool:
     return len(names) == 1 or names <= DISTRIBUTIONS.keys()
 
 
-def _round(session: Session, path: Path, samples: Samples) -> _Round | None:
+def _round(session: Session, path: Path, samples: Samples) -> _Round | Stop:
     session.restart()
     idle = sum(process.memory_info().rss for process in session.processes())
     times: list[float] = []
@@ -78,8 +81,8 @@ def _round(session: Session, path: Path, samples: Samples) -> _Round | None:
         peak = sum(map(_peak_bytes, session.processes()))
 
     for computed in session.stream(parts()):
-        if not computed.ok:
-            return None
+        if stop := stop_of(session, computed):
+            return stop
         times += computed.seconds.values()
     return _Round(statistics.median(times), max(peak - idle, 0))
 

@@ -39,6 +39,10 @@ class Stop:
     outcome: Outcome
     """`fail` stands for a refusal."""
 
+    @property
+    def is_fatal(self) -> bool:
+        return self.outcome in ("crash", "timeout")
+
     def __str__(self) -> str:
         return f"at {self.verb}, {' '.join(self.cause.split())}"
 

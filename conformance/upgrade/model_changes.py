@@ -20,6 +20,9 @@ class ModelChanges:
         self._sessions, self._path = sessions, path
         self.found: list[tuple[Category, Change]] = []
         self.notes: list[str] = []
+        self.gaps: list[str] = []
+        """Why it may have got worse unseen."""
+        self._incidents_before = [len(session.incidents) for session in sessions]
         self.compared = 0
         """How many cases of metadata both sides finished."""
 
@@ -27,8 +30,9 @@ class ModelChanges:
         old, new = stopped.old, stopped.new
         stop = new or old
         assert stop is not None
-        if old and new:
-            self.notes.append(f"{stopped.case_id} is left out, as neither side runs it: {stop}")
+        if old and new and not (new.is_fatal and not old.is_fatal):
+            left_out = f"{stopped.case_id} is left out, as neither side runs it: {stop}"
+            (self.notes if stopped.is_lacked else self.gaps).append(left_out)
             return
         category: Category = "regression" if new else if_only_old
         if stop.outcome == "unsupported":
@@ -43,6 +47,21 @@ class ModelChanges:
             for draft in drafter.descriptions(next(iter(samples))):
                 if is_wanted(draft.id):
                     self._add_fields(draft, folder)
+
+    def add_incidents(self) -> None:
+        """Failures that did not recur in a fresh process, or came as a process ended."""
+        for session in self._sessions:
+            session.restart()
+        since = zip(self._sessions, self._incidents_before, strict=True)
+        old, new = (session.incidents[count:] for session, count in since)
+        if new and not old:
+            case_id = f"{slug(self._path.stem)}/outputs"
+            change = self._change(case_id, "an incident", "no incident", new[0].message)
+            self.found.append(("regression", change))
+            return
+        for side, incidents in (("old", old), ("new", new)):
+            for each in incidents:
+                (self.gaps if each.case else self.notes).append(f"{side} side: {each.message}")
 
     def groups(self, model: ModelComparison) -> list[Group]:
         """The model's entry again, for programs that read a comparison by its groups."""
@@ -63,6 +82,9 @@ class ModelChanges:
     def _add_fields(self, draft: Draft, folder: Path) -> None:
         case = draft.case()
         (old, old_stop), (new, new_stop) = (observe(each, case, folder) for each in self._sessions)
+        if old_stop and not new_stop and observe(self._sessions[0], case, folder)[1] is None:
+            self.gaps.append(f"the old side failed {draft.id} only once: {old_stop}")
+            return
         if old_stop or new_stop:
             self.add_stop(Stopped(draft.id, old_stop, new_stop), if_only_old="gained")
             return

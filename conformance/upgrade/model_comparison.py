@@ -2,32 +2,36 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from conformance.engine.session import Session
 from conformance.errors import ConformanceError, SetupError
-from conformance.known import KnownFailures
 from conformance.limits import MIB
 from conformance.results.model import BackendInfo
 from conformance.samples import SampleRequest, Samples
 from conformance.upgrade.changes import (
     HEADINGS,
+    AuditFinding,
     Comparison,
     Group,
     Measure,
     ModelComparison,
     Pair,
     SideAudit,
+    Unchecked,
 )
 from conformance.upgrade.costs import CostRequest, are_timed_alike, measure_costs
 from conformance.upgrade.criteria import Criteria
+from conformance.upgrade.drafts import Stop, slug
 from conformance.upgrade.model_changes import ModelChanges
-from conformance.upgrade.model_runs import Outputs, compare_outputs
-from conformance.upgrade.recording import RunError
+from conformance.upgrade.model_repeats import unrepeated
+from conformance.upgrade.model_runs import Outputs, Stopped, compare_outputs
+from conformance.upgrade.recording import PLAINER, RunError
 from conformance.upgrade.side_audits import NOT_ASKED, audit_side
 from conformance.upgrade.sides import at_once
-from conformance.upgrade.verdicts import judge_model
+from conformance.upgrade.verdicts import cured_faults, has_fault, judge_model
 
 _UNLIKE_TIMES = (
     "the drivers differ, and one that does not time itself is charged for its round trip"
@@ -57,6 +61,8 @@ class ModelResult:
     groups: list[Group] = field(default_factory=list)
     compared: int = 0
     """How many of the cases that a recording would have were run on both sides."""
+    failure: ConformanceError | None = None
+    """What the verdict `error` stands for."""
 
 
 def compare_model(
@@ -73,9 +79,8 @@ def compare_model(
         raise
     except ConformanceError as error:
         summary = str(error).splitlines()[0]
-        return ModelResult(
-            ModelComparison(model=str(path), verdict="error", summary=summary, error=str(error))
-        )
+        model = ModelComparison(model=str(path), verdict="error", summary=summary, error=str(error))
+        return ModelResult(model, failure=error)
 
 
 def with_models(
@@ -92,10 +97,16 @@ def with_models(
     (pair,) = comparison.pairs
     compared = pair.compared + sum(result.compared for result in results)
     groups = [*comparison.groups, *(group for result in results for group in result.groups)]
+    unchecked = [
+        Unchecked(id=model.model, backend=new.name, why="of a model that could not be judged")
+        for model in (result.comparison for result in results)
+        if model.unchecked and not model.worse
+    ]
     return comparison.model_copy(
         update={
             "pairs": [pair.model_copy(update={"compared": compared})],
             "groups": sorted(groups, key=lambda group: list(HEADINGS).index(group.category)),
+            "unchecked": [*comparison.unchecked, *unchecked],
             "models": [result.comparison for result in results],
         }
     )
@@ -113,40 +124,44 @@ class _Comparer:
         self._show = announce
         self.samples = Samples(path, request.samples)
         request.criteria.check_names(self.samples.model)
-        self.notes: list[str] = []
+        self.changes = ModelChanges(sessions, path)
+        self.notes = self.changes.notes
+        self._audited = [self.samples, self.samples]
 
     def compare(self, audits: Sequence[SideAudit]) -> ModelResult:
-        outputs = self._outputs()
+        outputs, changes = self._outputs(), self.changes
         old, new = audits or self._audits()
         error = self._error(outputs)
         if error and not (old.findings and new.findings):
             raise error
-        changes = ModelChanges(self.sessions, self.path)
         for stopped in [] if error else outputs.stopped:
             changes.add_stop(stopped)
         if outputs.runs or not outputs.stopped:
             changes.add_metadata(self.samples, self.request.is_wanted)
-        judgement = judge_model(old, new, outputs.compared, changes.found)
-        if judgement.verdict not in ("regression", "fix") and any(
-            x.broken for x in outputs.compared
-        ):
-            self._check_that_old_repeats()
-            if judgement.worse and self.request.criteria == Criteria():
-                self.notes.append("--top-k, --threshold, --atol or --qtol say what matters to you")
-        costs = self._costs() if outputs.runs else {}
+        only_metadata = not (outputs.compared or outputs.stopped)
+        tell = outputs.tell or only_metadata
+        judge = partial(judge_model, old, new, outputs.compared, outputs_tell=tell)
+        if judge(changes.found).verdict != "regression":
+            self._repeat(outputs, cured_faults(old, new))
+        costs = self._costs(outputs) if outputs.runs else {}
+        changes.add_incidents()
+        judgement = judge(changes.found)
+        if judgement.verdict == "drift" and judgement.worse and self.request.criteria == Criteria():
+            self.notes.append("--top-k, --threshold, --atol or --qtol say what matters to you")
         too_costly = [name for name, measure in costs.items() if measure.past_limit]
         comparison = ModelComparison(
             model=str(self.path),
             verdict=judgement.verdict,
             summary=" ".join([judgement.summary, *(_PAST_LIMIT[name] for name in too_costly)]),
             worse=judgement.worse or bool(too_costly),
+            unchecked=[*filter(None, [judgement.unchecked]), *changes.gaps],
             error=str(error) if error else None,
             samples=len(self.samples),
             old=old,
             new=new,
             outputs=outputs.compared,
             changes=[change for _, change in changes.found],
-            notes=[*self.samples.warnings, *outputs.warnings, *changes.notes, *self.notes],
+            notes=[*self.samples.warnings, *outputs.warnings, *self.notes],
             **costs,
         )
         return ModelResult(comparison, changes.groups(comparison), changes.compared + outputs.runs)
@@ -154,28 +169,35 @@ class _Comparer:
     def _announce(self, activity: str) -> None:
         self._show(f"{self.path.name}: {activity}")
 
+    def _run(self, sessions: Sequence[Session], samples: Samples | None = None) -> Outputs:
+        criteria, is_wanted = self.request.criteria, self.request.is_wanted
+        return compare_outputs(sessions, self.path, samples or self.samples, criteria, is_wanted)
+
     def _outputs(self) -> Outputs:
         self._announce("comparing outputs")
-        request = self.request
-
-        def run(samples: Samples) -> Outputs:
-            return compare_outputs(
-                self.sessions, self.path, samples, request.criteria, request.is_wanted
-            )
-
-        outputs = run(self.samples)
+        outputs = self._run(self.sessions)
+        stops = [each for each in outputs.stopped if not each.is_lacked]
+        by_one = [each for each in stops if not (each.old and each.new)]
         # One side may check an index that the other takes on trust.
-        refused = any(
-            each.by_refusal and (self.samples.has_seeded_indices or (each.old and each.new))
-            for each in outputs.stopped
-        )
-        if refused and (safer := self.samples.safer()):
-            again = run(safer)
-            if len(again.stopped) < len(outputs.stopped):
-                self.notes.append("the seeded values were refused, so plainer ones were used")
-                self.samples = safer
-                return again
-        return outputs
+        may_be_the_values = self.samples.has_seeded_indices or len(by_one) < len(stops)
+        safer = self.samples.safer()
+        if not (safer and stops and may_be_the_values and all(x.by_refusal for x in stops)):
+            return outputs
+        if by_one and _sides(self._run(self.sessions)) != _sides(outputs):
+            return outputs
+        plainer = self._run(self.sessions, safer)
+        if len(plainer.stopped) >= len(outputs.stopped):
+            return outputs
+        self.notes.append(PLAINER)
+        if _too_far(outputs) and not _too_far(plainer):
+            self.changes.gaps.append("the outputs moved too far before the values were refused")
+        # Only the evaluator can tell whether the new side was right to refuse what the old took.
+        only_new = any(each.new for each in by_one)
+        if only_new and not self.request.audit:
+            self.changes.gaps.append("only the new side refused the seeded values")
+        self._audited = [safer, self.samples if only_new else safer]
+        self.samples = safer
+        return plainer
 
     def _audits(self) -> list[SideAudit]:
         if not self.request.audit:
@@ -183,10 +205,11 @@ class _Comparer:
         self._announce("auditing both sides")
         out = self.request.out
 
-        def audit(side: tuple[str, Session]) -> SideAudit:
-            return audit_side(side[1], self.path, self.samples, out and out / side[0])
+        def audit(side: tuple[str, Session, Samples]) -> SideAudit:
+            name, session, samples = side
+            return audit_side(session, self.path, samples, out and out / name)
 
-        sides = list(zip(("old", "new"), self.sessions, strict=True))
+        sides = list(zip(("old", "new"), self.sessions, self._audited, strict=True))
         size = self.path.stat().st_size + sum(x.nbytes for x in next(iter(self.samples)).main)
         return at_once(audit, sides) if size < _LARGE_BYTES else list(map(audit, sides))
 
@@ -196,31 +219,53 @@ class _Comparer:
                 return RunError("neither side can run", self.path, self.samples, stopped.old)
         return None
 
-    def _check_that_old_repeats(self) -> None:
-        """Random or uninitialised outputs would differ between any two runs."""
-        old, request = self.sessions[0], self.request
-        with Session(old.choice, old.settings, KnownFailures(())) as again:
-            twice = compare_outputs(
-                [old, again], self.path, self.samples, request.criteria, request.is_wanted
+    def _repeat(self, outputs: Outputs, cured: Sequence[AuditFinding]) -> None:
+        """Runs again whatever would excuse a difference, or be put down to rounding."""
+        old, new = self.sessions
+        if cured:
+            self._announce("auditing the old side again")
+            again = audit_side(old, self.path, self._audited[0], None)
+            once = (each.title for each in cured if not has_fault(again, each))
+            self.changes.gaps += (f"the old side did not repeat its {title}" for title in once)
+        if not (_too_far(outputs) or any(not (x.new or x.is_lacked) for x in outputs.stopped)):
+            return
+        self._announce("running both sides again")
+        varies = unrepeated(new, 1, outputs, self._run)
+        # Random or uninitialised outputs differ between any two runs, as a fault's may.
+        if (varies or not cured) and (too := unrepeated(old, 0, outputs, self._run)):
+            raise ConformanceError(
+                f"{self.path}: a second run on {old.choice.label} does not repeat {too}, "
+                "so it cannot be compared"
             )
-        for output in twice.compared:
-            if output.broken:
-                raise ConformanceError(
-                    f"{self.path}: a second run on {old.choice.label} does not repeat output "
-                    f"{output.name!r}, so it cannot be compared"
-                )
+        if varies:
+            stop = Stop("a second run", f"a result that does not repeat {varies}", "fail")
+            self.changes.add_stop(Stopped(f"{slug(self.path.stem)}/outputs", None, stop))
 
-    def _costs(self) -> dict[str, Measure]:
+    def _costs(self, outputs: Outputs) -> dict[str, Measure]:
         request = self.request.costs
         if not request.rounds:
             return {}
         self._announce("measuring time and memory")
-        if measures := measure_costs(self.sessions, self.path, self.samples, request):
+        measures = measure_costs(self.sessions, self.path, self.samples, request)
+        if not isinstance(measures, Stopped):
             if not are_timed_alike(self.sessions):
                 self.notes.append(_UNLIKE_TIMES)
             return dict(zip(_PAST_LIMIT, measures, strict=True))
         cause = "time and memory could not be measured, as a side did not get through a round"
-        if request.time_limit is not None or request.memory_limit is not None:
-            raise ConformanceError(f"{self.path}: {cause}")
         self.notes.append(cause)
+        ran_before = f"{slug(self.path.stem)}/outputs" in outputs.digests
+        if ran_before and not measures.old:
+            self.changes.add_stop(measures)
+        elif request.time_limit is not None or request.memory_limit is not None:
+            raise ConformanceError(f"{self.path}: {cause}")
+        elif ran_before and not (measures.new and measures.by_refusal):
+            self.changes.gaps.append(f"the old side failed while it was timed: {measures.old}")
         return {}
+
+
+def _too_far(outputs: Outputs) -> bool:
+    return any(output.moved_too_far for output in outputs.compared)
+
+
+def _sides(outputs: Outputs) -> list[tuple[str, bool, bool]]:
+    return [(each.case_id, bool(each.old), bool(each.new)) for each in outputs.stopped]

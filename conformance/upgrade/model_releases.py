@@ -10,6 +10,7 @@ from conformance.samples import Samples
 from conformance.settings import Settings
 from conformance.upgrade.changes import Comparison, SideAudit
 from conformance.upgrade.model_comparison import ModelRequest, compare_model, with_models
+from conformance.upgrade.recording import RunError
 from conformance.upgrade.side_audits import NOT_ASKED, audit_side
 from conformance.upgrade.sides import both_sessions
 
@@ -44,6 +45,9 @@ class ModelReleases:
                 sessions = both_sessions(stack, settings)
                 audits = self.audits[old], self.audits[new]
                 result = compare_model(sessions, self._path, self._request, audits=audits)
+            # Only two releases that both cannot run the model are known to be alike.
+            if result.failure and not isinstance(result.failure, RunError):
+                raise result.failure
             backends = [session.describe() for session in sessions]
             self._comparisons[old, new] = with_models(None, backends, [result])
         return self._comparisons[old, new]
@@ -51,6 +55,8 @@ class ModelReleases:
     def differ(self, old: str, new: str) -> bool:
         (model,) = self.comparison(old, new).models
         if model.worse or model.verdict in ("regression", "fix"):
+            return True
+        if any(output.moved_too_far for output in model.outputs):
             return True
         if len(self.audits[old].findings) != len(self.audits[new].findings):
             return True

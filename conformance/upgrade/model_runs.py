@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from conformance.elements import Array
 from conformance.engine.computed import Computed
 from conformance.engine.session import Session
@@ -21,10 +23,12 @@ from conformance.upgrade.drafts import Stop, call_sequences, slug
 from conformance.upgrade.movement import severity
 from conformance.upgrade.output_tally import OutputTally
 from conformance.upgrade.sides import at_once
-from conformance.upgrade.variety import Variety
+from conformance.upgrade.variety import Variety, digest_of
 
 _OutputKey = tuple[str | None, str]
 """A signature's key and its name for an output, or None and a position in the main graph."""
+
+_Arrays = dict[_OutputKey, Array]
 
 _Steps = Generator[tuple[Sample | None, list[Computed]], None, None]
 """Each sample with what both sides made of it. There is no sample for a failure to close."""
@@ -40,7 +44,12 @@ class Stopped:
 
     @property
     def by_refusal(self) -> bool:
-        return any(stop and stop.outcome == "fail" for stop in (self.old, self.new))
+        return all(stop.outcome == "fail" for stop in (self.old, self.new) if stop)
+
+    @property
+    def is_lacked(self) -> bool:
+        """A binding has no call for it, which no second run would change."""
+        return all(stop.outcome == "unsupported" for stop in (self.old, self.new) if stop)
 
 
 @dataclass
@@ -49,6 +58,10 @@ class Outputs:
     stopped: list[Stopped] = field(default_factory=list)
     runs: int = 0
     """How many runs both sides finished."""
+    digests: dict[str, list[bytes]] = field(default_factory=dict)
+    """Of each side's outputs, for the runs that both finished."""
+    tell: bool = False
+    """Whether any output followed the inputs."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -66,11 +79,13 @@ def compare_outputs(
         case_id = f"{slug(path.stem)}/{part}"
         if not is_wanted(case_id):
             continue
-        run = _Run(samples, criteria)
+        run = _Run(samples, criteria, keys)
         if stops := run.finish(sessions, _in_step(sessions, path, samples, keys)):
             outputs.stopped.append(Stopped(case_id, *stops))
         elif run.tallies:
             outputs.runs += 1
+            outputs.digests[case_id] = run.digests
+            outputs.tell |= not run.variety.tells_nothing
         for (signature, name), tally in run.tallies.items():
             shown_name = name if keys else tally.tensor.name or name
             output = tally.summed_up(case_id, shown_name, signature)
@@ -85,8 +100,10 @@ def compare_outputs(
 
 
 class _Run:
-    def __init__(self, samples: Samples, criteria: Criteria) -> None:
-        self._samples, self._criteria = samples, criteria
+    def __init__(self, samples: Samples, criteria: Criteria, keys: list[str]) -> None:
+        self._samples, self._criteria, self._keys = samples, criteria, keys
+        self._nan_went_in = False
+        self.digests = [b"", b""]
         self.tallies: dict[_OutputKey, OutputTally] = {}
         self.variety = Variety()
 
@@ -94,28 +111,47 @@ class _Run:
         """Each side's stop, if either had one."""
         with closing(steps):
             for sample, results in steps:
-                stops = [_stop(*each) for each in zip(sessions, results, strict=True)]
+                stops = [stop_of(*each) for each in zip(sessions, results, strict=True)]
                 if any(stops):
                     return stops
                 assert sample is not None
-                self._add(sample, results)
+                old, new = map(_arrays, results)
+                if old.keys() != new.keys():
+                    return [_lack(old, new), _lack(new, old)]
+                self._add(sample, old, new, results)
         return []
 
-    def _add(self, sample: Sample, results: Sequence[Computed]) -> None:
+    def _add(self, sample: Sample, old: _Arrays, new: _Arrays, results: Sequence[Computed]) -> None:
         self.variety.add_inputs(sample)
-        old, new = map(_arrays, results)
-        for key in filter(new.__contains__, old):
+        in_state = self._nan_went_in and self._samples.model.stateful
+        self._nan_went_in = in_state or _holds_nan(sample, self._keys)
+        self.digests = [
+            digest_of([np.frombuffer(earlier, np.uint8), *(arrays[key] for key in sorted(old))])
+            for earlier, arrays in zip(self.digests, (old, new), strict=True)
+        ]
+        for key in old:
             tensor = _tensor(self._samples, key)
             before, after = _shaped_alike(old[key], new[key], results)
             tally = self.tallies.setdefault(key, OutputTally(tensor, self._samples, self._criteria))
-            tally.add(sample.origin, before, after)
+            tally.add(sample.origin, before, after, nan_went_in=self._nan_went_in)
             step = self._samples.operators.dequantized.get(tensor.name)
             for array in (before, after):
                 tolerance = partial(self._criteria.tolerances.of, tensor, array, step)
                 self.variety.add_output(tensor, array, tolerance)
 
 
-def _stop(session: Session, computed: Computed) -> Stop | None:
+def _holds_nan(sample: Sample, keys: list[str]) -> bool:
+    called = [array for key in keys for array in (sample.signature(key) or {}).values()]
+    arrays = called if keys else sample.main
+    return any(each.dtype.kind in "fcV" and np.isnan(each).any() for each in arrays)
+
+
+def _lack(given: _Arrays, by_other: _Arrays) -> Stop | None:
+    names = ", ".join(repr(key[1]) for key in by_other if key not in given)
+    return Stop("call", f"no output {names}", "fail") if names else None
+
+
+def stop_of(session: Session, computed: Computed) -> Stop | None:
     verdict = computed.verdict
     if verdict.mismatch is None:
         return None
@@ -177,8 +213,8 @@ def _parts(path: Path, samples: Samples, keys: list[str]) -> Iterator[tuple[Samp
         yield sample, builder.case()
 
 
-def _arrays(computed: Computed) -> dict[_OutputKey, Array]:
-    arrays: dict[_OutputKey, Array] = {
+def _arrays(computed: Computed) -> _Arrays:
+    arrays: _Arrays = {
         (None, str(position)): array for position, array in enumerate(computed.arrays)
     }
     for step, named in computed.calls.items():
@@ -206,4 +242,4 @@ def _shaped_alike(old: Array, new: Array, results: Sequence[Computed]) -> tuple[
 def _figures(output: OutputComparison) -> tuple[object, ...]:
     """A signature's output with the figures of the main graph's would only repeat them."""
     size = output.movement and [f"{figure:.3g}" for figure in severity(output.movement)]
-    return output.moved_samples, size, output.broken, output.other_form
+    return output.moved_samples, size, output.broken, output.other_form, output.new_nans

@@ -16,7 +16,8 @@ def worst_first(models: Sequence[ModelComparison]) -> list[ModelComparison]:
 def tone(model: ModelComparison) -> str:
     if model.worse or model.error:
         return "bad"
-    if model.verdict == "wrong on both sides" or not (model.new and model.new.is_right):
+    is_right = model.new and model.new.is_right
+    if model.unchecked or model.verdict == "wrong on both sides" or not is_right:
         return "known"
     return "good"
 
@@ -25,6 +26,7 @@ def model_facts(model: ModelComparison) -> dict[str, list[str]]:
     time, memory = model.invoke_seconds, model.peak_bytes
     facts = {
         "error": (model.error or "").splitlines(),
+        "doubt": [] if model.worse else model.unchecked,
         "old": list(audit_lines(model.old)),
         "new": list(audit_lines(model.new)),
         "changed": [
@@ -49,6 +51,7 @@ def summary_rows(models: Sequence[ModelComparison]) -> list[list[str]]:
         cosines = [each.least_cosine for each in model.outputs if each.least_cosine is not None]
         costs = (_growth(each) if each else "" for each in (model.invoke_seconds, model.peak_bytes))
         worse = "yes" if model.worse else "" if model.error else "no"
+        worse = "unchecked" if model.unchecked and worse == "no" else worse
         rows.append(
             [model.model, model.verdict, worse, _cosine(min(cosines, default=None)), *costs]
         )

@@ -18,7 +18,7 @@ class OutputTally:
     def __init__(self, tensor: TensorSummary, samples: Samples, criteria: Criteria) -> None:
         self.tensor, self._model, self._criteria = tensor, samples.model, criteria
         self._step = samples.operators.dequantized.get(tensor.name)
-        self._samples = self._moved_samples = self._elements = 0
+        self._samples = self._moved_samples = self._elements = self._new_nans = 0
         self._movement: Movement | None = None
         self._worst_sample: str | None = None
         self._other_form: str | None = None
@@ -26,7 +26,7 @@ class OutputTally:
         self._score_sums = np.zeros(3)
         self._broken = Counter[str]()
 
-    def add(self, origin: str, old: Array, new: Array) -> None:
+    def add(self, origin: str, old: Array, new: Array, *, nan_went_in: bool = False) -> None:
         self._samples += 1
         if _form(old) != _form(new):
             self._moved_samples += 1
@@ -35,8 +35,15 @@ class OutputTally:
         self._elements += old.size
         quantized = self.tensor.quantization is not None
         movement = measure(old, new, dtype=type_name(old.dtype), quantized=quantized)
+        judged = new
+        if movement and movement.became_nan:
+            if nan_went_in:
+                # A NaN that went in is meant to come out.
+                judged = np.where(np.isnan(new), old, new)
+            else:
+                self._new_nans += movement.became_nan
         for name, agree in self._criteria.tests(self._model, self.tensor, old, self._step).items():
-            self._broken[name] += movement is not None and not agree(old, new)
+            self._broken[name] += movement is not None and not agree(old, judged)
         if old.dtype.kind not in "cO" and (movement or old.size == 1):
             self._add_cosine(old, new)
         if movement is None:
@@ -68,6 +75,7 @@ class OutputTally:
             worst_sample=self._worst_sample,
             least_cosine=self._least_cosine if self._moved_samples else 1,
             other_form=self._other_form,
+            new_nans=self._new_nans,
             criteria=list(self._broken),
             broken=+self._broken,
         )

@@ -25,6 +25,8 @@ from conformance.upgrade.tensor_files import TensorFiles, is_tensor_file, with_p
 from conformance.upgrade.tolerances import Allowance, Tolerances
 from conformance.upgrade.variety import Variety
 
+PLAINER = "the seeded values were refused, so plainer ones were used"
+
 _HEADER = """\
 Recorded from {backend}, with seed {seed}.
 `tflite-conformance run THIS_FILE --backend NAME` checks any backend against it.
@@ -60,6 +62,7 @@ class RunError(ConformanceError):
         elif stop.verb == "allocate" and any(-1 in x.signature for x in samples.model.inputs):
             lines.append("If an input must be resized first, give its shape with --shape.")
         super().__init__("\n".join(lines))
+        self.is_refusal = stop.outcome == "fail"
 
 
 def record_model(request: Request, settings: Settings, spec: Path) -> Recording:
@@ -72,11 +75,13 @@ def record_model(request: Request, settings: Settings, spec: Path) -> Recording:
             try:
                 recorder = _Recorder(request, samples, drafter, session)
                 cases = recorder.cases()
-            except RunError:
-                if (safer := samples.safer()) is None:
+            except RunError as error:
+                if not error.is_refusal or (safer := samples.safer()) is None:
                     raise
                 recorder = _Recorder(request, safer, drafter, session)
+                recorder.warnings.append(PLAINER)
                 cases = recorder.cases()
+        _check_steady(session)
         backend = f"{session.driver.binding} {session.driver.binding_version or ''}".strip()
         header = _HEADER.format(backend=backend, seed=request.samples.seed)
         draft = Path(temporary, "draft.yaml")
@@ -84,6 +89,7 @@ def record_model(request: Request, settings: Settings, spec: Path) -> Recording:
         # Another process, since junk such as an address can stay the same within one.
         with Session(settings.backends[0], settings, KnownFailures(())) as session:
             _verify(session, load_spec(draft))
+        _check_steady(session)
         _publish(cases, header, target, files)
     warnings = list(dict.fromkeys([*samples.warnings, *recorder.warnings]))
     return Recording([case["id"] for case in cases], len(samples), warnings)
@@ -183,6 +189,14 @@ def _verify(session: Session, cases: list[Case]) -> None:
                 f"a second run on {session.choice.label} does not repeat {case.id}, so it cannot "
                 f"be recorded: {result.message}"
             )
+
+
+def _check_steady(session: Session) -> None:
+    """A case that failed is run again alone, and may then pass."""
+    for incident in session.incidents:
+        if incident.case:
+            cause = f"{session.choice.label} is not steady, so nothing is recorded"
+            raise ConformanceError(f"{cause}: {incident.message}")
 
 
 def _publish(cases: list[dict[str, Any]], header: str, spec: Path, files: TensorFiles) -> None:

@@ -21,6 +21,7 @@ def audit_side(session: Session, path: Path, samples: Samples, out: Path | None)
         return SideAudit(unchecked=str(error).splitlines()[0])
     findings = [
         AuditFinding(
+            kind=finding.kind,
             operators=finding.operators,
             places=finding.places,
             title=finding.title,

@@ -1,7 +1,7 @@
 """Whether a model's outputs depend on its inputs, without which its samples test nothing."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -20,7 +20,7 @@ class Variety:
 
     def add_inputs(self, sample: Sample) -> None:
         if not self.inputs_differ:
-            digest = _digest(sample.main)
+            digest = digest_of(sample.main)
             self._first_inputs = self._first_inputs or digest
             self.inputs_differ = digest != self._first_inputs
 
@@ -52,7 +52,7 @@ class Variety:
         return [f"some outputs do not depend on the inputs, and so test little: {names}; {advice}"]
 
 
-def _digest(arrays: list[Array]) -> bytes:
+def digest_of(arrays: Iterable[Array]) -> bytes:
     digest = hashlib.sha256()
     for array in arrays:
         if array.dtype.hasobject:

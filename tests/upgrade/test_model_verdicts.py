@@ -5,28 +5,36 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from conformance.earned.exits import exit_status
 from conformance.errors import ConformanceError
 from conformance.models import ModelSummary, Quantization, TensorSummary
 from conformance.samples.operators import Operators
 from conformance.upgrade.changes import AuditFinding, Change, Measure, SideAudit
 from conformance.upgrade.criteria import Criteria
 from conformance.upgrade.output_tally import OutputTally
+from conformance.upgrade.side_audits import NOT_ASKED
 from conformance.upgrade.tolerances import Tolerances
 from conformance.upgrade.verdicts import judge_model
 
 
-def tallied(pairs, criteria=None, dtype="float32", quantization=None):
+def tallied(pairs, criteria=None, dtype="float32", quantization=None, **keywords):
     tensor = TensorSummary("scores", dtype, (), (), quantization)
     samples = SimpleNamespace(model=ModelSummary(outputs=(tensor,)), operators=Operators())
     tally = OutputTally(tensor, samples, criteria or Criteria())
     for number, pair in enumerate(pairs):
-        tally.add(f"frame {number}", *(np.array(side, dtype) for side in pair))
+        tally.add(f"frame {number}", *(np.array(side, dtype) for side in pair), **keywords)
     return tally.summed_up("m/outputs", "scores", None)
 
 
-def wrong_at(*positions):
+def wrong_at(*positions, kind="wrong values", also=()):
     findings = [
-        AuditFinding(operators=["ADD"], places=[(0, at)], title=f"ADD #{at}", message="")
+        AuditFinding(
+            kind=kind,
+            operators=["ADD"],
+            places=[(0, each) for each in (at, *also)],
+            title=f"ADD #{at}",
+            message="",
+        )
         for at in positions
     ]
     return SideAudit(operators=9, checked=9, findings=findings)
@@ -37,30 +45,62 @@ PARTLY = SideAudit(operators=9, checked=8, unchecked="it is custom")
 SAME, NEAR, FAR, NAN = (tallied([([1], [new])]) for new in (1, 1.00001, 1.1, np.nan))
 
 
+def status(judgement):
+    return exit_status(wrong=judgement.worse, unchecked=bool(judgement.unchecked))
+
+
 @pytest.mark.parametrize(
-    ("old", "new", "output", "verdict", "worse"),
+    ("old", "new", "output", "verdict", "exit"),
     [
-        (RIGHT, RIGHT, SAME, "same", False),
-        (RIGHT, RIGHT, NEAR, "drift", False),
-        (RIGHT, RIGHT, FAR, "drift", True),
-        (RIGHT, RIGHT, NAN, "regression", True),
-        (RIGHT, wrong_at(3), NEAR, "regression", True),
-        (wrong_at(3), RIGHT, FAR, "fix", False),
-        (wrong_at(3), PARTLY, NAN, "fix", True),
-        (wrong_at(3), wrong_at(3), SAME, "wrong on both sides", False),
-        (wrong_at(3), wrong_at(3), FAR, "wrong on both sides", True),
-        (wrong_at(3, 5), wrong_at(3), FAR, "wrong on both sides", False),
-        (wrong_at(3), wrong_at(5), FAR, "regression", True),
-        (PARTLY, PARTLY, NEAR, "unjudged", False),
-        (UNAUDITED, UNAUDITED, FAR, "unjudged", True),
-        (UNAUDITED, wrong_at(3), SAME, "wrong on both sides", False),
-        (wrong_at(3), UNAUDITED, SAME, "wrong on both sides", False),
-        (wrong_at(3), UNAUDITED, FAR, "unjudged", True),
+        (RIGHT, RIGHT, SAME, "same", 0),
+        (RIGHT, RIGHT, NEAR, "drift", 0),
+        (RIGHT, RIGHT, FAR, "drift", 1),
+        (RIGHT, RIGHT, NAN, "regression", 1),
+        (RIGHT, wrong_at(3), NEAR, "regression", 1),
+        (wrong_at(3), RIGHT, FAR, "fix", 0),
+        (wrong_at(3), RIGHT, NAN, "fix", 0),
+        (wrong_at(3), PARTLY, NAN, "fix", 3),
+        (wrong_at(3), PARTLY, FAR, "fix", 3),
+        (wrong_at(3), wrong_at(3), SAME, "wrong on both sides", 0),
+        (wrong_at(3), wrong_at(3), FAR, "wrong on both sides", 1),
+        (wrong_at(3, 5), wrong_at(3), FAR, "wrong on both sides", 0),
+        (wrong_at(3), wrong_at(5), FAR, "regression", 1),
+        (wrong_at(3), wrong_at(3, also=[5]), SAME, "regression", 1),
+        (wrong_at(3), wrong_at(3, kind="crash"), SAME, "regression", 1),
+        (wrong_at(3, kind="refusal"), wrong_at(3), SAME, "regression", 1),
+        (wrong_at(3, kind="crash"), wrong_at(3, kind="refusal"), SAME, "wrong on both sides", 0),
+        (PARTLY, PARTLY, SAME, "same", 0),
+        (PARTLY, PARTLY, NEAR, "unjudged", 0),
+        (PARTLY, PARTLY, FAR, "unjudged", 3),
+        (PARTLY, PARTLY, NAN, "regression", 1),
+        (PARTLY, RIGHT, FAR, "unjudged", 3),
+        (RIGHT, PARTLY, SAME, "same", 3),
+        (UNAUDITED, UNAUDITED, FAR, "unjudged", 3),
+        (NOT_ASKED, NOT_ASKED, FAR, "unjudged", 1),
+        (UNAUDITED, wrong_at(3), SAME, "wrong on both sides", 3),
+        (wrong_at(3), UNAUDITED, SAME, "wrong on both sides", 3),
+        (wrong_at(3), UNAUDITED, FAR, "unjudged", 3),
     ],
 )
-def test_the_verdict_follows_from_both_audits(old, new, output, verdict, worse):
+def test_the_verdict_follows_from_both_audits(old, new, output, verdict, exit):
     judgement = judge_model(old, new, [output])
-    assert (judgement.verdict, judgement.worse) == (verdict, worse)
+    assert (judgement.verdict, status(judgement)) == (verdict, exit)
+
+
+def test_outputs_that_tell_nothing_leave_it_to_the_audit():
+    assert status(judge_model(RIGHT, RIGHT, [SAME], outputs_tell=False)) == 0
+    assert status(judge_model(PARTLY, PARTLY, [SAME], outputs_tell=False)) == 3
+
+
+def test_a_nan_that_went_in_may_come_out_but_excuses_no_other_element():
+    passed_on = tallied([([1, 2], [np.nan, 2])], nan_went_in=True)
+    judgement = judge_model(RIGHT, RIGHT, [passed_on])
+    assert (judgement.verdict, status(judgement)) == ("drift", 0)
+    assert judge_model(RIGHT, RIGHT, [tallied([([1, 2], [np.nan, 3])], nan_went_in=True)]).worse
+
+
+def test_a_mask_hides_no_move():
+    assert tallied([([1, 2, -1e9], [1.01, 2, -1e9])]).broken
 
 
 def test_what_was_not_audited_is_never_called_right():
@@ -73,7 +113,8 @@ def test_a_model_that_only_one_side_runs_is_a_regression_or_a_fix():
     change = Change(old_backend="a", new_backend="b", subject="open", old="", new="")
     assert judge_model(RIGHT, UNAUDITED, [], [("regression", change)]).worse
     assert judge_model(UNAUDITED, RIGHT, [], [("fix", change)]).verdict == "fix"
-    assert not judge_model(UNAUDITED, wrong_at(3), [], [("fix", change)]).worse
+    assert judge_model(UNAUDITED, wrong_at(3), [], [("fix", change)]).worse
+    assert status(judge_model(UNAUDITED, PARTLY, [], [("fix", change)])) == 3
     lacking = judge_model(RIGHT, RIGHT, [SAME], [("lost", change)])
     assert (lacking.verdict, lacking.worse) == ("same", True)
 

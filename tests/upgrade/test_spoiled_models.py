@@ -1,4 +1,4 @@
-"""`compare --model` and `record` where a binding goes wrong once, or where an audit cannot follow."""
+"""`compare --model` and `record` where a binding goes wrong once, or an audit has a gap."""
 
 import json
 from itertools import count

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from conformance.audit.examination import Examination
 from conformance.audit.findings import finding_of, finite
-from conformance.audit.results import Audit, OperatorResult, Verdict
+from conformance.audit.results import Audit, Finding, OperatorResult, Verdict
 from conformance.audit.runner import Runner
 from conformance.audit.subject import Subject
 from conformance.audit.weights import weights_of
 from conformance.audit.wiring import called
 from conformance.elements import Array
 from conformance.engine.session import Session
-from conformance.errors import ConformanceError
+from conformance.errors import ConformanceError, SetupError
 from conformance.limits import MIB
 from conformance.models import Graph, read_model
 from conformance.samples import Sample, Samples
@@ -41,28 +41,40 @@ def audit_model(
     out: Path | None = None,
     progress: Progress | None = None,
     allow_unchecked: Collection[str] = (),
+    to_the_end: bool = False,
 ) -> Audit:
-    """Findings are saved under `out`. Raises ConformanceError if the model or a sample is bad."""
+    """Findings are saved under `out`. Raises ConformanceError if the model or a sample is bad.
+
+    `to_the_end` ends the driver's process too, since spoiled memory may show only then.
+    """
     model = Subject.of_model(read_model(path))
     try:
         with Runner(session, kernels, threads) as runner:
-            examination = examine_samples(runner, model, samples, progress)
+            examination = Examination(runner, model, users_samples=bool(samples.request.inputs))
+            _examine_samples(examination, samples, progress)
             if examination.invalid and (safer := samples.safer()):
-                examination = examine_samples(runner, model, safer, progress)
+                examination.start_over()
+                _examine_samples(examination, safer, progress)
     except MemoryError as error:
         # The driver may be in the middle of a case.
         session.restart()
-        raise ConformanceError(f"there is not enough memory to audit {path}") from error
-    if examination.faults or examination.tally.warnings:
+        raise SetupError(f"there is not enough memory to audit {path}") from error
+    earlier = len(session.incidents)
+    if examination.faults or to_the_end:
         # A faulty kernel may have spoiled the memory of the process.
         session.restart()
-    if examination.invalid:
+    bad_exits = [each.message for each in session.incidents[earlier:] if not each.known]
+    if examination.invalid and not examination.faults:
         raise ConformanceError(
             f"{session.choice.label} cannot run {path}: {examination.invalid}\n"
             "If the model takes only certain shapes or values, give them with --shape or --input."
         )
     results = list(_results(examination))
     findings = [finding_of(fault, session, path, out) for fault in examination.faults]
+    findings = findings or [
+        Finding(kind="crash", operators=[], places=[], tensors=[], message=message)
+        for message in bad_exits
+    ]
     checked = sum(result.status != "unchecked" for result in results)
     gaps, causes = examination.tally.gaps, examination.tally.gap_operators
     places = {result.place for result in results if result.status == "unchecked"}
@@ -90,15 +102,15 @@ def audit_model(
         findings=findings,
         gaps=gaps,
         gap_operators={gap: sorted(names) for gap, names in causes.items() if names},
-        warnings=[*samples.warnings, *examination.tally.warnings],
+        warnings=samples.warnings,
         results=results,
     )
 
 
-def examine_samples(
-    runner: Runner, model: Subject, samples: Iterable[Sample], progress: Progress | None = None
-) -> Examination:
-    examination = Examination(runner, model)
+def _examine_samples(
+    examination: Examination, samples: Iterable[Sample], progress: Progress | None
+) -> None:
+    model = examination.model
     for batch in _batches(samples, model.stateful):
         examination.examine(model, [sample.main for sample in batch])
         for number, graph in enumerate(model.graphs):
@@ -109,7 +121,6 @@ def examine_samples(
             break
         if progress:
             progress(batch[-1].number + 1)
-    return examination
 
 
 def _batches(samples: Iterable[Sample], stateful: bool) -> Iterator[list[Sample]]:
@@ -136,11 +147,12 @@ def _by_position(graph: Graph, sample: Sample) -> list[Array] | None:
 def _results(examination: Examination) -> Iterator[OperatorResult]:
     tally, graphs = examination.tally, examination.model.graphs
     wrong = {place for fault in examination.faults for place in (*fault.places, *fault.elsewhere)}
+    checked = tally.checked
     entries = {number for number, graph in enumerate(graphs) if graph.signature or not number}
     run = entries | called(graphs, (op for number in entries for op in graphs[number].operators))
     for operator, place in examination.model.places.items():
         known = {"name": operator.name, "place": place, "excess": finite(tally.excess.get(place))}
-        if place in wrong or place in tally.checked:
+        if place in wrong or place in checked:
             known["status"] = "wrong" if place in wrong else "right"
         else:
             otherwise = _NOT_SEEN if place.subgraph in run else _NOT_RUN

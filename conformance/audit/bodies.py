@@ -1,14 +1,13 @@
 """The subgraphs that control flow runs. No binding can open them, so each runs as a model."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
+from conformance.audit.deviation import same_elements
 from conformance.audit.faults import Fault
 from conformance.audit.runner import RunFailed, Runner
-from conformance.audit.subject import Place, Steps, Subject
-from conformance.audit.walk import Walk
+from conformance.audit.subject import Steps, Subject
+from conformance.audit.walk import Control, Walk
 from conformance.audit.wiring import OPAQUE, reaches_state
 from conformance.elements import Array
 from conformance.evaluator import Context, Uncovered, Value, evaluate
@@ -16,6 +15,8 @@ from conformance.evaluator.evaluation import as_truth
 from conformance.models import Operator
 
 _MOST_ROUNDS = 1000
+
+OnFailure = Callable[[Subject, Steps, RunFailed], None]
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Bodies:
     def __iter__(self) -> Iterator[tuple[Subject, Steps, bool]]:
         """Each with its inputs, and whether the model runs it on them, or only might have."""
         done = set()
-        for operator, (operands, _) in self.walk.controls.items():
+        for operator, operands, _ in self.walk.controls.values():
             for index in operator.subgraphs:
                 graph = self.model.graphs[index]
                 if index in done or not index or not graph.outputs:
@@ -51,23 +52,23 @@ class Bodies:
                 elif len(known) == len(graph.inputs):
                     yield self.model.subgraph(index), [known], False
 
-    def confirmed(self, runner: Runner, checked: Collection[Place]) -> Iterator[Place]:
+    def confirms(self, runner: Runner, control: Control, on_failure: OnFailure) -> bool:
         """Bounds carried round a loop soon say nothing.
 
         But an operator is right if it gives just what its subgraphs give when run one by one.
         """
-        for operator, (operands, outputs) in self.walk.controls.items():
-            place = self.caller.places[operator]
-            if place in checked or reaches_state(self.caller.graphs, operator):
-                continue
-            replayed = self._replay(runner, operator, operands)
-            if outputs and len(replayed) == len(outputs):
-                pairs = zip(replayed, outputs, strict=True)
-                if all(np.array_equal(a.ravel(), b.ravel()) for a, b in pairs):
-                    yield place
+        operator, operands, outputs = control
+        if reaches_state(self.caller.graphs, operator):
+            return False
+        replayed = self._replay(runner, operator, operands, on_failure)
+        return len(replayed) == len(outputs) and all(map(same_elements, replayed, outputs))
 
     def _replay(
-        self, runner: Runner, operator: Operator, operands: Sequence[Array | None]
+        self,
+        runner: Runner,
+        operator: Operator,
+        operands: Sequence[Array | None],
+        on_failure: OnFailure,
     ) -> list[Array]:
         rounds = iter(range(_MOST_ROUNDS))
 
@@ -77,7 +78,12 @@ class Bodies:
             body = self.model.subgraph(index)
             if not body.has_content:
                 raise Uncovered("its subgraph cannot be copied")
-            (seen,) = runner.run(body, [[as_truth(value).nearest() for value in inputs]])
+            steps = [[as_truth(value).nearest() for value in inputs]]
+            try:
+                (seen,) = runner.run(body, steps)
+            except RunFailed as failure:
+                on_failure(body, steps, failure)
+                raise
             return [seen.arrays[tensor] for tensor in body.graph.outputs]
 
         try:

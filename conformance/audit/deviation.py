@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conformance.audit.worth import NEGLIGIBLE, Worth, extent
 from conformance.elements import Array
 from conformance.evaluator import Truth
-from conformance.evaluator.truth import is_float, limits, widened
+from conformance.evaluator.truth import widened
 from conformance.models import Operator, Tensor
 
 # A carried bound past this share of a tensor's range would let a fault through.
 _TELLING_SHARE = 0.05
-_NEGLIGIBLE = 1e-30
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Check:
     """The operator, and those before it whose results were not seen."""
     excess: float
     telling: bool
+    worth: Worth
     deviation: Deviation | None
     fed_nan: bool = False
     """Of a wrong one: whether an input of the operator held NaN."""
@@ -65,19 +66,17 @@ def describe(truth: Truth, observed: Array) -> Deviation:
     return Deviation(False, float(excess[worst]), message, error, bound)
 
 
+def same_elements(first: Array, second: Array) -> bool:
+    return Truth.exact(first.ravel()).worst(second.ravel()) <= 1
+
+
 def is_telling(truth: Truth, carried: bool) -> bool:
     """Whether staying within this bound says that the operators are right."""
     if not truth.value.size or not truth.bound.any():
         return True
     if not carried:
         return bool(np.isfinite(truth.bound).any())
-    if is_float(truth.dtype):
-        sizes = np.abs(truth.value)
-        extent = float(sizes.max(initial=0, where=np.isfinite(sizes)))
-    else:
-        low, high = limits(truth.dtype)
-        extent = high - low
-    return bool(np.mean(truth.bound <= _TELLING_SHARE * extent + _NEGLIGIBLE) >= 0.5)
+    return bool(np.mean(truth.bound <= _TELLING_SHARE * extent(truth) + NEGLIGIBLE) >= 0.5)
 
 
 def _number(element: object) -> str:

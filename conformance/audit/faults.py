@@ -83,7 +83,8 @@ class Faults:
 
     def root_causes(self) -> list[Fault]:
         faults = self._by_cause.values()
-        return [fault for fault in faults if not any(map(fault.follows_from, faults))]
+        roots = [fault for fault in faults if not any(map(fault.follows_from, faults))]
+        return roots or list(faults)
 
 
 def form(operator: Operator) -> tuple[str, ...]:

@@ -1,26 +1,25 @@
 """The method: judge each operator in the opened model, and then the graph as it is."""
 
-from collections.abc import Collection, Hashable, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from conformance.audit.deviation import Check
 from conformance.audit.faults import Fault, Faults, form
 from conformance.audit.reduction import most_of
-from conformance.audit.runner import Digests, RunFailed, Runner
+from conformance.audit.runner import Digests, RunFailed, Runner, Seen
 from conformance.audit.subject import Place, Steps, Subject
 from conformance.audit.tally import Tally
-from conformance.audit.tracing import trace_deviation, types_lacked
+from conformance.audit.tracing import passed_on_wrongly, trace_deviation, types_lacked, whole_fault
 from conformance.audit.walk import Walk
 from conformance.audit.wiring import operands
+from conformance.earned.operators import Evidence
+from conformance.evaluator.uncovered import RANDOM
 from conformance.models import Operator, Tensor
 
 _AMPLIFIED = "its outputs differ from the opened model's, and no bound is tight enough to say why"
-_ONLY_IN_A_WINDOW = (
-    "{} was wrong in a copy of the model with more outputs, but not in a part cut from it. "
-    "The runtime may have a fault in how it shares memory."
-)
+_VARIES = "its outputs change from run to run"
+_OPENED = "with more tensors as outputs"
 
 
 class UndefinedOperands(Exception):
@@ -39,8 +38,8 @@ class _Run:
     digests: list[Digests] = field(default_factory=list)
     wrong: dict[Operator, tuple[int, Check]] = field(default_factory=dict)
     """With the first step in which each was."""
-    telling: bool = True
-    """Whether every tensor that differs from the opened run's had a bound tight enough."""
+    untold: set[Tensor] = field(default_factory=set)
+    """The tensors that differ from the opened run's, and had no bound tight enough."""
 
     def gave(self, outputs: Sequence[Digests]) -> bool:
         return all(a.items() <= b.items() for a, b in zip(outputs, self.digests, strict=True))
@@ -57,31 +56,49 @@ class Judging:
 
     def judge(self, subject: Subject, steps: Steps) -> Walk:
         """Gives the walk of the opened model. Raises RunFailed if the subject does not run."""
-        plain = [seen.digests() for seen in self.runner.run(subject, steps)]
+        plain = list(self.runner.run(subject, steps))
+        if fault := passed_on_wrongly(subject, steps, plain):
+            self.faults.add(fault)
         shown = self._openable.get(subject, subject.wiring.openable())
         try:
             opened = self._run(subject, steps, shown, None)
         except RunFailed as failure:
-            if failure.outcome in ("crash", "timeout"):
-                self.tally.warn(f"In a copy of the model with more outputs, {failure}.")
-            self._openable[subject] = self._can_be_shown(subject, steps, shown)
+            self._openable[subject] = self._can_be_shown(subject, steps, shown, failure)
             opened = self._run(subject, steps, self._openable[subject], None)
         self._report(subject, steps, opened, opened)
         self._judge_graph(subject, steps, opened, plain)
         return opened.walk
 
-    def _can_be_shown(self, subject: Subject, steps: Steps, shown: list[Tensor]) -> list[Tensor]:
-        """A binding may lack an element type, and a runtime may refuse a tensor as an output."""
+    def _can_be_shown(
+        self, subject: Subject, steps: Steps, shown: list[Tensor], failure: RunFailed
+    ) -> list[Tensor]:
+        """Only a limit of the binding, such as an element type that it lacks, is no fault."""
 
         def runs(tensors: list[Tensor]) -> bool:
-            return self.runner.failure(subject, steps, tensors) is None
+            failed = self.runner.failure(subject, steps, tensors)
+            if failed and failed.outcome != "unsupported":
+                self._note_failure(subject, steps, tensors, failed)
+            return failed is None
 
         lacking = types_lacked(self.runner, shown)
+        died = failure.outcome in ("crash", "timeout")
+        if died or not (lacking or failure.outcome == "unsupported"):
+            self._note_failure(subject, steps, shown, failure)
         readable = [tensor for tensor in shown if tensor.dtype not in lacking]
-        return readable if lacking and runs(readable) else most_of(readable, runs)
+        return readable if runs(readable) else most_of(readable, runs)
+
+    def _note_failure(
+        self, subject: Subject, steps: Steps, shown: Sequence[Tensor], failure: RunFailed
+    ) -> None:
+        """Of a subject that has run on these steps as it is."""
+        how = _OPENED if shown else "in one run of several"
+        if failure.outcome in ("error", "unsupported"):
+            self.tally.note_gap(f"the backend cannot run it {how}: {failure}")
+        else:
+            self.faults.add(whole_fault(subject.opened(shown), steps, failure, how))
 
     def _judge_graph(
-        self, subject: Subject, steps: Steps, opened: _Run, plain: Sequence[Digests]
+        self, subject: Subject, steps: Steps, opened: _Run, plain: Sequence[Seen]
     ) -> None:
         """Opening stops fusion and the sharing of buffers, which the plain model has.
 
@@ -89,34 +106,68 @@ class Judging:
         difference is no fault in itself: the plain model is right if a run that was judged right
         gave the same outputs.
         """
-
-        def gives_plain(shown: Sequence[Tensor]) -> bool:
-            with suppress(RunFailed):
-                run = self.runner.run(subject, steps, shown, read_shown=False)
-                return [seen.digests() for seen in run] == plain
-            return False
-
+        outputs = [seen.digests() for seen in plain]
         runs = [opened]
         for window in subject.wiring.windows(opened.shown):
-            with suppress(RunFailed):
+            try:
                 runs.append(self._run(subject, steps, window, opened))
+            except RunFailed as failure:
+                self._note_failure(subject, steps, window, failure)
         for run in runs[1:]:
-            # A window may have a fault that the model as it is lacks.
-            is_relevant = run.gave(plain) and not opened.gave(plain)
-            self._report(subject, steps, run, opened, only_near=not is_relevant)
-        if any(run.telling and run.gave(plain) for run in runs):
+            self._report(subject, steps, run, opened)
+        if any(not run.untold and run.gave(outputs) for run in runs):
             return
-        repeats = gives_plain(())
-        closest = self._closest.get(subject, opened.shown) if repeats else []
-        if repeats and not gives_plain(closest):
+        again = list(self.runner.run(subject, steps))
+        if [seen.digests() for seen in again] == outputs:
+            self._judge_closest(subject, steps, opened, outputs)
+        else:
+            self._judge_varying(subject, steps, opened, [plain, again])
+
+    def _judge_closest(
+        self, subject: Subject, steps: Steps, opened: _Run, outputs: list[Digests]
+    ) -> None:
+        """The run that shows the most, and still gives the plain model's outputs."""
+
+        def gives_plain(shown: Sequence[Tensor]) -> bool:
+            try:
+                run = self.runner.run(subject, steps, shown, read_shown=False)
+                return [seen.digests() for seen in run] == outputs
+            except RunFailed as failure:
+                self._note_failure(subject, steps, shown, failure)
+                return False
+
+        closest = self._closest.get(subject, opened.shown)
+        if not gives_plain(closest):
             self._closest[subject] = closest = most_of(closest, gives_plain)
-        with suppress(RunFailed):
+        try:
             # One fault is enough to explain the difference, and estimates cost many evaluations.
             run = self._run(subject, steps, closest, opened, estimate=not self._wrong)
-            self._report(subject, steps, run, opened)
-            if run.wrong or (run.telling and repeats):
+        except RunFailed as failure:
+            self._note_failure(subject, steps, closest, failure)
+            return
+        self._report(subject, steps, run, opened)
+        if run.wrong:
+            return
+        if not run.gave(outputs):
+            self.tally.note_gap(_VARIES)
+        elif run.untold:
+            wiring, seen = subject.wiring, [*closest, *subject.graph.outputs]
+            last = [wiring.producer[tensor] for tensor in run.untold if tensor in wiring.producer]
+            self.tally.note_gap(_AMPLIFIED, wiring.needed_for(last, seen))
+
+    def _judge_varying(
+        self, subject: Subject, steps: Steps, opened: _Run, results: Iterable[Sequence[Seen]]
+    ) -> None:
+        """A wrong value may never come again, so the very outputs that were seen are judged."""
+        for result in results:
+            if fault := passed_on_wrongly(subject, steps, result):
+                self.faults.add(fault)
                 return
-        self.tally.note_gap(_AMPLIFIED if repeats else "its outputs change from run to run")
+            run = self._run(subject, steps, (), opened, estimate=not self._wrong, result=result)
+            self._report(subject, steps, run, opened)
+            if run.wrong:
+                return
+        self.tally.note_gap(_VARIES, (each for each in subject.places if each.name in RANDOM))
 
     def _run(
         self,
@@ -126,12 +177,16 @@ class Judging:
         opened: _Run | None,
         *,
         estimate: bool = False,
+        result: Sequence[Seen] = (),
     ) -> _Run:
-        """A tensor that is just as it was in the `opened` run needs no second judgement."""
+        """A tensor that is just as it was in the `opened` run needs no second judgement.
+
+        `result` is that of a run which has been made already.
+        """
         run = _Run(shown, Walk(subject.graphs, subject.wiring, estimate=estimate))
         results: list[Check] = []
         # enumerate would hold each step's tensors while the next are read.
-        for seen in self.runner.run(subject, steps, shown):
+        for seen in result or self.runner.run(subject, steps, shown):
             number, digests = len(run.digests), seen.digests()
             run.digests.append(digests)
             changed = None
@@ -142,7 +197,7 @@ class Judging:
             if changed is None:
                 results += checks
             else:
-                run.telling &= changed <= {check.tensor for check in checks if check.telling}
+                run.untold |= changed - {check.tensor for check in checks if check.telling}
             for check in checks:
                 if check.deviation:
                     run.wrong.setdefault(check.operator, (number, check))
@@ -151,16 +206,22 @@ class Judging:
         return run
 
     def _count(self, subject: Subject, opened: _Run, checks: Sequence[Check]) -> None:
+        own = set(subject.graph.operators)
         for operator, reason in opened.walk.uncovered.items():
-            self.tally.excuse(subject, [operator], reason)
-        undefined = opened.walk.undefined.intersection(subject.graph.operators)
+            # Those of subgraphs are judged on their own, and their callers by running them.
+            if operator not in own or operator.subgraphs:
+                evidence = Evidence.NOTHING
+            else:
+                evidence = (
+                    Evidence.UNDEFINED if operator in opened.walk.undefined else Evidence.MISSED
+                )
+            self.tally.note(subject, [operator], evidence, reason)
+        undefined = opened.walk.undefined.intersection(own)
         if undefined and opened.wrong:
             raise UndefinedOperands([subject.places[operator] for operator in undefined])
         self.tally.count(subject, checks)
 
-    def _report(
-        self, subject: Subject, steps: Steps, run: _Run, opened: _Run, *, only_near: bool = False
-    ) -> None:
+    def _report(self, subject: Subject, steps: Steps, run: _Run, opened: _Run) -> None:
         for number, check in run.wrong.values():
             if not self._is_news(subject, check):
                 continue
@@ -170,12 +231,7 @@ class Judging:
                 self._note_wrong(place, check)
                 continue
             history = steps[: number + 1]
-            fault = trace_deviation(
-                self.runner, subject, history, check, run.shown, opened.shown, only_near
-            )
-            if fault is None:
-                self.tally.warn(_ONLY_IN_A_WINDOW.format(check.operator.name))
-                return
+            fault = trace_deviation(self.runner, subject, history, check, run.shown, opened.shown)
             first = self.faults.add(fault)
             # If it is no part of the fault, this operator only showed that of one before it.
             if place in fault.places:
@@ -187,8 +243,7 @@ class Judging:
         if any(subject.places[operator] in self._wrong for operator in check.through):
             return False
         if check.fed_nan and self._wrong:
-            self.tally.checked.discard(subject.places[check.operator])
-            self.tally.excuse(subject, [check.operator], "a fault before it feeds it NaN")
+            self.tally.miss(subject, [check.operator], "a fault before it feeds it NaN")
             return False
         return True
 

@@ -12,8 +12,6 @@ Item = TypeVar("Item")
 # A fault that needs most of a large graph would else take a run of it for each of its operators.
 # So the tries together may run only so many times the graph's operators, and so many more.
 _EFFORT, _COSTLY_EFFORT, _SPARE_OPERATORS = 30, 10, 500
-# How many operators away the surroundings of a suspect end.
-_NEAR = 3
 
 
 def fewest(items: Sequence[Item], suffices: Callable[[list[Item]], bool]) -> list[Item]:
@@ -56,11 +54,10 @@ def reduce(
     fault_of: Callable[[Cut], Fault | None],
     *,
     costly: bool = False,
-    only_near: bool = False,
 ) -> Fault | None:
     """Starts from the suspects, and takes in their surroundings until the fault shows.
 
-    Gives None if the whole graph, or with `only_near` the part around them, does not show it.
+    Gives None if the whole graph does not show it.
     """
     smallest: Fault | None = None
     everything = subject.graph.operators
@@ -78,12 +75,12 @@ def reduce(
 
     around, reach = set(suspects), 1
     while not fails(around, shown, activations):
-        if len(around) == len(everything) or (only_near and reach > _NEAR):
+        if len(around) == len(everything):
             return None
         before = len(around)
         for _ in range(reach):
             around = subject.wiring.with_neighbours(around)
-        if len(around) == before and not only_near:
+        if len(around) == before:
             around = set(everything)
         reach *= 2
 

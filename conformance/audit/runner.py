@@ -88,7 +88,7 @@ class Runner:
                 )
                 done += 1
             else:
-                failure = self._failure(computed, min(done, len(steps) - 1))
+                failure = self._failure(computed, min(done, len(steps) - 1), kernels is None)
             del computed
         if failure:
             raise failure
@@ -107,11 +107,14 @@ class Runner:
             return failure
         return None
 
-    def _failure(self, computed: Computed, step: int) -> Exception:
+    def _failure(self, computed: Computed, step: int, as_asked: bool) -> Exception:
+        """Kernels that the user did not ask for, the binding need not have."""
         verdict = computed.verdict
         assert verdict.mismatch is not None
         message = verdict.mismatch.refusal or verdict.mismatch.message
-        if verdict.mismatch.code in ("no-kernels", "not-run"):
+        if verdict.mismatch.code == "not-run" or (
+            verdict.mismatch.code == "no-kernels" and as_asked
+        ):
             return SetupError(f"{self.session.choice.label}: {message}")
         if verdict.outcome == "fail" and verdict.mismatch.code != "refused":
             return RunFailed("error", message, step)
@@ -121,7 +124,12 @@ class Runner:
         key = subject, tuple(shown)
         if (file := self._files.pop(key, None)) is None:
             file = self._folder / f"{next(self._numbers)}.tflite"
-            file.write_bytes(subject.showing(shown))
+            try:
+                file.write_bytes(subject.showing(shown))
+            except OSError as error:
+                raise SetupError(
+                    f"cannot write a temporary file: {error.strerror}; $TMPDIR names another place"
+                ) from error
         self._files[key] = file
         if len(self._files) > _FILES_KEPT:
             self._files.pop(next(iter(self._files))).unlink()

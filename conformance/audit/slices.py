@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from conformance.audit.deviation import Check, is_telling
+from conformance.audit.deviation import Check
 from conformance.audit.wiring import operands
+from conformance.audit.worth import JUDGED, worth_of
 from conformance.elements import Array
 from conformance.evaluator import Uncovered, Value, evaluate
 from conformance.models import Operator, Tensor
@@ -38,16 +39,17 @@ def right_in_slices(
     try:
         if np.broadcast_shapes(*(array.shape for array in inputs)) != observed.shape:
             return None
-        excess, telling = 0.0, False
+        excess = 0.0
         for *parts, result in _slices([*inputs, observed], observed.shape):
             (truth,) = evaluate(operator, parts)
             excess = max(excess, truth.worst(result))
-            telling = telling or is_telling(truth, carried=False)
+            if worth_of(truth) != JUDGED:
+                return None
     except (Uncovered, ValueError):
         return None
     if excess > 1:
         return None
-    return Check(operator, output, frozenset([operator]), excess, telling, None)
+    return Check(operator, output, frozenset([operator]), excess, True, JUDGED, None)
 
 
 def _slices(arrays: Sequence[Array], shape: tuple[int, ...]) -> Iterator[list[Array]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from conformance.audit.wiring import OPAQUE, Wiring, operands, reaches_state
+from conformance.audit.wiring import OPAQUE, Wiring, called, operands, reaches_state
 from conformance.elements import Array
 from conformance.models import Graph, Model, Operator, Tensor, build_model, with_outputs
 
@@ -61,10 +61,7 @@ class Subject:
     @cached_property
     def has_content(self) -> bool:
         """A copy cannot be written if it would lose something that went unread."""
-        tensors = (tensor for graph in self.graphs for tensor in graph.tensors)
-        operators = (operator for graph in self.graphs for operator in graph.operators)
-        all_read = not any(t.unread for t in tensors) and all(op.writable for op in operators)
-        return self.file is not None or all_read
+        return self.file is not None or all(map(_is_writable, self.graphs))
 
     @cached_property
     def content(self) -> bytes:
@@ -136,8 +133,11 @@ class Subject:
 
     def _around(self, graph: Graph, places: Mapping[Operator, Place]) -> "Subject":
         """Subgraphs keep their numbers, so they all stay if any is called."""
-        calls = any(operator.subgraphs for operator in graph.operators)
-        others = [replace(each, signature=None) for each in self.graphs[1:]] if calls else []
+        needed = called(self.graphs, graph.operators)
+        others = [
+            replace(each, signature=None) if number in needed or _is_writable(each) else Graph()
+            for number, each in enumerate(self.graphs[1:] if needed else (), start=1)
+        ]
         return Subject([graph, *others], places)
 
 
@@ -145,6 +145,10 @@ class Subject:
 class Cut:
     subject: Subject
     steps: Steps
+
+
+def _is_writable(graph: Graph) -> bool:
+    return not any(t.unread for t in graph.tensors) and all(op.writable for op in graph.operators)
 
 
 def _initializers(graph: Graph) -> list[Operator]:

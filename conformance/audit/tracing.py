@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from conformance.audit.deviation import Check
+from conformance.audit.deviation import Check, describe
 from conformance.audit.faults import Fault, Kind
 from conformance.audit.reduction import reduce
-from conformance.audit.runner import RunFailed, Runner
+from conformance.audit.runner import RunFailed, Runner, Seen
 from conformance.audit.subject import Activations, Cut, Steps, Subject
 from conformance.audit.walk import Walk, made_up
 from conformance.audit.wiring import OPAQUE
+from conformance.evaluator import Truth
 from conformance.models import Graph, Tensor
 
 
@@ -35,12 +36,8 @@ def trace_deviation(
     check: Check,
     shown: Sequence[Tensor],
     opened: Sequence[Tensor],
-    only_near: bool,
-) -> Fault | None:
-    """The check failed in the last of the steps, with `shown` as further outputs.
-
-    With `only_near`, there is a fault only if the operators around the check show it on their own.
-    """
+) -> Fault:
+    """The check failed in the last of the steps, with `shown` as further outputs."""
     suspects = {subject.places[operator] for operator in check.through}
     estimate = bool(check.deviation and check.deviation.estimated)
 
@@ -59,14 +56,41 @@ def trace_deviation(
     start = check.through.intersection(subject.graph.operators)
     for history in _histories(steps):
         values = activations(runner, subject, history, opened)
-        limits = {"costly": estimate, "only_near": only_near}
-        if fault := reduce(subject, start, outputs, values, fault_of, **limits):
+        if fault := reduce(subject, start, outputs, values, fault_of, costly=estimate):
             return fault
-    if only_near:
-        return None
     fault = _deviation_fault(subject.opened(shown), steps, check)
     fault.unreduced = [subject.places[check.operator]]
+    fault.message += "; it did not recur in a copy of the graph"
     return fault
+
+
+def recurs(runner: Runner, subject: Subject, steps: Steps, failure: RunFailed) -> bool:
+    again = runner.failure(subject, steps)
+    return again is not None and again.outcome == failure.outcome
+
+
+def whole_fault(subject: Subject, steps: Steps, failure: RunFailed, note: str = "") -> Fault:
+    """A failure to run that is laid on no operator."""
+    message = f"{failure} ({note})" if note else str(failure)
+    return Fault(failure_kind(failure), subject, steps[: failure.step + 1], message, unreduced=[])
+
+
+def passed_on_wrongly(subject: Subject, steps: Steps, run: Sequence[Seen]) -> Fault | None:
+    """An output that is an input or a constant has no operator to be judged with."""
+    graph = subject.graph
+    for number, seen in enumerate(run):
+        given = dict(zip(graph.inputs, steps[number], strict=True))
+        for tensor, observed in seen.arrays.items():
+            right = given.get(tensor, tensor.data)
+            if right is None or tensor.variable or tensor in subject.wiring.producer:
+                continue
+            truth = Truth.exact(right if seen.shaped else right.ravel())
+            if truth.worst(observed := observed if seen.shaped else observed.ravel()) > 1:
+                deviation = describe(truth, observed)
+                kind: Kind = "wrong shape" if deviation.wrong_shape else "wrong values"
+                message = f"in an output that no operator computes, {deviation.message}"
+                return Fault(kind, subject, steps[: number + 1], message, deviation, unreduced=[])
+    return None
 
 
 def trace_failure(
@@ -89,8 +113,7 @@ def trace_failure(
     for history in _histories(steps):
         values = activations(runner, subject, history, None)
         if fault := reduce(subject, operators, subject.graph.outputs, values, fault_of):
-            if runner.kernels in (None, "xnnpack"):
-                _try_on_builtin_kernels(runner, fault)
+            try_on_builtin_kernels(runner, fault)
             return fault
     return None
 
@@ -121,7 +144,9 @@ def objection(subject: Subject, steps: Steps, *, only_undefined: bool = False) -
     return next((walk.uncovered[operator] for operator in objected_to), None)
 
 
-def _try_on_builtin_kernels(runner: Runner, fault: Fault) -> None:
+def try_on_builtin_kernels(runner: Runner, fault: Fault) -> None:
+    if runner.kernels not in (None, "xnnpack"):
+        return
     failure = runner.failure(fault.subject, fault.steps, kernels="builtin")
     if fault.kind != "refusal":
         fault.may_be_refused = failure is not None and failure.outcome == "fail"

@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from conformance.audit.deviation import Check, describe, is_telling
 from conformance.audit.estimate import estimated
 from conformance.audit.slices import right_in_slices
 from conformance.audit.wiring import OPAQUE, Wiring, operands, reaches_state
+from conformance.audit.worth import EMPTY, JUDGED, LOOSE, is_idle, worth_of
 from conformance.elements import Array, buffer_type, numpy_type
 from conformance.evaluator import Context, Truth, Uncovered, Undefined, Value, evaluate
 from conformance.evaluator.evaluation import as_truth
@@ -23,6 +25,15 @@ from conformance.models import Graph, Operator, Tensor
 
 _CALLS_KEPT = 3
 _NO_OPERATORS = frozenset[Operator]()
+
+
+class Control(NamedTuple):
+    """One run of an operator that runs subgraphs."""
+
+    operator: Operator
+    inputs: list[Array | None]
+    outputs: list[Array]
+    """Those that were seen."""
 
 
 @dataclass
@@ -48,14 +59,17 @@ class Walk:
         """Those of them whose operands have no result, such as an index out of range."""
         self.calls: defaultdict[int, list[list[Array]]] = defaultdict(list)
         """The first few inputs of each subgraph that was run."""
-        self.controls: dict[Operator, tuple[list[Array | None], list[Array]]] = {}
-        """The inputs and outputs seen of each operator that runs subgraphs."""
+        self.controls: dict[Operator, Control] = {}
+        """The first run of each."""
+        self.unjudged_controls: list[Control] = []
+        """Every run whose outputs no bound could judge."""
         self._context = Context(graphs, self._run_subgraph)
         self._stateful = {each for each in graphs[0].operators if reaches_state(graphs, each)}
         self._state_lost = False
         self._writers: dict[str, frozenset[Operator]] = {}
         self._callers = _NO_OPERATORS
         self._known: dict[Tensor, Array] = {}
+        self._fed_empty = False
 
     def judge(
         self,
@@ -68,14 +82,15 @@ class Walk:
         graph, wiring = self.graphs[0], self.wiring
         frame = _Frame(dict(zip(graph.inputs, inputs, strict=True)))
         self._known = dict(zip(graph.inputs, inputs, strict=True))
+        self._fed_empty = not all(array.size for array in inputs)
         needed = set(graph.operators)
         if wanted is not None and shaped:
             roots = [wiring.producer[tensor] for tensor in wanted if tensor in wiring.producer]
             needed = wiring.needed_for([*roots, *self._stateful], seen)
-        checks = []
+        checks = list[Check]()
         for operator in graph.operators:
             shown = [seen.get(tensor) for tensor in operator.outputs] if shaped else []
-            truths = {}
+            truths, earlier = {}, len(checks)
             if operator in needed and (check := right_in_slices(operator, frame.values, seen)):
                 checks.append(check)
             elif operator in needed:
@@ -90,7 +105,7 @@ class Walk:
                     checks.append(self._check(operator, tensor, frame, truth, observed, carried))
                 self._see(tensor, observed, frame)
             if operator.subgraphs:
-                self._note_control(operator, frame, seen)
+                self._note_control(operator, frame, seen, checks[earlier:], wanted is None)
             self._forget_used(operator, frame)
         self._known = {}
         return checks
@@ -150,11 +165,16 @@ class Walk:
         if estimate:
             truth, excess = estimate, estimate.worst(observed)
         if excess <= 1:
-            return Check(operator, tensor, through, excess, is_telling(truth, carried), None)
+            telling = is_telling(truth, carried)
+            if is_idle(operator, tensor, observed, frame.values, self._fed_empty):
+                worth = EMPTY
+            else:
+                worth = LOOSE if carried and not telling else worth_of(truth)
+            return Check(operator, tensor, through, excess, telling, worth, None)
         inputs = (as_truth(frame.values[t]).value for t in operands(operator) if t in frame.values)
         fed_nan = any(array.dtype.kind == "f" and np.isnan(array).any() for array in inputs)
         deviation = replace(describe(truth, observed), estimated=bool(estimate))
-        return Check(operator, tensor, through, excess, True, deviation, fed_nan)
+        return Check(operator, tensor, through, excess, True, JUDGED, deviation, fed_nan)
 
     def _tightened(
         self, truth: Truth, tensor: Tensor, known: Mapping[Tensor, Array]
@@ -247,12 +267,21 @@ class Walk:
         self._known[tensor] = observed
 
     def _note_control(
-        self, operator: Operator, frame: _Frame, seen: Mapping[Tensor, Array]
+        self,
+        operator: Operator,
+        frame: _Frame,
+        seen: Mapping[Tensor, Array],
+        checks: Sequence[Check],
+        judges_all: bool,
     ) -> None:
         values = [frame.values.get(tensor, tensor.data) for tensor in operands(operator)]
         inputs = [None if value is None else as_truth(value).nearest() for value in values]
         outputs = [seen[tensor] for tensor in operator.outputs if tensor in seen]
-        self.controls.setdefault(operator, (inputs, outputs))
+        control = Control(operator, inputs, outputs)
+        self.controls.setdefault(operator, control)
+        judged = sum(check.worth in (JUDGED, EMPTY) for check in checks)
+        if judges_all and judged < len(outputs):
+            self.unjudged_controls.append(control)
 
     def _forget_used(self, operator: Operator, frame: _Frame) -> None:
         """A truth takes four times the memory of its tensor."""

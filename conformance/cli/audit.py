@@ -132,6 +132,7 @@ def _audits(
                     out=out,
                     progress=progress,
                     allow_unchecked=allowed,
+                    to_the_end=True,
                 )
             yield result
         except ConformanceError as error:

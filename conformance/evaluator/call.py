@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from conformance.elements import Array
-from conformance.evaluator.truth import Truth, Undefined, is_float, widened
+from conformance.evaluator.truth import Truth, Uncovered, Undefined, is_float, widened
 from conformance.models.graph import Graph, Operator, Quantization, Tensor
+from conformance.models.options import is_unnamed
 
 _HANDED_ON = "It is handed on from an operator whose result is known only within a bound."
 
@@ -97,6 +98,8 @@ class Call:
     context: Context
     shown: Sequence[Array | None] = ()
     """The outputs that the backend gave, which are also a recurrent operator's state."""
+    consulted: set[str] = field(default_factory=set)
+    """The options that the meaning has asked for."""
 
     def __getitem__(self, position: int) -> Operand:
         operand = self.optional(position)
@@ -109,7 +112,10 @@ class Call:
 
     def option(self, name: str) -> Any:
         """The field or the schema's default; an enumeration's value by its name."""
-        return self.operator.option(name)
+        self.consulted.add(name)
+        if is_unnamed(name, value := self.operator.option(name)):
+            raise Uncovered(f"its option {name} has a value that this release does not know")
+        return value
 
     @property
     def activation(self) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from conformance.elements import Array
 from conformance.evaluator.call import Call, Context, Operand, Value, spread
+from conformance.evaluator.ignored_options import ignored_option
 from conformance.evaluator.registry import MEANINGS, Carry, Meaning
 from conformance.evaluator.rounding import TINY
 from conformance.evaluator.truth import Truth, Uncovered, Undefined, is_float, limits, widened
@@ -32,7 +33,9 @@ def evaluate(
         raise Uncovered("it is a custom operator")
     if operator.name not in MEANINGS:
         raise Uncovered(UNCOVERED.get(operator.name, "the evaluator has no meaning for it"))
-    for tensor in (*operator.inputs, *operator.outputs):
+    if operator.unread:
+        raise Uncovered(f"it has {operator.unread}")
+    for tensor in (*operator.inputs, *operator.outputs, *operator.intermediates):
         if tensor and tensor.unread:
             raise Uncovered(f"a tensor has {tensor.unread}")
     meaning, context = MEANINGS[operator.name], context or Context()
@@ -40,13 +43,15 @@ def evaluate(
         None if tensor is None else _operand(tensor, value, context, meaning.carry)
         for tensor, value in itertools.zip_longest(operator.inputs, inputs)
     ]
+    call = Call(operator, operands, context, shown)
     try:
         with np.errstate(all="ignore"):
-            return _carried(meaning, Call(operator, operands, context, shown))
-    except MemoryError as error:
-        raise Uncovered("there is not enough memory to compute its result") from error
+            truths = _carried(meaning, call)
     except (ValueError, TypeError, LookupError, ArithmeticError) as error:
         raise Undefined(f"its operands and options do not fit together ({error})") from error
+    if ignored := ignored_option(operator, call.consulted):
+        raise Uncovered(f"the evaluator has no meaning for its option {ignored}")
+    return truths
 
 
 def evaluate_graph(

@@ -20,3 +20,5 @@ UNCOVERED = {
     "STABLEHLO_RNG_BIT_GENERATOR": _RANDOM,
     "STABLEHLO_SCATTER": _STABLEHLO,
 }
+
+RANDOM = frozenset(name for name, reason in UNCOVERED.items() if reason is _RANDOM)

@@ -1,7 +1,6 @@
 """A model's graph as plain values."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,22 +58,27 @@ class Operator:
     custom_options: bytes = b""
     intermediates: Sequence[Tensor] = ()
     """These carry the quantization of an integer LSTM's gates."""
-    unknown: bool = False
-    """The file has a builtin code that is newer than our schema, so its options went unread."""
+    unread: str | None = None
+    """What the file says of this operator that the reader does not understand."""
 
     @property
     def writable(self) -> bool:
         """All of it was read, so a copy would be the same operator."""
         tensors = (*self.inputs, *self.outputs, *self.intermediates)
-        return not self.unknown and not any(tensor.unread for tensor in tensors if tensor)
+        return not self.unread and not any(tensor.unread for tensor in tensors if tensor)
+
+    @property
+    def own_options(self) -> Options | None:
+        """The runtime ignores a table that belongs to another operator."""
+        defaults = Options.of(self.name)
+        is_own = self.options and (not defaults or self.options.table == defaults.table)
+        return self.options if is_own else defaults
 
     def option(self, name: str) -> Any:
         """A field of the options, or the schema's default; an enumeration by its name."""
-        # The runtime ignores a table that belongs to another operator.
-        for options in filter(None, (self.options, Options.of(self.name))):
-            with suppress(KeyError):
-                return options.value(name)
-        raise KeyError(name)
+        if (options := self.own_options) is None:
+            raise KeyError(name)
+        return options.value(name)
 
     @property
     def subgraphs(self) -> list[int]:

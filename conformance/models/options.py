@@ -58,6 +58,10 @@ class Options:
         value = self.fields[name] if name in self.fields else _defaults(self.table)[name]
         return _named(name, value)
 
+    def sets(self, name: str) -> bool:
+        """Whether the field differs from the schema's default."""
+        return not np.array_equal(self.value(name), Options(self.table).value(name))
+
     def numbered(self) -> dict[str, Any]:
         """The fields as they are stored."""
         return {
@@ -73,9 +77,13 @@ def names_of(enumeration: type) -> dict[int, str]:
     return {number: name for name, number in vars(enumeration).items() if name[0] != "_"}
 
 
-def read_options(table: str, content: bytes, position: int) -> Options:
-    stored = getattr(tflite, table)()
-    stored.Init(content, position)
+def is_unnamed(name: str, value: Any) -> bool:
+    """Whether what `Options.value` gave is a member of an enumeration that our schema lacks."""
+    return name in _ENUMERATIONS and not isinstance(value, str)
+
+
+def read_options(stored: Any) -> Options:
+    table = type(stored).__name__
     fields = {name: _field(stored, accessor) for name, accessor in _accessors(table).items()}
     given = {name: _named(name, value) for name, value in fields.items() if value is not None}
     return Options(table, given)

@@ -15,6 +15,7 @@ import tflite
 from conformance import limits
 from conformance.elements import Array, buffer_type, numpy_type
 from conformance.errors import ConformanceError
+from conformance.models.fields import has_unknown_field
 from conformance.models.graph import SCHEMA_TYPES, Graph, Operator, Quantization, Signature, Tensor
 from conformance.models.options import Options, names_of, read_options
 from conformance.models.sparsity import Level, Sparsity, expand
@@ -26,6 +27,8 @@ DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, MemoryError, stru
 # Fields' places in their tables. The `tflite` package is older than the first, and for a small
 # number it gives the deprecated field in place of the second, though not every writer fills that.
 _EXTERNAL_BUFFER, _BUILTIN_CODE = 24, 10
+_EXTERNAL_BUFFER_SLOT = 10
+_NEWER = "that this release does not know"
 
 
 class ModelError(ConformanceError):
@@ -132,7 +135,7 @@ class _Reader:
             signature=numbers(table, "ShapeSignature") or None,
             quantization=quantization_of(table),
             variable=table.IsVariable(),
-            unread=_unread(table),
+            unread=_unread(table, self.buffer_table(table.Buffer())),
         )
         if min(shape, default=0) < 0:
             raise ModelError(f"its shape is {list(shape)}")
@@ -149,8 +152,11 @@ class _Reader:
                 tensor.data = shaped(elements, shape)
         return tensor
 
+    def buffer_table(self, number: int) -> Any:
+        return _item(self.buffers, number, "buffer") if number else None
+
     def buffer(self, number: int) -> Array | None:
-        table = _item(self.buffers, number, "buffer") if number else None
+        table = self.buffer_table(number)
         if table and table.DataLength():
             return np.asarray(table.DataAsNumpy())
         # An offset of 1 is a placeholder.
@@ -172,25 +178,40 @@ class _Reader:
             None if index == -1 else _item(tensors, index, "tensor")
             for index in numbers(table, "Inputs")
         ]
+        options, unread = self.options(table)
+        if number not in builtins:
+            unread = f"a code {_NEWER}"
+        elif has_unknown_field(table) or has_unknown_field(code):
+            unread = f"a field {_NEWER}"
         return Operator(
             text(code.CustomCode()) if custom else builtins.get(number, f"BUILTIN_{number}"),
             inputs,
             _tensors(table, "Outputs", tensors),
-            self.options(table),
+            options,
             code.Version(),
             custom,
             self.custom_options(table),
             _tensors(table, "Intermediates", tensors),
-            unknown=number not in builtins,
+            unread,
         )
 
-    def options(self, operator: Any) -> Options | None:
+    def options(self, operator: Any) -> tuple[Options | None, str | None]:
+        """And what of them went unread."""
+        options = unread = None
         for union in ("BuiltinOptions", "BuiltinOptions2"):
             stored = getattr(operator, union)()
-            table = names_of(getattr(tflite, union)).get(getattr(operator, f"{union}Type")())
-            if stored and table not in (None, "NONE"):
-                return read_options(table, self.content, stored.Pos)
-        return None
+            name = names_of(getattr(tflite, union)).get(getattr(operator, f"{union}Type")())
+            if not stored or name == "NONE":
+                continue
+            if name is None or options:
+                unread = f"a table of options {_NEWER}"
+                continue
+            table = getattr(tflite, name)()
+            table.Init(self.content, stored.Pos)
+            options = read_options(table)
+            if has_unknown_field(table):
+                unread = f"an option {_NEWER}"
+        return options, unread
 
     def custom_options(self, operator: Any) -> bytes:
         if (offset := operator.LargeCustomOptionsOffset()) > 1:
@@ -228,12 +249,15 @@ def _signature(table: Any, tensors: list[Tensor]) -> Signature:
     return Signature(text(table.SignatureKey()), inputs, outputs)
 
 
-def _unread(tensor: Any) -> str | None:
+def _unread(tensor: Any, buffer: Any) -> str | None:
     quantization = tensor.Quantization()
     if quantization and quantization.DetailsType():
         return "blockwise or custom quantization"
     if _slot(tensor, _EXTERNAL_BUFFER):
         return "weights in another file"
+    parts = filter(None, (quantization, tensor.Sparsity(), buffer))
+    if has_unknown_field(tensor, [_EXTERNAL_BUFFER_SLOT]) or any(map(has_unknown_field, parts)):
+        return f"a field {_NEWER}"
     return None if type_of(tensor) in SCHEMA_TYPES else "an unknown element type"
 
 

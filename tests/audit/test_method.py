@@ -81,14 +81,14 @@ def test_a_fault_that_opening_hides_is_laid_on_the_operators_that_make_it(sessio
     assert blamed(found) == [("wrong values", [*before, "EXP"])]
 
 
-def test_a_fault_of_a_window_alone_is_a_warning(session):
+def test_a_fault_of_a_window_alone_is_a_finding(session):
     def alter(operator, array, subject, shown, _):
         return array + 1 if operator.name == "COS" and 0 < len(shown) < 10 else array
 
     found = examined(Altered(session, alter), chain(*["SIN"] * 9, "COS", *["SIN"] * 9))
 
-    assert (found.faults, found.tally.gaps) == ([], [])
-    assert ["COS" in warning for warning in found.tally.warnings] == [True]
+    ((kind, operators),) = blamed(found)
+    assert (kind, "COS" in operators) == ("wrong values", True)
 
 
 def test_a_fault_that_needs_an_earlier_invoke_keeps_it(session, tmp_path):
@@ -170,7 +170,7 @@ def test_outputs_that_change_from_run_to_run_are_not_called_right(session):
 
     found = examined(Altered(session, alter), chain("SIN", "COS", "SIN", "COS", "SIN"))
 
-    assert blamed(found) or found.tally.gaps
+    assert [kind for kind, _ in blamed(found)] == ["wrong values"]
 
 
 def test_a_hang_is_traced_to_its_operator(session):
@@ -203,7 +203,7 @@ def test_a_type_that_the_binding_cannot_read_is_judged_through_its_consumer(sess
     assert (found.faults, len(found.tally.checked)) == ([], 4)
 
 
-def test_a_crash_that_only_opening_causes_is_a_warning(session):
+def test_a_crash_that_only_opening_causes_is_a_finding(session):
     graph = chain("NEG", "SIN", "COS", "ABS")
 
     class Fragile(Runner):
@@ -214,8 +214,8 @@ def test_a_crash_that_only_opening_causes_is_a_warning(session):
 
     found = examined(Fragile(session), graph)
 
-    assert (found.faults, len(found.tally.checked)) == ([], 4)
-    assert ["the driver died" in warning for warning in found.tally.warnings] == [True]
+    assert (blamed(found), len(found.tally.checked)) == ([("crash", [])], 4)
+    assert found.faults[0].message == "the driver died (with more tensors as outputs)"
 
 
 def test_an_input_type_that_the_binding_refuses_is_no_finding(session):

@@ -1,4 +1,4 @@
-"""Models that people ship: all but a few operators are checked, and none is wrongly blamed."""
+"""Models that people ship: every operator is checked, and none is wrongly blamed."""
 
 from collections import Counter
 
@@ -21,8 +21,7 @@ SAMPLE = (
 def shortcomings(session, path, steps=None):
     result = audit_model(session, path, samples_for(path, steps))
     unknown = [finding.summary for finding in result.findings if not finding.known]
-    too_few = result.checked < 0.95 * result.operators
-    return [*unknown, *result.gaps, *(result.unchecked if too_few else ())]
+    return [*unknown, *result.gaps, *result.unchecked]
 
 
 @pytest.mark.index

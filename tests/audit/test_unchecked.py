@@ -1,10 +1,14 @@
 """Exit 3, and what may be allowed to go unchecked."""
 
+import errno
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from conformance.models import build_model
-from tests.audit.graphs import apply, chain
+from conformance.models import Graph, Signature, build_model, reader
+from tests.audit.examining import Altered, X, examined, reasons
+from tests.audit.graphs import apply, chain, loop
 
 
 @pytest.fixture
@@ -49,3 +53,97 @@ def test_the_project_may_allow_it_and_the_flag_overrides_that(command, partly, t
 
     assert command(partly).exit_code == 0
     assert command(partly, "--allow-unchecked", "SIN").exit_code == 3
+
+
+def test_no_name_allows_a_model_without_operators(command, tmp_path):
+    (tmp_path / "bare.tflite").write_bytes(build_model(chain()))
+
+    assert command("bare.tflite", "--allow-unchecked", "ADD").exit_code == 3
+
+
+def test_no_name_allows_a_signature_that_never_ran(command, tmp_path, monkeypatch):
+    graphs = chain("SIN"), chain("NEG", "COS", "ABS")
+    for key, graph in zip(("prefill", "decode"), graphs, strict=True):
+        graph.signature = Signature(key, {"x": graph.inputs[0]}, {"y": graph.outputs[0]})
+    (tmp_path / "two.tflite").write_bytes(build_model(*graphs))
+    names = reader.names_of
+    monkeypatch.setattr(
+        reader,
+        "names_of",
+        lambda kind: {n: name for n, name in names(kind).items() if name != "COS"},
+    )
+
+    result = command("two.tflite", "--allow-unchecked", "BUILTIN_108")
+
+    assert (result.exit_code, result.report["audits"][0]["checked"]) == (3, 3)
+    assert "not run as it is" in result.stdout
+
+
+@pytest.mark.parametrize("name", ["ABS", "SUM"])
+def test_a_sample_with_no_elements_checks_nothing(audit, name):
+    graph = Graph()
+    x = graph.input("x", "float32", [2, 5], signature=[-1, 5])
+    axis = [np.int32([0])] if name == "SUM" else []
+    graph.outputs.append(apply(graph, name, x, *axis, shape=[5] if axis else None))
+
+    assert reasons(audit(graph, inputs=[[X[:0]]])) == {name: "the samples give it no elements"}
+    assert audit(graph, inputs=[[X[:0], X]]).passes
+
+
+def test_a_users_sample_without_a_defined_result_is_not_hidden_by_another(audit):
+    graph = chain("RELU")
+    with_nan = np.where(X > 1, np.nan, X)
+
+    assert "undefined" in reasons(audit(graph, inputs=[[X, with_nan]]))["RELU"]
+
+
+def test_a_made_up_sample_may_leave_some_elements_undefined(audit):
+    assert audit(chain("SQRT", "RELU")).passes
+
+
+def test_a_bound_that_all_zeros_would_meet_is_too_loose(audit):
+    graph, terms = Graph(), 20_000
+    x = graph.input("x", "float32", [1, terms])
+    weights = np.resize(np.float32([1, -1]), (1, terms))
+    graph.outputs.append(apply(graph, "FULLY_CONNECTED", x, weights, shape=[1, 1]))
+    sample = np.ones((1, terms), "f4")
+    sample[0, 0] = 2
+
+    assert "too loose" in reasons(audit(graph, inputs=[[sample]]))["FULLY_CONNECTED"]
+
+
+def test_a_loop_is_confirmed_on_every_sample(session):
+    def alter(operator, array, _, __, step):
+        return array / 2 if operator.name == "WHILE" and array.ndim == 2 and step else array
+
+    found = examined(Altered(session, alter), *loop(["MUL", "SIN"], rounds=12), steps=[[X], [-X]])
+
+    assert (0, 0) not in found.tally.checked
+
+
+def test_a_full_scratch_disk_is_nobodys_fault(command, partly, monkeypatch):
+    write = Path.write_bytes
+
+    def full(path, content):
+        if path.suffix != ".tflite":
+            return write(path, content)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+
+    result = command(partly)
+
+    assert (result.exit_code, result.report["audits"]) == (2, [])
+    assert "No space left on device" in result.stderr
+
+
+def test_an_evaluator_out_of_memory_is_nobodys_fault(command, partly, monkeypatch):
+    def without_memory(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("conformance.evaluator.evaluation._carried", without_memory)
+
+    result = command(partly, "--allow-unchecked", "My Op")
+
+    assert (result.exit_code, result.report["audits"]) == (2, [])
+    assert "not enough memory" in result.stderr

@@ -261,7 +261,7 @@ def test_a_long_sequence_stays_checked_if_the_backend_shows_its_steps():
         ("ADD", [np.ones(1, np.float16)] * 2, ("float16", None), Uncovered, "float16"),
         ("REDUCE_PROD", [quantized([1], 1), ints([0])], int8(1), Uncovered, "no stated rule"),
         ("FULLY_CONNECTED", [floats([[1, 1]]), BY_INPUT], None, Uncovered, "another axis"),
-        ("ADD", [COLUMN, COLUMN.T], None, Uncovered, "not enough memory"),
+        ("ADD", [COLUMN, COLUMN.T], None, MemoryError, "allocate"),
         ("DIV", [ints([1]), ints([0])], ("int32", None), Undefined, "by zero"),
         ("SUM", [floats([1]), ints([1])], None, Undefined, "axis 1"),
         ("ADD", [floats([1, 2]), floats([1, 2, 3])], None, Undefined, "do not fit"),

@@ -19,6 +19,8 @@ _MEMORY: tuple[Kind, ...] = ("native memory", "the caller's buffers")
 _COUNTS: tuple[Kind, ...] = ("open files", "threads")
 # An interpreter costs memory and time of its own, so a window's bytes come in a few large ones.
 _MOST_BLOCKS, _LEAST_INTERPRETER = 16, 2**18
+# Enough to stand out from the threads that a language's pool starts and ends.
+_COUNTED_CYCLES = 8
 _PROCESS_BYTES = 2**24
 
 
@@ -48,9 +50,7 @@ class Plants:
             watched = self._tried(_plant("process", 1, _PROCESS_BYTES, windows=2))
             if watched.outcome != "unsupported":
                 return watched
-        # A pool of idle threads absorbs the first few.
-        is_pooled = kind == "threads" and "thread" in self._backend.driver.extensions
-        return self._tried(_plant(kind, 16 if is_pooled else 2, 4, windows=2))
+        return self._tried(_plant(kind, _COUNTED_CYCLES, 4, windows=2))
 
     def _of_memory(self, kind: Kind, leak: actions.Leak) -> Plant:
         cycles = shortest_window(leak, counts_allocations=self._is_counted)

@@ -1,6 +1,7 @@
 /// Collecting garbage, and measuring what is left.
 library;
 
+import 'dart:convert';
 import 'dart:ffi';
 import 'dart:io';
 import 'dart:typed_data';
@@ -9,36 +10,46 @@ import 'adapter.dart';
 import 'buffers.dart';
 
 const _largestBlock = 1 << 18;
-const _mostRounds = 200;
+const _churnRounds = 4;
+// So large that it starts in the old generation, which only a full collection clears.
+const _ballastBytes = 1 << 20;
+const _mostBallast = 2000;
 
 final _process = DynamicLibrary.process();
+final _malloc = _process.lookupFunction<Pointer Function(Size), Pointer Function(int)>('malloc');
 final _planted = <RandomAccessFile>[];
 
 final memoryExtensions = ['memory', if (Platform.isLinux || Platform.isAndroid) 'plant'];
 
-/// Dart has no call that collects, so this makes garbage until an old object has gone.
-Future<void> collect() async {
-  Object? witness = Object();
-  final reference = WeakReference(witness);
-  for (var round = 0; round < _mostRounds && reference.target != null; round++) {
-    final blocks = [
-      for (var size = 16; size <= _largestBlock; size += size >> 2)
-        Uint8List(size * 4)..fillRange(0, size * 4, junk),
-    ];
-    // After a few rounds, it has moved to the heap that only a full collection clears.
-    if (round == 8 && blocks.isNotEmpty) witness = null;
-    // Finalizers run in a later turn of the event loop.
-    await Future<void>.delayed(Duration.zero);
+/// Answers `collect`, with what the process holds.
+Future<Json> collect() async {
+  final ballast = await _collectGarbage();
+  // Resident memory swings by tens of megabytes with Dart's heap, so alone it would hide a leak.
+  final held = {
+    'allocated': _hasCount ? _cHeap() + _dartHeap(ballast) : null,
+    'resident': ProcessInfo.currentRss,
+    'files': _count('/proc/self/fd'),
+    'threads': _count('/proc/self/task'),
+  };
+  for (var round = 0; round < _churnRounds; round++) {
+    for (var size = 16; size <= _largestBlock; size += size >> 2) {
+      Uint8List(size * 4).fillRange(0, size * 4, junk);
+    }
   }
+  return held;
 }
 
-/// Resident memory swings by tens of megabytes as Dart's heap does, so it alone would hide a leak.
-Json measure() => {
-  'resident': ProcessInfo.currentRss,
-  'allocated': _process.providesSymbol('mallinfo2') ? _cHeap() + _dartHeap() : null,
-  'files': _count('/proc/self/fd'),
-  'threads': _count('/proc/self/task'),
-};
+/// Dart has no call that collects, so this makes garbage until the first of it has gone.
+Future<List<WeakReference>> _collectGarbage() async {
+  final ballast = <WeakReference>[];
+  do {
+    ballast.add(WeakReference(Uint8List(_ballastBytes)));
+    // Finalizers run in a later turn of the event loop.
+    await Future<void>.delayed(Duration.zero);
+  } while (ballast.first.target != null && ballast.length < _mostBallast);
+  await Future<void>.delayed(Duration.zero);
+  return ballast;
+}
 
 /// Leaves a thread or an open file behind.
 void plant(String what) {
@@ -48,8 +59,7 @@ void plant(String what) {
         Int Function(Pointer, Pointer, Pointer, Pointer),
         int Function(Pointer, Pointer, Pointer, Pointer)
       >('pthread_create');
-  final malloc = _process.lookupFunction<Pointer Function(Size), Pointer Function(int)>('malloc');
-  start(malloc(sizeOf<Pointer>()), nullptr, _process.lookup('pause'), nullptr);
+  start(_malloc(sizeOf<Pointer>()), nullptr, _process.lookup('pause'), nullptr);
 }
 
 int? _count(String path) {
@@ -63,17 +73,32 @@ final class _HeapInfo extends Struct {
   external int arena, ordblks, smblks, hblks, hblkhd, usmblks, fsmblks, uordblks, fordblks, keep;
 }
 
+/// Found by its version, for only so does the allocator of --heap-check offer its own.
+final _heapInfo = _process
+    .lookupFunction<
+      Pointer Function(Pointer, Pointer, Pointer),
+      Pointer Function(Pointer, Pointer, Pointer)
+    >('dlvsym')(nullptr, _cString('mallinfo2'), _cString('GLIBC_2.33'))
+    .cast<NativeFunction<_HeapInfo Function()>>();
+
+bool get _hasCount => _process.providesSymbol('dlvsym') && _heapInfo != nullptr;
+
+Pointer _cString(String text) =>
+    _malloc(text.length + 1).cast<Uint8>()
+      ..asTypedList(text.length + 1).setAll(0, [...ascii.encode(text), 0]);
+
 int _cHeap() {
-  final heap = _process.lookupFunction<_HeapInfo Function(), _HeapInfo Function()>('mallinfo2')();
+  final heap = _heapInfo.asFunction<_HeapInfo Function()>()();
   return heap.uordblks + heap.hblkhd;
 }
 
 /// By the VM's embedding API. What outlives a collection is in the old generation.
-int _dartHeap() {
+int _dartHeap(List<WeakReference> ballast) {
   const metric = 'Dart_IsolateGroupHeapOldUsedMetric';
   if (!_process.providesSymbol(metric)) return 0;
   final group = _process.lookupFunction<Pointer Function(), Pointer Function()>(
     'Dart_CurrentIsolateGroup',
   );
-  return _process.lookupFunction<Int64 Function(Pointer), int Function(Pointer)>(metric)(group());
+  final used = _process.lookupFunction<Int64 Function(Pointer), int Function(Pointer)>(metric);
+  return used(group()) - _ballastBytes * ballast.where((each) => each.target != null).length;
 }

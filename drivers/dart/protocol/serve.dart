@@ -64,8 +64,7 @@ class _Loop<I extends Object, T extends Object> {
       case 'scribble':
         buffers.scribble(request['name']);
       case 'collect':
-        await collect();
-        return {'memory': measure()};
+        return {'memory': await collect()};
       case 'plant':
         plant(request['what']);
       case 'file':

@@ -177,6 +177,174 @@ failures:
       - types/wrong-input/narrower
       - types/wrong-input/narrower-of-equal-bytes
       - types/wrong-input/wider-integer
+    symptoms:
+      buffers/flat-for-shaped: anything from step 4
+      buffers/input-layout/big-endian: anything from step 4
+      buffers/input-layout/fortran: anything from step 7
+      buffers/input-layout/readonly: anything from step 4
+      buffers/input-layout/reversed: anything from step 7
+      buffers/input-layout/strided: anything from step 4
+      buffers/input-layout/unaligned: anything from step 4
+      buffers/large-wrong-length/long: anything from step 4
+      buffers/large-wrong-length/short: anything from step 4
+      buffers/large/past-1m-bytes: anything from step 4
+      buffers/large/past-1m-elements: anything from step 4
+      buffers/large/past-64k-bytes: anything from step 4
+      buffers/large/past-64k-elements@array: anything from step 4
+      buffers/one-call-input-untouched: anything from step 4
+      buffers/other-shape-same-size@array: anything from step 4
+      buffers/output-layout/big-endian: anything from step 4
+      buffers/output-layout/fortran: anything from step 4
+      buffers/output-layout/reversed: anything from step 4
+      buffers/output-layout/strided: anything from step 4
+      buffers/output-layout/unaligned: anything from step 4
+      buffers/readonly-output: anything from step 4
+      buffers/row-major/rank-2@array: anything from step 4
+      buffers/row-major/rank-3@array: anything from step 4
+      buffers/row-major/rank-5@array: anything from step 4
+      buffers/row-major/rank-6@array: anything from step 4
+      buffers/row-major/square@array: anything from step 4
+      buffers/wrong-dimension/first@array: anything from step 4
+      buffers/wrong-dimension/last@array: anything from step 4
+      buffers/wrong-dimension/middle@array: anything from step 4
+      buffers/wrong-dimension/one-channel@array: anything from step 4
+      buffers/wrong-dimension/one-row@array: anything from step 4
+      buffers/wrong-dimension/scalar@array: anything from step 4
+      buffers/wrong-length-by-type/int64-double: anything from step 4
+      buffers/wrong-length-by-type/int64-half: anything from step 4
+      buffers/wrong-length/count-of-bytes: anything from step 7
+      buffers/wrong-length/double: anything from step 7
+      buffers/wrong-length/wraps-to-four: anything from step 7
+      capacity/outputs: anything from step 4
+      fuzz/buffers/drawn-4: anything from step 4
+      fuzz/buffers/drawn-8: anything from step 5
+      fuzz/buffers/int64: anything from step 4
+      fuzz/buffers/plain: anything from step 4
+      fuzz/buffers/resized: anything from step 5
+      fuzz/buffers/write-bytes-for-elements: anything from step 7
+      fuzz/operators/add: anything from step 4
+      fuzz/operators/arg_max: anything from step 4
+      fuzz/operators/arg_min: anything from step 4
+      fuzz/operators/average_pool_2d: anything from step 4
+      fuzz/operators/batch_to_space_nd: anything from step 4
+      fuzz/operators/bitwise_xor: anything from step 4
+      fuzz/operators/ceil: anything from step 4
+      fuzz/operators/densify: anything from step 4
+      fuzz/operators/depth_to_space: anything from step 4
+      fuzz/operators/elu: anything from step 4
+      fuzz/operators/fake_quant: anything from step 4
+      fuzz/operators/floor_div: anything from step 5
+      fuzz/operators/floor_mod: anything from step 4
+      fuzz/operators/gather: anything from step 5
+      fuzz/operators/gather_nd: anything from step 5
+      fuzz/operators/greater_equal: anything from step 4
+      fuzz/operators/hard_swish: anything from step 4
+      fuzz/operators/hashtable: anything from step 4
+      fuzz/operators/hashtable_import: anything from step 4
+      fuzz/operators/hashtable_size: anything from step 4
+      fuzz/operators/max_pool_2d: anything from step 4
+      fuzz/operators/mean: anything from step 4
+      fuzz/operators/reduce_max: anything from step 4
+      fuzz/operators/reduce_min: anything from step 4
+      fuzz/operators/reduce_prod: anything from step 4
+      fuzz/operators/segment_sum: anything from step 4
+      fuzz/operators/space_to_depth: anything from step 4
+      fuzz/operators/sum: anything from step 4
+      fuzz/operators/where: anything from step 4
+      fuzz/sequences/resize: anything from step 4
+      fuzz/shapes/drawn-5@array: anything from step 5
+      fuzz/shapes/high-rank@array: anything from step 5
+      fuzz/shapes/int64@array: anything from step 5
+      fuzz/shapes/repeated: anything from step 5
+      leaks/calls/one-call: anything from step 4
+      leaks/calls/wrong-type: anything from step 5
+      leaks/closed-after/failed-allocate: anything from step 8
+      leaks/interpreters: anything from step 5
+      leaks/kept-after-close/tensors: anything from step 5
+      leaks/refused-input: anything from step 5
+      leaks/resizes: anything from step 7
+      leaks/runs: anything from step 5
+      messages/wrong-size/sizes: anything from step 3
+      messages/wrong-size/tensor: anything from step 3
+      options/odd-threads/minus-one: anything from step 5
+      options/odd-threads/negative: anything from step 5
+      options/odd-threads/zero: anything from step 5
+      options/threads-large: anything from step 4
+      options/threads/more-than-rows: anything from step 4
+      options/threads/one: anything from step 4
+      probes/broadcast-rank/rank-7: anything from step 8
+      probes/broadcast-rank/rank-8: anything from step 8
+      probes/drift/exp: anything from step 5
+      probes/drift/logistic: anything from step 5
+      probes/drift/softmax: anything from step 5
+      probes/drift/sqrt: anything from step 5
+      probes/drift/tanh: anything from step 5
+      probes/quantize/overflow: anything from step 5
+      probes/quantize/ties: anything from step 5
+      probes/special-value/exp-overflow: anything from step 5
+      probes/special-value/logistic-nan: anything from step 5
+      probes/special-value/round-tie: anything from step 5
+      probes/special-value/round-to-zero: anything from step 5
+      probes/special-value/sqrt-infinity: anything from step 5
+      probes/special-value/sqrt-negative: anything from step 5
+      probes/special-value/tanh-nan: anything from step 5
+      probes/support/split-int64: anything from step 5
+      resize/before-allocate/grow@array: anything from step 5
+      resize/element-size/int64@array: anything from step 6
+      resize/high-rank: anything from step 7
+      resize/large/megabytes: anything from step 4
+      resize/large/past-16-bits: anything from step 4
+      resize/large/past-8-bits: anything from step 4
+      resize/last-one-wins/undone: anything from step 7
+      resize/old-size-is-gone@array: anything from step 6
+      resize/open-dimensions/plain: anything from step 8
+      resize/output-differs/batch@array: anything from step 6
+      resize/reaches-the-runtime/higher-rank: anything from step 6
+      resize/run-after-failed-allocation: anything from step 4
+      resize/run/first-dimension@array: anything from step 4
+      resize/run/flat@array: anything from step 4
+      resize/run/grow@array: anything from step 4
+      resize/run/last-dimension@array: anything from step 4
+      resize/run/one-element@array: anything from step 4
+      resize/run/prefix@array: anything from step 4
+      resize/run/rank-6@array: anything from step 4
+      resize/run/same-shape@array: anything from step 4
+      resize/run/same-size@array: anything from step 4
+      resize/run/scalar@array: anything from step 4
+      resize/run/shrink@array: anything from step 4
+      resize/run/trailing-one@array: anything from step 4
+      resize/without-allocate/grow@array: anything from step 5
+      resize/without-allocate/same-size@array: anything from step 4
+      reuse/heap-stays-sound@array: anything from step 5
+      reuse/held-across-resize: anything from step 4
+      reuse/held-result-by-kind/int64: anything from step 4
+      reuse/held-result-by-kind/large: anything from step 4
+      reuse/models-in-turn: anything from step 5
+      reuse/same-input/int64@array: anything from step 4
+      reuse/same-input/int64@nested: anything from step 4
+      reuse/same-large-input@array: anything from step 4
+      reuse/same-large-input@nested: anything from step 4
+      reuse/settled-change/middle@array: anything from step 5
+      reuse/settled-input-layout/big-endian: anything from step 5
+      reuse/settled-input-layout/fortran: anything from step 5
+      reuse/settled-input-layout/strided: anything from step 5
+      reuse/settled-output-layout/big-endian: anything from step 9
+      reuse/settled-output-layout/fortran: anything from step 5
+      reuse/settled-resize: anything from step 6
+      smoke/add@array: anything from step 4
+      smoke/add-one-call@array: anything from step 3
+      smoke/add-two-threads@array: anything from step 4
+      threads/at-once@array: anything from step 5
+      threads/at-once@nested: anything from step 5
+      threads/resized-elsewhere: anything from step 4
+      types/add-one/int64: anything from step 4
+      types/extremes/int64: anything from step 4
+      types/lossy-conversion/too-large: anything from step 4
+      types/write/int64: anything from step 4
+      types/wrong-input/float64-for-int64: anything from step 4
+      types/wrong-input/narrower: anything from step 4
+      types/wrong-input/narrower-of-equal-bytes: anything from step 4
+      types/wrong-input/wider-integer: anything from step 7
 
   - reason: >-
       RunForMultipleInputsOutputs passes on only the first input, so the others hold uninitialised
@@ -228,6 +396,51 @@ failures:
       - probes/binary/mul-ties
       - probes/binary/subnormals
       - types/wrong-second-input
+    symptoms:
+      fuzz/operators/add_n: anything from step 5
+      fuzz/operators/atan2: anything from step 5
+      fuzz/operators/batch_matmul: anything from step 5
+      fuzz/operators/concatenation: anything from step 5
+      fuzz/operators/dynamic_update_slice: anything from step 5
+      fuzz/operators/less: anything from step 5
+      fuzz/operators/matrix_set_diag: anything from step 5
+      fuzz/operators/not_equal: anything from step 5
+      fuzz/operators/pack: anything from step 5
+      fuzz/operators/pow: anything from step 5
+      fuzz/operators/right_shift: anything from step 5
+      fuzz/operators/stablehlo_add: anything from step 5
+      fuzz/operators/stablehlo_and: anything from step 5
+      fuzz/operators/stablehlo_composite: anything from step 5
+      fuzz/operators/stablehlo_maximum: anything from step 5
+      fuzz/operators/stablehlo_minimum: anything from step 5
+      fuzz/operators/stablehlo_multiply: anything from step 5
+      fuzz/operators/stablehlo_shift_left: anything from step 5
+      fuzz/operators/sub: anything from step 5
+      fuzz/operators/while: anything from step 6
+      fuzz/sequences/two-inputs: anything from step 5
+      multiple/inputs/in-order: anything from step 5
+      multiple/inputs/last-first: anything from step 5
+      multiple/no-such-output/count: anything from step 6
+      multiple/no-such-output/far: anything from step 6
+      multiple/no-such-output/negative: anything from step 6
+      multiple/no-such-output/wraps-at-32-bits: anything from step 6
+      multiple/one-call-count/none: anything from step 6
+      multiple/one-call-count/too-few: anything from step 6
+      multiple/one-call-count/too-many: anything from step 6
+      multiple/one-call-order/inputs: anything from step 3
+      multiple/same-names: anything from step 5
+      multiple/second-input-changes: anything from step 5
+      multiple/wrong-length-first: anything from step 6
+      multiple/wrong-length-second/long: anything from step 6
+      multiple/wrong-length-second/short: anything from step 6
+      order/one-input-kept: anything from step 5
+      probes/binary/add-ties: anything from step 6
+      probes/binary/divide-by-zero: anything from step 6
+      probes/binary/divide-overflow: anything from step 6
+      probes/binary/float-overflow: anything from step 6
+      probes/binary/mul-ties: anything from step 6
+      probes/binary/subnormals: anything from step 6
+      types/wrong-second-input: anything from step 5
 
   - reason: RunForMultipleInputsOutputs returns only the first output.
     outcomes: [fail]
@@ -243,6 +456,18 @@ failures:
       - resize/moves-the-others
       - resize/one-of-two/second
       - reuse/held-last-output
+    symptoms:
+      fuzz/operators/bidirectional_sequence_rnn: missing-output at step 6
+      multiple/one-call-order/outputs: missing-output at step 3
+      multiple/one-output-of-three: missing-output at step 5
+      multiple/outputs: missing-output at step 5
+      multiple/repeated-output: missing-output at step 6
+      multiple/results-are-separate: missing-output at step 7
+      multiple/twelve: missing-output at step 16
+      resize/all-outputs: missing-output at step 5
+      resize/moves-the-others: missing-output at step 6
+      resize/one-of-two/second: missing-output at step 9
+      reuse/held-last-output: missing-output at step 5
 
   - reason: >-
       The output is given the length and the element type of the input, whatever the model's is, and
@@ -398,6 +623,156 @@ failures:
       - types/write/int8
       - types/write/uint8
       - types/zeros-and-subnormals/float32@nested
+    symptoms:
+      buffers/image: [element-type at step 5, exit from step 4]
+      buffers/output-differs/larger: [size at step 5, exit from step 4]
+      buffers/output-differs/scalar: [size at step 5, exit from step 4]
+      buffers/output-differs/smaller@array: [size at step 5, exit from step 4]
+      buffers/wrong-length-by-type/int32-short: [element-type at step 9, exit from step 4]
+      buffers/wrong-length-by-type/uint8-long: [element-type at step 9, exit from step 4]
+      buffers/wrong-length-by-type/uint8-short: [element-type at step 9, exit from step 4]
+      capacity/inputs: [size at step 304, exit from step 303]
+      fuzz/operators/bidirectional_sequence_lstm: [size at step 5, exit from step 4]
+      fuzz/operators/bitcast: [element-type at step 5, exit from step 4]
+      fuzz/operators/bucketize: [element-type at step 5, exit from step 4]
+      fuzz/operators/cast: [element-type at step 5, exit from step 4]
+      fuzz/operators/conv_2d: [size at step 5, exit from step 4]
+      fuzz/operators/conv_3d: [size at step 5, exit from step 4]
+      fuzz/operators/conv_3d_transpose: [size at step 5, exit from step 4]
+      fuzz/operators/depthwise_conv_2d: [size at step 5, exit from step 4]
+      fuzz/operators/dequantize: [element-type at step 5, exit from step 4]
+      fuzz/operators/dilate: [size at step 5, exit from step 4]
+      fuzz/operators/embedding_lookup: [element-type at step 5, exit from step 4]
+      fuzz/operators/equal: [element-type at step 5, exit from step 4]
+      fuzz/operators/fill: [size at step 5, exit from step 4]
+      fuzz/operators/fully_connected: [size at step 5, exit from step 4]
+      fuzz/operators/greater: [element-type at step 5, exit from step 4]
+      fuzz/operators/hashtable_find: [element-type at step 5, exit from step 4]
+      fuzz/operators/hashtable_lookup: [element-type at step 5, exit from step 4]
+      fuzz/operators/less_equal: [element-type at step 5, exit from step 4]
+      fuzz/operators/lstm: [size at step 5, exit from step 4]
+      fuzz/operators/matrix_diag: [size at step 5, exit from step 4]
+      fuzz/operators/mirror_pad: [size at step 5, exit from step 4]
+      fuzz/operators/one_hot: [element-type at step 5, exit from step 4]
+      fuzz/operators/quantize: [element-type at step 5, exit from step 4]
+      fuzz/operators/rank: [element-type at step 5, exit from step 4]
+      fuzz/operators/resize_bilinear: [size at step 5, exit from step 4]
+      fuzz/operators/resize_nearest_neighbor: [size at step 5, exit from step 4]
+      fuzz/operators/rfft2d: [element-type at step 5, exit from step 4]
+      fuzz/operators/rnn: [size at step 5, exit from step 4]
+      fuzz/operators/scatter_nd: [size at step 5, exit from step 4]
+      fuzz/operators/shape: [element-type at step 5, exit from step 4]
+      fuzz/operators/slice: [size at step 5, exit from step 4]
+      fuzz/operators/space_to_batch_nd: [size at step 5, exit from step 4]
+      fuzz/operators/sparse_to_dense: [size at step 5, exit from step 4]
+      fuzz/operators/split: [size at step 5, exit from step 4]
+      fuzz/operators/split_v: [size at step 5, exit from step 4]
+      fuzz/operators/stablehlo_pad: [size at step 5, exit from step 4]
+      fuzz/operators/strided_slice: [size at step 5, exit from step 4]
+      fuzz/operators/svdf: [size at step 5, exit from step 4]
+      fuzz/operators/topk_v2: [size at step 5, exit from step 4]
+      fuzz/operators/transpose_conv: [size at step 5, exit from step 4]
+      fuzz/operators/unidirectional_sequence_lstm: [size at step 5, exit from step 4]
+      fuzz/operators/unidirectional_sequence_rnn: [size at step 5, exit from step 4]
+      fuzz/operators/unique: [size at step 5, exit from step 4]
+      fuzz/operators/unpack: [size at step 5, exit from step 4]
+      fuzz/operators/unsorted_segment_max: [size at step 5, exit from step 4]
+      fuzz/operators/unsorted_segment_prod: [size at step 5, exit from step 4]
+      fuzz/operators/unsorted_segment_sum: [size at step 5, exit from step 4]
+      fuzz/sequences/failed-invoke: [element-type at step 5, exit from step 4]
+      fuzz/sequences/weights: [element-type at step 5, exit from step 4]
+      lifetime/error-after-collection: [element-type at step 9, exit from step 6]
+      lifetime/other-goes/same-file-closed: [element-type at step 8, exit from step 7]
+      lifetime/other-goes/same-file-dropped: [element-type at step 8, exit from step 7]
+      lifetime/release/nothing: [element-type at step 6, exit from step 5]
+      lifetime/tensor-object-dropped: [element-type at step 5, exit from step 4]
+      loading/attached-metadata/path: [size at step 5, exit from step 4]
+      loading/cannot-run-with-options/custom-operator: [size at step 10, exit from step 5]
+      loading/cannot-run/custom-operator: [size at step 10, exit from step 5]
+      loading/cannot-run/flex-operator: [size at step 10, exit from step 5]
+      loading/cannot-run/tensor-index: [size at step 10, exit from step 5]
+      loading/deployed/hard-link: [element-type at step 5, exit from step 4]
+      loading/deployed/link: [element-type at step 5, exit from step 4]
+      loading/deployed/link-chain: [element-type at step 5, exit from step 4]
+      loading/deployed/link-then-parent: [element-type at step 5, exit from step 4]
+      loading/deployed/linked-folder: [element-type at step 5, exit from step 4]
+      loading/deployed/long-path: [element-type at step 5, exit from step 4]
+      loading/deployed/readonly: [element-type at step 5, exit from step 4]
+      loading/deployed/relative: [element-type at step 5, exit from step 4]
+      loading/external-weights/path: [size at step 6, exit from step 5]
+      loading/file-name/accents: [size at step 5, exit from step 4]
+      loading/file-name/cjk: [size at step 5, exit from step 4]
+      loading/file-name/emoji: [size at step 5, exit from step 4]
+      loading/file-name/no-extension: [size at step 5, exit from step 4]
+      loading/file-name/punctuation: [size at step 5, exit from step 4]
+      loading/file-name/spaces: [size at step 5, exit from step 4]
+      loading/large/path: [element-type at step 5, exit from step 4]
+      loading/newer-operator-version: [size at step 6, exit from step 5]
+      loading/odd-size/path: [size at step 5, exit from step 4]
+      loading/optional-operand: [size at step 5, exit from step 4]
+      loading/same-name: [size at step 8, exit from step 7]
+      loading/same-size/path: [element-type at step 6, exit from step 5]
+      loading/source/path: [size at step 5, exit from step 4]
+      loading/storage/float16-weights: [size at step 5, exit from step 4]
+      loading/storage/sparse-weights: [size at step 5, exit from step 4]
+      loading/storage/trailing-bytes: [size at step 5, exit from step 4]
+      loading/weights-after-flatbuffer/path: [size at step 5, exit from step 4]
+      multiple/mixed@array: [element-type at step 7, exit from step 6]
+      multiple/one-call@array: [element-type at step 3, exit from step 3]
+      order/failed-invoke/again: [element-type at step 11, exit from step 5]
+      order/failed-invoke/first: [element-type at step 8, exit from step 5]
+      order/failed-invoke/later: [element-type at step 5, exit from step 4]
+      order/failed-one-call: [element-type at step 5, exit from step 4]
+      order/failed-resizing-invoke: [element-type at step 8, exit from step 5]
+      order/many-failures: [element-type at step 9, exit from step 6]
+      quantization/read/int16: [element-type at step 5, exit from step 4]
+      quantization/read/int8: [element-type at step 5, exit from step 4]
+      quantization/read/int8-bottom: [element-type at step 5, exit from step 4]
+      quantization/read/uint8: [element-type at step 5, exit from step 4]
+      quantization/read/uint8-top: [element-type at step 5, exit from step 4]
+      quantization/requantize: [element-type at step 5, exit from step 4]
+      quantization/saturation/int16: [element-type at step 5, exit from step 4]
+      quantization/saturation/int8: [element-type at step 5, exit from step 4]
+      quantization/saturation/uint8: [element-type at step 5, exit from step 4]
+      quantization/write/int8: [element-type at step 5, exit from step 4]
+      quantization/write/int8-bottom: [element-type at step 5, exit from step 4]
+      quantization/write/uint8: [element-type at step 5, exit from step 4]
+      quantization/write/uint8-top: [element-type at step 5, exit from step 4]
+      resize/late-size: [element-type at step 5, exit from step 4]
+      resize/late-size-one-call: [element-type at step 4, exit from step 4]
+      resize/reaches-the-runtime/ones: [element-type at step 7, exit from step 6]
+      resize/reaches-the-runtime/swapped: [element-type at step 7, exit from step 6]
+      reuse/settled-change/sign-of-zero@nested: [shape at step 9, exit from step 5]
+      strings/read/empty-and-nul: [element-type at step 5, exit from step 4]
+      strings/read/text: [element-type at step 5, exit from step 4]
+      threads/failure-stays-apart: [element-type at step 10, exit from step 6]
+      threads/small-at-once/own-models: [element-type at step 8, exit from step 7]
+      types/bool/read: [element-type at step 5, exit from step 4]
+      types/extremes/float32@nested: [shape at step 5, exit from step 4]
+      types/extremes/int32@nested: [shape at step 5, exit from step 4]
+      types/lossy-conversion/negative: [element-type at step 8, exit from step 4]
+      types/lossy-conversion/past-a-byte: [element-type at step 8, exit from step 4]
+      types/not-finite/float32@nested: [shape at step 5, exit from step 4]
+      types/read-constant/complex128: [element-type at step 5, exit from step 4]
+      types/read-constant/complex64: [element-type at step 5, exit from step 4]
+      types/read-constant/float64: [element-type at step 5, exit from step 4]
+      types/read-constant/uint64: [element-type at step 5, exit from step 4]
+      types/read-recent/bfloat16: [element-type at step 6, exit from step 5]
+      types/read-recent/float8e4m3fn: [element-type at step 6, exit from step 5]
+      types/read-recent/float8e5m2: [element-type at step 6, exit from step 5]
+      types/read/float16: [element-type at step 5, exit from step 4]
+      types/read/float64: [element-type at step 5, exit from step 4]
+      types/read/int16: [element-type at step 5, exit from step 4]
+      types/read/int32: [element-type at step 5, exit from step 4]
+      types/read/int64: [element-type at step 5, exit from step 4]
+      types/read/int8: [element-type at step 5, exit from step 4]
+      types/read/uint16: [element-type at step 5, exit from step 4]
+      types/read/uint32: [element-type at step 5, exit from step 4]
+      types/read/uint8: [element-type at step 5, exit from step 4]
+      types/write/int32: [element-type at step 5, exit from step 4]
+      types/write/int8: [element-type at step 5, exit from step 4]
+      types/write/uint8: [element-type at step 5, exit from step 4]
+      types/zeros-and-subnormals/float32@nested: [shape at step 5, exit from step 4]
 
   - reason: ResizeInput does nothing.
     outcomes: [fail]
@@ -424,6 +799,29 @@ failures:
       - resize/same-twice
       - reuse/resize-one-of-two/same-file
       - smoke/add-resized
+    symptoms:
+      fuzz/buffers/drawn-3: refused at step 5
+      fuzz/buffers/drawn-6: refused at step 5
+      fuzz/shapes/drawn-1@array: refused at step 5
+      fuzz/shapes/drawn-2: refused at step 5
+      fuzz/shapes/drawn-4@array: refused at step 5
+      fuzz/shapes/int32@array: refused at step 5
+      fuzz/shapes/plain@array: refused at step 5
+      fuzz/shapes/scalar@array: refused at step 5
+      fuzz/shapes/uint8@array: refused at step 5
+      resize/back-and-forth: refused at step 7
+      resize/before-allocate/shrink: refused at step 5
+      resize/both-then-allocate: refused at step 8
+      resize/last-one-wins/another: refused at step 7
+      resize/no-such-input/count: accepted at step 3
+      resize/no-such-input/far: accepted at step 3
+      resize/no-such-input/negative: accepted at step 3
+      resize/one-of-two/first: refused at step 7
+      resize/output-differs/transpose@array: refused at step 6
+      resize/output-differs/unchanged: refused at step 6
+      resize/same-twice: refused at step 7
+      reuse/resize-one-of-two/same-file: refused at step 9
+      smoke/add-resized: refused at step 6
 
   - reason: GetInputIndex and GetOutputIndex return 0 for any name.
     outcomes: [fail]
@@ -447,6 +845,26 @@ failures:
       - metadata/find/spaces
       - metadata/find/upper-case
       - reuse/two-look-ups
+    symptoms:
+      capacity/found: field at step 3
+      messages/unknown-name: accepted at step 3
+      metadata/find-input-among-outputs: accepted at step 4
+      metadata/find-unknown/constant: accepted at step 3
+      metadata/find-unknown/empty: accepted at step 3
+      metadata/find-unknown/input: accepted at step 3
+      metadata/find-unknown/longer: accepted at step 3
+      metadata/find-unknown/nul: accepted at step 3
+      metadata/find-unknown/other-side: accepted at step 3
+      metadata/find-unknown/output: accepted at step 3
+      metadata/find-unknown/prefix: accepted at step 3
+      metadata/find/converter: field at step 4
+      metadata/find/digit: field at step 3
+      metadata/find/long: field at step 3
+      metadata/find/non-ascii: field at step 3
+      metadata/find/prefix-of-another: field at step 3
+      metadata/find/spaces: field at step 3
+      metadata/find/upper-case: field at step 3
+      reuse/two-look-ups: field at step 5
 
   - reason: Run is documented to take multidimensional arrays, but throws on them.
     outcomes: [fail]
@@ -507,6 +925,63 @@ failures:
       - smoke/add-one-call@nested
       - smoke/add-two-threads@nested
       - state/accumulates@nested
+    symptoms:
+      buffers/large/past-64k-elements@nested: refused at step 4
+      buffers/other-shape-same-size@nested: refused at step 8
+      buffers/output-differs/smaller@nested: refused at step 4
+      buffers/output-differs/transposed@nested: refused at step 4
+      buffers/row-major/rank-2@nested: refused at step 4
+      buffers/row-major/rank-3@nested: refused at step 4
+      buffers/row-major/rank-5@nested: refused at step 4
+      buffers/row-major/rank-6@nested: refused at step 4
+      buffers/row-major/square@nested: refused at step 4
+      buffers/transposed-rows: refused at step 7
+      buffers/wrong-dimension/first@nested: refused at step 8
+      buffers/wrong-dimension/last@nested: refused at step 8
+      buffers/wrong-dimension/middle@nested: refused at step 8
+      buffers/wrong-dimension/one-channel@nested: refused at step 8
+      buffers/wrong-dimension/one-row@nested: refused at step 8
+      fuzz/buffers/uint8@nested: refused at step 4
+      fuzz/sequences/drawn-7@nested: refused at step 6
+      fuzz/sequences/drawn-8@nested: refused at step 4
+      fuzz/sequences/variables@nested: refused at step 4
+      fuzz/shapes/drawn-4@nested: refused at step 5
+      fuzz/shapes/drawn-5@nested: refused at step 5
+      fuzz/shapes/high-rank@nested: refused at step 5
+      fuzz/shapes/int32@nested: refused at step 5
+      fuzz/shapes/int64@nested: refused at step 5
+      fuzz/shapes/plain@nested: refused at step 5
+      fuzz/shapes/uint8@nested: refused at step 5
+      leaks/nested: refused at step 5
+      loading/many-tensors@nested: refused at step 4
+      multiple/mixed@nested: refused at step 6
+      multiple/one-call@nested: refused at step 3
+      quantization/add/uint8@nested: refused at step 4
+      resize/before-allocate/grow@nested: refused at step 5
+      resize/element-size/int64@nested: refused at step 6
+      resize/old-size-is-gone@nested: refused at step 4
+      resize/output-differs/batch@nested: refused at step 6
+      resize/output-differs/transpose@nested: refused at step 6
+      resize/run/first-dimension@nested: refused at step 4
+      resize/run/flat@nested: refused at step 4
+      resize/run/grow@nested: refused at step 4
+      resize/run/last-dimension@nested: refused at step 4
+      resize/run/one-element@nested: refused at step 4
+      resize/run/prefix@nested: refused at step 4
+      resize/run/rank-6@nested: refused at step 4
+      resize/run/same-shape@nested: refused at step 4
+      resize/run/same-size@nested: refused at step 4
+      resize/run/scalar@nested: refused at step 4
+      resize/run/shrink@nested: refused at step 4
+      resize/run/trailing-one@nested: refused at step 4
+      resize/without-allocate/grow@nested: refused at step 4
+      resize/without-allocate/same-size@nested: refused at step 4
+      reuse/heap-stays-sound@nested: refused at step 5
+      reuse/settled-change/middle@nested: refused at step 5
+      smoke/add@nested: refused at step 4
+      smoke/add-one-call@nested: refused at step 3
+      smoke/add-two-threads@nested: refused at step 4
+      state/accumulates@nested: refused at step 4
 
   - reason: >-
       Run takes an array of any type that it does not know for a byte array, so it accepts sbyte and
@@ -518,6 +993,12 @@ failures:
       - quantization/add/int8@array
       - quantization/negative-zero-point
       - quantization/per-channel-dense
+    symptoms:
+      quantization/add-saturates/int8-high: element-type at step 5
+      quantization/add-saturates/int8-low: element-type at step 5
+      quantization/add/int8@array: element-type at step 5
+      quantization/negative-zero-point: element-type at step 6
+      quantization/per-channel-dense: element-type at step 6
 
   - reason: >-
       Run looks at the first element of the first input to learn its type, so it throws if there is
@@ -532,6 +1013,15 @@ failures:
       - fuzz/shapes/zero-size
       - resize/empty/inner
       - resize/empty/vector
+    symptoms:
+      buffers/no-elements: refused at step 4
+      fuzz/shapes/drawn-3: refused at step 5
+      fuzz/shapes/drawn-6: refused at step 5
+      fuzz/shapes/drawn-7: refused at step 5
+      fuzz/shapes/drawn-8: refused at step 5
+      fuzz/shapes/zero-size: refused at step 5
+      resize/empty/inner: refused at step 6
+      resize/empty/vector: refused at step 6
 
   - reason: >-
       Neither Run nor its native wrapper compares the array's type with the tensor's, so the bytes
@@ -548,6 +1038,17 @@ failures:
       - types/wrong-sign/int8-for-uint8
       - types/wrong-sign/uint8-for-int8
       - types/wrong-small-input/float32-for-uint32
+    symptoms:
+      quantization/real-numbers-for-stored: values at step 6
+      reuse/settled-wrong-input/type: element-type at step 10
+      types/bytes-for-bool: element-type at step 6
+      types/lossy-conversion/fraction: accepted at step 3
+      types/wrong-input/float32-for-int32: element-type at step 9
+      types/wrong-input/int32-for-float32: element-type at step 9
+      types/wrong-one-call: element-type at step 4
+      types/wrong-sign/int8-for-uint8: accepted at step 1
+      types/wrong-sign/uint8-for-int8: accepted at step 1
+      types/wrong-small-input/float32-for-uint32: values at step 6
 
   - reason: >-
       The constructor ignores a model that failed to load, and Run then passes on a null
@@ -574,6 +1075,27 @@ failures:
       - messages/model/operator-version
       - messages/model/operator-version-with-options
       - messages/model/schema-version
+    symptoms:
+      loading/cannot-run-with-options/operator-version: anything from step 5
+      loading/cannot-run/operator-version: anything from step 5
+      loading/cannot-run/schema-version: anything from step 5
+      loading/failure-spares-others: anything from step 7
+      loading/no-file/folder: anything from step 2
+      loading/no-file/missing: anything from step 2
+      loading/no-graph: anything from step 2
+      loading/not-a-model/identifier: anything from step 2
+      loading/not-a-model/root-path: anything from step 2
+      loading/not-a-model/text-path: anything from step 2
+      loading/truncated-weights/external-path: anything from step 2
+      loading/truncated-weights/inline-path: anything from step 2
+      loading/truncated/empty-path: anything from step 2
+      loading/truncated/half-path: anything from step 2
+      loading/truncated/header-path: anything from step 2
+      loading/truncated/part-header-path: anything from step 2
+      messages/model/missing-file: anything from step 2
+      messages/model/operator-version: anything from step 5
+      messages/model/operator-version-with-options: anything from step 5
+      messages/model/schema-version: anything from step 5
 
   - reason: After Dispose, Run passes on a null interpreter.
     outcomes: [crash]
@@ -584,6 +1106,13 @@ failures:
       - lifetime/use-after-close/one-call
       - lifetime/use-after-close/run
       - messages/closed
+    symptoms:
+      fuzz/sequences/use-after-close: exit at step 7
+      lifetime/query-after-close/read: exit at step 8
+      lifetime/use-after-close/invoke: exit at step 7
+      lifetime/use-after-close/one-call: exit at step 7
+      lifetime/use-after-close/run: exit at step 8
+      messages/closed: exit at step 6
 
   - reason: Dispose frees neither the interpreter nor the model.
     outcomes: [fail]
@@ -592,6 +1121,11 @@ failures:
       - leaks/closed-after/nothing
       - leaks/failed-open/no-interpreter
       - leaks/models/path
+    symptoms:
+      leaks/closed-after/failed-invoke: leak at step 1
+      leaks/closed-after/nothing: leak at step 1
+      leaks/failed-open/no-interpreter: leak at step 1
+      leaks/models/path: leak at step 1
 
   - reason: >-
       The model file stays mapped, so changing the file changes the model or kills the process.
@@ -600,6 +1134,9 @@ failures:
     cases:
       - lifetime/file-changed/emptied
       - lifetime/file-changed/overwritten
+    symptoms:
+      lifetime/file-changed/emptied: anything from step 3
+      lifetime/file-changed/overwritten: anything from step 3
 
   - reason: >-
       Run ignores a null result, so any failure shows as an ArgumentNullException that does not say
@@ -612,3 +1149,10 @@ failures:
       - messages/model/with-options
       - messages/not-allocated
       - messages/wrong-type
+    symptoms:
+      messages/failed-allocation: poor-message at step 3
+      messages/failed-invoke: poor-message at step 3
+      messages/model/custom-operator: poor-message at step 1
+      messages/model/with-options: poor-message at step 1
+      messages/not-allocated: poor-message at step 4
+      messages/wrong-type: poor-message at step 3

@@ -68,6 +68,68 @@ failures:
       - reuse/settled-wrong-input/long@bytes
       - reuse/settled-wrong-input/short@bytes
       - state/survives-refusal
+    symptoms:
+      buffers/large-short-output@bytes: [guards at step 6, exit from step 6]
+      buffers/large-wrong-length/long@bytes: [size at step 6, exit from step 4]
+      buffers/large-wrong-length/short@bytes: [size at step 6, exit from step 4]
+      buffers/outgrown-output@bytes: [guards at step 11, exit from step 4]
+      buffers/part-element/one-over: [accepted at step 6, exit from step 6]
+      buffers/part-element/one-short: [accepted at step 6, exit from step 6]
+      buffers/part-element/three-over: [accepted at step 6, exit from step 6]
+      buffers/short-output-by-type/int64@bytes: [guards at step 6, exit from step 6]
+      buffers/short-output-by-type/uint8@bytes: [guards at step 6, exit from step 6]
+      buffers/short-output/count-for-bytes@bytes: [guards at step 9, exit from step 9]
+      buffers/short-output/empty@bytes: [guards at step 9, exit from step 9]
+      buffers/short-output/one-byte-short: [guards at step 9, exit from step 9]
+      buffers/short-output/one-element-short@bytes: [guards at step 9, exit from step 9]
+      buffers/short-window: [accepted at step 6, exit from step 6]
+      buffers/wrong-length-by-type/int16-short@bytes: [size at step 6, exit from step 4]
+      buffers/wrong-length-by-type/int32-short@bytes: [size at step 6, exit from step 4]
+      buffers/wrong-length-by-type/int64-double@bytes: [size at step 6, exit from step 4]
+      buffers/wrong-length-by-type/int64-half@bytes: [size at step 6, exit from step 4]
+      buffers/wrong-length-by-type/uint8-long@bytes: [size at step 6, exit from step 4]
+      buffers/wrong-length-by-type/uint8-short@bytes: [size at step 6, exit from step 4]
+      buffers/wrong-length-first/long@bytes: [size at step 6, exit from step 4]
+      buffers/wrong-length-first/short@bytes: [size at step 6, exit from step 4]
+      buffers/wrong-length/count-of-bytes@bytes: [size at step 9, exit from step 7]
+      buffers/wrong-length/double@bytes: [size at step 9, exit from step 7]
+      buffers/wrong-length/empty@bytes: [size at step 9, exit from step 7]
+      buffers/wrong-length/long@bytes: [size at step 9, exit from step 7]
+      buffers/wrong-length/one@bytes: [size at step 9, exit from step 7]
+      buffers/wrong-length/short@bytes: [size at step 9, exit from step 7]
+      buffers/wrong-length/wraps-to-four@bytes: [size at step 9, exit from step 7]
+      fuzz/buffers/drawn-1: [accepted at step 7, exit from step 7]
+      fuzz/buffers/drawn-3@bytes: [guards at step 7, exit from step 5]
+      fuzz/buffers/drawn-4@bytes: [size at step 9, exit from step 7]
+      fuzz/buffers/drawn-5: [accepted at step 6, exit from step 6]
+      fuzz/buffers/read-byte-short: [guards at step 6, exit from step 6]
+      fuzz/buffers/read-element-short@bytes: [guards at step 6, exit from step 6]
+      fuzz/buffers/read-elements-for-bytes: [guards at step 6, exit from step 6]
+      fuzz/buffers/read-empty@bytes: [guards at step 6, exit from step 6]
+      fuzz/buffers/write-byte-long: [accepted at step 6, exit from step 6]
+      fuzz/buffers/write-byte-short: [accepted at step 6, exit from step 6]
+      fuzz/buffers/write-bytes-for-elements@bytes: [size at step 9, exit from step 7]
+      fuzz/buffers/write-element-long@bytes: [size at step 9, exit from step 7]
+      fuzz/buffers/write-element-short@bytes: [size at step 9, exit from step 7]
+      fuzz/buffers/write-elements-for-bytes: [size at step 9, exit from step 7]
+      fuzz/buffers/write-empty@bytes: [size at step 9, exit from step 7]
+      fuzz/sequences/long-write@bytes: [size at step 9, exit from step 7]
+      fuzz/sequences/short-read@bytes: [guards at step 6, exit from step 6]
+      fuzz/sequences/short-write@bytes: [size at step 9, exit from step 7]
+      leaks/calls/short-output@bytes: [guards at step 7, exit from step 7]
+      messages/short-output@bytes: [guards at step 6, exit from step 6]
+      multiple/short-later-output@bytes: [guards at step 13, exit from step 13]
+      multiple/wrong-length-first@bytes: [accepted at step 7, exit from step 7]
+      multiple/wrong-length-second/long@bytes: [accepted at step 7, exit from step 7]
+      multiple/wrong-length-second/short@bytes: [accepted at step 7, exit from step 7]
+      order/input-survives-refusal: [accepted at step 4, exit from step 4]
+      order/result-survives-refusal@bytes: [guards at step 5, exit from step 5]
+      resize/late-size-short-buffer@bytes: [guards at step 6, exit from step 5]
+      resize/old-size-is-gone@bytes: [size at step 11, exit from step 9]
+      reuse/settled-short-output@bytes: [guards at step 10, exit from step 10]
+      reuse/settled-wrong-input/long@bytes: [size at step 10, exit from step 8]
+      reuse/settled-wrong-input/short@bytes: [size at step 10, exit from step 8]
+      state/survives-refusal: [accepted at step 6, exit from step 6]
 
   - reason: >-
       The typed setters, such as SetFloat32s, copy whatever fits and return nil. A short slice
@@ -111,6 +173,44 @@ failures:
       - resize/old-size-is-gone@array
       - reuse/settled-wrong-input/long@array
       - reuse/settled-wrong-input/short@array
+    symptoms:
+      buffers/large-wrong-length/long@array: size at step 6
+      buffers/large-wrong-length/short@array: size at step 6
+      buffers/wrong-dimension/first: size at step 6
+      buffers/wrong-dimension/last: size at step 6
+      buffers/wrong-dimension/middle: size at step 6
+      buffers/wrong-dimension/one-channel: size at step 6
+      buffers/wrong-dimension/one-row: size at step 6
+      buffers/wrong-dimension/scalar: size at step 6
+      buffers/wrong-length-by-type/int16-short@array: size at step 6
+      buffers/wrong-length-by-type/int32-short@array: size at step 6
+      buffers/wrong-length-by-type/int64-double@array: size at step 6
+      buffers/wrong-length-by-type/int64-half@array: size at step 6
+      buffers/wrong-length-by-type/uint8-long@array: size at step 6
+      buffers/wrong-length-by-type/uint8-short@array: size at step 6
+      buffers/wrong-length-first/long@array: size at step 6
+      buffers/wrong-length-first/short@array: size at step 6
+      buffers/wrong-length/count-of-bytes@array: size at step 9
+      buffers/wrong-length/double@array: size at step 9
+      buffers/wrong-length/empty@array: size at step 9
+      buffers/wrong-length/long@array: size at step 9
+      buffers/wrong-length/one@array: size at step 9
+      buffers/wrong-length/short@array: size at step 9
+      buffers/wrong-length/wraps-to-four@array: size at step 9
+      fuzz/buffers/drawn-4@array: size at step 9
+      fuzz/buffers/write-bytes-for-elements@array: size at step 9
+      fuzz/buffers/write-element-long@array: size at step 9
+      fuzz/buffers/write-element-short@array: size at step 9
+      fuzz/buffers/write-empty@array: size at step 9
+      fuzz/sequences/long-write@array: size at step 9
+      fuzz/sequences/short-write@array: size at step 9
+      leaks/refused-input: accepted at step 4
+      multiple/wrong-length-first@array: accepted at step 7
+      multiple/wrong-length-second/long@array: accepted at step 7
+      multiple/wrong-length-second/short@array: accepted at step 7
+      resize/old-size-is-gone@array: size at step 11
+      reuse/settled-wrong-input/long@array: size at step 10
+      reuse/settled-wrong-input/short@array: size at step 10
 
   - reason: >-
       A typed getter's slice is the tensor's own memory, and nothing stops a resize or a Delete from
@@ -121,6 +221,10 @@ failures:
       - lifetime/small-view-across-resize
       - lifetime/view-across-resize
       - lifetime/view-outlives-close
+    symptoms:
+      lifetime/small-view-across-resize: anything from step 10
+      lifetime/view-across-resize: anything from step 10
+      lifetime/view-outlives-close: anything from step 9
 
   - reason: >-
       Delete keeps the freed pointer, so a second Delete, or any later call on the object or its
@@ -151,6 +255,30 @@ failures:
       - lifetime/use-after-close/resize
       - lifetime/use-after-close/run
       - messages/closed
+    symptoms:
+      fuzz/sequences/double-close: anything from step 8
+      fuzz/sequences/drawn-2@array: anything from step 2
+      fuzz/sequences/drawn-2@view: anything from step 2
+      fuzz/sequences/use-after-close: anything from step 7
+      lifetime/close-twice: anything from step 7
+      lifetime/close-twice-spares-others: anything from step 8
+      lifetime/handle-description-outlives/closed: anything from step 6
+      lifetime/handle-field-outlives/byte-size: anything from step 6
+      lifetime/handle-field-outlives/quantization: anything from step 6
+      lifetime/handle-field-outlives/type: anything from step 6
+      lifetime/handle-outlives/closed: anything from step 14
+      lifetime/handle-write-outlives/closed: anything from step 15
+      lifetime/query-after-close/counts: anything from step 8
+      lifetime/query-after-close/info: anything from step 8
+      lifetime/query-after-close/read: anything from step 8
+      lifetime/release-twice/model: anything from step 3
+      lifetime/release-twice/options: anything from step 2
+      lifetime/use-after-close/allocate: anything from step 7
+      lifetime/use-after-close/invoke: anything from step 7
+      lifetime/use-after-close/reset: anything from step 7
+      lifetime/use-after-close/resize: anything from step 7
+      lifetime/use-after-close/run: anything from step 7
+      messages/closed: anything from step 4
 
   - reason: Input and output positions reach the C API unchecked, after a cast to 32 bits.
     outcomes: [fail, crash]
@@ -184,6 +312,35 @@ failures:
       - resize/no-such-input/negative
       - resize/no-such-input/wraps-at-32-bits
       - strings/no-such-input
+    symptoms:
+      fuzz/sequences/bad-position: anything from step 6
+      fuzz/sequences/drawn-5@array: anything from step 8
+      fuzz/sequences/drawn-5@view: anything from step 8
+      messages/position: anything from step 3
+      metadata/minus-one/input: anything from step 3
+      metadata/minus-one/output: anything from step 3
+      metadata/no-such-tensor/input-count: anything from step 3
+      metadata/no-such-tensor/input-far: anything from step 3
+      metadata/no-such-tensor/input-negative: anything from step 3
+      metadata/no-such-tensor/input-wraps-at-32-bits: anything from step 3
+      metadata/no-such-tensor/input-wraps-to-0: anything from step 3
+      metadata/no-such-tensor/output-count: anything from step 3
+      metadata/no-such-tensor/output-negative: anything from step 3
+      multiple/no-such-input/count: anything from step 10
+      multiple/no-such-input/negative: anything from step 10
+      multiple/no-such-input/wraps-at-32-bits: anything from step 7
+      multiple/no-such-input/wraps-to-0: anything from step 10
+      multiple/no-such-output/count: anything from step 11
+      multiple/no-such-output/far: anything from step 11
+      multiple/no-such-output/negative: anything from step 11
+      multiple/no-such-output/wraps-at-32-bits: anything from step 7
+      multiple/read-minus-one: anything from step 6
+      multiple/write-minus-one: anything from step 9
+      resize/no-such-input/count: anything from step 3
+      resize/no-such-input/far: anything from step 3
+      resize/no-such-input/negative: anything from step 3
+      resize/no-such-input/wraps-at-32-bits: anything from step 3
+      strings/no-such-input: anything from step 4
 
   - reason: >-
       CopyFromBuffer and CopyToBuffer do not check that the tensor has memory, which it lacks until
@@ -200,6 +357,17 @@ failures:
       - order/write-before-allocate@bytes
       - resize/without-allocate/grow@bytes
       - resize/without-allocate/same-size@bytes
+    symptoms:
+      fuzz/sequences/drawn-2@bytes: exit at step 6
+      fuzz/sequences/drawn-5@bytes: exit at step 8
+      fuzz/sequences/drawn-6@bytes: exit at step 14
+      fuzz/sequences/read-early@bytes: exit at step 3
+      fuzz/sequences/write-unallocated@bytes: exit at step 3
+      order/before-allocate/read-output@bytes: exit at step 3
+      order/late-output-before-invoke@bytes: exit at step 4
+      order/write-before-allocate@bytes: exit at step 3
+      resize/without-allocate/grow@bytes: exit at step 7
+      resize/without-allocate/same-size@bytes: exit at step 7
 
   - reason: >-
       The constant Error equals OK, so AllocateTensors reports success on the nil interpreter of a
@@ -207,6 +375,8 @@ failures:
     outcomes: [fail]
     cases:
       - loading/use-after-failure
+    symptoms:
+      loading/use-after-failure: accepted at step 3
 
   - reason: NewModel copies the model to C memory that nothing frees.
     outcomes: [fail]
@@ -214,6 +384,10 @@ failures:
       - leaks/failed-open/no-interpreter-bytes
       - leaks/failed-open/truncated
       - leaks/models/bytes
+    symptoms:
+      leaks/failed-open/no-interpreter-bytes: leak at step 1
+      leaks/failed-open/truncated: leak at step 1
+      leaks/models/bytes: leak at step 1
 
   - reason: ResizeInputTensor panics on the empty shape of a scalar.
     outcomes: [fail]
@@ -227,6 +401,16 @@ failures:
       - resize/reported-shape/scalar
       - resize/reported-size/scalar
       - resize/run/scalar
+    symptoms:
+      fuzz/shapes/drawn-1: refused at step 2
+      fuzz/shapes/drawn-3@bytes: refused at step 7
+      fuzz/shapes/drawn-3@view: refused at step 7
+      fuzz/shapes/drawn-6@bytes: refused at step 7
+      fuzz/shapes/drawn-6@view: refused at step 7
+      fuzz/shapes/scalar: refused at step 2
+      resize/reported-shape/scalar: refused at step 5
+      resize/reported-size/scalar: refused at step 5
+      resize/run/scalar: refused at step 6
 
   - reason: The typed setters take the null data of a tensor with no elements for an error.
     outcomes: [fail]
@@ -239,6 +423,15 @@ failures:
       - fuzz/shapes/zero-size@array
       - resize/empty/inner@array
       - resize/empty/vector@array
+    symptoms:
+      buffers/no-elements@array: refused at step 3
+      fuzz/shapes/drawn-3@array: refused at step 4
+      fuzz/shapes/drawn-6@array: refused at step 4
+      fuzz/shapes/drawn-7@array: refused at step 4
+      fuzz/shapes/drawn-8@array: refused at step 4
+      fuzz/shapes/zero-size@array: refused at step 4
+      resize/empty/inner@array: refused at step 5
+      resize/empty/vector@array: refused at step 5
 
   - reason: >-
       TensorType has no constant and no name for the types after Int8, so float16 reads as
@@ -257,6 +450,19 @@ failures:
       - types/reported/uint16
       - types/reported/uint32
       - types/reported/uint64
+    symptoms:
+      types/reported-packed/int2: field at step 4
+      types/reported-packed/int4: field at step 4
+      types/reported-packed/uint4: field at step 4
+      types/reported-recent/bfloat16: field at step 4
+      types/reported-recent/float8e4m3fn: field at step 4
+      types/reported-recent/float8e5m2: field at step 4
+      types/reported/complex128: field at step 3
+      types/reported/float16: field at step 3
+      types/reported/float64: field at step 3
+      types/reported/uint16: field at step 3
+      types/reported/uint32: field at step 3
+      types/reported/uint64: field at step 3
 
   - reason: >-
       WriteToTensorAsVector does not copy. It leaves the tensor read-only, and pointing at Go memory
@@ -267,6 +473,10 @@ failures:
       - strings/before-allocate
       - strings/dropped-input
       - strings/resized
+    symptoms:
+      strings/before-allocate: anything from step 3
+      strings/dropped-input: anything from step 3
+      strings/resized: anything from step 3
 
   - reason: >-
       WriteToTensorAsVector checks neither the tensor's type nor the number of strings, and has no
@@ -277,6 +487,10 @@ failures:
       - messages/wrong-type
       - strings/strings-for-numbers
       - strings/too-many
+    symptoms:
+      messages/wrong-type: anything from step 3
+      strings/strings-for-numbers: anything from step 3
+      strings/too-many: anything from step 3
 
   - reason: >-
       The error reporter passes its va_list to asprintf, not vasprintf, so messages are formatted
@@ -289,6 +503,12 @@ failures:
       - loading/cannot-run-with-options/operator-version
       - messages/model/operator-version-with-options
       - messages/model/with-options
+    symptoms:
+      leaks/failed-open/no-interpreter: anything from step 3
+      loading/cannot-run-with-options/custom-operator: anything from step 2
+      loading/cannot-run-with-options/operator-version: anything from step 2
+      messages/model/operator-version-with-options: anything from step 1
+      messages/model/with-options: anything from step 2
 
   - reason: >-
       NewModelFromFile maps the file, so changing the file changes the model or kills the process.
@@ -297,6 +517,9 @@ failures:
     cases:
       - lifetime/file-changed/emptied
       - lifetime/file-changed/overwritten
+    symptoms:
+      lifetime/file-changed/emptied: anything from step 3
+      lifetime/file-changed/overwritten: anything from step 3
 
   - reason: >-
       The binding does not track which tensors hold values, so it runs on an unwritten input, and
@@ -307,6 +530,11 @@ failures:
       - order/no-value-yet/read-after-resize
       - order/no-value-yet/read-uninvoked
       - order/read-after-failure
+    symptoms:
+      order/no-value-yet/invoke-unwritten: accepted at step 3
+      order/no-value-yet/read-after-resize: accepted at step 6
+      order/no-value-yet/read-uninvoked: accepted at step 4
+      order/read-after-failure: accepted at step 9
 
   - reason: Errors are nil, a bare status or a fixed text, and do not say what is wrong.
     outcomes: [fail]
@@ -318,3 +546,11 @@ failures:
       - messages/model/operator-version
       - messages/model/schema-version
       - messages/not-allocated
+    symptoms:
+      messages/failed-allocation: poor-message at step 3
+      messages/failed-invoke: poor-message at step 3
+      messages/model/custom-operator: poor-message at step 1
+      messages/model/missing-file: poor-message at step 1
+      messages/model/operator-version: poor-message at step 1
+      messages/model/schema-version: poor-message at step 1
+      messages/not-allocated: poor-message at step 4

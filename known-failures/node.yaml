@@ -24,6 +24,23 @@ failures:
       - order/failed-resizing-invoke
       - order/failure-spares-others
       - order/many-failures
+    symptoms:
+      fuzz/sequences/failed-invoke: accepted at step 7
+      lifetime/error-after-collection: accepted at step 4
+      loading/cannot-run-with-options/custom-operator: accepted at step 1
+      loading/cannot-run/custom-operator: accepted at step 1
+      loading/cannot-run/flex-operator: accepted at step 1
+      messages/failed-invoke: accepted at step 3
+      messages/model/custom-operator: accepted at step 1
+      messages/model/with-options: accepted at step 1
+      operators/matmul-rank-7: values at step 6
+      order/failed-invoke/again: accepted at step 3
+      order/failed-invoke/first: accepted at step 3
+      order/failed-invoke/later: accepted at step 9
+      order/failed-one-call: accepted at step 6
+      order/failed-resizing-invoke: accepted at step 3
+      order/failure-spares-others: accepted at step 5
+      order/many-failures: accepted at step 4
 
   - reason: >-
       Outputs are made before the invoke, at their declared size. One that the invoke sizes comes
@@ -36,6 +53,13 @@ failures:
       - resize/late-size
       - resize/late-size-one-call
       - resize/late-size-reported/shape
+    symptoms:
+      fuzz/operators/segment_sum: values at step 5
+      fuzz/operators/unique: values at step 5
+      leaks/calls/late-size: refused at step 5
+      resize/late-size: size at step 5
+      resize/late-size-one-call: size at step 4
+      resize/late-size-reported/shape: field at step 6
 
   - reason: >-
       Where a tensor is both an input and an output, or an output twice, the results are
@@ -46,6 +70,10 @@ failures:
       - multiple/no-operators
       - multiple/repeated-output
       - reuse/two-interpreters/other-model
+    symptoms:
+      multiple/no-operators: anything from step 4
+      multiple/repeated-output: anything from step 4
+      reuse/two-interpreters/other-model: anything from step 7
 
   - reason: >-
       An output that the runtime works out from constants as it prepares the model is left
@@ -56,16 +84,24 @@ failures:
       - fuzz/operators/range
       - fuzz/operators/rank
       - fuzz/operators/shape
+    symptoms:
+      fuzz/operators/range: anything from step 3
+      fuzz/operators/rank: anything from step 4
+      fuzz/operators/shape: anything from step 4
 
   - reason: A Tensor with no elements cannot be made.
     outcomes: [fail]
     cases:
       - buffers/no-elements
+    symptoms:
+      buffers/no-elements: refused at step 4
 
   - reason: When a model is refused, its copy in WebAssembly memory is not freed.
     outcomes: [fail]
     cases:
       - leaks/failed-open/truncated
+    symptoms:
+      leaks/failed-open/truncated: leak at step 1
 
   - reason: >-
       A failed compile leaks the model and leaves the module damaged. A few hundred of them end in a
@@ -74,23 +110,32 @@ failures:
     unstable: true
     cases:
       - leaks/failed-open/no-interpreter-bytes
+    symptoms:
+      leaks/failed-open/no-interpreter-bytes: anything from step 3
 
   - reason: A model with no graph aborts the WebAssembly module.
     outcomes: [crash]
     cases:
       - loading/no-graph
+    symptoms:
+      loading/no-graph: exit at step 2
 
   - reason: Its runtime divides the least int32 by -1, which traps.
     blame: runtime
     outcomes: [crash]
     cases:
       - probes/binary/divide-overflow
+    symptoms:
+      probes/binary/divide-overflow: exit at step 6
 
   - reason: A signature's run ignores input names that it does not know.
     outcomes: [fail]
     cases:
       - messages/signature/misspelt
       - signatures/bad-call/extra-input
+    symptoms:
+      messages/signature/misspelt: poor-message at step 3
+      signatures/bad-call/extra-input: accepted at step 4
 
   - reason: >-
       When compiling fails, the error has only source positions; the cause goes to the console.
@@ -99,8 +144,14 @@ failures:
       - messages/model/operator-version
       - messages/model/operator-version-with-options
       - messages/model/schema-version
+    symptoms:
+      messages/model/operator-version: poor-message at step 1
+      messages/model/operator-version-with-options: poor-message at step 1
+      messages/model/schema-version: poor-message at step 1
 
   - reason: The error for a wrong shape does not say which input has it.
     outcomes: [fail]
     cases:
       - messages/wrong-size/tensor
+    symptoms:
+      messages/wrong-size/tensor: poor-message at step 3

@@ -10,24 +10,40 @@ failures:
       - buffers/input-layout-by-type/big-endian-int64
       - reuse/settled-input-layout/big-endian
       - signatures/byte-order
+    symptoms:
+      buffers/input-layout/big-endian: values at step 9
+      buffers/input-layout-by-type/big-endian-int16: values at step 6
+      buffers/input-layout-by-type/big-endian-int64: values at step 6
+      reuse/settled-input-layout/big-endian: values at step 10
+      signatures/byte-order: values at step 3
 
   - reason: get_tensor raises "Invalid tensor size." for an output that invoking has rightly left empty.
     outcomes: [fail]
     cases: [resize/late-size-empty/first-run, resize/late-size-empty/later-run]
+    symptoms:
+      resize/late-size-empty/first-run: refused at step 5
+      resize/late-size-empty/later-run: refused at step 8
 
   - reason: >-
       set_tensor is documented for inputs, but takes any index. Given a constant's, it writes to the
       read-only mapping of the model's file.
     outcomes: [crash]
     cases: [order/write-to-constant]
+    symptoms:
+      order/write-to-constant: exit at step 4
 
   - reason: get_tensor reads the count of strings from a tensor that has no bytes yet.
     outcomes: [crash]
     cases: [strings/unset/read-input, strings/unset/read-output]
+    symptoms:
+      strings/unset/read-input: exit at step 4
+      strings/unset/read-output: exit at step 4
 
   - reason: Given an object array of no dimensions, set_tensor stores the string's address, not its text.
     outcomes: [fail]
     cases: [strings/scalar]
+    symptoms:
+      strings/scalar: values at step 5
 
   - reason: For a scalar, the function from tensor() gives a copy, which cannot be written, and not a view.
     outcomes: [fail]
@@ -38,10 +54,20 @@ failures:
       - fuzz/shapes/drawn-1@view
       - fuzz/shapes/drawn-3@view
       - fuzz/shapes/drawn-6@view
+    symptoms:
+      buffers/tiny/scalar@view: refused at step 3
+      resize/run/scalar@view: refused at step 8
+      fuzz/shapes/scalar@view: refused at step 4
+      fuzz/shapes/drawn-1@view: refused at step 4
+      fuzz/shapes/drawn-3@view: refused at step 9
+      fuzz/shapes/drawn-6@view: refused at step 9
 
   - reason: A model is not verified, so an offset that points outside it is followed.
     outcomes: [crash]
     cases: [loading/not-a-model/root-path, loading/not-a-model/root-bytes]
+    symptoms:
+      loading/not-a-model/root-path: exit at step 2
+      loading/not-a-model/root-bytes: exit at step 2
 
   - reason: >-
       A model is not verified, so one that is cut short is read past its end. What happens depends
@@ -55,29 +81,48 @@ failures:
       - loading/truncated/half-bytes
       - loading/truncated-weights/inline-path
       - loading/truncated-weights/inline-bytes
+    symptoms:
+      loading/truncated/header-path: anything from step 2
+      loading/truncated/header-bytes: anything from step 2
+      loading/truncated/half-path: anything from step 2
+      loading/truncated/half-bytes: anything from step 2
+      loading/truncated-weights/inline-path: anything from step 1
+      loading/truncated-weights/inline-bytes: anything from step 2
 
   - reason: get_tensor_details crashes on a sparse tensor that has no block map.
     outcomes: [crash]
     cases: [metadata/sparse]
+    symptoms:
+      metadata/sparse: exit at step 3
 
   - reason: GATHER reads the count of strings from an input that has no bytes yet.
     blame: runtime
     outcomes: [crash]
     cases: [strings/unset/invoke]
+    symptoms:
+      strings/unset/invoke: exit at step 4
 
   - reason: A negative dimension is accepted if another dimension is zero.
     blame: runtime
     outcomes: [fail]
     cases: [resize/impossible-shape/zero-and-negative]
+    symptoms:
+      resize/impossible-shape/zero-and-negative: accepted at step 3
 
   - reason: resize_tensor_input lets numpy 1 wrap a dimension to 32 bits.
     outcomes: [fail]
     cases: [resize/impossible-shape/wraps-to-2]
+    symptoms:
+      resize/impossible-shape/wraps-to-2: accepted at step 3
 
   - reason: set_tensor does not know numpy's uint16, although the runtime has the type.
     outcomes: [fail]
     cases: [types/write/uint16@array]
+    symptoms:
+      types/write/uint16@array: refused at step 3
 
   - reason: get_signature_list and get_signature_runner leave a few kilobytes behind at each call.
     outcomes: [fail]
     cases: [leaks/small/signature]
+    symptoms:
+      leaks/small/signature: leak at step 3

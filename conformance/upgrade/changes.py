@@ -131,6 +131,11 @@ class OutputComparison(_Part):
         return self.moved_samples > 0
 
     @property
+    def passed_nan_on(self) -> bool:
+        """An element became NaN where an input held one."""
+        return bool(self.movement and self.movement.became_nan > self.new_nans)
+
+    @property
     def moved_too_far(self) -> bool:
         return bool(self.broken or self.other_form or self.new_nans)
 

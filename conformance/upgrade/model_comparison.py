@@ -227,7 +227,9 @@ class _Comparer:
             again = audit_side(old, self.path, self._audited[0], None)
             once = (each.title for each in cured if not has_fault(again, each))
             self.changes.gaps += (f"the old side did not repeat its {title}" for title in once)
-        if not (_too_far(outputs) or any(not (x.new or x.is_lacked) for x in outputs.stopped)):
+        only_old_stopped = any(not (each.new or each.is_lacked) for each in outputs.stopped)
+        passed_nan_on = any(output.passed_nan_on for output in outputs.compared)
+        if not (_too_far(outputs) or only_old_stopped or passed_nan_on):
             return
         self._announce("running both sides again")
         varies = unrepeated(new, 1, outputs, self._run)

@@ -91,7 +91,9 @@ def _judge(
         verdict, summary = "unjudged" if moved else "same", f"{movement} {_doubt(old, new)}"
 
     too_far = any(output.moved_too_far for output in outputs)
-    gap = _gap(old, new, too_far, bool(cured), outputs_tell and not only_new_runs)
+    # Only an audit can tell whether a NaN that went in came out in the right places.
+    passed_on = new != NOT_ASKED and any(output.passed_nan_on for output in outputs)
+    gap = _gap(old, new, too_far, bool(cured), outputs_tell and not (only_new_runs or passed_on))
     return Judgement(verdict, too_far and not (cured or gap), summary, gap)
 
 
@@ -150,7 +152,7 @@ def _movement(outputs: Sequence[OutputComparison]) -> str:
     if not any(output.moved for output in outputs):
         return "The outputs are identical."
     kept = dict.fromkeys(name for output in outputs for name in output.criteria)
-    passed_on = any(output.movement and output.movement.became_nan for output in outputs)
+    passed_on = any(output.passed_nan_on for output in outputs)
     apart = ", apart from a NaN that the input held" if passed_on else ""
     return f"The outputs moved, but are {' and '.join(kept) or 'not judged'}{apart}."
 

@@ -96,6 +96,7 @@ def test_a_nan_that_went_in_may_come_out_but_excuses_no_other_element():
     passed_on = tallied([([1, 2], [np.nan, 2])], nan_went_in=True)
     judgement = judge_model(RIGHT, RIGHT, [passed_on])
     assert (judgement.verdict, status(judgement)) == ("drift", 0)
+    assert status(judge_model(PARTLY, PARTLY, [passed_on])) == 3
     assert judge_model(RIGHT, RIGHT, [tallied([([1, 2], [np.nan, 3])], nan_went_in=True)]).worse
 
 

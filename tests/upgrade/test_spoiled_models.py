@@ -101,11 +101,15 @@ def test_a_move_in_an_operator_that_cannot_be_checked_is_unchecked(compare, monk
     assert (exit_code, entry["verdict"], entry["worse"]) == (3, "unjudged", False)
 
 
-@pytest.mark.parametrize(("given", "status"), [(np.nan, 0), (1, 1)])
-def test_a_nan_is_a_regression_only_if_none_went_in(compare, tmp_path, given, status):
+@pytest.mark.parametrize(
+    ("given", "when", "status"), [(np.nan, "True", 0), (1, "True", 1), (np.nan, "call == 1", 1)]
+)
+def test_a_nan_may_come_out_if_one_went_in_and_it_always_does(
+    compare, tmp_path, given, when, status
+):
     np.save(tmp_path / "x.npy", np.float32([1, 2, 3, given]))
     flags = "--no-audit", "--input=x.npy"
-    assert compare("new", "True", "result[0] = np.nan", *flags)[0] == status
+    assert compare("new", when, "result[0] = np.nan", *flags)[0] == status
 
 
 @pytest.mark.parametrize("call", [2, 6])

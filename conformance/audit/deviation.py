@@ -5,14 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conformance.audit.worth import NEGLIGIBLE, Worth, extent
+from conformance.audit.worth import NEGLIGIBLE, TELLING_SHARE, Worth, extent
 from conformance.elements import Array
 from conformance.evaluator import Truth
 from conformance.evaluator.truth import widened
 from conformance.models import Operator, Tensor
-
-# A carried bound past this share of a tensor's range would let a fault through.
-_TELLING_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -76,7 +73,7 @@ def is_telling(truth: Truth, carried: bool) -> bool:
         return True
     if not carried:
         return bool(np.isfinite(truth.bound).any())
-    return bool(np.mean(truth.bound <= _TELLING_SHARE * extent(truth) + NEGLIGIBLE) >= 0.5)
+    return bool(np.mean(truth.bound <= TELLING_SHARE * extent(truth) + NEGLIGIBLE) >= 0.5)
 
 
 def _number(element: object) -> str:

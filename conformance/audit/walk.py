@@ -169,7 +169,7 @@ class Walk:
             if is_idle(operator, tensor, observed, frame.values, self._fed_empty):
                 worth = EMPTY
             else:
-                worth = LOOSE if carried and not telling else worth_of(truth)
+                worth = LOOSE if carried and not telling else worth_of(truth, carried)
             return Check(operator, tensor, through, excess, telling, worth, None)
         inputs = (as_truth(frame.values[t]).value for t in operands(operator) if t in frame.values)
         fed_nan = any(array.dtype.kind == "f" and np.isnan(array).any() for array in inputs)

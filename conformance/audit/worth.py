@@ -13,6 +13,9 @@ from conformance.evaluator.truth import is_float, limits
 from conformance.models import Operator, Tensor
 
 NEGLIGIBLE = 1e-30
+# A bound past this share of a tensor's range would let a fault through.
+TELLING_SHARE = 0.05
+_TELLING_STEPS = 2
 
 _TOO_LOOSE = "the bound on its result is too loose to tell"
 _UNDEFINED = "a sample leaves elements of its result undefined, as NaN or an overflow can"
@@ -29,17 +32,22 @@ LOOSE = Worth(Evidence.MISSED, _TOO_LOOSE)
 EMPTY = Worth(Evidence.NOTHING, "the samples give it no elements")
 
 
-def worth_of(truth: Truth) -> Worth:
+def worth_of(truth: Truth, carried: bool = False) -> Worth:
     """Of a bound on a result with elements."""
     widest = float(truth.bound.max(initial=0))
     if not np.isfinite(widest):
         judged = Evidence.JUDGED if np.isfinite(truth.bound).any() else Evidence.NOTHING
         return Worth(judged | Evidence.UNDEFINED, _UNDEFINED)
-    if widest <= NEGLIGIBLE or not (size := extent(truth)) or widest < size:
+    if widest <= NEGLIGIBLE or not (size := extent(truth)):
         return JUDGED
     # A result of all zeros would pass.
-    is_weak = np.mean(truth.bound >= size) > 0.5
-    return Worth(Evidence.NOTHING, _TOO_LOOSE) if is_weak else JUDGED
+    if widest >= size and np.mean(truth.bound >= size) > 0.5:
+        return Worth(Evidence.NOTHING, _TOO_LOOSE)
+    if not (carried or is_float(truth.dtype)) and widest > max(
+        TELLING_SHARE * size, _TELLING_STEPS
+    ):
+        return Worth(Evidence.JUDGED | Evidence.UNDEFINED, _TOO_LOOSE)
+    return JUDGED
 
 
 def extent(truth: Truth) -> float:

@@ -11,7 +11,7 @@ class Evidence(Flag):
     JUDGED = auto()
     """Every field of it was read, and its elements were held to a bound tight enough to tell."""
     UNDEFINED = auto()
-    """Some of its elements had no defined result, so they might have held anything."""
+    """Some of its elements had no defined result, or one so open that nearly anything passes."""
     MISSED = auto()
     """Some result of it went unjudged for another reason."""
 

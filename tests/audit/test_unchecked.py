@@ -1,12 +1,18 @@
 """Exit 3, and what may be allowed to go unchecked."""
 
 import errno
+import shlex
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from conformance.models import Graph, Signature, build_model, reader
+from conformance.audit import AuditReport
+from conformance.audit.runner import RunFailed, Runner
+from conformance.audit.views.markdown import audit_markdown
+from conformance.audit.views.page import audit_page
+from conformance.models import Graph, Options, Quantization, Signature, build_model, reader
 from tests.audit.examining import Altered, X, examined, reasons
 from tests.audit.graphs import apply, chain, loop
 
@@ -147,3 +153,60 @@ def test_an_evaluator_out_of_memory_is_nobodys_fault(command, partly, monkeypatc
 
     assert (result.exit_code, result.report["audits"]) == (2, [])
     assert "not enough memory" in result.stderr
+
+
+def test_one_quantized_element_that_may_hold_anything_is_not_checked(audit):
+    graph, shape = Graph(), [1, 8000]
+    x = graph.input("x", "int16", shape, quantization=Quantization.per_tensor(1 / 1024))
+    y = graph.output("y", "int16", shape, quantization=Quantization.per_tensor(1 / 32768))
+    graph.add("SOFTMAX", [x], [y], Options.of("SOFTMAX", beta=1.0))
+    logits = np.zeros(shape, "i2")
+    logits[0, 0] = 14 * 1024
+
+    assert "too loose" in reasons(audit(graph, inputs=[[logits]]))["SOFTMAX"]
+
+
+def test_a_finding_names_a_custom_operator_and_no_flag_allows_it(command, partly, monkeypatch):
+    real = Runner.run
+
+    def crashing(self, subject, *arguments, **options):
+        if any(operator.custom for operator in subject.graph.operators):
+            raise RunFailed("crash", "the driver died", 0)
+        return real(self, subject, *arguments, **options)
+
+    monkeypatch.setattr(Runner, "run", crashing)
+
+    result = command(partly, "--allow-unchecked", "My Op")
+
+    (finding,) = result.report["audits"][0]["findings"]
+    assert (result.exit_code, finding["operators"]) == (1, ["My Op"])
+
+
+def test_an_audit_that_was_stored_without_shares_opens():
+    results = [
+        {"name": "SIN", "place": [0, 0], "status": "right", "excess": 0.5},
+        {"name": "Mine", "place": [0, 1], "status": "unchecked", "reason": "it is custom"},
+    ]
+    audit = {"model": "m.tflite", "sha256": "0", "backend": "litert", "samples": 4, "findings": []}
+    audit |= {"verdict": "partly checked", "operators": 2, "checked": 1, "results": results}
+
+    report = AuditReport.model_validate({"version": 1, "tool_version": "0.1", "audits": [audit]})
+
+    assert report.status == 3
+    assert all("50.0% of the operators" in view(report) for view in (audit_markdown, audit_page))
+
+
+def test_a_driver_that_dies_as_it_exits_is_a_finding(command, tmp_path):
+    (tmp_path / "model.tflite").write_bytes(build_model(chain("SIN")))
+    (tmp_path / "dying.py").write_text(
+        "import os\n"
+        "from conformance.driver.start import main\n"
+        "main('ai_edge_litert.interpreter')\n"
+        "os.abort()\n"
+    )
+    driver = shlex.join([sys.executable, "dying.py"])
+
+    result = command("model.tflite", backend=("--driver", driver))
+
+    (finding,) = result.report["audits"][0]["findings"]
+    assert (result.exit_code, finding["kind"]) == (1, "crash")

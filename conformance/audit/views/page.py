@@ -35,6 +35,7 @@ def audit_page(report: AuditReport) -> str:
         None,
         extra_css=files(__package__).joinpath("audit.css").read_text("utf-8"),
         report=report,
+        audits=sorted(report.audits, key=lambda audit: (not audit.findings, audit.passes)),
         wording=wording,
         tones=_TONES,
         bars=_bars,

@@ -74,8 +74,11 @@ class Plants:
     def _run(self, plant: Plant) -> Verdict:
         backend = self._backend
         backend.restart()
+        # Nested arrays are slow to make, and larger than their elements.
+        route = min(backend.driver.routes, key=lambda each: each == "nested")
         with scratch_folder() as folder:
-            verdict = backend.compute(_case(plant, backend.driver.extensions, folder)).verdict
+            case = _case(plant, backend.driver.extensions, folder)
+            verdict = backend.compute(case, route).verdict
         backend.restart()
         if verdict.mismatch is None:
             return PASS
@@ -132,9 +135,11 @@ def _case(plant: Plant, extensions: list[str], folder: Path) -> Case:
 
 
 def _padding_model(given: int, made: int) -> bytes:
-    """Running it fills an output of `made` floats."""
+    """Running it fills `made` floats inside the interpreter. Some bindings keep no outputs."""
     graph = Graph()
     padding = graph.constant("padding", np.array([[0, made - given]], np.int32))
-    output = graph.output("made", "float32", [made])
-    graph.add("PAD", [graph.input("given", "float32", [given]), padding], [output])
+    padded = graph.tensor("padded", "float32", [made])
+    graph.add("PAD", [graph.input("given", "float32", [given]), padding], [padded])
+    index = graph.constant("index", np.array([0], np.int32))
+    graph.add("GATHER", [padded, index], [graph.output("first", "float32", [1])])
     return build_model(graph)

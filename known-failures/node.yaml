@@ -16,6 +16,7 @@ failures:
       - messages/failed-invoke
       - messages/model/custom-operator
       - messages/model/with-options
+      - operators/delegate-rank-7
       - operators/matmul-rank-7
       - order/failed-invoke/again
       - order/failed-invoke/first
@@ -33,6 +34,7 @@ failures:
       messages/failed-invoke: accepted at step 3
       messages/model/custom-operator: accepted at step 1
       messages/model/with-options: accepted at step 1
+      operators/delegate-rank-7: values at step 5
       operators/matmul-rank-7: values at step 6
       order/failed-invoke/again: accepted at step 3
       order/failed-invoke/first: accepted at step 3

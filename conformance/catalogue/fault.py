@@ -13,7 +13,6 @@ from conformance.catalogue.runtimes import (
     LINE_NAMES,
     MAINTAINED,
     MEASURED,
-    MEASURED_PROCESSOR,
     Line,
     Runtime,
     releases_in,
@@ -24,6 +23,7 @@ from conformance.spec.checking import Checker, Strict, one_or_many, unknown
 FOLDER = Path(__file__).with_name("faults")
 
 Effect = Literal["wrong values", "wrong shape", "crash", "hang", "refusal"]
+Stage = Literal["prepare", "invoke", "afterwards"]
 KernelSet = Literal["xnnpack", "builtin", "reference"]
 Presence = Literal["certain", "possible", "absent"]
 _Names = Annotated[tuple[str, ...], one_or_many(str)]
@@ -55,10 +55,25 @@ class Trigger(Strict):
             return bool(self._condition(site))
 
 
+class Spared(Strict):
+    """What stays right in a fault's case."""
+
+    outputs: tuple[int, ...] = ()
+    elements: tuple[tuple[int, ...], ...] = ()
+    """By their indices in an output of at most eight."""
+
+
 class Fault(Strict):
     id: str
     summary: str
     effects: Annotated[tuple[Effect, ...], one_or_many(str)]
+    at: Annotated[tuple[Stage, ...], one_or_many(str)] = ("invoke",)
+    """When its case crashes or is refused. A wrong value or shape shows in a result."""
+    spares: Spared = Spared()
+    stray_values: bool = False
+    """Its wrong values are whatever the memory held."""
+    refusable: bool = False
+    """A runtime that takes its control may rightly refuse its case."""
     kernels: Annotated[tuple[KernelSet, ...], one_or_many(str)]
     trigger: Trigger
     versions: dict[Line, str]
@@ -97,18 +112,16 @@ class Fault(Strict):
         return on_this_processor and runtime.version in self.releases[runtime.line]
 
     def presence(self, runtime: Runtime) -> Presence:
-        if self.processors and runtime.processor != MEASURED_PROCESSOR:
-            return "possible"
-        if self.processors and runtime.processor not in self.processors:
-            return "absent"
+        """The same on every processor. It can rule a fault out, but is no evidence of one."""
         if runtime.newer_than_measured and runtime.line in MAINTAINED:
             # A cured fault that comes back is news.
             return "possible" if self._in_newest(runtime.line) else "absent"
         if not runtime.measured:
             return "possible"
-        if self.was_seen_on(runtime):
-            return "certain"
-        return "possible" if self.unstable and not self.cured else "absent"
+        if runtime.version in self.releases[runtime.line]:
+            return "possible" if self.processors else "certain"
+        may_have_hidden = self.unstable or self.processors
+        return "possible" if may_have_hidden and not self.cured else "absent"
 
     def describe_versions(self) -> str:
         return "; ".join(f"{LINE_NAMES[line]} {spans}" for line, spans in self.versions.items())

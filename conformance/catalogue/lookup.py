@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
 
 from conformance.catalogue.fault import Effect, Fault, all_faults
 from conformance.catalogue.runtimes import Runtime
@@ -11,24 +10,15 @@ from conformance.catalogue.site import Site, UnknownValuesError
 from conformance.elements import Array
 from conformance.models.graph import Graph, Operator, Tensor
 
-_Outcome = Literal["fail", "crash", "timeout"]
-_OUTCOMES: dict[Effect, _Outcome] = {
-    "wrong values": "fail",
-    "wrong shape": "fail",
-    "refusal": "fail",
-    "crash": "crash",
-    "hang": "timeout",
-}
-
 
 @dataclass(frozen=True)
 class KnownCase:
-    """A bundled case that a runtime is known to fail."""
+    """A bundled case that a runtime may fail."""
 
     case_id: str
     fault: Fault
-    outcomes: tuple[_Outcome, ...]
-    unstable: bool
+    certain: bool
+    """It failed every time that this release was measured."""
 
 
 @cache
@@ -38,18 +28,20 @@ def faults_of(runtime: Runtime) -> tuple[Fault, ...]:
 
 
 def known_cases(runtime: Runtime) -> list[KnownCase]:
-    known = []
-    for fault in faults_of(runtime):
-        certain = fault.presence(runtime) == "certain"
-        effects = fault.effects if certain else _OUTCOMES
-        outcomes = tuple(dict.fromkeys(_OUTCOMES[effect] for effect in effects))
-        unstable = fault.unstable or not certain
-        known += [KnownCase(case_id, fault, outcomes, unstable) for case_id in fault.cases]
-    return known
+    return [
+        KnownCase(case_id, fault, fault.presence(runtime) == "certain" and not fault.unstable)
+        for fault in faults_of(runtime)
+        for case_id in fault.cases
+    ]
 
 
 def fault_of_case(case_id: str) -> Fault | None:
-    return next((fault for fault in all_faults() if case_id in fault.cases), None)
+    return _by_case().get(case_id)
+
+
+@cache
+def _by_case() -> dict[str, Fault]:
+    return {case_id: fault for fault in all_faults() for case_id in fault.cases}
 
 
 def matching_fault(

@@ -22,7 +22,6 @@ MEASURED: dict[Line, tuple[str, ...]] = {
     "library": ("2.6.2", "2.17.1", "2.22.0", "2.23.0"),
     "litertjs": ("2.5.3",),
 }
-MEASURED_PROCESSOR = "AVX2"
 MAINTAINED: tuple[Line, ...] = ("litert", "library")
 """A fault that the newest release of each of these lacks is cured by an upgrade."""
 

@@ -4,8 +4,9 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from conformance.catalogue import Fault, Runtime
+from conformance.catalogue import Runtime
 from conformance.engine.connection import Connection
+from conformance.engine.likeness import Run, fail_alike, run_on
 from conformance.engine.recorded_models import may_be_other_model
 from conformance.engine.stand_ins import carries_data, fails_any_model, kernels_of
 from conformance.engine.verdict import Verdict
@@ -39,31 +40,22 @@ class Arbiter:
         reference = self._reference if tested.runtime.version is None else None
         return (reference or tested).runtime
 
-    def bears_out(self, fault: Fault, case: Case, route: Route, verdict: Verdict) -> bool:
-        """Whether the failure of a catalogued case can be that fault, and not the binding's."""
-        if self._is_broken_anyway(case):
-            return False
-        # Undefined behaviour may spare the reference, and a second hang would only take long.
-        if fault.unstable or verdict.outcome == "timeout":
-            return True
-        second = self._second_opinion(case, route)
-        return second is None or second.failed
-
-    def blame(
-        self, case: Case, route: Route, verdict: Verdict, misuse: Misuse | None
-    ) -> Blame | None:
+    def blame(self, run: Run, misuse: Misuse | None) -> Blame | None:
+        case, verdict = run.case, run.verdict
         if verdict.outcome == "error":
             return None if verdict.code == "other-model" else "driver"
         if misuse or _is_about_own_calls(verdict):
             return "binding"
-        second = self._second_opinion(case, route)
+        second = self.second_opinion(case, run.route)
+        if second and second.verdict.outcome == "unsupported":
+            second = None
         if verdict.outcome == "fail" and may_be_other_model(case):
-            return None if second is None or second.failed else "binding"
+            return None if second is None or second.verdict.failed else "binding"
         if second is not None:
-            is_runtimes = _same_failure(verdict, second) and not self._is_broken_anyway(case)
+            is_runtimes = _same_failure(run, second) and not self._is_broken_anyway(case)
         else:
             is_runtimes = _is_about_computing(case, verdict) and carries_data(
-                self._tested, case, route
+                self._tested, case, run.route
             )
         return "runtime" if is_runtimes else "binding"
 
@@ -76,14 +68,16 @@ class Arbiter:
             )
         return self._broken_with[kernels]
 
-    def _second_opinion(self, case: Case, route: Route) -> Verdict | None:
-        """The verdict of the reference binding on the same library, where it can give one."""
+    def second_opinion(self, case: Case, route: Route) -> Run | None:
+        """The reference binding on the same library, where it can put the case to the runtime."""
         reference = self._reference
         if reference is None:
             return None
         routes = reference.routes(case)
-        verdict = reference.probe(case, route if route in routes else routes[0])
-        return None if verdict.outcome in ("unsupported", "error") else verdict
+        run = run_on(reference, case, route if route in routes else routes[0])
+        verdict = run.verdict
+        is_untried = verdict.outcome in ("unsupported", "error") and verdict.code != "runtime-lacks"
+        return None if is_untried else run
 
     @cached_property
     def _reference(self) -> Connection | None:
@@ -118,11 +112,11 @@ def _is_about_computing(case: Case, verdict: Verdict) -> bool:
     return verdict.step is not None and isinstance(verdict.step.action, _PREPARES_OR_RUNS)
 
 
-def _same_failure(first: Verdict, second: Verdict) -> bool:
-    if (first.outcome, first.code) != (second.outcome, second.code):
-        return False
+def _same_failure(first: Run, second: Run) -> bool:
+    ours, theirs = first.verdict, second.verdict
     # Bindings prepare a model at different calls, so its refusal or crash may come at any of them.
-    return first.step is second.step or all(
-        verdict.step is not None and isinstance(verdict.step.action, _PREPARES_OR_RUNS)
-        for verdict in (first, second)
-    )
+    if ours.code == theirs.code and ours.code in ("refused", "exit", "no-reply"):
+        steps = ours.step, theirs.step
+        if all(step and isinstance(step.action, _PREPARES_OR_RUNS) for step in steps):
+            return True
+    return fail_alike(first, second)

@@ -1,10 +1,20 @@
 """What a backend computed for a built case."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from conformance.elements import Array
+from conformance.engine.received import Received
 from conformance.engine.verdict import Verdict
 from conformance.spec import Step
+
+
+@dataclass(frozen=True)
+class Deviation:
+    """A step that failed, and the results that it gave, if any."""
+
+    verdict: Verdict
+    tensors: Mapping[str, Received] = field(default_factory=dict)
 
 
 @dataclass
@@ -20,6 +30,12 @@ class Computed:
     """The binding gave some result without a shape."""
     output: str = ""
     """What the driver printed, if it had to be stopped."""
+    deviations: list[Deviation] = field(default_factory=list)
+
+    @property
+    def failures(self) -> list[Deviation]:
+        """The deciding one, and any later ones of a case that was judged to its end."""
+        return self.deviations or ([Deviation(self.verdict)] if self.verdict.failed else [])
 
     @property
     def ok(self) -> bool:

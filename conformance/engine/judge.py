@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from conformance.engine.computed import Computed
+from conformance.engine.computed import Computed, Deviation
 from conformance.engine.field_match import Fields, fields_mismatch, reply_fields, version_mismatch
 from conformance.engine.plan import Check, Exchange, Reading
 from conformance.engine.received import Received, TooLargeError, receive_tensor
@@ -31,6 +31,8 @@ class Judge:
         self._quantization: dict[object, tuple[float, int]] = {}
         self.observations: dict[int, Observation] = {}
         self.kept = Computed(PASS)
+        self.goes_on = False
+        """Whether a wrong result is only kept, so that the later steps are judged too."""
 
     def judge(self, exchange: Exchange, reply: Answer, in_attempt: bool) -> None:
         step = exchange.step
@@ -86,7 +88,10 @@ class Judge:
         if all(mismatches):
             could_refuse = in_attempt or len(options) < len(step.expect)
             kind: FailureKind = "wrongly accepted" if could_refuse else "wrong value"
-            raise Decided("fail", step, next(filter(None, mismatches)), kind)
+            decided = Decided("fail", step, next(filter(None, mismatches)), kind)
+            self.kept.deviations.append(Deviation(decided.verdict, tensors))
+            if not self.goes_on:
+                raise decided
 
     def _keep(self, check: Check, keep: expect.Keep, tensors: dict[str, Received]) -> None:
         step, arrays = check.step, {}

@@ -3,6 +3,7 @@
 import time
 from pathlib import Path
 
+from conformance.earned.runtime_faults import doubt_of_fault
 from conformance.engine.blame import Arbiter
 from conformance.engine.computed import Computed
 from conformance.engine.connection import (
@@ -10,11 +11,14 @@ from conformance.engine.connection import (
     Ended,
     is_harmless,
 )
+from conformance.engine.fault_evidence import fault_evidence
+from conformance.engine.likeness import Run
 from conformance.engine.model_files import file_hash
 from conformance.engine.options import require_options
 from conformance.engine.plants import Plants
 from conformance.engine.recorded_models import on_other_model, other_model
 from conformance.engine.trial import Trial
+from conformance.engine.unsupported import needs_confirming, unfounded
 from conformance.engine.verdict import Verdict
 from conformance.known import KnownFailures, Status
 from conformance.results.describing import describe_case
@@ -81,9 +85,9 @@ class Session(Connection):
             self.restart()
         ended, status = self._judged(case, route, tensor_folder)
         if ended.ran_before and not status.as_expected:
-            shared = ended
+            shared, was_excused = ended, not status.fails
             ended, status = self._judged(case, route, tensor_folder)
-            if shared.verdict.failed and not (ended.verdict.failed or status.reason):
+            if shared.verdict.failed and not (was_excused or status.fails):
                 self._note_alone(f"{case.id}@{route}", shared)
         if seeks_leak and ended.computed.ok and (doubt := self._plants.confirm(case)).mismatch:
             ended, status = Ended(Computed(doubt)), self.known.status(case, route, doubt.symptom)
@@ -91,20 +95,34 @@ class Session(Connection):
         return self._result(case, route, ended, status, time.perf_counter() - started)
 
     def _judged(self, case: Case, route: Route, folder: Path | None) -> tuple[Ended, Status]:
+        ended = self._attempt(case, route, folder)
+        if needs_confirming(case, ended.verdict):
+            ended = self._confirmed(case, route, ended)
+        catalogued, doubt = self.known.catalogued(case), None
+        if catalogued and ended.verdict.failed:
+            run = Run(case, route, self, ended.computed)
+            doubt = doubt_of_fault(fault_evidence(self._arbiter, catalogued, run))
+        return ended, self.known.status(case, route, ended.verdict.symptom, doubt)
+
+    def _attempt(self, case: Case, route: Route, folder: Path | None = None) -> Ended:
         is_suspect = self.known.may_corrupt(case, route)
-        catalogued = self.known.catalogued(case)
-        only_miscomputes = not is_suspect and catalogued is not None
+        only_miscomputes = not is_suspect and self.known.catalogued(case) is not None
         survives = is_harmless if only_miscomputes else _is_unsupported
         trial = None if folder else self._planned.pop((case, route), None)
         trial = trial or self._trial(route, folder or self.settings.tensor_folder)
         trial.begin(case)
         self._work_ahead(case)
-        ended = self._finish(trial, f"{case.id}@{route}", survives, is_suspect=is_suspect)
-        verdict, applies = ended.verdict, True
-        if catalogued and verdict.failed:
-            applies = self._arbiter.bears_out(catalogued.fault, case, route, verdict)
-        status = self.known.status(case, route, verdict.symptom, catalogue=applies)
-        return ended, status
+        return self._finish(trial, f"{case.id}@{route}", survives, is_suspect=is_suspect)
+
+    def _confirmed(self, case: Case, route: Route, first: Ended) -> Ended:
+        """A case that the driver or the binding turned down is a failure, unless that holds up."""
+        again = self._attempt(case, route)
+        if again.verdict.failed and self.known.entry(case.id, route):
+            return again
+        run = Run(case, route, self, first.computed)
+        if verdict := unfounded(self._arbiter, run, again.verdict):
+            return Ended(Computed(verdict), first.observations)
+        return first
 
     def _work_ahead(self, running: Case) -> None:
         upcoming, self._next = self._next, None
@@ -155,7 +173,8 @@ class Session(Connection):
         sources = [
             each.source for each in self.driver.preconditions if each.misuse == result.misuse
         ]
-        blame = result.blame or self._arbiter.blame(case, route, verdict, result.misuse)
+        run = Run(case, route, self, ended.computed)
+        blame = result.blame or self._arbiter.blame(run, result.misuse)
         return result.model_copy(update={"blame": blame, "documented": next(iter(sources), None)})
 
     def _rerun(self, case: Case, route: Route) -> str:

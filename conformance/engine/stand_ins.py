@@ -35,6 +35,21 @@ def fails_any_model(backend: Connection, kernels: Kernels | None) -> bool:
     return computed.verdict.failed or (computed.ok and not _same(_PLAIN, computed.arrays[0]))
 
 
+def runs_plain_model(backend: Connection, kernels: Kernels | None) -> bool:
+    computed = _copied(backend, [_PLAIN], None, kernels)
+    return computed.ok and _same(_PLAIN, computed.arrays[0])
+
+
+def prepares_at_open(backend: Connection, kernels: Kernels | None) -> bool:
+    """Whether `open` refuses a model whose flaw shows only when its operator is prepared."""
+    graph = Graph()
+    operands = [graph.input(f"given{length}", "float32", [length]) for length in (2, 3)]
+    graph.add("MAXIMUM", operands, [graph.output("larger", "float32", [3])])
+    with _opened(graph, kernels) as builder:
+        verdict = backend.compute(builder.case("stand-in")).verdict
+    return verdict.code == "refused" and verdict.step is not None and verdict.step.verb == "open"
+
+
 def kernels_of(case: Case) -> Kernels | None:
     opened = (step.action for step in walk(case.steps))
     return next((each.chosen_kernels for each in opened if isinstance(each, actions.Open)), None)

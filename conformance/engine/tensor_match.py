@@ -52,6 +52,20 @@ def tensor_mismatch(
     return _element_mismatch(expected, wanted, got)
 
 
+def same_result(first: Received, second: Received, tolerance: Tolerance | None) -> bool:
+    """Whether two bindings, or two runs, gave the same. One may not know the shape."""
+    if None not in (first.shape, second.shape) and first.shape != second.shape:
+        return False
+    if first.content == second.content:
+        return True
+    ours, theirs = (each.elements(first.reading.dtype) for each in (first, second))
+    if ours is None or theirs is None or ours.size != theirs.size:
+        return False
+    each = tolerance.of_each() if tolerance else None
+    further = each if each is not None and each.size == ours.size else 0
+    return bool(_close(ours, theirs, tolerance, further).all())
+
+
 def as_array(received: Received, expected_shape: tuple[int, ...] | None) -> Array | Mismatch:
     """Where the binding gives no shape: the expected or the declared one if it fits, else flat."""
     dtype = received.reading.dtype

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from conformance import limits
 from conformance.backends.supervisor import Supervisor
+from conformance.catalogue import fault_of_case
 from conformance.engine.channel import Channel
-from conformance.engine.computed import Computed
+from conformance.engine.computed import Computed, Deviation
 from conformance.engine.executor import Execution
 from conformance.engine.judge import Judge
 from conformance.engine.plan import Item
@@ -62,6 +63,8 @@ class Trial:
     def begin(self, part: Case, *, is_last: bool = True) -> None:
         if self._execution is None:
             self._supervisor.clear_scratch()
+            # A catalogued fault excuses its own step, and so must not hide the later ones.
+            self._judge.goes_on = not part.built and part.bundled and bool(fault_of_case(part.id))
         plan, self._ready = self._plan(part) if self._ready is None else self._ready, None
         if isinstance(plan, Decided):
             if not (self._execution and isinstance(plan, InexpressibleError)):
@@ -81,7 +84,9 @@ class Trial:
         assert self._execution is not None
         verdict = self._execution.finish(survives)
         computed, self._judge.kept = self._judge.kept, Computed(PASS)
-        computed.verdict = verdict
+        if (wrong := computed.deviations) and verdict.failed and verdict is not wrong[-1].verdict:
+            wrong.append(Deviation(verdict))
+        computed.verdict = wrong[0].verdict if wrong else verdict
         return computed
 
     def _plan(self, part: Case) -> Sequence[Item] | Decided:

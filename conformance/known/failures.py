@@ -1,6 +1,6 @@
 """Which known-failures entry covers a case."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from conformance.catalogue import Runtime, known_cases
@@ -16,11 +16,12 @@ from conformance.versions import in_range
 
 
 class KnownFailures:
-    """With no files, nothing is known: not even the catalogue of runtime faults applies."""
+    """With no files, nothing is excused: not even a catalogued fault of the runtime."""
 
     def __init__(self, files: Iterable[Path], *, bundled: bool = False) -> None:
         files = list(files)
-        self._uses_catalogue = bundled or bool(files)
+        self._excuses_runtime = bundled or bool(files)
+        self._bundled_lists: KnownFailures | None = None
         self._entries: list[KnownFailure] = []
         self._specs: list[Path] = []
         mistakes: list[Mistake] = []
@@ -35,10 +36,13 @@ class KnownFailures:
     @classmethod
     def chosen(cls, files: Iterable[Path] | None, backends: Collection[str]) -> "KnownFailures":
         """These files, or with None the bundled lists of these backends."""
-        if files is not None:
-            return cls(files)
         lists = [path for path in sorted(KNOWN_FAILURES.glob("*.yaml")) if path.stem in backends]
-        return cls(lists, bundled=True)
+        bundled = cls(lists, bundled=True)
+        if files is None:
+            return bundled
+        known = cls(files)
+        known._bundled_lists = bundled
+        return known
 
     def _read(self, path: Path, bundled: bool) -> None:
         file, tree = read_known_file(path)
@@ -82,8 +86,13 @@ class KnownFailures:
         if mistakes:
             raise FileError(mistakes)
         reasons = (known.entry.reason for known in applicable if known.entry.incidents)
-        faults = known_cases(catalogued_as) if catalogued_as and self._uses_catalogue else []
-        return BackendFailures(by_case, next(reasons, None), {f.case_id: f for f in faults})
+        faults = {f.case_id: f for f in known_cases(catalogued_as)} if catalogued_as else {}
+        bundled: Mapping[str, KnownFailure] = {}
+        if self._bundled_lists:
+            bundled = self._bundled_lists.for_backend(
+                name, version, runtime, platform=platform
+            ).by_case
+        return BackendFailures(by_case, next(reasons, None), faults, self._excuses_runtime, bundled)
 
     def stale(self, loaded_ids: Collection[str]) -> list[Mistake]:
         """The user's entries that name no case of this run, the bundled specs or their `specs`."""

@@ -85,7 +85,7 @@ def _groups(
     """Where a list gives the cause, nothing is guessed."""
     stated, unsupported, unexplained = defaultdict(list), defaultdict(list), []
     for result in results:
-        if result.known:
+        if result.known or result.fault:
             stated[result.reason or "A known failure"].append(result)
         elif result.failed:
             unexplained.append(result)

@@ -1,6 +1,7 @@
 """A case for each catalogued fault of a runtime, with values worked out from its arithmetic.
 
-`python -m testdata.build` writes their models, and `python -m testdata.operator_cases` the rest.
+`python -m testdata.build` writes their models, and `python -m testdata.operator_cases` the rest:
+their spec, and their controls.
 """
 
 from . import arithmetic, graphs, movement, products, recurrent, reductions, rescaling

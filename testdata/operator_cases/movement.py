@@ -6,17 +6,17 @@ from .nodes import Built, Node, fed, ints, op, several
 from .sketch import Sketch
 
 
-def _loop_variables() -> list[Node]:
+def loop_variables() -> list[Node]:
     return [fed(1, "int32"), fed([10]), fed([20])]
 
 
-def _countdown() -> Built:
-    left, *_ = inputs = _loop_variables()
+def countdown() -> Built:
+    left, *_ = inputs = loop_variables()
     return Built([op("GREATER", left, ints(0), gives=fed(True, "bool"))], inputs)
 
 
 def _swap() -> Built:
-    left, first, second = inputs = _loop_variables()
+    left, first, second = inputs = loop_variables()
     return Built([op("SUB", left, ints(1), gives=0), second, first], inputs)
 
 
@@ -78,12 +78,12 @@ SKETCHES = (
         "The body runs once, and returns 10 and 20 in each other's places.",
         *several(
             "WHILE",
-            *_loop_variables(),
+            *loop_variables(),
             gives=[fed(0, "int32"), fed([20]), fed([10])],
             cond_subgraph_index=1,
             body_subgraph_index=2,
         ),
-        subgraphs=[_countdown(), _swap()],
+        subgraphs=[countdown(), _swap()],
     ),
     Sketch(
         "reverse-several-axes",

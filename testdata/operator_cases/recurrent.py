@@ -6,11 +6,11 @@ from .nodes import Node, const, fed, op, several, state
 from .sketch import Sketch
 
 
-def _rnn_cell(weight: Node, recurrent_weight: Node) -> list[Node]:
+def rnn_cell(weight: Node, recurrent_weight: Node) -> list[Node]:
     return [weight, recurrent_weight, const([0]), state([[0]])]
 
 
-def _halving_lstm(outputs: int = 1, projection: Node | None = None) -> list[Node | None]:
+def halving_lstm(outputs: int = 1, projection: Node | None = None) -> list[Node | None]:
     """One cell whose gates all stay at a half, and which takes in its input as it is."""
     weights = [const([[weight]]) for weight in (0, 0, 1, 0)]
     recurrent = [const(np.zeros((1, outputs))) for _ in range(4)]
@@ -21,7 +21,7 @@ def _halving_lstm(outputs: int = 1, projection: Node | None = None) -> list[Node
 def _bidirectional_lstm() -> list[Node]:
     forward_state = state([[1], [2]])
     states = [forward_state, *(state([[0], [0]]) for _ in range(3))]
-    operands = [fed([[[4]], [[8]]]), *_halving_lstm(), *_halving_lstm(), *states, *[None] * 9]
+    operands = [fed([[[4]], [[8]]]), *halving_lstm(), *halving_lstm(), *states, *[None] * 9]
     merged = op(
         "BIDIRECTIONAL_SEQUENCE_LSTM",
         *operands,
@@ -33,25 +33,26 @@ def _bidirectional_lstm() -> list[Node]:
     return [merged, forward_state]
 
 
-def _int8_lstm() -> Node:
-    """Two cells, of which the projection takes the second."""
+def int8_lstm(projection: list[list[int]], gives: list[int]) -> Node:
+    """Two cells. A weight of 64 in the projection stands for 1."""
+    outputs = len(projection)
     weights = [const([[weight]] * 2, "int8", 1 / 64) for weight in (0, 0, 64, 0)]
-    recurrent = [const([[0]] * 2, "int8", 1 / 64) for _ in range(4)]
+    recurrent = [const([[0] * outputs] * 2, "int8", 1 / 64) for _ in range(4)]
     peepholes = [const([weight] * 2, "int16", 2**-12) for weight in (0, 0, 16384)]
     biases = [const([0, 0], "int32", 2**-12) for _ in range(4)]
     gates = [fed([], "int16", 2**-12) for _ in range(4)]
     return op(
         "LSTM",
         fed([[64]], "int8", 1 / 64),
-        *(*weights, *recurrent, *peepholes, *biases, const([[0, 64]], "int8", 1 / 64), None),
-        *(state([[0]], "int8", 2**-7), state([[0, 0]], "int16", 2**-11), *[None] * 4),
-        gives=fed([[38]], "int8", 2**-7),
+        *(*weights, *recurrent, *peepholes, *biases, const(projection, "int8", 1 / 64), None),
+        *(state([[0] * outputs], "int8", 2**-7), state([[0, 0]], "int16", 2**-11), *[None] * 4),
+        gives=fed([gives], "int8", 2**-7),
         fused_activation_function="TANH",
         intermediates=[*gates, fed([], "int8", 2**-7)],
     )
 
 
-_ONE = const([[127]], "int8", 1 / 127)
+ONE = const([[127]], "int8", 1 / 127)
 
 SKETCHES = (
     Sketch(
@@ -80,8 +81,8 @@ SKETCHES = (
         op(
             "BIDIRECTIONAL_SEQUENCE_RNN",
             fed([[[1]]]),
-            *_rnn_cell(const([[1]]), const([[0]])),
-            *_rnn_cell(const([[1]]), const([[0]])),
+            *rnn_cell(const([[1]]), const([[0]])),
+            *rnn_cell(const([[1]]), const([[0]])),
             fed([[[5]]]),
             None,
             None,
@@ -98,8 +99,8 @@ SKETCHES = (
         *several(
             "BIDIRECTIONAL_SEQUENCE_RNN",
             fed([[[1]], [[2]]]),
-            *_rnn_cell(_ONE, _ONE),
-            *_rnn_cell(_ONE, _ONE),
+            *rnn_cell(ONE, ONE),
+            *rnn_cell(ONE, ONE),
             None,
             None,
             None,
@@ -124,7 +125,7 @@ SKETCHES = (
         op(
             "LSTM",
             fed([[8]]),
-            *_halving_lstm(64, const(np.ones((64, 1)))),
+            *halving_lstm(64, const(np.ones((64, 1)))),
             state(np.zeros((1, 64))),
             state([[0]]),
             *[None] * 4,
@@ -139,7 +140,7 @@ SKETCHES = (
         "LSTM in int8 applies the peephole of every cell",
         "The cell is tanh(1) / 2 = 0.381, and the output gate is logistic(4 * 0.381) = 0.821. "
         "Their result, 0.821 * tanh(0.381), is 38 steps of 1/128.",
-        _int8_lstm(),
+        int8_lstm([[0, 64]], gives=[38]),
         within=3,
     ),
 )

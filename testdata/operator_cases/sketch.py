@@ -1,16 +1,49 @@
-"""A fault's model and its case."""
+"""A fault's model and its case, and the control of that case."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from conformance.models import build_model
+from conformance.spec import Case, Step, actions
+from conformance.spec.case import walk
 from conformance.spec.text import literal
 from conformance.vocabulary import Kernels
 
 from .nodes import Built, Node
 
 
-class Sketch:
+class _Computation:
+    """A model, its inputs and what it must give. `within` is the absolute tolerance."""
+
+    def __init__(
+        self, name: str, *outputs: Node, within: float = 0, subgraphs: Sequence[Built] = ()
+    ) -> None:
+        self.name, self._within = name, within
+        self.model_name = f"op_{name.replace('-', '_').replace('/', '_')}"
+        self._outputs, self._main, self._subgraphs = outputs, Built(outputs), subgraphs
+
+    def _model(self, *, optional: bool) -> bytes:
+        graphs = (built.graph for built in (self._main, *self._subgraphs))
+        # Were a refusal to count as a failure, an old runtime must not refuse for the version.
+        return build_model(*graphs, converter_versions=optional)
+
+    def _steps(self, opening: dict[str, Any]) -> list[Any]:
+        tolerance = {"tolerance": {"abs": self._within}} if self._within else {}
+        # Some bindings refuse to write an empty tensor, which is not the point here.
+        fed = [(at, node) for at, node in enumerate(self._main.fed) if node.data.size]
+        return [
+            {"open": opening},
+            "allocate",
+            *({"write": {"input": at, **_written(node)}} for at, node in fed),
+            "invoke",
+            *(
+                {"read": {"output": at}, "expect": {**_written(node), **tolerance}}
+                for at, node in enumerate(self._outputs)
+            ),
+        ]
+
+
+class Sketch(_Computation):
     def __init__(
         self,
         name: str,
@@ -23,34 +56,44 @@ class Sketch:
         subgraphs: Sequence[Built] = (),
         threads: int | None = None,
     ) -> None:
-        """`within` is the absolute tolerance. A runtime may refuse an `optional` model."""
-        self.name, self.title, self.why = name, title, why
-        self.model_name = f"op_{name.replace('-', '_')}"
-        self._within, self._optional = within, optional
+        """A runtime may refuse an `optional` model."""
+        super().__init__(name, *outputs, within=within, subgraphs=subgraphs)
+        self.title, self.why, self._optional = title, why, optional
         self._opening = {"kernels": kernels, **({"threads": threads} if threads else {})}
-        self._outputs, self._main, self._subgraphs = outputs, Built(outputs), subgraphs
 
     def model(self) -> bytes:
-        graphs = (built.graph for built in (self._main, *self._subgraphs))
-        # Were a refusal to count as a failure, an old runtime must not refuse for the version.
-        return build_model(*graphs, converter_versions=self._optional)
+        return self._model(optional=self._optional)
 
     def case(self) -> dict[str, Any]:
-        tolerance = {"tolerance": {"abs": self._within}} if self._within else {}
-        # Some bindings refuse to write an empty tensor, which is not the point here.
-        fed = [(at, node) for at, node in enumerate(self._main.fed) if node.data.size]
-        steps = [
-            {"open": {"model": f"{self.model_name}.bin", **self._opening}},
-            "allocate",
-            *({"write": {"input": at, **_written(node)}} for at, node in fed),
-            "invoke",
-            *(
-                {"read": {"output": at}, "expect": {**_written(node), **tolerance}}
-                for at, node in enumerate(self._outputs)
-            ),
-        ]
+        steps = self._steps({"model": f"{self.model_name}.bin", **self._opening})
         heading = {"id": f"operators/{self.name}", "title": self.title, "routes": "first"}
         return {**heading, "optional": self._optional, "why": self.why, "steps": steps}
+
+
+class Control(_Computation):
+    """Of the case `operators/NAME`, from which it takes its options and its further calls."""
+
+    @property
+    def twin_file(self) -> str:
+        return f"{self.model_name}_control.bin"
+
+    def twin(self, case: Case) -> bytes | None:
+        """None if the model is the case's own, and only the inputs differ."""
+        model, opened = self._model(optional=case.heading.optional), _opening(case).action
+        assert isinstance(opened, actions.Open)
+        return None if model == opened.model.read_bytes() else model
+
+    def case(self, case: Case) -> dict[str, Any]:
+        twin = {"model": self.twin_file} if self.twin(case) else {}
+        steps = self._steps({**_opening(case).written["open"], **twin})
+        if case.uses("info"):
+            shape = list(self._outputs[0].data.shape)
+            steps.append({"info": {"output": 0}, "expect": {"shape": shape}})
+        return {"id": case.id, "title": f"The control of {self.name}", "steps": steps}
+
+
+def _opening(case: Case) -> Step:
+    return next(step for step in walk(case.steps) if step.verb == "open")
 
 
 def _written(node: Node) -> dict[str, Any]:

@@ -3,8 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from conformance.catalogue import Runtime, all_faults, fault_of_case, known_cases, matching_fault
+from conformance.catalogue import (
+    Runtime,
+    all_faults,
+    control_of,
+    fault_of_case,
+    known_cases,
+    matching_fault,
+)
 from conformance.catalogue.conditions import CONDITIONS
+from conformance.catalogue.controls import CONTROLS_SPEC
 from conformance.catalogue.runtimes import MEASURED, releases_in, spans_of
 from conformance.catalogue.site import Site
 from conformance.evaluator import Context, evaluate_graph
@@ -19,8 +27,13 @@ CASES = {case.id: case for case in load_specs([SPECS / "operators"])}
 NEWEST = Runtime("litert", "2.4.1", "AVX2")
 
 
+# Each control goes by its case's id, with this added.
+CONTROL = " control"
+WITH_CONTROLS = CASES | {name + CONTROL: control_of(case) for name, case in CASES.items()}
+
+
 def steps_of(case_id, verb):
-    return [step for step in walk(CASES[case_id].steps) if step.verb == verb]
+    return [step for step in walk(WITH_CONTROLS[case_id].steps) if step.verb == verb]
 
 
 def evaluated(case_id):
@@ -42,8 +55,10 @@ def match(case_id, runtime, **changes):
 
 
 def test_the_spec_and_the_docs_are_up_to_date():
-    for path, text in generated_files().items():
-        assert path.read_text(encoding="utf-8") == text, path
+    generated = dict(generated_files())
+    for path, content in generated.items():
+        assert path.read_bytes() == content, path
+    assert set(CONTROLS_SPEC.parent.iterdir()) <= set(generated)
 
 
 def test_faults_and_cases_and_conditions_all_belong_together():
@@ -60,6 +75,25 @@ def test_a_case_triggers_its_own_fault(case_id):
 
 
 @pytest.mark.parametrize("case_id", CASES)
+def test_a_control_makes_its_cases_calls_without_the_trigger(case_id):
+    def calls(name):
+        [opening] = steps_of(name, "open")
+        options = opening.action.chosen_kernels, opening.action.threads
+        return options, [
+            len(steps_of(name, verb)) for verb in ("allocate", "invoke", "read", "info")
+        ]
+
+    assert calls(case_id + CONTROL) == calls(case_id)
+    graphs, truths, _ = evaluated(case_id + CONTROL)
+    values = {tensor: truth.nearest() for tensor, truth in truths.items()}
+    sites = [Site(graphs[0], operator, values, graphs) for operator in graphs[0].operators]
+    trigger = fault_of_case(case_id).trigger
+    assert any(site.name in trigger.operators for site in sites)
+    # A trigger without a condition takes in every use of its operator.
+    assert trigger.when is None or not any(map(trigger.holds, sites))
+
+
+@pytest.mark.parametrize("case_id", WITH_CONTROLS)
 def test_the_evaluator_agrees_with_a_cases_values(case_id):
     [graph, *_], truths, _ = evaluated(case_id)
     reads = steps_of(case_id, "read")[-len(graph.outputs) :]
@@ -101,21 +135,11 @@ def test_presence(runtime, cured, still_open):
     assert FAULTS["add-fine-output"].presence(runtime) == still_open
 
 
-def test_on_another_processor_anything_may_happen():
-    fault = FAULTS["logistic-large"]
-    assert fault.presence(NEWEST) == "absent"
-    assert fault.presence(replace(NEWEST, processor="AVX-512")) == "possible"
-    assert fault.was_seen_on(replace(NEWEST, processor="AVX-512"))
-    assert not fault.was_seen_on(NEWEST)
-
-
-def test_only_a_measured_runtime_must_fail_in_the_listed_way():
-    def entry(runtime):
-        [known] = (each for each in known_cases(runtime) if each.fault.id == "add-fine-output")
-        return set(known.outcomes), known.unstable
-
-    assert entry(NEWEST) == ({"crash"}, False)
-    assert entry(Runtime("library", None)) == ({"fail", "crash", "timeout"}, True)
+def test_no_processor_changes_which_faults_a_runtime_may_have():
+    for processor in "AVX-512", "aarch64":
+        assert known_cases(replace(NEWEST, processor=processor)) == known_cases(NEWEST)
+    assert FAULTS["logistic-large"].presence(NEWEST) == "possible"
+    assert FAULTS["sqrt-infinity"].presence(replace(NEWEST, processor="aarch64")) == "absent"
 
 
 @pytest.mark.parametrize(

@@ -42,9 +42,7 @@ def test_failing_in_another_way_than_the_reference_is_the_bindings(start, case, 
 def test_a_catalogued_fault_is_known_on_every_backend(start, tmp_path):
     session = start()
     cases = {case.id: case for case in load_specs([SPECS / "operators"])}
-    certain = [each for each in known_cases(session.runtime) if not each.unstable]
-    if not certain:
-        pytest.skip("the catalogue has no certain fault of this library on this processor")
+    certain = [each for each in known_cases(session.runtime) if each.certain]
     known = certain[0]
     case = cases[known.case_id]
 

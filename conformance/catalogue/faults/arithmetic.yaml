@@ -23,6 +23,7 @@ faults:
       Quantized ADD aborts if the output's scale is finer than an input's by 2^19 or more, or in
       int16 by 2^14.
     effects: crash
+    at: prepare
     kernels: [builtin, reference]
     trigger: {operators: ADD, types: [int8, uint8, int16], when: output_far_finer}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -38,6 +39,7 @@ faults:
   - id: sqrt-infinity
     summary: SQRT of infinity is NaN.
     effects: wrong values
+    spares: {elements: [[1]]}
     kernels: xnnpack
     trigger: {operators: SQRT, types: float32, when: infinite_input}
     processors: [AVX2, AVX-512]
@@ -46,6 +48,7 @@ faults:
   - id: prelu-shared-slope
     summary: PRELU applies a single slope to the first channel only, and reads past it for the others.
     effects: [wrong values, crash]
+    spares: {elements: [[0]]}
     kernels: xnnpack
     trigger: {operators: PRELU, types: float32, when: single_slope}
     unstable: true
@@ -62,6 +65,7 @@ faults:
   - id: broadcast-rank-9
     summary: Arithmetic and comparisons accept a broadcast over nine axes, and then abort in invoke.
     effects: crash
+    refusable: true
     kernels: [builtin, reference]
     trigger:
       operators: [ADD, SUB, MUL, DIV, POW, MAXIMUM, MINIMUM, SQUARED_DIFFERENCE, FLOOR_DIV, FLOOR_MOD,
@@ -103,6 +107,7 @@ faults:
   - id: rsqrt-zero
     summary: RSQRT of zero, or of infinity, is NaN.
     effects: wrong values
+    spares: {elements: [[1]]}
     kernels: xnnpack
     trigger: {operators: RSQRT, types: float32, when: zero_or_infinite_input}
     processors: [AVX2, AVX-512]
@@ -111,6 +116,7 @@ faults:
   - id: log-infinity
     summary: LOG of infinity, of NaN, or of a number near the largest, is about 88.
     effects: wrong values
+    spares: {elements: [[1]]}
     kernels: xnnpack
     trigger: {operators: LOG, types: float32, when: nan_or_top_binade}
     processors: AVX2
@@ -119,6 +125,7 @@ faults:
   - id: exp-nan
     summary: EXP of NaN is a number, which hides the NaN.
     effects: wrong values
+    spares: {elements: [[1]]}
     kernels: xnnpack
     trigger: {operators: EXP, types: float32, when: nan_input}
     processors: [AVX2, AVX-512]
@@ -127,6 +134,7 @@ faults:
   - id: tanh-nan
     summary: TANH of NaN is 1, which hides the NaN.
     effects: wrong values
+    spares: {elements: [[0]]}
     kernels: xnnpack
     trigger: {operators: TANH, types: float32, when: nan_input}
     processors: AVX-512

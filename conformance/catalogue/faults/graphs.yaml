@@ -13,6 +13,8 @@ faults:
       DEQUANTIZE of a constant, or DENSIFY, leaves its result unwritten if that is an output of the
       model. If nothing else is delegated, invoke fails.
     effects: [wrong values, refusal]
+    spares: {outputs: [1]}
+    stray_values: true
     kernels: xnnpack
     trigger: {operators: [DEQUANTIZE, DENSIFY], when: constant_made_an_output}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", litertjs: "2.5.3"}

@@ -4,6 +4,7 @@ faults:
   - id: delegate-rank-7
     summary: XNNPACK takes some operators on tensors of more than six axes, and then refuses them.
     effects: refusal
+    at: prepare
     kernels: xnnpack
     trigger:
       operators: [FULLY_CONNECTED, MEAN, SUM, REDUCE_MAX, REDUCE_MIN, CONCATENATION, SPLIT, SOFTMAX,
@@ -16,6 +17,7 @@ faults:
       A pool, DEPTH_TO_SPACE or SPACE_TO_DEPTH of an empty batch gives its output an arbitrary shape,
       for which memory is often refused.
     effects: [wrong shape, refusal, crash]
+    at: [prepare, invoke, afterwards]
     kernels: xnnpack
     trigger:
       operators: [MAX_POOL_2D, AVERAGE_POOL_2D, DEPTH_TO_SPACE, SPACE_TO_DEPTH]
@@ -26,6 +28,7 @@ faults:
   - id: reverse-empty
     summary: REVERSE_V2 and REVERSE_SEQUENCE crash on an empty tensor.
     effects: crash
+    refusable: true
     kernels: [builtin, reference]
     trigger: {operators: [REVERSE_V2, REVERSE_SEQUENCE], when: empty_input}
     unstable: true
@@ -36,6 +39,7 @@ faults:
       STRIDED_SLICE takes the wrong part if an ellipsis that stands for no axes comes before another
       index. Before a new axis, it gives an arbitrary shape.
     effects: [wrong values, wrong shape, crash]
+    at: [invoke, afterwards]
     kernels: [builtin, reference]
     trigger: {operators: STRIDED_SLICE, when: ellipsis_of_no_axes}
     unstable: true
@@ -44,6 +48,7 @@ faults:
   - id: slice-end-zero
     summary: STRIDED_SLICE takes an end of 0 for the end of the axis.
     effects: wrong shape
+    refusable: true
     kernels: xnnpack
     trigger: {operators: STRIDED_SLICE, when: end_of_zero}
     versions: {litert: "1.1.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
@@ -51,6 +56,7 @@ faults:
   - id: while-swaps
     summary: WHILE loses a loop variable if its body returns one untouched in the place of another.
     effects: wrong values
+    spares: {outputs: [0, 1]}
     kernels: [builtin, reference]
     trigger: {operators: WHILE, when: body_moves_an_input}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
@@ -79,6 +85,7 @@ faults:
   - id: broadcast-to-empty
     summary: BROADCAST_TO an empty shape writes outside its output.
     effects: crash
+    at: [invoke, afterwards]
     kernels: [builtin, reference]
     trigger: {operators: BROADCAST_TO, when: empty_output}
     unstable: true
@@ -88,6 +95,7 @@ faults:
     summary: >-
       TRANSPOSE, and BATCH_MATMUL which uses it, divide by zero on an empty batch of matrices.
     effects: crash
+    refusable: true
     kernels: [builtin, reference]
     trigger: {operators: [TRANSPOSE, BATCH_MATMUL], when: empty_beyond_two_axes}
     versions: {tflite-runtime: "2.14.0"}

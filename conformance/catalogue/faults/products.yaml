@@ -21,6 +21,7 @@ faults:
   - id: transpose-conv-cropped
     summary: TRANSPOSE_CONV crashes if its output is smaller than its stride.
     effects: crash
+    at: [prepare, invoke]
     kernels: xnnpack
     trigger: {operators: TRANSPOSE_CONV, when: output_below_stride}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.3", library: "2.17.1"}
@@ -28,6 +29,8 @@ faults:
   - id: matmul-adjoint-broadcast
     summary: BATCH_MATMUL with adj_x leaves batches unwritten if the right operand has a batch of one.
     effects: wrong values
+    spares: {elements: [[0, 0, 0], [0, 1, 0]]}
+    stray_values: true
     kernels: builtin
     trigger: {operators: BATCH_MATMUL, when: adjoint_with_shared_right}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.4", library: "2.17.1"}
@@ -69,6 +72,7 @@ faults:
   - id: matmul-dynamic-range-empty
     summary: BATCH_MATMUL of float32 and int8 crashes on an empty batch, or refuses it.
     effects: [crash, refusal]
+    at: prepare
     kernels: [xnnpack, builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: float32, when: empty_with_int8_right}
     versions: {litert: "2.3.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
@@ -87,6 +91,7 @@ faults:
       BATCH_MATMUL of float32 and int8 uses another row's factor or sum if there are several batch
       axes.
     effects: wrong values
+    spares: {elements: [[0, 0, 0, 0], [0, 1, 0, 0]]}
     kernels: [builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: float32, when: int8_right_and_two_batch_axes}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -94,6 +99,7 @@ faults:
   - id: matmul-broadcast-empty
     summary: XNNPACK takes a BATCH_MATMUL that broadcasts over an empty batch, and then refuses it.
     effects: [refusal, crash]
+    at: prepare
     kernels: xnnpack
     trigger: {operators: BATCH_MATMUL, when: empty_input}
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
@@ -116,6 +122,8 @@ faults:
       FULLY_CONNECTED in int16, or on the reference kernels, misplaces its results if it has a scale
       for each output and that output is no matrix.
     effects: [wrong values, crash]
+    at: [invoke, afterwards]
+    stray_values: true
     kernels: [builtin, reference]
     trigger: {operators: FULLY_CONNECTED, types: [int8, int16], when: per_channel_and_no_matrix}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1", library: "2.6.2 to 2.17.1"}
@@ -123,6 +131,8 @@ faults:
   - id: dynamic-range-int4
     summary: FULLY_CONNECTED and CONV_2D of float32 accept int4 weights that they cannot read.
     effects: [wrong values, crash]
+    stray_values: true
+    refusable: true
     kernels: [builtin, reference]
     trigger:
       operators: [FULLY_CONNECTED, CONV_2D, DEPTHWISE_CONV_2D]
@@ -142,6 +152,7 @@ faults:
       CONV_3D with a dilated filter copies as many channels as its input is deep. So it misses some,
       or writes past its scratch memory.
     effects: [wrong values, crash]
+    stray_values: true
     kernels: builtin
     trigger: {operators: CONV_3D, when: dilated_with_depth_unlike_channels}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.2.0", library: "2.6.2 to 2.17.1"}
@@ -159,6 +170,7 @@ faults:
     summary: >-
       CONV_3D_TRANSPOSE can misplace its results if it pads the depth and the height differently.
     effects: [wrong values, crash]
+    stray_values: true
     kernels: builtin
     trigger: {operators: CONV_3D_TRANSPOSE, when: depth_padded_unlike_height}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.6", library: "2.6.2 to 2.17.1"}
@@ -166,6 +178,7 @@ faults:
   - id: depthwise-empty-batch
     summary: DEPTHWISE_CONV_2D in int8 divides by zero on an empty batch.
     effects: crash
+    refusable: true
     kernels: builtin
     trigger: {operators: DEPTHWISE_CONV_2D, types: int8, when: empty_input}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.6"}
@@ -175,6 +188,8 @@ faults:
       CONV_2D on several threads computes only the first pixel if it has SAME padding and a filter of
       2 by 2, 2 by 1 or 1 by 2 that is as large as the image.
     effects: wrong values
+    spares: {elements: [[0, 0, 0, 0]]}
+    stray_values: true
     kernels: builtin
     trigger: {operators: CONV_2D, types: float32, when: filter_as_large_as_image}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1, 1.1.1 to 2.4.1", library: "all"}
@@ -189,6 +204,8 @@ faults:
   - id: matmul-rank-7
     summary: XNNPACK crashes on a BATCH_MATMUL of seven axes, which the builtin kernel refuses.
     effects: crash
+    at: prepare
+    refusable: true
     kernels: xnnpack
     trigger: {operators: BATCH_MATMUL, when: more_than_six_axes}
     versions: {library: "2.22.0 to 2.23.0"}

@@ -13,6 +13,7 @@ faults:
       BIDIRECTIONAL_SEQUENCE_RNN that is not time major gives its backward cell the first input,
       where a second one without weights is meant for it.
     effects: wrong values
+    spares: {elements: [[0, 0, 0]]}
     kernels: [builtin, reference]
     trigger: {operators: BIDIRECTIONAL_SEQUENCE_RNN, when: batch_major_with_backward_input}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -31,6 +32,8 @@ faults:
       BIDIRECTIONAL_SEQUENCE_LSTM with merged outputs, not time major, keeps the state of every
       batch but the first in the wrong place, even outside its tensor.
     effects: [wrong values, crash]
+    at: [invoke, afterwards]
+    spares: {outputs: [0]}
     kernels: [builtin, reference]
     trigger: {operators: BIDIRECTIONAL_SEQUENCE_LSTM, when: merged_batches}
     unstable: true
@@ -40,6 +43,7 @@ faults:
     summary: >-
       An LSTM in float32 whose projection is wider than its cell writes past its scratch memory.
     effects: [wrong values, crash]
+    at: [invoke, afterwards]
     kernels: [builtin, reference]
     trigger:
       operators: [LSTM, UNIDIRECTIONAL_SEQUENCE_LSTM, BIDIRECTIONAL_SEQUENCE_LSTM]

@@ -19,6 +19,7 @@ faults:
   - id: mean-axis-twice
     summary: XNNPACK takes a reduction with a repeated axis, and then refuses it.
     effects: refusal
+    at: prepare
     kernels: xnnpack
     trigger: {operators: [MEAN, SUM, REDUCE_MAX, REDUCE_MIN], when: axis_twice}
     versions: {litert: "1.0.0 to 2.1.4"}
@@ -26,6 +27,7 @@ faults:
   - id: mean-no-axes
     summary: XNNPACK takes a reduction with an empty list of axes, and then refuses it.
     effects: refusal
+    at: prepare
     kernels: xnnpack
     trigger: {operators: [MEAN, SUM, REDUCE_MAX, REDUCE_MIN], when: no_axes}
     versions: {litert: "1.0.0 to 1.4.0"}
@@ -42,6 +44,7 @@ faults:
   - id: lrn-reference-window
     summary: LOCAL_RESPONSE_NORMALIZATION leaves the last channel out of each window.
     effects: wrong values
+    spares: {elements: [[0, 0, 0, 1]]}
     kernels: reference
     trigger: {operators: LOCAL_RESPONSE_NORMALIZATION}
     versions: {tflite-runtime: "2.14.0", litert: "all"}
@@ -56,6 +59,7 @@ faults:
   - id: sum-empty-quantized
     summary: Quantized SUM over an empty axis does not write the zero point.
     effects: wrong values
+    refusable: true
     kernels: [builtin, reference]
     trigger: {operators: SUM, types: [int8, uint8, int16], when: empty_input}
     unstable: true
@@ -74,6 +78,7 @@ faults:
   - id: softmax-empty
     summary: SOFTMAX and LOG_SOFTMAX crash on rows of no elements.
     effects: crash
+    refusable: true
     kernels: builtin
     trigger: {operators: [SOFTMAX, LOG_SOFTMAX], when: empty_input}
     unstable: true
@@ -92,6 +97,7 @@ faults:
       LOG_SOFTMAX in 8 bits gives its lowest value for an element that is 15.5 to 16 below the
       largest.
     effects: wrong values
+    spares: {elements: [[0, 0]]}
     kernels: reference
     trigger: {operators: LOG_SOFTMAX, types: [int8, uint8], when: just_above_lowest_logarithm}
     versions: {tflite-runtime: "2.14.0", litert: "all"}
@@ -114,6 +120,7 @@ faults:
   - id: sum-nan
     summary: SUM and MEAN over an image turn NaN into minus infinity.
     effects: wrong values
+    spares: {elements: [[0, 0, 0]]}
     kernels: xnnpack
     trigger: {operators: [SUM, MEAN], types: float32, when: image_sums_to_nan}
     processors: [AVX2, AVX-512]

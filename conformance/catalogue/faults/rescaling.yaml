@@ -14,6 +14,7 @@ faults:
   - id: compare-coarse-scale
     summary: A quantized comparison misreads an operand whose scale is above 1.
     effects: [wrong values, crash]
+    spares: {elements: [[1]]}
     kernels: [builtin, reference]
     trigger:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
@@ -24,6 +25,7 @@ faults:
   - id: compare-fine-scale
     summary: A quantized comparison takes numbers for equal if they are less than 1/256 apart.
     effects: wrong values
+    spares: {elements: [[1]]}
     kernels: [builtin, reference]
     trigger:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
@@ -70,6 +72,7 @@ faults:
       XNNPACK takes a quantized product or convolution whose input scale times weight scale is 256
       output steps or more, and then refuses it. The C library can crash instead.
     effects: [refusal, crash]
+    at: prepare
     kernels: xnnpack
     trigger:
       operators: [BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED, TRANSPOSE_CONV]
@@ -80,6 +83,7 @@ faults:
   - id: sub-fine-output
     summary: Quantized SUB gives wrong values at the scales at which ADD aborts.
     effects: [wrong values, crash]
+    at: prepare
     kernels: [builtin, reference]
     trigger: {operators: SUB, types: [int8, uint8, int16], when: output_far_finer}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -89,6 +93,7 @@ faults:
       SQUARED_DIFFERENCE in int8 aborts if the square of an input's scale is 2^12 output steps or
       more.
     effects: crash
+    at: prepare
     kernels: [builtin, reference]
     trigger: {operators: SQUARED_DIFFERENCE, types: int8, when: output_far_finer_than_square}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -103,6 +108,7 @@ faults:
   - id: quantize-huge
     summary: QUANTIZE of a float that is 2^31 steps or more gives the wrong end of the range.
     effects: wrong values
+    spares: {elements: [[1]]}
     kernels: [builtin, reference]
     trigger: {operators: QUANTIZE, types: float32, when: input_past_31_bits}
     processors: [AVX2, AVX-512]
@@ -135,6 +141,7 @@ faults:
   - id: per-channel-empty
     summary: QUANTIZE and DEQUANTIZE with a scale for each channel crash on an empty tensor.
     effects: crash
+    refusable: true
     kernels: [builtin, reference]
     trigger: {operators: [QUANTIZE, DEQUANTIZE], when: empty_with_channel_scales}
     unstable: true

@@ -19,6 +19,7 @@ from conformance.models import Operator, Tensor
 
 _AMPLIFIED = "its outputs differ from the opened model's, and no bound is tight enough to say why"
 _VARIES = "its outputs change from run to run"
+_UNREADABLE = ("error", "unsupported")
 _OPENED = "with more tensors as outputs"
 
 
@@ -72,27 +73,31 @@ class Judging:
     def _can_be_shown(
         self, subject: Subject, steps: Steps, shown: list[Tensor], failure: RunFailed
     ) -> list[Tensor]:
-        """Only a limit of the binding, such as an element type that it lacks, is no fault."""
+        """A tensor that can never be read as it is declared stays closed, which is no fault.
+
+        The binding may lack its element type, or a kernel may give it another.
+        """
 
         def runs(tensors: list[Tensor]) -> bool:
             failed = self.runner.failure(subject, steps, tensors)
-            if failed and failed.outcome != "unsupported":
+            if failed and failed.outcome not in _UNREADABLE:
                 self._note_failure(subject, steps, tensors, failed)
             return failed is None
 
         lacking = types_lacked(self.runner, shown)
-        died = failure.outcome in ("crash", "timeout")
-        if died or not (lacking or failure.outcome == "unsupported"):
-            self._note_failure(subject, steps, shown, failure)
         readable = [tensor for tensor in shown if tensor.dtype not in lacking]
-        return readable if runs(readable) else most_of(readable, runs)
+        openable = readable if runs(readable) else most_of(readable, runs)
+        is_limit = failure.outcome in _UNREADABLE or (lacking and failure.outcome == "fail")
+        if not is_limit or len(openable) == len(shown):
+            self._note_failure(subject, steps, shown, failure)
+        return openable
 
     def _note_failure(
         self, subject: Subject, steps: Steps, shown: Sequence[Tensor], failure: RunFailed
     ) -> None:
         """Of a subject that has run on these steps as it is."""
         how = _OPENED if shown else "in one run of several"
-        if failure.outcome in ("error", "unsupported"):
+        if failure.outcome in _UNREADABLE:
             self.tally.note_gap(f"the backend cannot run it {how}: {failure}")
         else:
             self.faults.add(whole_fault(subject.opened(shown), steps, failure, how))

@@ -17,7 +17,7 @@ from conformance.audit.deviation import Check, describe, is_telling
 from conformance.audit.estimate import estimated
 from conformance.audit.slices import right_in_slices
 from conformance.audit.wiring import OPAQUE, Wiring, operands, reaches_state
-from conformance.audit.worth import EMPTY, JUDGED, LOOSE, is_idle, worth_of
+from conformance.audit.worth import EMPTY, JUDGED, LOOSE, WEAK, extent, is_idle, worth_of
 from conformance.elements import Array, buffer_type, numpy_type
 from conformance.evaluator import Context, Truth, Uncovered, Undefined, Value, evaluate
 from conformance.evaluator.evaluation import as_truth
@@ -168,8 +168,11 @@ class Walk:
             telling = is_telling(truth, carried)
             if is_idle(operator, tensor, observed, frame.values, self._fed_empty):
                 worth = EMPTY
+            elif carried and not telling:
+                # A result of all zeros has no range against which a bound could be called loose.
+                worth = LOOSE if extent(truth) else WEAK
             else:
-                worth = LOOSE if carried and not telling else worth_of(truth, carried)
+                worth = worth_of(truth, carried)
             return Check(operator, tensor, through, excess, telling, worth, None)
         inputs = (as_truth(frame.values[t]).value for t in operands(operator) if t in frame.values)
         fed_nan = any(array.dtype.kind == "f" and np.isnan(array).any() for array in inputs)

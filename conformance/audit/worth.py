@@ -29,6 +29,7 @@ class Worth(NamedTuple):
 
 JUDGED = Worth(Evidence.JUDGED)
 LOOSE = Worth(Evidence.MISSED, _TOO_LOOSE)
+WEAK = Worth(Evidence.NOTHING, _TOO_LOOSE)
 EMPTY = Worth(Evidence.NOTHING, "the samples give it no elements")
 
 
@@ -42,7 +43,7 @@ def worth_of(truth: Truth, carried: bool = False) -> Worth:
         return JUDGED
     # A result of all zeros would pass.
     if widest >= size and np.mean(truth.bound >= size) > 0.5:
-        return Worth(Evidence.NOTHING, _TOO_LOOSE)
+        return WEAK
     if not (carried or is_float(truth.dtype)) and widest > max(
         TELLING_SHARE * size, _TELLING_STEPS
     ):

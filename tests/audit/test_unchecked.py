@@ -13,6 +13,7 @@ from conformance.audit.runner import RunFailed, Runner
 from conformance.audit.views.markdown import audit_markdown
 from conformance.audit.views.page import audit_page
 from conformance.models import Graph, Options, Quantization, Signature, build_model, reader
+from conformance.paths import TESTDATA
 from tests.audit.examining import Altered, X, examined, reasons
 from tests.audit.graphs import apply, chain, loop
 
@@ -210,3 +211,11 @@ def test_a_driver_that_dies_as_it_exits_is_a_finding(command, tmp_path):
 
     (finding,) = result.report["audits"][0]["findings"]
     assert (result.exit_code, finding["kind"]) == (1, "crash")
+
+
+def test_a_step_whose_state_is_all_zeros_does_not_undo_the_others(command):
+    assert command(TESTDATA / "rnn.bin").exit_code == 0
+
+
+def test_a_tensor_whose_kernel_changes_its_type_is_judged_through_its_consumer(command):
+    assert command(TESTDATA / "add_quantized.bin").exit_code == 0

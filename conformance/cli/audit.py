@@ -20,6 +20,7 @@ from conformance.cli.options import FILE, choice_options, driver_options, make_s
 from conformance.cli.outputs import take_files
 from conformance.cli.samples import ManyFilesCommand, sample_options, take_samples
 from conformance.earned.exits import Exit
+from conformance.engine.options import require_options
 from conformance.engine.session import Session
 from conformance.engine.suite import Suite
 from conformance.errors import ConformanceError
@@ -76,6 +77,8 @@ def audit(models: tuple[Path, ...], out: Path, threads: int | None, **flags: Any
     console, audits, errors = Console(), list[Audit](), list[NotAudited]()
     complete = False
     with Suite(make_settings(**flags)) as suite:
+        for session in suite.sessions if threads else ():
+            require_options(session, threads)
         try:
             for path in dict.fromkeys(models):
                 for result in _audits(suite.sessions, path, request, threads, out, allowed):

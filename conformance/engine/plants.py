@@ -21,6 +21,8 @@ _COUNTS: tuple[Kind, ...] = ("open files", "threads")
 _MOST_BLOCKS, _LEAST_INTERPRETER = 16, 2**18
 # Enough to stand out from the threads that a language's pool starts and ends.
 _COUNTED_CYCLES = 8
+# Loops fill a byte buffer at once, and nested arrays element by element.
+_ROUTE_COSTS = {"byte-buffer": 0, "nested": 2}
 _PROCESS_BYTES = 2**24
 
 
@@ -74,8 +76,7 @@ class Plants:
     def _run(self, plant: Plant) -> Verdict:
         backend = self._backend
         backend.restart()
-        # Nested arrays are slow to make, and larger than their elements.
-        route = min(backend.driver.routes, key=lambda each: each == "nested")
+        route = min(backend.driver.routes, key=lambda each: _ROUTE_COSTS.get(each, 1))
         with scratch_folder() as folder:
             case = _case(plant, backend.driver.extensions, folder)
             verdict = backend.compute(case, route).verdict

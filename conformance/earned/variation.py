@@ -17,7 +17,7 @@ MANY_RUNS = 300
 """NEW fails in its first run, and OLD in none of so many, once in 800."""
 RATE_RUNS = 20
 """NEW fails in all of so many runs, and OLD in at most half, once in 20,000."""
-_FEW_RUNS = 3
+_FEW_RUNS = 2
 
 
 def worse_run(old: Sequence[Run], new: Sequence[Run], is_worse: Relation[Run]) -> Run | None:

@@ -21,8 +21,8 @@ from conformance.upgrade.wording import one_line, steady
 Run = Result | Incident | None
 """An incident is a failure of which less is recorded. None is a process that ended well."""
 
-Runner = Callable[[Sequence[str]], tuple[list[Result], list[Incident]]]
-"""Runs cases, each given as `id@route`, in a process of their own."""
+Runner = Callable[[Sequence[str], bool], tuple[list[Result], list[Incident]]]
+"""Runs cases, each given as `id@route`, and if told so in a process of their own."""
 
 Rerun = Callable[[], AbstractContextManager[Runner]]
 """Starts a side's driver anew."""
@@ -104,15 +104,19 @@ class Evidence:
         incidents: list[Incident] = []
         # What ran before may be the cause, so OLD is given the same history.
         if first and side == _OLD:
-            _, incidents = runner([*first.ran_before, *(self.keys or ())[:1]])
+            _, incidents = runner([*first.ran_before, *(self.keys or ())[:1]], True)
         if self.keys:
-            results, more = runner([self.keys[side]] * count)
+            results, more = runner([self.keys[side]] * count, self._is_grave())
             incidents += more
             runs += [*results, *(each for each in incidents if each.case)]
         elif first:
             runs.append(next((each for each in incidents if _same_exit(each, first)), None))
         self.seconds[side] += time.monotonic() - started
         return [each for each in incidents if not each.case]
+
+    def _is_grave(self) -> bool:
+        """Most differences are not, and a process for each would double the time."""
+        return self.is_worse() or self._other_failure() is not None
 
     def _other_failure(self) -> Result | None:
         old, new = self.runs
@@ -168,7 +172,8 @@ def _round(side: int, rerun: Rerun | None, plan: list[tuple[Evidence, int]]) -> 
     if not (rerun and plan):
         return []
     with rerun() as runner:
-        return [bad for each, count in plan for bad in each.add_runs(side, count, runner)]
+        exits = [bad for each, count in plan for bad in each.add_runs(side, count, runner)]
+        return [*exits, *runner([], True)[1]]
 
 
 def _same_exit(run: Run, incident: Incident) -> bool:

@@ -95,15 +95,20 @@ def run_cases(
 def rerun_of(settings: Settings, choice: BackendChoice, cases: Sequence[Case]) -> Rerun:
     by_id = {case.id: case for case in cases}
 
-    def run(session: Session, keys: Sequence[str]) -> tuple[list[Result], list[Incident]]:
+    def run(
+        session: Session, keys: Sequence[str], alone: bool
+    ) -> tuple[list[Result], list[Incident]]:
         earlier, results = len(session.incidents), []
+        if alone:
+            session.restart()
         for case_id, _, name in (key.rpartition("@") for key in keys):
             # A process's history also names cases that the runner made up.
             if case := by_id.get(case_id):
                 results += [
                     session.run(case, each) for each in session.routes(case) if each == name
                 ]
-        session.restart()
+        if alone:
+            session.restart()
         return [each for each in results if each.code != "not-run"], session.incidents[earlier:]
 
     @contextmanager

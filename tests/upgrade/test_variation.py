@@ -37,7 +37,7 @@ def rerun(ways, *, per_driver=False):
     @contextmanager
     def start():
         own = repeat(next(ways)) if per_driver else ways
-        yield lambda keys: ([result(**next(own)) for _ in keys], [])
+        yield lambda keys, alone: ([result(**next(own)) for _ in keys], [])
 
     return start
 
@@ -90,7 +90,10 @@ def test_an_incident_counts_unless_old_has_it_after_the_same_history(case, old_h
 
     @contextmanager
     def old():
-        yield lambda keys: ([result()], [incident] * (old_has_it and "a/first@array" in keys))
+        yield lambda keys, alone: (
+            [result()],
+            [incident] * (old_has_it and "a/first@array" in keys),
+        )
 
     reports = report(result()), report(result(), incidents=[incident])
     comparison = compare_reports(*reports, old, rerun(repeat(PASS)))

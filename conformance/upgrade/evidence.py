@@ -28,7 +28,7 @@ Rerun = Callable[[], AbstractContextManager[Runner]]
 """Starts a side's driver anew."""
 
 _OLD, _NEW = 0, 1
-_BATCH = 30
+_DRIVERS = 10
 # For one case on one side. Only a case that hangs or is very slow gets fewer runs for this.
 _SECONDS_IF_WORSE = 45
 _SECONDS_OTHERWISE = 5
@@ -78,15 +78,18 @@ class Evidence:
         old, new = self.runs
         return all(self._is_worse(before, after) for after in new for before in old)
 
-    def wanted(self, side: int) -> int:
-        """How many runs to add in this round."""
+    def is_steadily_worse(self) -> bool:
+        return min(map(len, self.runs)) >= STEADY_RUNS and self.is_always_worse()
+
+    def wanted(self, side: int, most: int) -> int:
+        """How many runs to add in this round, towards at `most` so many."""
         old, new = self.runs
-        needed = runs_needed(old, new, self._is_worse)[side]
+        needed = min(runs_needed(old, new, self._is_worse)[side], most)
         is_urgent = needed >= RATE_RUNS or self.is_worse()
         old_varied = varied(old, self._differ)
         if self._other_failure() and not old_varied:
             is_rare = side == _OLD and varied(new, self._differ)
-            needed = max(needed, MANY_RUNS if is_rare else STEADY_RUNS)
+            needed = max(needed, RATE_RUNS if is_rare else STEADY_RUNS)
         if not self.keys:
             needed = min(needed, RATE_RUNS) if side == _OLD else 0
         if self.seconds[side] > (_SECONDS_IF_WORSE if is_urgent else _SECONDS_OTHERWISE):
@@ -94,7 +97,7 @@ class Evidence:
         # What stray memory holds is settled when a driver starts, so there each run needs its own.
         # A mark decides only how hard to look.
         is_marked = any(isinstance(each, Result) and each.unstable for each in (*old, *new))
-        batch = _BATCH if needed == MANY_RUNS and not (is_marked or old_varied) else 1
+        batch = 1 if is_marked or old_varied or not self.keys else max(needed // _DRIVERS, 1)
         return max(min(needed - len(self.runs[side]), batch), 0)
 
     def add_runs(self, side: int, count: int, runner: Runner) -> list[Incident]:
@@ -154,9 +157,13 @@ class Evidence:
 def gather(evidence: list[Evidence], reruns: Sequence[Rerun | None]) -> None:
     """Adds runs in rounds. Each has new drivers, as the forks of one share a memory layout."""
     unsettled = [each for each in evidence if each.is_open()]
+    most = MANY_RUNS
     while unsettled:
+        # The long search keeps chance from failing a comparison, and this one fails anyway.
+        if any(each.is_steadily_worse() for each in unsettled):
+            most = RATE_RUNS
         before = {each: sum(map(len, each.runs)) for each in unsettled}
-        plans = [[(each, each.wanted(side)) for each in unsettled] for side in (_OLD, _NEW)]
+        plans = [[(each, each.wanted(side, most)) for each in unsettled] for side in (_OLD, _NEW)]
         for side, (rerun, plan) in enumerate(zip(reruns, plans, strict=True)):
             for incident in _round(side, rerun, [each for each in plan if each[1]]):
                 is_seen = any(_same_exit(each.runs[_NEW][0], incident) for each in evidence)

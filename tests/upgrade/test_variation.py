@@ -100,6 +100,27 @@ def test_an_incident_counts_unless_old_has_it_after_the_same_history(case, old_h
     assert (comparison.worse, bool(comparison.unstable)) == (not old_has_it, old_has_it)
 
 
+def test_a_steady_regression_cuts_the_long_search_short():
+    asked = []
+
+    def side(ways):
+        @contextmanager
+        def start():
+            def run(keys, alone):
+                asked.extend(keys)
+                return [result(key.partition("@")[0], **ways.get(key, PASS)) for key in keys], []
+
+            yield run
+
+        return start
+
+    old = report(result("a/steady"), result("a/once", **MARKED))
+    new = report(result("a/steady", **CRASH), result("a/once", **CRASH))
+    comparison = compare_reports(old, new, side({}), side({"a/steady@array": CRASH}))
+    assert {each.id for group in comparison.groups for each in group.changes} == set(new.cases)
+    assert asked.count("a/once@array") == 19 + 5  # OLD up to 20 runs, and NEW up to 6.
+
+
 def test_every_case_that_is_set_aside_is_named():
     ids = [f"area/case{number}x" for number in range(30)]
     old, new = (report(*(result(each, **moved(x)) for each in ids)) for x in (1, 2))

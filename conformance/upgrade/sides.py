@@ -56,10 +56,19 @@ def run_cases(
                         # Its effect may rest on what the heap holds, which a rerun must match.
                         session.restart()
                     result = session.run(case, route)
-                    # What a driver gives while it is being killed is no result.
-                    if not stop.is_set():
-                        results.append(result)
-                        on_result(result)
+                    results.append(result)
+                    on_result(result)
+
+    def reports(sides: list[list[Suite]], *, complete: bool) -> list[Report]:
+        return [
+            first.report(
+                cases,
+                [result for result in results if result.backend == choice.label],
+                complete=complete,
+                other_incidents=[incident for suite in others for incident in suite.incidents],
+            )
+            for choice, (first, *others) in zip(settings.backends, sides, strict=True)
+        ]
 
     with ExitStack() as stack:
 
@@ -74,22 +83,15 @@ def run_cases(
         ]
         try:
             at_once(run, shares)
-            complete = True
         except KeyboardInterrupt:
             stop.set()
-            complete = False
+            # Before the drivers are killed, which would look like their crash.
+            so_far = reports(sides, complete=False)
             for suite, _ in shares:
                 suite.close(abort=True)
             stack.pop_all()
-    return [
-        first.report(
-            cases,
-            [result for result in results if result.backend == choice.label],
-            complete=complete,
-            other_incidents=[incident for suite in others for incident in suite.incidents],
-        )
-        for choice, (first, *others) in zip(settings.backends, sides, strict=True)
-    ]
+            return so_far
+    return reports(sides, complete=True)
 
 
 def rerun_of(settings: Settings, choice: BackendChoice, cases: Sequence[Case]) -> Rerun:

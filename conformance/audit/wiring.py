@@ -62,7 +62,18 @@ class Wiring:
             for tensor in (*operator.outputs, *(t for t in operands(operator) if t.variable))
             if operator not in self.folded
         )
-        return [t for t in dict.fromkeys(written) if t not in outputs and t.dtype not in OPAQUE]
+        inner = (t for t in dict.fromkeys(written) if t not in outputs)
+        return [t for t in inner if t.dtype not in OPAQUE and not self._is_misdeclared(t)]
+
+    def _is_misdeclared(self, tensor: Tensor) -> bool:
+        """A float with a scale, between quantized operators. Their kernels make it an integer."""
+        producer = self.producer.get(tensor)
+        is_scaled_float = tensor.dtype == "float32" and tensor.quantization
+        if not (is_scaled_float and producer) or producer.name in ("DEQUANTIZE", "CAST"):
+            return False
+        neighbours = producer, *self.consumers.get(tensor, ())
+        others = {t for each in neighbours for t in (*operands(each), *each.outputs)} - {tensor}
+        return all(t.quantization and t.dtype in ("int8", "uint8", "int16") for t in others)
 
     def windows(self, shown: Sequence[Tensor]) -> Iterator[list[Tensor]]:
         """Parts of `shown` that leave neighbours free to fuse, yet keep carried bounds tight."""

@@ -218,4 +218,7 @@ def test_a_step_whose_state_is_all_zeros_does_not_undo_the_others(command):
 
 
 def test_a_tensor_whose_kernel_changes_its_type_is_judged_through_its_consumer(command):
-    assert command(TESTDATA / "add_quantized.bin").exit_code == 0
+    result = command(TESTDATA / "add_quantized.bin")
+
+    first, second = result.report["audits"][0]["results"]
+    assert (result.exit_code, first["excess"], second["status"]) == (0, None, "right")

@@ -16,7 +16,7 @@ from conformance.catalogue import Fault, Runtime, all_faults
 from conformance.catalogue.runtimes import MEASURED
 from conformance.engine.suite import Suite
 from conformance.fuzz.hunt import Hunt
-from conformance.fuzz.runtime_search import RuntimeSearch
+from conformance.fuzz.runtime_search import News, RuntimeSearch
 from conformance.fuzz.sources import GRAPH_SOURCES, OPERATOR_SOURCES, Source
 from conformance.fuzz.workers import shared
 from conformance.settings import Settings, choose_backends
@@ -36,7 +36,9 @@ def seconds_of_round(sources: Sequence[Source], seconds: float) -> float:
     search = RuntimeSearch([source.name for source in sources], 0, None)
     started = time.monotonic()
     with suite_of(WHEELS[-1]) as suite:
-        examples = sum(batch.examples for batch in shared(search, suite, WORKERS, seconds))
+        news: list[News] = []
+        shared(search, suite, WORKERS, seconds, news.append)
+    examples = sum(each.finished.examples for each in news if each.finished)
     return (time.monotonic() - started) * sum(source.weight for source in sources) / examples
 
 

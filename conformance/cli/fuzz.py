@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -19,7 +18,7 @@ from conformance.files import check_folder
 from conformance.fuzz.progress import progress
 from conformance.fuzz.workers import Job, shared
 from conformance.printable import printable
-from conformance.results.model import Result
+from conformance.results.model import Report, Result
 from conformance.spec import Case
 from conformance.spec.checking import unknown
 
@@ -35,6 +34,7 @@ class _Outcome(Protocol):
     @property
     def state(self) -> str: ...
     def add(self, event: Any, /) -> None: ...
+    def checked(self, backend: str, /) -> int: ...
     def results(self) -> list[tuple[Case, Result]]: ...
 
 
@@ -96,14 +96,15 @@ def fuzz(
         click.echo(f"seed {seed}", err=True)
         outcome = gather(search, suite, out)
         try:
-            with (
-                progress(seconds, quiet=settings.trace) as update,
-                closing(shared(search, suite, workers, seconds)) as events,
-            ):
-                for event in events:
+            with progress(seconds, quiet=settings.trace) as update:
+
+                def receive(event: object) -> None:
+                    nonlocal begun
                     begun = True
                     outcome.add(event)
                     update(outcome.done, outcome.state)
+
+                shared(search, suite, workers, seconds, receive)
             complete = True
         except (KeyboardInterrupt, ConformanceError) as error:
             if isinstance(error, ConformanceError):
@@ -120,10 +121,24 @@ def fuzz(
             click.echo(printable(line), err=True)
         cases = list({case.id: case for case, _ in results}.values())
         report = suite.report(cases, (result for _, result in results), complete=complete)
-        outputs.write(report)
+        report = _without_excused_incidents(report)
+        idle = [each.name for each in report.backends if not outcome.checked(each.name)]
+        problems = [f"{name}: no drawn example was checked" for name in idle if complete]
+        outputs.write(report.model_copy(update={"problems": [*report.problems, *problems]}))
     if stopped_by:
         raise stopped_by
-    raise SystemExit(exit_status(wrong=not report.conforms, interrupted=not complete))
+    raise SystemExit(
+        exit_status(wrong=not report.conforms, unchecked=bool(idle), interrupted=not complete)
+    )
+
+
+def _without_excused_incidents(report: Report) -> Report:
+    """A failure that a search saw is a finding, even if it did not recur and a list allows that."""
+    incidents = [
+        each.model_copy(update={"known": False, "reason": None}) if each.case else each
+        for each in report.incidents
+    ]
+    return report.model_copy(update={"incidents": incidents})
 
 
 def _binding_plan(only: Sequence[str], seed: int, examples: int | None, endless: bool) -> _Plan:

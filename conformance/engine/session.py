@@ -32,12 +32,12 @@ from conformance.vocabulary import Route
 class Session(Connection):
     def __init__(self, choice: BackendChoice, settings: Settings, known: KnownFailures) -> None:
         super().__init__(choice, settings)
-        self._arbiter, self._plants = Arbiter(self), Plants(self)
+        self.arbiter, self._plants = Arbiter(self), Plants(self)
         self._next: tuple[Case, Route] | None = None
         self._planned: dict[tuple[Case, Route], Trial] = {}
         try:
             require_options(self)
-            self.runtime = self._arbiter.runtime()
+            self.runtime = self.arbiter.runtime()
             self.known = known.for_backend(
                 choice.name,
                 self.driver.binding_version,
@@ -54,7 +54,7 @@ class Session(Connection):
         try:
             super().close(abort=abort)
         finally:
-            self._arbiter.close()
+            self.arbiter.close()
 
     def describe(self) -> BackendInfo:
         driver = self.driver
@@ -101,7 +101,7 @@ class Session(Connection):
         catalogued, doubt = self.known.catalogued(case), None
         if catalogued and ended.verdict.failed:
             run = Run(case, route, self, ended.computed)
-            doubt = doubt_of_fault(fault_evidence(self._arbiter, catalogued, run))
+            doubt = doubt_of_fault(fault_evidence(self.arbiter, catalogued, run))
         return ended, self.known.status(case, route, ended.verdict.symptom, doubt)
 
     def _attempt(self, case: Case, route: Route, folder: Path | None = None) -> Ended:
@@ -120,7 +120,7 @@ class Session(Connection):
         if again.verdict.failed and self.known.entry(case.id, route):
             return again
         run = Run(case, route, self, first.computed)
-        if verdict := unfounded(self._arbiter, run, again.verdict):
+        if verdict := unfounded(self.arbiter, run, again.verdict):
             return Ended(Computed(verdict), first.observations)
         return first
 
@@ -174,7 +174,7 @@ class Session(Connection):
             each.source for each in self.driver.preconditions if each.misuse == result.misuse
         ]
         run = Run(case, route, self, ended.computed)
-        blame = result.blame or self._arbiter.blame(run, result.misuse)
+        blame = result.blame or self.arbiter.blame(run, result.misuse)
         return result.model_copy(update={"blame": blame, "documented": next(iter(sources), None)})
 
     def _rerun(self, case: Case, route: Route) -> str:

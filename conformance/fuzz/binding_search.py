@@ -3,14 +3,16 @@
 import itertools
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from conformance.engine.suite import Suite
+from conformance.fuzz.drafts import Drafts
 from conformance.fuzz.example import PLAIN
 from conformance.fuzz.families import BINDING_EXAMPLES, BINDING_FAMILIES
-from conformance.fuzz.findings import save_findings
+from conformance.fuzz.findings import save_findings, save_spec, stem_of
 from conformance.fuzz.search import Search, Trial
 from conformance.fuzz.workers import Share
 from conformance.results.model import Result
@@ -37,9 +39,16 @@ class BindingSearch:
     examples: int | None
     """None goes on until the time is up."""
 
-    def __call__(self, suite: Suite, share: Share) -> Iterator[Trial | Turn]:
+    def __call__(self, suite: Suite, share: Share, send: Callable[[Trial | Turn], None]) -> None:
+        for event in self._events(suite, share, send):
+            send(event)
+
+    def _events(
+        self, suite: Suite, share: Share, keep: Callable[[Trial], None]
+    ) -> Iterator[Trial | Turn]:
         searches = []
         for search in share.of(self.searches(suite)):
+            search.keep = keep
             yield from search.try_witnesses()
             yield from self._turn(search, 0)
             searches.append(search)
@@ -77,14 +86,23 @@ class BindingOutcome:
         self._expected_turns = search.examples and len(search.searches(suite))
         self._trials: dict[tuple[str, str, str], Trial] = {}
         self._turns: list[Turn] = []
+        self._drafts = Drafts(out)
         self.lines: list[str] = []
         """What to tell the user at the end."""
 
     def add(self, event: Trial | Turn) -> None:
         if isinstance(event, Turn):
             self._turns.append(event)
-        else:
-            self._trials[event.result.backend, event.result.id, event.result.route] = event
+            return
+        backend, route = event.result.backend, event.result.route
+        self._trials.pop((backend, event.replaces or "", route), None)
+        self._trials[backend, event.result.id, route] = event
+        if _is_found(event):
+            save = partial(save_spec, [event], self.out)
+            self._drafts.add((event.result.id, route), stem_of(event), save)
+
+    def checked(self, backend: str) -> int:
+        return sum(turn.judged for turn in self._turns if turn.backend == backend)
 
     @property
     def done(self) -> float:
@@ -100,6 +118,7 @@ class BindingOutcome:
         self.lines += self._summary()
         trials = self._trials.values()
         saved = save_findings(filter(_is_found, trials), self.out, self.suite.settings)
+        self._drafts.remove()
         others = [trial for trial in trials if not _is_found(trial)]
         return [(trial.case, trial.result) for trial in (*others, *saved)]
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from conformance.files import replace_file
+from conformance.files import add_file
 from conformance.fuzz.search import Trial
 from conformance.settings import Settings, command_line
 from conformance.spec import load_spec, spec_text
@@ -16,20 +16,21 @@ def save_findings(trials: Iterable[Trial], folder: Path, settings: Settings) -> 
     """Returns the trials with their cases and rerun commands pointing at the saved files."""
     by_file = defaultdict(list)
     for trial in trials:
-        by_file[_stem(trial)].append(trial)
+        by_file[stem_of(trial)].append(trial)
     return [
         saved for stem, group in by_file.items() for saved in _save(group, folder, stem, settings)
     ]
 
 
-def _stem(trial: Trial) -> str:
+def stem_of(trial: Trial) -> str:
     result = trial.result
     verb = next((s.verb for s in walk(trial.case.steps) if s.number == result.step), "end")
     words = f"{verb} {result.kind or result.outcome}"
     return "-".join(words.split())
 
 
-def _save(group: list[Trial], folder: Path, stem: str, settings: Settings) -> list[Trial]:
+def save_spec(group: list[Trial], folder: Path, stem: str) -> Path:
+    """An earlier finding, which the user may have edited, is never overwritten."""
     cases = {}
     for trial in group:
         case_id = trial.case.id
@@ -38,9 +39,11 @@ def _save(group: list[Trial], folder: Path, stem: str, settings: Settings) -> li
 
     backends = ", ".join(dict.fromkeys(trial.result.backend for trial in group))
     text = spec_text(list(cases.values()), f"Found by fuzzing {backends}.")
-    file = _free_path(folder, stem, text)
-    replace_file(file, text)
+    return add_file(folder / f"{stem}.yaml", text)
 
+
+def _save(group: list[Trial], folder: Path, stem: str, settings: Settings) -> list[Trial]:
+    file = save_spec(group, folder, stem)
     loaded = {case.id: case for case in load_spec(file)}
     saved = []
     for trial in group:
@@ -52,12 +55,3 @@ def _save(group: list[Trial], folder: Path, stem: str, settings: Settings) -> li
         result = trial.result.model_copy(update={"rerun": rerun})
         saved.append(dataclasses.replace(trial, case=loaded[trial.case.id], result=result))
     return saved
-
-
-def _free_path(folder: Path, stem: str, text: str) -> Path:
-    """An earlier finding, which the user may have edited, is never overwritten."""
-    file, number = folder / f"{stem}.yaml", 1
-    while file.exists() and file.read_bytes() != text.encode():
-        number += 1
-        file = folder / f"{stem}-{number}.yaml"
-    return file

@@ -3,16 +3,18 @@
 import hashlib
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from conformance.audit import Fault, save_fault
 from conformance.backends.scratch import scratch_folder
 from conformance.engine.session import Session
 from conformance.engine.suite import Suite
-from conformance.files import replace_file
+from conformance.files import add_file
 from conformance.fuzz.causes import Cause
+from conformance.fuzz.drafts import Drafts
 from conformance.fuzz.hunt import Batch, Finding, Hunt
 from conformance.fuzz.script import script_of
 from conformance.fuzz.sources import SOURCES, Source
@@ -27,6 +29,16 @@ BATCH = 25
 
 
 @dataclass(frozen=True)
+class News:
+    """From a worker, about its present batch."""
+
+    worker: int
+    findings: list[Finding]
+    """So far. Tracing may yet replace the last one."""
+    finished: Batch | None = None
+
+
+@dataclass(frozen=True)
 class RuntimeSearch:
     """The job of each worker."""
 
@@ -35,12 +47,16 @@ class RuntimeSearch:
     rounds: int | None
     """None goes on until the time is up."""
 
-    def __call__(self, suite: Suite, share: Share) -> Iterator[Batch]:
+    def __call__(self, suite: Suite, share: Share, send: Callable[[News], None]) -> None:
+        def keep(findings: list[Finding]) -> None:
+            send(News(share.position, findings))
+
         with scratch_folder() as folder:
-            hunts = [Hunt(session, self.seed, folder) for session in suite.sessions]
+            hunts = [Hunt(session, self.seed, folder, keep) for session in suite.sessions]
             examples = share.of(self._examples())
             while batch := list(itertools.islice(examples, BATCH)):
-                yield from (hunt.search(batch) for hunt in hunts)
+                for hunt in hunts:
+                    send(News(share.position, [], hunt.search(batch)))
 
     def _examples(self) -> Iterator[tuple[Source, int]]:
         """Round by round, so that a search that is cut short has tried every source alike."""
@@ -59,13 +75,36 @@ class RuntimeOutcome:
         self.groups: dict[tuple[str, Cause], list[Finding]] = defaultdict(list)
         self.lines: list[str] = []
         """What to tell the user at the end."""
+        self._drafts = Drafts(out)
+        self._unfinished: dict[int, list[Finding]] = {}
+        self._evidence: dict[tuple[str, str], tuple[Case, Result]] = {}
 
-    def add(self, batch: Batch) -> None:
+    def add(self, news: News) -> None:
+        self._unfinished[news.worker] = news.findings
+        for finding in news.findings:
+            if fault := finding.fault:
+                case_id = _case_id(finding.source, fault)
+                save = partial(save_fault, fault, self.out, case_id=case_id)
+                self._drafts.add((case_id, fault.kind), finding.cause.name, save)
+        if news.finished:
+            self._count(news.finished)
+
+    def _count(self, batch: Batch) -> None:
         self.examples += batch.examples
         for (source, count), runs in batch.counts.items():
             self.counts[batch.backend, source][count] += runs
-        for finding in batch.findings:
+        for case, result in batch.evidence:
+            if result.fails_run or (batch.backend, case.id) not in self._evidence:
+                self._evidence[batch.backend, case.id] = case, result
+        self._group(batch.findings)
+
+    def _group(self, findings: list[Finding]) -> None:
+        for finding in findings:
             self.groups[finding.backend, finding.cause].append(finding)
+
+    def checked(self, backend: str) -> int:
+        runs = (runs for (on, _), runs in self.counts.items() if on == backend)
+        return sum(each["right"] + each["failed"] for each in runs)
 
     @property
     def done(self) -> float:
@@ -80,7 +119,9 @@ class RuntimeOutcome:
 
     def results(self) -> list[tuple[Case, Result]]:
         """Saves the smallest finding of each cause, and replays it from its file."""
-        results = []
+        for findings in self._unfinished.values():
+            self._group(findings)
+        results = list(self._evidence.values())
         for session in self.suite.sessions:
             label = session.choice.label
             counts = {name: runs for (on, name), runs in self.counts.items() if on == label}
@@ -89,6 +130,7 @@ class RuntimeOutcome:
             results += [self._searched(session, name, runs) for name, runs in counts.items()]
             groups = [group for (on, _), group in self.groups.items() if on == label]
             results += [self._saved(session, group) for group in sorted(groups, key=len)[::-1]]
+        self._drafts.remove()
         return results
 
     def _searched(self, session: Session, source: str, runs: Counter[str]) -> tuple[Case, Result]:
@@ -112,22 +154,24 @@ class RuntimeOutcome:
     def _saved(self, session: Session, group: list[Finding]) -> tuple[Case, Result]:
         traced = [(finding.fault, finding) for finding in group if finding.fault]
         fault, finding = min(traced, key=lambda pair: _size(pair[0]))
-        digest = hashlib.sha256(fault.subject.content + str(fault.kernels).encode()).hexdigest()
-        case_id = f"fuzz/{finding.source}/found-{digest[:8]}"
-        spec = save_fault(fault, self.out, finding.cause.name, case_id)
-        if not (script := spec.with_suffix(".py")).exists():
-            replace_file(script, script_of(fault, session.runtime))
+        spec = save_fault(fault, self.out, finding.cause.name, _case_id(finding.source, fault))
+        script = add_file(spec.with_suffix(".py"), script_of(fault, session.runtime))
 
         [case] = load_spec(spec)
         result = session.run(case, session.routes(case)[0])
         if not result.failed:
             cause = f"{spec} gave {fault.kind} in the search, but not when run alone"
-            session.note_incident(cause, [], "")
+            session.note_incident(cause, [], "", f"{case.id}@{result.route}")
         known = f", the known fault {finding.cause.known}" if finding.cause.known else ""
         what = f"{fault.kind} in {' then '.join(fault.operators)}{known}"
         self.lines.append(f"  {len(group):,} of {what}: {spec}, {script.name}")
         blamed = {"blame": "runtime", "fault": finding.cause.known}
         return case, result.model_copy(update=blamed if result.failed else {})
+
+
+def _case_id(source: str, fault: Fault) -> str:
+    digest = hashlib.sha256(fault.subject.content + str(fault.kernels).encode()).hexdigest()
+    return f"fuzz/{source}/found-{digest[:8]}"
 
 
 def _size(fault: Fault) -> tuple[int, int, int, bytes]:

@@ -1,7 +1,7 @@
 """The quick test of a drawn model: one plain run, against bounds carried from its inputs."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,7 @@ from conformance.engine.computed import Computed
 from conformance.evaluator import Context, Truth, evaluate_graph
 from conformance.evaluator.truth import is_float, widened
 from conformance.fuzz.ops import Drawn
-from conformance.models import Tensor, build_model
+from conformance.models import Operator, Tensor, build_model
 from conformance.spec import Case, CaseBuilder
 from conformance.vocabulary import Kernels
 
@@ -68,25 +68,53 @@ class Solved:
         verdict = computed.verdict
         if computed.ok:
             return self.compare(computed.arrays)
+        # Such an end may be excused, which must not hide what was read before it.
+        is_declined = verdict.outcome == "unsupported" or verdict.code == "refused"
+        if is_declined and (wrong := self.wrong(computed.arrays)):
+            return wrong[min(wrong)]
         if verdict.outcome in _SIGN_OF_OUTCOME:
             return _SIGN_OF_OUTCOME[verdict.outcome]
         assert verdict.mismatch is not None
         return "refusal" if verdict.mismatch.code == "refused" else "wrong shape"
 
-    def compare(self, outputs: Sequence[Array]) -> Sign:
-        for truth, observed in zip(self.expected, outputs, strict=True):
+    def wrong(self, outputs: Sequence[Array]) -> dict[int, Effect]:
+        """By their positions. `outputs` may stop short."""
+        wrong: dict[int, Effect] = {}
+        for position, (truth, observed) in enumerate(zip(self.expected, outputs, strict=False)):
             if (excess := truth.worst(observed)) > 1:
                 misshapen = excess == math.inf and observed.shape != truth.shape
-                return "wrong shape" if misshapen else "wrong values"
+                wrong[position] = "wrong shape" if misshapen else "wrong values"
+        return wrong
+
+    def compare(self, outputs: Sequence[Array]) -> Sign:
+        assert len(outputs) == len(self.expected)
+        if wrong := self.wrong(outputs):
+            return wrong[min(wrong)]
         carried = len(self.graph.operators) > 1
         return "right" if all(is_telling(truth, carried) for truth in self.expected) else "loose"
 
+    def leading_to(self, tensors: Iterable[Tensor | None]) -> list[Operator]:
+        """The operators that these tensors depend on, in order."""
+        needed, found = set(tensors), []
+        for operator in reversed(self.graph.operators):
+            if needed.intersection(operator.outputs):
+                needed.update(operator.inputs)
+                found.append(operator)
+        return found[::-1]
+
     def known_fault(
-        self, runtime: Runtime, kernels: Kernels | None, effect: Effect | None, *, open_only: bool
+        self,
+        runtime: Runtime,
+        kernels: Kernels | None,
+        effect: Effect | None,
+        *,
+        open_only: bool,
+        among: Sequence[Operator] | None = None,
     ) -> Fault | None:
         graph = self.graph
+        operators = graph.operators if among is None else among
         for truths in self.truths:
-            arguments = graph, graph.operators, _Nearest(truths), runtime, kernels, effect
+            arguments = graph, operators, _Nearest(truths), runtime, kernels, effect
             if fault := matching_fault(
                 *arguments, open_only=open_only, subgraphs=self.drawn.graphs
             ):

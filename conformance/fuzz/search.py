@@ -1,8 +1,8 @@
 """Searching one family on one backend and route, steering around the faults already known."""
 
 import hashlib
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from conformance.engine.session import Session
@@ -11,7 +11,7 @@ from conformance.fuzz.example import PLAIN, Example, Family
 from conformance.fuzz.shrinking import find_failures
 from conformance.results.model import Result
 from conformance.spec import Case, parse_case
-from conformance.vocabulary import Route
+from conformance.vocabulary import Blame, Route
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Trial:
     example: Example
     case: Case
     result: Result
+    replaces: str | None = None
+    """The id of the failure that was shrunk to this one."""
 
 
 @dataclass
@@ -26,22 +28,28 @@ class Search:
     family: Family
     session: Session
     route: Route
+    keep: Callable[[Trial], None] = lambda _: None
+    """Is told of a failure as soon as it is seen, before it is shrunk."""
     avoided: set[str] = field(default_factory=set)
     judged: int = 0
     """How many drawn examples reached a verdict."""
-    _passed: Example | None = None
+    _passed: Trial | None = None
+    _seen: dict[Hashable, Trial] = field(default_factory=dict)
+    """The first failure with each symptom, in one pass."""
 
     def draw(self, seed: int, count: int) -> Iterator[Trial]:
         """Each distinct failure, shrunk, and then an example that passed."""
         while PLAIN not in self.avoided:
-            self._passed = None
+            self._passed, self._seen = None, {}
             strategy = self.family.strategy(frozenset(self.avoided))
             failing = find_failures(strategy, seed, count, self._symptom)
             if not failing:
-                yield from [self._run(self._passed, "last-drawn")] if self._passed else []
+                yield from [self._passed] if self._passed else []
                 return
-            trial = self._confirmed(failing)
+            first, *met_in_shrinking = self._seen.values()
+            trial = self._confirmed(first, failing[-1])
             yield trial
+            yield from (self._confirmed(each, each.example) for each in met_in_shrinking)
             self.avoided |= trial.example.hazards - self.avoided or {PLAIN}
 
     def try_witnesses(self) -> Iterator[Trial]:
@@ -55,23 +63,44 @@ class Search:
                     continue
             self.avoided.add(hazard)
 
-    def _confirmed(self, failing: list[Example]) -> Trial:
+    def _confirmed(self, seen: Trial, smallest: Example) -> Trial:
         """Shrinking reuses a process after a wrong value, so its result needs a fresh one."""
-        for example in (failing[-1], failing[0]):
-            content = repr(example.steps).encode()
-            trial = self._run(example, f"found-{hashlib.sha256(content).hexdigest()[:8]}")
+        for example in (smallest, seen.example):
+            trial = self._run(example, _found_name(example))
             if trial.result.failed:
-                return trial
-        self.session.note_incident(f"{trial.case.id} failed once, but not when run alone", [], "")
-        return trial
+                return replace(trial, replaces=seen.case.id)
+        message = f"{seen.result.message}; it did not recur when run alone"
+        return replace(seen, result=seen.result.model_copy(update={"message": message}))
 
     def _symptom(self, example: Example, shrinking: bool) -> Hashable | None:
-        verdict = self.session.probe(self._case(example, "drawn"), self.route)
+        case = self._case(example, "last-drawn")
+        verdict = self.session.probe(case, self.route)
         if not shrinking and verdict.outcome != "unsupported":
             self.judged += 1
         if verdict.outcome == "pass":
-            self._passed = example
-        return _symptom(verdict)
+            self._passed = self._as_seen(example, case, verdict)
+        symptom = _symptom(verdict)
+        if symptom is not None and symptom not in self._seen:
+            case = self._case(example, _found_name(example))
+            self._seen[symptom] = self._as_seen(example, case, verdict)
+            self.keep(self._seen[symptom])
+        return symptom
+
+    def _as_seen(self, example: Example, case: Case, verdict: Verdict) -> Trial:
+        blame: Blame = "driver" if verdict.outcome == "error" else "binding"
+        result = Result(
+            id=case.id,
+            backend=self.session.choice.label,
+            route=self.route,
+            level=case.level,
+            outcome=verdict.outcome,
+            kind=verdict.kind,
+            blame=blame if verdict.failed else None,
+            fails_run=verdict.failed,
+            step=verdict.step.number if verdict.step else None,
+            **(vars(verdict.mismatch) if verdict.mismatch else {}),
+        )
+        return Trial(example, case, result)
 
     def _run(self, example: Example, name: str) -> Trial:
         case = self._case(example, name)
@@ -79,6 +108,10 @@ class Search:
 
     def _case(self, example: Example, name: str) -> Case:
         return parse_case(example.written(self.family.case_id(name)), Path("drawn.yaml"))
+
+
+def _found_name(example: Example) -> str:
+    return f"found-{hashlib.sha256(repr(example.steps).encode()).hexdigest()[:8]}"
 
 
 def _symptom(verdict: Verdict) -> Hashable | None:

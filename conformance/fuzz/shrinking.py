@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
@@ -70,6 +69,9 @@ def find_failures(
             failing.append(example)
             raise _FoundError
 
-    with suppress(_FoundError, Flaky):
+    try:
         draw_examples(strategy, seed, count, use)
+    except (_FoundError, Flaky):
+        if not failing:
+            raise
     return failing

@@ -2,7 +2,7 @@
 
 import multiprocessing
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -10,9 +10,10 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
+from conformance.earned.exits import Exit
 from conformance.engine.suite import Suite
 from conformance.errors import ConformanceError
-from conformance.interrupts import signals_interrupt
+from conformance.interrupts import held, signals_interrupt
 from conformance.results.model import Incident
 from conformance.settings import Settings
 
@@ -40,45 +41,57 @@ class Share:
             yield item
 
 
-Job = Callable[[Suite, Share], Iterator[Event]]
+Job = Callable[[Suite, Share, Callable[[Event], None]], None]
+"""It sends each event as soon as it has it."""
 
 
 def shared(
-    job: Job[Event], suite: Suite, workers: int, seconds: float | None
-) -> Generator[Event, None, None]:
-    """The events of all workers, as they come. Their incidents are added to the suite's."""
+    job: Job[Event],
+    suite: Suite,
+    workers: int,
+    seconds: float | None,
+    receive: Callable[[Event], None],
+) -> None:
+    """An interrupt loses no event that was sent. Workers' incidents are added to the suite's."""
     deadline = None if seconds is None else time.time() + seconds
     if workers <= 1:
-        yield from job(suite, Share(0, 1, deadline))
+        job(suite, Share(0, 1, deadline), _uninterrupted(receive))
         return
-    context, running = multiprocessing.get_context("spawn"), {}
+    context = multiprocessing.get_context("spawn")
+    running: dict[Connection, BaseProcess] = {}
+
+    def take(receiver: Connection) -> None:
+        try:
+            message = receiver.recv()
+        except (EOFError, OSError):
+            _finish(running.pop(receiver))
+            return
+        if isinstance(message, _Failed):
+            raise ConformanceError(message.cause)
+        if isinstance(message, Incident):
+            _note(suite, message)
+        else:
+            receive(message)
+
     try:
         for position in range(workers):
             receiver, sender = context.Pipe(duplex=False)
             arguments = job, suite.settings, Share(position, workers, deadline), sender
-            running[receiver] = context.Process(target=_work, args=arguments)
-            running[receiver].start()
+            process = context.Process(target=_work, args=arguments)
+            process.start()
+            running[receiver] = process
             sender.close()
         while running:
             for ready in wait(list(running)):
                 assert isinstance(ready, Connection)
-                try:
-                    message = ready.recv()
-                except EOFError:
-                    _finish(running.pop(ready))
-                    continue
-                if isinstance(message, _Failed):
-                    raise ConformanceError(message.cause)
-                if isinstance(message, Incident):
-                    _note(suite, message)
-                else:
-                    yield message
+                _uninterrupted(take)(ready)
     finally:
-        for receiver, process in running.items():
-            process.terminate()
-            receiver.close()
-        for process in running.values():
-            process.join()
+        for each in running.values():
+            each.terminate()
+        while running:
+            # The error that ended the search is the one to tell.
+            with suppress(ConformanceError, OSError):
+                take(next(iter(running)))
 
 
 @dataclass(frozen=True)
@@ -86,17 +99,31 @@ class _Failed:
     cause: str
 
 
+def _uninterrupted(use: Callable[[Item], None]) -> Callable[[Item], None]:
+    def call(item: Item) -> None:
+        with held():
+            use(item)
+
+    return call
+
+
 def _work(job: Job[Event], settings: Settings, share: Share, sender: Connection) -> None:
-    # A parent that has gone, or has been interrupted too, wants nothing more.
-    with suppress(KeyboardInterrupt, BrokenPipeError), signals_interrupt():
-        try:
-            with Suite(settings) as suite:
-                for event in job(suite, share):
-                    sender.send(event)
-            for incident in suite.incidents:
-                sender.send(incident)
-        except ConformanceError as error:
-            sender.send(_Failed(str(error)))
+    send = _uninterrupted(sender.send)
+    try:
+        with signals_interrupt():
+            try:
+                suite = Suite(settings)
+                try:
+                    with suite:
+                        job(suite, share, send)
+                finally:
+                    for incident in suite.incidents:
+                        send(incident)
+            except ConformanceError as error:
+                send(_Failed(str(error)))
+    except (KeyboardInterrupt, BrokenPipeError):
+        # Its share is not done, which the parent must not take for a search that found nothing.
+        raise SystemExit(Exit.INTERRUPTED) from None
 
 
 def _finish(process: BaseProcess) -> None:

@@ -182,11 +182,12 @@ def test_what_cannot_be_recorded_is_named_and_leaves_nothing(record, tmp_path, m
 
 
 def test_a_file_is_replaced_only_when_asked_and_only_by_a_whole_recording(record, spec):
-    spec.write_text("mine")
+    record("add_one.bin")
+    recorded = spec.read_text()
     assert "--force" in record("add.bin").output
     assert record("bad_custom_operator.bin", "--force").exit_code == 2
     assert "another use" in record(spec, "--force").output
-    assert spec.read_text() == "mine"
+    assert spec.read_text() == recorded
 
 
 def masked(weights):

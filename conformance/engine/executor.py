@@ -155,7 +155,8 @@ class Execution:
 
         if isinstance(action, leaks.Plant):
             if not action.is_seen(window):
-                raise InexpressibleError("no measure of this driver grew with it", block.step)
+                cause = "no measure of this driver grew with it"
+                raise InexpressibleError(cause, block.step, "unseen-leak")
             return
         counted = "allocations" in self.channel.driver.extensions
         if found := leaks.find_leak(action, window, control, counts_allocations=counted):

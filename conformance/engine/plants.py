@@ -32,6 +32,7 @@ class Plants:
     def __init__(self, backend: Connection) -> None:
         self._backend = backend
         self._is_counted = "allocations" in backend.driver.extensions
+        self._route = min(backend.driver.routes, key=lambda each: _ROUTE_COSTS.get(each, 1))
         self._verdicts: dict[Plant, Verdict] = {}
 
     def confirm(self, case: Case) -> Verdict:
@@ -73,14 +74,26 @@ class Plants:
             self._verdicts[plant] = verdict
         return verdict
 
-    def _run(self, plant: Plant) -> Verdict:
+    def _planted(self, plant: Plant, dtype: str) -> Verdict:
         backend = self._backend
         backend.restart()
-        route = min(backend.driver.routes, key=lambda each: _ROUTE_COSTS.get(each, 1))
         with scratch_folder() as folder:
-            case = _case(plant, backend.driver.extensions, folder)
-            verdict = backend.compute(case, route).verdict
+            case = _case(plant, dtype, backend.driver.extensions, folder)
+            verdict = backend.compute(case, self._route).verdict
         backend.restart()
+        return verdict
+
+    def _in_bytes(self, plant: Plant) -> Verdict | None:
+        """A large buffer is safest in uint8, whose size no binding mistakes, if it takes those."""
+        if plant.kind != "the caller's buffers" or self._route == "nested":
+            return None
+        verdict = self._planted(plant, "uint8")
+        if verdict.code == "refused" and self._planted(plant, "uint8").code == "refused":
+            return None
+        return None if verdict.code in ("limit", "no-call") else verdict
+
+    def _run(self, plant: Plant) -> Verdict:
+        verdict = self._in_bytes(plant) or self._planted(plant, "float32")
         if verdict.mismatch is None:
             return PASS
         if verdict.failed:
@@ -104,18 +117,19 @@ def _covers(seen: Plant, wanted: Plant) -> bool:
     return seen.kind == wanted.kind and is_smaller and seen.exact >= wanted.exact
 
 
-def _case(plant: Plant, extensions: list[str], folder: Path) -> Case:
-    elements = -(-plant.bytes // 4)
-    # One more than a whole number of MiB, so that a large buffer travels as a file.
-    given = elements + 1 if plant.kind == "the caller's buffers" else 1
+def _case(plant: Plant, dtype: str, extensions: list[str], folder: Path) -> Case:
+    # Just over a whole MiB, a buffer travels as a file.
+    elements = plant.bytes // np.dtype(dtype).itemsize + 1
+    is_given = plant.kind == "the caller's buffers"
+    given = elements if is_given else 1
     model = folder / "plant.tflite"
-    model.write_bytes(_padding_model(given, max(elements, given + 1)))
+    model.write_bytes(_copying_model(dtype, given) if is_given else _padding_model(elements))
 
-    write = {"input": 0, "dtype": "float32", "shape": [given], "fill": 1}
+    write = {"input": 0, "dtype": dtype, "shape": [given], "fill": 1}
     opening = {"model": str(model), "as": PLANTED}
     on = {"on": PLANTED}
     cycle: list[Any]
-    if plant.kind == "the caller's buffers":
+    if is_given:
         cycle = [{"write": {**write, "hold": PLANTED}}, "invoke"]
     elif plant.kind == "threads" and "thread" in extensions:
         cycle = [{"write": {**write, "thread": PLANTED}}, {"invoke": {"thread": PLANTED}}]
@@ -135,12 +149,20 @@ def _case(plant: Plant, extensions: list[str], folder: Path) -> Case:
     return replace(case, steps=(*before, replace(block, action=plant)))
 
 
-def _padding_model(given: int, made: int) -> bytes:
+def _copying_model(dtype: str, length: int) -> bytes:
+    graph = Graph()
+    shape = graph.constant("shape", np.array([length], np.int32))
+    copy = graph.output("copy", dtype, [length])
+    graph.add("RESHAPE", [graph.input("given", dtype, [length]), shape], [copy])
+    return build_model(graph)
+
+
+def _padding_model(made: int) -> bytes:
     """Running it fills `made` floats inside the interpreter. Some bindings keep no outputs."""
     graph = Graph()
-    padding = graph.constant("padding", np.array([[0, made - given]], np.int32))
+    padding = graph.constant("padding", np.array([[0, made - 1]], np.int32))
     padded = graph.tensor("padded", "float32", [made])
-    graph.add("PAD", [graph.input("given", "float32", [given]), padding], [padded])
+    graph.add("PAD", [graph.input("given", "float32", [1]), padding], [padded])
     index = graph.constant("index", np.array([0], np.int32))
     graph.add("GATHER", [padded, index], [graph.output("first", "float32", [1])])
     return build_model(graph)

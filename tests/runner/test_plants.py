@@ -95,6 +95,18 @@ def test_a_released_driver_needs_no_new_request(judge):
     assert judge(1, code=code, remote=True, extensions=RELEASED) == [("pass", None)]
 
 
+def test_a_binding_that_takes_no_bytes_is_given_floats(judge):
+    code = (
+        "real = operations.Operations.do_write\n"
+        "def do_write(self, request):\n"
+        "    if request['buffer']['dtype'] != 'float32':\n"
+        "        raise operations.RefusedError('only floats')\n"
+        "    real(self, request)\n"
+        "operations.Operations.do_write = do_write"
+    )
+    assert judge(1, code=code) == [("pass", None)]
+
+
 def test_a_crash_while_planting_fails_the_case(judge):
     code = "import os; operations.Operations.do_plant = lambda *_: os.abort()"
     assert judge(1, code=code, remote=True) == [("crash", None)]

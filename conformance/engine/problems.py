@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from conformance.engine.connection import Connection
-from conformance.engine.stand_ins import refuses_every_model
+from conformance.engine.stand_ins import why_no_model_runs
 from conformance.errors import SetupError
 from conformance.protocol.requests import ALWAYS_ANSWERED
 from conformance.results.model import Result
@@ -33,15 +33,15 @@ def untested(
     if all(result.outcome == "unsupported" for result in results):
         yield "no case was judged"
         return
-    if not any(result.outcome == "unsupported" for result in results):
+    if all(result.outcome == "pass" for result in results) or any(r.fails_run for r in results):
         return
     passed = {result.id for result in results if result.outcome == "pass"}
     if any(_checks_an_output(case) for case in cases if case.id in passed):
         return
-    # The cases that were chosen may be just those that the binding has no calls for.
+    # The cases that were chosen may be just those that are unsupported or excused.
     try:
         with Connection(backend.choice, backend.settings) as again:
-            cause = refuses_every_model(again)
+            cause = why_no_model_runs(again)
     except SetupError as error:
         cause = str(error)
     if cause:

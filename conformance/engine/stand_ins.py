@@ -21,11 +21,13 @@ _PLAIN = np.arange(4, dtype=np.float32)
 _MOST_TENSORS = 16
 
 
-def refuses_every_model(backend: Connection) -> str | None:
-    """Why the backend cannot run even the plainest model, if it says that it cannot."""
-    verdict = _copied(backend, [_PLAIN], None).verdict
+def why_no_model_runs(backend: Connection) -> str | None:
+    """None if the plainest model gives the right values."""
+    computed = _copied(backend, [_PLAIN], None)
+    if mismatch := computed.verdict.mismatch:
+        return mismatch.message
     return (
-        verdict.mismatch.message if verdict.outcome == "unsupported" and verdict.mismatch else None
+        None if _same(_PLAIN, computed.arrays[0]) else "a model that only copies gives other values"
     )
 
 

@@ -6,13 +6,14 @@ from conformance.catalogue import control_of, fault_of_case
 from conformance.earned.runtime_faults import LackEvidence, doubt_of_lack
 from conformance.engine.blame import Arbiter
 from conformance.engine.likeness import Run
-from conformance.engine.stand_ins import kernels_of, runs_plain_model
+from conformance.engine.stand_ins import carries_data, kernels_of, runs_plain_model
 from conformance.engine.verdict import Mismatch, Verdict
-from conformance.spec import Case
+from conformance.spec import Case, actions
 from conformance.spec.case import walk
 from conformance.spec.usage import usages
 
 _PLAIN_VERBS = ("open", "resize", "allocate", "write", "invoke", "read")
+_BARE_ARGUMENTS = {"model", "kernels", "xnnpack"}
 
 
 def needs_confirming(case: Case, verdict: Verdict) -> bool:
@@ -46,15 +47,28 @@ def _lack_evidence(arbiter: Arbiter, run: Run) -> LackEvidence:
 
 
 def _denies_own_call(run: Run) -> bool:
-    """These calls take no argument, so a binding that has them has them for every model."""
+    """Whether a call that is said not to exist can be made, just so, on a model that copies."""
     step, case, backend = run.verdict.step, run.case, run.backend
-    if run.verdict.code != "no-call" or not step or step.verb not in ("allocate", "invoke"):
+    if (
+        run.verdict.code != "no-call"
+        or not step
+        or not {step.verb, "invoke"} <= {*backend.driver.ops}
+    ):
         return False
     # A borrowed handle or a misuse may leave a program no way to make the call.
-    is_plain = all(each.verb in _PLAIN_VERBS for each in walk(case.steps))
-    if step.verb not in backend.driver.ops or not is_plain or usages(case)[step].misuses:
+    if (
+        any(each.verb not in _PLAIN_VERBS for each in walk(case.steps))
+        or usages(case)[step].misuses
+    ):
         return False
-    return "invoke" in backend.driver.ops and runs_plain_model(backend, kernels_of(case))
+    if step.verb in ("write", "read"):
+        # Other cases ask for layouts and types that the copy would not.
+        is_catalogued = case.bundled and fault_of_case(case.id) is not None
+        return is_catalogued and carries_data(backend, case, run.route)
+    is_bare = step.action.model_fields_set <= _BARE_ARGUMENTS
+    if isinstance(step.action, actions.Open):
+        return is_bare and runs_plain_model(backend, step.action.chosen_kernels)
+    return is_bare and runs_plain_model(backend, kernels_of(case))
 
 
 def _failure(verdict: Verdict, doubt: str) -> Verdict:

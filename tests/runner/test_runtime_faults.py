@@ -15,6 +15,7 @@ from conformance.earned.runtime_faults import (
     doubt_of_fault,
     doubt_of_lack,
 )
+from conformance.engine.problems import untested
 from conformance.engine.suite import Suite
 from conformance.known import KnownFailures
 from conformance.paths import SPECS
@@ -99,6 +100,8 @@ def test_without_a_version_a_fault_is_excused_by_its_control_and_a_pass_is_a_pas
         ),
         pytest.param("add-saturates", "op_add_saturates", "invoke", "refuse", id="optional"),
         pytest.param("add-saturates", "op_add_saturates", "invoke", "unsupported", id="declared"),
+        pytest.param("add-saturates", "op_add_saturates", "open", "unsupported", id="no-open"),
+        pytest.param("add-saturates", "op_add_saturates", "read 0", "unsupported", id="no-read"),
     ],
 )
 def test_anything_but_the_fault_fails_the_run(spoiled, cases, name, model, call, how):
@@ -138,6 +141,14 @@ def test_a_flag_says_only_whether_a_fault_fails_the_run(spoiled, cases):
         session = spoiled("op_softmax_empty", "invoke", "crash", alone=False, known_failures=lists)
         result = session.run(cases["softmax-empty"], "array")
         assert (result.blame, result.fault, result.fails_run) == ("runtime", "softmax-empty", fails)
+
+
+@pytest.mark.parametrize("how", ["wrong", "crash", None])
+def test_a_run_without_a_pass_must_get_a_plain_model_right(spoiled, cases, how):
+    session, case = spoiled(how and "stand-in", "read 0", how), cases["compare-fine-scale"]
+    result = session.run(case, "array")
+    assert result.known
+    assert bool(list(untested(session, [result], [case]))) == bool(how)
 
 
 def test_a_bundled_list_says_whose_a_failure_is_even_if_it_is_not_used(cases):

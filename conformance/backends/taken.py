@@ -14,11 +14,7 @@ from conformance.protocol.replies import Handshake
 from conformance.settings import BackendChoice
 
 
-def check_taken(
-    choice: BackendChoice, driver: Handshake, family: Sequence[psutil.Process], *, heap_check: bool
-) -> None:
-    if heap_check and driver.remote:
-        raise SetupError("--heap-check does not reach a driver on another machine")
+def check_taken(choice: BackendChoice, driver: Handshake, family: Sequence[psutil.Process]) -> None:
     if choice.library and not _may_have_loaded(choice.library, choice.folder, driver, family):
         if driver.remote:
             raise SetupError(

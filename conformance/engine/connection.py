@@ -76,7 +76,7 @@ class Connection:
                 self._supervisor = Supervisor(launch, settings.timeout, trace=settings.trace)
                 started.callback(self._supervisor.close)
                 driver = self._supervisor.handshake
-                check_taken(choice, driver, self.processes(), heap_check=settings.heap_check)
+                check_taken(choice, driver, self.processes())
                 started.pop_all()
         except SetupError as error:
             raise SetupError(f"{choice.label}: {error}") from error

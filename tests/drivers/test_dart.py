@@ -46,7 +46,7 @@ def test_it_passes_doctor(project):
 @pytest.mark.parametrize("prefix", ["", "env -u TFLITE_CONFORMANCE_SCRATCH "], ids=["here", "away"])
 def test_its_verdicts(project, prefix):
     cases = [f"--case={case}" for case, _ in VERDICTS]
-    tool(project, "run", f"--driver={prefix}./driver", *cases, "--json=report.json")
+    assert tool(project, "run", f"--driver={prefix}./driver", *cases, "--json=report.json") == 1
     results = json.loads((project / "report.json").read_text("utf-8"))["results"]
     outcomes = {(result["id"], result["route"]): result["outcome"] for result in results}
     assert {key: outcomes[key] for key in VERDICTS} == VERDICTS

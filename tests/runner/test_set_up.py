@@ -36,11 +36,11 @@ if sys.argv[2] == "chatters":
 """
 
 
-def is_taken(asked, heap_check=False, **told):
+def is_taken(asked, **told):
     choice = BackendChoice(label="b", name="b", **asked)
     driver = Handshake(protocol=1, binding="b", ops=[], routes=["array"], **told)
     try:
-        check_taken(choice, driver, [], heap_check=heap_check)
+        check_taken(choice, driver, [])
     except SetupError:
         return False
     return True
@@ -78,11 +78,6 @@ def test_a_library_is_known_by_its_content(tmp_path):
 )
 def test_a_pinned_version_must_be_the_one_that_runs(pinned, told, taken):
     assert is_taken({"version": pinned}, binding_version=told) == taken
-
-
-def test_heap_checks_do_not_reach_another_machine():
-    assert is_taken({}, heap_check=True)
-    assert not is_taken({}, heap_check=True, remote=True)
 
 
 def test_kernels_that_the_binding_lacks_are_an_error(start):

@@ -1,6 +1,7 @@
 """Gathering the evidence that a drawn model failed through a known fault, or a runtime's lack."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -18,6 +19,7 @@ from conformance.engine.stand_ins import runs_plain_model
 from conformance.evaluator import Truth
 from conformance.evaluator.truth import is_float, widened
 from conformance.fuzz.drawn_runs import DrawnRun, DrawnRunner
+from conformance.fuzz.ops import Drawn
 from conformance.fuzz.screening import Solved
 from conformance.models import Operator
 from conformance.paths import SPECS
@@ -79,6 +81,24 @@ class Evidence:
             return False
         distinct = {fault and fault.id: fault for fault in faults}.values()
         return all(fault and self._is_due_to(fault, failed, effect) for fault in distinct)
+
+    def is_stray_write(self, failed: DrawnRun, effect: Effect) -> bool:
+        """Whether a known fault spoils other outputs, which are right in a twin without it."""
+        solved, kernels, graph = failed.solved, failed.kernels, failed.solved.graph
+        fault = self.open_fault(solved, kernels, effect)
+        if not (fault and fault.stray_values and self._is_due_to(fault, failed, effect)):
+            return False
+        others = [
+            tensor
+            for tensor in graph.outputs
+            if not self.open_fault(solved, kernels, effect, solved.leading_to([tensor]))
+        ]
+        twin = replace(graph, outputs=others, operators=solved.leading_to(others))
+        drawn = Drawn([twin, *solved.drawn.graphs[1:]], solved.drawn.steps)
+        return not others or self._runner.run(Solved(drawn), kernels, failed.threads).sign in (
+            "right",
+            "loose",
+        )
 
     def _is_due_to(self, fault: Fault, failed: DrawnRun, effect: Effect) -> bool:
         second = self._second_opinion(failed)

@@ -196,9 +196,13 @@ class Hunt:
             return [self._finding(source, each) for each in faults or [as_seen]]
         findings = self._unexcused(source, faults)
         is_explained = any(_effect(fault.kind) == effect for fault in faults)
-        if not findings and not (is_explained and self._evidence.is_open_fault(run, effect)):
-            return [self._finding(source, as_seen)]
-        return findings
+        evidence = self._evidence
+        if findings or (
+            is_explained
+            and (evidence.is_open_fault(run, effect) or evidence.is_stray_write(run, effect))
+        ):
+            return findings
+        return [self._finding(source, as_seen)]
 
     def _on_plainest_kernels(self, run: DrawnRun) -> DrawnRun:
         """The other kernel sets fall back on builtin code, so a fault that it shares is its own."""
@@ -258,6 +262,8 @@ class Hunt:
             return False
         evidence = self._evidence
         if fault.kind == "refusal" and (evidence.is_listed_refusal(run) or evidence.is_lack(run)):
+            return True
+        if fault.unreduced and evidence.is_stray_write(run, effect):
             return True
         return evidence.is_open_fault(run, effect, fault.culprits)
 

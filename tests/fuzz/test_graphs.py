@@ -82,3 +82,9 @@ def test_a_fault_in_a_network_is_reduced_and_named_or_else_avoided():
     assert {finding.cause.known for finding in findings} == {"dequantized-constant-output"}
     assert min(len(finding.fault.operators) for finding in findings if finding.fault) <= 3
     assert search(examples, kernels="xnnpack").findings == []
+
+
+def test_a_fault_that_spoils_other_tensors_in_the_audits_copies_is_still_avoided():
+    batch = search([(SOURCES["networks"], 51)], kernels="xnnpack")
+    assert batch.findings == []
+    assert batch.counts.total() == 1

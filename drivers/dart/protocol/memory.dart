@@ -11,6 +11,7 @@ import 'buffers.dart';
 
 const _largestBlock = 1 << 18;
 const _churnRounds = 4;
+const _youngBytes = 1 << 16;
 // So large that it starts in the old generation, which only a full collection clears.
 const _ballastBytes = 1 << 20;
 const _mostBallast = 2000;
@@ -23,7 +24,9 @@ final memoryExtensions = ['memory', if (Platform.isLinux || Platform.isAndroid) 
 
 /// Answers `collect`, with what the process holds.
 Future<Json> collect() async {
-  final ballast = await _collectGarbage();
+  // Young garbage keeps native memory and old objects alive, and a full collection leaves it.
+  await _collectGarbage(_youngBytes);
+  final ballast = await _collectGarbage(_ballastBytes);
   // Resident memory swings by tens of megabytes with Dart's heap, so alone it would hide a leak.
   final held = {
     'allocated': _hasCount ? _cHeap() + _dartHeap(ballast) : null,
@@ -40,10 +43,10 @@ Future<Json> collect() async {
 }
 
 /// Dart has no call that collects, so this makes garbage until the first of it has gone.
-Future<List<WeakReference>> _collectGarbage() async {
+Future<List<WeakReference>> _collectGarbage(int size) async {
   final ballast = <WeakReference>[];
   do {
-    ballast.add(WeakReference(Uint8List(_ballastBytes)));
+    ballast.add(WeakReference(Uint8List(size)));
     // Finalizers run in a later turn of the event loop.
     await Future<void>.delayed(Duration.zero);
   } while (ballast.first.target != null && ballast.length < _mostBallast);
@@ -73,24 +76,27 @@ final class _HeapInfo extends Struct {
   external int arena, ordblks, smblks, hblks, hblkhd, usmblks, fsmblks, uordblks, fordblks, keep;
 }
 
-/// Found by its version, for only so does the allocator of --heap-check offer its own.
-final _heapInfo = _process
-    .lookupFunction<
-      Pointer Function(Pointer, Pointer, Pointer),
-      Pointer Function(Pointer, Pointer, Pointer)
-    >('dlvsym')(nullptr, _cString('mallinfo2'), _cString('GLIBC_2.33'))
-    .cast<NativeFunction<_HeapInfo Function()>>();
+/// Under --heap-check there are two C heaps. Linked code gets the checking allocator's, whose
+/// functions are found only by their version, and a lookup by name gets glibc's own.
+final _heapInfos = <Pointer>{
+  _process.lookup('mallinfo2'),
+  _process.lookupFunction<
+    Pointer Function(Pointer, Pointer, Pointer),
+    Pointer Function(Pointer, Pointer, Pointer)
+  >('dlvsym')(nullptr, _cString('mallinfo2'), _cString('GLIBC_2.33')),
+}..remove(nullptr);
 
-bool get _hasCount => _process.providesSymbol('dlvsym') && _heapInfo != nullptr;
+bool get _hasCount => _process.providesSymbol('mallinfo2') && _process.providesSymbol('dlvsym');
 
 Pointer _cString(String text) =>
     _malloc(text.length + 1).cast<Uint8>()
       ..asTypedList(text.length + 1).setAll(0, [...ascii.encode(text), 0]);
 
-int _cHeap() {
-  final heap = _heapInfo.asFunction<_HeapInfo Function()>()();
-  return heap.uordblks + heap.hblkhd;
-}
+int _cHeap() => _heapInfos.fold(0, (total, function) {
+  final info = function.cast<NativeFunction<_HeapInfo Function()>>();
+  final heap = info.asFunction<_HeapInfo Function()>()();
+  return total + heap.uordblks + heap.hblkhd;
+});
 
 /// By the VM's embedding API. What outlives a collection is in the old generation.
 int _dartHeap(List<WeakReference> ballast) {

@@ -21,7 +21,7 @@ from conformance.protocol.replies import Handshake
 from conformance.results.model import Incident, Observation
 from conformance.settings import BackendChoice, Settings
 from conformance.spec import Case, CaseBuilder
-from conformance.vocabulary import Route
+from conformance.vocabulary import ReasonCode, Route
 
 Survives = Callable[[Verdict], bool]
 """Whether the process can be used again after a verdict that is no pass."""
@@ -84,7 +84,6 @@ class Connection:
         self.platform = self.driver.platform or this_platform()
         self.runtime = _runtime(self.driver)
         self.incidents: list[Incident] = []
-        self._incident_reason: str | None = None
         self._ran: list[str] = []
 
     def __enter__(self) -> Self:
@@ -164,19 +163,30 @@ class Connection:
         return self._supervisor.process().family()
 
     def note_incident(
-        self, message: str, ran_before: list[str], output: str, case: str | None = None
+        self,
+        message: str,
+        ran_before: list[str],
+        output: str,
+        case: str | None = None,
+        code: ReasonCode | None = None,
     ) -> None:
+        reason = self._incident_reason(code)
         self.incidents.append(
             Incident(
                 backend=self.choice.label,
                 message=message,
                 case=case,
+                code=code,
                 ran_before=ran_before,
                 stderr=output or None,
-                known=self._incident_reason is not None,
-                reason=self._incident_reason,
+                known=reason is not None,
+                reason=reason,
             )
         )
+
+    def _incident_reason(self, code: ReasonCode | None) -> str | None:
+        """Why such an incident is known. A bare connection has no list."""
+        return None
 
     def _trial(self, route: Route, folder: Path | None = None) -> Trial:
         return Trial(self._supervisor, route, self.kernels, folder)
@@ -204,4 +214,4 @@ class Connection:
         ran, self._ran = self._ran, []
         bad_exit, output = self._supervisor.retire()
         if bad_exit:
-            self.note_incident(f"after its last reply, {bad_exit}", ran, output)
+            self.note_incident(f"after its last reply, {bad_exit}", ran, output, code="exit")

@@ -19,4 +19,6 @@ def require_options(backend: Connection, threads: int | None = None) -> None:
     if mismatch := computed.verdict.mismatch:
         if not computed.verdict.failed:
             raise SetupError(f"{backend.choice.label} cannot take {flags}: {mismatch.message}")
-        backend.note_incident(f"with {flags}, {mismatch.message}", [], computed.output)
+        backend.note_incident(
+            f"with {flags}, {mismatch.message}", [], computed.output, code=mismatch.code
+        )

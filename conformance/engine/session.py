@@ -26,7 +26,7 @@ from conformance.results.misused import laid_on_misuse
 from conformance.results.model import BackendInfo, Result
 from conformance.settings import BackendChoice, Settings, command_line
 from conformance.spec import Case
-from conformance.vocabulary import Route
+from conformance.vocabulary import ReasonCode, Route
 
 
 class Session(Connection):
@@ -48,7 +48,6 @@ class Session(Connection):
         except BaseException:
             self.close(abort=True)
             raise
-        self._incident_reason = self.known.incident_reason
 
     def close(self, *, abort: bool = False) -> None:
         try:
@@ -138,7 +137,11 @@ class Session(Connection):
         verdict = shared.verdict
         assert verdict.mismatch is not None
         cause = f"{key} gave {verdict.outcome} but not when run alone: {verdict.mismatch.message}"
-        self.note_incident(cause, shared.ran_before, shared.computed.output, key)
+        self.note_incident(cause, shared.ran_before, shared.computed.output, key, verdict.code)
+
+    def _incident_reason(self, code: ReasonCode | None) -> str | None:
+        listed = self.known.incident_entry(code)
+        return listed.entry.reason if listed else None
 
     def _result(
         self, case: Case, route: Route, ended: Ended, status: Status, seconds: float

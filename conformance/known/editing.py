@@ -1,7 +1,7 @@
 """Editing a known-failures file so that its layout and comments stay."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +34,13 @@ class EditedFile:
         self._split: dict[Place, str] = {}
 
     def add(self, reason: str, backend: str, outcome: str | None, cases: Sequence[str]) -> int:
-        """Without cases, it is an entry for incidents. Returns its position."""
-        outcomes = CommentedSeq([outcome])
-        outcomes.fa.set_flow_style()
-        covered = {"outcomes": outcomes, "cases": list(cases)} if cases else {"incidents": True}
+        """Returns the new entry's position."""
+        covered = {"outcomes": _on_one_line([outcome]), "cases": list(cases)} if cases else {}
         self._entries.append(CommentedMap({"reason": reason, "backend": backend, **covered}))
         return len(self._entries) - 1
+
+    def record_incidents(self, position: int, codes: Iterable[str]) -> None:
+        self._entries[position]["incidents"] = _on_one_line(sorted(codes))
 
     def unlist(self, position: int, case_id: str, route: str, routes: Sequence[str]) -> None:
         """Take off one of the case's routes."""
@@ -102,8 +103,7 @@ def _tidy(entry: Any) -> None:
     symptoms = entry.get("symptoms", {})
     for key in list(symptoms):
         case_id = key.partition("@")[0]
-        is_listed = key in cases or case_id in cases or key in ids
-        if not (is_listed or (key == "incidents" and entry.get(key))):
+        if not (key in cases or case_id in cases or key in ids):
             del symptoms[key]
     if not symptoms:
         entry.pop("symptoms", None)
@@ -113,6 +113,12 @@ def _tidy(entry: Any) -> None:
         and len({at[0] for at in (cases.lc.data or {}).values()}) > 1
     ):
         cases.fa.set_block_style()
+
+
+def _on_one_line(items: list[Any]) -> CommentedSeq:
+    listed = CommentedSeq(items)
+    listed.fa.set_flow_style()
+    return listed
 
 
 def _as_list(value: Any) -> Any:

@@ -85,14 +85,14 @@ class KnownFailures:
                     mistakes.append(Mistake(known.path, line, cause))
         if mistakes:
             raise FileError(mistakes)
-        reasons = (known.entry.reason for known in applicable if known.entry.incidents)
+        of_incidents = [known for known in applicable if known.entry.incidents]
         faults = {f.case_id: f for f in known_cases(catalogued_as)} if catalogued_as else {}
         bundled: Mapping[str, KnownFailure] = {}
         if self._bundled_lists:
             bundled = self._bundled_lists.for_backend(
                 name, version, runtime, platform=platform
             ).by_case
-        return BackendFailures(by_case, next(reasons, None), faults, self._excuses_runtime, bundled)
+        return BackendFailures(by_case, of_incidents, faults, self._excuses_runtime, bundled)
 
     def stale(self, loaded_ids: Collection[str]) -> list[Mistake]:
         """The user's entries that name no case of this run, the bundled specs or their `specs`."""

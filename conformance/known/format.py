@@ -12,7 +12,7 @@ from conformance.known.symptoms import parse_symptom
 from conformance.spec.checking import Checker, Strict, VersionRange, one_or_many, unknown
 from conformance.spec.data import AnyCase, Name
 from conformance.spec.yaml_tree import Map
-from conformance.vocabulary import ROUTES
+from conformance.vocabulary import ROUTES, ReasonCode
 
 FORMAT_VERSION = 1
 
@@ -45,13 +45,17 @@ class Entry(Strict):
     blame: Annotated[Literal["binding", "runtime"], AnyCase] | None = None
     outcomes: Annotated[tuple[FailedOutcome, ...], one_or_many(FailedOutcome)] = ()
     unstable: StrictBool = False
-    incidents: StrictBool = False
+    incidents: StrictBool | Annotated[tuple[ReasonCode, ...], one_or_many(str)] = False
+    """The reason codes of those that the fault can cause. True is any."""
     cases: Annotated[tuple[_CaseKey, ...], one_or_many(str)] = ()
     symptoms: dict[_CaseKey, _Symptoms] = Field(default_factory=dict)
 
     def symptoms_of(self, case_id: str, route: str) -> list[RecordedSymptom]:
         texts = self.symptoms.get(f"{case_id}@{route}") or self.symptoms.get(case_id, ())
         return list(map(parse_symptom, texts))
+
+    def covers_incident(self, code: ReasonCode | None) -> bool:
+        return self.incidents if isinstance(self.incidents, bool) else code in self.incidents
 
     @model_validator(mode="after")
     def _covers_something(self) -> Self:

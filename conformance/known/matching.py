@@ -1,13 +1,13 @@
 """What a case's outcome means for a run, given the lists and the catalogue of runtime faults."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from conformance.catalogue import KnownCase
 from conformance.earned.known_failures import Symptom
 from conformance.known.entries import KnownFailure, Status, by_entry
 from conformance.spec import Case
-from conformance.vocabulary import Blame
+from conformance.vocabulary import Blame, ReasonCode
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class BackendFailures:
     """What applies to one backend at its present version."""
 
     by_case: Mapping[str, KnownFailure]
-    incident_reason: str | None
+    of_incidents: Sequence[KnownFailure]
     runtime_faults: Mapping[str, KnownCase]
     excuses_runtime: bool
     """Whether a catalogued fault leaves the run green. It is the runtime's either way."""
@@ -24,6 +24,9 @@ class BackendFailures:
 
     def entry(self, case_id: str, route: str) -> KnownFailure | None:
         return _entry(self.by_case, case_id, route)
+
+    def incident_entry(self, code: ReasonCode | None) -> KnownFailure | None:
+        return next((each for each in self.of_incidents if each.entry.covers_incident(code)), None)
 
     def catalogued(self, case: Case) -> KnownCase | None:
         known = self.runtime_faults.get(case.id)

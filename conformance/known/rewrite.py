@@ -9,11 +9,12 @@ from typing import Protocol
 
 from conformance.earned.known_failures import Symptom
 from conformance.known.editing import EditedFile
+from conformance.known.entries import KnownFailure
 from conformance.known.format import FORMAT_VERSION
 from conformance.known.matching import BackendFailures
 from conformance.known.symptoms import covering, symptom_text
 from conformance.printable import printable
-from conformance.results.model import Report, Result
+from conformance.results.model import Incident, Report, Result
 from conformance.settings import BackendChoice
 from conformance.spec import Case
 from conformance.vocabulary import Route
@@ -57,10 +58,8 @@ def rewrite_known_failures(
             position = file.add(reason, name, outcome, list(listed))
             seen = {(r.id, r.route): symptom_text(_symptom(r)) for r in group}
             file.record(position, _keyed(seen, routes))
-        incidents = [each for each in report.incidents if each.backend == label and not each.known]
-        if incidents:
-            file.add(_INCIDENTS, name, None, [])
-        done.added += len(unlisted) + len(incidents)
+        done.added += len(unlisted)
+        _update_incidents(file, [i for i in report.incidents if i.backend == label], session, done)
         # Without them, a run of other specs would call these ids stale.
         for spec in sorted({by_id[r.id].path for r in unlisted if not by_id[r.id].bundled}):
             file.name_spec(Path(os.path.relpath(spec, path.parent)).as_posix())
@@ -72,7 +71,8 @@ def rewrite_known_failures(
 def left_over(report: Report) -> Report:
     """What still fails the run once the file has been rewritten."""
     never_ran = [result for result in report.results if not _ran(result)]
-    return report.model_copy(update={"results": never_ran, "incidents": []})
+    without_code = [incident for incident in report.incidents if not incident.code]
+    return report.model_copy(update={"results": never_ran, "incidents": without_code})
 
 
 def _update_listed(
@@ -104,6 +104,22 @@ def _update_listed(
     for position, texts in symptoms.items():
         file.record(position, _keyed(texts, routes))
     return unlisted
+
+
+def _update_incidents(
+    file: EditedFile, incidents: Iterable[Incident], session: Tested, done: Rewritten
+) -> None:
+    codes: dict[KnownFailure | None, set[str]] = defaultdict(set)
+    for incident in incidents:
+        if incident.code:
+            codes[session.known.incident_entry(incident.code)].add(incident.code)
+    for listed, seen in codes.items():
+        if listed is None:
+            file.record_incidents(file.add(_INCIDENTS, session.choice.name, None, []), seen)
+            done.added += len(seen)
+        elif listed.entry.incidents is True:
+            file.record_incidents(listed.position, seen)
+            done.symptoms += len(seen)
 
 
 def _ran(result: Result) -> bool:

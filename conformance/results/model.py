@@ -181,6 +181,8 @@ class Incident(_Part):
     message: str
     case: str | None = None
     """The `id@route` that failed in the shared process and passed alone, if one did."""
+    code: ReasonCode | None = None
+    """Of that failure, or `exit` for a bad exit."""
     ran_before: list[str]
     """The cases that the process had run, as `id@route`."""
     stderr: str | None = None

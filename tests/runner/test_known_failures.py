@@ -91,7 +91,10 @@ def test_incidents_fail_the_run_unless_known(cli, spec, fake, listed):
     run = "run", spec(culprit=111, victim=1), "--driver", fake()
     assert cli(*run).returncode == 1
     file = listed("version: 1\nfailures: [{reason: It corrupts the heap, incidents: true}]")
-    assert cli(*run, "--known-failures", file).returncode == 0
+    assert cli(*run, "--known-failures", file, "--update-known-failures").returncode == 0
+    assert read_known_file(file)[0].failures[0].incidents == ("exit",)
+    file.write_text(file.read_text().replace("exit", "values"))
+    assert cli(*run, "--known-failures", file).returncode == 1
 
 
 def test_a_stale_entry_fails_the_run_but_a_deselected_one_does_not(cli, spec, fake, listed):

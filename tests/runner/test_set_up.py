@@ -113,7 +113,8 @@ def test_a_full_scratch_disk_is_noticed_for_any_driver(start, case, add_one, mon
 
 def test_a_wrong_value_does_not_hide_a_later_crash(start, case, add_one):
     steps = [*add_one(101), *add_one(102)[2:]]
-    assert start().compute(case(steps)).verdict.outcome == "crash"
+    deviations = start().compute(case(steps)).deviations
+    assert [each.verdict.outcome for each in deviations] == ["fail", "crash"]
 
 
 def flaky(tmp_path, mode):

@@ -36,7 +36,6 @@ class Session(Connection):
         self._next: tuple[Case, Route] | None = None
         self._planned: dict[tuple[Case, Route], Trial] = {}
         try:
-            require_options(self)
             self.runtime = self.arbiter.runtime()
             self.known = known.for_backend(
                 choice.name,
@@ -45,6 +44,7 @@ class Session(Connection):
                 platform=self.platform,
                 catalogued_as=self.runtime,
             )
+            require_options(self)
         except BaseException:
             self.close(abort=True)
             raise

@@ -180,9 +180,9 @@ failures:
     symptoms:
       buffers/flat-for-shaped: anything from step 4
       buffers/input-layout/big-endian: anything from step 4
-      buffers/input-layout/fortran: anything from step 7
+      buffers/input-layout/fortran: anything from step 4
       buffers/input-layout/readonly: anything from step 4
-      buffers/input-layout/reversed: anything from step 7
+      buffers/input-layout/reversed: anything from step 4
       buffers/input-layout/strided: anything from step 4
       buffers/input-layout/unaligned: anything from step 4
       buffers/large-wrong-length/long: anything from step 4
@@ -212,16 +212,16 @@ failures:
       buffers/wrong-dimension/scalar@array: anything from step 4
       buffers/wrong-length-by-type/int64-double: anything from step 4
       buffers/wrong-length-by-type/int64-half: anything from step 4
-      buffers/wrong-length/count-of-bytes: anything from step 7
-      buffers/wrong-length/double: anything from step 7
-      buffers/wrong-length/wraps-to-four: anything from step 7
+      buffers/wrong-length/count-of-bytes: anything from step 4
+      buffers/wrong-length/double: anything from step 4
+      buffers/wrong-length/wraps-to-four: anything from step 4
       capacity/outputs: anything from step 4
       fuzz/buffers/drawn-4: anything from step 4
       fuzz/buffers/drawn-8: anything from step 5
       fuzz/buffers/int64: anything from step 4
       fuzz/buffers/plain: anything from step 4
       fuzz/buffers/resized: anything from step 5
-      fuzz/buffers/write-bytes-for-elements: anything from step 7
+      fuzz/buffers/write-bytes-for-elements: anything from step 4
       fuzz/operators/add: anything from step 4
       fuzz/operators/arg_max: anything from step 4
       fuzz/operators/arg_min: anything from step 4
@@ -296,7 +296,7 @@ failures:
       resize/large/past-16-bits: anything from step 4
       resize/large/past-8-bits: anything from step 4
       resize/last-one-wins/undone: anything from step 7
-      resize/old-size-is-gone@array: anything from step 6
+      resize/old-size-is-gone@array: anything from step 4
       resize/open-dimensions/plain: anything from step 8
       resize/output-differs/batch@array: anything from step 6
       resize/reaches-the-runtime/higher-rank: anything from step 6
@@ -313,7 +313,7 @@ failures:
       resize/run/scalar@array: anything from step 4
       resize/run/shrink@array: anything from step 4
       resize/run/trailing-one@array: anything from step 4
-      resize/without-allocate/grow@array: anything from step 5
+      resize/without-allocate/grow@array: anything from step 4
       resize/without-allocate/same-size@array: anything from step 4
       reuse/heap-stays-sound@array: anything from step 5
       reuse/held-across-resize: anything from step 4
@@ -328,7 +328,7 @@ failures:
       reuse/settled-input-layout/big-endian: anything from step 5
       reuse/settled-input-layout/fortran: anything from step 5
       reuse/settled-input-layout/strided: anything from step 5
-      reuse/settled-output-layout/big-endian: anything from step 9
+      reuse/settled-output-layout/big-endian: anything from step 5
       reuse/settled-output-layout/fortran: anything from step 5
       reuse/settled-resize: anything from step 6
       smoke/add@array: anything from step 4
@@ -344,7 +344,7 @@ failures:
       types/wrong-input/float64-for-int64: anything from step 4
       types/wrong-input/narrower: anything from step 4
       types/wrong-input/narrower-of-equal-bytes: anything from step 4
-      types/wrong-input/wider-integer: anything from step 7
+      types/wrong-input/wider-integer: anything from step 4
 
   - reason: >-
       RunForMultipleInputsOutputs passes on only the first input, so the others hold uninitialised
@@ -420,19 +420,19 @@ failures:
       fuzz/sequences/two-inputs: anything from step 5
       multiple/inputs/in-order: anything from step 5
       multiple/inputs/last-first: anything from step 5
-      multiple/no-such-output/count: anything from step 6
-      multiple/no-such-output/far: anything from step 6
-      multiple/no-such-output/negative: anything from step 6
-      multiple/no-such-output/wraps-at-32-bits: anything from step 6
-      multiple/one-call-count/none: anything from step 6
-      multiple/one-call-count/too-few: anything from step 6
-      multiple/one-call-count/too-many: anything from step 6
+      multiple/no-such-output/count: anything from step 5
+      multiple/no-such-output/far: anything from step 5
+      multiple/no-such-output/negative: anything from step 5
+      multiple/no-such-output/wraps-at-32-bits: anything from step 5
+      multiple/one-call-count/none: anything from step 5
+      multiple/one-call-count/too-few: anything from step 5
+      multiple/one-call-count/too-many: anything from step 5
       multiple/one-call-order/inputs: anything from step 3
       multiple/same-names: anything from step 5
       multiple/second-input-changes: anything from step 5
-      multiple/wrong-length-first: anything from step 6
-      multiple/wrong-length-second/long: anything from step 6
-      multiple/wrong-length-second/short: anything from step 6
+      multiple/wrong-length-first: anything from step 5
+      multiple/wrong-length-second/long: anything from step 5
+      multiple/wrong-length-second/short: anything from step 5
       order/one-input-kept: anything from step 5
       probes/binary/add-ties: anything from step 6
       probes/binary/divide-by-zero: anything from step 6

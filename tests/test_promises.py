@@ -1,6 +1,6 @@
-"""Programs and files made with the last release work with this code.
+"""Programs of the last release, and files of every release, work with this code.
 
-The release is taken from git, and run to make them. A clone that lacks it skips these tests.
+A release is taken from git, and run to make them. A clone that lacks it skips these tests.
 """
 
 import json
@@ -14,11 +14,14 @@ from pathlib import Path
 
 import pytest
 
+from conformance.audit.results import AuditReport
+from conformance.known.format import read_known_file
 from conformance.paths import TESTDATA
 from conformance.results.model import Report
 from conformance.upgrade.changes import Comparison
 
-RELEASE = "1fa6d45"
+RELEASES = ("1fa6d45", "037f42d")
+latest_only = pytest.mark.parametrize("release", RELEASES[-1:], indirect=True)
 ROOT = Path(__file__).parents[1]
 SOME_CASES = ("-k", "smoke or layout or quantization or probes", "--level=advisory")
 
@@ -49,13 +52,13 @@ print(json.dumps(surface))
 """
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
+@pytest.fixture(scope="module", params=RELEASES)
+def release(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
     archive = folder / "release.tar"
-    command = ["git", "archive", f"--output={archive}", RELEASE]
+    command = ["git", "archive", f"--output={archive}", request.param]
     if not shutil.which("git") or subprocess.run(command, cwd=ROOT).returncode:
-        pytest.skip(f"this clone lacks the released commit {RELEASE}")
+        pytest.skip(f"this clone lacks the released commit {request.param}")
     subprocess.run(["tar", "-xf", archive], cwd=folder, check=True)
     return folder
 
@@ -101,14 +104,22 @@ def lost(stored, opened, path=""):
     return [place for key, one, other in pairs for place in lost(one, other, f"{path}/{key}")]
 
 
+def lost_on_opening(file, kind):
+    text = file.read_text("utf-8")
+    return lost(json.loads(text), json.loads(kind.model_validate_json(text).model_dump_json()))
+
+
 def example(page, language):
     return re.search(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)[1]
 
 
+@latest_only
 def test_every_flag_name_and_parameter_is_still_there(python, release):
     old, new = (json.loads(python(source, "-c", SURFACE)) for source in (release, ROOT))
     assert "run" in old
     assert sorted(old.keys() - new.keys()) == []
+    # Only `get_signature_runner` makes one, so no program calls its constructor.
+    del old["reference_binding.tflite_runtime.SignatureRunner"]
     for name, words in old.items():
         if "." in name:
             assert new[name][: len(words)] == words, name
@@ -116,19 +127,25 @@ def test_every_flag_name_and_parameter_is_still_there(python, release):
             assert set(words) <= set(new[name]), name
 
 
+@latest_only
 def test_every_case_id_is_still_there(then, now):
     old, new = (set(tool("list", "--ids").split()) for tool in (then, now))
     assert len(old) > 900
     assert sorted(old - new) == []
 
 
+@latest_only
 def test_the_released_driver_passes_the_released_specs(now, release):
     start = release / "conformance" / "driver" / "start.py"
     driver = shlex.join([sys.executable, str(start), "reference_binding"])
     now("doctor", "--driver", driver)
-    assert re.search(r"\b1,\d{3} passed", now("run", release / "specs", "--driver", driver))
+    # The catalogue knows only today's cases of runtime faults.
+    chosen = "-k", "not operators/ and (not leaks/ or leaks/models)"
+    passed = now("run", release / "specs", "--driver", driver, *chosen)
+    assert re.search(r"\b1,\d{3} passed", passed)
 
 
+@latest_only
 def test_the_released_guides_adapter_and_settings(now, release, tmp_path, litert):
     guide = release / "docs" / "testing-your-binding.md"
     (tmp_path / "adapter.py").write_text(example(guide, "python"))
@@ -140,17 +157,29 @@ def test_the_released_guides_adapter_and_settings(now, release, tmp_path, litert
 
 def test_a_released_list_of_known_failures(now, release, litert):
     listed = release / "known-failures" / "litert.yaml"
-    assert "known failures" in now("run", release / "specs", litert, "--known-failures", listed)
+    cases = {case for entry in read_known_file(listed)[0].failures for case in entry.cases}
+    chosen = sorted({f"--case={case.partition('@')[0]}" for case in cases})
+    assert "Nothing new" in now("run", litert, "--known-failures", listed, *chosen)
+
+
+def test_released_specs(then, now, release):
+    assert now("list", "--ids", release / "specs") == then("list", "--ids")
+
+
+@latest_only
+def test_a_released_audit(then, now, tmp_path):
+    audit = "audit", TESTDATA / "conv_chain.bin", "--backend=ctypes", "--json=audit.json"
+    then(*audit)
+    assert lost_on_opening(tmp_path / "audit.json", AuditReport) == []
+    now(*audit)
 
 
 def test_a_released_report_and_comparison(then, now, tmp_path, litert):
     then("run", litert, *SOME_CASES, "--json=old.json")
     then("run", "--backend=ctypes", *SOME_CASES, "--json=ctypes.json")
     then("compare", "ctypes.json", "old.json", "--json=comparison.json", status=1)
-    for name, kind in (("old.json", Report), ("comparison.json", Comparison)):
-        text = (tmp_path / name).read_text("utf-8")
-        opened = json.loads(kind.model_validate_json(text).model_dump_json())
-        assert lost(json.loads(text), opened) == []
+    assert lost_on_opening(tmp_path / "old.json", Report) == []
+    assert lost_on_opening(tmp_path / "comparison.json", Comparison) == []
 
     now("report", "old.json", "--html=old.html", "--markdown=old.md", "--junit=old.xml")
     for name in ("old.html", "old.xml"):

@@ -43,6 +43,7 @@ def compare_reports(
     comparer = _Comparer(old, new, (rerun_old, rerun_new) if complete else (None, None), command)
     pairs = [comparer.compare(*backends) for backends in _paired_backends(old, new)]
     unchecked = [*comparer.unchecked, *gaps.unchecked_backends(old, pairs)]
+    unchecked += gaps.in_troubled_run(old, new)
     notes = list(gaps.notes(old, new, pairs))
     if not (rerun_old and rerun_new) and any(change.id for _, change in comparer.found):
         notes.append(_NOT_RERUN)

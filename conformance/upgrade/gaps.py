@@ -40,6 +40,13 @@ def unchecked_backends(old: Report, pairs: Sequence[Pair]) -> Iterator[Unchecked
             yield Unchecked(id=case_id, backend=name, why=f"of {name}, which the new side lacks")
 
 
+def in_troubled_run(old: Report, new: Report) -> Iterator[Unchecked]:
+    """A problem, such as a driver that runs no plain model, puts all of a run in doubt."""
+    for result in new.results if new.problems and not old.problems else ():
+        why = f"of a run that has a new problem ({new.problems[0]})"
+        yield Unchecked(id=result.id, backend=result.backend, why=why)
+
+
 def notes(old: Report, new: Report, pairs: Sequence[Pair]) -> Iterator[str]:
     for backend in new.backends:
         if backend.name not in {pair.new.name for pair in pairs}:

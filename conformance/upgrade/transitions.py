@@ -32,6 +32,9 @@ def _between_failures(old: Result, new: Result) -> Category | None:
         return "regression"
     if symptom(old) != symptom(new):
         return "changed" if new.known or _gets_further(old, new) else "regression"
+    if old.fault and not new.fault and new.surprise:
+        # It looks alike, but the evidence that excused OLD, such as the control, fails on NEW.
+        return "regression"
     if new.kind != "wrong value" or new.code == "poor-message" or _values(old) == _values(new):
         return None
     spread = old.difference and new.difference and new.difference.count > old.difference.count

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from conformance.pytest_suite.backend import Backend
+    from conformance.bindings.pytest_suite.backend import Backend
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,7 +30,7 @@ def pytest_configure(config: pytest.Config) -> None:
     asked = any(map(config.getoption, ("tflite", "tflite_backend", "tflite_driver")))
     if asked or "tflite_settings" in getattr(config, "workerinput", {}):
         _require_our_package()
-        from conformance.pytest_suite.options import register_suite
+        from conformance.bindings.pytest_suite.options import register_suite
 
         register_suite(config)
 

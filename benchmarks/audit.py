@@ -15,16 +15,16 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.upgrade import peak_bytes_of
-from conformance.audit import audit_model
-from conformance.elements import numpy_type
-from conformance.engine.session import Session
-from conformance.known import KnownFailures
-from conformance.limits import MIB
-from conformance.models import Graph, Options, Tensor, build_model, read_model
-from conformance.paths import TESTDATA
-from conformance.samples import SampleRequest, Samples
-from conformance.settings import Settings, choose_backends
-from conformance.spec import CaseBuilder
+from conformance.core.elements import numpy_type
+from conformance.core.engine.session import Session
+from conformance.core.known import KnownFailures
+from conformance.core.limits import MIB
+from conformance.core.models import Graph, Options, Tensor, build_model, read_model
+from conformance.core.paths import TESTDATA
+from conformance.core.settings import Settings, choose_backends
+from conformance.core.spec import CaseBuilder
+from conformance.numerics.audit import audit_model
+from conformance.numerics.samples import SampleRequest, Samples
 
 TIME_TARGET, MEMORY_TARGET = 60, 3
 ROUNDS, INVOKES = 3, 5

@@ -12,16 +12,16 @@ from typing import Literal
 import numpy as np
 
 from benchmarks.audit_spoiling import SPOILERS, Site, SpoiledRunner
-from conformance.audit import Examination
-from conformance.audit.runner import Runner
-from conformance.audit.subject import Subject
-from conformance.audit.tracing import activations
-from conformance.audit.wiring import OPAQUE, uses_state
-from conformance.engine.session import Session
-from conformance.known import KnownFailures
-from conformance.models import read_model
-from conformance.settings import Settings, choose_backends
-from tests.real_models import installed_models, quantized_models, samples_for
+from conformance.core.engine.session import Session
+from conformance.core.known import KnownFailures
+from conformance.core.models import read_model
+from conformance.core.settings import Settings, choose_backends
+from conformance.numerics.audit import Examination
+from conformance.numerics.audit.runner import Runner
+from conformance.numerics.audit.subject import Subject
+from conformance.numerics.audit.tracing import activations
+from conformance.numerics.audit.wiring import OPAQUE, uses_state
+from tests.support.real_models import installed_models, quantized_models, samples_for
 
 TARGET = 0.95
 MODELS = (

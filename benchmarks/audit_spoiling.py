@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from conformance.audit.runner import Runner, Seen
-from conformance.audit.subject import Place, Steps, Subject
-from conformance.audit.wiring import operands
-from conformance.elements import Array
-from conformance.engine.session import Session
-from conformance.evaluator import Truth, evaluate
-from conformance.evaluator.call import is_quantized, spread
-from conformance.evaluator.truth import limits
-from conformance.models import Graph, Operator, Options, Tensor
+from conformance.core.elements import Array
+from conformance.core.engine.session import Session
+from conformance.core.models import Graph, Operator, Options, Tensor
+from conformance.numerics.audit.runner import Runner, Seen
+from conformance.numerics.audit.subject import Place, Steps, Subject
+from conformance.numerics.audit.wiring import operands
+from conformance.numerics.evaluator import Truth, evaluate
+from conformance.numerics.evaluator.call import is_quantized, spread
+from conformance.numerics.evaluator.truth import limits
 
 # A vector kernel leaves fewer elements than this to its last, partial round.
 _VECTOR = 8

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conformance.elements import Array
-from conformance.models import Graph, Options, Tensor, build_model
+from conformance.core.elements import Array
+from conformance.core.models import Graph, Options, Tensor, build_model
 from reference_binding import Interpreter, load_library
 
 Step = Callable[[], Array]

@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from math import comb
 from pathlib import Path
 
-from conformance.report.grouping import likely_causes
-from conformance.report.storage import read_report
-from conformance.results.model import Report
+from conformance.core.report.grouping import likely_causes
+from conformance.core.report.storage import read_report
+from conformance.core.results.model import Report
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ from collections.abc import Sequence
 
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
-from conformance.audit.runner import resizes
 from conformance.backends.scratch import scratch_folder
-from conformance.engine.suite import Suite
-from conformance.fuzz.hunt import Hunt
-from conformance.fuzz.runtime_search import BATCH
-from conformance.fuzz.screening import Solved
-from conformance.fuzz.sources import SOURCES
-from conformance.settings import Settings, choose_backends
-from conformance.vocabulary import KERNELS, Kernels
+from conformance.core.engine.suite import Suite
+from conformance.core.settings import Settings, choose_backends
+from conformance.core.vocabulary import KERNELS, Kernels
+from conformance.numerics.audit.runner import resizes
+from conformance.numerics.search.hunt import Hunt
+from conformance.numerics.search.runtime_search import BATCH
+from conformance.numerics.search.screening import Solved
+from conformance.numerics.search.sources import SOURCES
 
 TARGET = 0.4
 GRAPHS, ROUNDS, SEED = 600, 3, 1

@@ -12,14 +12,15 @@ from collections.abc import Sequence
 from functools import cache
 
 from conformance.backends.scratch import scratch_folder
-from conformance.catalogue import Fault, Runtime, all_faults
-from conformance.catalogue.runtimes import MEASURED
-from conformance.engine.suite import Suite
-from conformance.fuzz.hunt import Hunt
-from conformance.fuzz.runtime_search import News, RuntimeSearch
-from conformance.fuzz.sources import GRAPH_SOURCES, OPERATOR_SOURCES, Source
-from conformance.fuzz.workers import shared
-from conformance.settings import Settings, choose_backends
+from conformance.core.catalogue import Fault, Runtime, all_faults
+from conformance.core.catalogue.runtimes import MEASURED
+from conformance.core.engine.suite import Suite
+from conformance.core.searching.workers import shared
+from conformance.core.settings import Settings, choose_backends
+from conformance.numerics.search.hunt import Hunt
+from conformance.numerics.search.runtime_search import News, RuntimeSearch
+from conformance.numerics.search.sources import GRAPH_SOURCES, OPERATOR_SOURCES, Source
+from conformance.numerics.triggers.matching import needs_graph
 
 SEEDS, WORKERS, BUDGET_SECONDS = range(1, 6), 2, 600
 WHEELS = [Runtime(line, each) for line in ("tflite-runtime", "litert") for each in MEASURED[line]]
@@ -54,9 +55,9 @@ def measure(fault: Fault, seconds_for_rate: float) -> str:
     wheels = [wheel for wheel in WHEELS if fault.was_seen_on(wheel)]
     if not wheels:
         return "no wheel has it on this processor"
-    sources = GRAPH_SOURCES if fault.needs_graph else OPERATOR_SOURCES
+    sources = GRAPH_SOURCES if needs_graph(fault) else OPERATOR_SOURCES
     each_round = seconds_of_round(sources, seconds_for_rate)
-    if not fault.needs_graph:
+    if not needs_graph(fault):
         operators = tuple(f"{name.lower()}-" for name in fault.trigger.operators)
         sources = tuple(source for source in sources if source.name.startswith(operators))
     most = int(BUDGET_SECONDS / each_round)

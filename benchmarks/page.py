@@ -11,9 +11,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from conformance.report.html import report_page
-from conformance.report.storage import read_report
-from conformance.results.model import Report
+from conformance.core.report.html import report_page
+from conformance.core.report.storage import read_report
+from conformance.core.results.model import Report
 
 SIZES = (500, 5000)
 ROUNDS = 7

@@ -15,15 +15,15 @@ import pytest
 
 from benchmarks.release import unpack_release
 from benchmarks.upgrade import seconds_of
-from conformance.engine.suite import Suite
-from conformance.fuzz.families import BINDING_FAMILIES
-from conformance.fuzz.search import Search
-from conformance.fuzz.shapes import SHAPES
-from conformance.fuzz.shrinking import draw_examples
-from conformance.paths import SPECS
-from conformance.pytest_suite.suite_plugin import SuitePlugin
-from conformance.settings import Settings, choose_backends
-from conformance.spec import spec_text
+from conformance.bindings.fuzz.families import BINDING_FAMILIES
+from conformance.bindings.fuzz.search import Search
+from conformance.bindings.fuzz.shapes import SHAPES
+from conformance.bindings.fuzz.shrinking import draw_examples
+from conformance.bindings.pytest_suite.suite_plugin import SuitePlugin
+from conformance.core.engine.suite import Suite
+from conformance.core.paths import SPECS
+from conformance.core.settings import Settings, choose_backends
+from conformance.core.spec import spec_text
 
 ROUNDS = 2
 FUZZ_EXAMPLES = 300

@@ -21,7 +21,7 @@ import psutil
 from benchmarks.release import RELEASE, unpack_release
 from conformance.backends.descriptions import DISTRIBUTIONS
 from conformance.backends.environments import environment_with
-from conformance.models import Graph, Options, build_model
+from conformance.core.models import Graph, Options, build_model
 
 TIME_TARGET, MEMORY_TARGET, AUDIT_TARGET = 0.35, 5, 3
 TENSOR_BYTES, SAMPLE_BYTES = 50_000_000, 1_000_000

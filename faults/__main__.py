@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from conformance.errors import ConformanceError
-from conformance.paths import SPECS
-from conformance.spec import load_specs
+from conformance.core.errors import ConformanceError
+from conformance.core.paths import SPECS
+from conformance.core.spec import load_specs
 from faults.catalogue import Fault, load_faults
 from faults.hunt import Finding, Hunter
 

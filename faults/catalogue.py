@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from ruamel.yaml import YAML
 
 import reference_binding
-from conformance.vocabulary import Level
+from conformance.core.vocabulary import Level
 
 KINDS = Path(__file__).with_name("kinds")
 SEAMS = Path(__file__).with_name("seams.py")

@@ -10,11 +10,11 @@ from itertools import islice
 from pathlib import Path
 
 from conformance.cli.options import make_settings
-from conformance.engine.suite import Suite
-from conformance.errors import SetupError
-from conformance.results.model import Result
-from conformance.spec import Case
-from conformance.vocabulary import Level, Route
+from conformance.core.engine.suite import Suite
+from conformance.core.errors import SetupError
+from conformance.core.results.model import Result
+from conformance.core.spec import Case
+from conformance.core.vocabulary import Level, Route
 from faults.catalogue import Fault, PatchError
 
 _CATCHES = ("fail", "crash", "timeout")

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import tflite
 
-from conformance.models import Graph, Options, Quantization, build_model
+from conformance.core.models import Graph, Options, Quantization, build_model
 
 from .parts import (
     ADD,

@@ -6,8 +6,8 @@ The spec is written here because a case has to name each input, signature and in
 import textwrap
 from collections.abc import Iterable
 
-from conformance.models import Graph, Options, Signature, build_model
-from conformance.paths import SPECS
+from conformance.core.models import Graph, Options, Signature, build_model
+from conformance.core.paths import SPECS
 
 from .parts import INPUT, OUTPUT, add_constant
 

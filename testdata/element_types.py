@@ -7,7 +7,7 @@ lack some casts, and differ on a cast to the ends of a type's range, so `known_T
 
 from numpy.typing import ArrayLike
 
-from conformance.models import Graph, Quantization, build_model
+from conformance.core.models import Graph, Quantization, build_model
 
 from .parts import GATHER, INPUT, OUTPUT, constant, identity, reshape, unary
 

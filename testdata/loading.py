@@ -5,7 +5,7 @@ import zipfile
 
 import numpy as np
 
-from conformance.models import Graph, Signature, Sparsity, Tensor, build_model
+from conformance.core.models import Graph, Signature, Sparsity, Tensor, build_model
 
 from .parts import ADD, DENSE, INPUT, OUTPUT, constant
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import tflite
 
-from conformance.models import Graph, Options, Quantization, build_model
+from conformance.core.models import Graph, Options, Quantization, build_model
 
 from .operator_cases import SKETCHES
 from .parts import INPUT, OUTPUT, Shape, constant

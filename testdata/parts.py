@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from conformance.elements import numpy_type
-from conformance.models import Graph, Options, Quantization, Tensor, build_model
+from conformance.core.elements import numpy_type
+from conformance.core.models import Graph, Options, Quantization, Tensor, build_model
 
 Shape = Sequence[int]
 

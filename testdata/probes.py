@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.models import Graph, Options, Quantization, build_model
+from conformance.core.models import Graph, Options, Quantization, build_model
 
 from .arithmetic import where
 from .parts import ADD, DENSE, INPUT, MUL, OUTPUT, binary, constant, unary

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.models import Graph, Quantization, build_model
+from conformance.core.models import Graph, Quantization, build_model
 
 from .parts import ADD, DENSE, GATHER, INPUT, OUTPUT, binary, identity, unary
 

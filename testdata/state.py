@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.models import Graph, Options, Signature, Tensor, build_model
+from conformance.core.models import Graph, Options, Signature, Tensor, build_model
 
 from .parts import ADD, INPUT, OUTPUT, constant
 

@@ -1,7 +1,7 @@
 """Models of string tensors."""
 
-from conformance.elements import string_array
-from conformance.models import Graph, Tensor, build_model
+from conformance.core.elements import string_array
+from conformance.core.models import Graph, Tensor, build_model
 
 from .parts import GATHER, INPUT, OUTPUT, Shape, constant, reshape
 

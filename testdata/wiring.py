@@ -1,6 +1,6 @@
 """Models with several inputs, outputs or signatures, and with awkward names."""
 
-from conformance.models import Graph, Signature, build_model
+from conformance.core.models import Graph, Signature, build_model
 
 from .parts import (
     ADD,

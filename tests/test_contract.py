@@ -10,10 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from conformance.known.format import read_known_file
-from conformance.paths import KNOWN_FAILURES, SPECS, TESTDATA
-from conformance.spec import load_specs
-from conformance.spec.case import walk
+from conformance.core.known.format import read_known_file
+from conformance.core.paths import KNOWN_FAILURES, SPECS, TESTDATA
+from conformance.core.spec import load_specs
+from conformance.core.spec.case import walk
+from tests.support.paths import ROOT
 
 GENERATED = ("fuzz",)
 
@@ -129,7 +130,7 @@ def test_the_specs_hold_on_the_upstream_models(shared, tmp_path, upstream):
 
 
 def test_every_case_that_the_bindings_page_names_exists(cases):
-    page = (Path(__file__).parents[1] / "docs" / "bindings.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "bindings.md").read_text(encoding="utf-8")
     areas = {area(case) for case in cases}
     named = {
         id

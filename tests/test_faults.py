@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from conformance.paths import SPECS
-from conformance.spec import load_specs
+from conformance.core.paths import SPECS
+from conformance.core.spec import load_specs
 from faults.__main__ import main
 from faults.catalogue import Edit, Fault, PatchError, load_faults
 from faults.hunt import Hunter

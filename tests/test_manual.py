@@ -12,12 +12,12 @@ import numpy as np
 import pytest
 
 from conformance.backends.library import choose_library
-from conformance.known import KnownFailures
-from conformance.models import summarize
-from conformance.paths import TESTDATA
-from conformance.project import Project
+from conformance.core.known import KnownFailures
+from conformance.core.models import summarize
+from conformance.core.paths import TESTDATA
+from conformance.core.project import Project
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
@@ -147,7 +147,7 @@ def users_folder(tmp_path):
     return tmp_path
 
 
-# tests/drivers/test_new_driver.py follows the guide, which needs its adapter filled in on the way.
+# test_new_driver.py follows the guide, which needs its adapter filled in on the way.
 @pytest.mark.manual
 @pytest.mark.parametrize(
     "name", [name for name in PAGES if any(sessions(name)) and name != "testing-your-binding.md"]

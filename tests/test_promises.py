@@ -10,19 +10,18 @@ import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from conformance.audit.results import AuditReport
-from conformance.known.format import read_known_file
-from conformance.paths import TESTDATA
-from conformance.results.model import Report
-from conformance.upgrade.changes import Comparison
+from conformance.core.known.format import read_known_file
+from conformance.core.paths import TESTDATA
+from conformance.core.results.model import Report
+from conformance.numerics.audit.results import AuditReport
+from conformance.upgrade.results import Comparison
+from tests.support.paths import ROOT
 
 RELEASES = ("1fa6d45", "037f42d")
 latest_only = pytest.mark.parametrize("release", RELEASES[-1:], indirect=True)
-ROOT = Path(__file__).parents[1]
 SOME_CASES = ("-k", "smoke or layout or quantization or probes", "--level=advisory")
 
 SURFACE = """

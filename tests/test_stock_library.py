@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from conformance.catalogue import fault_of_case
-from tests.real_models import installed_models
+from conformance.core.catalogue import fault_of_case
+from tests.support.real_models import installed_models
 
 pytestmark = pytest.mark.index
 

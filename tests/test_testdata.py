@@ -1,7 +1,7 @@
 import pytest
 
-from conformance.models import summarize
-from conformance.paths import TESTDATA
+from conformance.core.models import summarize
+from conformance.core.paths import TESTDATA
 from testdata import capacity
 from testdata.build import build_files
 

@@ -2,7 +2,7 @@
 
 A script runs in a child process and ends with an assertion of what a user may expect. It must fail
 on just those versions for which the known-failures file lists its case. For the installed versions,
-tests/reproduce runs a program for each entry.
+tests/bindings/reproduce runs a program for each entry.
 """
 
 import signal
@@ -13,9 +13,9 @@ import pytest
 from packaging.specifiers import SpecifierSet
 
 from conformance.backends.environments import environment_with, python_in
-from conformance.known import KnownFailures
-from conformance.known.format import read_known_file
-from conformance.paths import KNOWN_FAILURES, TESTDATA
+from conformance.core.known import KnownFailures
+from conformance.core.known.format import read_known_file
+from conformance.core.paths import KNOWN_FAILURES, TESTDATA
 
 PRELUDE = """
 import pathlib, sys

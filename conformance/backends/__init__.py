@@ -5,6 +5,6 @@ An entry point in the group `tflite_conformance.backends` names a function that 
 """
 
 from conformance.backends.launch import BackendOptions, Launch
-from conformance.errors import SetupError
+from conformance.core.errors import SetupError
 
 __all__ = ["BackendOptions", "Launch", "SetupError"]

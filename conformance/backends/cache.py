@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from conformance.errors import SetupError
-from conformance.paths import cache_folder
+from conformance.core.errors import SetupError
+from conformance.core.paths import cache_folder
 
 _COMPLETE = ".complete"
 

@@ -7,18 +7,18 @@ from typing import get_args
 
 import numpy as np
 
-from conformance import limits
 from conformance.backends.launch import Launch
 from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
 from conformance.backends.scratch import scratch_folder
-from conformance.elements import Array, BufferType, numpy_type, string_array
-from conformance.errors import SetupError
-from conformance.paths import TESTDATA
-from conformance.protocol import framing
-from conformance.protocol.files import FileOp
-from conformance.protocol.replies import GarbageError, Handshake, Reply, WireTensor
-from conformance.protocol.requests import Message
-from conformance.protocol.tensors import encode_tensor, from_base64, little_endian_bytes
+from conformance.core import limits
+from conformance.core.elements import Array, BufferType, numpy_type, string_array
+from conformance.core.errors import SetupError
+from conformance.core.paths import TESTDATA
+from conformance.core.protocol import framing
+from conformance.core.protocol.files import FileOp
+from conformance.core.protocol.replies import GarbageError, Handshake, Reply, WireTensor
+from conformance.core.protocol.requests import Message
+from conformance.core.protocol.tensors import encode_tensor, from_base64, little_endian_bytes
 
 TIMEOUT_SECONDS = 20.0
 _OUTPUT_TAIL_LINES = 12

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from conformance.backends.toolchain import copy_files, source_files
-from conformance.paths import DRIVERS
+from conformance.core.paths import DRIVERS
 
 _SOURCE = DRIVERS / "dart"
 PROGRAM = "driver.exe" if sys.platform == "win32" else "driver"

@@ -13,7 +13,7 @@ from uv import find_uv_bin
 from conformance.backends.cache import cached_folder
 from conformance.backends.pip_settings import uv_settings
 from conformance.backends.scratch import scratch_folder
-from conformance.errors import SetupError
+from conformance.core.errors import SetupError
 
 # Earlier releases were built against numpy 1, but do not say so.
 _FIRST_FOR_NUMPY_2 = {"ai-edge-litert": Version("1.1.0"), "tflite-runtime": Version("2.17.0")}

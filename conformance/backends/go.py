@@ -15,8 +15,8 @@ from conformance.backends.toolchain import (
     run_build,
     source_files,
 )
-from conformance.errors import SetupError
-from conformance.paths import DRIVERS
+from conformance.core.errors import SetupError
+from conformance.core.paths import DRIVERS
 
 _SOURCE = DRIVERS / "go"
 MODULE = "github.com/mattn/go-tflite"

@@ -9,8 +9,8 @@ from conformance.backends.cache import cached_folder
 from conformance.backends.checkup import check_protocol
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.toolchain import copy_files, require_tool, run_build, source_files
-from conformance.errors import SetupError
-from conformance.paths import DRIVERS
+from conformance.core.errors import SetupError
+from conformance.core.paths import DRIVERS
 
 _LOOP = DRIVERS / "java" / "loop"
 _ADAPTER = DRIVERS / "java" / "tensorflow-lite"

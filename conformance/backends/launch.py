@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from conformance.protocol.framing import SCRATCH_VARIABLE
+from conformance.core.protocol.framing import SCRATCH_VARIABLE
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from conformance.backends.cache import cached_folder
 from conformance.backends.toolchain import require_tool, run_build
-from conformance.errors import SetupError
+from conformance.core.errors import SetupError
 from reference_binding import TFLiteError, find_library
 
 

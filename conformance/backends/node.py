@@ -5,8 +5,8 @@ from pathlib import Path
 from conformance.backends.cache import cached_folder
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.toolchain import copy_files, require_tool, run_build, source_files
-from conformance.errors import SetupError
-from conformance.paths import DRIVERS
+from conformance.core.errors import SetupError
+from conformance.core.paths import DRIVERS
 
 _SOURCE = DRIVERS / "node"
 _ADAPTER = _SOURCE / "litertjs"

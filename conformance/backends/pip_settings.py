@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from conformance.errors import SetupError
+from conformance.core.errors import SetupError
 
 _UV_INDEX_VARIABLES = ("UV_DEFAULT_INDEX", "UV_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL")
 _VARIABLES = {

@@ -15,16 +15,16 @@ from typing import IO
 
 import psutil
 
-from conformance import limits
 from conformance.backends import janitor
 from conformance.backends.forks import ForkedChild
 from conformance.backends.input_pipe import InputPipe
 from conformance.backends.launch import Launch, driver_environment
-from conformance.errors import SetupError, ShortageError
-from conformance.protocol import framing
-from conformance.protocol.replies import GarbageError, Reply, decode_reply
-from conformance.protocol.requests import Message
-from conformance.protocol.shortages import is_shortage
+from conformance.core import limits
+from conformance.core.errors import SetupError, ShortageError
+from conformance.core.protocol import framing
+from conformance.core.protocol.replies import GarbageError, Reply, decode_reply
+from conformance.core.protocol.requests import Message
+from conformance.core.protocol.shortages import is_shortage
 
 _POLL_SECONDS = 0.25
 # From another machine, the largest tensor comes in the reply itself, in base64.

@@ -10,9 +10,9 @@ from conformance.backends.environments import environment_with, python_in
 from conformance.backends.forks import ForkingLaunch
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library
-from conformance.errors import SetupError
-from conformance.paths import PACKAGE
-from conformance.protocol.framing import LIBRARY_VARIABLE
+from conformance.core.errors import SetupError
+from conformance.core.paths import PACKAGE
+from conformance.core.protocol.framing import LIBRARY_VARIABLE
 
 _START = PACKAGE / "driver" / "start.py"
 # numpy's thread pool is of no use to a driver, and slows each restart.

@@ -12,8 +12,8 @@ from pathlib import Path
 from conformance.backends.descriptions import BUNDLED
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library
-from conformance.errors import SetupError
-from conformance.protocol.framing import LIBRARY_VARIABLE
+from conformance.core.errors import SetupError
+from conformance.core.protocol.framing import LIBRARY_VARIABLE
 
 ENTRY_POINT_GROUP = "tflite_conformance.backends"
 

@@ -12,9 +12,9 @@ from conformance.backends.cache import cached_folder
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library
 from conformance.backends.toolchain import copy_files, require_tool, run_build, source_files
-from conformance.errors import SetupError
-from conformance.paths import DRIVERS, cache_folder
-from conformance.protocol.framing import LIBRARY_VARIABLE
+from conformance.core.errors import SetupError
+from conformance.core.paths import DRIVERS, cache_folder
+from conformance.core.protocol.framing import LIBRARY_VARIABLE
 
 _SOURCE = DRIVERS / "rust"
 _LOOP = ("protocol/Cargo.toml", "protocol/src/*.rs")

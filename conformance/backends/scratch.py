@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from conformance.backends import janitor
-from conformance.errors import SetupError
+from conformance.core.errors import SetupError
 
 
 @contextmanager

@@ -8,9 +8,9 @@ from pathlib import Path
 from conformance.backends.forks import ForkedChild, ForkingLaunch, NoForkError, Parent
 from conformance.backends.launch import Launch
 from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
-from conformance.errors import SetupError
-from conformance.protocol import framing
-from conformance.protocol.replies import GarbageError, Handshake
+from conformance.core.errors import SetupError
+from conformance.core.protocol import framing
+from conformance.core.protocol.replies import GarbageError, Handshake
 
 _LEAST_START_SECONDS = 20
 

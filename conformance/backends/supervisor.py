@@ -7,9 +7,9 @@ from conformance.backends.launch import Launch
 from conformance.backends.process import DriverProcess
 from conformance.backends.scratch import scratch_folder
 from conformance.backends.starter import Starter
-from conformance.errors import SetupError
-from conformance.protocol.replies import Handshake
-from conformance.vocabulary import Outcome
+from conformance.core.errors import SetupError
+from conformance.core.protocol.replies import Handshake
+from conformance.core.vocabulary import Outcome
 
 # With no pass between them, the supervisor gives up after 100 crashes or errors, 5 timeouts or
 # 3 failed starts.

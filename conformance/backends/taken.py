@@ -9,9 +9,9 @@ import psutil
 from packaging.version import InvalidVersion, Version
 
 from conformance.backends.descriptions import describe
-from conformance.errors import SetupError
-from conformance.protocol.replies import Handshake
-from conformance.settings import BackendChoice
+from conformance.core.errors import SetupError
+from conformance.core.protocol.replies import Handshake
+from conformance.core.settings import BackendChoice
 
 
 def check_taken(choice: BackendChoice, driver: Handshake, family: Sequence[psutil.Process]) -> None:

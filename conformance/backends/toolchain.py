@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from conformance.errors import SetupError
+from conformance.core.errors import SetupError
 
 _OUTPUT_TAIL_LINES = 40
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from conformance.earned.exits import Exit
-from conformance.errors import ConformanceError, system_failure
-from conformance.interrupts import signals_interrupt
-from conformance.printable import printable
+from conformance.core.earned.exits import Exit
+from conformance.core.errors import ConformanceError, system_failure
+from conformance.core.interrupts import signals_interrupt
+from conformance.core.printable import printable
 
 # Each is imported only when it is used, from the module of the same name.
 _COMMANDS = (

@@ -10,27 +10,27 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from conformance.audit import Audit, AuditReport, audit_model
-from conformance.audit.results import NotAudited
-from conformance.audit.views.markdown import audit_markdown
-from conformance.audit.views.page import audit_page
-from conformance.audit.views.terminal import print_audit
-from conformance.audit.views.wording import conclusion
 from conformance.cli.options import FILE, choice_options, driver_options, make_settings
 from conformance.cli.outputs import take_files
 from conformance.cli.samples import ManyFilesCommand, sample_options, take_samples
-from conformance.earned.exits import Exit
-from conformance.engine.options import require_options
-from conformance.engine.session import Session
-from conformance.engine.suite import Suite
-from conformance.errors import ConformanceError
-from conformance.files import check_folder
-from conformance.interrupts import held
-from conformance.models import read_model
-from conformance.printable import one_line, printable
-from conformance.project import Project
-from conformance.report.formats import AUDIT
-from conformance.samples import SampleRequest, Samples
+from conformance.core.earned.exits import Exit
+from conformance.core.engine.options import require_options
+from conformance.core.engine.session import Session
+from conformance.core.engine.suite import Suite
+from conformance.core.errors import ConformanceError
+from conformance.core.files import check_folder
+from conformance.core.interrupts import held
+from conformance.core.models import read_model
+from conformance.core.printable import one_line, printable
+from conformance.core.project import Project
+from conformance.core.report.formats import AUDIT
+from conformance.numerics.audit import Audit, AuditReport, audit_model
+from conformance.numerics.audit.results import NotAudited
+from conformance.numerics.audit.views.markdown import audit_markdown
+from conformance.numerics.audit.views.page import audit_page
+from conformance.numerics.audit.views.terminal import print_audit
+from conformance.numerics.audit.views.wording import conclusion
+from conformance.numerics.samples import SampleRequest, Samples
 
 _LONG_SECONDS = 5
 _MOST_THREADS = 256

@@ -16,22 +16,22 @@ from conformance.backends.scratch import scratch_folder
 from conformance.cli.compared_models import model_options, refuse_without_model, take_model_options
 from conformance.cli.options import EXISTING_FILE, kernel_options, make_settings
 from conformance.cli.samples import ManyFilesCommand
-from conformance.earned.exits import exit_status
-from conformance.engine.suite import check_case_ids
-from conformance.errors import ConformanceError, SetupError
-from conformance.printable import printable
-from conformance.project import Project
-from conformance.settings import DEFAULT_TIMEOUT
-from conformance.spec import Case, load_specs
+from conformance.core.earned.exits import exit_status
+from conformance.core.engine.suite import check_case_ids
+from conformance.core.errors import ConformanceError, SetupError
+from conformance.core.printable import printable
+from conformance.core.project import Project
+from conformance.core.settings import DEFAULT_TIMEOUT
+from conformance.core.spec import Case, load_specs
+from conformance.core.vocabulary import ROUTES
+from conformance.numerics.comparing.comparison import ModelRequest
+from conformance.numerics.comparing.costs import CostRequest
 from conformance.upgrade.bisection import Bisection, Boundary
 from conformance.upgrade.case_releases import CaseReleases
-from conformance.upgrade.changes import Comparison
-from conformance.upgrade.costs import CostRequest
-from conformance.upgrade.model_comparison import ModelRequest
 from conformance.upgrade.model_releases import ModelReleases
 from conformance.upgrade.model_text import audit_lines
+from conformance.upgrade.results import Comparison
 from conformance.upgrade.terminal import print_comparison
-from conformance.vocabulary import ROUTES
 
 
 def _one(

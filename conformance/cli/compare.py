@@ -10,7 +10,6 @@ from typing import Any
 import click
 from rich.console import Console
 
-from conformance import interrupts
 from conformance.backends.scratch import scratch_folder
 from conformance.cli.compare_sides import (
     SIDES,
@@ -30,25 +29,28 @@ from conformance.cli.compared_models import (
 from conformance.cli.options import EXISTING, FILE, driver_options, known_options
 from conformance.cli.outputs import take_files
 from conformance.cli.samples import ManyFilesCommand
-from conformance.earned.exits import exit_status
-from conformance.engine.suite import check_case_ids
-from conformance.errors import ConformanceError
-from conformance.files import check_folder
-from conformance.printable import printable
-from conformance.report.formats import COMPARISON
-from conformance.report.writing import OutputFiles
-from conformance.results.model import Report
-from conformance.settings import Settings, command_line
-from conformance.spec import Case, load_specs
-from conformance.upgrade.changes import Comparison
+from conformance.core import interrupts
+from conformance.core.earned.exits import exit_status
+from conformance.core.engine.both_sides import both_sessions
+from conformance.core.engine.suite import check_case_ids
+from conformance.core.errors import ConformanceError
+from conformance.core.files import check_folder
+from conformance.core.printable import printable
+from conformance.core.report.formats import COMPARISON
+from conformance.core.report.writing import OutputFiles
+from conformance.core.results.model import Report
+from conformance.core.settings import Settings, command_line
+from conformance.core.spec import Case, load_specs
+from conformance.core.vocabulary import LEVELS
+from conformance.numerics.comparing.comparison import ModelRequest, compare_model
+from conformance.numerics.comparing.costs import DEFAULT_ROUNDS, CostRequest
 from conformance.upgrade.comparison import Command, compare_reports
-from conformance.upgrade.costs import DEFAULT_ROUNDS, CostRequest
 from conformance.upgrade.markdown import comparison_markdown
-from conformance.upgrade.model_comparison import ModelRequest, compare_model, with_models
+from conformance.upgrade.results import Comparison
 from conformance.upgrade.selection import Selection
-from conformance.upgrade.sides import both_sessions, rerun_of, run_cases
+from conformance.upgrade.sides import rerun_of, run_cases
 from conformance.upgrade.terminal import print_comparison
-from conformance.vocabulary import LEVELS
+from conformance.upgrade.with_models import with_models
 
 _PERCENT = click.FloatRange(0, 1e9)
 

@@ -9,12 +9,12 @@ import click
 from conformance.backends.descriptions import Option
 from conformance.backends.registry import known_backends
 from conformance.cli.options import EXISTING_FILE, EXISTING_FOLDER, make_settings, stacked
-from conformance.errors import ConformanceError
-from conformance.project import Project
-from conformance.report.storage import read_report
-from conformance.results.model import Report, Result
-from conformance.settings import BackendChoice, Settings
-from conformance.vocabulary import KERNELS
+from conformance.core.errors import ConformanceError
+from conformance.core.project import Project
+from conformance.core.report.storage import read_report
+from conformance.core.results.model import Report, Result
+from conformance.core.settings import BackendChoice, Settings
+from conformance.core.vocabulary import KERNELS
 
 SIDES = ("old", "new")
 _PATHS: dict[Option, click.Path] = {

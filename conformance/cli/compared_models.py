@@ -13,9 +13,9 @@ from rich.text import Text
 from conformance.cli.options import stacked
 from conformance.cli.record import take_tolerances, tolerance_options
 from conformance.cli.samples import sample_options, take_samples
-from conformance.printable import printable
-from conformance.samples import SampleRequest
-from conformance.upgrade.criteria import Criteria
+from conformance.core.printable import printable
+from conformance.numerics.comparing.criteria import Criteria
+from conformance.numerics.samples import SampleRequest
 
 
 def _top_k(text: str) -> tuple[str | None, int]:

@@ -9,13 +9,13 @@ from conformance.backends.checkup import check_protocol
 from conformance.backends.descriptions import BUNDLED
 from conformance.backends.registry import known_backends
 from conformance.cli.options import choice_options, driver_options, make_settings
-from conformance.earned.exits import exit_status
-from conformance.engine.connection import Connection, launch_for
-from conformance.engine.problems import wrong_declarations
-from conformance.errors import SetupError
-from conformance.printable import printable
-from conformance.project import Project
-from conformance.settings import BackendChoice, Settings
+from conformance.core.earned.exits import exit_status
+from conformance.core.engine.connection import Connection, launch_for
+from conformance.core.engine.problems import wrong_declarations
+from conformance.core.errors import SetupError
+from conformance.core.printable import printable
+from conformance.core.project import Project
+from conformance.core.settings import BackendChoice, Settings
 
 
 @click.command("doctor")

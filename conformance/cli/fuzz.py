@@ -8,19 +8,19 @@ from typing import Any, Protocol
 
 import click
 
-from conformance import interrupts
 from conformance.cli.options import choice_options, driver_options, known_options, make_settings
 from conformance.cli.outputs import Outputs, output_options
-from conformance.earned.exits import exit_status
-from conformance.engine.suite import Suite
-from conformance.errors import ConformanceError
-from conformance.files import check_folder
-from conformance.fuzz.progress import progress
-from conformance.fuzz.workers import Job, shared
-from conformance.printable import printable
-from conformance.results.model import Report, Result
-from conformance.spec import Case
-from conformance.spec.checking import unknown
+from conformance.core import interrupts
+from conformance.core.earned.exits import exit_status
+from conformance.core.engine.suite import Suite
+from conformance.core.errors import ConformanceError
+from conformance.core.files import check_folder
+from conformance.core.printable import printable
+from conformance.core.results.model import Report, Result
+from conformance.core.searching.progress import progress
+from conformance.core.searching.workers import Job, shared
+from conformance.core.spec import Case
+from conformance.core.spec.checking import unknown
 
 # By default a search of the runtime has about this many examples, and at least so many rounds.
 _RUNTIME_EXAMPLES, _FEWEST_ROUNDS, _MOST_ROUNDS = 5000, 10, 700
@@ -142,8 +142,8 @@ def _without_excused_incidents(report: Report) -> Report:
 
 
 def _binding_plan(only: Sequence[str], seed: int, examples: int | None, endless: bool) -> _Plan:
-    from conformance.fuzz.binding_search import BindingOutcome, BindingSearch
-    from conformance.fuzz.families import BINDING_EXAMPLES, BINDING_FAMILIES
+    from conformance.bindings.fuzz.binding_search import BindingOutcome, BindingSearch
+    from conformance.bindings.fuzz.families import BINDING_EXAMPLES, BINDING_FAMILIES
 
     names = _chosen([family.name for family in BINDING_FAMILIES], only)
     return BindingSearch(
@@ -154,8 +154,8 @@ def _binding_plan(only: Sequence[str], seed: int, examples: int | None, endless:
 def _runtime_plan(
     ops: bool, graphs: bool, only: Sequence[str], seed: int, examples: int | None, endless: bool
 ) -> _Plan:
-    from conformance.fuzz.runtime_search import RuntimeOutcome, RuntimeSearch
-    from conformance.fuzz.sources import SOURCES
+    from conformance.numerics.search.runtime_search import RuntimeOutcome, RuntimeSearch
+    from conformance.numerics.search.sources import SOURCES
 
     wanted = [name for name, each in SOURCES.items() if (ops if each.one_operator else graphs)]
     names = _chosen(wanted, only)

@@ -6,7 +6,7 @@ import click
 
 from conformance.backends.library import choose_library, library_folder
 from conformance.cli.options import EXISTING_FILE
-from conformance.project import Project
+from conformance.core.project import Project
 
 
 @click.command("library")

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from conformance.cli.options import EXISTING
-from conformance.paths import SPECS
-from conformance.printable import printable
-from conformance.spec import load_specs
-from conformance.vocabulary import LEVELS, Level
+from conformance.core.paths import SPECS
+from conformance.core.printable import printable
+from conformance.core.spec import load_specs
+from conformance.core.vocabulary import LEVELS, Level
 
 
 @click.command("list")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from conformance.scaffold import LANGUAGES, write_driver
+from conformance.bindings.scaffold import LANGUAGES, write_driver
 
 
 @click.command("new-driver")

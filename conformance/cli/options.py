@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
-from conformance.project import Project
-from conformance.settings import DEFAULT_TIMEOUT, Settings
-from conformance.vocabulary import KERNELS, LEVELS, ROUTES, Kernels
+from conformance.core.project import Project
+from conformance.core.settings import DEFAULT_TIMEOUT, Settings
+from conformance.core.vocabulary import KERNELS, LEVELS, ROUTES, Kernels
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

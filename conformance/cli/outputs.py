@@ -11,14 +11,14 @@ from rich.console import Console
 
 from conformance.backends.scratch import scratch_folder
 from conformance.cli.options import FILE, stacked
-from conformance.report.badge import badge_svg
-from conformance.report.formats import RUN, Formats
-from conformance.report.html import report_page
-from conformance.report.junit import junit_xml
-from conformance.report.markdown import markdown_summary
-from conformance.report.terminal import print_report
-from conformance.report.writing import OutputFiles
-from conformance.results.model import Report
+from conformance.core.report.badge import badge_svg
+from conformance.core.report.formats import RUN, Formats
+from conformance.core.report.html import report_page
+from conformance.core.report.junit import junit_xml
+from conformance.core.report.markdown import markdown_summary
+from conformance.core.report.terminal import print_report
+from conformance.core.report.writing import OutputFiles
+from conformance.core.results.model import Report
 
 output_options = stacked(
     click.option("--json", "json_file", type=FILE, help="Write the JSON report."),

@@ -8,13 +8,13 @@ import click
 
 from conformance.cli.options import EXISTING_FILE, FILE, driver_options, make_settings, stacked
 from conformance.cli.samples import ManyFilesCommand, sample_options, take_samples
-from conformance.errors import ConformanceError
-from conformance.printable import printable
-from conformance.report.formats import SPEC
-from conformance.report.writing import check_output
-from conformance.upgrade.recording import Request, record_model
-from conformance.upgrade.tolerances import Tolerances
-from conformance.upgrade.wording import counted
+from conformance.core.errors import ConformanceError
+from conformance.core.printable import printable
+from conformance.core.report.formats import SPEC
+from conformance.core.report.writing import check_output
+from conformance.core.wording import counted
+from conformance.numerics.recording.record import Request, record_model
+from conformance.numerics.recording.tolerances import Tolerances
 
 _SIZE = click.FloatRange(0, 1e300)
 

@@ -7,9 +7,9 @@ import click
 
 from conformance.cli.options import EXISTING_FILE
 from conformance.cli.outputs import Outputs, output_options
-from conformance.earned.exits import exit_status
-from conformance.report.merge import merge_reports
-from conformance.report.storage import read_report
+from conformance.core.earned.exits import exit_status
+from conformance.core.report.merge import merge_reports
+from conformance.core.report.storage import read_report
 
 
 @click.command("report")

@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
+from conformance.bindings.reproduce.folder import README, Reproduction, check_readme, write_folder
+from conformance.bindings.reproduce.subject import Subject, run_case
 from conformance.cli.options import EXISTING, choice_options, driver_options, make_settings
-from conformance.engine.suite import Suite, check_case_ids
-from conformance.errors import ConformanceError
-from conformance.files import check_folder
-from conformance.paths import SPECS
-from conformance.printable import one_line, printable
-from conformance.reproduce.folder import README, Reproduction, check_readme, write_folder
-from conformance.reproduce.subject import Subject, run_case
-from conformance.spec import load_specs
-from conformance.vocabulary import ROUTES
+from conformance.core.engine.suite import Suite, check_case_ids
+from conformance.core.errors import ConformanceError
+from conformance.core.files import check_folder
+from conformance.core.paths import SPECS
+from conformance.core.printable import one_line, printable
+from conformance.core.spec import load_specs
+from conformance.core.vocabulary import ROUTES
 
 
 @click.command("reproduce")

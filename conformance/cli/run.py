@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from conformance import interrupts
+from conformance.bindings.pytest_suite.suite_plugin import SuitePlugin
 from conformance.cli.options import (
     EXISTING,
     choice_options,
@@ -16,12 +16,12 @@ from conformance.cli.options import (
 )
 from conformance.cli.outputs import Outputs, output_options
 from conformance.cli.runner import run_cases
-from conformance.earned.exits import Exit, exit_status
-from conformance.files import check_writable, replace_file
-from conformance.pytest_suite.suite_plugin import SuitePlugin
-from conformance.report.tally import plural
-from conformance.results.model import Report
-from conformance.settings import Settings
+from conformance.core import interrupts
+from conformance.core.earned.exits import Exit, exit_status
+from conformance.core.files import check_writable, replace_file
+from conformance.core.report.tally import plural
+from conformance.core.results.model import Report
+from conformance.core.settings import Settings
 
 
 @click.command("run")
@@ -66,7 +66,7 @@ def run(
 
 
 def _file_to_rewrite(settings: Settings) -> Path:
-    from conformance.known.rewrite import EMPTY_FILE
+    from conformance.core.known.rewrite import EMPTY_FILE
 
     if not settings.known_failures or len(settings.known_failures) > 1:
         raise click.UsageError("--update-known-failures needs exactly one --known-failures FILE")
@@ -79,7 +79,7 @@ def _file_to_rewrite(settings: Settings) -> Path:
 
 def _rewrite(path: Path, report: Report, plugin: SuitePlugin) -> Report:
     """Returns the report without the results that the file now accounts for."""
-    from conformance.known.rewrite import left_over, rewrite_known_failures
+    from conformance.core.known.rewrite import left_over, rewrite_known_failures
 
     done = rewrite_known_failures(path, report, plugin.suite.sessions, plugin.cases)
     advice = " Confirm each new failure, and write its reason." if done.added else ""

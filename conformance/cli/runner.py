@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from conformance.backends.scratch import scratch_folder
-from conformance.errors import ConformanceError
-from conformance.pytest_suite import specs_only
-from conformance.pytest_suite.suite_plugin import SuitePlugin
-from conformance.results.model import Result
+from conformance.bindings.pytest_suite import specs_only
+from conformance.bindings.pytest_suite.suite_plugin import SuitePlugin
+from conformance.core.errors import ConformanceError
+from conformance.core.results.model import Result
 
 _ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
 _UNUSED_PLUGINS = (

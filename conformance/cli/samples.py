@@ -9,11 +9,11 @@ from typing import Any
 
 import click
 
-from conformance import limits
 from conformance.cli.options import stacked
-from conformance.models import summarize
-from conformance.samples import SampleRequest, Shape
-from conformance.samples.finding import kind_of, natural_order
+from conformance.core import limits
+from conformance.core.models import summarize
+from conformance.numerics.samples import SampleRequest, Shape
+from conformance.numerics.samples.finding import kind_of, natural_order
 
 _MOST_STEPS = 100_000
 _FIELDS = ("inputs", "shapes", "steps", "seed", "input_range", "sample_rate")

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from conformance.core.elements import Array
+from conformance.core.protocol.framing import GUARD_BYTE, GUARD_LENGTH
+from conformance.core.protocol.tensors import decode_buffer, little_endian_bytes
 from conformance.driver.adapter import UnsupportedError
-from conformance.elements import Array
-from conformance.protocol.framing import GUARD_BYTE, GUARD_LENGTH
-from conformance.protocol.tensors import decode_buffer, little_endian_bytes
 
 _ALIGNMENT = 64
 _MEMORY_LAYOUTS = (None, "strided", "reversed", "unaligned", "readonly", "window")

@@ -14,6 +14,7 @@ from typing import Any, get_args
 
 import numpy as np
 
+from conformance.core.elements import Array, TensorType
 from conformance.driver.adapter import (
     Adapter,
     Opened,
@@ -24,7 +25,6 @@ from conformance.driver.adapter import (
     binding_call,
     item_of,
 )
-from conformance.elements import Array, TensorType
 
 _MAIN = 0
 """The signature of the main graph; a model that has none is given one."""

@@ -10,6 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from conformance.core.protocol.framing import MARKER
+from conformance.core.protocol.shortages import is_shortage
+from conformance.core.protocol.tensors import to_base64
 from conformance.driver.adapter import (
     Adapter,
     NoInterpreterError,
@@ -19,9 +22,6 @@ from conformance.driver.adapter import (
 )
 from conformance.driver.operations import Operations, handshake
 from conformance.driver.threads import Message, NamedThreads, answer_together
-from conformance.protocol.framing import MARKER
-from conformance.protocol.shortages import is_shortage
-from conformance.protocol.tensors import to_base64
 
 
 def serve(make_adapter: Callable[[], Adapter]) -> None:

@@ -12,6 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from conformance.core.elements import Array, numpy_type
+from conformance.core.protocol import framing
+from conformance.core.protocol.tensors import decode_buffer, encode_bytes, encode_tensor
 from conformance.driver import memory
 from conformance.driver.adapter import (
     Adapter,
@@ -24,9 +27,6 @@ from conformance.driver.adapter import (
 )
 from conformance.driver.buffers import is_read_only, make_buffer, refill, scribble
 from conformance.driver.workplace import Workplace
-from conformance.elements import Array, numpy_type
-from conformance.protocol import framing
-from conformance.protocol.tensors import decode_buffer, encode_bytes, encode_tensor
 
 Request = dict[str, Any]
 Reply = dict[str, Any]

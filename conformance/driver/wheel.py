@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.core.elements import Array, type_name
 from conformance.driver.adapter import (
     Adapter,
     Opened,
@@ -17,7 +18,6 @@ from conformance.driver.adapter import (
     binding_call,
     item_of,
 )
-from conformance.elements import Array, type_name
 
 _PER_CHANNEL = {"scales": "scales", "zero_points": "zero_points", "axis": "quantized_dimension"}
 

@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from conformance.core.protocol.files import FileOp
+from conformance.core.protocol.framing import SCRATCH_VARIABLE
+from conformance.core.protocol.shortages import is_shortage
 from conformance.driver.adapter import RefusedError, UnsupportedError
-from conformance.protocol.files import FileOp
-from conformance.protocol.framing import SCRATCH_VARIABLE
-from conformance.protocol.shortages import is_shortage
 
 
 class Workplace:

@@ -1,1 +1,1 @@
-"""What an upgrade changes: comparing two runs, recording a model, and bisecting releases."""
+"""What an upgrade changes: comparing two runs of the suite, and bisecting releases."""

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from packaging.version import Version
 
-from conformance.errors import ConformanceError
+from conformance.core.errors import ConformanceError
 
 Run = TypeVar("Run")
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from conformance.engine.suite import Suite
-from conformance.errors import ConformanceError
-from conformance.results.model import Report
-from conformance.settings import Settings
-from conformance.spec import Case
-from conformance.upgrade.changes import Comparison
+from conformance.core.engine.suite import Suite
+from conformance.core.errors import ConformanceError
+from conformance.core.results.model import Report
+from conformance.core.settings import Settings
+from conformance.core.spec import Case
 from conformance.upgrade.comparison import compare_reports
 from conformance.upgrade.evidence import Rerun
+from conformance.upgrade.results import Comparison
 from conformance.upgrade.sides import rerun_of
 from conformance.upgrade.transitions import symptom
 

@@ -5,20 +5,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib.metadata import version
 
-from conformance.errors import ConformanceError
-from conformance.results.model import BackendInfo, Incident, Report, Result
+from conformance.core.differences.changes import HEADINGS, Category, Change
+from conformance.core.errors import ConformanceError
+from conformance.core.results.model import BackendInfo, Incident, Report, Result
 from conformance.upgrade import gaps
-from conformance.upgrade.changes import (
-    HEADINGS,
-    Category,
-    Change,
-    Comparison,
-    Group,
-    Pair,
-    Unchecked,
-)
 from conformance.upgrade.evidence import Evidence, Rerun, Run, gather
 from conformance.upgrade.findings import Finding, findings_between
+from conformance.upgrade.results import Comparison, Group, Pair, Unchecked
 
 Command = Callable[[str], str | None]
 """Gives the command line that compares one case alone."""

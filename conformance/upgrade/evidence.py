@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
-from conformance.earned.variation import (
+from conformance.core.differences.changes import WORSE
+from conformance.core.earned.variation import (
     MANY_RUNS,
     RATE_RUNS,
     STEADY_RUNS,
@@ -13,10 +14,9 @@ from conformance.earned.variation import (
     varied,
     worse_run,
 )
-from conformance.results.model import Incident, Result
-from conformance.upgrade.changes import WORSE
+from conformance.core.results.model import Incident, Result
+from conformance.core.wording import one_line, steady
 from conformance.upgrade.findings import Finding
-from conformance.upgrade.wording import one_line, steady
 
 Run = Result | Incident | None
 """An incident is a failure of which less is recorded. None is a process that ended well."""

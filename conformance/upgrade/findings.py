@@ -1,16 +1,16 @@
 """What differs between two results of one case."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from conformance.results.model import CaseInfo, Observation, ObservedTensor, Result
-from conformance.spec.text import flow_text
-from conformance.upgrade.changes import Category, Movement
-from conformance.upgrade.movement import tensor_movement
+from conformance.core.differences.changes import Category, Movement
+from conformance.core.differences.fields import differing_fields
+from conformance.core.differences.movement import tensor_movement
+from conformance.core.results.model import CaseInfo, Observation, ObservedTensor, Result
+from conformance.core.wording import one_line, steady, template
 from conformance.upgrade.transitions import transition
-from conformance.upgrade.wording import one_line, steady, template
 
 _GRAVITY = {
     "crash": 8,
@@ -158,18 +158,6 @@ def _reply_text(observations: dict[int, Observation], step: int) -> str:
         return "accepted"
     where = "" if refusals[0].step == step else f" later, at step {refusals[0].step}"
     return f"refused{where}: {one_line(refusals[0].message)}"
-
-
-def differing_fields(
-    old: Observation, new: Observation, among: Iterable[str]
-) -> tuple[str, str, str] | None:
-    """Their names, and their old and new values, as text."""
-    # A field that one side lacks is a call that its binding lacks, not a change of value.
-    shared = [key for key in among if key in old.fields and key in new.fields]
-    if not (keys := [key for key in shared if old.fields[key] != new.fields[key]]):
-        return None
-    was, now = (flow_text({key: o.fields[key] for key in keys}, brief=True) for o in (old, new))
-    return ", ".join(keys), was, now
 
 
 def _tensor_findings(

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from conformance.results.model import BackendInfo, Report, Result
-from conformance.upgrade.changes import Pair, Unchecked
-from conformance.upgrade.wording import counted
+from conformance.core.results.model import BackendInfo, Report, Result
+from conformance.core.wording import counted
+from conformance.upgrade.results import Pair, Unchecked
 
 ByCase = dict[str, dict[str, Result]]
 """By id and route."""

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from conformance.report.markup import escape_markdown, markdown_table
-from conformance.upgrade.changes import HEADINGS, WORSE, Change, Comparison, Group, ModelComparison
+from conformance.core.differences.changes import HEADINGS, WORSE, Change
+from conformance.core.report.markup import escape_markdown, markdown_table
+from conformance.core.wording import shortened
+from conformance.numerics.comparing.results import ModelComparison
 from conformance.upgrade.model_text import model_facts, output_rows, summary_rows, worst_first
+from conformance.upgrade.results import Comparison, Group
 from conformance.upgrade.summary import change_name, conclusion, pair_title, remarks
-from conformance.upgrade.wording import shortened
 
 # GitHub refuses a comment of more than 65,536 characters.
 _BUDGET = 55_000

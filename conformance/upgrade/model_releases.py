@@ -3,16 +3,18 @@
 from contextlib import ExitStack
 from pathlib import Path
 
-from conformance.engine.session import Session
-from conformance.errors import ConformanceError
-from conformance.known import KnownFailures
-from conformance.samples import Samples
-from conformance.settings import Settings
-from conformance.upgrade.changes import Comparison, SideAudit
-from conformance.upgrade.model_comparison import ModelRequest, compare_model, with_models
-from conformance.upgrade.recording import RunError
-from conformance.upgrade.side_audits import NOT_ASKED, audit_side
-from conformance.upgrade.sides import both_sessions
+from conformance.core.engine.both_sides import both_sessions
+from conformance.core.engine.session import Session
+from conformance.core.errors import ConformanceError
+from conformance.core.known import KnownFailures
+from conformance.core.settings import Settings
+from conformance.numerics.comparing.comparison import ModelRequest, compare_model
+from conformance.numerics.comparing.results import SideAudit
+from conformance.numerics.comparing.side_audits import NOT_ASKED, audit_side
+from conformance.numerics.recording.record import RunError
+from conformance.numerics.samples import Samples
+from conformance.upgrade.results import Comparison
+from conformance.upgrade.with_models import with_models
 
 
 class ModelReleases:

@@ -2,9 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from conformance.limits import MIB
-from conformance.upgrade.changes import Measure, ModelComparison, OutputComparison, SideAudit
-from conformance.upgrade.wording import counted
+from conformance.core.limits import MIB
+from conformance.core.wording import counted
+from conformance.numerics.comparing.results import (
+    Measure,
+    ModelComparison,
+    OutputComparison,
+    SideAudit,
+)
 
 _LONGEST_NAME = 50
 

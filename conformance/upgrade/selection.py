@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from _pytest.mark.expression import Expression
 
-from conformance.errors import ConformanceError
-from conformance.spec import Case
+from conformance.core.errors import ConformanceError
+from conformance.core.spec import Case
 
 
 class Selection:

@@ -4,36 +4,16 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from multiprocessing.pool import ThreadPool
-from typing import TypeVar
 
-from conformance.engine.session import Session
-from conformance.engine.suite import Suite
-from conformance.known import KnownFailures
-from conformance.results.model import Incident, Report, Result
-from conformance.settings import BackendChoice, Settings
-from conformance.spec import Case
+from conformance.core.engine.both_sides import at_once
+from conformance.core.engine.session import Session
+from conformance.core.engine.suite import Suite
+from conformance.core.known import KnownFailures
+from conformance.core.results.model import Incident, Report, Result
+from conformance.core.settings import BackendChoice, Settings
+from conformance.core.spec import Case
 from conformance.upgrade.evidence import Rerun, Runner
 from conformance.upgrade.selection import Selection
-
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
-
-
-def at_once(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
-    """Threads will do, as the work is mostly waiting for drivers."""
-    # Unlike concurrent.futures, this pool does not make Ctrl-C wait for its threads.
-    with ThreadPool(len(items)) as pool:
-        return pool.map(work, items, chunksize=1)
-
-
-def both_sessions(stack: ExitStack, settings: Settings) -> list[Session]:
-    """With no known failures. They last as long as `stack`."""
-
-    def start(choice: BackendChoice) -> Session:
-        return stack.enter_context(Session(choice, settings, KnownFailures(())))
-
-    return at_once(start, settings.backends)
 
 
 def run_cases(

@@ -2,9 +2,11 @@
 
 from collections import Counter
 
-from conformance.results.model import BackendInfo
-from conformance.upgrade.changes import HEADINGS, VERDICTS, Category, Change, Comparison, Pair
-from conformance.upgrade.wording import counted
+from conformance.core.differences.changes import HEADINGS, Category, Change
+from conformance.core.results.model import BackendInfo
+from conformance.core.wording import counted
+from conformance.numerics.comparing.results import VERDICTS
+from conformance.upgrade.results import Comparison, Pair
 
 _NAMED = 8
 

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
-from conformance.printable import printable
-from conformance.upgrade.changes import HEADINGS, WORSE, Change, Comparison, Group, ModelComparison
+from conformance.core.differences.changes import HEADINGS, WORSE, Change
+from conformance.core.printable import printable
+from conformance.core.wording import shortened
+from conformance.numerics.comparing.results import ModelComparison
 from conformance.upgrade.model_text import model_facts, output_rows, summary_rows, tone, worst_first
+from conformance.upgrade.results import Comparison, Group
 from conformance.upgrade.summary import (
     TONES,
     change_name,
@@ -16,7 +19,6 @@ from conformance.upgrade.summary import (
     pair_title,
     remarks,
 )
-from conformance.upgrade.wording import shortened
 
 _STYLES = {"bad": "bold red", "known": "bold yellow", "good": "bold green", "plain": "bold"}
 _CHANGES_SHOWN = 4

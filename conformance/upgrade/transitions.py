@@ -2,8 +2,8 @@
 
 import math
 
-from conformance.results.model import Result
-from conformance.upgrade.changes import Category
+from conformance.core.differences.changes import Category
+from conformance.core.results.model import Result
 
 _FATAL = ("crash", "timeout", "corruption")
 _SILENT = ("wrong value", "wrongly accepted")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.catalogue.controls import CONTROLS_SPEC
-from conformance.catalogue.table import faults_table
-from conformance.paths import SPECS
-from conformance.spec import load_specs, spec_text
+from conformance.core.catalogue.controls import CONTROLS_SPEC
+from conformance.core.paths import SPECS
+from conformance.core.spec import load_specs, spec_text
+from testdata.operator_cases.table import faults_table
 
 from . import SKETCHES
 from .controls import CONTROLS

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from conformance.elements import Array, buffer_type, numpy_type
-from conformance.models import Graph, Options, Quantization, Tensor
+from conformance.core.elements import Array, buffer_type, numpy_type
+from conformance.core.models import Graph, Options, Quantization, Tensor
 
 Scale = float | Sequence[float] | None
 """Several are for the slices along `axis`."""

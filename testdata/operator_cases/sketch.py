@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from conformance.models import build_model
-from conformance.spec import Case, Step, actions
-from conformance.spec.case import walk
-from conformance.spec.text import literal
-from conformance.vocabulary import Kernels
+from conformance.core.models import build_model
+from conformance.core.spec import Case, Step, actions
+from conformance.core.spec.case import walk
+from conformance.core.spec.text import literal
+from conformance.core.vocabulary import Kernels
 
 from .nodes import Built, Node
 

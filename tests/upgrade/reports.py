@@ -4,8 +4,8 @@ import hashlib
 
 import numpy as np
 
-from conformance.protocol.tensors import to_base64
-from conformance.results.model import (
+from conformance.core.protocol.tensors import to_base64
+from conformance.core.results.model import (
     BackendInfo,
     CaseInfo,
     Observation,

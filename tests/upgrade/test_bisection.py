@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from packaging.version import Version
 
-from conformance.errors import ConformanceError
+from conformance.core.errors import ConformanceError
 from conformance.upgrade.bisection import Bisection
 
 

@@ -3,8 +3,8 @@ import shlex
 
 import pytest
 
-from conformance.paths import SPECS, TESTDATA
-from conformance.report.storage import write_report
+from conformance.core.paths import SPECS, TESTDATA
+from conformance.core.report.storage import write_report
 from tests.upgrade.reports import CRASH, WRONG, refusal, report, result
 
 HOSTILE = "<img src=x> | [link](x) \x1b[2J [bold]@someone\n# heading"

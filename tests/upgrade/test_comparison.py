@@ -1,9 +1,9 @@
 import pytest
 
-from conformance.errors import ConformanceError
-from conformance.results.model import Difference, Incident
-from conformance.upgrade.changes import Comparison
+from conformance.core.errors import ConformanceError
+from conformance.core.results.model import Difference, Incident
 from conformance.upgrade.comparison import compare_reports
+from conformance.upgrade.results import Comparison
 from tests.upgrade.reports import CRASH, UNSUPPORTED, WRONG, refusal, report, result, values
 
 NAN = float("nan")

@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 import tflite
 
-from conformance.engine.suite import Suite
-from conformance.models import Graph, Options, Quantization, build_model
-from conformance.paths import SPECS, TESTDATA
-from conformance.settings import Settings, choose_backends
-from conformance.spec import load_spec
-from tests.real_models import installed_models
+from conformance.core.engine.suite import Suite
+from conformance.core.models import Graph, Options, Quantization, build_model
+from conformance.core.paths import SPECS, TESTDATA
+from conformance.core.settings import Settings, choose_backends
+from conformance.core.spec import load_spec
+from tests.support.real_models import installed_models
 
 pytestmark = [
     pytest.mark.index,

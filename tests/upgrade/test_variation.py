@@ -11,10 +11,10 @@ from itertools import chain, cycle, repeat
 
 import pytest
 
-from conformance.report.storage import write_report
-from conformance.results.model import Incident
-from conformance.settings import Settings, choose_backends
-from conformance.spec import load_specs
+from conformance.core.report.storage import write_report
+from conformance.core.results.model import Incident
+from conformance.core.settings import Settings, choose_backends
+from conformance.core.spec import load_specs
 from conformance.upgrade.case_releases import CaseReleases
 from conformance.upgrade.comparison import compare_reports
 from conformance.upgrade.html import comparison_page

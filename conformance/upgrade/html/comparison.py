@@ -2,12 +2,13 @@
 
 from collections import Counter
 
-from conformance.report.html.page import Json, Listing, Section, render
-from conformance.report.tally import Matrix
-from conformance.results.model import Report, Result
+from conformance.core.differences.changes import HEADINGS, WORSE, Category, Change
+from conformance.core.report.html.page import Json, Listing, Section, render
+from conformance.core.report.tally import Matrix
+from conformance.core.results.model import Report, Result
 from conformance.upgrade import model_text, summary
-from conformance.upgrade.changes import HEADINGS, WORSE, Category, Change, Comparison
 from conformance.upgrade.html.drift import drift_panels
+from conformance.upgrade.results import Comparison
 
 # A tag for each change, and what its section holds.
 _WORDS: dict[Category, tuple[str, str]] = {

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from conformance.upgrade.changes import Change, Comparison, Movement
+from conformance.core.differences.changes import Change, Movement
+from conformance.upgrade.results import Comparison
 
 _ROWS = 15
 _MOST_TICKS = 5

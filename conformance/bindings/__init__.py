@@ -1,0 +1,1 @@
+"""Judging calls: what only the maintainer of a binding needs."""

@@ -1,0 +1,24 @@
+"""The known faults of released runtimes. docs/operators.md lists them, and says how to add one."""
+
+from conformance.core.catalogue.controls import control_of
+from conformance.core.catalogue.fault import Effect, Fault, Stage, all_faults
+from conformance.core.catalogue.lookup import (
+    KnownCase,
+    fault_of_case,
+    faults_of,
+    known_cases,
+)
+from conformance.core.catalogue.runtimes import Runtime
+
+__all__ = [
+    "Effect",
+    "Fault",
+    "KnownCase",
+    "Runtime",
+    "Stage",
+    "all_faults",
+    "control_of",
+    "fault_of_case",
+    "faults_of",
+    "known_cases",
+]

@@ -1,0 +1,122 @@
+"""Whether a failure is the binding's or the runtime's."""
+
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from conformance.core.catalogue import Runtime
+from conformance.core.engine.connection import Connection
+from conformance.core.engine.likeness import Run, fail_alike, run_on
+from conformance.core.engine.recorded_models import may_be_other_model
+from conformance.core.engine.stand_ins import carries_data, fails_any_model, kernels_of
+from conformance.core.engine.verdict import Verdict
+from conformance.core.errors import SetupError
+from conformance.core.settings import BackendChoice, Settings
+from conformance.core.spec import Case, actions
+from conformance.core.vocabulary import RUNTIME_AREAS, Blame, Kernels, Misuse, ReasonCode, Route
+
+_BINDINGS_CHECKS: tuple[ReasonCode, ...] = ("accepted", "poor-message", "guards", "leak")
+_BINDINGS_CALLS = (actions.Close | actions.Dispose | actions.Release | actions.Race) | (
+    actions.Handle | actions.Held | actions.Collect | actions.Renew
+)
+_PREPARES_OR_RUNS = actions.Open | actions.Allocate | actions.Invoke | actions.Run | actions.Call
+
+
+class Arbiter:
+    """For one backend. It starts the reference binding only once a failure needs it."""
+
+    def __init__(self, tested: Connection) -> None:
+        self._tested = tested
+        self._started: Connection | None = None
+        self._broken_with: dict[Kernels | None, bool] = {}
+
+    def close(self) -> None:
+        if self._started:
+            self._started.close(abort=True)
+
+    def runtime(self) -> Runtime:
+        """Where the binding does not tell the version of its library, the reference may."""
+        tested = self._tested
+        reference = self._reference if tested.runtime.version is None else None
+        return (reference or tested).runtime
+
+    def blame(self, run: Run, misuse: Misuse | None) -> Blame | None:
+        case, verdict = run.case, run.verdict
+        if verdict.outcome == "error":
+            return None if verdict.code == "other-model" else "driver"
+        if misuse or _is_about_own_calls(verdict):
+            return "binding"
+        second = self.second_opinion(case, run.route)
+        if second and second.verdict.outcome == "unsupported":
+            second = None
+        if verdict.outcome == "fail" and may_be_other_model(case):
+            return None if second is None or second.verdict.failed else "binding"
+        if second is not None:
+            is_runtimes = _same_failure(run, second) and not self._is_broken_anyway(case)
+        else:
+            is_runtimes = _is_about_computing(case, verdict) and carries_data(
+                self._tested, case, run.route
+            )
+        return "runtime" if is_runtimes else "binding"
+
+    def _is_broken_anyway(self, case: Case) -> bool:
+        """Whether the binding, unlike the reference, fails any model with the case's kernels."""
+        kernels = kernels_of(case)
+        if kernels not in self._broken_with:
+            self._broken_with[kernels] = fails_any_model(self._tested, kernels) and not (
+                self._reference and fails_any_model(self._reference, kernels)
+            )
+        return self._broken_with[kernels]
+
+    def second_opinion(self, case: Case, route: Route) -> Run | None:
+        """The reference binding on the same library, where it can put the case to the runtime."""
+        reference = self._reference
+        if reference is None:
+            return None
+        routes = reference.routes(case)
+        run = run_on(reference, case, route if route in routes else routes[0])
+        verdict = run.verdict
+        is_untried = verdict.outcome in ("unsupported", "error") and verdict.code != "runtime-lacks"
+        return None if is_untried else run
+
+    @cached_property
+    def _reference(self) -> Connection | None:
+        tested = self._tested
+        library = Path(tested.choice.folder or "", tested.driver.library or "")
+        if library.is_file() and not tested.driver.remote:
+            choice = BackendChoice(label="ctypes", name="ctypes", library=library.absolute())
+            settings = Settings(
+                backends=(choice,),
+                kernels=tested.kernels,
+                timeout=tested.settings.timeout,
+                heap_check=tested.settings.heap_check,
+            )
+            # A library for Java or for another processor cannot be loaded.
+            with suppress(SetupError):
+                self._started = Connection(choice, settings)
+        return self._started
+
+
+def _is_about_own_calls(verdict: Verdict) -> bool:
+    if verdict.step is None or verdict.code in _BINDINGS_CHECKS:
+        return True
+    return isinstance(verdict.step.action, _BINDINGS_CALLS)
+
+
+def _is_about_computing(case: Case, verdict: Verdict) -> bool:
+    """The other bundled cases use models so plain that no runtime has computed them wrongly."""
+    if case.bundled and case.id.partition("/")[0] not in RUNTIME_AREAS:
+        return False
+    if verdict.code in ("values", "shape", "size"):
+        return True
+    return verdict.step is not None and isinstance(verdict.step.action, _PREPARES_OR_RUNS)
+
+
+def _same_failure(first: Run, second: Run) -> bool:
+    ours, theirs = first.verdict, second.verdict
+    # Bindings prepare a model at different calls, so its refusal or crash may come at any of them.
+    if ours.code == theirs.code and ours.code in ("refused", "exit", "no-reply"):
+        steps = ours.step, theirs.step
+        if all(step and isinstance(step.action, _PREPARES_OR_RUNS) for step in steps):
+            return True
+    return fail_alike(first, second)

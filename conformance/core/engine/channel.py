@@ -1,0 +1,122 @@
+"""Talking to a driver process during a case: whatever goes wrong there decides the case."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
+from conformance.core.earned.leaks import Held
+from conformance.core.engine import leaks
+from conformance.core.engine.plan import FileChange
+from conformance.core.engine.verdict import Decided, InexpressibleError, Mismatch
+from conformance.core.errors import ShortageError
+from conformance.core.protocol.files import FileOp
+from conformance.core.protocol.replies import Answer, GarbageError, Handshake, Reply
+from conformance.core.protocol.requests import Message
+from conformance.core.protocol.shortages import is_shortage
+from conformance.core.spec import Step
+
+_LEAST_ROOM = 2**16
+
+
+class Channel:
+    def __init__(
+        self, process: DriverProcess, driver: Handshake, timeout: float, scratch: Path
+    ) -> None:
+        self.driver, self.send = driver, process.send
+        self._process, self._timeout, self._scratch = process, timeout, scratch
+
+    def receive(self, step: Step | None) -> Reply:
+        reply = self._received(step)
+        for answer in (reply, *(each for lane in reply.lanes or () for each in lane)):
+            if answer.status == "error":
+                self._check_room()
+                if answer.shortage:
+                    raise ShortageError(f"the driver ran out of disk or memory: {answer.message}")
+        return reply
+
+    def _check_room(self) -> None:
+        """Not every driver says so when it cannot write a tensor, and some die of it."""
+        if not self.driver.remote and shutil.disk_usage(self._scratch).free < _LEAST_ROOM:
+            raise ShortageError(f"{self._scratch}: the disk is full; $TMPDIR names another place")
+
+    def _received(self, step: Step | None) -> Reply:
+        when = "" if step else ", while closing what the case left open"
+        try:
+            return self._process.receive(self._timeout)
+        except DriverExitError as error:
+            self._check_room()
+            mismatch = Mismatch("exit", f"{error}{when}", exit=error.exit)
+            raise Decided("crash", step, mismatch) from None
+        except DriverTimeoutError as error:
+            raise Decided("timeout", step, Mismatch("no-reply", f"{error}{when}")) from None
+        except GarbageError as error:
+            raise garbage(step, error) from None
+
+    def ask(self, request: Message, step: Step) -> Reply:
+        """For a request that does not go to the binding, when no other reply is due."""
+        self.send([request])
+        return require_ok(self.receive(step), step)
+
+    def collect_and_measure(self, step: Step, *, exact: bool) -> Held:
+        memory = self.ask({"op": "collect", **({"exact": True} if exact else {})}, step).memory
+        watched = {} if self.driver.remote else leaks.watched(self._process.family())
+        extensions = self.driver.extensions
+        if "memory" not in extensions and "allocations" not in extensions:
+            return watched
+        if memory is None or ("allocations" in extensions and memory.allocated is None):
+            raise garbage(step, GarbageError("the reply to collect lacks what hello declared"))
+        return watched | leaks.reported(memory)
+
+    def change_files(self, change: FileChange) -> None:
+        for op in change.ops():
+            refusal = self._sent(op, change.step) if self.driver.remote else self._made(op)
+            if refusal is not None and change.may_be_refused:
+                return
+            if refusal is not None:
+                cause = f"this system cannot prepare the model's file: {refusal}"
+                raise InexpressibleError(cause, change.step, "system")
+
+    def drop_files(self, reply: Answer) -> None:
+        """Tensor files that no expectation read would pile up in a loop."""
+        for tensor in (reply.tensor, *(reply.tensors or ()), *(reply.named or {}).values()):
+            if tensor and tensor.file:
+                with suppress(OSError, ValueError):
+                    (self._scratch / Path(tensor.file).name).unlink()
+
+    def _made(self, op: FileOp) -> str | None:
+        try:
+            op.apply(self._scratch)
+        except OSError as error:
+            # A full disk is the user's to mend, and says nothing about the system.
+            if is_shortage(error):
+                raise
+            return error.strerror or type(error).__name__
+        return None
+
+    def _sent(self, op: FileOp, step: Step) -> str | None:
+        refusal = self._refusal(op, step)
+        # A system may refuse a name or a link. One that refuses a plain file has no room.
+        plain = FileOp("write", "room", op.data or b"x", op.offset)
+        if refusal is not None and self._refusal(plain, step) is not None:
+            raise ShortageError(f"the driver's machine cannot store a file: {refusal}")
+        return refusal
+
+    def _refusal(self, op: FileOp, step: Step) -> str | None:
+        self.send([op.request()])
+        reply = self.receive(step)
+        if reply.status == "refused":
+            return reply.message
+        require_ok(reply, step)
+        return None
+
+
+def require_ok(reply: Reply, step: Step | None) -> Reply:
+    if reply.status != "ok":
+        cause = f"a request that the driver must answer gave {reply.status}: {reply.message}"
+        raise Decided("error", step, Mismatch("driver-error", cause))
+    return reply
+
+
+def garbage(step: Step | None, error: GarbageError) -> Decided:
+    return Decided("error", step, Mismatch("garbage", f"garbage reply: {error}"))

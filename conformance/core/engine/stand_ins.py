@@ -1,0 +1,112 @@
+"""Models so plain that any runtime gets them right, to see what a binding does with them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import islice
+
+import numpy as np
+
+from conformance.backends.scratch import scratch_folder
+from conformance.core.elements import Array, type_name
+from conformance.core.engine.computed import Computed
+from conformance.core.engine.connection import Connection
+from conformance.core.models import Graph, build_model
+from conformance.core.spec import Case, CaseBuilder, actions
+from conformance.core.spec.case import walk
+from conformance.core.spec.expectations import expected_tensors
+from conformance.core.spec.usage import usages
+from conformance.core.vocabulary import Kernels, Route
+
+_PLAIN = np.arange(4, dtype=np.float32)
+_MOST_TENSORS = 16
+
+
+def why_no_model_runs(backend: Connection) -> str | None:
+    """None if the plainest model gives the right values."""
+    computed = _copied(backend, [_PLAIN], None)
+    if mismatch := computed.verdict.mismatch:
+        return mismatch.message
+    return (
+        None if _same(_PLAIN, computed.arrays[0]) else "a model that only copies gives other values"
+    )
+
+
+def fails_any_model(backend: Connection, kernels: Kernels | None) -> bool:
+    """Whether even the plainest model goes wrong with these kernels."""
+    computed = _copied(backend, [_PLAIN], None, kernels)
+    return computed.verdict.failed or (computed.ok and not _same(_PLAIN, computed.arrays[0]))
+
+
+def runs_plain_model(backend: Connection, kernels: Kernels | None) -> bool:
+    computed = _copied(backend, [_PLAIN], None, kernels)
+    return computed.ok and _same(_PLAIN, computed.arrays[0])
+
+
+def prepares_at_open(backend: Connection, kernels: Kernels | None) -> bool:
+    """Whether `open` refuses a model whose flaw shows only when its operator is prepared."""
+    graph = Graph()
+    operands = [graph.input(f"given{length}", "float32", [length]) for length in (2, 3)]
+    graph.add("MAXIMUM", operands, [graph.output("larger", "float32", [3])])
+    with _opened(graph, kernels) as builder:
+        verdict = backend.compute(builder.case("stand-in")).verdict
+    return verdict.code == "refused" and verdict.step is not None and verdict.step.verb == "open"
+
+
+def kernels_of(case: Case) -> Kernels | None:
+    opened = (step.action for step in walk(case.steps))
+    return next((each.chosen_kernels for each in opened if isinstance(each, actions.Open)), None)
+
+
+def carries_data(backend: Connection, case: Case, route: Route) -> bool:
+    """Whether the case's inputs and expected outputs come unharmed through a model that copies."""
+    arrays = list(islice(_arrays(case), _MOST_TENSORS))
+    computed = _copied(backend, arrays or [_PLAIN], route, kernels_of(case))
+    return computed.ok and all(map(_same, arrays, computed.arrays))
+
+
+@contextmanager
+def _opened(graph: Graph, kernels: Kernels | None = None) -> Iterator[CaseBuilder]:
+    with scratch_folder() as folder:
+        model = folder / "stand-in.tflite"
+        model.write_bytes(build_model(graph))
+        builder = CaseBuilder()
+        builder.open(model, kernels)
+        builder.allocate()
+        yield builder
+
+
+def _arrays(case: Case) -> Iterator[Array]:
+    for step, usage in usages(case, with_tensors=True).items():
+        yield from (buffer.array() for buffer in actions.buffers_of(step.action))
+        for tensor in expected_tensors(step.expect):
+            is_read = isinstance(step.action, actions.Read) and usage.tensors
+            dtype = tensor.element_type or (usage.tensors[0].dtype if is_read else None)
+            with suppress(ValueError, TypeError):
+                yield from [tensor.array(dtype)] if dtype else []
+
+
+def _same(sent: Array, got: Array) -> bool:
+    return sent.shape == got.shape and bool(
+        np.array_equal(sent, got, equal_nan=sent.dtype.kind in "fc")
+    )
+
+
+def _copied(
+    backend: Connection,
+    arrays: Sequence[Array],
+    route: Route | None,
+    kernels: Kernels | None = None,
+) -> Computed:
+    graph = Graph()
+    for number, array in enumerate(arrays):
+        dtype = type_name(array.dtype)
+        shape = graph.constant(f"shape{number}", np.array(array.shape, np.int32))
+        copy = graph.output(f"copy{number}", dtype, array.shape)
+        graph.add("RESHAPE", [graph.input(f"given{number}", dtype, array.shape), shape], [copy])
+    with _opened(graph, kernels) as builder:
+        for position, array in enumerate(arrays):
+            builder.write(position, array)
+        builder.invoke()
+        for position in range(len(arrays)):
+            builder.read(position)
+        return backend.compute(builder.case("stand-in"), route)

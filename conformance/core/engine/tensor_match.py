@@ -1,0 +1,167 @@
+"""Comparing a result with an expected tensor."""
+
+import math
+
+import numpy as np
+
+from conformance.core.elements import Array, type_name
+from conformance.core.engine.received import Received
+from conformance.core.engine.verdict import Mismatch
+from conformance.core.protocol.tensors import little_endian_bytes
+from conformance.core.results.model import Difference, DifferingElement
+from conformance.core.spec.data import ExpectedTensor, Tolerance
+
+_SHOWN = 8
+# Tolerances are applied in float64, a piece at a time, so that large tensors need little memory.
+_CHUNK = 1 << 18
+
+
+def tensor_mismatch(
+    expected: ExpectedTensor, received: Received, quantization: tuple[float, int] | None
+) -> Mismatch | None:
+    """`quantization` is the binding's own scale and zero point, for `dequantized`."""
+    default = "float32" if expected.dequantized else received.reading.dtype
+    try:
+        wanted = expected.array(default)
+    except ValueError as error:
+        return Mismatch(
+            "element-type", f"the result is {default}, and so cannot be as expected: {error}"
+        )
+    dtype = received.reading.dtype if expected.dequantized else type_name(wanted.dtype)
+    if received.dtype not in (None, dtype):
+        return Mismatch("element-type", "the element type differs", dtype, received.dtype)
+    got = received.elements(dtype)
+    if got is None:
+        return Mismatch(
+            "element-type", f"the result is not {dtype} elements", _brief(wanted), _size(received)
+        )
+    if expected.dequantized and quantization:
+        got = np.float32(quantization[0]) * (got.astype(np.int64) - quantization[1]).astype("f4")
+
+    if got.size != wanted.size:
+        return Mismatch(
+            "size",
+            f"the result has {got.size} elements, not {wanted.size}",
+            _brief(wanted),
+            _brief(got),
+        )
+    if received.shape not in (None, wanted.shape) and not expected.any_shape:
+        return Mismatch(
+            "shape", "the shape differs", str(list(wanted.shape)), str(list(received.shape or ()))
+        )
+    return _element_mismatch(expected, wanted, got)
+
+
+def same_result(first: Received, second: Received, tolerance: Tolerance | None) -> bool:
+    """Whether two bindings, or two runs, gave the same. One may not know the shape."""
+    if None not in (first.shape, second.shape) and first.shape != second.shape:
+        return False
+    if first.content == second.content:
+        return True
+    ours, theirs = (each.elements(first.reading.dtype) for each in (first, second))
+    if ours is None or theirs is None or ours.size != theirs.size:
+        return False
+    each = tolerance.of_each() if tolerance else None
+    further = each if each is not None and each.size == ours.size else 0
+    return bool(_close(ours, theirs, tolerance, further).all())
+
+
+def as_array(received: Received, expected_shape: tuple[int, ...] | None) -> Array | Mismatch:
+    """Where the binding gives no shape: the expected or the declared one if it fits, else flat."""
+    dtype = received.reading.dtype
+    if received.dtype not in (None, dtype):
+        return Mismatch("element-type", "the element type differs", dtype, received.dtype)
+    got = received.elements(dtype)
+    if got is None:
+        return Mismatch(
+            "element-type", f"the result is not {dtype} elements", dtype, _size(received)
+        )
+    if received.shape is not None and math.prod(received.shape) != got.size:
+        return Mismatch(
+            "shape", f"the result has {got.size} elements, but the shape {list(received.shape)}"
+        )
+    for shape in received.shape, expected_shape, received.reading.shape:
+        if shape is not None and math.prod(shape) == got.size and min(shape, default=0) >= 0:
+            return got.reshape(shape)
+    return got
+
+
+def _element_mismatch(expected: ExpectedTensor, wanted: Array, got: Array) -> Mismatch | None:
+    flat, by_bits = wanted.reshape(-1), expected.hex is not None
+    if got.size <= _CHUNK and not got.dtype.hasobject and flat.tobytes() == got.tobytes():
+        return None
+    count, first = 0, list[int]()
+    each = expected.tolerance.of_each() if expected.tolerance else None
+    for start in range(0, got.size, _CHUNK):
+        pair = flat[start : start + _CHUNK], got[start : start + _CHUNK]
+        further = 0 if each is None else each[start : start + _CHUNK]
+        equal = _same_bits(*pair) if by_bits else _close(*pair, expected.tolerance, further)
+        differing = np.flatnonzero(~equal)
+        count += differing.size
+        first += (differing[: _SHOWN - len(first)] + start).tolist()
+    if not count:
+        return None
+    show = _bits if by_bits else _element
+    elements = [
+        DifferingElement(
+            index=[int(i) for i in np.unravel_index(at, wanted.shape)],
+            expected=show(flat[at : at + 1]),
+            observed=show(got[at : at + 1]),
+        )
+        for at in first
+    ]
+    return Mismatch(
+        "values",
+        f"{count} of {got.size} elements differ, the first at {elements[0].index}: "
+        f"expected {elements[0].expected}, observed {elements[0].observed}",
+        _brief(wanted),
+        _brief(got),
+        Difference(count=count, total=got.size, first=elements),
+    )
+
+
+def _same_bits(wanted: Array, got: Array) -> Array:
+    same = little_endian_bytes(wanted) == little_endian_bytes(got)
+    return np.asarray(same.reshape(got.size, -1).all(axis=1))
+
+
+def _close(wanted: Array, got: Array, tolerance: Tolerance | None, further: Array | int) -> Array:
+    if got.dtype.kind == "c":
+        real = _close(wanted.real, got.real, tolerance, further)
+        return real & _close(wanted.imag, got.imag, tolerance, further)
+    if got.dtype.kind in "biuO" and (tolerance is None or got.dtype.kind in "bO"):
+        return np.asarray(wanted == got)
+    with np.errstate(invalid="ignore", over="ignore"):
+        if got.dtype.kind in "iu":
+            # Subtracting as uint64 is exact, where float64 would hide the low bits of an int64.
+            high, low = np.maximum(wanted, got), np.minimum(wanted, got)
+            error = high.astype(np.uint64) - low.astype(np.uint64)
+            wanted = wanted.astype(np.float64)
+            equal = error == 0
+        else:
+            wanted, got = wanted.astype(np.float64), got.astype(np.float64)
+            error = np.abs(got - wanted)
+            equal = (wanted == got) | (np.isnan(wanted) & np.isnan(got))
+        if tolerance:
+            allowed = tolerance.abs + tolerance.rel * np.abs(wanted) + further
+            equal |= (np.isfinite(wanted) & (error <= allowed)) | np.isinf(further)
+    return np.asarray(equal)
+
+
+def _element(one: Array) -> str:
+    return repr(one[0])[:80] if one.dtype.hasobject else str(one[0])
+
+
+def _bits(one: Array) -> str:
+    return f"{_element(one)} ({one.tobytes().hex()})"
+
+
+def _brief(array: Array) -> str:
+    head = array.flat[:_SHOWN]
+    elements = [_element(head[i : i + 1]) for i in range(head.size)]
+    more = [f"... {array.size - _SHOWN} more"] if array.size > _SHOWN else []
+    return f"{type_name(array.dtype)} [{', '.join(elements + more)}]"
+
+
+def _size(received: Received) -> str:
+    return f"{len(received.content)} {'strings' if isinstance(received.content, list) else 'bytes'}"

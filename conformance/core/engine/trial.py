@@ -1,0 +1,107 @@
+"""One run of one case on a driver process, from its plan to its verdict."""
+
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from conformance.backends.supervisor import Supervisor
+from conformance.core import limits
+from conformance.core.catalogue import fault_of_case
+from conformance.core.engine.channel import Channel
+from conformance.core.engine.computed import Computed, Deviation
+from conformance.core.engine.executor import Execution
+from conformance.core.engine.judge import Judge
+from conformance.core.engine.plan import Item
+from conformance.core.engine.planner import Planner
+from conformance.core.engine.verdict import PASS, Decided, InexpressibleError, Mismatch, Verdict
+from conformance.core.errors import SetupError
+from conformance.core.results.model import Observation
+from conformance.core.spec import Case, actions
+from conformance.core.spec.case import walk
+from conformance.core.spec.data import Buffer
+from conformance.core.vocabulary import Kernels, Route
+
+_WIDEST_ELEMENT = 16
+
+
+class Trial:
+    """The case may come in parts. For each, the driver works between `begin` and `finish`."""
+
+    def __init__(
+        self,
+        supervisor: Supervisor,
+        route: Route,
+        kernels: Kernels | None,
+        tensor_folder: Path | None = None,
+    ) -> None:
+        self._supervisor = supervisor
+        self._planner = Planner(supervisor.handshake, route, supervisor.scratch, kernels)
+        self._judge = Judge(route, supervisor.scratch, tensor_folder)
+        self._execution: Execution | None = None
+        self._not_begun: Verdict | None = None
+        self._ready: Sequence[Item] | Decided | None = None
+
+    @property
+    def used_process(self) -> bool:
+        return self._execution is not None
+
+    @property
+    def left_in_order(self) -> bool:
+        return self._execution is None or self._execution.in_order
+
+    @property
+    def observations(self) -> list[Observation]:
+        return list(self._judge.observations.values())
+
+    def plan_ahead(self, case: Case) -> None:
+        """While another trial runs. Large tensors wait, as that one owns the scratch folder."""
+        buffers = (each for step in walk(case.steps) for each in actions.buffers_of(step.action))
+        # Lowering makes up inputs of its own, of any size.
+        if "invoke" in self._supervisor.handshake.ops and all(map(_travels_inline, buffers)):
+            self._ready = self._plan(case)
+
+    def begin(self, part: Case, *, is_last: bool = True) -> None:
+        if self._execution is None:
+            self._supervisor.clear_scratch()
+            # A catalogued fault excuses its own step, and so must not hide the later ones.
+            self._judge.goes_on = not part.built and part.bundled and bool(fault_of_case(part.id))
+        plan, self._ready = self._plan(part) if self._ready is None else self._ready, None
+        if isinstance(plan, Decided):
+            if not (self._execution and isinstance(plan, InexpressibleError)):
+                self._not_begun = plan.verdict
+                return
+            plan = [plan]
+        try:
+            self._execution = self._execution or self._start()
+        except SetupError as error:
+            self._not_begun = Verdict("error", None, Mismatch("not-run", str(error)))
+        else:
+            self._execution.begin(plan, is_last=is_last)
+
+    def finish(self, survives: Callable[[Verdict], bool]) -> Computed:
+        if self._not_begun:
+            return Computed(self._not_begun)
+        assert self._execution is not None
+        verdict = self._execution.finish(survives)
+        computed, self._judge.kept = self._judge.kept, Computed(PASS)
+        if (wrong := computed.deviations) and verdict.failed and verdict is not wrong[-1].verdict:
+            wrong.append(Deviation(verdict))
+        computed.verdict = wrong[0].verdict if wrong else verdict
+        return computed
+
+    def _plan(self, part: Case) -> Sequence[Item] | Decided:
+        try:
+            return self._planner.plan(part)
+        except Decided as decided:
+            return decided
+
+    def _start(self) -> Execution:
+        supervisor = self._supervisor
+        process = supervisor.process()
+        process.take_output()
+        channel = Channel(process, supervisor.handshake, supervisor.timeout, supervisor.scratch)
+        return Execution(channel, self._judge)
+
+
+def _travels_inline(buffer: Buffer) -> bool:
+    return math.prod(buffer.full_shape or ()) * _WIDEST_ELEMENT <= limits.INLINE_BYTES

@@ -1,0 +1,136 @@
+"""A model's graph as plain values."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from conformance.core.elements import Array, type_name
+from conformance.core.models.options import Options
+from conformance.core.models.sparsity import Sparsity
+
+# The schema's numbering, which differs from the C API's.
+SCHEMA_TYPES = (
+    *("float32", "float16", "int32", "uint8", "int64", "string", "bool", "int16", "complex64"),
+    *("int8", "float64", "complex128", "uint64", "resource", "variant", "uint32", "uint16"),
+    *("int4", "bfloat16", "int2", "uint4", "float8e4m3fn", "float8e5m2"),
+)
+
+
+@dataclass(frozen=True)
+class Quantization:
+    """One scale and zero point for the tensor, or one for each slice along `axis`."""
+
+    scales: Sequence[float]
+    zero_points: Sequence[int]
+    axis: int = 0
+
+    @classmethod
+    def per_tensor(cls, scale: float, zero_point: int = 0) -> "Quantization":
+        return cls((scale,), (zero_point,))
+
+
+@dataclass(eq=False)
+class Tensor:
+    index: int
+    name: str | None
+    dtype: str
+    shape: Sequence[int]
+    signature: Sequence[int] | None = None
+    quantization: Quantization | None = None
+    data: Array | None = None
+    """A constant's elements. Those of a type such as int4 take a byte each here."""
+    variable: bool = False
+    sparsity: Sparsity | None = None
+    """How a constant is stored. `data` has every element all the same."""
+    unread: str | None = None
+    """What the file says of this tensor that the reader does not understand."""
+
+
+@dataclass(frozen=True, eq=False)
+class Operator:
+    name: str
+    inputs: Sequence[Tensor | None]
+    """`None` leaves out an optional input."""
+    outputs: Sequence[Tensor]
+    options: Options | None = None
+    version: int = 1
+    custom: bool = False
+    custom_options: bytes = b""
+    intermediates: Sequence[Tensor] = ()
+    """These carry the quantization of an integer LSTM's gates."""
+    unread: str | None = None
+    """What the file says of this operator that the reader does not understand."""
+
+    @property
+    def writable(self) -> bool:
+        """All of it was read, so a copy would be the same operator."""
+        tensors = (*self.inputs, *self.outputs, *self.intermediates)
+        return not self.unread and not any(tensor.unread for tensor in tensors if tensor)
+
+    @property
+    def own_options(self) -> Options | None:
+        """The runtime ignores a table that belongs to another operator."""
+        defaults = Options.of(self.name)
+        is_own = self.options and (not defaults or self.options.table == defaults.table)
+        return self.options if is_own else defaults
+
+    def option(self, name: str) -> Any:
+        """A field of the options, or the schema's default; an enumeration by its name."""
+        if (options := self.own_options) is None:
+            raise KeyError(name)
+        return options.value(name)
+
+    @property
+    def subgraphs(self) -> list[int]:
+        """The graphs that it runs."""
+        fields = self.options.fields if self.options else {}
+        return [index for name, index in fields.items() if name.endswith("subgraph_index")]
+
+
+@dataclass(frozen=True)
+class Signature:
+    key: str
+    inputs: Mapping[str, Tensor]
+    outputs: Mapping[str, Tensor]
+
+
+@dataclass
+class Graph:
+    """One subgraph. Tensors are numbered in the order in which they are made."""
+
+    tensors: list[Tensor] = field(default_factory=list)
+    operators: list[Operator] = field(default_factory=list)
+    inputs: list[Tensor] = field(default_factory=list)
+    outputs: list[Tensor] = field(default_factory=list)
+    signature: Signature | None = None
+
+    def tensor(self, name: str | None, dtype: str, shape: Sequence[int], **details: Any) -> Tensor:
+        """`details` are the other fields of `Tensor`."""
+        self.tensors.append(Tensor(len(self.tensors), name, dtype, shape, **details))
+        return self.tensors[-1]
+
+    def input(self, name: str | None, dtype: str, shape: Sequence[int], **details: Any) -> Tensor:
+        self.inputs.append(self.tensor(name, dtype, shape, **details))
+        return self.inputs[-1]
+
+    def output(self, name: str | None, dtype: str, shape: Sequence[int], **details: Any) -> Tensor:
+        self.outputs.append(self.tensor(name, dtype, shape, **details))
+        return self.outputs[-1]
+
+    def constant(
+        self, name: str | None, data: Array, dtype: str | None = None, **details: Any
+    ) -> Tensor:
+        """`dtype` is for a type that numpy lacks, such as int4."""
+        return self.tensor(name, dtype or type_name(data.dtype), data.shape, data=data, **details)
+
+    def add(
+        self,
+        name: str,
+        inputs: Sequence[Tensor | None],
+        outputs: Sequence[Tensor],
+        options: Options | None = None,
+        **details: Any,
+    ) -> Operator:
+        """Append an operator, such as "CONV_2D". `details` are the other fields of `Operator`."""
+        self.operators.append(Operator(name, inputs, outputs, options, **details))
+        return self.operators[-1]

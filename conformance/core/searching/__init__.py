@@ -1,0 +1,1 @@
+"""What the searches of bindings and of runtimes share."""

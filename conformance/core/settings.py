@@ -1,0 +1,117 @@
+"""What the user has asked of a run. It is plain data, so that xdist workers can be given it."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+
+from conformance.core.vocabulary import Kernels, Level
+
+DEFAULT_TIMEOUT = 20.0
+
+_KERNEL_FLAGS: dict[Kernels, list[str]] = {
+    "xnnpack": ["--xnnpack"],
+    "builtin": ["--no-xnnpack"],
+    "reference": ["--kernels", "reference"],
+}
+
+
+class BackendChoice(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    label: str
+    """What results call it. Each backend of a run has its own."""
+    name: str
+    """What known failures call it."""
+    version: str | None = None
+    command: str | None = None
+    folder: Path | None = None
+    """Where the command runs."""
+    library: Path | None = None
+    binding_source: Path | None = None
+    python: Path | None = None
+    kernels: Kernels | None = None
+    """For cases that do not choose their own. It comes before the run's."""
+    requires: tuple[str, ...] = ()
+    """Ops, routes and features that the driver must declare."""
+    arguments: tuple[str, ...] = ()
+    """How the command line chooses this backend."""
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    backends: tuple[BackendChoice, ...]
+    specs: tuple[Path, ...] = ()
+    level: Level = "safe"
+    cases: tuple[str, ...] = ()
+    routes: tuple[str, ...] = ()
+    known_failures: tuple[Path, ...] | None = None
+    """None stands for the bundled lists."""
+    timeout: float = DEFAULT_TIMEOUT
+    kernels: Kernels | None = None
+    heap_check: bool = False
+    trace: bool = False
+    shuffle: int | None = None
+    tensor_folder: Path | None = None
+    """Where to keep large observed tensors; without it, the report has only their hashes."""
+
+    def kernels_of(self, backend: BackendChoice) -> Kernels | None:
+        return backend.kernels or self.kernels
+
+    def rerun_arguments(self, backend: BackendChoice) -> list[str]:
+        """The flags that decide a case's verdict on this backend."""
+        arguments = list(backend.arguments)
+        if kernels := self.kernels_of(backend):
+            arguments += _KERNEL_FLAGS[kernels]
+        if self.heap_check:
+            arguments.append("--heap-check")
+        if self.timeout != DEFAULT_TIMEOUT:
+            arguments += ["--timeout", f"{self.timeout:g}"]
+        if self.known_failures == ():
+            arguments.append("--no-known-failures")
+        for file in self.known_failures or ():
+            arguments += ["--known-failures", str(file)]
+        return arguments
+
+
+def choose_backends(
+    names: Sequence[str] = (),
+    commands: Sequence[str] = (),
+    *,
+    library: Path | None = None,
+    binding_source: Path | None = None,
+    python: Path | None = None,
+) -> tuple[BackendChoice, ...]:
+    """From `NAME[==VERSION]`s and drivers' command lines."""
+    paths = {"library": library, "binding_source": binding_source, "python": python}
+    given = {key: path.absolute() for key, path in paths.items() if path}
+    flags = [
+        word for key, path in given.items() for word in (f"--{key}".replace("_", "-"), str(path))
+    ]
+    choices = []
+    for label in dict.fromkeys(names):
+        name, pinned, version = label.partition("==")
+        choices.append({"label": label, "name": name, "version": version if pinned else None})
+    for number, command in enumerate(commands, start=1):
+        label = "driver" if number == 1 else f"driver-{number}"
+        choices.append({"label": label, "name": label, "command": command})
+    return tuple(
+        BackendChoice.model_validate({**choice, **given, "arguments": [*_named(choice), *flags]})
+        for choice in choices
+    )
+
+
+def _named(choice: dict[str, str | None]) -> list[str | None]:
+    return (
+        ["--driver", choice["command"]] if "command" in choice else ["--backend", choice["label"]]
+    )
+
+
+def command_line(*arguments: str) -> str:
+    """A command for the user to paste, in which every argument stays one word of text."""
+    words = ["tflite-conformance", *arguments]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

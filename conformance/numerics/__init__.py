@@ -1,0 +1,1 @@
+"""Judging numbers: whether a runtime computes a model rightly."""

@@ -1,0 +1,80 @@
+"""How an observed tensor departs from its truth."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from conformance.core.elements import Array
+from conformance.core.models import Operator, Tensor
+from conformance.numerics.audit.worth import NEGLIGIBLE, TELLING_SHARE, Worth, extent
+from conformance.numerics.evaluator import Truth
+from conformance.numerics.evaluator.truth import widened
+
+
+@dataclass(frozen=True)
+class Deviation:
+    wrong_shape: bool
+    excess: float
+    """The largest error over its bound."""
+    message: str
+    error: float | None = None
+    bound: float | None = None
+    """Both are of the worst element, in steps if the tensor is quantized."""
+    estimated: bool = False
+    """The bound was found by experiment."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """One tensor that was seen, against its truth."""
+
+    operator: Operator
+    tensor: Tensor
+    through: frozenset[Operator]
+    """The operator, and those before it whose results were not seen."""
+    excess: float
+    telling: bool
+    worth: Worth
+    deviation: Deviation | None
+    fed_nan: bool = False
+    """Of a wrong one: whether an input of the operator held NaN."""
+
+
+def describe(truth: Truth, observed: Array) -> Deviation:
+    """For an array that is known to be wrong."""
+    if observed.shape != truth.shape:
+        message = f"the shape is {list(observed.shape)}, and should be {list(truth.shape)}"
+        return Deviation(True, math.inf, message)
+    excess = truth.excess(observed)
+    worst = np.unravel_index(int(np.argmax(excess)), truth.shape)
+    got, right = observed[worst], truth.value[worst]
+    message = (
+        f"{np.count_nonzero(excess > 1):,} of {excess.size:,} elements are wrong; "
+        f"at {[int(index) for index in worst]} it gives {_number(got)} for {_number(right)}"
+    )
+    if observed.dtype.hasobject:
+        return Deviation(False, math.inf, message)
+    bound = float(np.broadcast_to(truth.bound, truth.shape)[worst])
+    with np.errstate(invalid="ignore"):
+        error = float(np.abs(widened(got) - widened(right)))
+    if math.isfinite(excess[worst]):
+        message += f", an error of {error:.3g} against a bound of {bound:.3g}"
+    return Deviation(False, float(excess[worst]), message, error, bound)
+
+
+def same_elements(first: Array, second: Array) -> bool:
+    return Truth.exact(first.ravel()).worst(second.ravel()) <= 1
+
+
+def is_telling(truth: Truth, carried: bool) -> bool:
+    """Whether staying within this bound says that the operators are right."""
+    if not truth.value.size or not truth.bound.any():
+        return True
+    if not carried:
+        return bool(np.isfinite(truth.bound).any())
+    return bool(np.mean(truth.bound <= TELLING_SHARE * extent(truth) + NEGLIGIBLE) >= 0.5)
+
+
+def _number(element: object) -> str:
+    return f"{element:.7g}" if isinstance(element, np.floating) else str(element)[:80]

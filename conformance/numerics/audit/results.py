@@ -1,0 +1,152 @@
+"""The audit's JSON. Later releases may add keys within a version; none is changed or removed."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from conformance.core.earned.exits import Exit, exit_status
+from conformance.core.earned.operators import leaves_unchecked
+from conformance.core.vocabulary import Kernels
+from conformance.numerics.audit.faults import Kind
+
+Verdict = Literal["right", "wrong", "partly checked", "unchecked"]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class TensorInfo(_Part):
+    name: str
+    dtype: str
+    shape: list[int]
+    role: Literal["input", "constant", "inner", "output"]
+
+
+class KnownFault(_Part):
+    id: str
+    summary: str
+    versions: str
+
+
+class Finding(_Part):
+    kind: Kind
+    operators: list[str]
+    """Of the smallest model that shows it, named as in the schema, or a custom one by its own."""
+    places: list[tuple[int, int]]
+    """The subgraph and position of each of these, and then of others that fail in the same way."""
+    tensors: list[TensorInfo]
+    message: str
+    error: float | None = None
+    bound: float | None = None
+    """Both are of the worst element, in steps if it is quantized. An infinite error is null."""
+    known: KnownFault | None = None
+    spec: str | None = None
+    rerun: str | None = None
+
+    @property
+    def title(self) -> str:
+        named = zip(self.operators, self.places, strict=False)
+        operators = " then ".join(f"{name} {place_name(*place)}" for name, place in named)
+        return f"{self.kind} in {operators or 'the whole model'}"
+
+    @property
+    def summary(self) -> str:
+        return f"{self.title}: {self.message}"
+
+    @property
+    def elsewhere(self) -> list[tuple[int, int]]:
+        return self.places[len(self.operators) :]
+
+
+class OperatorResult(_Part):
+    name: str
+    place: tuple[int, int]
+    status: Literal["right", "wrong", "unchecked"]
+    excess: float | None = None
+    """The largest error over bound. Null if that is infinite, or its own result was not seen."""
+    reason: str | None = None
+    """Why it is unchecked."""
+
+
+class Audit(_Part):
+    model: str
+    sha256: str
+    backend: str
+    binding_version: str | None = None
+    runtime_version: str | None = None
+    kernels: Kernels | None = None
+    threads: int | None = None
+    """Null for the binding's default."""
+    samples: int
+    verdict: Verdict
+    operators: int
+    checked: int
+    weights: int | None = None
+    """The elements of the constants that the operators take."""
+    unchecked_weights: int | None = None
+    """Those of them that an unchecked operator takes."""
+    unchecked_operator_share: float | None = None
+    unchecked_weight_share: float | None = None
+    """Both are from 0 to 1."""
+    allow_unchecked: list[str] = []
+    """The names of the operators that may go unchecked."""
+    findings: list[Finding]
+    gaps: list[str] = []
+    """Why the graph as it is, with nothing opened, could not be checked."""
+    gap_operators: dict[str, list[str]] = {}
+    """For each of those gaps that certain operators cause, their names."""
+    warnings: list[str] = []
+    results: list[OperatorResult] = []
+
+    @property
+    def unchecked(self) -> list[OperatorResult]:
+        return [result for result in self.results if result.status == "unchecked"]
+
+    @property
+    def causes_of_gaps(self) -> list[list[str]]:
+        """For each thing that went unchecked, the names of the operators that cause it."""
+        causes = [[result.name] for result in self.unchecked]
+        causes += [self.gap_operators.get(gap, []) for gap in self.gaps]
+        return causes if self.operators else [[]]
+
+    @property
+    def leaves_unchecked(self) -> bool:
+        """Beyond what was allowed."""
+        return leaves_unchecked(self.causes_of_gaps, self.allow_unchecked)
+
+    @property
+    def passes(self) -> bool:
+        return not (self.findings or self.leaves_unchecked)
+
+
+class NotAudited(_Part):
+    model: str
+    backend: str | None = None
+    message: str
+
+
+class AuditReport(_Part):
+    version: Literal[1]
+    tool_version: str
+    complete: bool = True
+    """False if it was interrupted."""
+    audits: list[Audit]
+    errors: list[NotAudited] = []
+
+    @property
+    def status(self) -> Exit:
+        return exit_status(
+            wrong=any(audit.findings for audit in self.audits),
+            unchecked=any(audit.leaves_unchecked for audit in self.audits),
+            set_up_failed=bool(self.errors),
+            interrupted=not self.complete,
+        )
+
+    @property
+    def passes(self) -> bool:
+        return self.status is Exit.RIGHT
+
+
+def place_name(subgraph: int, position: int) -> str:
+    return f"#{position} of subgraph {subgraph}" if subgraph else f"#{position}"

@@ -1,0 +1,167 @@
+"""Running a subject on a backend, as ordinary cases for the engine."""
+
+import itertools
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from conformance.backends.scratch import scratch_folder
+from conformance.core.elements import Array, buffer_type
+from conformance.core.engine.computed import Computed
+from conformance.core.engine.session import Session
+from conformance.core.errors import SetupError
+from conformance.core.models import Tensor
+from conformance.core.spec import Case, CaseBuilder
+from conformance.core.vocabulary import Kernels, Outcome
+from conformance.numerics.audit.subject import Steps, Subject
+from conformance.numerics.audit.wiring import OPAQUE
+
+# Enough for the plain model, the opened one and the windows, which every batch of samples runs.
+_FILES_KEPT = 6
+
+Digests = dict[Tensor, int]
+
+
+class RunFailed(Exception):
+    """The message is the backend's. `fail` stands for a refusal."""
+
+    def __init__(self, outcome: Outcome, message: str, step: int) -> None:
+        super().__init__(message)
+        self.outcome, self.step = outcome, step
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What one invoke gave."""
+
+    arrays: Mapping[Tensor, Array]
+    shaped: bool = True
+    """False if the binding's results carry no shape."""
+
+    def digests(self) -> Digests:
+        return {tensor: _digest(array) for tensor, array in self.arrays.items()}
+
+
+class Runner:
+    """Use it in a `with`."""
+
+    def __init__(
+        self, session: Session, kernels: Kernels | None = None, threads: int | None = None
+    ) -> None:
+        self.session, self.threads = session, threads
+        self.kernels = kernels or session.kernels
+        self._cleanup = ExitStack()
+        self._folder = self._cleanup.enter_context(scratch_folder())
+        self._files: dict[tuple[Subject, tuple[Tensor, ...]], Path] = {}
+        self._numbers = itertools.count()
+
+    def __enter__(self) -> "Runner":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def run(
+        self,
+        subject: Subject,
+        steps: Steps,
+        shown: Sequence[Tensor] = (),
+        *,
+        read_shown: bool = True,
+        kernels: Kernels | None = None,
+    ) -> Iterator[Seen]:
+        """Invokes one interpreter for each step, with `shown` as further outputs."""
+        outputs = [*subject.graph.outputs, *(shown if read_shown else ())]
+        wanted = {t: position for position, t in enumerate(outputs) if t.dtype not in OPAQUE}
+        builder = CaseBuilder()
+        builder.open(self._file(subject, shown), kernels or self.kernels, self.threads)
+        done, failure = 0, None
+        for computed in self.session.stream(_parts(builder, subject, steps, wanted)):
+            if computed.ok:
+                yield Seen(
+                    dict(zip(wanted, computed.arrays, strict=True)),
+                    not computed.shapeless,
+                )
+                done += 1
+            else:
+                failure = self._failure(computed, min(done, len(steps) - 1), kernels is None)
+            del computed
+        if failure:
+            raise failure
+
+    def failure(
+        self,
+        subject: Subject,
+        steps: Steps,
+        shown: Sequence[Tensor] = (),
+        kernels: Kernels | None = None,
+    ) -> RunFailed | None:
+        try:
+            for seen in self.run(subject, steps, shown, kernels=kernels):
+                del seen
+        except RunFailed as failure:
+            return failure
+        return None
+
+    def _failure(self, computed: Computed, step: int, as_asked: bool) -> Exception:
+        """Kernels that the user did not ask for, the binding need not have."""
+        verdict = computed.verdict
+        assert verdict.mismatch is not None
+        message = verdict.mismatch.refusal or verdict.mismatch.message
+        if verdict.mismatch.code == "not-run" or (
+            verdict.mismatch.code == "no-kernels" and as_asked
+        ):
+            return SetupError(f"{self.session.choice.label}: {message}")
+        if verdict.outcome == "fail" and verdict.mismatch.code != "refused":
+            return RunFailed("error", message, step)
+        return RunFailed(verdict.outcome, " ".join(message.split()), step)
+
+    def _file(self, subject: Subject, shown: Sequence[Tensor]) -> Path:
+        key = subject, tuple(shown)
+        if (file := self._files.pop(key, None)) is None:
+            file = self._folder / f"{next(self._numbers)}.tflite"
+            try:
+                file.write_bytes(subject.showing(shown))
+            except OSError as error:
+                raise SetupError(
+                    f"cannot write a temporary file: {error.strerror}; $TMPDIR names another place"
+                ) from error
+        self._files[key] = file
+        if len(self._files) > _FILES_KEPT:
+            self._files.pop(next(iter(self._files))).unlink()
+        return file
+
+
+def resizes(inputs: Sequence[Tensor], steps: Steps) -> Iterator[dict[int, tuple[int, ...]]]:
+    """For each step, the inputs whose shape changes, by position."""
+    shapes = [tuple(tensor.shape) for tensor in inputs]
+    for arrays in steps:
+        before, shapes = shapes, [array.shape for array in arrays]
+        yield {position: new for position, new in enumerate(shapes) if new != before[position]}
+
+
+def _parts(
+    builder: CaseBuilder, subject: Subject, steps: Steps, wanted: Mapping[Tensor, int]
+) -> Iterator[Case]:
+    for number, changed in enumerate(resizes(subject.graph.inputs, steps)):
+        for position, shape in changed.items():
+            builder.resize(position, shape)
+        if changed or not number:
+            builder.allocate()
+        for position, array in enumerate(steps[number]):
+            builder.write(position, array)
+        builder.invoke()
+        for tensor, position in wanted.items():
+            builder.read(position, buffer_type(tensor.dtype))
+        yield builder.case()
+
+
+def _digest(array: Array) -> int:
+    if array.dtype.hasobject:
+        return hash((array.shape, *array.flat))
+    elements = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    return hash((array.shape, zlib.crc32(elements.data)))

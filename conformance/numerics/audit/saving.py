@@ -1,0 +1,99 @@
+"""A fault as a model and a spec of its right values, which `run` and `bisect` replay."""
+
+import io
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from conformance.core.elements import Array, type_name
+from conformance.core.files import replace_file
+from conformance.core.spec import spec_text
+from conformance.core.spec.text import literal
+from conformance.numerics.audit.faults import Fault
+from conformance.numerics.audit.runner import resizes
+from conformance.numerics.audit.walk import Walk
+from conformance.numerics.evaluator import Truth
+from conformance.numerics.evaluator.truth import is_float, widened
+
+_INLINE_ELEMENTS = 64
+# One tolerance may stand for every element's if it is at most this many times the least.
+_EVEN = 1.001
+
+
+def save_fault(fault: Fault, folder: Path, stem: str, case_id: str | None = None) -> Path:
+    """An earlier finding, which the user may have edited, is never overwritten."""
+    for number in itertools.count(1):
+        name = stem if number == 1 else f"{stem}-{number}"
+        files = _Files(fault, name, case_id or f"audit/{stem}").contents
+        paths = {folder / file: content for file, content in files.items()}
+        if not any(path.exists() and path.read_bytes() != paths[path] for path in paths):
+            break
+    for path, content in paths.items():
+        replace_file(path, content)
+    return folder / f"{name}.yaml"
+
+
+class _Files:
+    def __init__(self, fault: Fault, name: str, case_id: str) -> None:
+        self.fault, self.name = fault, name
+        self.contents = {f"{name}.tflite": fault.subject.content}
+        self.reasons: list[str] = []
+        steps = list(self.steps())
+        operators = " then ".join(fault.operators) or "The model"
+        why = " ".join(["The values are the evaluator's.", *dict.fromkeys(self.reasons)])
+        heading = {"id": case_id, "title": f"{operators} gives the right result", "level": "core"}
+        optional = {"optional": True} if fault.may_be_refused else {}
+        case = {**heading, **optional, "routes": "first", "why": why, "steps": steps}
+        comment = f"Found as {fault.kind}: {fault.message}"
+        self.contents[f"{name}.yaml"] = spec_text([case], comment).encode()
+
+    def steps(self) -> Iterator[Any]:
+        fault, graph = self.fault, self.fault.subject.graph
+        options = {"kernels": fault.kernels, "threads": fault.threads}
+        given = {key: value for key, value in options.items() if value is not None}
+        yield {"open": {"model": f"{self.name}.tflite", **given}}
+        walk = Walk(fault.graphs, estimate=bool(fault.deviation and fault.deviation.estimated))
+        for number, changed in enumerate(resizes(graph.inputs, fault.steps)):
+            for position, shape in changed.items():
+                yield {"resize": {"input": position, "shape": list(shape)}}
+            if changed or not number:
+                yield "allocate"
+            for position, array in enumerate(fault.steps[number]):
+                yield {"write": {"input": position, **self.elements(array)}}
+            yield "invoke"
+            truths = walk.truths(fault.steps[number])
+            for position, tensor in enumerate(graph.outputs):
+                expect = {"expect": self.expected(truths[tensor])} if tensor in truths else {}
+                yield {"read": {"output": position}, **expect}
+
+    def expected(self, truth: Truth) -> dict[str, Any]:
+        self.reasons.append(truth.why)
+        nearest = truth.nearest()
+        expected = self.elements(nearest)
+        if not (truth.bound.any() and nearest.size):
+            return expected
+        with np.errstate(invalid="ignore"):
+            rounded_by = np.nan_to_num(np.abs(widened(nearest) - widened(truth.value)))
+        allowed = np.asarray(truth.bound + rounded_by)
+        if not is_float(truth.dtype):
+            allowed = np.floor(allowed)
+        largest = float(allowed.max())
+        if np.isfinite(largest) and largest <= _EVEN * allowed.min():
+            return {**expected, "tolerance": {"abs": largest}}
+        return {**expected, "tolerance": {"each": self.file(allowed)}}
+
+    def elements(self, array: Array) -> dict[str, Any]:
+        described = {"dtype": type_name(array.dtype), "shape": list(array.shape)}
+        # A .npy file holds neither strings of any length nor the types that numpy itself lacks.
+        if array.size > _INLINE_ELEMENTS and array.dtype.isbuiltin == 1 and array.dtype != object:
+            return {**described, "file": self.file(array)}
+        return {**described, "values": [literal(element) for element in array.flat]}
+
+    def file(self, array: Array) -> str:
+        name, content = f"{self.name}.{len(self.contents)}.npy", io.BytesIO()
+        np.save(content, array)
+        self.contents[name] = content.getvalue()
+        return name

@@ -1,0 +1,66 @@
+"""What is known so far of each operator of a model."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from conformance.core.earned.operators import Evidence, is_checked
+from conformance.core.models import Operator
+from conformance.numerics.audit.deviation import Check
+from conformance.numerics.audit.subject import Place, Subject
+
+_AGAINST = Evidence.MISSED | Evidence.UNDEFINED
+
+
+@dataclass
+class Tally:
+    users_samples: bool = False
+    evidence: defaultdict[Place, Evidence] = field(
+        default_factory=lambda: defaultdict(lambda: Evidence.NOTHING)
+    )
+    excess: dict[Place, float] = field(default_factory=dict)
+    """The largest error over bound, for each operator whose own result was seen."""
+    reasons: dict[Place, str] = field(default_factory=dict)
+    """Why an operator went unchecked, if it did."""
+    gaps: list[str] = field(default_factory=list)
+    """Why a graph as it is, with nothing opened, went unchecked."""
+    gap_operators: dict[str, set[str]] = field(default_factory=dict)
+    """The names of the operators that cause each. It is empty if they are not the whole cause."""
+
+    @property
+    def checked(self) -> set[Place]:
+        shown = self.evidence.items()
+        return {at for at, each in shown if is_checked(each, users_samples=self.users_samples)}
+
+    def count(self, subject: Subject, checks: Iterable[Check]) -> None:
+        for check in checks:
+            evidence, reason = check.worth
+            self.note(subject, check.through, evidence & Evidence.JUDGED, reason)
+            # One that runs subgraphs may yet be confirmed by running them.
+            if not check.operator.subgraphs:
+                self.note(subject, [check.operator], evidence, reason)
+            if Evidence.JUDGED in evidence:
+                place = subject.places[check.operator]
+                self.excess[place] = max(self.excess.get(place, 0), check.excess)
+
+    def note(
+        self, subject: Subject, operators: Iterable[Operator], evidence: Evidence, reason: str = ""
+    ) -> None:
+        for place in map(subject.places.__getitem__, operators):
+            is_graver = evidence & _AGAINST and not self.evidence[place] & _AGAINST
+            if reason and (is_graver or place not in self.reasons):
+                self.reasons[place] = reason
+            self.evidence[place] |= evidence
+
+    def miss(self, subject: Subject, operators: Iterable[Operator], reason: str) -> None:
+        """They are unchecked, whatever other samples show."""
+        self.note(subject, operators, Evidence.MISSED, reason)
+
+    def note_gap(self, gap: str, causes: Iterable[Operator] = ()) -> None:
+        names = {operator.name for operator in causes}
+        if gap in self.gaps:
+            earlier = self.gap_operators[gap]
+            names = names | earlier if names and earlier else set()
+        else:
+            self.gaps.append(gap)
+        self.gap_operators[gap] = names

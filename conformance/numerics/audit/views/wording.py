@@ -1,0 +1,125 @@
+"""The sentences that every view shares."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from conformance.core.earned.exits import Exit
+from conformance.core.earned.operators import is_allowed
+from conformance.core.printable import one_line
+from conformance.core.report.tally import plural
+from conformance.numerics.audit.results import (
+    Audit,
+    AuditReport,
+    Finding,
+    OperatorResult,
+    place_name,
+)
+
+_LISTED = 8
+_FAILURES = ("crash", "hang", "delegate refusal", "refusal")
+_KERNELS = {"xnnpack": "XNNPACK", "builtin": "builtin kernels", "reference": "reference kernels"}
+
+
+def backend_name(audit: Audit) -> str:
+    named = audit.backend
+    if "==" not in named and audit.runtime_version:
+        named += f" (TFLite {audit.runtime_version})"
+    elif "==" not in named and audit.binding_version:
+        named += f" {audit.binding_version}"
+    asked = [_KERNELS[audit.kernels]] if audit.kernels else []
+    if audit.threads:
+        asked.append("1 thread" if audit.threads == 1 else f"{audit.threads} threads")
+    return f"{named} with {' and '.join(asked)}" if asked else named
+
+
+def figures(audit: Audit) -> str:
+    counts = f"{audit.checked:,} of {plural(audit.operators, 'operator')} checked"
+    found = f"; {plural(len(audit.findings), 'finding')}" if audit.findings else ""
+    unchecked = f" Unchecked: {unchecked_shares(audit)}." if audit.unchecked else ""
+    return f"{counts} on {plural(audit.samples, 'sample')}{found}.{unchecked}"
+
+
+def unchecked_shares(audit: Audit) -> str:
+    shares = [f"{_percent(len(audit.unchecked), audit.operators)} of the operators"]
+    if audit.weights is not None:
+        shares.append(f"{_percent(audit.unchecked_weights or 0, audit.weights)} of the weights")
+    return " and ".join(shares)
+
+
+def _percent(part: int, whole: int) -> str:
+    """Only none is 0%, and only all is 100%."""
+    if part in (0, whole):
+        return "100%" if part else "0%"
+    return f"{min(max(part / whole, 0.001), 0.999):.1%}"
+
+
+def operator_name(result: OperatorResult) -> str:
+    return f"{result.name} {place_name(*result.place)}"
+
+
+def details(finding: Finding) -> dict[str, str]:
+    tensors = [
+        f"{each.role} {one_line(each.name) or '(unnamed)'}: {each.dtype} {each.shape}"
+        for each in finding.tensors
+    ]
+    known = finding.known
+    lines = {
+        "seen": finding.message,
+        "tensors": "\n".join(tensors),
+        "also in": _some([place_name(*place) for place in finding.elsewhere]),
+        "known": f"{known.id}: {known.summary} ({known.versions})" if known else "",
+        "rerun": finding.rerun or "",
+    }
+    return {label: text for label, text in lines.items() if text}
+
+
+def rows(finding: Finding) -> Iterator[tuple[str, str]]:
+    """The details a line at a time, with each label on its first."""
+    for label, text in details(finding).items():
+        yield from zip_longest([label], text.split("\n"), fillvalue="")
+
+
+def gaps(audit: Audit) -> Iterator[str]:
+    """What went unchecked, a sentence for each reason."""
+    by_reason = defaultdict(list)
+    for result in audit.unchecked:
+        by_reason[result.reason or "", _allowed(audit, [result.name])].append(result)
+    for (reason, allowed), results in by_reason.items():
+        yield f"{_some(list(map(operator_name, results)))}: {reason.rstrip('.')}{allowed}."
+    if not audit.operators:
+        yield "The model has no operators."
+    failed_to_run = any(finding.kind in _FAILURES for finding in audit.findings)
+    for gap in () if failed_to_run else audit.gaps:
+        allowed = _allowed(audit, audit.gap_operators.get(gap, []))
+        yield f"The graph as it is: {gap.rstrip('.')}{allowed}."
+
+
+def _allowed(audit: Audit, operators: Sequence[str]) -> str:
+    return " (allowed)" if is_allowed(operators, audit.allow_unchecked) else ""
+
+
+def way_to_allow(audit: Audit) -> str | None:
+    """The flags with which it would pass, if there are any."""
+    if audit.findings or not audit.leaves_unchecked or not all(audit.causes_of_gaps):
+        return None
+    names = sorted({name for names in audit.causes_of_gaps for name in names})
+    return shlex.join(word for name in names for word in ("--allow-unchecked", name))
+
+
+def conclusion(report: AuditReport) -> str:
+    verdicts = Counter[str](audit.verdict for audit in report.audits)
+    verdicts["not audited"] = len(report.errors)
+    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items() if count)
+    text = f"{plural(verdicts.total(), 'audit')}: {counts}." if counts else "Nothing was audited."
+    if report.status is Exit.UNCHECKED:
+        text += " Nothing is wrong, but not everything was checked."
+    elif report.passes and any(audit.causes_of_gaps for audit in report.audits):
+        text += " All that went unchecked was allowed to."
+    return text if report.complete else f"Interrupted. {text}"
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + rest

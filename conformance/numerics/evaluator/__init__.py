@@ -1,0 +1,41 @@
+"""What each operator means, in numpy, with a bound on each element's error. It never calls TFLite.
+
+docs/evaluator.md derives the bounds.
+"""
+
+# Importing a family of operators registers its meanings.
+from conformance.numerics.evaluator import (  # noqa: F401
+    binary,
+    control,
+    conversions,
+    images,
+    indexing,
+    linear,
+    logic,
+    movement,
+    normalizations,
+    recurrent,
+    reductions,
+    resources,
+    segments,
+    shapes,
+    unary,
+)
+from conformance.numerics.evaluator.call import Context, Value
+from conformance.numerics.evaluator.evaluation import evaluate, evaluate_graph
+from conformance.numerics.evaluator.registry import MEANINGS
+from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined
+
+__all__ = [
+    "COVERED",
+    "Context",
+    "Truth",
+    "Uncovered",
+    "Undefined",
+    "Value",
+    "evaluate",
+    "evaluate_graph",
+]
+
+COVERED = frozenset(MEANINGS)
+"""The operators that have a meaning, named as in the schema."""

@@ -1,0 +1,133 @@
+"""Pooling and resizing."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from conformance.core.elements import Array
+from conformance.numerics.evaluator.call import Call
+from conformance.numerics.evaluator.registry import Carry, meaning
+from conformance.numerics.evaluator.rounding import (
+    APPROXIMATION,
+    TINY,
+    require_same_quantization,
+    roundings,
+    selected,
+    stored,
+    sum_error,
+    why_summed,
+)
+from conformance.numerics.evaluator.truth import Truth, Undefined
+from conformance.numerics.evaluator.windows import Window, patches, windows_of
+
+_TAPS = (3, 4)
+
+
+def _windows(call: Call) -> list[Window]:
+    sizes = call.option("filter_height"), call.option("filter_width")
+    return windows_of(call, sizes, dilated=False)
+
+
+def _average(image: Array, windows: list[Window]) -> tuple[Array, Array]:
+    """The mean of each window, in which padding does not count, and its error in float32."""
+    counts = patches(np.ones((1, *image.shape[1:3], 1)), windows).sum(_TAPS)
+    magnitudes = patches(np.abs(image), windows).sum(_TAPS)
+    error = sum_error(math.prod(window.size for window in windows) + 1, magnitudes)
+    return patches(image, windows).sum(_TAPS) / counts, error / counts + TINY
+
+
+@meaning("MAX_POOL_2D")
+def _max_pool(call: Call) -> Truth:
+    return selected(
+        call, patches(call[0].real, _windows(call), -np.inf).max(_TAPS), call.activation
+    )
+
+
+@meaning("AVERAGE_POOL_2D")
+def _average_pool(call: Call) -> Truth:
+    require_same_quantization(call.output, call[0])
+    windows = _windows(call)
+    real, error = _average(call[0].real, windows)
+    why = why_summed(math.prod(window.size for window in windows))
+    return stored(call.output, real, error, why, call.activation).unsettled_at(np.isinf(error))
+
+
+@meaning("L2_POOL_2D", carry=Carry.OWN)
+def _l2_pool(call: Call) -> Truth:
+    windows = _windows(call)
+    squares, slack = _average(call[0].real ** 2, windows)
+    real = np.sqrt(squares)
+    error = np.minimum(np.sqrt(slack), slack / real) + roundings(APPROXIMATION) * real
+    if call[0].error is not None:
+        error += patches(call[0].error, windows).max(_TAPS)
+    why = "The error of a mean of squares passes through an approximate root."
+    return stored(call.output, real, error, why, call.activation).unsettled_at(np.isinf(slack))
+
+
+def _steps(call: Call) -> list[tuple[int, int, Fraction]]:
+    """For height and width: the axis, its new size, and the input's pixels for each of those."""
+    require_same_quantization(call.output, call[0])
+    corners, steps = call.option("align_corners"), []
+    for axis, count in enumerate(call[1].data.reshape(2).tolist(), start=1):
+        length = call[0].shape[axis]
+        if count < 1:
+            raise Undefined("it resizes to less than one pixel")
+        aligned = corners and count > 1
+        steps.append((axis, count, Fraction(length - aligned, count - aligned)))
+    return steps
+
+
+@meaning("RESIZE_BILINEAR")
+def _resize_bilinear(call: Call) -> Truth:
+    offset = 0.5 if call.option("half_pixel_centers") else 0
+    real = call[0].real
+    # Each of the four products may be flushed to zero.
+    error = roundings(8) * np.abs(real) + 4 * TINY
+    for axis, count, step in _steps(call):
+        centres = np.arange(count) + offset
+        drift = roundings(3) * (centres * float(step) + 1)
+        if call[0].quantized:
+            drift += float(abs(Fraction(round(step * 1024), 1024) - step)) * centres + 2.0**-10
+        real, error = _interpolate(real, error, axis, centres * float(step) - offset, drift)
+    why = (
+        "A coordinate is rounded three times, or held with 10 bits if the image is quantized, and "
+        "moves the result along the steepest slope nearby. Interpolating rounds eight times."
+    )
+    return stored(call.output, real, error, why).unsettled_at(~(error < 2.0**104))
+
+
+def _interpolate(
+    image: Array, error: Array, axis: int, sources: Array, drift: Array
+) -> tuple[Array, Array]:
+    """The image at these coordinates of an axis, each of which may be off by `drift`."""
+    along = [-1 if each == axis else 1 for each in range(image.ndim)]
+    sources = np.clip(sources, 0, image.shape[axis] - 1)
+
+    def take(array: Array, pixels: Array) -> Array:
+        return np.take(array, pixels.astype(np.intp), axis, mode="clip")
+
+    below, first, last = np.floor(sources), np.floor(sources - drift), np.floor(sources + drift)
+    share = (sources - below).reshape(along)
+    real = take(image, below) * (1 - share) + take(image, below + 1) * share
+    slope, worst = np.zeros(()), take(error, first)
+    for further in range(int((last - first).max()) + 1):
+        left = np.minimum(first + further, last)
+        slope = np.maximum(slope, np.abs(take(image, left + 1) - take(image, left)))
+        worst = np.maximum(worst, take(error, left + 1))
+    return real, worst + slope * drift.reshape(along)
+
+
+@meaning("RESIZE_NEAREST_NEIGHBOR", carry=Carry.MOVED)
+def _resize_nearest(call: Call) -> Truth:
+    offset = 0.5 if call.option("half_pixel_centers") else 0
+    nudge = 0.5 if call.option("align_corners") else 0
+    image, disputed = call[0].data, np.zeros((), bool)
+    for axis, count, step in _steps(call):
+        centres = np.arange(count) + offset
+        exact = np.floor(centres * step.numerator / step.denominator + nudge)
+        rounded = np.floor(centres.astype(np.float32) * np.float32(float(step)) + np.float64(nudge))
+        image = np.take(image, exact.astype(np.intp), axis, mode="clip")
+        disputed = disputed | (exact != rounded).reshape(-1, *[1] * (3 - axis))
+    why = "Pixels are copied. One whose source depends on float32's rounding is not settled."
+    return Truth.exact(image, why).unsettled_at(disputed)

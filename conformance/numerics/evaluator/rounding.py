@@ -1,0 +1,183 @@
+"""From a real result and its error to the truth of a tensor."""
+
+import math
+import sys
+
+import numpy as np
+
+from conformance.core.elements import Array
+from conformance.core.models.graph import Tensor
+from conformance.numerics.evaluator.call import Call, Operand, is_quantized, scale_of, spread
+from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
+
+UNIT = 2.0**-24
+"""The largest relative error of one rounding to float32."""
+
+TINY = 2.0**-126
+"""The smallest normal float32. A processor may flush anything smaller to zero."""
+
+LARGEST = limits("float32")[1]
+
+APPROXIMATION = 16
+"""The roundings' worth of error (8 units in the last place) in a function such as exp."""
+
+ACTIVATION_RANGES = {
+    "NONE": (-math.inf, math.inf),
+    "RELU": (0.0, math.inf),
+    "RELU6": (0.0, 6.0),
+    "RELU_N1_TO_1": (-1.0, 1.0),
+    "RELU_0_TO_1": (0.0, 1.0),
+}
+
+# A limit is rounded to a step, after a division in float32.
+_HALF_STEP = 0.51
+_RESCALED = " Rescaling may round twice, in fixed point or float32, which makes up to one step."
+_OVERFLOW = "Integers are exact. What a result past the type's range gives is not settled."
+
+
+def roundings(count: float) -> float:
+    """The relative error of so many roundings in a row: at least (1 + UNIT) ** count - 1."""
+    return math.expm1(count * UNIT)
+
+
+def stored(
+    output: Tensor,
+    real: Array,
+    error: Array | float,
+    why: str,
+    activation: str | None = None,
+    *,
+    rescaled: bool = True,
+) -> Truth:
+    """The truth of `output`, if a kernel comes within `error` of `real`.
+
+    `activation` is for the operators that clamp their result, which they do even for "NONE".
+    A quantized result that is not `rescaled` is rounded once, to the nearest step.
+    """
+    real, error = np.asarray(real), np.asarray(error, np.float64)
+    if is_quantized(output):
+        value, bound = _in_steps(output, real, error, activation or "NONE", rescaled)
+        return Truth(value, bound, output.dtype, why + _RESCALED if rescaled else why)
+    if output.dtype not in ("float32", "complex64"):
+        raise Uncovered(f"no bound is derived for its arithmetic in plain {output.dtype}")
+    return Truth(*_in_floats(real, error, activation), output.dtype, why)
+
+
+def activation_range(name: str) -> tuple[float, float]:
+    if name not in ACTIVATION_RANGES:
+        raise Uncovered(f"kernels do not agree on the fused activation {name}")
+    return ACTIVATION_RANGES[name]
+
+
+def selected(call: Call, real: Array, activation: str | None = None) -> Truth:
+    """For a result that is one of the operator's inputs. Which is the larger of NaN is open."""
+    require_same_quantization(call.output, call[0])
+    why = "The result is one of the inputs, or a limit of the activation."
+    truth = stored(call.output, real, 0, why, activation, rescaled=False)
+    return truth.unsettled_at(np.isnan(real))
+
+
+def counted(output: Tensor, exact: Array, estimate: Array, activation: str = "NONE") -> Truth:
+    """For integers: `exact` may have wrapped around, and `estimate` is the same in float64."""
+    low, high = limits(output.dtype)
+    # Near the ends of int64, a float64 cannot tell whether a result fits.
+    margin = 1 - 2.0**-40 if high > 2**53 else 1
+    fits = (estimate >= low * margin) & (estimate <= high * margin)
+    floor, ceiling = activation_range(activation)
+    exact = np.asarray(exact).astype(output.dtype)
+    clamped = np.clip(exact, int(max(floor, low)), int(min(ceiling, high)))
+    return Truth.exact(np.asarray(clamped, output.dtype), _OVERFLOW).unsettled_at(~fits)
+
+
+def sum_error(terms: int, magnitudes: Array) -> Array:
+    """Of a float32 sum in any order. `magnitudes` is the same sum over absolute values."""
+    error = np.asarray(magnitudes * roundings(terms + 1))
+    error += terms * TINY
+    if not magnitudes.max(initial=0) < LARGEST / 2:
+        # Whether a partial sum overflows depends on the order.
+        error = np.where(magnitudes < LARGEST / 2, error, np.inf)
+    return error
+
+
+def why_summed(terms: int) -> str:
+    return (
+        f"In any order of adding {terms} terms, each is rounded at most twice as it is formed and "
+        "once in each addition, by 2^-24 of no more than the sum of their magnitudes."
+    )
+
+
+def require_same_quantization(output: Tensor, *operands: Operand) -> None:
+    for operand in operands:
+        if not operand.quantized:
+            continue
+        same_scale = math.isclose(operand.scale, scale_of(output), rel_tol=4 * UNIT)
+        if not same_scale or (spread(operand.tensor, 1)[1] != spread(output, 1)[1]).any():
+            raise Undefined("the quantization specification demands one scale for its operands")
+
+
+def _in_floats(real: Array, error: Array, activation: str | None) -> tuple[Array, Array]:
+    bound = np.asarray(error + TINY)
+    if not (_is_within(real, LARGEST) and _is_within(bound, LARGEST)):
+        bound = _beside_infinities(real, error, bound, clamped=activation is not None)
+        if activation is not None:
+            return _saturated(real, bound, activation)
+    if activation in (None, "NONE"):
+        return real, bound
+    return _clamped(real, bound, *activation_range(str(activation)), least=TINY)
+
+
+def refuse_subnormals(*arrays: Array) -> None:
+    """For where the result would jump if one were flushed."""
+    for array in arrays:
+        if array.dtype == np.float32 and ((array != 0) & (np.abs(array) < TINY)).any():
+            raise Uncovered("a processor may take a subnormal number for zero")
+
+
+def _is_within(array: Array, limit: float) -> bool:
+    """False if there is a NaN."""
+    sizes = np.abs(array) if array.dtype.kind == "c" else array
+    return bool(sizes.max(initial=0) <= limit and sizes.min(initial=0) >= -limit)
+
+
+def _beside_infinities(real: Array, error: Array, bound: Array, *, clamped: bool) -> Array:
+    """An infinity or NaN is exact. But clamping NaN gives either limit on some processors."""
+    bound = np.where(np.isfinite(real), np.where(np.isnan(error), np.inf, bound), 0)
+    return np.where(np.isnan(real), np.inf, bound) if clamped else bound
+
+
+def _saturated(real: Array, bound: Array, activation: str) -> tuple[Array, Array]:
+    """With no limit, some kernels clamp to the largest float32, and others to infinity."""
+    low, high = np.clip(activation_range(activation), -LARGEST, LARGEST)
+    value, bound = _clamped(real, bound, low, high, least=TINY)
+    return value, np.where(np.abs(value) == LARGEST, np.fmax(bound, 2 * UNIT * LARGEST), bound)
+
+
+def _in_steps(
+    output: Tensor, real: Array, error: Array, activation: str, rescaled: bool
+) -> tuple[Array, Array]:
+    scale, zero_point = spread(output, real.ndim)
+    steps = np.asarray(real / scale)
+    # The multiplier may be a float32 made of three scales, and so may the sum that it scales.
+    bound = np.asarray(np.abs(steps))
+    bound *= roundings(5)
+    bound += error / scale + (1 if rescaled else _HALF_STEP)
+    if not _is_within(bound, sys.float_info.max):
+        bound = _beside_infinities(steps, error, bound, clamped=True)
+    ends = activation_range(activation)
+    low, high = (np.clip(end / scale + zero_point, *limits(output.dtype)) for end in ends)
+    steps += zero_point
+    return _clamped(steps, bound, low, high, least=_HALF_STEP)
+
+
+def _clamped(
+    value: Array, bound: Array, low: Array | float, high: Array | float, *, least: float
+) -> tuple[Array, Array]:
+    """The further a value lies past a limit, the less of its error is left."""
+    inside = np.asarray(np.clip(value, low, high))
+    left = np.asarray(value - inside)
+    np.abs(left, out=left)
+    np.subtract(bound, left, out=left)
+    np.fmax(left, least, out=left)
+    if bound.max(initial=0) == np.inf:
+        left = np.where(np.isinf(bound), np.inf, left)
+    return inside, left

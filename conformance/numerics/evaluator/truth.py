@@ -1,0 +1,119 @@
+"""What a tensor must hold, and how far from it an observed array is."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from conformance.core.elements import Array, buffer_type, numpy_type, type_name
+
+_FLOAT_TYPES = ("float16", "bfloat16", "float32", "float64", "complex64", "complex128")
+_SUB_BYTE = {"int2": (-2, 1), "int4": (-8, 7), "uint4": (0, 15)}
+_NOT_ROUNDED = "Nothing is rounded, so the result must be exact."
+
+
+class Uncovered(Exception):
+    """The evaluator cannot say what is right here. The message gives the reason."""
+
+
+class Undefined(Uncovered):
+    """The operands have no right result, as with an index out of range."""
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """In the units that the tensor stores: those of a quantized tensor are its steps."""
+
+    value: Array
+    """Not rounded to the tensor's type, so it may lie between two steps."""
+    bound: Array
+    """Broadcasts to `value`. It is infinite where the meaning is not settled."""
+    dtype: str
+    why: str
+    """How the bound comes about."""
+
+    @classmethod
+    def exact(cls, value: Array, why: str = _NOT_ROUNDED) -> "Truth":
+        value = np.asarray(value)
+        return cls(value, np.zeros(()), type_name(value.dtype), why)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.value.shape)
+
+    @property
+    def settled(self) -> Array:
+        """Marks the elements that can be judged. The others may hold anything."""
+        return np.broadcast_to(np.isfinite(self.bound), self.shape)
+
+    def unsettled_at(self, where: Array | bool) -> "Truth":
+        if not np.any(where):
+            return self
+        return Truth(self.value, np.where(where, np.inf, self.bound), self.dtype, self.why)
+
+    def nearest(self) -> Array:
+        """The array of the tensor's own type that is nearest to the truth."""
+        dtype = numpy_type(buffer_type(self.dtype))
+        if self.value.dtype == dtype:
+            return self.value
+        with np.errstate(all="ignore"):
+            value = self.value if is_float(self.dtype) else np.rint(self.value)
+            return np.asarray(value).astype(dtype)
+
+    def excess(self, observed: Array) -> Array:
+        """Each element's error over its bound: more than 1 is wrong. The shapes must agree."""
+        if observed.shape != self.shape:
+            raise ValueError(f"expected the shape {self.shape}, not {observed.shape}")
+        with np.errstate(all="ignore"):
+            if self._is_exact():
+                both_nan = (observed != observed) & (self.value != self.value)
+                right = (observed == self.value) | both_nan | np.isinf(self.bound)
+                return np.where(right, 0.0, np.inf)
+            ratio = np.asarray(np.abs(widened(observed) - widened(self.value)) / self.bound)
+            odd = ~np.isfinite(ratio)
+            if odd.any():
+                bound = np.broadcast_to(self.bound, self.shape)
+                right = self._is_right_anyway(observed[odd], self.value[odd], bound[odd])
+                ratio[odd] = np.where(right, 0.0, np.inf)
+            return ratio
+
+    def worst(self, observed: Array) -> float:
+        """The largest error over its bound, which is infinite for a wrong shape."""
+        if observed.shape != self.shape:
+            return math.inf
+        return float(self.excess(observed).max(initial=0))
+
+    def _is_exact(self) -> bool:
+        if self.value.dtype.kind in "fc":
+            return not self.bound.any()
+        return bool(((self.bound == 0) | np.isinf(self.bound)).all())
+
+    def _is_right_anyway(self, observed: Array, value: Array, bound: Array) -> Array:
+        """For elements whose error over bound is not a finite number."""
+        right = (observed == value) | np.isinf(bound)
+        if is_float(self.dtype):
+            observed, value = widened(observed), widened(value)
+            may_overflow = np.abs(value) + bound > limits(self.dtype)[1]
+            right |= may_overflow & (observed == value * np.inf)
+            right |= np.isnan(observed) & np.isnan(value)
+        return np.asarray(right)
+
+
+def is_float(dtype: str) -> bool:
+    return dtype in _FLOAT_TYPES
+
+
+def widened(array: Array) -> Array:
+    return np.asarray(array, np.complex128 if array.dtype.kind == "c" else np.float64)
+
+
+@cache
+def limits(dtype: str) -> tuple[float, float]:
+    """The smallest and the largest finite element."""
+    if dtype == "bool":
+        return 0, 1
+    if is_float(dtype):
+        largest = float(np.finfo("float32" if dtype == "bfloat16" else dtype).max)
+        return -largest, largest
+    return _SUB_BYTE.get(dtype) or (int(np.iinfo(dtype).min), int(np.iinfo(dtype).max))

@@ -1,0 +1,87 @@
+"""Windows that slide over images of [batch, spatial axes..., channel]."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from conformance.core.elements import Array
+from conformance.numerics.evaluator.call import Call
+from conformance.numerics.evaluator.truth import Undefined
+
+
+@dataclass(frozen=True)
+class Window:
+    """How a filter moves along one axis of an image."""
+
+    size: int
+    stride: int = 1
+    dilation: int = 1
+    padding: str = "VALID"
+
+    @property
+    def span(self) -> int:
+        return (self.size - 1) * self.dilation + 1
+
+    def count(self, length: int) -> int:
+        """How many positions it takes."""
+        starts = length if self.padding == "SAME" else length - self.span + 1
+        return math.ceil(starts / self.stride)
+
+    def margins(self, length: int) -> tuple[int, int]:
+        """The padding before and after the image."""
+        total = max(0, (self.count(length) - 1) * self.stride + self.span - length)
+        return total // 2, total - total // 2
+
+
+def windows_of(call: Call, sizes: Sequence[int], *, dilated: bool = True) -> list[Window]:
+    """The operator's windows along depth (if there are three sizes), height and width."""
+    windows = [
+        Window(
+            size,
+            call.option(f"stride_{axis}"),
+            call.option(f"dilation_{axis}_factor") if dilated else 1,
+            call.option("padding"),
+        )
+        for axis, size in zip("dhw"[-len(sizes) :], sizes, strict=True)
+    ]
+    if min(min(each.size, each.stride, each.dilation) for each in windows) < 1:
+        raise Undefined("its filter, stride or dilation is less than 1")
+    return windows
+
+
+def patches(image: Array, windows: Sequence[Window], fill: float = 0) -> Array:
+    """A view of what each window sees: [batch, positions..., taps..., channel]."""
+    axes = list(zip(windows, image.shape[1:-1], strict=True))
+    counts = [window.count(length) for window, length in axes]
+    if min(counts) < 0:
+        raise Undefined("its filter is larger than its image")
+    margins = [window.margins(length) for window, length in axes]
+    if any(map(any, margins)):
+        image = np.pad(image, [(0, 0), *margins, (0, 0)], constant_values=fill)
+    batch, *spatial, channel = image.strides
+    moves = list(zip(windows, spatial, strict=True))
+    return np.lib.stride_tricks.as_strided(
+        image,
+        (len(image), *counts, *(window.size for window in windows), image.shape[-1]),
+        (
+            batch,
+            *(window.stride * step for window, step in moves),
+            *(window.dilation * step for window, step in moves),
+            channel,
+        ),
+        writeable=False,
+    )
+
+
+def blocks(shape: Sequence[int], cost: int, limit: int = 2**19) -> Iterator[tuple[slice, ...]]:
+    """Cuts `shape` into blocks that cost at most `limit`, if one element's `cost` allows."""
+    if not shape:
+        yield ()
+        return
+    row_cost = max(1, math.prod(shape[1:]) * cost)
+    rows = max(1, limit // row_cost)
+    for start in range(0, shape[0], rows):
+        inner = blocks(shape[1:], cost, limit) if row_cost > limit else [()]
+        yield from ((slice(start, start + rows), *rest) for rest in inner)

@@ -1,0 +1,1 @@
+"""`record`: a model's outputs on one backend, as a spec."""

@@ -1,0 +1,1 @@
+"""Fuzzing a runtime's operators and graphs."""

@@ -1,0 +1,204 @@
+"""Gathering the evidence that a drawn model failed through a known fault, or a runtime's lack."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from conformance.core.catalogue import Effect, Fault
+from conformance.core.earned.runtime_faults import (
+    FaultEvidence,
+    LackEvidence,
+    doubt_of_fault,
+    doubt_of_lack,
+)
+from conformance.core.elements import Array
+from conformance.core.engine.likeness import Run
+from conformance.core.engine.stand_ins import runs_plain_model
+from conformance.core.models import Operator
+from conformance.core.paths import SPECS
+from conformance.core.results.model import Result
+from conformance.core.spec import Case, load_specs
+from conformance.core.vocabulary import Kernels
+from conformance.numerics.evaluator import Truth
+from conformance.numerics.evaluator.truth import is_float, widened
+from conformance.numerics.recipes import Drawn
+from conformance.numerics.search.drawn_runs import DrawnRun, DrawnRunner
+from conformance.numerics.search.screening import Solved
+
+_EMPTY_OUTPUT = "resize/late-size-empty/first-run"
+
+
+class Evidence:
+    """For one backend. The catalogue says only which fault to look for."""
+
+    def __init__(self, runner: DrawnRunner) -> None:
+        self._runner = runner
+        session = runner.idle_session()
+        self._runtime, self._excuses = session.runtime, session.settings.known_failures != ()
+        self._results: dict[str, Result] = {}
+        self._runs_plain_model: dict[Kernels | None, bool] = {}
+        self.results: list[tuple[Case, Result]] = []
+        """Of the bundled cases that were run as evidence."""
+
+    def open_fault(
+        self,
+        solved: Solved,
+        kernels: Kernels | None,
+        effect: Effect,
+        operators: Sequence[Operator] | None = None,
+    ) -> Fault | None:
+        """The one that might excuse such a failure."""
+        if not self._excuses:
+            return None
+        return solved.known_fault(self._runtime, kernels, effect, open_only=True, among=operators)
+
+    def would_harm(self, solved: Solved, kernels: Kernels | None) -> bool:
+        """Whether the model is better not run. It then counts as unchecked."""
+        fault = self.open_fault(solved, kernels, "crash")
+        if fault is None or fault.unstable:
+            # Stray writes would spoil the results of later models.
+            return fault is not None
+        crashes = fault.effects[0] == "crash" and kernels in (None, *fault.kernels)
+        return crashes and self._is_shown(fault)
+
+    def is_open_fault(
+        self, failed: DrawnRun, effect: Effect, culprits: Sequence[Operator] = ()
+    ) -> bool:
+        """`culprits` are where an audit saw it, in a copy whose further outputs may trigger it."""
+        solved, kernels = failed.solved, failed.kernels
+        outputs = solved.graph.outputs
+        wrong = {outputs[at % len(outputs)] for at in solved.wrong(failed.run.computed.arrays)}
+        # A fault explains only the outputs that its operator leads to.
+        reaches = [solved.leading_to([tensor]) for tensor in wrong] or [solved.graph.operators]
+        faults = [self.open_fault(solved, kernels, effect, operators) for operators in reaches]
+        seen_in = solved.leading_to([tensor for each in culprits for tensor in each.outputs])
+        names = {operator.name for operator in seen_in}
+        if culprits and not any(
+            each and names.intersection(each.trigger.operators) for each in faults
+        ):
+            return False
+        distinct = {fault and fault.id: fault for fault in faults}.values()
+        return all(fault and self._is_due_to(fault, failed, effect) for fault in distinct)
+
+    def is_stray_write(self, failed: DrawnRun, effect: Effect) -> bool:
+        """Whether a known fault spoils other outputs, which are right in a twin without it."""
+        solved, kernels, graph = failed.solved, failed.kernels, failed.solved.graph
+        fault = self.open_fault(solved, kernels, effect)
+        if not (fault and fault.stray_values and self._is_due_to(fault, failed, effect)):
+            return False
+        others = [
+            tensor
+            for tensor in graph.outputs
+            if not self.open_fault(solved, kernels, effect, solved.leading_to([tensor]))
+        ]
+        twin = replace(graph, outputs=others, operators=solved.leading_to(others))
+        drawn = Drawn([twin, *solved.drawn.graphs[1:]], solved.drawn.steps)
+        return not others or self._runner.run(Solved(drawn), kernels, failed.threads).sign in (
+            "right",
+            "loose",
+        )
+
+    def _is_due_to(self, fault: Fault, failed: DrawnRun, effect: Effect) -> bool:
+        second = self._second_opinion(failed)
+        own_effect = _is_own(fault, failed.run, effect)
+        if second and _same_results(failed, second):
+            evidence = FaultEvidence(own_effect, control_passed=False, same_on_reference=True)
+        elif second and not _fails_too(fault, failed, second):
+            evidence = FaultEvidence(own_effect, control_passed=False, same_on_reference=False)
+        else:
+            recurs = _fails_too(fault, failed, self._runner.again(failed).run)
+            evidence = FaultEvidence(own_effect, self._is_shown(fault), same_again=recurs)
+        return doubt_of_fault(evidence) is None
+
+    def is_listed_refusal(self, refused: DrawnRun) -> bool:
+        """Whether it is of an empty output, which the binding is known and seen to refuse."""
+        run, step = refused.run, refused.run.verdict.step
+        if not (step and step.verb == "read"):
+            return False
+        if refused.solved.expected[len(run.computed.reads)].value.size:
+            return False
+        listed, seen = self._result(_EMPTY_OUTPUT), run.verdict.mismatch
+        return bool(listed.known and listed.refusal and seen and seen.refusal == listed.refusal)
+
+    def is_lack(self, refused: DrawnRun) -> bool:
+        """Whether the runtime lacks the means for the model."""
+        run, kernels, session = refused.run, refused.kernels, self._runner.idle_session()
+        if run.stages(run.verdict).isdisjoint({"prepare", "invoke"}) and not _is_at_open(run):
+            return False
+        if not _alike(refused, self._runner.again(refused).run):
+            return False
+        if kernels not in self._runs_plain_model:
+            self._runs_plain_model[kernels] = runs_plain_model(session, kernels)
+        second = self._second_opinion(refused)
+        reference_refuses = second.verdict.failed if second else None
+        evidence = LackEvidence(reference_refuses, self._runs_plain_model[kernels])
+        return self._runs_plain_model[kernels] and doubt_of_lack(evidence) is None
+
+    def _second_opinion(self, drawn: DrawnRun) -> Run | None:
+        second = self._runner.idle_session().arbiter.second_opinion(drawn.run.case, drawn.run.route)
+        return second if second and second.verdict.outcome != "unsupported" else None
+
+    def _is_shown(self, fault: Fault) -> bool:
+        """Whether the fault's own case fails through it here, which takes a passing control."""
+        results = map(self._result, fault.cases)
+        return any(result.failed and result.fault == fault.id for result in results)
+
+    def _result(self, case_id: str) -> Result:
+        if case_id not in self._results:
+            session, case = self._runner.idle_session(), _cases(case_id.partition("/")[0])[case_id]
+            self._results[case_id] = session.run(case, session.routes(case)[0])
+            self.results.append((case, self._results[case_id]))
+        return self._results[case_id]
+
+
+@cache
+def _cases(area: str) -> dict[str, Case]:
+    return {case.id: case for case in load_specs([SPECS / area])}
+
+
+def _is_at_open(run: Run) -> bool:
+    return run.verdict.step is not None and run.verdict.step.verb == "open"
+
+
+def _is_own(fault: Fault, run: Run, effect: Effect) -> bool:
+    if effect not in fault.effects:
+        return False
+    if effect in ("wrong values", "wrong shape"):
+        step = run.verdict.step
+        return effect == "wrong values" or step is None or step.verb == "read"
+    return not run.stages(run.verdict).isdisjoint(fault.at)
+
+
+def _alike(first: DrawnRun, second: Run) -> bool:
+    """With one effect, at one step, and in the same outputs."""
+    ours, solved = first.run, first.solved
+    if solved.sign(second.computed) != first.sign:
+        return False
+    if solved.wrong(ours.computed.arrays).keys() != solved.wrong(second.computed.arrays).keys():
+        return False
+    steps = [run.verdict.step and run.verdict.step.number for run in (ours, second)]
+    stages = ours.stages(ours.verdict) & second.stages(second.verdict)
+    return steps[0] == steps[1] or bool(stages - {"afterwards"})
+
+
+def _fails_too(fault: Fault, first: DrawnRun, second: Run) -> bool:
+    """Wrong values may differ: in models larger than their cases, many faults read stray memory."""
+    varies = fault.stray_values or fault.unstable
+    return _alike(first, second) or (varies and first.solved.sign(second.computed) in fault.effects)
+
+
+def _same_results(first: DrawnRun, second: Run) -> bool:
+    arrays = first.run.computed.arrays, second.computed.arrays
+    return _alike(first, second) and all(map(_agree, first.solved.expected, *arrays))
+
+
+def _agree(truth: Truth, ours: Array, theirs: Array) -> bool:
+    """Floats may differ by their rounding, as another number of threads makes them."""
+    if not (is_float(truth.dtype) and ours.shape == theirs.shape == truth.shape):
+        return bool(np.array_equal(ours, theirs, equal_nan=ours.dtype.kind in "fc"))
+    with np.errstate(invalid="ignore", over="ignore"):
+        ours, theirs = widened(ours), widened(theirs)
+        close = np.abs(ours - theirs) <= 2 * truth.bound
+    return bool(np.all(close | (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))))

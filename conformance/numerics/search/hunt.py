@@ -1,0 +1,299 @@
+"""Searching one backend's runtime with drawn models, and tracing what goes wrong to its cause."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from conformance.core.catalogue import Effect
+from conformance.core.engine.session import Session
+from conformance.core.errors import SetupError
+from conformance.core.paths import TESTDATA
+from conformance.core.results.model import Result
+from conformance.core.spec import Case, CaseBuilder
+from conformance.core.vocabulary import KERNELS, Kernels
+from conformance.numerics import audit
+from conformance.numerics.audit.faults import Kind
+from conformance.numerics.audit.subject import Subject
+from conformance.numerics.evaluator import Uncovered
+from conformance.numerics.recipes import Drawn
+from conformance.numerics.search.causes import Cause
+from conformance.numerics.search.drawn_runs import DrawnRun, DrawnRunner
+from conformance.numerics.search.evidence import Evidence
+from conformance.numerics.search.screening import Solved
+from conformance.numerics.search.sources import Source
+from conformance.numerics.search.tapes import shrunk
+
+# Examples that look alike before shrinking may still have different causes.
+_TRACED_PER_LOOK = 2
+
+
+@dataclass(frozen=True)
+class Finding:
+    backend: str
+    source: str
+    cause: Cause
+    fault: audit.Fault | None
+    """None for one more of a cause that has been traced already."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What some examples came to on one backend."""
+
+    backend: str
+    examples: int
+    counts: Counter[tuple[str, str]]
+    """The runs, by source and as right, failed, refused, unsupported, avoided or uncovered."""
+    findings: list[Finding]
+    evidence: list[tuple[Case, Result]]
+
+
+@dataclass(frozen=True)
+class _Origin:
+    source: Source
+    tape: bytes
+
+
+class Hunt:
+    def __init__(
+        self,
+        session: Session,
+        seed: int,
+        folder: Path,
+        keep: Callable[[list[Finding]], None] = lambda _: None,
+    ) -> None:
+        """`folder` is for the models. `keep` is told a batch's findings whenever they change."""
+        self.session, self.seed, self._keep = session, seed, keep
+        offered = [kernels for kernels in KERNELS if _offers(session, kernels)]
+        self._has_builtin = "builtin" in offered
+        chosen = session.kernels
+        if chosen and chosen not in offered:
+            raise SetupError(f"{session.choice.label}: it cannot choose the {chosen} kernels")
+        self.kernels: Sequence[Kernels | None] = [chosen] if chosen or not offered else offered
+        self._runner = DrawnRunner(session, folder)
+        self._evidence = Evidence(self._runner)
+        self._traced: dict[Hashable, list[Cause]] = {}
+        self._counts = Counter[tuple[str, str]]()
+        self._findings: list[Finding] = []
+        self._suspects: list[tuple[_Origin, DrawnRun]] = []
+
+    def search(self, examples: Sequence[tuple[Source, int]]) -> Batch:
+        """Each example is a source and a number."""
+        self._counts, self._findings, self._evidence.results = Counter(), [], []
+        for each in self._runs(examples):
+            # Looking into one run takes others, which may fail in ways of their own.
+            self._suspects.append(each)
+            while self._suspects:
+                origin, run = self._suspects.pop()
+                self._counts[origin.source.name, self._look_into(origin, run)] += 1
+        self._runner.remove_models()
+        label = self.session.choice.label
+        return Batch(label, len(examples), self._counts, self._findings, self._evidence.results)
+
+    def _runs(self, examples: Iterable[tuple[Source, int]]) -> Iterator[tuple[_Origin, DrawnRun]]:
+        """The driver works on one run while the one before is judged and the next is drawn."""
+        waiting: tuple[_Origin, Callable[[], DrawnRun]] | None = None
+        for source, number in examples:
+            choices = source.choices(self.seed, number, self.kernels)
+            try:
+                solved = Solved(source.draw(choices.tape))
+            except Uncovered:
+                self._counts[source.name, "uncovered"] += 1
+                continue
+            for kernels in choices.kernels:
+                if self._evidence.would_harm(solved, kernels):
+                    self._counts[source.name, "avoided"] += 1
+                    continue
+                done = waiting and (waiting[0], waiting[1]())
+                finish = self._runner.start(solved, kernels, choices.threads)
+                waiting = _Origin(source, choices.tape), finish
+                if done:
+                    yield done
+        if waiting:
+            yield waiting[0], waiting[1]()
+
+    def _look_into(self, origin: _Origin, run: DrawnRun) -> str:
+        """Returns what the run counts as."""
+        sign, source = run.sign, origin.source
+        assert sign != "error"
+        if sign == "right" or sign == "unsupported":
+            return sign
+        if sign == "loose":
+            return "uncovered" if source.one_operator else self._audit_loose(source, run)
+        if sign == "refusal" and self._evidence.is_listed_refusal(run):
+            return "avoided"
+        if sign == "refusal" and self._is_lack(origin, run):
+            return "refused"
+        if source.one_operator and self._evidence.is_open_fault(run, sign):
+            return "avoided"
+        # Tracing takes long, and the search may be killed meanwhile.
+        self._keep([*self._findings, self._finding(source, _as_drawn(run, sign))])
+        findings = self._traced_or_counted(origin, run, sign)
+        self._add(findings)
+        return "failed" if findings else "avoided"
+
+    def _add(self, findings: list[Finding]) -> None:
+        self._findings += findings
+        self._keep(list(self._findings))
+
+    def _audit_loose(self, source: Source, run: DrawnRun) -> str:
+        examination = self._examine(run)
+        faults = examination.faults
+        if examination.invalid and not faults:
+            faults = [_as_drawn(run, "refusal")]
+        if findings := self._unexcused(source, faults):
+            self._add(findings)
+            return "failed"
+        if faults:
+            return "avoided"
+        places = examination.model.places
+        is_checked = examination.tally.checked >= {places[op] for op in run.solved.graph.operators}
+        return "right" if is_checked and not examination.tally.gaps else "uncovered"
+
+    def _is_lack(self, origin: _Origin | None, refused: DrawnRun) -> bool:
+        """XNNPACK must leave to the builtin kernels whatever it cannot do."""
+        solved = refused.solved
+        is_delegated = refused.kernels == "xnnpack" and self._has_builtin
+        if is_delegated and not self._evidence.would_harm(solved, "builtin"):
+            builtin = self._runner.run(solved, "builtin", None)
+            if builtin.sign in ("right", "loose"):
+                return False
+            if origin:
+                self._suspects.append((origin, builtin))
+        return self._evidence.is_lack(refused)
+
+    def _traced_or_counted(self, origin: _Origin, seen: DrawnRun, effect: Effect) -> list[Finding]:
+        source, run = origin.source, self._on_plainest_kernels(seen)
+        if run is not seen and source.one_operator and self._evidence.is_open_fault(run, effect):
+            return []
+        look = self._cause(run.solved, run.kernels, effect)
+        earlier = self._traced.setdefault(look, [])
+        if len(earlier) >= _TRACED_PER_LOOK and not self._evidence.open_fault(
+            run.solved, run.kernels, effect
+        ):
+            return [Finding(self.session.choice.label, source.name, earlier[-1], None)]
+        findings = self._traced_findings(origin, run, effect)
+        earlier += [finding.cause for finding in findings]
+        return findings
+
+    def _traced_findings(self, origin: _Origin, run: DrawnRun, effect: Effect) -> list[Finding]:
+        source, as_seen = origin.source, _as_drawn(run, effect)
+        if (
+            run.threads
+            and (plain := self._runner.run(run.solved, run.kernels, None)).sign == effect
+        ):
+            run = plain
+        elif effect != "hang" and self._runner.again(run).sign != effect:
+            return [self._finding(source, replace(as_seen, message="it did not recur at once"))]
+        if source.one_operator:
+            run = self._shrunk(origin, run, effect)
+        # Shrinking has used one process for many faulty runs.
+        self._runner.idle_session().restart()
+        faults = self._examine(run).faults
+        if source.one_operator:
+            # The failure as it was drawn has no excuse, whatever it shrinks to.
+            return [self._finding(source, each) for each in faults or [as_seen]]
+        findings = self._unexcused(source, faults)
+        is_explained = any(_effect(fault.kind) == effect for fault in faults)
+        evidence = self._evidence
+        if findings or (
+            is_explained
+            and (evidence.is_open_fault(run, effect) or evidence.is_stray_write(run, effect))
+        ):
+            return findings
+        return [self._finding(source, as_seen)]
+
+    def _on_plainest_kernels(self, run: DrawnRun) -> DrawnRun:
+        """The other kernel sets fall back on builtin code, so a fault that it shares is its own."""
+        if (
+            run.kernels == "builtin"
+            or "builtin" not in self.kernels
+            or run.sign in ("hang", "refusal")
+        ):
+            return run
+        builtin = self._runner.run(run.solved, "builtin", run.threads)
+        return builtin if builtin.sign == run.sign else run
+
+    def _shrunk(self, origin: _Origin, run: DrawnRun, effect: Effect) -> DrawnRun:
+        known = self._cause(run.solved, run.kernels, effect).known
+        outcomes: dict[Hashable, bool] = {}
+        others: dict[str, tuple[_Origin, DrawnRun]] = {}
+
+        def fails(tape: bytes) -> bool:
+            try:
+                solved = Solved(origin.source.draw(tape))
+            except Uncovered:
+                return False
+            inputs = tuple(array.tobytes() for step in solved.drawn.steps for array in step)
+            if (example := (solved.content, inputs)) not in outcomes:
+                outcomes[example] = fails_alike(tape, solved)
+            return outcomes[example]
+
+        def fails_alike(tape: bytes, solved: Solved) -> bool:
+            if self._cause(solved, run.kernels, effect).known != known:
+                return False
+            if self._evidence.would_harm(solved, run.kernels):
+                return False
+            tried = self._runner.run(solved, run.kernels, run.threads)
+            if tried.sign not in (effect, "right", "loose", "unsupported"):
+                others.setdefault(tried.sign, (_Origin(origin.source, tape), tried))
+            return tried.sign == effect and not (effect == "refusal" and self._is_lack(None, tried))
+
+        # Each try at a hang would take the whole timeout.
+        tape = origin.tape if effect == "hang" else shrunk(origin.tape, fails)
+        self._suspects += others.values()
+        return replace(run, solved=Solved(origin.source.draw(tape)))
+
+    def _examine(self, run: DrawnRun) -> audit.Examination:
+        drawn, session = run.solved.drawn, self._runner.idle_session()
+        return audit.examine(session, drawn.graphs, drawn.steps, run.kernels, run.threads)
+
+    def _unexcused(self, source: Source, faults: Iterable[audit.Fault]) -> list[Finding]:
+        return [self._finding(source, fault) for fault in faults if not self._is_excused(fault)]
+
+    def _is_excused(self, fault: audit.Fault) -> bool:
+        """A part of a graph needs the same evidence as a model that was drawn."""
+        effect, solved = _effect(fault.kind), Solved(Drawn(fault.graphs, fault.steps))
+        if effect != "refusal" and not self._evidence.open_fault(solved, fault.kernels, effect):
+            return False
+        run = self._runner.run(solved, fault.kernels, fault.threads)
+        if run.sign != effect:
+            return False
+        evidence = self._evidence
+        if fault.kind == "refusal" and (evidence.is_listed_refusal(run) or evidence.is_lack(run)):
+            return True
+        if fault.unreduced and evidence.is_stray_write(run, effect):
+            return True
+        return evidence.is_open_fault(run, effect, fault.culprits)
+
+    def _finding(self, source: Source, fault: audit.Fault) -> Finding:
+        solved = Solved(Drawn(fault.graphs, fault.steps))
+        cause = self._cause(solved, fault.kernels, _effect(fault.kind))
+        return Finding(self.session.choice.label, source.name, cause, fault)
+
+    def _cause(self, solved: Solved, kernels: Kernels | None, effect: Effect) -> Cause:
+        if known := solved.known_fault(self.session.runtime, kernels, effect, open_only=False):
+            return Cause(known.id)
+        return Cause.of(effect, solved.graph, solved.drawn.steps, delegated=kernels == "xnnpack")
+
+
+def _offers(session: Session, kernels: Kernels) -> bool:
+    builder = CaseBuilder()
+    builder.open(TESTDATA / "add.bin", kernels)
+    computed = session.compute(builder.case())
+    if computed.verdict.failed and (mismatch := computed.verdict.mismatch):
+        cause = f"opening add.bin on the {kernels} kernels: {mismatch.message}"
+        session.note_incident(cause, [], computed.output, "built")
+    return computed.verdict.outcome != "unsupported"
+
+
+def _effect(kind: Kind) -> Effect:
+    return "refusal" if kind == "delegate refusal" else kind
+
+
+def _as_drawn(run: DrawnRun, effect: Effect) -> audit.Fault:
+    drawn, mismatch = run.solved.drawn, run.run.verdict.mismatch
+    message = mismatch.message if mismatch else "it is saved as it was drawn"
+    fault = audit.Fault(effect, Subject.of(drawn.graphs), drawn.steps, message)
+    return replace(fault, kernels=run.kernels, threads=run.threads)

@@ -1,0 +1,60 @@
+"""Where the models come from that test a runtime: an operator's recipe, or a kind of graph."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from conformance.core.vocabulary import Kernels
+from conformance.numerics import graphs
+from conformance.numerics.recipes import RECIPES, TAPE_BYTES, Drawn
+
+_THREADS = (None,) * 6 + (2, 4)
+# A graph's own faults lie in a delegate's rewrites, or in the planner that all kernels share.
+_GRAPH_SHARES: dict[Kernels | None, float] = {"builtin": 0.2, "reference": 0.05}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """All that is random about one example."""
+
+    tape: bytes
+    threads: int | None
+    kernels: Sequence[Kernels | None]
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    draw: Callable[[bytes], Drawn]
+    one_operator: bool = True
+    """Smaller bytes on its tape make a simpler example."""
+    weight: int = 1
+    """How many examples it has in each round of a search."""
+
+    def turn(self, number: int) -> list[tuple["Source", int]]:
+        """Its examples in one round."""
+        return [(self, number * self.weight + each) for each in range(self.weight)]
+
+    def choices(self, seed: int, number: int, offered: Sequence[Kernels | None]) -> Choices:
+        """The same for a seed and a number, whichever other examples are drawn."""
+        chance = random.Random(f"{seed} {self.name} {number}")
+        tape, threads, luck = chance.randbytes(TAPE_BYTES), chance.choice(_THREADS), chance.random()
+        if self.one_operator:
+            return Choices(tape, threads, offered)
+        others = (each for each in offered[1:] if luck < _GRAPH_SHARES.get(each, 1))
+        return Choices(tape, threads, [offered[0], *others])
+
+
+def _seeded(draw: Callable[[int], Drawn]) -> Callable[[bytes], Drawn]:
+    return lambda tape: draw(int.from_bytes(tape[:8], "little"))
+
+
+OPERATOR_SOURCES = tuple(
+    Source(f"{operator.lower()}-{form}", RECIPES[operator, form])
+    for operator, form in sorted(RECIPES)
+)
+GRAPH_SOURCES = (
+    Source("small", _seeded(graphs.small_graph), one_operator=False, weight=6),
+    Source("networks", _seeded(graphs.network), one_operator=False),
+)
+SOURCES = {source.name: source for source in (*OPERATOR_SOURCES, *GRAPH_SOURCES)}

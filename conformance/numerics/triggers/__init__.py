@@ -1,0 +1,1 @@
+"""Whether a model meets the trigger of a catalogued fault."""

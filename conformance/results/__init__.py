@@ -1,1 +1,0 @@
-"""What a run found, as data. `conformance.report` renders it."""

@@ -1,0 +1,124 @@
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from conformance.backends import BackendOptions, Launch, checkup
+from conformance.backends.registry import launch_backend
+from conformance.cli import main
+from conformance.core.settings import command_line
+
+# A driver that is right but for the one flaw that its argument names.
+FLAWED_DRIVER = r"""
+import array, base64, json, sys
+
+flaw, skipping = sys.argv[1], False
+
+def answer(request):
+    op = request["op"]
+    if op == "hello":
+        if flaw == "cannot-load":
+            return {"status": "error", "message": "no libfoo"}
+        ops = [] if flaw == "no-ops" else ["open", "run"]
+        protocol = 2 if flaw == "protocol" else 1
+        return {"hello": {"protocol": protocol, "binding": "b", "ops": ops, "routes": ["array"]}}
+    if op == "echo":
+        buffer = request["buffer"]
+        if flaw == "few-types" and buffer["dtype"] not in ("float32", "uint8"):
+            return {"status": "unsupported"}
+        if flaw == "int16" and buffer["dtype"] == "int16":
+            buffer["data"] = base64.b64encode(base64.b64decode(buffer["data"])[::-1]).decode()
+        if flaw == "text" and "strings" in buffer:
+            texts = [base64.b64decode(text).split(b"\0")[0] for text in buffer["strings"]]
+            buffer["strings"] = [base64.b64encode(text).decode() for text in texts]
+        if flaw == "stray-file" and "file" in buffer:
+            buffer["file"] = sys.argv[0]
+        return {"tensor": buffer}
+    if op == "run":
+        values = array.array("f", base64.b64decode(request["inputs"][0]["data"]))
+        result = array.array("f", [value * (2 if flaw == "doubles" else 3) for value in values])
+        return {"tensors": [{"data": base64.b64encode(result).decode()}]}
+    if op in ("open", "collect", "end"):
+        return {}
+    return {"status": "error" if flaw == "unknown-op" else "unsupported"}
+
+if flaw == "dies":
+    sys.exit("cannot find the main class")
+for line in sys.stdin:
+    request = json.loads(line)
+    if skipping and request["op"] != "end" and flaw != "never-skips":
+        reply = {"status": "unsupported"}
+    else:
+        reply = {"status": "ok", **answer(request)}
+    skipping = reply["status"] != "ok"
+    number = 1 if flaw == "numbers" else request["n"]
+    marker = "" if flaw == "no-marker" else "@@tflc "
+    print("noise\n" + marker + json.dumps({"n": number, **reply}), flush=True)
+sys.exit(3 if flaw == "exit" else 0)
+"""
+
+
+@pytest.fixture
+def flawed(tmp_path):
+    script = tmp_path / "driver.py"
+    script.write_text(FLAWED_DRIVER, encoding="utf-8")
+    return lambda flaw: Launch([sys.executable, "-S", str(script), flaw])
+
+
+def problems(launch):
+    return {check.name: check.problem for check in checkup.check_protocol(launch) if check.problem}
+
+
+def test_the_python_driver_passes_every_step():
+    checks = list(checkup.check_protocol(launch_backend("ctypes", BackendOptions())))
+    assert [check for check in checks if check.problem] == []
+    assert (checks[0].name, checks[-1].name) == ("start", "clean exit")
+
+
+def test_a_language_may_lack_element_types(flawed):
+    assert problems(flawed("few-types")) == {}
+
+
+@pytest.mark.parametrize(
+    ("flaw", "step", "says"),
+    [
+        ("dies", "hello", "cannot find the main class"),
+        ("cannot-load", "hello", "no libfoo"),
+        ("protocol", "hello", "speaks protocol 2"),
+        ("int16", "element types", "int16 buffer came back changed"),
+        ("text", "strings", "strings are bytes"),
+        ("stray-file", "tensors in files", "TFLITE_CONFORMANCE_SCRATCH"),
+        ("unknown-op", "unknown op", "gave error, not unsupported"),
+        ("never-skips", "unsupported until end", "run nothing up to `end`"),
+        ("no-ops", "smoke run", "Fill in the adapter"),
+        ("doubles", "smoke run", "did not triple"),
+        ("exit", "clean exit", "status 3"),
+    ],
+)
+def test_a_flaw_is_reported_at_its_own_step_alone(flawed, flaw, step, says):
+    found = problems(flawed(flaw))
+    assert list(found) == [step]
+    assert says in found[step]
+
+
+def test_wrong_numbers_are_named(flawed):
+    assert "numbered 1, but request 2" in problems(flawed("numbers"))["numbering"]
+
+
+def test_unmarked_replies_are_shown_with_the_framing(flawed, monkeypatch):
+    monkeypatch.setattr(checkup, "TIMEOUT_SECONDS", 1)
+    assert "`@@tflc `" in problems(flawed("no-marker"))["hello"]
+
+
+def test_a_missing_program_ends_the_checks(tmp_path):
+    (check,) = checkup.check_protocol(Launch([str(tmp_path / "absent")]))
+    assert check.name == "start"
+    assert "Build the driver" in check.problem
+
+
+@pytest.mark.parametrize(("flaw", "status"), [("none", 0), ("exit", 1)])
+def test_doctor_fails_only_for_a_problem(flawed, flaw, status):
+    command = command_line(*flawed(flaw).command).removeprefix("tflite-conformance ")
+    result = CliRunner().invoke(main, ["doctor", "--driver", command])
+    assert result.exit_code == status
+    assert ("Exit with status 0" in result.output) == bool(status)

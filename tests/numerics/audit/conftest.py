@@ -1,0 +1,68 @@
+import json
+from contextlib import ExitStack
+from functools import cache
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from conformance.cli import main
+from conformance.core.engine.session import Session
+from conformance.core.known import KnownFailures
+from conformance.core.models import build_model
+from conformance.core.settings import Settings, choose_backends
+from conformance.numerics.audit import audit_model
+from conformance.numerics.samples import SampleRequest, Samples
+
+
+@pytest.fixture(scope="module")
+def session_of():
+    with ExitStack() as stack:
+
+        @cache
+        def start(backend):
+            settings = Settings(backends=choose_backends([backend]))
+            return stack.enter_context(Session(settings.backends[0], settings, KnownFailures(())))
+
+        yield start
+
+
+@pytest.fixture
+def session(session_of):
+    return session_of("litert")
+
+
+@pytest.fixture
+def audit(session, tmp_path):
+    """Audits graphs on seeded samples, or on `inputs`: for each input, its array in each step."""
+
+    def run(*graphs, inputs=(), on=session, kernels=None, threads=None, content=None, **request):
+        path = tmp_path / "model.tflite"
+        path.write_bytes(content or build_model(*graphs))
+        files = []
+        for tensor, arrays in zip(graphs[0].inputs, inputs, strict=False):
+            for array in arrays:
+                files.append((tensor.name, tmp_path / f"{len(files)}.npy"))
+                np.save(files[-1][1], array)
+        samples = Samples(path, SampleRequest(inputs=tuple(files), **request))
+        out = tmp_path / "findings"
+        return audit_model(on, path, samples, kernels=kernels, threads=threads, out=out)
+
+    return run
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs `audit` in a folder of its own. The result has the JSON as `report`."""
+    monkeypatch.chdir(tmp_path)
+    # The command's own signal handlers must not outlive the test.
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+
+    def run(*arguments, backend=("--backend", "litert")):
+        file = tmp_path / "audit.json"
+        words = ["audit", *backend, "--json", file, *arguments]
+        result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+        result.report = json.loads(file.read_text("utf-8")) if file.exists() else None
+        return result
+
+    return run

@@ -1,0 +1,1 @@
+"""Writers of the project's generated files. They are not installed."""

@@ -1,0 +1,89 @@
+"""One small case for each operator, so that `run` and `compare` touch them all."""
+
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from conformance.core.catalogue import Runtime
+from conformance.core.elements import Array, type_name
+from conformance.core.spec.text import literal
+from conformance.numerics.evaluator import Truth, Uncovered
+from conformance.numerics.recipes import RECIPES, TAPE_BYTES
+from conformance.numerics.search.screening import Solved, allowed_error
+
+_TRIES = 100
+_GOOD_SIZE, _MOST_ELEMENTS = 6, 64
+# The types that most bindings have come first.
+_FORMS = ("float32", "int32", "int8")
+_ANY_RUNTIME = Runtime("library", None)
+
+
+def case_id(operator: str) -> str:
+    return f"fuzz/operators/{operator.lower()}"
+
+
+def corpus_case(operator: str) -> tuple[dict[str, Any], str, bytes]:
+    """The case, and the name and content of its model's file."""
+    solved = min(_candidates(operator), key=_awkwardness)
+    file = f"operators/{operator.lower()}.tflite"
+    steps: list[Any] = [{"open": {"model": file}}, "allocate"]
+    for inputs, truths in zip(solved.drawn.steps, solved.truths, strict=True):
+        steps += [{"write": {"input": at, **_written(array)}} for at, array in enumerate(inputs)]
+        steps.append("invoke")
+        for at, tensor in enumerate(solved.graph.outputs):
+            steps.append({"read": {"output": at}, "expect": _expected(truths[tensor])})
+    heading = {"id": case_id(operator), "title": f"{operator} gives the evaluator's result"}
+    return {**heading, "routes": "first", "optional": True, "steps": steps}, file, solved.content
+
+
+def _candidates(operator: str) -> Iterator[Solved]:
+    forms = [form for name, form in RECIPES if name == operator]
+    form = next((form for form in _FORMS if form in forms), forms[0])
+    chance = random.Random(operator)
+    for _ in range(_TRIES):
+        with suppress(Uncovered):
+            tape = bytes(chance.randrange(128) for _ in range(TAPE_BYTES))
+            solved = Solved(RECIPES[operator, form](tape))
+            if _is_ordinary(solved):
+                yield solved
+
+
+def _is_ordinary(solved: Solved) -> bool:
+    """Every element is settled, and no release is known to get it wrong by default."""
+    if not all(truth.value.size and truth.settled.all() for truth in solved.expected):
+        return False
+    arrays = (truth.nearest() for truth in solved.truths[0].values())
+    if any(array.dtype.kind == "f" and not np.isfinite(array).all() for array in arrays):
+        return False
+    return not solved.known_fault(_ANY_RUNTIME, None, None, open_only=False)
+
+
+def _awkwardness(solved: Solved) -> tuple[int, ...]:
+    """A good case is short, suits any binding, and has enough different results to show a fault."""
+    ends = (*solved.graph.inputs, *solved.graph.outputs)
+    elements = sum(truths[tensor].value.size for truths in solved.truths for tensor in ends)
+    rare = sum(t.dtype not in _FORMS or not 1 <= len(t.shape) <= 4 for t in ends)
+    # Whether a binding passes on a zero byte in a string is for other cases to say.
+    strings = (each for truth in solved.expected for each in truth.value.flat)
+    rare += sum(isinstance(each, bytes) and b"\0" in each for each in strings)
+    results = [truth.nearest() for truth in solved.expected]
+    given = {array.tobytes() for array in solved.drawn.steps[0]}
+    copies = sum(result.tobytes() in given for result in results)
+    variety = min(sum(np.unique(result).size for result in results), _GOOD_SIZE)
+    length = min(sum(result.size for result in results), _GOOD_SIZE)
+    return max(elements, _MOST_ELEMENTS), rare, copies, -variety, -length, elements
+
+
+def _written(array: Array) -> dict[str, Any]:
+    values = [literal(element) for element in array.flat]
+    return {"dtype": type_name(array.dtype), "shape": list(array.shape), "values": values}
+
+
+def _expected(truth: Truth) -> dict[str, Any]:
+    if not (allowed := float(allowed_error(truth).max())):
+        return _written(truth.nearest())
+    # Made a little wider, so that three digits allow no less.
+    return {**_written(truth.nearest()), "tolerance": {"abs": float(f"{allowed * 1.01:.3g}")}}

@@ -21,6 +21,7 @@ from conformance.core.known import KnownFailures
 from conformance.core.limits import MIB
 from conformance.core.models import Graph, Options, Tensor, build_model, read_model
 from conformance.core.paths import TESTDATA
+from conformance.core.run_options import RunOptions
 from conformance.core.settings import Settings, choose_backends
 from conformance.core.spec import CaseBuilder
 from conformance.numerics.audit import audit_model
@@ -64,7 +65,7 @@ def mobilenet() -> bytes:
 
 def invoke_seconds(session: Session, path: Path, samples: Samples) -> float:
     builder = CaseBuilder()
-    builder.open(path, "builtin", threads=1)
+    builder.open(path, RunOptions("builtin", threads=1))
     builder.allocate()
     for position, array in enumerate(next(iter(samples)).main):
         builder.write(position, array)

@@ -12,8 +12,8 @@ from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 from conformance.backends.scratch import scratch_folder
 from conformance.core.engine.suite import Suite
+from conformance.core.run_options import KERNELS, RunOptions
 from conformance.core.settings import Settings, choose_backends
-from conformance.core.vocabulary import KERNELS, Kernels
 from conformance.numerics.audit.runner import resizes
 from conformance.numerics.search.hunt import Hunt
 from conformance.numerics.search.runtime_search import BATCH
@@ -23,18 +23,13 @@ from conformance.numerics.search.sources import SOURCES
 TARGET = 0.4
 GRAPHS, ROUNDS, SEED = 600, 3, 1
 SMALL = SOURCES["small"]
-RESOLVERS: dict[Kernels | None, OpResolverType] = {
-    "xnnpack": OpResolverType.AUTO,
-    "builtin": OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
-    "reference": OpResolverType.BUILTIN_REF,
-}
 
 
-def run_bare(solved: Solved, kernels: Kernels | None, threads: int | None) -> None:
+def run_bare(solved: Solved, options: RunOptions) -> None:
     interpreter = Interpreter(
         model_content=solved.content,
-        experimental_op_resolver_type=RESOLVERS[kernels],
-        num_threads=threads,
+        experimental_op_resolver_type=getattr(OpResolverType, options.kernel_set.resolver),
+        num_threads=options.threads,
     )
     graph, steps, outputs = solved.graph, solved.drawn.steps, []
     for inputs, changed in zip(steps, resizes(graph.inputs, steps), strict=True):
@@ -50,10 +45,10 @@ def run_bare(solved: Solved, kernels: Kernels | None, threads: int | None) -> No
 
 def bare_loop(numbers: Sequence[int]) -> None:
     for number in numbers:
-        choices = SMALL.choices(SEED, number, KERNELS)
+        choices = SMALL.choices(SEED, number, list(KERNELS))
         solved = Solved(SMALL.draw(choices.tape))
-        for kernels in choices.kernels:
-            run_bare(solved, kernels, choices.threads)
+        for options in choices.runs:
+            run_bare(solved, options)
 
 
 def search(hunt: Hunt, numbers: Sequence[int]) -> None:

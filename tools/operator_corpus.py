@@ -9,6 +9,7 @@ import numpy as np
 
 from conformance.core.catalogue import Runtime
 from conformance.core.elements import Array, type_name
+from conformance.core.run_options import UNCHOSEN
 from conformance.core.spec.text import literal
 from conformance.numerics.evaluator import Truth, Uncovered
 from conformance.numerics.recipes import RECIPES, TAPE_BYTES
@@ -58,7 +59,7 @@ def _is_ordinary(solved: Solved) -> bool:
     arrays = (truth.nearest() for truth in solved.truths[0].values())
     if any(array.dtype.kind == "f" and not np.isfinite(array).all() for array in arrays):
         return False
-    return not solved.known_fault(_ANY_RUNTIME, None, None, open_only=False)
+    return not solved.known_fault(_ANY_RUNTIME, UNCHOSEN, None, open_only=False)
 
 
 def _awkwardness(solved: Solved) -> tuple[int, ...]:

@@ -24,6 +24,7 @@ from conformance.core.models import read_model
 from conformance.core.printable import one_line, printable
 from conformance.core.project import Project
 from conformance.core.report.formats import AUDIT
+from conformance.core.run_options import RunOptions
 from conformance.numerics.audit import Audit, AuditReport, audit_model
 from conformance.numerics.audit.results import NotAudited
 from conformance.numerics.audit.views.markdown import audit_markdown
@@ -75,13 +76,13 @@ def audit(models: tuple[Path, ...], out: Path, threads: int | None, **flags: Any
     request = take_samples(flags)
     allowed = flags.pop("allow_unchecked") or Project().settings.allow_unchecked
     console, audits, errors = Console(), list[Audit](), list[NotAudited]()
-    complete = False
+    options, complete = RunOptions(threads=threads), False
     with Suite(make_settings(**flags)) as suite:
-        for session in suite.sessions if threads else ():
-            require_options(session, threads)
+        for session in suite.sessions if options.given else ():
+            require_options(session, options)
         try:
             for path in dict.fromkeys(models):
-                for result in _audits(suite.sessions, path, request, threads, out, allowed):
+                for result in _audits(suite.sessions, path, request, options, out, allowed):
                     if isinstance(result, Audit):
                         audits.append(result)
                         print_audit(result, console)
@@ -112,7 +113,7 @@ def _audits(
     sessions: Sequence[Session],
     path: Path,
     request: SampleRequest,
-    threads: int | None,
+    options: RunOptions,
     out: Path,
     allowed: Sequence[str],
 ) -> Iterator[Audit | NotAudited]:
@@ -131,7 +132,7 @@ def _audits(
                     session,
                     path,
                     samples,
-                    threads=threads,
+                    options=options,
                     out=out,
                     progress=progress,
                     allow_unchecked=allowed,

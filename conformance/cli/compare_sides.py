@@ -13,8 +13,8 @@ from conformance.core.errors import ConformanceError
 from conformance.core.project import Project
 from conformance.core.report.storage import read_report
 from conformance.core.results.model import Report, Result
+from conformance.core.run_options import KERNELS, RunOptions
 from conformance.core.settings import BackendChoice, Settings
-from conformance.core.vocabulary import KERNELS
 
 SIDES = ("old", "new")
 _PATHS: dict[Option, click.Path] = {
@@ -28,7 +28,7 @@ side_options = stacked(
         click.option(
             f"--{side}-{key}".replace("_", "-"), type=kind, help=f"For {side.upper()} alone."
         )
-        for key, kind in (*_PATHS.items(), ("kernels", click.Choice(KERNELS)))
+        for key, kind in (*_PATHS.items(), ("kernels", click.Choice(list(KERNELS))))
         for side in SIDES
     )
 )
@@ -66,11 +66,11 @@ def live_settings(named: dict[str, str], flags: dict[str, Any]) -> Settings:
     """With a backend for each side of `named`, which holds those that are no saved report."""
     flags, project = dict(flags), Project()
     own = {side: {key: flags.pop(f"{side}_{key}") for key in _PATHS} for side in SIDES}
-    kernels = {side: flags.pop(f"{side}_kernels") for side in SIDES}
+    options = {side: RunOptions(flags.pop(f"{side}_kernels")) for side in SIDES}
     shared = {key: flags.pop(key) for key in _PATHS}
     flags["level"] = flags["level"] or "advisory"
     for side in SIDES:
-        if side not in named and (kernels[side] or any(own[side].values())):
+        if side not in named and (options[side].given or any(own[side].values())):
             raise click.UsageError(
                 f"{side.upper()} is a saved report, so it takes no --{side}- flag"
             )
@@ -84,6 +84,6 @@ def live_settings(named: dict[str, str], flags: dict[str, Any]) -> Settings:
         )
         settings = make_settings(backends=[text], **(flags | paths))
         label = f"{text} ({side})" if named.get("old") == named.get("new") else text
-        choice = settings.backends[0].model_copy(update={"label": label, "kernels": kernels[side]})
+        choice = settings.backends[0].model_copy(update={"label": label, "options": options[side]})
         choices.append(choice)
     return settings.model_copy(update={"backends": tuple(choices)})

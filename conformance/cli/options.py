@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 import click
 
 from conformance.core.project import Project
+from conformance.core.run_options import KERNELS, Kernels, RunOptions, kernels_by_switch
 from conformance.core.settings import DEFAULT_TIMEOUT, Settings
-from conformance.core.vocabulary import KERNELS, LEVELS, ROUTES, Kernels
+from conformance.core.vocabulary import LEVELS, ROUTES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -39,7 +40,7 @@ choice_options = stacked(
 )
 
 kernel_options = stacked(
-    click.option("--kernels", type=click.Choice(KERNELS), help="For cases that choose none."),
+    click.option("--kernels", type=click.Choice(list(KERNELS)), help="For cases that choose none."),
     click.option("--xnnpack/--no-xnnpack", default=None, help="--kernels xnnpack, or builtin."),
 )
 
@@ -98,14 +99,14 @@ def make_settings(
     if known_failures and no_known_failures:
         raise click.UsageError("--known-failures and --no-known-failures contradict each other")
     lists = known_failures if known_failures or no_known_failures else None
-    kernels = chosen_kernels(kernels, xnnpack)
-    return Project().settings_with(known_failures=lists, kernels=kernels, **flags)
+    options = RunOptions(_chosen_kernels(kernels, xnnpack))
+    return Project().settings_with(known_failures=lists, options=options, **flags)
 
 
-def chosen_kernels(kernels: Kernels | None, xnnpack: bool | None) -> Kernels | None:
+def _chosen_kernels(kernels: Kernels | None, xnnpack: bool | None) -> Kernels | None:
     if xnnpack is None:
         return kernels
-    if kernels and (kernels == "xnnpack") != xnnpack:
-        flag = "--xnnpack" if xnnpack else "--no-xnnpack"
+    if kernels and (kernels == kernels_by_switch(True)) != xnnpack:
+        (flag,) = KERNELS[kernels_by_switch(xnnpack)].flags
         raise click.UsageError(f"--kernels {kernels} and {flag} contradict each other")
-    return kernels or ("xnnpack" if xnnpack else "builtin")
+    return kernels or kernels_by_switch(xnnpack)

@@ -8,15 +8,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
-from conformance.core.vocabulary import Kernels, Level
+from conformance.core.run_options import UNCHOSEN, RunOptions
+from conformance.core.vocabulary import Level
 
 DEFAULT_TIMEOUT = 20.0
-
-_KERNEL_FLAGS: dict[Kernels, list[str]] = {
-    "xnnpack": ["--xnnpack"],
-    "builtin": ["--no-xnnpack"],
-    "reference": ["--kernels", "reference"],
-}
 
 
 class BackendChoice(BaseModel):
@@ -33,8 +28,8 @@ class BackendChoice(BaseModel):
     library: Path | None = None
     binding_source: Path | None = None
     python: Path | None = None
-    kernels: Kernels | None = None
-    """For cases that do not choose their own. It comes before the run's."""
+    options: RunOptions = UNCHOSEN
+    """For cases that do not choose their own. They come before the run's."""
     requires: tuple[str, ...] = ()
     """Ops, routes and features that the driver must declare."""
     arguments: tuple[str, ...] = ()
@@ -52,21 +47,19 @@ class Settings(BaseModel):
     known_failures: tuple[Path, ...] | None = None
     """None stands for the bundled lists."""
     timeout: float = DEFAULT_TIMEOUT
-    kernels: Kernels | None = None
+    options: RunOptions = UNCHOSEN
     heap_check: bool = False
     trace: bool = False
     shuffle: int | None = None
     tensor_folder: Path | None = None
     """Where to keep large observed tensors; without it, the report has only their hashes."""
 
-    def kernels_of(self, backend: BackendChoice) -> Kernels | None:
-        return backend.kernels or self.kernels
+    def options_of(self, backend: BackendChoice) -> RunOptions:
+        return backend.options.over(self.options)
 
     def rerun_arguments(self, backend: BackendChoice) -> list[str]:
         """The flags that decide a case's verdict on this backend."""
-        arguments = list(backend.arguments)
-        if kernels := self.kernels_of(backend):
-            arguments += _KERNEL_FLAGS[kernels]
+        arguments = [*backend.arguments, *self.options_of(backend).flags]
         if self.heap_check:
             arguments.append("--heap-check")
         if self.timeout != DEFAULT_TIMEOUT:

@@ -50,9 +50,6 @@ ReasonCode = Literal[
 RUNTIME_AREAS = ("operators", "probes")
 """The areas of the bundled specs that are about what the runtime computes."""
 
-Kernels = Literal["xnnpack", "builtin", "reference"]
-KERNELS: tuple[Kernels, ...] = get_args(Kernels)
-
 LimitKind = Literal[
     "element-types",
     "inner-element-types",

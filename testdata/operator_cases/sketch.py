@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from conformance.core.models import build_model
+from conformance.core.run_options import Kernels
 from conformance.core.spec import Case, Step, actions
 from conformance.core.spec.case import walk
 from conformance.core.spec.text import literal
-from conformance.core.vocabulary import Kernels
 
 from .nodes import Built, Node
 

@@ -14,6 +14,7 @@ from conformance.backends.taken import check_taken
 from conformance.core.engine.options import require_options
 from conformance.core.errors import SetupError, ShortageError
 from conformance.core.protocol.replies import Handshake
+from conformance.core.run_options import RunOptions
 from conformance.core.settings import BackendChoice
 from reference_binding import find_library
 
@@ -82,17 +83,17 @@ def test_a_pinned_version_must_be_the_one_that_runs(pinned, told, taken):
 
 def test_kernels_that_the_binding_lacks_are_an_error(start):
     with pytest.raises(SetupError, match="cannot take --kernels reference"):
-        start(kernels="reference")
+        start(options=RunOptions("reference"))
 
 
 def test_threads_that_the_driver_turns_down_are_an_error(start):
-    require_options(start(), threads=2)
+    require_options(start(), RunOptions(threads=2))
     with pytest.raises(SetupError, match="cannot take --threads 2: not written yet"):
-        require_options(start("never-opens"), threads=2)
+        require_options(start("never-opens"), RunOptions(threads=2))
 
 
 def test_a_crash_on_trying_an_option_is_kept(start):
-    (incident,) = start("crashes-with-kernels", kernels="builtin").incidents
+    (incident,) = start("crashes-with-kernels", options=RunOptions("builtin")).incidents
     assert "SIGSEGV" in incident.message
 
 

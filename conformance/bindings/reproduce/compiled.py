@@ -66,8 +66,8 @@ class CompiledWriter(PythonWriter):
         if action.share or action.hold:
             raise NoProgramError("the binding has no model object, and takes only immutable bytes")
         cpu = [] if action.threads is None else [f"num_threads={action.threads}"]
-        if (kernels := self.subject.kernels(action)) in ("builtin", "reference"):
-            cpu.append(f"kernel_mode=CpuKernelMode.{str(kernels).upper()}")
+        if not (chosen := self.subject.options(action)).fallback:
+            cpu.append(f"kernel_mode=CpuKernelMode.{str(chosen.kernels).upper()}")
         options = f", options=Options(cpu_options=CpuOptions({', '.join(cpu)}))" if cpu else ""
         model, path = self.variable("model", action.name), text(self.paths[action.name])
         if action.source != "bytes":

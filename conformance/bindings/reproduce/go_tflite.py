@@ -112,7 +112,8 @@ class GoTfliteWriter(GoWriter):
         return f"{name} = {code}"
 
     def _open(self, action: actions.Open, before: Lines) -> str:
-        path, xnnpack = text(self.paths[action.name]), self.subject.kernels(action) == "xnnpack"
+        path = text(self.paths[action.name])
+        xnnpack = self.subject.options(action).request.get("xnnpack")
         self._owners[action.name] = self._owners[action.share] if action.share else action.name
         if action.source == "bytes" and not action.share:
             content = self.variable("bytes", action.name)

@@ -78,10 +78,9 @@ class ReferenceWriter(PythonWriter):
             source = content
         made = self.variable("model", action.share) if action.share else f"Model({source})"
         before.append(f"{model} = {made}")
-        kernels = self.subject.kernels(action)
-        settings = {"threads": action.threads, "xnnpack": kernels and kernels == "xnnpack"}
+        request = self.subject.options(action).request
         arguments = [model]
-        if given := [f"{key}={value}" for key, value in settings.items() if value is not None]:
+        if given := [f"{key}={value}" for key, value in request.items()]:
             arguments.append(self.variable("options", action.name))
             before.append(f"{arguments[-1]} = Options({', '.join(given)})")
         return f"{self.variable('interpreter', action.name)} = Interpreter({', '.join(arguments)})"

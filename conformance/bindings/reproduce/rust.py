@@ -224,7 +224,7 @@ class RustWriter(Writer):
         builder = "Interpreter::builder(&library)?"
         if action.threads is not None:
             builder += f".num_threads({action.threads})"
-        if self.subject.kernels(action) == "xnnpack":
+        if self.subject.options(action).request.get("xnnpack"):
             builder += f".delegate(Delegate::xnnpack(&library, {action.threads or 1})?)"
         # An open that may be refused stands in a closure of its own.
         if expect.must_succeed(step.expect):

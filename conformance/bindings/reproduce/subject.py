@@ -9,10 +9,10 @@ from conformance.core.engine.connection import launch_for
 from conformance.core.engine.session import Session
 from conformance.core.errors import ConformanceError
 from conformance.core.results.model import BackendInfo, Result
+from conformance.core.run_options import RunOptions
 from conformance.core.settings import BackendChoice, Settings
 from conformance.core.spec import Case, Step, actions
 from conformance.core.spec.case import walk
-from conformance.core.vocabulary import Kernels
 
 COPIES = "copies"
 """The subfolder in which a program renames, cuts or overwrites its models."""
@@ -52,8 +52,8 @@ class Subject:
         """Then the program needs guard bytes round its buffers, which otherwise only clutter it."""
         return self.result.kind == "corruption"
 
-    def kernels(self, action: actions.Open) -> Kernels | None:
-        return action.chosen_kernels or self.backend.kernels
+    def options(self, action: actions.Open) -> RunOptions:
+        return action.options.over(self.settings.options_of(self.choice))
 
     def is_after_fault(self, step: Step) -> bool:
         shown_at = self.result.seen_at or self.result.step

@@ -12,7 +12,6 @@ _FIELDS = {
     "zero_points": 'details["quantization_parameters"]["zero_points"]',
     "axis": 'details["quantization_parameters"]["quantized_dimension"]',
 }
-_RESOLVERS = {"builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES", "reference": "BUILTIN_REF"}
 
 
 class WheelWriter(PythonWriter):
@@ -72,7 +71,7 @@ class WheelWriter(PythonWriter):
             arguments = [f"model_content={content}"]
         if action.threads is not None:
             arguments.append(f"num_threads={action.threads}")
-        if resolver := _RESOLVERS.get(self.subject.kernels(action) or ""):
+        if (resolver := self.subject.options(action).kernel_set.resolver) != "AUTO":
             arguments.append(f"experimental_op_resolver_type=OpResolverType.{resolver}")
         return f"{self.variable('interpreter', action.name)} = Interpreter({', '.join(arguments)})"
 

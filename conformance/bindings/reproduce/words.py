@@ -149,10 +149,9 @@ def _opening(action: actions.Open, subject: Subject) -> str:
         particulars += ["from bytes in memory" + (f" kept as {action.hold}" if action.hold else "")]
     if action.threads is not None:
         particulars += [f"with the number of threads set to {action.threads}"]
-    if kernels := subject.kernels(action):
-        particulars += [
-            "with XNNPACK" if kernels == "xnnpack" else f"with only the {kernels} kernels"
-        ]
+    if (options := subject.options(action)).kernels:
+        only = "" if options.fallback else "only the "
+        particulars += [f"with {only}{options.kernel_set.title}"]
     name = "an interpreter" if action.name == "main" else f"the interpreter {action.name}"
     return ", ".join([f"Make {name} for {model}", *particulars])
 

@@ -12,13 +12,13 @@ from conformance.core.catalogue.runtimes import (
     Runtime,
     releases_in,
 )
+from conformance.core.run_options import Kernels
 from conformance.core.spec.checking import Checker, Strict, one_or_many
 
 FOLDER = Path(__file__).with_name("faults")
 
 Effect = Literal["wrong values", "wrong shape", "crash", "hang", "refusal"]
 Stage = Literal["prepare", "invoke", "afterwards"]
-KernelSet = Literal["xnnpack", "builtin", "reference"]
 Presence = Literal["certain", "possible", "absent"]
 _Names = Annotated[tuple[str, ...], one_or_many(str)]
 
@@ -50,7 +50,7 @@ class Fault(Strict):
     """Its wrong values are whatever the memory held."""
     refusable: bool = False
     """A runtime that takes its control may rightly refuse its case."""
-    kernels: Annotated[tuple[KernelSet, ...], one_or_many(str)]
+    kernels: Annotated[tuple[Kernels, ...], one_or_many(str)]
     trigger: Trigger
     versions: dict[Line, str]
     """The measured releases on which its cases fail."""

@@ -11,9 +11,10 @@ from conformance.core.engine.recorded_models import may_be_other_model
 from conformance.core.engine.stand_ins import carries_data, fails_any_model, kernels_of
 from conformance.core.engine.verdict import Verdict
 from conformance.core.errors import SetupError
+from conformance.core.run_options import RunOptions
 from conformance.core.settings import BackendChoice, Settings
 from conformance.core.spec import Case, actions
-from conformance.core.vocabulary import RUNTIME_AREAS, Blame, Kernels, Misuse, ReasonCode, Route
+from conformance.core.vocabulary import RUNTIME_AREAS, Blame, Misuse, ReasonCode, Route
 
 _BINDINGS_CHECKS: tuple[ReasonCode, ...] = ("accepted", "poor-message", "guards", "leak")
 _BINDINGS_CALLS = (actions.Close | actions.Dispose | actions.Release | actions.Race) | (
@@ -28,7 +29,7 @@ class Arbiter:
     def __init__(self, tested: Connection) -> None:
         self._tested = tested
         self._started: Connection | None = None
-        self._broken_with: dict[Kernels | None, bool] = {}
+        self._broken_with: dict[RunOptions, bool] = {}
 
     def close(self) -> None:
         if self._started:
@@ -61,12 +62,12 @@ class Arbiter:
 
     def _is_broken_anyway(self, case: Case) -> bool:
         """Whether the binding, unlike the reference, fails any model with the case's kernels."""
-        kernels = kernels_of(case)
-        if kernels not in self._broken_with:
-            self._broken_with[kernels] = fails_any_model(self._tested, kernels) and not (
-                self._reference and fails_any_model(self._reference, kernels)
+        options = kernels_of(case)
+        if options not in self._broken_with:
+            self._broken_with[options] = fails_any_model(self._tested, options) and not (
+                self._reference and fails_any_model(self._reference, options)
             )
-        return self._broken_with[kernels]
+        return self._broken_with[options]
 
     def second_opinion(self, case: Case, route: Route) -> Run | None:
         """The reference binding on the same library, where it can put the case to the runtime."""
@@ -87,7 +88,7 @@ class Arbiter:
             choice = BackendChoice(label="ctypes", name="ctypes", library=library.absolute())
             settings = Settings(
                 backends=(choice,),
-                kernels=tested.kernels,
+                options=tested.options,
                 timeout=tested.settings.timeout,
                 heap_check=tested.settings.heap_check,
             )

@@ -69,7 +69,7 @@ class Connection:
 
     def __init__(self, choice: BackendChoice, settings: Settings) -> None:
         self.choice, self.settings = choice, settings
-        self.kernels = settings.kernels_of(choice)
+        self.options = settings.options_of(choice)
         try:
             launch = launch_for(choice, settings.heap_check)
             with ExitStack() as started:
@@ -189,7 +189,7 @@ class Connection:
         return None
 
     def _trial(self, route: Route, folder: Path | None = None) -> Trial:
-        return Trial(self._supervisor, route, self.kernels, folder)
+        return Trial(self._supervisor, route, self.options, folder)
 
     def _finish(
         self, trial: Trial, key: str, survives: Survives, *, is_suspect: bool = False

@@ -33,10 +33,10 @@ class Run:
         match verdict.step.action if verdict.step else None:
             case actions.Open():
                 # Applying a delegate prepares the operators that it takes.
-                kernels = kernels_of(self.case)
-                may_prepare = prepares_unasked or kernels == "xnnpack"
+                options = kernels_of(self.case)
+                may_prepare = prepares_unasked or options.asks_for_delegate
                 return (
-                    {"prepare"} if may_prepare or prepares_at_open(self.backend, kernels) else set()
+                    {"prepare"} if may_prepare or prepares_at_open(self.backend, options) else set()
                 )
             case actions.Allocate():
                 return {"prepare"}

@@ -3,17 +3,18 @@
 from conformance.core.engine.connection import Connection
 from conformance.core.errors import SetupError
 from conformance.core.paths import TESTDATA
+from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import CaseBuilder
 
 
-def require_options(backend: Connection, threads: int | None = None) -> None:
+def require_options(backend: Connection, options: RunOptions = UNCHOSEN) -> None:
     """Otherwise only what chooses its own options would be judged, and the command could pass."""
-    given = {"--kernels": backend.kernels, "--threads": threads}
-    flags = " ".join(f"{flag} {value}" for flag, value in given.items() if value is not None)
+    given = options.over(backend.options).given
+    flags = " ".join(f"--{key} {value}" for key, value in given.items())
     if not flags:
         return
     builder = CaseBuilder()
-    builder.open(TESTDATA / "add_one.bin", threads=threads)
+    builder.open(TESTDATA / "add_one.bin", options)
     computed = backend.compute(builder.case("options"))
     backend.restart()
     if mismatch := computed.verdict.mismatch:

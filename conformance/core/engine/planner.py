@@ -14,22 +14,21 @@ from conformance.core.engine.requests import Translator
 from conformance.core.engine.verdict import Decided, InexpressibleError, Mismatch
 from conformance.core.protocol.replies import Handshake
 from conformance.core.protocol.requests import ALWAYS_ANSWERED
+from conformance.core.run_options import RunOptions
 from conformance.core.spec import Case, Step, actions
 from conformance.core.spec.case import walk
 from conformance.core.spec.expectations import must_succeed
-from conformance.core.vocabulary import Kernels, Route
+from conformance.core.vocabulary import Route
 
 
 class Planner:
     """For one run of one case, which may come in parts."""
 
-    def __init__(
-        self, driver: Handshake, route: Route, scratch: Path, kernels: Kernels | None
-    ) -> None:
+    def __init__(self, driver: Handshake, route: Route, scratch: Path, options: RunOptions) -> None:
         self._driver = driver
         self._ops = {*driver.ops, *ALWAYS_ANSWERED}
         shared_folder = None if driver.remote else scratch
-        self._translator = Translator(route, shared_folder, kernels)
+        self._translator = Translator(route, shared_folder, options)
         self._files = ModelFiles(shared_folder)
         only_run = "run" in self._ops and "invoke" not in self._ops
         self._lowering = RunLowering(self._translator) if only_run else None
@@ -98,11 +97,9 @@ class Planner:
         raise InexpressibleError(f"the binding has no {step.verb} call", step)
 
     def _open(self, step: Step, action: actions.Open) -> Sequence[Item]:
-        if (
-            self._translator.kernels_of(action) == "reference"
-            and not self._driver.reference_kernels
-        ):
-            raise InexpressibleError("the binding has no reference kernels", step, "no-kernels")
+        kernels = self._translator.options_of(action).kernel_set
+        if kernels.declared_by and not getattr(self._driver, kernels.declared_by):
+            raise InexpressibleError(f"the binding has no {kernels.title}", step, "no-kernels")
         if self._lowering:
             self._lowering.forget(action.name)
         self._translator.opened_from[action.name], changes = self._files.prepare(step, action)

@@ -12,10 +12,11 @@ from conformance.core.engine.plan import Check, Exchange, Reading
 from conformance.core.models import ModelSummary, TensorSummary, summarize
 from conformance.core.protocol.requests import Message
 from conformance.core.protocol.tensors import encode_tensor
+from conformance.core.run_options import RunOptions
 from conformance.core.spec import Step, actions
 from conformance.core.spec.data import Buffer
 from conformance.core.spec.expectations import ExpectedInfo, Keep, Observe
-from conformance.core.vocabulary import InfoField, Kernels, Route
+from conformance.core.vocabulary import InfoField, Route
 
 Translation = tuple[Message, dict[str, Reading]]
 
@@ -23,8 +24,8 @@ Translation = tuple[Message, dict[str, Reading]]
 class Translator:
     """Translates the steps of one case in order, remembering what its names stand for."""
 
-    def __init__(self, route: Route, scratch: Path | None, kernels: Kernels | None) -> None:
-        self.route, self.scratch, self._kernels = route, scratch, kernels
+    def __init__(self, route: Route, scratch: Path | None, options: RunOptions) -> None:
+        self.route, self.scratch, self._options = route, scratch, options
         self._models: dict[str, Path] = {}
         self._summaries: dict[str, ModelSummary] = {}
         self.opened_from: dict[str, str] = {}
@@ -37,8 +38,8 @@ class Translator:
             self._summaries[name] = summarize(self._models[name])
         return self._summaries[name]
 
-    def kernels_of(self, action: actions.Open) -> Kernels | None:
-        return action.chosen_kernels or self._kernels
+    def options_of(self, action: actions.Open) -> RunOptions:
+        return action.options.over(self._options)
 
     def exchange(self, step: Step, action: actions.Request) -> Exchange:
         request: Message = {"op": action.verb}
@@ -136,7 +137,6 @@ class Translator:
     def _open(self, action: actions.Open) -> Message:
         self._models[action.name] = action.model
         self._summaries.pop(action.name, None)
-        kernels = self.kernels_of(action)
         return _given(
             on=action.name,
             model=self.opened_from[action.name],
@@ -144,9 +144,7 @@ class Translator:
             source=action.source,
             share=action.share,
             hold=action.hold,
-            threads=action.threads,
-            xnnpack=kernels and kernels == "xnnpack",
-            reference_kernels=kernels == "reference" or None,
+            **self.options_of(action).request,
         )
 
     def _run(self, action: actions.Run) -> Translation:

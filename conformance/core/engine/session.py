@@ -67,7 +67,7 @@ class Session(Connection):
                 "routes": list(driver.routes),
                 "features": list(driver.features),
             },
-            kernels=self.kernels,
+            kernels=self.options.kernels,
             platform=self.platform,
             **driver.model_dump(include=BackendInfo.model_fields.keys() - {"platform"}),
         )

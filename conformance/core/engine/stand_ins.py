@@ -11,11 +11,12 @@ from conformance.core.elements import Array, type_name
 from conformance.core.engine.computed import Computed
 from conformance.core.engine.connection import Connection
 from conformance.core.models import Graph, build_model
+from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import Case, CaseBuilder, actions
 from conformance.core.spec.case import walk
 from conformance.core.spec.expectations import expected_tensors
 from conformance.core.spec.usage import usages
-from conformance.core.vocabulary import Kernels, Route
+from conformance.core.vocabulary import Route
 
 _PLAIN = np.arange(4, dtype=np.float32)
 _MOST_TENSORS = 16
@@ -31,30 +32,32 @@ def why_no_model_runs(backend: Connection) -> str | None:
     )
 
 
-def fails_any_model(backend: Connection, kernels: Kernels | None) -> bool:
-    """Whether even the plainest model goes wrong with these kernels."""
-    computed = _copied(backend, [_PLAIN], None, kernels)
+def fails_any_model(backend: Connection, options: RunOptions) -> bool:
+    """Whether even the plainest model goes wrong with these options."""
+    computed = _copied(backend, [_PLAIN], None, options)
     return computed.verdict.failed or (computed.ok and not _same(_PLAIN, computed.arrays[0]))
 
 
-def runs_plain_model(backend: Connection, kernels: Kernels | None) -> bool:
-    computed = _copied(backend, [_PLAIN], None, kernels)
+def runs_plain_model(backend: Connection, options: RunOptions) -> bool:
+    computed = _copied(backend, [_PLAIN], None, options)
     return computed.ok and _same(_PLAIN, computed.arrays[0])
 
 
-def prepares_at_open(backend: Connection, kernels: Kernels | None) -> bool:
+def prepares_at_open(backend: Connection, options: RunOptions) -> bool:
     """Whether `open` refuses a model whose flaw shows only when its operator is prepared."""
     graph = Graph()
     operands = [graph.input(f"given{length}", "float32", [length]) for length in (2, 3)]
     graph.add("MAXIMUM", operands, [graph.output("larger", "float32", [3])])
-    with _opened(graph, kernels) as builder:
+    with _opened(graph, options) as builder:
         verdict = backend.compute(builder.case("stand-in")).verdict
     return verdict.code == "refused" and verdict.step is not None and verdict.step.verb == "open"
 
 
-def kernels_of(case: Case) -> Kernels | None:
+def kernels_of(case: Case) -> RunOptions:
+    """Of its first `open`."""
     opened = (step.action for step in walk(case.steps))
-    return next((each.chosen_kernels for each in opened if isinstance(each, actions.Open)), None)
+    chosen = (each.options for each in opened if isinstance(each, actions.Open))
+    return next(chosen, UNCHOSEN).kernels_only
 
 
 def carries_data(backend: Connection, case: Case, route: Route) -> bool:
@@ -65,12 +68,12 @@ def carries_data(backend: Connection, case: Case, route: Route) -> bool:
 
 
 @contextmanager
-def _opened(graph: Graph, kernels: Kernels | None = None) -> Iterator[CaseBuilder]:
+def _opened(graph: Graph, options: RunOptions = UNCHOSEN) -> Iterator[CaseBuilder]:
     with scratch_folder() as folder:
         model = folder / "stand-in.tflite"
         model.write_bytes(build_model(graph))
         builder = CaseBuilder()
-        builder.open(model, kernels)
+        builder.open(model, options)
         builder.allocate()
         yield builder
 
@@ -95,7 +98,7 @@ def _copied(
     backend: Connection,
     arrays: Sequence[Array],
     route: Route | None,
-    kernels: Kernels | None = None,
+    options: RunOptions = UNCHOSEN,
 ) -> Computed:
     graph = Graph()
     for number, array in enumerate(arrays):
@@ -103,7 +106,7 @@ def _copied(
         shape = graph.constant(f"shape{number}", np.array(array.shape, np.int32))
         copy = graph.output(f"copy{number}", dtype, array.shape)
         graph.add("RESHAPE", [graph.input(f"given{number}", dtype, array.shape), shape], [copy])
-    with _opened(graph, kernels) as builder:
+    with _opened(graph, options) as builder:
         for position, array in enumerate(arrays):
             builder.write(position, array)
         builder.invoke()

@@ -16,10 +16,11 @@ from conformance.core.engine.planner import Planner
 from conformance.core.engine.verdict import PASS, Decided, InexpressibleError, Mismatch, Verdict
 from conformance.core.errors import SetupError
 from conformance.core.results.model import Observation
+from conformance.core.run_options import RunOptions
 from conformance.core.spec import Case, actions
 from conformance.core.spec.case import walk
 from conformance.core.spec.data import Buffer
-from conformance.core.vocabulary import Kernels, Route
+from conformance.core.vocabulary import Route
 
 _WIDEST_ELEMENT = 16
 
@@ -31,11 +32,11 @@ class Trial:
         self,
         supervisor: Supervisor,
         route: Route,
-        kernels: Kernels | None,
+        options: RunOptions,
         tensor_folder: Path | None = None,
     ) -> None:
         self._supervisor = supervisor
-        self._planner = Planner(supervisor.handshake, route, supervisor.scratch, kernels)
+        self._planner = Planner(supervisor.handshake, route, supervisor.scratch, options)
         self._judge = Judge(route, supervisor.scratch, tensor_folder)
         self._execution: Execution | None = None
         self._not_begun: Verdict | None = None

@@ -67,7 +67,7 @@ def _denies_own_call(run: Run) -> bool:
         return is_catalogued and carries_data(backend, case, run.route)
     is_bare = step.action.model_fields_set <= _BARE_ARGUMENTS
     if isinstance(step.action, actions.Open):
-        return is_bare and runs_plain_model(backend, step.action.chosen_kernels)
+        return is_bare and runs_plain_model(backend, step.action.options.kernels_only)
     return is_bare and runs_plain_model(backend, kernels_of(case))
 
 

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from conformance.core.results.model import CaseInfo, ModelInfo, Result, StepInfo
+from conformance.core.run_options import kernels_by_switch
 from conformance.core.spec.verbs import BLOCKS
 
 _NAMED_ARGUMENTS = {
@@ -72,7 +73,7 @@ def _of_arguments(arguments: dict[str, Any]) -> Iterator[str]:
         yield from (text.format(part[key]) for key, text in _NAMED_ARGUMENTS.items() if key in part)
         yield from (text for key, text in _GIVEN_ARGUMENTS.items() if key in part)
         if "xnnpack" in part:
-            yield _NAMED_ARGUMENTS["kernels"].format("xnnpack" if part["xnnpack"] else "builtin")
+            yield _NAMED_ARGUMENTS["kernels"].format(kernels_by_switch(part["xnnpack"]))
         if "shape" in part:
             yield from _of_shape(part["shape"])
         if any(isinstance(value, str) and not value.isascii() for value in part.values()):

@@ -5,11 +5,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from conformance.core.protocol.declarations import Impossible, Limit, Precondition
+from conformance.core.run_options import Kernels
 from conformance.core.vocabulary import (
     Blame,
     FailureKind,
     InterpreterState,
-    Kernels,
     Level,
     Misuse,
     Outcome,

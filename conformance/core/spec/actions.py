@@ -7,9 +7,10 @@ from typing_extensions import Self
 
 from conformance.core import limits
 from conformance.core.elements import BufferType
+from conformance.core.run_options import Kernels, RunOptions, kernels_by_switch
 from conformance.core.spec.checking import Strict
 from conformance.core.spec.data import AnyCase, Buffer, ExistingFile, Name
-from conformance.core.vocabulary import Kernels, Releasable, Side
+from conformance.core.vocabulary import Releasable, Side
 
 # Wrong numbers are the point of many cases; these bounds only keep them within JSON parsers.
 Int32 = Annotated[StrictInt, Field(ge=-(2**31), lt=2**31)]
@@ -101,10 +102,9 @@ class Open(Strict):
         return self
 
     @property
-    def chosen_kernels(self) -> Kernels | None:
-        if self.xnnpack is None:
-            return self.kernels
-        return "xnnpack" if self.xnnpack else "builtin"
+    def options(self) -> RunOptions:
+        kernels = self.kernels if self.xnnpack is None else kernels_by_switch(self.xnnpack)
+        return RunOptions(kernels, self.threads)
 
 
 class Close(OnInterpreter):

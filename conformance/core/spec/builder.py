@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from conformance.core.elements import Array, type_name
+from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import actions
 from conformance.core.spec.case import Case, Heading, Step
 from conformance.core.spec.data import Buffer
 from conformance.core.spec.expectations import SUCCEEDS, Expectation, Keep
-from conformance.core.vocabulary import Kernels
 
 
 class CaseBuilder:
@@ -19,12 +19,10 @@ class CaseBuilder:
         self._steps: list[Step] = []
         self._count = 0
 
-    def open(self, model: Path, kernels: Kernels | None = None, threads: int | None = None) -> Step:
-        """Without `kernels`, those that were chosen for the backend."""
-        options = {"kernels": kernels, "threads": threads}
-        given: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
-        action = actions.Open.model_construct(model=model.absolute(), **given)
-        return self._add(action, {"model": model.name, **given})
+    def open(self, model: Path, options: RunOptions = UNCHOSEN) -> Step:
+        """What `options` leave open is as it was chosen for the backend."""
+        action = actions.Open.model_construct(model=model.absolute(), **options.given)
+        return self._add(action, {"model": model.name, **options.given})
 
     def resize(self, position: int, shape: Sequence[int]) -> Step:
         action = actions.Resize.model_construct(input=position, shape=tuple(shape))

@@ -9,7 +9,7 @@ from conformance.core.engine.session import Session
 from conformance.core.errors import ConformanceError, SetupError
 from conformance.core.limits import MIB
 from conformance.core.models import Graph, read_model
-from conformance.core.vocabulary import Kernels
+from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.numerics.audit.examination import Examination
 from conformance.numerics.audit.findings import finding_of, finite
 from conformance.numerics.audit.results import Audit, Finding, OperatorResult, Verdict
@@ -36,8 +36,7 @@ def audit_model(
     path: Path,
     samples: Samples,
     *,
-    kernels: Kernels | None = None,
-    threads: int | None = None,
+    options: RunOptions = UNCHOSEN,
     out: Path | None = None,
     progress: Progress | None = None,
     allow_unchecked: Collection[str] = (),
@@ -49,7 +48,7 @@ def audit_model(
     """
     model = Subject.of_model(read_model(path))
     try:
-        with Runner(session, kernels, threads) as runner:
+        with Runner(session, options) as runner:
             examination = Examination(runner, model, users_samples=bool(samples.request.inputs))
             _examine_samples(examination, samples, progress)
             if examination.invalid and (safer := samples.safer()):
@@ -88,8 +87,7 @@ def audit_model(
         backend=session.choice.label,
         binding_version=session.driver.binding_version,
         runtime_version=session.driver.runtime_version,
-        kernels=runner.kernels,
-        threads=threads,
+        **runner.options.given,
         samples=len(samples),
         verdict="wrong" if findings else _verdict(checked, len(results), gaps),
         operators=len(results),

@@ -32,7 +32,7 @@ class Examination:
 
     def __init__(self, runner: Runner, model: Subject, *, users_samples: bool = False) -> None:
         self.runner, self.model, self._users_samples = runner, model, users_samples
-        self._faults = Faults(runner.kernels, runner.threads)
+        self._faults = Faults(runner.options)
         self.start_over()
 
     def start_over(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from conformance.core.models import Graph, Operator
-from conformance.core.vocabulary import Kernels
+from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.numerics.audit.deviation import Deviation
 from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.wiring import called, operands
@@ -29,8 +29,7 @@ class Fault:
     """Other operators of the model that fail in the same way."""
     may_be_refused: bool = False
     """It crashes or hangs where the builtin kernels refuse, so a refusal would cure it."""
-    kernels: Kernels | None = None
-    threads: int | None = None
+    options: RunOptions = UNCHOSEN
 
     @property
     def graphs(self) -> Sequence[Graph]:
@@ -66,13 +65,13 @@ class Fault:
 class Faults:
     """Those of one cause are kept as one, which names the places of the others."""
 
-    def __init__(self, kernels: Kernels | None, threads: int | None) -> None:
-        self._kernels, self._threads = kernels, threads
+    def __init__(self, options: RunOptions) -> None:
+        self._options = options
         self._by_cause: dict[Hashable, Fault] = {}
 
     def add(self, fault: Fault) -> Fault:
         """Gives the first fault of its cause."""
-        fault.kernels, fault.threads = self._kernels, self._threads
+        fault.options = self._options
         # A kernel that writes past its tensor is a part of the fault of each that it spoils.
         sharing = (each for each in self._by_cause.values() if each.overlaps(fault))
         cause = fault.kind, *map(form, fault.culprits)

@@ -68,7 +68,7 @@ def _known(fault: Fault, session: Session) -> KnownFault | None:
     values = Walk(fault.graphs).activations(fault.steps[-1], {})
     effect = _EFFECTS[fault.kind]
     known = matching_fault(
-        graph, fault.culprits, values, runtime, fault.kernels, effect, subgraphs=fault.graphs
+        graph, fault.culprits, values, runtime, fault.options, effect, subgraphs=fault.graphs
     )
     if known is None:
         return None

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from conformance.core.earned.exits import Exit, exit_status
 from conformance.core.earned.operators import leaves_unchecked
-from conformance.core.vocabulary import Kernels
+from conformance.core.run_options import Kernels, RunOptions
 from conformance.numerics.audit.faults import Kind
 
 Verdict = Literal["right", "wrong", "partly checked", "unchecked"]
@@ -98,6 +98,10 @@ class Audit(_Part):
     """For each of those gaps that certain operators cause, their names."""
     warnings: list[str] = []
     results: list[OperatorResult] = []
+
+    @property
+    def options(self) -> RunOptions:
+        return RunOptions(self.kernels, self.threads)
 
     @property
     def unchecked(self) -> list[OperatorResult]:

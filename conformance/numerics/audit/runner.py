@@ -15,8 +15,9 @@ from conformance.core.engine.computed import Computed
 from conformance.core.engine.session import Session
 from conformance.core.errors import SetupError
 from conformance.core.models import Tensor
+from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import Case, CaseBuilder
-from conformance.core.vocabulary import Kernels, Outcome
+from conformance.core.vocabulary import Outcome
 from conformance.numerics.audit.subject import Steps, Subject
 from conformance.numerics.audit.wiring import OPAQUE
 
@@ -49,11 +50,8 @@ class Seen:
 class Runner:
     """Use it in a `with`."""
 
-    def __init__(
-        self, session: Session, kernels: Kernels | None = None, threads: int | None = None
-    ) -> None:
-        self.session, self.threads = session, threads
-        self.kernels = kernels or session.kernels
+    def __init__(self, session: Session, options: RunOptions = UNCHOSEN) -> None:
+        self.session, self.options = session, options.over(session.options)
         self._cleanup = ExitStack()
         self._folder = self._cleanup.enter_context(scratch_folder())
         self._files: dict[tuple[Subject, tuple[Tensor, ...]], Path] = {}
@@ -72,13 +70,13 @@ class Runner:
         shown: Sequence[Tensor] = (),
         *,
         read_shown: bool = True,
-        kernels: Kernels | None = None,
+        options: RunOptions | None = None,
     ) -> Iterator[Seen]:
         """Invokes one interpreter for each step, with `shown` as further outputs."""
         outputs = [*subject.graph.outputs, *(shown if read_shown else ())]
         wanted = {t: position for position, t in enumerate(outputs) if t.dtype not in OPAQUE}
         builder = CaseBuilder()
-        builder.open(self._file(subject, shown), kernels or self.kernels, self.threads)
+        builder.open(self._file(subject, shown), options or self.options)
         done, failure = 0, None
         for computed in self.session.stream(_parts(builder, subject, steps, wanted)):
             if computed.ok:
@@ -88,7 +86,7 @@ class Runner:
                 )
                 done += 1
             else:
-                failure = self._failure(computed, min(done, len(steps) - 1), kernels is None)
+                failure = self._failure(computed, min(done, len(steps) - 1), options is None)
             del computed
         if failure:
             raise failure
@@ -98,10 +96,10 @@ class Runner:
         subject: Subject,
         steps: Steps,
         shown: Sequence[Tensor] = (),
-        kernels: Kernels | None = None,
+        options: RunOptions | None = None,
     ) -> RunFailed | None:
         try:
-            for seen in self.run(subject, steps, shown, kernels=kernels):
+            for seen in self.run(subject, steps, shown, options=options):
                 del seen
         except RunFailed as failure:
             return failure

@@ -52,9 +52,7 @@ class _Files:
 
     def steps(self) -> Iterator[Any]:
         fault, graph = self.fault, self.fault.subject.graph
-        options = {"kernels": fault.kernels, "threads": fault.threads}
-        given = {key: value for key, value in options.items() if value is not None}
-        yield {"open": {"model": f"{self.name}.tflite", **given}}
+        yield {"open": {"model": f"{self.name}.tflite", **fault.options.given}}
         walk = Walk(fault.graphs, estimate=bool(fault.deviation and fault.deviation.estimated))
         for number, changed in enumerate(resizes(graph.inputs, fault.steps)):
             for position, shape in changed.items():

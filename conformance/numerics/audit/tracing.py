@@ -145,9 +145,9 @@ def objection(subject: Subject, steps: Steps, *, only_undefined: bool = False) -
 
 
 def try_on_builtin_kernels(runner: Runner, fault: Fault) -> None:
-    if runner.kernels not in (None, "xnnpack"):
+    if not runner.options.fallback:
         return
-    failure = runner.failure(fault.subject, fault.steps, kernels="builtin")
+    failure = runner.failure(fault.subject, fault.steps, options=runner.options.fallback)
     if fault.kind != "refusal":
         fault.may_be_refused = failure is not None and failure.outcome == "fail"
     elif failure is None:

@@ -9,15 +9,14 @@ from pathlib import Path
 from conformance.core.engine.likeness import Run
 from conformance.core.engine.session import Session
 from conformance.core.errors import SetupError
-from conformance.core.vocabulary import Kernels
+from conformance.core.run_options import RunOptions
 from conformance.numerics.search.screening import Sign, Solved
 
 
 @dataclass(frozen=True)
 class DrawnRun:
     solved: Solved
-    kernels: Kernels | None
-    threads: int | None
+    options: RunOptions
     run: Run
 
     @cached_property
@@ -42,26 +41,24 @@ class DrawnRunner:
             finish()
         return self._session
 
-    def start(
-        self, solved: Solved, kernels: Kernels | None, threads: int | None
-    ) -> Callable[[], DrawnRun]:
-        case = solved.case(self._file(solved), kernels, threads)
+    def start(self, solved: Solved, options: RunOptions) -> Callable[[], DrawnRun]:
+        case = solved.case(self._file(solved), options)
         session = self.idle_session()
         compute = session.start(case)
 
         @cache
         def finish() -> DrawnRun:
             run = Run(case, session.driver.routes[0], session, compute())
-            return DrawnRun(solved, kernels, threads, run)
+            return DrawnRun(solved, options, run)
 
         self._under_way = finish
         return lambda: self._checked(finish())
 
-    def run(self, solved: Solved, kernels: Kernels | None, threads: int | None) -> DrawnRun:
-        return self.start(solved, kernels, threads)()
+    def run(self, solved: Solved, options: RunOptions) -> DrawnRun:
+        return self.start(solved, options)()
 
     def again(self, earlier: DrawnRun) -> DrawnRun:
-        return self.run(earlier.solved, earlier.kernels, earlier.threads)
+        return self.run(earlier.solved, earlier.options)
 
     def remove_models(self) -> None:
         self._written = None

@@ -19,8 +19,8 @@ from conformance.core.engine.stand_ins import runs_plain_model
 from conformance.core.models import Operator
 from conformance.core.paths import SPECS
 from conformance.core.results.model import Result
+from conformance.core.run_options import RunOptions
 from conformance.core.spec import Case, load_specs
-from conformance.core.vocabulary import Kernels
 from conformance.numerics.evaluator import Truth
 from conformance.numerics.evaluator.truth import is_float, widened
 from conformance.numerics.recipes import Drawn
@@ -38,41 +38,41 @@ class Evidence:
         session = runner.idle_session()
         self._runtime, self._excuses = session.runtime, session.settings.known_failures != ()
         self._results: dict[str, Result] = {}
-        self._runs_plain_model: dict[Kernels | None, bool] = {}
+        self._runs_plain_model: dict[RunOptions, bool] = {}
         self.results: list[tuple[Case, Result]] = []
         """Of the bundled cases that were run as evidence."""
 
     def open_fault(
         self,
         solved: Solved,
-        kernels: Kernels | None,
+        options: RunOptions,
         effect: Effect,
         operators: Sequence[Operator] | None = None,
     ) -> Fault | None:
         """The one that might excuse such a failure."""
         if not self._excuses:
             return None
-        return solved.known_fault(self._runtime, kernels, effect, open_only=True, among=operators)
+        return solved.known_fault(self._runtime, options, effect, open_only=True, among=operators)
 
-    def would_harm(self, solved: Solved, kernels: Kernels | None) -> bool:
+    def would_harm(self, solved: Solved, options: RunOptions) -> bool:
         """Whether the model is better not run. It then counts as unchecked."""
-        fault = self.open_fault(solved, kernels, "crash")
+        fault = self.open_fault(solved, options, "crash")
         if fault is None or fault.unstable:
             # Stray writes would spoil the results of later models.
             return fault is not None
-        crashes = fault.effects[0] == "crash" and kernels in (None, *fault.kernels)
+        crashes = fault.effects[0] == "crash" and options.kernels in (None, *fault.kernels)
         return crashes and self._is_shown(fault)
 
     def is_open_fault(
         self, failed: DrawnRun, effect: Effect, culprits: Sequence[Operator] = ()
     ) -> bool:
         """`culprits` are where an audit saw it, in a copy whose further outputs may trigger it."""
-        solved, kernels = failed.solved, failed.kernels
+        solved, options = failed.solved, failed.options
         outputs = solved.graph.outputs
         wrong = {outputs[at % len(outputs)] for at in solved.wrong(failed.run.computed.arrays)}
         # A fault explains only the outputs that its operator leads to.
         reaches = [solved.leading_to([tensor]) for tensor in wrong] or [solved.graph.operators]
-        faults = [self.open_fault(solved, kernels, effect, operators) for operators in reaches]
+        faults = [self.open_fault(solved, options, effect, operators) for operators in reaches]
         seen_in = solved.leading_to([tensor for each in culprits for tensor in each.outputs])
         names = {operator.name for operator in seen_in}
         if culprits and not any(
@@ -84,18 +84,18 @@ class Evidence:
 
     def is_stray_write(self, failed: DrawnRun, effect: Effect) -> bool:
         """Whether a known fault spoils other outputs, which are right in a twin without it."""
-        solved, kernels, graph = failed.solved, failed.kernels, failed.solved.graph
-        fault = self.open_fault(solved, kernels, effect)
+        solved, options, graph = failed.solved, failed.options, failed.solved.graph
+        fault = self.open_fault(solved, options, effect)
         if not (fault and fault.stray_values and self._is_due_to(fault, failed, effect)):
             return False
         others = [
             tensor
             for tensor in graph.outputs
-            if not self.open_fault(solved, kernels, effect, solved.leading_to([tensor]))
+            if not self.open_fault(solved, options, effect, solved.leading_to([tensor]))
         ]
         twin = replace(graph, outputs=others, operators=solved.leading_to(others))
         drawn = Drawn([twin, *solved.drawn.graphs[1:]], solved.drawn.steps)
-        return not others or self._runner.run(Solved(drawn), kernels, failed.threads).sign in (
+        return not others or self._runner.run(Solved(drawn), options).sign in (
             "right",
             "loose",
         )
@@ -124,17 +124,18 @@ class Evidence:
 
     def is_lack(self, refused: DrawnRun) -> bool:
         """Whether the runtime lacks the means for the model."""
-        run, kernels, session = refused.run, refused.kernels, self._runner.idle_session()
+        run, session = refused.run, self._runner.idle_session()
+        options = refused.options.kernels_only
         if run.stages(run.verdict).isdisjoint({"prepare", "invoke"}) and not _is_at_open(run):
             return False
         if not _alike(refused, self._runner.again(refused).run):
             return False
-        if kernels not in self._runs_plain_model:
-            self._runs_plain_model[kernels] = runs_plain_model(session, kernels)
+        if options not in self._runs_plain_model:
+            self._runs_plain_model[options] = runs_plain_model(session, options)
         second = self._second_opinion(refused)
         reference_refuses = second.verdict.failed if second else None
-        evidence = LackEvidence(reference_refuses, self._runs_plain_model[kernels])
-        return self._runs_plain_model[kernels] and doubt_of_lack(evidence) is None
+        evidence = LackEvidence(reference_refuses, self._runs_plain_model[options])
+        return self._runs_plain_model[options] and doubt_of_lack(evidence) is None
 
     def _second_opinion(self, drawn: DrawnRun) -> Run | None:
         second = self._runner.idle_session().arbiter.second_opinion(drawn.run.case, drawn.run.route)

@@ -10,8 +10,8 @@ from conformance.core.engine.session import Session
 from conformance.core.errors import SetupError
 from conformance.core.paths import TESTDATA
 from conformance.core.results.model import Result
+from conformance.core.run_options import KERNELS, PLAINEST, Kernels, RunOptions
 from conformance.core.spec import Case, CaseBuilder
-from conformance.core.vocabulary import KERNELS, Kernels
 from conformance.numerics import audit
 from conformance.numerics.audit.faults import Kind
 from conformance.numerics.audit.subject import Subject
@@ -66,8 +66,7 @@ class Hunt:
         """`folder` is for the models. `keep` is told a batch's findings whenever they change."""
         self.session, self.seed, self._keep = session, seed, keep
         offered = [kernels for kernels in KERNELS if _offers(session, kernels)]
-        self._has_builtin = "builtin" in offered
-        chosen = session.kernels
+        self._offered, chosen = offered, session.options.kernels
         if chosen and chosen not in offered:
             raise SetupError(f"{session.choice.label}: it cannot choose the {chosen} kernels")
         self.kernels: Sequence[Kernels | None] = [chosen] if chosen or not offered else offered
@@ -101,12 +100,12 @@ class Hunt:
             except Uncovered:
                 self._counts[source.name, "uncovered"] += 1
                 continue
-            for kernels in choices.kernels:
-                if self._evidence.would_harm(solved, kernels):
+            for options in choices.runs:
+                if self._evidence.would_harm(solved, options):
                     self._counts[source.name, "avoided"] += 1
                     continue
                 done = waiting and (waiting[0], waiting[1]())
-                finish = self._runner.start(solved, kernels, choices.threads)
+                finish = self._runner.start(solved, options)
                 waiting = _Origin(source, choices.tape), finish
                 if done:
                     yield done
@@ -152,11 +151,15 @@ class Hunt:
         return "right" if is_checked and not examination.tally.gaps else "uncovered"
 
     def _is_lack(self, origin: _Origin | None, refused: DrawnRun) -> bool:
-        """XNNPACK must leave to the builtin kernels whatever it cannot do."""
-        solved = refused.solved
-        is_delegated = refused.kernels == "xnnpack" and self._has_builtin
-        if is_delegated and not self._evidence.would_harm(solved, "builtin"):
-            builtin = self._runner.run(solved, "builtin", None)
+        """A delegate must leave to the builtin kernels whatever it cannot do."""
+        solved, options = refused.solved, refused.options.kernels_only
+        plain = options.fallback if options.asks_for_delegate else None
+        if (
+            plain
+            and plain.kernels in self._offered
+            and not self._evidence.would_harm(solved, plain)
+        ):
+            builtin = self._runner.run(solved, plain)
             if builtin.sign in ("right", "loose"):
                 return False
             if origin:
@@ -167,10 +170,10 @@ class Hunt:
         source, run = origin.source, self._on_plainest_kernels(seen)
         if run is not seen and source.one_operator and self._evidence.is_open_fault(run, effect):
             return []
-        look = self._cause(run.solved, run.kernels, effect)
+        look = self._cause(run.solved, run.options, effect)
         earlier = self._traced.setdefault(look, [])
         if len(earlier) >= _TRACED_PER_LOOK and not self._evidence.open_fault(
-            run.solved, run.kernels, effect
+            run.solved, run.options, effect
         ):
             return [Finding(self.session.choice.label, source.name, earlier[-1], None)]
         findings = self._traced_findings(origin, run, effect)
@@ -180,8 +183,8 @@ class Hunt:
     def _traced_findings(self, origin: _Origin, run: DrawnRun, effect: Effect) -> list[Finding]:
         source, as_seen = origin.source, _as_drawn(run, effect)
         if (
-            run.threads
-            and (plain := self._runner.run(run.solved, run.kernels, None)).sign == effect
+            run.options.threads
+            and (plain := self._runner.run(run.solved, run.options.kernels_only)).sign == effect
         ):
             run = plain
         elif effect != "hang" and self._runner.again(run).sign != effect:
@@ -207,16 +210,16 @@ class Hunt:
     def _on_plainest_kernels(self, run: DrawnRun) -> DrawnRun:
         """The other kernel sets fall back on builtin code, so a fault that it shares is its own."""
         if (
-            run.kernels == "builtin"
-            or "builtin" not in self.kernels
+            run.options.kernels == PLAINEST
+            or PLAINEST not in self.kernels
             or run.sign in ("hang", "refusal")
         ):
             return run
-        builtin = self._runner.run(run.solved, "builtin", run.threads)
+        builtin = self._runner.run(run.solved, replace(run.options, kernels=PLAINEST))
         return builtin if builtin.sign == run.sign else run
 
     def _shrunk(self, origin: _Origin, run: DrawnRun, effect: Effect) -> DrawnRun:
-        known = self._cause(run.solved, run.kernels, effect).known
+        known = self._cause(run.solved, run.options, effect).known
         outcomes: dict[Hashable, bool] = {}
         others: dict[str, tuple[_Origin, DrawnRun]] = {}
 
@@ -231,11 +234,11 @@ class Hunt:
             return outcomes[example]
 
         def fails_alike(tape: bytes, solved: Solved) -> bool:
-            if self._cause(solved, run.kernels, effect).known != known:
+            if self._cause(solved, run.options, effect).known != known:
                 return False
-            if self._evidence.would_harm(solved, run.kernels):
+            if self._evidence.would_harm(solved, run.options):
                 return False
-            tried = self._runner.run(solved, run.kernels, run.threads)
+            tried = self._runner.run(solved, run.options)
             if tried.sign not in (effect, "right", "loose", "unsupported"):
                 others.setdefault(tried.sign, (_Origin(origin.source, tape), tried))
             return tried.sign == effect and not (effect == "refusal" and self._is_lack(None, tried))
@@ -247,7 +250,7 @@ class Hunt:
 
     def _examine(self, run: DrawnRun) -> audit.Examination:
         drawn, session = run.solved.drawn, self._runner.idle_session()
-        return audit.examine(session, drawn.graphs, drawn.steps, run.kernels, run.threads)
+        return audit.examine(session, drawn.graphs, drawn.steps, run.options)
 
     def _unexcused(self, source: Source, faults: Iterable[audit.Fault]) -> list[Finding]:
         return [self._finding(source, fault) for fault in faults if not self._is_excused(fault)]
@@ -255,9 +258,9 @@ class Hunt:
     def _is_excused(self, fault: audit.Fault) -> bool:
         """A part of a graph needs the same evidence as a model that was drawn."""
         effect, solved = _effect(fault.kind), Solved(Drawn(fault.graphs, fault.steps))
-        if effect != "refusal" and not self._evidence.open_fault(solved, fault.kernels, effect):
+        if effect != "refusal" and not self._evidence.open_fault(solved, fault.options, effect):
             return False
-        run = self._runner.run(solved, fault.kernels, fault.threads)
+        run = self._runner.run(solved, fault.options)
         if run.sign != effect:
             return False
         evidence = self._evidence
@@ -269,18 +272,20 @@ class Hunt:
 
     def _finding(self, source: Source, fault: audit.Fault) -> Finding:
         solved = Solved(Drawn(fault.graphs, fault.steps))
-        cause = self._cause(solved, fault.kernels, _effect(fault.kind))
+        cause = self._cause(solved, fault.options, _effect(fault.kind))
         return Finding(self.session.choice.label, source.name, cause, fault)
 
-    def _cause(self, solved: Solved, kernels: Kernels | None, effect: Effect) -> Cause:
-        if known := solved.known_fault(self.session.runtime, kernels, effect, open_only=False):
+    def _cause(self, solved: Solved, options: RunOptions, effect: Effect) -> Cause:
+        if known := solved.known_fault(self.session.runtime, options, effect, open_only=False):
             return Cause(known.id)
-        return Cause.of(effect, solved.graph, solved.drawn.steps, delegated=kernels == "xnnpack")
+        return Cause.of(
+            effect, solved.graph, solved.drawn.steps, delegated=options.asks_for_delegate
+        )
 
 
 def _offers(session: Session, kernels: Kernels) -> bool:
     builder = CaseBuilder()
-    builder.open(TESTDATA / "add.bin", kernels)
+    builder.open(TESTDATA / "add.bin", RunOptions(kernels))
     computed = session.compute(builder.case())
     if computed.verdict.failed and (mismatch := computed.verdict.mismatch):
         cause = f"opening add.bin on the {kernels} kernels: {mismatch.message}"
@@ -296,4 +301,4 @@ def _as_drawn(run: DrawnRun, effect: Effect) -> audit.Fault:
     drawn, mismatch = run.solved.drawn, run.run.verdict.mismatch
     message = mismatch.message if mismatch else "it is saved as it was drawn"
     fault = audit.Fault(effect, Subject.of(drawn.graphs), drawn.steps, message)
-    return replace(fault, kernels=run.kernels, threads=run.threads)
+    return replace(fault, options=run.options)

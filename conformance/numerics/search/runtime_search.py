@@ -170,7 +170,7 @@ class RuntimeOutcome:
 
 
 def _case_id(source: str, fault: Fault) -> str:
-    digest = hashlib.sha256(fault.subject.content + str(fault.kernels).encode()).hexdigest()
+    digest = hashlib.sha256(fault.subject.content + str(fault.options.kernels).encode()).hexdigest()
     return f"fuzz/{source}/found-{digest[:8]}"
 
 

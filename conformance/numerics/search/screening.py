@@ -13,8 +13,8 @@ from conformance.core.catalogue import Effect, Fault, Runtime
 from conformance.core.elements import Array, buffer_type
 from conformance.core.engine.computed import Computed
 from conformance.core.models import Operator, Tensor, build_model
+from conformance.core.run_options import RunOptions
 from conformance.core.spec import Case, CaseBuilder
-from conformance.core.vocabulary import Kernels
 from conformance.numerics.audit.deviation import is_telling
 from conformance.numerics.audit.runner import resizes
 from conformance.numerics.evaluator import Context, Truth, evaluate_graph
@@ -50,9 +50,9 @@ class Solved:
         """Each output of each invoke."""
         return [truths[tensor] for truths in self.truths for tensor in self.graph.outputs]
 
-    def case(self, file: Path, kernels: Kernels | None, threads: int | None) -> Case:
+    def case(self, file: Path, options: RunOptions) -> Case:
         builder, steps = CaseBuilder(), self.drawn.steps
-        builder.open(file, kernels, threads)
+        builder.open(file, options)
         for number, changed in enumerate(resizes(self.graph.inputs, steps)):
             for position, shape in changed.items():
                 builder.resize(position, shape)
@@ -106,7 +106,7 @@ class Solved:
     def known_fault(
         self,
         runtime: Runtime,
-        kernels: Kernels | None,
+        options: RunOptions,
         effect: Effect | None,
         *,
         open_only: bool,
@@ -115,7 +115,7 @@ class Solved:
         graph = self.graph
         operators = graph.operators if among is None else among
         for truths in self.truths:
-            arguments = graph, operators, _Nearest(truths), runtime, kernels, effect
+            arguments = graph, operators, _Nearest(truths), runtime, options, effect
             if fault := matching_fault(
                 *arguments, open_only=open_only, subgraphs=self.drawn.graphs
             ):

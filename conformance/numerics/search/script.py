@@ -18,7 +18,6 @@ from conformance.numerics.evaluator import Truth
 from conformance.numerics.recipes import Drawn
 from conformance.numerics.search.screening import Solved, allowed_error
 
-_RESOLVERS = {"builtin": "BUILTIN_WITHOUT_DEFAULT_DELEGATES", "reference": "BUILTIN_REF"}
 _LISTED = 48
 _WIDTH = 96
 
@@ -89,13 +88,13 @@ def _tensor(tensor: Tensor | None) -> str:
 
 def _statements(fault: Fault) -> Iterator[str]:
     solved = Solved(Drawn(fault.graphs, fault.steps))
-    resolver = _RESOLVERS.get(str(fault.kernels), "AUTO")
+    resolver = fault.options.kernel_set.resolver
     yield f"model = {_packed(fault.subject.content)}"
     yield "interpreter = Interpreter("
     yield "    model_content=model,"
     yield f"    experimental_op_resolver_type=OpResolverType.{resolver},"
-    if fault.threads:
-        yield f"    num_threads={fault.threads},"
+    if fault.options.threads:
+        yield f"    num_threads={fault.options.threads},"
     yield ")"
     inputs = solved.graph.inputs
     for number, changed in enumerate(resizes(inputs, fault.steps)):

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from conformance.core.vocabulary import Kernels
+from conformance.core.run_options import Kernels, RunOptions
 from conformance.numerics import graphs
 from conformance.numerics.recipes import RECIPES, TAPE_BYTES, Drawn
 
@@ -18,8 +18,7 @@ class Choices:
     """All that is random about one example."""
 
     tape: bytes
-    threads: int | None
-    kernels: Sequence[Kernels | None]
+    runs: Sequence[RunOptions]
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,8 @@ class Source:
         """The same for a seed and a number, whichever other examples are drawn."""
         chance = random.Random(f"{seed} {self.name} {number}")
         tape, threads, luck = chance.randbytes(TAPE_BYTES), chance.choice(_THREADS), chance.random()
-        if self.one_operator:
-            return Choices(tape, threads, offered)
-        others = (each for each in offered[1:] if luck < _GRAPH_SHARES.get(each, 1))
-        return Choices(tape, threads, [offered[0], *others])
+        others = (k for k in offered[1:] if self.one_operator or luck < _GRAPH_SHARES.get(k, 1))
+        return Choices(tape, [RunOptions(kernels, threads) for kernels in (offered[0], *others)])
 
 
 def _seeded(draw: Callable[[int], Drawn]) -> Callable[[bytes], Drawn]:

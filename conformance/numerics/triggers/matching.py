@@ -10,6 +10,7 @@ from conformance.core.catalogue.lookup import faults_of
 from conformance.core.catalogue.runtimes import Runtime
 from conformance.core.elements import Array
 from conformance.core.models.graph import Graph, Operator, Tensor
+from conformance.core.run_options import RunOptions
 from conformance.numerics.triggers.conditions import CONDITIONS, graphs
 from conformance.numerics.triggers.site import Site, UnknownValuesError
 
@@ -34,7 +35,7 @@ def matching_fault(
     operators: Iterable[Operator],
     values: Mapping[Tensor, Array],
     runtime: Runtime,
-    kernels: str | None,
+    options: RunOptions,
     effect: Effect | None = None,
     *,
     open_only: bool = False,
@@ -42,9 +43,9 @@ def matching_fault(
 ) -> Fault | None:
     """The first fault of the runtime that one of the operators triggers.
 
-    `kernels` is None for a binding's default. `open_only` leaves out what an upgrade cures.
+    `open_only` leaves out what an upgrade cures.
     """
-    by_operator = _by_operator(runtime, kernels)
+    by_operator = _by_operator(runtime, options)
     for operator in operators:
         for fault in by_operator.get(operator.name, ()):
             if (effect and not _can_cause(fault, effect)) or (open_only and fault.cured):
@@ -63,12 +64,10 @@ def _can_cause(fault: Fault, effect: Effect) -> bool:
 
 
 @cache
-def _by_operator(runtime: Runtime, kernels: str | None) -> dict[str, list[Fault]]:
-    # XNNPACK leaves to the builtin kernels whatever it does not take.
-    running = {kernels} if kernels in ("builtin", "reference") else {"xnnpack", "builtin"}
-    faults = [fault for fault in faults_of(runtime) if running.intersection(fault.kernels)]
+def _by_operator(runtime: Runtime, options: RunOptions) -> dict[str, list[Fault]]:
+    faults = [fault for fault in faults_of(runtime) if options.running.intersection(fault.kernels)]
     by_operator: dict[str, list[Fault]] = {}
-    for fault in sorted(faults, key=lambda fault: kernels not in fault.kernels):
+    for fault in sorted(faults, key=lambda fault: options.kernels not in fault.kernels):
         for name in fault.trigger.operators:
             by_operator.setdefault(name, []).append(fault)
     return by_operator

@@ -65,7 +65,9 @@ def test_a_catalogued_fault_is_known_on_every_backend(start, tmp_path):
 def test_the_catalogue_does_not_excuse_a_fault_of_the_binding(start, hello):
     session = start("crashes-with-kernels", {"runtime_version": "2.999.0", **hello})
     cases = load_specs([SPECS / "operators"])
-    case = next(each for each in cases if session.known.catalogued(each) and kernels_of(each))
+    case = next(
+        each for each in cases if session.known.catalogued(each) and kernels_of(each).kernels
+    )
     result = session.run(case, "array")
     assert (result.outcome, result.known, result.blame) == ("crash", False, "binding")
 

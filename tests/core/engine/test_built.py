@@ -6,12 +6,13 @@ import pytest
 from conformance.core.engine.planner import Planner
 from conformance.core.paths import TESTDATA
 from conformance.core.protocol.replies import Handshake
+from conformance.core.run_options import RunOptions
 from conformance.core.spec import CaseBuilder
 
 
 def opened(model="add_one.bin", **options):
     builder = CaseBuilder()
-    builder.open(TESTDATA / model, **options)
+    builder.open(TESTDATA / model, RunOptions(**options))
     builder.allocate()
     return builder
 
@@ -85,7 +86,7 @@ def test_kernels_on_the_wire(case, tmp_path, in_spec, of_run, sent):
         protocol=1, binding="b", ops=["open"], routes=["array"], reference_kernels=True
     )
     steps = case([{"open": {"model": "add.bin", **in_spec}}])
-    (exchange,) = Planner(driver, "array", tmp_path, of_run).plan(steps)
+    (exchange,) = Planner(driver, "array", tmp_path, RunOptions(of_run)).plan(steps)
     assert exchange.request == {
         "op": "open",
         "on": "main",

@@ -18,6 +18,7 @@ from conformance.core.engine.verdict import Decided, InexpressibleError
 from conformance.core.paths import SPECS
 from conformance.core.protocol.replies import GarbageError, Handshake, WireTensor, decode_reply
 from conformance.core.protocol.tensors import decode_buffer, encode_tensor
+from conformance.core.run_options import UNCHOSEN
 from conformance.core.spec import load_specs
 from conformance.core.spec.verbs import VERBS
 from conformance.core.vocabulary import ROUTES
@@ -80,7 +81,7 @@ def kinds_of_exchange(scratch):
     kinds = {}
     for case in load_specs([SPECS]):
         with suppress(InexpressibleError):
-            for exchange in exchanges(Planner(EVERYTHING, "array", scratch, None).plan(case)):
+            for exchange in exchanges(Planner(EVERYTHING, "array", scratch, UNCHOSEN).plan(case)):
                 options = [
                     getattr(o, "model_fields_set", ()) for o in exchange.checks[0].step.expect
                 ]

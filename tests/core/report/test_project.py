@@ -183,8 +183,8 @@ def test_heap_check_is_a_setting_that_a_flag_undoes(project):
 
 def test_kernels_have_two_spellings_that_must_agree(command, project):
     project("")
-    assert make_settings(xnnpack=False).kernels == "builtin"
-    assert make_settings(xnnpack=False, kernels="reference").kernels == "reference"
+    assert make_settings(xnnpack=False).options.kernels == "builtin"
+    assert make_settings(xnnpack=False, kernels="reference").options.kernels == "reference"
     assert "contradict" in command("run", "--xnnpack", "--kernels=builtin").stderr
 
 

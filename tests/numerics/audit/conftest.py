@@ -10,6 +10,7 @@ from conformance.cli import main
 from conformance.core.engine.session import Session
 from conformance.core.known import KnownFailures
 from conformance.core.models import build_model
+from conformance.core.run_options import RunOptions
 from conformance.core.settings import Settings, choose_backends
 from conformance.numerics.audit import audit_model
 from conformance.numerics.samples import SampleRequest, Samples
@@ -46,7 +47,7 @@ def audit(session, tmp_path):
                 np.save(files[-1][1], array)
         samples = Samples(path, SampleRequest(inputs=tuple(files), **request))
         out = tmp_path / "findings"
-        return audit_model(on, path, samples, kernels=kernels, threads=threads, out=out)
+        return audit_model(on, path, samples, options=RunOptions(kernels, threads), out=out)
 
     return run
 

@@ -57,7 +57,7 @@ def trigger_of(case):
     writes = [step.action for step in steps if step.verb == "write"]
     positions = range(len(graphs[0].inputs))
     inputs = [[each.array() for each in writes if each.input == at] for at in positions]
-    return graphs, opening.chosen_kernels, inputs
+    return graphs, opening.options.kernels, inputs
 
 
 def replay(session, spec, kernels=None):

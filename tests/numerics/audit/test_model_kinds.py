@@ -6,6 +6,7 @@ import pytest
 from benchmarks.audit_spoiling import SpoiledRunner
 from conformance.core.errors import ConformanceError
 from conformance.core.models import Graph, Options, Signature, build_model
+from conformance.core.run_options import RunOptions
 from conformance.numerics.audit import examine
 from conformance.numerics.audit.runner import Runner, Seen
 from conformance.numerics.audit.subject import Place
@@ -135,6 +136,6 @@ def test_inputs_that_the_model_cannot_take_are_an_error_and_no_finding(audit):
 
 
 def test_graphs_in_memory_are_examined_too(session):
-    found = examine(session, [chain("SIN", "NEG")], [[X], [X[:1]]], "builtin")
+    found = examine(session, [chain("SIN", "NEG")], [[X], [X[:1]]], RunOptions("builtin"))
 
     assert (found.faults, len(found.tally.checked)) == ([], 2)

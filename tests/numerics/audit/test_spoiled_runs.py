@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from conformance.core.models import Graph, build_model
+from conformance.core.run_options import RunOptions
 from conformance.numerics.audit import audit_model
 from conformance.numerics.audit.runner import RunFailed, Runner, Seen
 from conformance.numerics.samples import SampleRequest, Samples
@@ -104,7 +105,9 @@ def test_a_fault_outlasts_the_change_to_safer_samples(session, tmp_path, monkeyp
 
     monkeypatch.setattr(Runner, "run", run)
 
-    result = audit_model(session, path, Samples(path, SampleRequest(steps=11)), kernels="builtin")
+    result = audit_model(
+        session, path, Samples(path, SampleRequest(steps=11)), options=RunOptions("builtin")
+    )
 
     assert next(refusals) > 3
     assert ([each.kind for each in result.findings], result.gaps) == (["wrong values"], [])

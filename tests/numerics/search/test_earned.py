@@ -14,6 +14,7 @@ import pytest
 from conformance.core.engine.suite import Suite
 from conformance.core.errors import ConformanceError
 from conformance.core.models import Graph, Options
+from conformance.core.run_options import RunOptions
 from conformance.core.searching.drafts import Drafts
 from conformance.core.searching.workers import shared
 from conformance.core.settings import Settings, choose_backends
@@ -159,7 +160,7 @@ def test_a_known_fault_in_a_graph_excuses_no_output_that_it_does_not_reach(tmp_p
     solved = Solved(Drawn([graph], [[values.reshape(1, 1, 1, 4)] * 2]))
     with Suite(Settings(backends=choose_backends(["litert"]))) as suite:
         runner = DrawnRunner(suite.sessions[0], tmp_path)
-        evidence, failed = Evidence(runner), runner.run(solved, "reference", None)
+        evidence, failed = Evidence(runner), runner.run(solved, RunOptions("reference"))
         assert evidence.is_open_fault(failed, "wrong values")
         assert not evidence.is_open_fault(failed, "wrong values", graph.operators[1:])
         reads = failed.run.computed.reads

@@ -8,6 +8,7 @@ import pytest
 from conformance.backends.scratch import scratch_folder
 from conformance.core.engine.suite import Suite
 from conformance.core.models import build_model
+from conformance.core.run_options import RunOptions
 from conformance.core.settings import Settings, choose_backends
 from conformance.numerics.graphs import network, small_graph
 from conformance.numerics.search.hunt import Hunt
@@ -78,13 +79,13 @@ def has_constant_output(drawn):
 def test_a_fault_in_a_network_is_reduced_and_named_or_else_avoided():
     suspects = list(islice(filter(has_constant_output, map(network, count())), 4))
     examples = [(Source("faulty", lambda _, each=each: each, False), 0) for each in suspects]
-    findings = search(examples, known_failures=(), kernels="xnnpack").findings
+    findings = search(examples, known_failures=(), options=RunOptions("xnnpack")).findings
     assert {finding.cause.known for finding in findings} == {"dequantized-constant-output"}
     assert min(len(finding.fault.operators) for finding in findings if finding.fault) <= 3
-    assert search(examples, kernels="xnnpack").findings == []
+    assert search(examples, options=RunOptions("xnnpack")).findings == []
 
 
 def test_a_fault_that_spoils_other_tensors_in_the_audits_copies_is_still_avoided():
-    batch = search([(SOURCES["networks"], 51)], kernels="xnnpack")
+    batch = search([(SOURCES["networks"], 51)], options=RunOptions("xnnpack"))
     assert batch.findings == []
     assert batch.counts.total() == 1

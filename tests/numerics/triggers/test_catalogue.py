@@ -8,6 +8,7 @@ from conformance.core.catalogue.controls import CONTROLS_SPEC
 from conformance.core.catalogue.runtimes import MEASURED, releases_in, spans_of
 from conformance.core.models import Graph, Options, Quantization, read_model
 from conformance.core.paths import SPECS
+from conformance.core.run_options import RunOptions
 from conformance.core.spec import load_specs
 from conformance.core.spec.case import walk
 from conformance.numerics.evaluator import Context, evaluate_graph
@@ -37,14 +38,14 @@ def evaluated(case_id):
     written = {step.action.input: step.action.array() for step in steps_of(case_id, "write")}
     inputs = [written.get(at, np.zeros(t.shape, t.dtype)) for at, t in enumerate(graph.inputs)]
     truths = evaluate_graph(graph, inputs, Context(graphs))
-    return graphs, truths, opening.action.chosen_kernels
+    return graphs, truths, opening.action.options
 
 
 def match(case_id, runtime, **changes):
-    graphs, truths, kernels = evaluated(case_id)
+    graphs, truths, options = evaluated(case_id)
     graph = graphs[0]
     values = {tensor: truth.nearest() for tensor, truth in truths.items()}
-    arguments = {"values": values, "kernels": kernels, "subgraphs": graphs, **changes}
+    arguments = {"values": values, "options": options, "subgraphs": graphs, **changes}
     return matching_fault(graph, graph.operators, runtime=runtime, **arguments)
 
 
@@ -72,7 +73,7 @@ def test_a_case_triggers_its_own_fault(case_id):
 def test_a_control_makes_its_cases_calls_without_the_trigger(case_id):
     def calls(name):
         [opening] = steps_of(name, "open")
-        options = opening.action.chosen_kernels, opening.action.threads
+        options = opening.action.options
         return options, [
             len(steps_of(name, verb)) for verb in ("allocate", "invoke", "read", "info")
         ]
@@ -99,8 +100,8 @@ def test_the_evaluator_agrees_with_a_cases_values(case_id):
 def test_a_match_needs_the_kernels_the_effect_the_version_and_the_values():
     old = Runtime("litert", "2.2.0", "AVX2")
     assert match("operators/sqrt-infinity", old) is FAULTS["sqrt-infinity"]
-    assert match("operators/sqrt-infinity", old, kernels=None) is FAULTS["sqrt-infinity"]
-    assert match("operators/sqrt-infinity", old, kernels="builtin") is None
+    assert match("operators/sqrt-infinity", old, options=RunOptions()) is FAULTS["sqrt-infinity"]
+    assert match("operators/sqrt-infinity", old, options=RunOptions("builtin")) is None
     assert match("operators/sqrt-infinity", old, effect="crash") is None
     assert match("operators/sqrt-infinity", old, values={}) is None
     assert match("operators/sqrt-infinity", NEWEST) is None
@@ -158,7 +159,9 @@ def test_spans_of_releases_are_read_as_they_are_written():
 
 def fault_of(graph, data):
     values = {graph.inputs[0]: data}
-    found = matching_fault(graph, graph.operators, runtime=NEWEST, values=values, kernels="builtin")
+    found = matching_fault(
+        graph, graph.operators, runtime=NEWEST, values=values, options=RunOptions("builtin")
+    )
     return found and found.id
 
 

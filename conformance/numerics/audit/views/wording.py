@@ -19,7 +19,6 @@ from conformance.numerics.audit.results import (
 
 _LISTED = 8
 _FAILURES = ("crash", "hang", "delegate refusal", "refusal")
-_KERNELS = {"xnnpack": "XNNPACK", "builtin": "builtin kernels", "reference": "reference kernels"}
 
 
 def backend_name(audit: Audit) -> str:
@@ -28,10 +27,8 @@ def backend_name(audit: Audit) -> str:
         named += f" (TFLite {audit.runtime_version})"
     elif "==" not in named and audit.binding_version:
         named += f" {audit.binding_version}"
-    asked = [_KERNELS[audit.kernels]] if audit.kernels else []
-    if audit.threads:
-        asked.append("1 thread" if audit.threads == 1 else f"{audit.threads} threads")
-    return f"{named} with {' and '.join(asked)}" if asked else named
+    asked = audit.options.in_words
+    return f"{named} with {asked}" if asked else named
 
 
 def figures(audit: Audit) -> str:

@@ -1,0 +1,114 @@
+"""How a model is run. This is the one place that knows the kernel sets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from conformance.core.wording import counted
+
+Kernels = Literal["xnnpack", "builtin", "reference"]
+
+
+@dataclass(frozen=True)
+class KernelSet:
+    title: str
+    flags: tuple[str, ...]
+    """How the command line chooses it."""
+    request: Mapping[str, bool]
+    """How the protocol's `open` chooses it."""
+    resolver: str
+    """The wheels' `OpResolverType` for it."""
+    declared_by: str | None = None
+    """The key of the handshake without which a driver lacks it."""
+    falls_back_to: Kernels | None = None
+    """A delegate leaves to these kernels whatever it does not take."""
+
+
+PLAINEST: Kernels = "builtin"
+"""Every other set shares code with these."""
+_USUAL: Kernels = "xnnpack"
+
+KERNELS: dict[Kernels, KernelSet] = {
+    "xnnpack": KernelSet(
+        "XNNPACK", ("--xnnpack",), {"xnnpack": True}, "AUTO", falls_back_to=PLAINEST
+    ),
+    "builtin": KernelSet(
+        "builtin kernels",
+        ("--no-xnnpack",),
+        {"xnnpack": False},
+        "BUILTIN_WITHOUT_DEFAULT_DELEGATES",
+    ),
+    "reference": KernelSet(
+        "reference kernels",
+        ("--kernels", "reference"),
+        {"xnnpack": False, "reference_kernels": True},
+        "BUILTIN_REF",
+        declared_by="reference_kernels",
+    ),
+}
+
+
+def kernels_by_switch(xnnpack: bool) -> Kernels:
+    """What `xnnpack` in a spec, and `--xnnpack/--no-xnnpack`, stand for."""
+    return "xnnpack" if xnnpack else PLAINEST
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """None leaves a choice to the backend's options, and then to the binding."""
+
+    kernels: Kernels | None = None
+    threads: int | None = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """As the keys of a spec's `open`."""
+        return {key: value for key, value in vars(self).items() if value is not None}
+
+    def over(self, defaults: "RunOptions") -> "RunOptions":
+        return replace(defaults, **self.given)
+
+    @property
+    def kernels_only(self) -> "RunOptions":
+        return replace(self, threads=None)
+
+    @property
+    def kernel_set(self) -> KernelSet:
+        """Without a choice, the one that most bindings use."""
+        return KERNELS[self.kernels or _USUAL]
+
+    @property
+    def asks_for_delegate(self) -> bool:
+        return bool(self.kernels and self.kernel_set.falls_back_to)
+
+    @property
+    def fallback(self) -> "RunOptions | None":
+        """The same without the delegate, if there may be one."""
+        kernels = self.kernel_set.falls_back_to
+        return replace(self, kernels=kernels) if kernels else None
+
+    @property
+    def running(self) -> set[Kernels]:
+        """The sets whose kernels may take a part of the model."""
+        return {self.kernels or _USUAL, *(self.fallback.running if self.fallback else ())}
+
+    @property
+    def request(self) -> dict[str, Any]:
+        """As the keys of the protocol's `open`."""
+        threads = {} if self.threads is None else {"threads": self.threads}
+        return {**threads, **(self.kernel_set.request if self.kernels else {})}
+
+    @property
+    def flags(self) -> list[str]:
+        threads = [] if self.threads is None else ["--threads", str(self.threads)]
+        return [*(self.kernel_set.flags if self.kernels else ()), *threads]
+
+    @property
+    def in_words(self) -> str:
+        """Such as "XNNPACK and 2 threads". Empty if nothing is chosen."""
+        kernels = [self.kernel_set.title] if self.kernels else []
+        threads = [] if self.threads is None else [counted(self.threads, "thread")]
+        return " and ".join([*kernels, *threads])
+
+
+UNCHOSEN = RunOptions()

@@ -174,7 +174,7 @@ class GoWriter(Writer):
             raise NoProgramError("no program is written in Go for a tolerance of each element")
         if dtype not in REAL_TYPES:
             raise NoProgramError(f"no program is written that compares {dtype} numbers in Go")
-        allowed = f"{tolerance.abs}, {tolerance.rel}" if tolerance else "0, 0"
+        allowed = f"{expected.absolute_error}, {tolerance.rel}" if tolerance else "0, 0"
         return f"near({variable}, {wanted}, {allowed})"
 
 

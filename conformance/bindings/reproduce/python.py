@@ -223,7 +223,11 @@ class PythonWriter(Writer):
         if (each := tolerance.of_each()) is not None:
             bounds = each.astype("float64") + tolerance.abs
             absolute = f"np.fromfile({text(self.data_file('.raw', bounds.tobytes()))})"
-        return f", atol={absolute}, rtol={tolerance.rel}"
+        allowed = f", atol={absolute}, rtol={tolerance.rel}"
+        if (centre := tolerance.centre()) is None:
+            return allowed
+        file = text(self.data_file(".raw", centre.astype(complex).tobytes()))
+        return f"{allowed}, around=np.fromfile({file}, complex)"
 
 
 def text(value: str) -> str:

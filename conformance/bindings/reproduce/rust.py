@@ -172,7 +172,7 @@ class RustWriter(Writer):
             if tolerance and (tolerance.each or value.raw or array.dtype.itemsize == 8):
                 raise NoProgramError("no program is written for this tolerance in Rust")
             if tolerance:
-                allowed = f"{float(tolerance.abs)!r}, {float(tolerance.rel)!r}"
+                allowed = f"{float(expected.absolute_error)!r}, {float(tolerance.rel)!r}"
                 return f"near(&{variable}, &{self._elements(array)}, {allowed})"
             wanted = self._bytes(array) if value.raw else self._elements(array)
             return f"same(&{variable}, &{wanted})"

@@ -1,9 +1,11 @@
 """Measuring how far the elements of a tensor moved."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
 
+from conformance.core.closeness import distance, integer_gaps, pieces
 from conformance.core.differences.changes import MovedElement, Movement
 from conformance.core.elements import Array
 from conformance.core.errors import ConformanceError
@@ -12,8 +14,6 @@ from conformance.core.results.tensors import observed_array
 
 _SHOWN = 4
 _LONGEST_STRING = 60
-# Errors are taken in 64 bits, a piece at a time, so that large tensors need little memory.
-_CHUNK = 1 << 18
 
 
 def tensor_movement(old: ObservedTensor, new: ObservedTensor) -> Movement | None:
@@ -36,24 +36,26 @@ def measure(old: Array, new: Array, *, dtype: str, quantized: bool = False) -> M
     first: list[int] = []
     errors: list[int | float] = []
     ulps: list[int] = []
-    for start in range(0, before.size, _CHUNK):
-        a, b = before[start : start + _CHUNK], after[start : start + _CHUNK]
+    start = 0
+    for a, b in zip(pieces(before), pieces(after), strict=True):
         moved = np.flatnonzero(_moved(a, b))
         count += moved.size
         first += (moved[: _SHOWN - len(first)] + start).tolist()
+        start += a.size
         if not moved.size or a.dtype.kind in "bO":
             continue
         a, b = a[moved], b[moved]
         if a.dtype.kind in "iu":
-            errors.append(_largest_gap(a, b))
+            errors.append(int(integer_gaps(a, b).max()))
             continue
         finite = np.isfinite(a) & np.isfinite(b)
         non_finite += moved.size - int(finite.sum())
         became_nan += int((np.isnan(b) & ~np.isnan(a)).sum())
         if finite.any():
-            a, b = _reals(a[finite]), _reals(b[finite])
-            errors.append(_largest_error(a, b))
-            ulps.append(_largest_gap(_ranks(a), _ranks(b)))
+            a, b = a[finite], b[finite]
+            # JSON has no infinity.
+            errors.append(min(float(distance(a, b).max()), sys.float_info.max))
+            ulps.append(int(integer_gaps(_ranks(a), _ranks(b)).max()))
     if not count:
         return None
     error = max(errors, default=None)
@@ -106,27 +108,11 @@ def _moved(a: Array, b: Array) -> Array:
     return np.asarray((a.view(bits) != b.view(bits)) & ~(np.isnan(a) & np.isnan(b)))
 
 
-def _reals(numbers: Array) -> Array:
-    return numbers.view(numbers.real.dtype) if numbers.dtype.kind == "c" else numbers
-
-
 def _ranks(floats: Array) -> Array:
-    """Integers in the order of the floats, so that neighbours differ by one."""
-    bits = floats.view(f"i{floats.itemsize}")
+    """Integers in the order of the floats, so that neighbours differ by one. A complex has two."""
+    bits = floats.view(f"i{floats.real.itemsize}")
     magnitude = bits & np.iinfo(bits.dtype).max
     return np.where(bits < 0, -magnitude, magnitude)
-
-
-def _largest_gap(a: Array, b: Array) -> int:
-    # Subtracting as uint64 is exact for every integer type, signed or not.
-    return int((np.maximum(a, b).astype(np.uint64) - np.minimum(a, b).astype(np.uint64)).max())
-
-
-def _largest_error(a: Array, b: Array) -> float:
-    with np.errstate(over="ignore"):
-        error = np.abs(a.astype(np.float64) - b.astype(np.float64)).max()
-    # JSON has no infinity.
-    return float(min(error, np.finfo(np.float64).max))
 
 
 def _text(element: object) -> str:

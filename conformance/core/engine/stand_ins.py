@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from conformance.backends.scratch import scratch_folder
+from conformance.core.closeness import is_within
 from conformance.core.elements import Array, type_name
 from conformance.core.engine.computed import Computed
 from conformance.core.engine.connection import Connection
@@ -28,19 +29,21 @@ def why_no_model_runs(backend: Connection) -> str | None:
     if mismatch := computed.verdict.mismatch:
         return mismatch.message
     return (
-        None if _same(_PLAIN, computed.arrays[0]) else "a model that only copies gives other values"
+        None
+        if is_within(_PLAIN, computed.arrays[0])
+        else "a model that only copies gives other values"
     )
 
 
 def fails_any_model(backend: Connection, options: RunOptions) -> bool:
     """Whether even the plainest model goes wrong with these options."""
     computed = _copied(backend, [_PLAIN], None, options)
-    return computed.verdict.failed or (computed.ok and not _same(_PLAIN, computed.arrays[0]))
+    return computed.verdict.failed or (computed.ok and not is_within(_PLAIN, computed.arrays[0]))
 
 
 def runs_plain_model(backend: Connection, options: RunOptions) -> bool:
     computed = _copied(backend, [_PLAIN], None, options)
-    return computed.ok and _same(_PLAIN, computed.arrays[0])
+    return computed.ok and is_within(_PLAIN, computed.arrays[0])
 
 
 def prepares_at_open(backend: Connection, options: RunOptions) -> bool:
@@ -64,7 +67,7 @@ def carries_data(backend: Connection, case: Case, route: Route) -> bool:
     """Whether the case's inputs and expected outputs come unharmed through a model that copies."""
     arrays = list(islice(_arrays(case), _MOST_TENSORS))
     computed = _copied(backend, arrays or [_PLAIN], route, kernels_of(case))
-    return computed.ok and all(map(_same, arrays, computed.arrays))
+    return computed.ok and all(map(is_within, arrays, computed.arrays))
 
 
 @contextmanager
@@ -86,12 +89,6 @@ def _arrays(case: Case) -> Iterator[Array]:
             dtype = tensor.element_type or (usage.tensors[0].dtype if is_read else None)
             with suppress(ValueError, TypeError):
                 yield from [tensor.array(dtype)] if dtype else []
-
-
-def _same(sent: Array, got: Array) -> bool:
-    return sent.shape == got.shape and bool(
-        np.array_equal(sent, got, equal_nan=sent.dtype.kind in "fc")
-    )
 
 
 def _copied(

@@ -1,9 +1,12 @@
 """Comparing a result with an expected tensor."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from conformance.core.closeness import Allowance, is_within, wrong_places
 from conformance.core.elements import Array, type_name
 from conformance.core.engine.received import Received
 from conformance.core.engine.verdict import Mismatch
@@ -12,8 +15,7 @@ from conformance.core.results.model import Difference, DifferingElement
 from conformance.core.spec.data import ExpectedTensor, Tolerance
 
 _SHOWN = 8
-# Tolerances are applied in float64, a piece at a time, so that large tensors need little memory.
-_CHUNK = 1 << 18
+_SMALL = 1 << 18
 
 
 def tensor_mismatch(
@@ -61,9 +63,10 @@ def same_result(first: Received, second: Received, tolerance: Tolerance | None) 
     ours, theirs = (each.elements(first.reading.dtype) for each in (first, second))
     if ours is None or theirs is None or ours.size != theirs.size:
         return False
-    each = tolerance.of_each() if tolerance else None
-    further = each if each is not None and each.size == ours.size else 0
-    return bool(_close(ours, theirs, tolerance, further).all())
+    allowance = replace(tolerance.allowance(), unrounded=False) if tolerance else Allowance()
+    if allowance.each is not None and allowance.each.size != ours.size:
+        allowance = replace(allowance, each=None)
+    return is_within(ours, theirs, allowance)
 
 
 def as_array(received: Received, expected_shape: tuple[int, ...] | None) -> Array | Mismatch:
@@ -88,17 +91,19 @@ def as_array(received: Received, expected_shape: tuple[int, ...] | None) -> Arra
 
 def _element_mismatch(expected: ExpectedTensor, wanted: Array, got: Array) -> Mismatch | None:
     flat, by_bits = wanted.reshape(-1), expected.hex is not None
-    if got.size <= _CHUNK and not got.dtype.hasobject and flat.tobytes() == got.tobytes():
+    if got.size <= _SMALL and not got.dtype.hasobject and flat.tobytes() == got.tobytes():
         return None
+    if by_bits:
+        places = _other_bits(flat, got)
+    elif tolerance := expected.tolerance:
+        centre = tolerance.centre()
+        places = wrong_places(flat if centre is None else centre, got, tolerance.allowance())
+    else:
+        places = wrong_places(flat, got, None)
     count, first = 0, list[int]()
-    each = expected.tolerance.of_each() if expected.tolerance else None
-    for start in range(0, got.size, _CHUNK):
-        pair = flat[start : start + _CHUNK], got[start : start + _CHUNK]
-        further = 0 if each is None else each[start : start + _CHUNK]
-        equal = _same_bits(*pair) if by_bits else _close(*pair, expected.tolerance, further)
-        differing = np.flatnonzero(~equal)
-        count += differing.size
-        first += (differing[: _SHOWN - len(first)] + start).tolist()
+    for wrong in places:
+        count += wrong.size
+        first += wrong[: _SHOWN - len(first)].tolist()
     if not count:
         return None
     show = _bits if by_bits else _element
@@ -120,32 +125,9 @@ def _element_mismatch(expected: ExpectedTensor, wanted: Array, got: Array) -> Mi
     )
 
 
-def _same_bits(wanted: Array, got: Array) -> Array:
-    same = little_endian_bytes(wanted) == little_endian_bytes(got)
-    return np.asarray(same.reshape(got.size, -1).all(axis=1))
-
-
-def _close(wanted: Array, got: Array, tolerance: Tolerance | None, further: Array | int) -> Array:
-    if got.dtype.kind == "c":
-        real = _close(wanted.real, got.real, tolerance, further)
-        return real & _close(wanted.imag, got.imag, tolerance, further)
-    if got.dtype.kind in "biuO" and (tolerance is None or got.dtype.kind in "bO"):
-        return np.asarray(wanted == got)
-    with np.errstate(invalid="ignore", over="ignore"):
-        if got.dtype.kind in "iu":
-            # Subtracting as uint64 is exact, where float64 would hide the low bits of an int64.
-            high, low = np.maximum(wanted, got), np.minimum(wanted, got)
-            error = high.astype(np.uint64) - low.astype(np.uint64)
-            wanted = wanted.astype(np.float64)
-            equal = error == 0
-        else:
-            wanted, got = wanted.astype(np.float64), got.astype(np.float64)
-            error = np.abs(got - wanted)
-            equal = (wanted == got) | (np.isnan(wanted) & np.isnan(got))
-        if tolerance:
-            allowed = tolerance.abs + tolerance.rel * np.abs(wanted) + further
-            equal |= (np.isfinite(wanted) & (error <= allowed)) | np.isinf(further)
-    return np.asarray(equal)
+def _other_bits(wanted: Array, got: Array) -> Iterator[Array]:
+    differs = little_endian_bytes(wanted) != little_endian_bytes(got)
+    yield np.flatnonzero(differs.reshape(got.size, -1).any(axis=1))
 
 
 def _element(one: Array) -> str:

@@ -20,6 +20,7 @@ from pydantic import (
 from typing_extensions import Self
 
 from conformance.core import limits
+from conformance.core.closeness import Allowance, distance
 from conformance.core.elements import Array, BufferType, numpy_type, type_name
 from conformance.core.paths import TESTDATA
 from conformance.core.spec.checking import Strict, wrong_type
@@ -226,10 +227,18 @@ class Tolerance(Strict):
     abs: Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)] = 0
     rel: Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)] = 0
     each: ExistingFile | None = None
+    around: ExistingFile | None = None
 
     def of_each(self) -> Array | None:
         """The further error that each element may have, flat."""
         return None if self.each is None else _load_array(self.each, None).reshape(-1)
+
+    def centre(self) -> Array | None:
+        """The numbers that the expected ones were rounded from, flat. Errors count from these."""
+        return None if self.around is None else _load_array(self.around, None).reshape(-1)
+
+    def allowance(self) -> Allowance:
+        return Allowance(self.abs, self.rel, self.of_each(), unrounded=self.around is not None)
 
 
 class ExpectedTensor(Elements):
@@ -241,6 +250,15 @@ class ExpectedTensor(Elements):
     def any_shape(self) -> bool:
         return self.shape is None and "shape" in self.model_fields_set
 
+    @property
+    def absolute_error(self) -> float:
+        """`abs`, widened for a program that can count errors only from the rounded numbers."""
+        assert self.tolerance
+        if (centre := self.tolerance.centre()) is None:
+            return self.tolerance.abs
+        rounded_by = distance(centre, self.array("complex128").reshape(-1))
+        return self.tolerance.abs + float(rounded_by.max(initial=0, where=rounded_by < np.inf))
+
     @model_validator(mode="after")
     def _comparable(self) -> Self:
         if self.tolerance and (self.hex is not None or self.dtype == "string"):
@@ -249,4 +267,8 @@ class ExpectedTensor(Elements):
             count = self.array("complex128").size
             if each.size != count or each.dtype.kind not in "iuf" or not (each >= 0).all():
                 raise ValueError(f"tolerance: each must hold {count} numbers, none below zero")
+        if self.tolerance and (centre := self.tolerance.centre()) is not None:
+            count = self.array("complex128").size
+            if centre.size != count:
+                raise ValueError(f"tolerance: around must hold {count} numbers")
         return self

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from conformance.core.closeness import is_within
 from conformance.core.elements import Array
 from conformance.core.models import Operator
-from conformance.numerics.audit.deviation import same_elements
 from conformance.numerics.audit.faults import Fault
 from conformance.numerics.audit.runner import RunFailed, Runner
 from conformance.numerics.audit.subject import Steps, Subject
@@ -61,7 +63,8 @@ class Bodies:
         if reaches_state(self.caller.graphs, operator):
             return False
         replayed = self._replay(runner, operator, operands, on_failure)
-        return len(replayed) == len(outputs) and all(map(same_elements, replayed, outputs))
+        flat = map(np.ravel, replayed), map(np.ravel, outputs)
+        return len(replayed) == len(outputs) and all(map(is_within, *flat))
 
     def _replay(
         self,

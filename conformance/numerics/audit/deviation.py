@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conformance.core.closeness import distance
 from conformance.core.elements import Array
 from conformance.core.models import Operator, Tensor
 from conformance.numerics.audit.worth import NEGLIGIBLE, TELLING_SHARE, Worth, extent
 from conformance.numerics.evaluator import Truth
-from conformance.numerics.evaluator.truth import widened
 
 
 @dataclass(frozen=True)
@@ -56,15 +56,10 @@ def describe(truth: Truth, observed: Array) -> Deviation:
     if observed.dtype.hasobject:
         return Deviation(False, math.inf, message)
     bound = float(np.broadcast_to(truth.bound, truth.shape)[worst])
-    with np.errstate(invalid="ignore"):
-        error = float(np.abs(widened(got) - widened(right)))
+    error = float(distance(np.asarray(right), np.asarray(got)))
     if math.isfinite(excess[worst]):
         message += f", an error of {error:.3g} against a bound of {bound:.3g}"
     return Deviation(False, float(excess[worst]), message, error, bound)
-
-
-def same_elements(first: Array, second: Array) -> bool:
-    return Truth.exact(first.ravel()).worst(second.ravel()) <= 1
 
 
 def is_telling(truth: Truth, carried: bool) -> bool:

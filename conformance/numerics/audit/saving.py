@@ -16,11 +16,9 @@ from conformance.numerics.audit.faults import Fault
 from conformance.numerics.audit.runner import resizes
 from conformance.numerics.audit.walk import Walk
 from conformance.numerics.evaluator import Truth
-from conformance.numerics.evaluator.truth import is_float, widened
+from conformance.numerics.evaluator.truth import is_float
 
 _INLINE_ELEMENTS = 64
-# One tolerance may stand for every element's if it is at most this many times the least.
-_EVEN = 1.001
 
 
 def save_fault(fault: Fault, folder: Path, stem: str, case_id: str | None = None) -> Path:
@@ -34,6 +32,15 @@ def save_fault(fault: Fault, folder: Path, stem: str, case_id: str | None = None
     for path, content in paths.items():
         replace_file(path, content)
     return folder / f"{name}.yaml"
+
+
+def _is_even(truth: Truth) -> bool:
+    """Whether the widest bound allows no element more than its own does."""
+    own, widest = truth.allowed, truth.allowed.max()
+    if is_float(truth.dtype) or np.isinf(widest) or own.min() == widest:
+        return bool(own.min() == widest < np.inf)
+    ends = truth.value, -truth.value
+    return all((np.floor(end + own) == np.floor(end + widest)).all() for end in ends)
 
 
 class _Files:
@@ -73,15 +80,10 @@ class _Files:
         expected = self.elements(nearest)
         if not (truth.bound.any() and nearest.size):
             return expected
-        with np.errstate(invalid="ignore"):
-            rounded_by = np.nan_to_num(np.abs(widened(nearest) - widened(truth.value)))
-        allowed = np.asarray(truth.bound + rounded_by)
-        if not is_float(truth.dtype):
-            allowed = np.floor(allowed)
-        largest = float(allowed.max())
-        if np.isfinite(largest) and largest <= _EVEN * allowed.min():
-            return {**expected, "tolerance": {"abs": largest}}
-        return {**expected, "tolerance": {"each": self.file(allowed)}}
+        bound = np.broadcast_to(truth.allowed, truth.shape)
+        allowed = {"abs": float(bound.max())} if _is_even(truth) else {"each": self.file(bound)}
+        around = {} if truth.dtype == "bool" else {"around": self.file(truth.value)}
+        return {**expected, "tolerance": {**allowed, **around}}
 
     def elements(self, array: Array) -> dict[str, Any]:
         described = {"dtype": type_name(array.dtype), "shape": list(array.shape)}

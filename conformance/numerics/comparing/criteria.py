@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from conformance.core.closeness import is_within
 from conformance.core.elements import Array
 from conformance.core.errors import ConformanceError
 from conformance.core.models import ModelSummary, TensorSummary
 from conformance.core.spec.checking import unknown
-from conformance.numerics.recording.tolerances import Tolerances, is_within
+from conformance.numerics.recording.tolerances import Tolerances
 
 Test = Callable[[Array, Array], bool]
 """Whether the old and the new elements, of one type and shape, agree."""

@@ -5,13 +5,13 @@ from collections import Counter
 
 import numpy as np
 
+from conformance.core.closeness import pieces
 from conformance.core.differences.changes import Movement
 from conformance.core.differences.movement import combined, measure, severity
 from conformance.core.elements import Array, type_name
 from conformance.core.models import TensorSummary
 from conformance.numerics.comparing.criteria import Criteria, real_values
 from conformance.numerics.comparing.results import OutputComparison
-from conformance.numerics.recording.tolerances import pieces
 from conformance.numerics.samples import Samples
 
 

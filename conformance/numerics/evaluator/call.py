@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from conformance.core.closeness import widened
 from conformance.core.elements import Array
 from conformance.core.models.graph import Graph, Operator, Quantization, Tensor
 from conformance.core.models.options import is_unnamed
-from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, is_float, widened
+from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, is_float
 
 _HANDED_ON = "It is handed on from an operator whose result is known only within a bound."
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from conformance.core.closeness import widened
 from conformance.core.elements import Array, buffer_type, numpy_type
 from conformance.numerics.evaluator.call import Call, is_quantized, spread
 from conformance.numerics.evaluator.registry import meaning
 from conformance.numerics.evaluator.rounding import refuse_subnormals, roundings, stored
-from conformance.numerics.evaluator.truth import Truth, Uncovered, is_float, limits, widened
+from conformance.numerics.evaluator.truth import Truth, Uncovered, is_float, limits
 
 
 @meaning("CAST")

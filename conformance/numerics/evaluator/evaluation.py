@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.core.closeness import widened
 from conformance.core.elements import Array
 from conformance.core.models.graph import Graph, Operator, Tensor
 from conformance.numerics.evaluator.call import Call, Context, Operand, Value, spread
@@ -18,7 +19,6 @@ from conformance.numerics.evaluator.truth import (
     Undefined,
     is_float,
     limits,
-    widened,
 )
 from conformance.numerics.evaluator.uncovered import UNCOVERED
 

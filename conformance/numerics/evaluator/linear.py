@@ -7,11 +7,12 @@ from functools import partial
 
 import numpy as np
 
+from conformance.core.closeness import widened
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Operand
 from conformance.numerics.evaluator.products import Products, summed
 from conformance.numerics.evaluator.registry import Carry, meaning
-from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, widened
+from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined
 from conformance.numerics.evaluator.windows import Window, blocks, patches, windows_of
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from conformance.core.closeness import widened
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Value, is_quantized
 from conformance.numerics.evaluator.reductions import finite_sizes, product_is_unsafe
@@ -15,7 +16,7 @@ from conformance.numerics.evaluator.rounding import (
     sum_error,
     why_summed,
 )
-from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits, widened
+from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
 
 
 class _Segments:

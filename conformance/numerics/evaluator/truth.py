@@ -6,7 +6,10 @@ from functools import cache
 
 import numpy as np
 
+from conformance.core.closeness import excess, widened
 from conformance.core.elements import Array, buffer_type, numpy_type, type_name
+
+__all__ = ["Truth", "Uncovered", "Undefined", "is_float", "limits", "widened"]
 
 _FLOAT_TYPES = ("float16", "bfloat16", "float32", "float64", "complex64", "complex128")
 _SUB_BYTE = {"int2": (-2, 1), "int4": (-8, 7), "uint4": (0, 15)}
@@ -47,6 +50,11 @@ class Truth:
         """Marks the elements that can be judged. The others may hold anything."""
         return np.broadcast_to(np.isfinite(self.bound), self.shape)
 
+    @property
+    def allowed(self) -> Array:
+        """`bound` as the judge takes it: a bool that may be off by one may be anything."""
+        return np.where(self.bound < 1, 0, np.inf) if self.dtype == "bool" else self.bound
+
     def unsettled_at(self, where: Array | bool) -> "Truth":
         if not np.any(where):
             return self
@@ -65,18 +73,7 @@ class Truth:
         """Each element's error over its bound: more than 1 is wrong. The shapes must agree."""
         if observed.shape != self.shape:
             raise ValueError(f"expected the shape {self.shape}, not {observed.shape}")
-        with np.errstate(all="ignore"):
-            if self._is_exact():
-                both_nan = (observed != observed) & (self.value != self.value)
-                right = (observed == self.value) | both_nan | np.isinf(self.bound)
-                return np.where(right, 0.0, np.inf)
-            ratio = np.asarray(np.abs(widened(observed) - widened(self.value)) / self.bound)
-            odd = ~np.isfinite(ratio)
-            if odd.any():
-                bound = np.broadcast_to(self.bound, self.shape)
-                right = self._is_right_anyway(observed[odd], self.value[odd], bound[odd])
-                ratio[odd] = np.where(right, 0.0, np.inf)
-            return ratio
+        return excess(self.value, observed, self.allowed, unrounded=True)
 
     def worst(self, observed: Array) -> float:
         """The largest error over its bound, which is infinite for a wrong shape."""
@@ -84,28 +81,9 @@ class Truth:
             return math.inf
         return float(self.excess(observed).max(initial=0))
 
-    def _is_exact(self) -> bool:
-        if self.value.dtype.kind in "fc":
-            return not self.bound.any()
-        return bool(((self.bound == 0) | np.isinf(self.bound)).all())
-
-    def _is_right_anyway(self, observed: Array, value: Array, bound: Array) -> Array:
-        """For elements whose error over bound is not a finite number."""
-        right = (observed == value) | np.isinf(bound)
-        if is_float(self.dtype):
-            observed, value = widened(observed), widened(value)
-            may_overflow = np.abs(value) + bound > limits(self.dtype)[1]
-            right |= may_overflow & (observed == value * np.inf)
-            right |= np.isnan(observed) & np.isnan(value)
-        return np.asarray(right)
-
 
 def is_float(dtype: str) -> bool:
     return dtype in _FLOAT_TYPES
-
-
-def widened(array: Array) -> Array:
-    return np.asarray(array, np.complex128 if array.dtype.kind == "c" else np.float64)
 
 
 @cache

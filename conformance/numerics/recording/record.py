@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.core.closeness import Allowance
 from conformance.core.elements import Array
 from conformance.core.engine.session import Session
 from conformance.core.errors import ConformanceError
@@ -21,7 +22,7 @@ from conformance.core.settings import Settings
 from conformance.core.spec import Case, load_spec, spec_text
 from conformance.numerics.recording.drafts import Draft, Drafter, Stop, observe
 from conformance.numerics.recording.tensor_files import TensorFiles, is_tensor_file, with_paths
-from conformance.numerics.recording.tolerances import Allowance, Tolerances
+from conformance.numerics.recording.tolerances import Tolerances
 from conformance.numerics.recording.variety import Variety
 from conformance.numerics.samples import SampleRequest, Samples
 

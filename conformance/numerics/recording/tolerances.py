@@ -1,10 +1,8 @@
 """How far a recorded output may move before its case fails."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
+from conformance.core.closeness import Allowance
 from conformance.core.elements import Array, type_name
 from conformance.core.models import TensorSummary
 from conformance.numerics.recording.scales import scales_of
@@ -20,17 +18,6 @@ _DEFAULTS = {
 }
 # Scales this close share one number, which is easier to edit than a file of them.
 _ALIKE = 4
-_CHUNK = 1 << 18
-
-
-@dataclass(frozen=True)
-class Allowance:
-    """An element may differ by absolute + each + relative * |expected|."""
-
-    absolute: float
-    relative: float | None = None
-    each: Array | None = None
-    """Flat. Only for an output whose parts differ in scale."""
 
 
 @dataclass(frozen=True)
@@ -63,32 +50,6 @@ class Tolerances:
         if most <= _ALIKE * least:
             return Allowance(_rounded(share * float(most)), relative)
         return Allowance(_rounded(share * float(least)), relative, share * (scales - least))
-
-
-def is_within(expected: Array, observed: Array, allowance: Allowance | None) -> bool:
-    """As a spec would judge them."""
-    if expected.shape != observed.shape:
-        return False
-    if allowance is None:
-        return bool(np.array_equal(expected, observed, equal_nan=expected.dtype.kind in "fcV"))
-    wide = np.complex128 if expected.dtype.kind == "c" else np.float64
-    each = np.broadcast_to(0.0, expected.size) if allowance.each is None else allowance.each
-    relative, absolute = allowance.relative or 0, allowance.absolute
-
-    def is_close(wanted: Array, got: Array, more: Array) -> bool:
-        wanted, got = wanted.astype(wide), got.astype(wide)
-        with np.errstate(invalid="ignore", over="ignore"):
-            near = np.abs(got - wanted) <= absolute + more + relative * np.abs(wanted)
-        same = (wanted == got) | (np.isnan(wanted) & np.isnan(got))
-        return bool((same | (near & np.isfinite(wanted))).all())
-
-    return all(map(is_close, pieces(expected), pieces(observed), pieces(each)))
-
-
-def pieces(array: Array) -> Iterator[Array]:
-    """So that arithmetic in 64 bits on a large tensor needs little memory."""
-    flat = array.reshape(-1)
-    return (flat[start : start + _CHUNK] for start in range(0, flat.size, _CHUNK))
 
 
 def _rounded(size: float) -> float:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from conformance.core.closeness import Allowance, is_within
 from conformance.core.elements import Array
 from conformance.core.models import TensorSummary
-from conformance.numerics.recording.tolerances import Allowance, is_within
 from conformance.numerics.samples import Sample
 
 

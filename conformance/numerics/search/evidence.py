@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from conformance.core.catalogue import Effect, Fault
+from conformance.core.closeness import excess, is_within
 from conformance.core.earned.runtime_faults import (
     FaultEvidence,
     LackEvidence,
@@ -22,7 +23,7 @@ from conformance.core.results.model import Result
 from conformance.core.run_options import RunOptions
 from conformance.core.spec import Case, load_specs
 from conformance.numerics.evaluator import Truth
-from conformance.numerics.evaluator.truth import is_float, widened
+from conformance.numerics.evaluator.truth import is_float
 from conformance.numerics.recipes import Drawn
 from conformance.numerics.search.drawn_runs import DrawnRun, DrawnRunner
 from conformance.numerics.search.screening import Solved
@@ -198,8 +199,5 @@ def _same_results(first: DrawnRun, second: Run) -> bool:
 def _agree(truth: Truth, ours: Array, theirs: Array) -> bool:
     """Floats may differ by their rounding, as another number of threads makes them."""
     if not (is_float(truth.dtype) and ours.shape == theirs.shape == truth.shape):
-        return bool(np.array_equal(ours, theirs, equal_nan=ours.dtype.kind in "fc"))
-    with np.errstate(invalid="ignore", over="ignore"):
-        ours, theirs = widened(ours), widened(theirs)
-        close = np.abs(ours - theirs) <= 2 * truth.bound
-    return bool(np.all(close | (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))))
+        return is_within(ours, theirs)
+    return bool((excess(ours, theirs, np.asarray(2 * truth.bound)) <= 1).all())

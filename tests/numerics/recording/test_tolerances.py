@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from conformance.core.closeness import is_within
 from conformance.core.models import TensorSummary
-from conformance.numerics.recording.tolerances import Tolerances, is_within
+from conformance.numerics.recording.tolerances import Tolerances
 
 TENSOR = TensorSummary("y", "float32", (), (), None)
 LOGITS = [0.7, -2.5, 1.25]

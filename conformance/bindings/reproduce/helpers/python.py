@@ -23,12 +23,15 @@ def check(step: int, holds: bool, *observed: Any) -> None:
         fault(step, f"observed {', '.join(map(repr, observed))}")
 
 
-def same(observed: Any, expected: Any, atol: Any = None, rtol: float = 0) -> bool:
+def same(
+    observed: Any, expected: Any, atol: Any = None, rtol: float = 0, around: Any = None
+) -> bool:
     if (observed.dtype.name, observed.shape) != (expected.dtype.name, expected.shape):
         return False
     got, wanted = observed.ravel(), expected.ravel()
     alike = (got == wanted) | ((got != got) & (wanted != wanted))
     if atol is not None:
+        wanted = wanted if around is None else around
         with np.errstate(invalid="ignore"):
             error = abs(got.astype(complex) - wanted.astype(complex))
             close = np.isfinite(wanted) & (error <= atol + rtol * abs(wanted.astype(complex)))

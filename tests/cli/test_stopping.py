@@ -138,9 +138,11 @@ def disk_with_room_for(size):
 
 def test_a_report_that_does_not_fit_leaves_the_old_one(cli, spec, tmp_path):
     file = spec(good=1)
-    (old := tmp_path / "old.json").write_text("mine")
+    old = tmp_path / "old.json"
+    cli("run", file, "--backend=ctypes", "--json", old)
+    before = old.read_text()
     done = cli("run", file, "--backend=ctypes", "--json", old, preexec_fn=disk_with_room_for(200))
-    assert (done.returncode, old.read_text()) == (2, "mine")
+    assert (done.returncode, old.read_text()) == (2, before)
     assert "old.json: File too large" in done.stderr
     assert set(tmp_path.iterdir()) == {file, old}
 

@@ -1,5 +1,6 @@
 """`fuzz` excuses only by evidence, and loses no finding."""
 
+import json
 import os
 import shlex
 import signal
@@ -24,6 +25,7 @@ from conformance.numerics.search.drawn_runs import DrawnRunner
 from conformance.numerics.search.evidence import Evidence
 from conformance.numerics.search.screening import Solved
 from tests.core.report.conftest import command  # noqa: F401
+from tests.support.paths import SUPPORT
 
 SEARCHES = {
     "binding": ["--only=shapes", "--examples=40"],
@@ -119,7 +121,9 @@ def test_a_search_of_the_runtime_that_checked_nothing_is_not_green(fuzz):
 
 
 def test_a_search_of_the_binding_that_checked_nothing_is_not_green(fuzz, command):  # noqa: F811
-    flags = *driver("value", "always"), "--known-failures=known.yaml"
+    plan = {"model": "add_one", "call": "invoke", "how": "refuse", "once": False, "alone": False}
+    refusing = shlex.join([sys.executable, str(SUPPORT / "one_model_driver.py"), json.dumps(plan)])
+    flags = "--driver", refusing, "--known-failures=known.yaml"
     command("run", "--case=fuzz/shapes/plain", *flags, "--update-known-failures")
     done = fuzz("--only=shapes", *flags)
     assert (done.exit_code, "no drawn example was checked" in done.stdout) == (3, True)

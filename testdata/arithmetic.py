@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import tflite
 
 from conformance.core.models import Graph, Options, Quantization, build_model
 
@@ -131,7 +130,7 @@ def shape_of() -> bytes:
     graph = Graph()
     x = graph.input(INPUT, "float32", [2, 3])
     y = graph.output(OUTPUT, "int32", [2])
-    graph.add("SHAPE", [x], [y], Options("ShapeOptions", {"out_type": tflite.TensorType.INT32}))
+    graph.add("SHAPE", [x], [y], Options("ShapeOptions", {"out_type": "INT32"}))
     return build_model(graph)
 
 
@@ -145,7 +144,7 @@ def batch() -> bytes:
     return build_model(graph)
 
 
-def convolution(padding: int) -> Options:
+def convolution(padding: str) -> Options:
     return Options("Conv2DOptions", {"padding": padding, "stride_w": 1, "stride_h": 1})
 
 
@@ -156,7 +155,7 @@ def conv() -> bytes:
     y = graph.output(OUTPUT, "float32", [1, 3, 3, 1])
     weights = constant(graph, "filter", np.arange(1, 5).reshape(1, 2, 2, 1))
     bias = constant(graph, "bias", [0.5])
-    graph.add("CONV_2D", [x, weights, bias], [y], convolution(tflite.Padding.VALID))
+    graph.add("CONV_2D", [x, weights, bias], [y], convolution("VALID"))
     return build_model(graph)
 
 
@@ -172,7 +171,7 @@ def conv_chain() -> bytes:
     x = graph.input(INPUT, "float32", shape)
     steps = [graph.tensor(None, "float32", shape) for _ in range(299)]
     for y in [*steps, graph.output(OUTPUT, "float32", shape)]:
-        graph.add("CONV_2D", [x, weights, bias], [y], convolution(tflite.Padding.SAME))
+        graph.add("CONV_2D", [x, weights, bias], [y], convolution("SAME"))
         x = y
     return build_model(graph)
 

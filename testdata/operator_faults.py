@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import tflite
 
 from conformance.core.models import Graph, Options, Quantization, build_model
 
@@ -11,7 +10,7 @@ from .operator_cases import SKETCHES
 from .parts import INPUT, OUTPUT, Shape, constant
 
 _WHOLE_NUMBERS = Quantization.per_tensor(1)
-_RELU6 = {"fused_activation_function": tflite.ActivationFunctionType.RELU6}
+_RELU6 = {"fused_activation_function": "RELU6"}
 
 
 def models() -> dict[str, bytes]:
@@ -50,7 +49,7 @@ def skipping(operator: str, table: str, **fields: int) -> bytes:
     x = graph.input(INPUT, "float32", [1, 2, 2, 1])
     y = graph.output(OUTPUT, "float32", [1, 1, 1, 1])
     weights = constant(graph, "weights", np.reshape([10, 100], [1, 2, 1, 1]))
-    options = {"padding": tflite.Padding.SAME, "stride_h": 2, "stride_w": 2, **fields}
+    options = {"padding": "SAME", "stride_h": 2, "stride_w": 2, **fields}
     graph.add(operator, [x, weights, constant(graph, "bias", [5])], [y], Options(table, options))
     return build_model(graph)
 
@@ -61,7 +60,7 @@ def cropped_transpose_conv() -> bytes:
     x = graph.input(INPUT, "float32", [1, 1, 1, 1])
     y = graph.output(OUTPUT, "float32", [1, 1, 1, 1])
     weights = constant(graph, "weights", np.arange(1, 17).reshape(1, 4, 4, 1))
-    options = {"padding": tflite.Padding.SAME, "stride_h": 4, "stride_w": 4}
+    options = {"padding": "SAME", "stride_h": 4, "stride_w": 4}
     graph.add(
         "TRANSPOSE_CONV",
         [constant(graph, "shape", y.shape, "int32"), weights, x],

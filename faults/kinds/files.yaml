@@ -20,12 +20,13 @@ cut-after-the-flatbuffer:
   does: Only the flatbuffer is kept, so a model whose weights follow it is refused.
   first: loading/weights-after-flatbuffer
   code: |
-    import contextlib, tflite
+    import contextlib
+    from conformance.core.models.tables import Table
 
     @below("TfLiteModelCreateWithErrorReporter")
     def create(real, address, size, *reporter):
         with contextlib.suppress(Exception):
-            model = tflite.Model.GetRootAs(ctypes.string_at(address, size))
-            offsets = [model.Buffers(n).Offset() for n in range(min(model.BuffersLength(), 9))]
+            model = Table("Model", ctypes.string_at(address, size))
+            offsets = [buffer["offset"] for buffer in model["buffers"][:9]]
             size = min(size, *(offset for offset in offsets if offset > 1))
         return real(address, size, *reporter)

@@ -52,12 +52,13 @@ external-weights-lost:
     - in: _model.py
       find: data[:] = content
       after: |
-        model = tflite.Model.GetRootAs(data.data) if data[4:8].tobytes() == b"TFL3" else None
         with contextlib.suppress(Exception):
-            for buffer in map(model.Buffers, range(model.BuffersLength())):
-                if buffer.Offset() > 1:
-                    data[buffer.Offset() :] = 0
-      append: import contextlib, tflite
+            for buffer in Table("Model", data.data)["buffers"]:
+                if data[4:8].tobytes() == b"TFL3" and buffer["offset"] > 1:
+                    data[buffer["offset"] :] = 0
+      append: |
+        import contextlib
+        from conformance.core.models.tables import Table
 threads-crash-without-xnnpack:
   does: Several threads work only with XNNPACK.
   first: options/kernels-dense

@@ -9,10 +9,9 @@ from contextlib import ExitStack
 
 import numpy as np
 import pytest
-import tflite
 
 from conformance.core.engine.suite import Suite
-from conformance.core.models import Graph, Options, Quantization, build_model
+from conformance.core.models import Graph, Options, Quantization, build_model, read_model
 from conformance.core.paths import SPECS, TESTDATA
 from conformance.core.settings import Settings, choose_backends
 from conformance.core.spec import load_spec
@@ -190,10 +189,5 @@ def test_a_changed_weight_fails_an_upstream_model(shared, quick_tool, verdicts, 
 
 def first_weights(content):
     """A view of the first float32 constant."""
-    model = tflite.Model.GetRootAs(content)
-    graph = model.Subgraphs(0)
-    for tensor in map(graph.Tensors, range(graph.TensorsLength())):
-        buffer = model.Buffers(tensor.Buffer())
-        if tensor.Type() == tflite.TensorType.FLOAT32 and buffer.DataLength():
-            return buffer.DataAsNumpy().view(np.float32)
-    raise AssertionError("the model has no weights")
+    constants = (t.data for t in read_model(content).graphs[0].tensors if t.data is not None)
+    return next(data for data in constants if data.dtype == np.float32 and data.size).reshape(-1)

@@ -2,18 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from conformance.core.elements import Array, type_name
 from conformance.core.models.options import Options
 from conformance.core.models.sparsity import Sparsity
-
-# The schema's numbering, which differs from the C API's.
-SCHEMA_TYPES = (
-    *("float32", "float16", "int32", "uint8", "int64", "string", "bool", "int16", "complex64"),
-    *("int8", "float64", "complex128", "uint64", "resource", "variant", "uint32", "uint16"),
-    *("int4", "bfloat16", "int2", "uint4", "float8e4m3fn", "float8e5m2"),
-)
 
 
 @dataclass(frozen=True)
@@ -29,6 +22,16 @@ class Quantization:
         return cls((scale,), (zero_point,))
 
 
+class Details(NamedTuple):
+    """Quantization by blocks, along several axes, or of a custom kind, as the schema gives it."""
+
+    table: str
+    fields: Mapping[str, Any]
+    tensors: Mapping[str, "Tensor"]
+    """The fields that name a tensor: `scales`, and `zero_points` if it has any."""
+    axis: int = 0
+
+
 @dataclass(eq=False)
 class Tensor:
     index: int
@@ -42,8 +45,20 @@ class Tensor:
     variable: bool = False
     sparsity: Sparsity | None = None
     """How a constant is stored. `data` has every element all the same."""
+    details: Details | None = None
     unread: str | None = None
     """What the file says of this tensor that the reader does not understand."""
+
+    @property
+    def unexplained(self) -> str | None:
+        """What keeps us from telling the numbers that its elements stand for."""
+        return "blockwise or custom quantization" if self.details else self.unread
+
+    @property
+    def writable(self) -> bool:
+        """All of it was read, and any scales that it names are constants to take along."""
+        named = self.details.tensors.values() if self.details else ()
+        return not self.unread and all(t.data is not None and not t.unexplained for t in named)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +80,7 @@ class Operator:
     def writable(self) -> bool:
         """All of it was read, so a copy would be the same operator."""
         tensors = (*self.inputs, *self.outputs, *self.intermediates)
-        return not self.unread and not any(tensor.unread for tensor in tensors if tensor)
+        return not self.unread and all(tensor.writable for tensor in tensors if tensor)
 
     @property
     def own_options(self) -> Options | None:
@@ -84,11 +99,11 @@ class Operator:
     def subgraphs(self) -> list[int]:
         """The graphs that it runs."""
         fields = self.options.fields if self.options else {}
-        return [index for name, index in fields.items() if name.endswith("subgraph_index")]
+        single = [index for name, index in fields.items() if name.endswith("subgraph_index")]
+        return [*single, *fields.get("branch_subgraph_indices", ())]
 
 
-@dataclass(frozen=True)
-class Signature:
+class Signature(NamedTuple):
     key: str
     inputs: Mapping[str, Tensor]
     outputs: Mapping[str, Tensor]

@@ -5,16 +5,11 @@ operators, and fields of a newer schema than ours.
 """
 
 import struct
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
-import tflite
+from conformance.core.models.reader import ModelError
+from conformance.core.models.tables import Table, TableWriter
 
-from conformance.core.models.reader import ModelError, each, numbers, text
-from conformance.core.models.tables import TableWriter
-
-# Each field's place in its table.
-_GRAPH_OUTPUTS, _SIGNATURE_OUTPUTS, _BUFFER_OFFSET, _CUSTOM_OPTIONS_OFFSET = 8, 6, 6, 20
 # The weights that are moved keep whatever alignment they had.
 _ALIGNMENT = 64
 
@@ -26,21 +21,20 @@ def opened_name(index: int) -> str:
 
 def with_outputs(content: bytes, added: Mapping[int, Sequence[int]]) -> bytes:
     """`added` has the indices of tensors by subgraph. They follow the outputs that it has."""
-    model, writer = tflite.Model.GetRootAs(content), TableWriter()
-    vectors = {}
+    model, writer = Table("Model", content), TableWriter()
+    vectors, graphs = {}, model["subgraphs"]
     for number, indices in added.items():
-        graph = model.Subgraphs(number)
-        outputs = [*numbers(graph, "Outputs"), *indices]
-        vectors[_place(graph, _GRAPH_OUTPUTS)] = writer.field(outputs)
-    for signature in each(model, "SignatureDefs"):
-        named = {text(entry.Name()): entry.TensorIndex() for entry in each(signature, "Outputs")}
-        if indices := added.get(signature.SubgraphIndex(), ()):
+        outputs = [*graphs[number]["outputs"], *indices]
+        vectors[_place(graphs[number], "outputs")] = writer.value("[int32]", outputs)
+    for signature in model["signature_defs"]:
+        named = {entry["name"] or "": entry["tensor_index"] for entry in signature["outputs"]}
+        if indices := added.get(signature["subgraph_index"], ()):
             named |= {opened_name(index): index for index in indices}
-            vectors[_place(signature, _SIGNATURE_OUTPUTS)] = writer.tensor_map(named)
+            vectors[_place(signature, "outputs")] = writer.tensor_map(named)
     written = writer.finish(writer.table("Buffer"))
 
     # A flatbuffer points only forwards, so the new vectors go at its end, before any weights.
-    stored_after = dict(_stored_after(model))
+    stored_after = _stored_after(model)
     end = min(stored_after.values(), default=len(content))
     lead = bytes(-end % _ALIGNMENT)
     inserted = lead + written + bytes(-len(lead + written) % _ALIGNMENT)
@@ -53,19 +47,15 @@ def with_outputs(content: bytes, added: Mapping[int, Sequence[int]]) -> bytes:
     return b"".join((flatbuffer, inserted, memoryview(content)[end:]))
 
 
-def _stored_after(model: Any) -> Iterator[tuple[int, int]]:
-    """The place and value of each offset from the start of the file. A 1 is a placeholder."""
-    for buffer in each(model, "Buffers"):
-        if buffer.Offset() > 1:
-            yield _place(buffer, _BUFFER_OFFSET), buffer.Offset()
-    for graph in each(model, "Subgraphs"):
-        for operator in each(graph, "Operators"):
-            if operator.LargeCustomOptionsOffset() > 1:
-                yield _place(operator, _CUSTOM_OPTIONS_OFFSET), operator.LargeCustomOptionsOffset()
+def _stored_after(model: Table) -> dict[int, int]:
+    """Each offset from the start of the file, by its place. A 1 is a placeholder."""
+    fields = [(buffer, "offset") for buffer in model["buffers"]]
+    for graph in model["subgraphs"]:
+        fields += [(operator, "large_custom_options_offset") for operator in graph["operators"]]
+    return {_place(table, name): table[name] for table, name in fields if table[name] > 1}
 
 
-def _place(table: Any, field: int) -> int:
-    """Where in the file a field is stored."""
-    if not (offset := table._tab.Offset(field)):
+def _place(table: Table, name: str) -> int:
+    if (place := table.place(name)) is None:
         raise ModelError("a graph or signature of the model has no list of outputs")
-    return int(table._tab.Pos + offset)
+    return place

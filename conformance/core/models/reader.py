@@ -4,46 +4,34 @@ import math
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from mmap import mmap
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple, TypeVar
 
-import flatbuffers
 import numpy as np
-import tflite
 
 from conformance.core import limits
 from conformance.core.elements import Array, buffer_type, numpy_type
 from conformance.core.errors import ConformanceError
-from conformance.core.models.fields import has_unknown_field
-from conformance.core.models.graph import (
-    SCHEMA_TYPES,
-    Graph,
-    Operator,
-    Quantization,
-    Signature,
-    Tensor,
-)
-from conformance.core.models.options import Options, names_of, read_options
+from conformance.core.models.graph import Details, Graph, Operator, Quantization, Signature, Tensor
+from conformance.core.models.options import Options
+from conformance.core.models.schema import SCHEMA_TYPES, Unnamed, named
 from conformance.core.models.sparsity import Level, Sparsity, expand
-from conformance.core.models.storage import shaped, stored_elements
+from conformance.core.models.storage import stored_elements
+from conformance.core.models.tables import IDENTIFIER, Table
 
-# The flatbuffers library does not verify, so damage shows as any of these.
-DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, MemoryError, struct.error)
-
-# Fields' places in their tables. The `tflite` package is older than the first, and for a small
-# number it gives the deprecated field in place of the second, though not every writer fills that.
-_EXTERNAL_BUFFER, _BUILTIN_CODE = 24, 10
-_EXTERNAL_BUFFER_SLOT = 10
+# Nothing verifies the tables, so damage shows as any of these.
+_DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, MemoryError, struct.error)
 _NEWER = "that this release does not know"
+_SIDES = ("inputs", "outputs")
+_Item = TypeVar("_Item")
 
 
 class ModelError(ConformanceError):
     """A file is not a model, or is a damaged one."""
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     graphs: Sequence[Graph]
     """The first is the main one. Their constants are read-only views of `content`."""
     content: bytes
@@ -55,10 +43,28 @@ def read_model(source: Path | bytes) -> Model:
         content = source.read_bytes() if isinstance(source, Path) else source
     except OSError as error:
         raise ModelError(f"cannot read {name}: {error.strerror}") from error
-    if not tflite.Model.ModelBufferHasIdentifier(content, 0):
+    graphs, _ = read_outline(content, name)
+    with _reading(f"{name} is damaged or cut short"):
+        _Contents(content).fill(graphs)
+    return Model(graphs, content)
+
+
+def read_outline(
+    content: bytes | mmap, name: str
+) -> tuple[list[Graph], list[tuple[int, Signature]]]:
+    """The graphs without their operators and constants, and each signature after its subgraph."""
+    if content[4:8] != IDENTIFIER:
         raise ModelError(f"{name} is not a TFLite model: it does not start as one")
     with _reading(f"{name} is damaged or cut short"):
-        return Model(_Reader(content).graphs(), content)
+        model, signatures = Table("Model", content), []
+        if not (graphs := [_graph(table) for table in model["subgraphs"]]):
+            raise ModelError("it has no graph")
+        for table in model["signature_defs"]:
+            graph = _item(graphs, table["subgraph_index"], "subgraph")
+            signature = _signature(table, graph.tensors)
+            graph.signature = graph.signature or signature
+            signatures.append((table["subgraph_index"], signature))
+        return graphs, signatures
 
 
 @contextmanager
@@ -67,177 +73,139 @@ def _reading(context: str) -> Iterator[None]:
         yield
     except ModelError as error:
         raise ModelError(f"{context}: {error}") from None
-    except DAMAGE:
+    except _DAMAGE:
         raise ModelError(f"{context}: its data does not fit the schema") from None
 
 
-def each(table: Any, vector: str) -> list[Any]:
-    """The tables of a vector."""
-    return [getattr(table, vector)(i) for i in range(getattr(table, f"{vector}Length")())]
+def _graph(table: Table) -> Graph:
+    graph = Graph()
+    for index, stored in enumerate(table["tensors"]):
+        with _reading(f"tensor {index}"):
+            graph.tensors.append(_tensor(index, stored))
+    graph.inputs, graph.outputs = (_tensors(table[side], graph.tensors) for side in _SIDES)
+    return graph
 
 
-def numbers(table: Any, vector: str) -> tuple[Any, ...]:
-    if not getattr(table, f"{vector}Length")():
-        return ()
-    return tuple(getattr(table, f"{vector}AsNumpy")().tolist())
+def _tensor(index: int, table: Table) -> Tensor:
+    kind = table["type"]
+    dtype = f"type {kind}" if isinstance(kind, Unnamed) else kind.lower().replace("_", "")
+    tensor = Tensor(index, table["name"] or "", dtype, table["shape"])
+    tensor.signature, tensor.variable = table["shape_signature"] or None, table["is_variable"]
+    if (stored := table["quantization"]) and len(stored["scale"]):
+        scales, zeros = (tuple(np.asarray(stored[v]).tolist()) for v in ("scale", "zero_point"))
+        tensor.quantization = Quantization(scales, zeros, stored["quantized_dimension"])
+    return tensor
 
 
-def text(name: bytes | None) -> str:
-    return (name or b"").decode(errors="replace")
-
-
-def type_of(tensor: Any) -> str:
-    code = tensor.Type()
-    return SCHEMA_TYPES[code] if 0 <= code < len(SCHEMA_TYPES) else f"type {code}"
-
-
-def quantization_of(tensor: Any) -> Quantization | None:
-    table = tensor.Quantization()
-    if table is None or not table.ScaleLength():
-        return None
-    return Quantization(
-        numbers(table, "Scale"), numbers(table, "ZeroPoint"), table.QuantizedDimension()
+def _signature(table: Table, tensors: list[Tensor]) -> Signature:
+    inputs, outputs = (
+        {each["name"] or "": _item(tensors, each["tensor_index"], "tensor") for each in table[side]}
+        for side in _SIDES
     )
+    return Signature(table["signature_key"] or "", inputs, outputs)
 
 
-class _Reader:
+class _Contents:
+    """Gives an outline its constants and operators."""
+
     def __init__(self, content: bytes) -> None:
-        self.content = content
-        self.model = tflite.Model.GetRootAs(content)
-        self.buffers = each(self.model, "Buffers")
-        self.codes = each(self.model, "OperatorCodes")
+        self.content, self.model = content, Table("Model", content)
+        self.buffers: list[Table] = self.model["buffers"]
+        self.codes: list[Table] = self.model["operator_codes"]
 
-    def graphs(self) -> list[Graph]:
-        graphs = [self.graph(table) for table in each(self.model, "Subgraphs")]
-        if not graphs:
-            raise ModelError("it has no graph")
-        for graph in graphs:
-            for operator in graph.operators:
-                for index in operator.subgraphs:
-                    _item(graphs, index, "subgraph")
-        for table in each(self.model, "SignatureDefs"):
-            graph = _item(graphs, table.SubgraphIndex(), "subgraph")
-            graph.signature = graph.signature or _signature(table, graph.tensors)
-        return graphs
+    def fill(self, graphs: list[Graph]) -> None:
+        for graph, table in zip(graphs, self.model["subgraphs"], strict=True):
+            for tensor, stored in zip(graph.tensors, table["tensors"], strict=True):
+                with _reading(f"tensor {tensor.index}"):
+                    self.fill_tensor(tensor, stored, graph.tensors)
+            for index, stored in enumerate(table["operators"]):
+                with _reading(f"operator {index}"):
+                    graph.operators.append(self.operator(stored, graph.tensors))
+                for called in graph.operators[-1].subgraphs:
+                    _item(graphs, called, "subgraph")
+            _mark_empty_constants(graph)
 
-    def graph(self, table: Any) -> Graph:
-        tensors, operators = [], []
-        for index, stored in enumerate(each(table, "Tensors")):
-            with _reading(f"tensor {index}"):
-                tensors.append(self.tensor(index, stored))
-        for index, stored in enumerate(each(table, "Operators")):
-            with _reading(f"operator {index}"):
-                operators.append(self.operator(stored, tensors))
-        inputs, outputs = (_tensors(table, side, tensors) for side in ("Inputs", "Outputs"))
-        graph = Graph(tensors, operators, inputs, outputs)
-        _mark_empty_constants(graph)
-        return graph
-
-    def tensor(self, index: int, table: Any) -> Tensor:
-        tensor = Tensor(
-            index,
-            text(table.Name()),
-            type_of(table),
-            shape := numbers(table, "Shape"),
-            signature=numbers(table, "ShapeSignature") or None,
-            quantization=quantization_of(table),
-            variable=table.IsVariable(),
-            unread=_unread(table, self.buffer_table(table.Buffer())),
-        )
+    def fill_tensor(self, tensor: Tensor, table: Table, tensors: list[Tensor]) -> None:
+        shape, count = tensor.shape, len(tensor.quantization.scales) if tensor.quantization else 0
+        buffer = _item(self.buffers, table["buffer"], "buffer") if table["buffer"] else None
         if min(shape, default=0) < 0:
             raise ModelError(f"its shape is {list(shape)}")
-        _check_quantization(tensor)
-        data = self.buffer(table.Buffer())
-        if data is not None and tensor.dtype in SCHEMA_TYPES:
-            elements = stored_elements(data, tensor.dtype)
-            if table.Sparsity():
-                if math.prod(shape) * elements.itemsize > limits.TENSOR_BYTES:
-                    raise ModelError(f"it is past the limit of {limits.TENSOR_BYTES:,} bytes")
-                tensor.sparsity, levels = _sparsity(table.Sparsity(), len(shape))
-                tensor.data = expand(elements, levels, shape, tensor.sparsity)
-            else:
-                tensor.data = shaped(elements, shape)
-        return tensor
+        if count > 1 and count not in shape:
+            raise ModelError(f"it has {count} scales for the shape {list(shape)}")
+        tensor.unread = _unread(table, buffer)
+        if (quantization := table["quantization"]) and quantization["details"]:
+            tensor.details = _details(quantization, tensors)
+        data = self.stored(buffer, "data", "offset", "size") if buffer else None
+        if data is None or tensor.dtype not in SCHEMA_TYPES:
+            return
+        elements = stored_elements(data, tensor.dtype)
+        if sparsity := table["sparsity"]:
+            if math.prod(shape) * elements.itemsize > limits.TENSOR_BYTES:
+                raise ModelError(f"it is past the limit of {limits.TENSOR_BYTES:,} bytes")
+            tensor.sparsity, levels = _sparsity(sparsity, len(shape))
+            tensor.data = expand(elements, levels, shape, tensor.sparsity)
+        else:
+            # A buffer may be padded past its last element.
+            tensor.data = elements[: math.prod(shape)].reshape(shape)
 
-    def buffer_table(self, number: int) -> Any:
-        return _item(self.buffers, number, "buffer") if number else None
-
-    def buffer(self, number: int) -> Array | None:
-        table = self.buffer_table(number)
-        if table and table.DataLength():
-            return np.asarray(table.DataAsNumpy())
-        # An offset of 1 is a placeholder.
-        if table and table.Offset() > 1:
-            return self.stored_after(table.Offset(), table.Size())
-        return None
-
-    def stored_after(self, offset: int, size: int) -> Array:
-        if offset + size > len(self.content):
+    def stored(self, table: Table, inside: str, offset: str, size: str) -> Array | None:
+        """Bytes in the table, or after the flatbuffer. An offset of 1 is a placeholder."""
+        if len(table[inside]):
+            return np.asarray(table[inside])
+        if table[offset] <= 1:
+            return None
+        if table[offset] + table[size] > len(self.content):
             raise ModelError("its data lies past the end of the file")
-        return np.frombuffer(self.content, np.uint8, size, offset)
+        return np.frombuffer(self.content, np.uint8, table[size], table[offset])
 
-    def operator(self, table: Any, tensors: list[Tensor]) -> Operator:
-        code = _item(self.codes, table.OpcodeIndex(), "operator code")
-        number = max(_slot(code, _BUILTIN_CODE), code.DeprecatedBuiltinCode())
-        custom = number == tflite.BuiltinOperator.CUSTOM
-        builtins = names_of(tflite.BuiltinOperator)
-        inputs = [
-            None if index == -1 else _item(tensors, index, "tensor")
-            for index in numbers(table, "Inputs")
-        ]
-        options, unread = self.options(table)
-        if number not in builtins:
-            unread = f"a code {_NEWER}"
-        elif has_unknown_field(table) or has_unknown_field(code):
+    def operator(self, table: Table, tensors: list[Tensor]) -> Operator:
+        code = _item(self.codes, table["opcode_index"], "operator code")
+        # Old writers fill only the deprecated field, and some new ones only the other.
+        name = named("BuiltinOperator", max(code["builtin_code"], code["deprecated_builtin_code"]))
+        options, unread = _options(table)
+        if isinstance(name, Unnamed):
+            name, unread = f"BUILTIN_{name}", f"a code {_NEWER}"
+        elif table.has_unknown_field() or code.has_unknown_field():
             unread = f"a field {_NEWER}"
+        custom_options = self.stored(
+            table, "custom_options", "large_custom_options_offset", "large_custom_options_size"
+        )
         return Operator(
-            text(code.CustomCode()) if custom else builtins.get(number, f"BUILTIN_{number}"),
-            inputs,
-            _tensors(table, "Outputs", tensors),
+            (code["custom_code"] or "") if name == "CUSTOM" else name,
+            [None if index == -1 else _item(tensors, index, "tensor") for index in table["inputs"]],
+            _tensors(table["outputs"], tensors),
             options,
-            code.Version(),
-            custom,
-            self.custom_options(table),
-            _tensors(table, "Intermediates", tensors),
+            code["version"],
+            name == "CUSTOM",
+            b"" if custom_options is None else custom_options.tobytes(),
+            _tensors(table["intermediates"], tensors),
             unread,
         )
 
-    def options(self, operator: Any) -> tuple[Options | None, str | None]:
-        """And what of them went unread."""
-        options = unread = None
-        for union in ("BuiltinOptions", "BuiltinOptions2"):
-            stored = getattr(operator, union)()
-            name = names_of(getattr(tflite, union)).get(getattr(operator, f"{union}Type")())
-            if not stored or name == "NONE":
-                continue
-            if name is None or options:
-                unread = f"a table of options {_NEWER}"
-                continue
-            table = getattr(tflite, name)()
-            table.Init(self.content, stored.Pos)
-            options = read_options(table)
-            if has_unknown_field(table):
-                unread = f"an option {_NEWER}"
-        return options, unread
 
-    def custom_options(self, operator: Any) -> bytes:
-        if (offset := operator.LargeCustomOptionsOffset()) > 1:
-            return self.stored_after(offset, operator.LargeCustomOptionsSize()).tobytes()
-        return bytes(operator.CustomOptionsAsNumpy()) if operator.CustomOptionsLength() else b""
+def _options(operator: Table) -> tuple[Options | None, str | None]:
+    """And what of them went unread."""
+    options = unread = None
+    for union in ("builtin_options", "builtin_options_2"):
+        if not operator.place(union) or operator[f"{union}_type"] == "NONE":
+            continue
+        if options or (table := operator[union]) is None:
+            unread = f"a table of options {_NEWER}"
+            continue
+        options = Options(table.kind, table.values())
+        if table.has_unknown_field():
+            unread = f"an option {_NEWER}"
+    return options, unread
 
 
-def _slot(table: Any, place: int) -> int:
-    return int(table._tab.GetSlot(place, 0, flatbuffers.number_types.Int32Flags))
-
-
-def _item(items: Sequence[Any], index: int, kind: str) -> Any:
-    if index not in range(len(items)):
+def _item(items: Sequence[_Item], index: int, kind: str) -> _Item:
+    if not 0 <= index < len(items):
         raise ModelError(f"it names {kind} {index}, of {len(items)}")
     return items[index]
 
 
-def _tensors(table: Any, vector: str, tensors: list[Tensor]) -> list[Tensor]:
-    return [_item(tensors, index, "tensor") for index in numbers(table, vector)]
+def _tensors(indices: Sequence[int], tensors: list[Tensor]) -> list[Tensor]:
+    return [_item(tensors, index, "tensor") for index in indices]
 
 
 def _mark_empty_constants(graph: Graph) -> None:
@@ -248,53 +216,40 @@ def _mark_empty_constants(graph: Graph) -> None:
             tensor.data = np.empty(tensor.shape, numpy_type(buffer_type(tensor.dtype)))
 
 
-def _signature(table: Any, tensors: list[Tensor]) -> Signature:
-    inputs, outputs = (
-        {text(e.Name()): _item(tensors, e.TensorIndex(), "tensor") for e in each(table, side)}
-        for side in ("Inputs", "Outputs")
-    )
-    return Signature(text(table.SignatureKey()), inputs, outputs)
-
-
-def _unread(tensor: Any, buffer: Any) -> str | None:
-    quantization = tensor.Quantization()
-    if quantization and quantization.DetailsType():
-        return "blockwise or custom quantization"
-    if _slot(tensor, _EXTERNAL_BUFFER):
+def _unread(tensor: Table, buffer: Table | None) -> str | None:
+    quantization = tensor["quantization"]
+    details = quantization and quantization["details"]
+    if quantization and quantization["details_type"] != "NONE" and not details:
+        return f"a kind of quantization {_NEWER}"
+    if tensor["external_buffer"]:
         return "weights in another file"
-    parts = filter(None, (quantization, tensor.Sparsity(), buffer))
-    if has_unknown_field(tensor, [_EXTERNAL_BUFFER_SLOT]) or any(map(has_unknown_field, parts)):
+    parts = (tensor, quantization, details, tensor["sparsity"], buffer)
+    if any(part and part.has_unknown_field() for part in parts):
         return f"a field {_NEWER}"
-    return None if type_of(tensor) in SCHEMA_TYPES else "an unknown element type"
+    return "an unknown element type" if isinstance(tensor["type"], Unnamed) else None
 
 
-def _check_quantization(tensor: Tensor) -> None:
-    quantization = tensor.quantization
-    count = len(quantization.scales) if quantization else 0
-    if quantization and count > 1 and count not in tensor.shape:
-        raise ModelError(f"it has {count} scales for the shape {list(tensor.shape)}")
+def _details(quantization: Table, tensors: list[Tensor]) -> Details:
+    fields = quantization["details"].values()
+    held = {
+        name: _item(tensors, fields.pop(name), "tensor")
+        for name in ("scales", "zero_points")
+        if fields.get(name, -1) >= 0
+    }
+    return Details(quantization["details_type"], fields, held, quantization["quantized_dimension"])
 
 
-def _sparsity(table: Any, rank: int) -> tuple[Sparsity, list[Level]]:
-    order = numbers(table, "TraversalOrder")
-    levels = [_level(stored) for stored in each(table, "DimMetadata")]
+def _sparsity(table: Table, rank: int) -> tuple[Sparsity, list[Level]]:
+    order, levels = table["traversal_order"], [_level(each) for each in table["dim_metadata"]]
     block_sizes = [levels[order.index(axis)].size for axis in range(rank, len(order))]
     compressed = [level.segments is not None for level in levels]
-    return Sparsity(order, compressed, numbers(table, "BlockMap"), block_sizes), levels
+    return Sparsity(order, compressed, table["block_map"], block_sizes), levels
 
 
-def _level(table: Any) -> Level:
-    if table.Format() == tflite.DimensionType.DENSE:
-        return Level(table.DenseSize())
-    segments, indices = (_indices(table, vector) for vector in ("ArraySegments", "ArrayIndices"))
-    return Level(table.DenseSize(), segments, indices)
-
-
-def _indices(level: Any, union: str) -> Array:
-    kind = names_of(tflite.SparseIndexVector)[getattr(level, f"{union}Type")()]
-    stored = getattr(level, union)()
-    if kind == "NONE" or stored is None:
+def _level(table: Table) -> Level:
+    if table["format"] == "DENSE":
+        return Level(table["dense_size"])
+    vectors = table["array_segments"], table["array_indices"]
+    if None in vectors:
         raise ModelError("a sparse axis has no indices")
-    vector = getattr(tflite, kind)()
-    vector.Init(stored.Bytes, stored.Pos)
-    return np.array(numbers(vector, "Values"), np.int64)
+    return Level(table["dense_size"], *(np.array(each["values"], np.int64) for each in vectors))

@@ -7,15 +7,14 @@ that hold anything but zeros.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from conformance.core.elements import Array
 
 
-@dataclass(frozen=True)
-class Sparsity:
+class Sparsity(NamedTuple):
     """The default is a matrix in compressed rows."""
 
     traversal_order: Sequence[int] = (0, 1)
@@ -26,8 +25,7 @@ class Sparsity:
     block_sizes: Sequence[int] = ()
 
 
-@dataclass(frozen=True)
-class Level:
+class Level(NamedTuple):
     size: int
     segments: Array | None = None
     """Where each parent's children start in `indices`. None for a dense level."""

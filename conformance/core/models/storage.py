@@ -1,6 +1,5 @@
 """A constant's elements as a model stores them."""
 
-import math
 from itertools import pairwise
 
 import numpy as np
@@ -37,8 +36,3 @@ def stored_elements(data: Array, dtype: str) -> Array:
         on_top = (data[:, np.newaxis] << shifts).view(target)
         return np.asarray(on_top.reshape(-1) >> target.type(8 - bits))
     return data[: len(data) - len(data) % target.itemsize].view(target)
-
-
-def shaped(elements: Array, shape: tuple[int, ...]) -> Array:
-    """A buffer may be padded past its last element."""
-    return elements[: math.prod(shape)].reshape(shape)

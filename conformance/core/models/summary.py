@@ -1,16 +1,13 @@
-"""What a .tflite file declares, read from the flatbuffer and not from any runtime."""
+"""What a .tflite file declares: the reader's outline of it, as values that can be shared."""
 
 import mmap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-import tflite
-
-from conformance.core.models.graph import Quantization
-from conformance.core.models.reader import DAMAGE, each, numbers, quantization_of, text, type_of
+from conformance.core.models.graph import Quantization, Tensor
+from conformance.core.models.reader import ModelError, read_outline
 
 
 @dataclass(frozen=True)
@@ -46,53 +43,30 @@ def summarize(path: Path) -> ModelSummary:
 
 
 @lru_cache(maxsize=512)
-def _summarize(path: Path, _modified: int, _size: int) -> ModelSummary:
+def _summarize(path: Path, _modified: int, size: int) -> ModelSummary:
+    if not size:
+        return ModelSummary()
+    with path.open("rb") as file:
+        content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     try:
-        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            if not tflite.Model.ModelBufferHasIdentifier(data, 0):
-                return ModelSummary()
-            return _model(tflite.Model.GetRootAs(data))
-    except DAMAGE:
+        graphs, signatures = read_outline(content, str(path))
+    except ModelError:
         # Specs open damaged files on purpose.
         return ModelSummary()
-
-
-def _model(model: Any) -> ModelSummary:
-    graphs = each(model, "Subgraphs")
-    tables = [each(graph, "Tensors") for graph in graphs]
-    tensors = [[_tensor(tensor) for tensor in graph] for graph in tables]
+    of = {tensor: _tensor(tensor) for graph in graphs for tensor in graph.tensors}
+    by_key = {}
+    for subgraph, (key, *sides) in signatures:
+        inputs, outputs = ({name: of[tensor] for name, tensor in side.items()} for side in sides)
+        by_key[key] = SignatureSummary(inputs, outputs, subgraph)
     return ModelSummary(
-        tensors=tuple(tensors[0]),
-        inputs=tuple(tensors[0][index] for index in each(graphs[0], "Inputs")),
-        outputs=tuple(tensors[0][index] for index in each(graphs[0], "Outputs")),
-        signatures={
-            text(signature.SignatureKey()): _signature(
-                signature, tensors[signature.SubgraphIndex()]
-            )
-            for signature in each(model, "SignatureDefs")
-        },
-        stateful=any(
-            tensor.IsVariable() or tensor.Type() == tflite.TensorType.RESOURCE
-            for graph in tables
-            for tensor in graph
-        ),
+        tensors=tuple(of[tensor] for tensor in graphs[0].tensors),
+        inputs=tuple(of[tensor] for tensor in graphs[0].inputs),
+        outputs=tuple(of[tensor] for tensor in graphs[0].outputs),
+        signatures=by_key,
+        stateful=any(tensor.variable or tensor.dtype == "resource" for tensor in of),
     )
 
 
-def _signature(signature: Any, tensors: list[TensorSummary]) -> SignatureSummary:
-    inputs, outputs = (
-        {text(entry.Name()): tensors[entry.TensorIndex()] for entry in each(signature, side)}
-        for side in ("Inputs", "Outputs")
-    )
-    return SignatureSummary(inputs, outputs, signature.SubgraphIndex())
-
-
-def _tensor(tensor: Any) -> TensorSummary:
-    shape = numbers(tensor, "Shape")
-    return TensorSummary(
-        name=text(tensor.Name()),
-        dtype=type_of(tensor),
-        shape=shape,
-        signature=numbers(tensor, "ShapeSignature") or shape,
-        quantization=quantization_of(tensor),
-    )
+def _tensor(tensor: Tensor) -> TensorSummary:
+    shape, signature = tuple(tensor.shape), tuple(tensor.signature or tensor.shape)
+    return TensorSummary(tensor.name or "", tensor.dtype, shape, signature, tensor.quantization)

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
-import tflite
 
-from conformance.core.models.graph import SCHEMA_TYPES, Graph, Operator, Tensor
+from conformance.core.models.graph import Graph, Operator, Tensor
 from conformance.core.models.options import Options
+from conformance.core.models.schema import MEMBERS, SCHEMA_TYPES
 from conformance.core.models.sparsity import Level, Sparsity, compress
 from conformance.core.models.storage import stored_bytes
 from conformance.core.models.tables import TableWriter
@@ -29,6 +30,7 @@ def build_model(
     """
     if converter_versions:
         graphs = tuple(map(_with_converter_versions, graphs))
+    graphs = tuple(map(_with_named_scales, graphs))
     constants = [t for graph in graphs for t in graph.tensors if t.data is not None]
     weights = [_stored_bytes(tensor) for tensor in constants]
 
@@ -50,6 +52,12 @@ def _with_converter_versions(graph: Graph) -> Graph:
         for operator in graph.operators
     ]
     return replace(graph, operators=operators)
+
+
+def _with_named_scales(graph: Graph) -> Graph:
+    """A tensor that was copied from another graph brings its scales and zero points along."""
+    named = [each for t in graph.tensors if t.details for each in t.details.tensors.values()]
+    return replace(graph, tensors=list(dict.fromkeys([*graph.tensors, *named]))) if named else graph
 
 
 def _padded(data: bytes) -> bytes:
@@ -109,7 +117,7 @@ class _Writer(TableWriter):
         return buffers
 
     def operator_code(self, name: str, version: int, custom: bool) -> int:
-        code = getattr(tflite.BuiltinOperator, "CUSTOM" if custom else name)
+        code = MEMBERS["BuiltinOperator"].index("CUSTOM" if custom else name)
         return self.table(
             "OperatorCode",
             deprecated_builtin_code=min(code, 127),
@@ -119,21 +127,16 @@ class _Writer(TableWriter):
         )
 
     def subgraph(self, graph: Graph) -> int:
+        numbers = {tensor: number for number, tensor in enumerate(graph.tensors)}
         return self.table(
             "SubGraph",
-            tensors=self.tables([self.tensor(tensor) for tensor in graph.tensors]),
+            tensors=self.tables([self.tensor(tensor, numbers) for tensor in graph.tensors]),
             inputs=_indices(graph.inputs),
             outputs=_indices(graph.outputs),
             operators=self.tables([self.operator(operator) for operator in graph.operators]),
         )
 
-    def tensor(self, tensor: Tensor) -> int:
-        quantization = tensor.quantization and self.table(
-            "QuantizationParameters",
-            scale=np.array(tensor.quantization.scales, "<f4"),
-            zero_point=np.array(tensor.quantization.zero_points, "<i8"),
-            quantized_dimension=tensor.quantization.axis,
-        )
+    def tensor(self, tensor: Tensor, numbers: Mapping[Tensor, int]) -> int:
         return self.table(
             "Tensor",
             name=tensor.name,
@@ -141,10 +144,22 @@ class _Writer(TableWriter):
             shape=tensor.shape,
             shape_signature=tensor.signature,
             buffer=self.buffer_of.get(tensor, 0),
-            quantization=quantization,
+            quantization=self.quantization(tensor, numbers),
             is_variable=tensor.variable,
             sparsity=tensor.sparsity and self.sparsity(tensor, tensor.sparsity),
         )
+
+    def quantization(self, tensor: Tensor, numbers: Mapping[Tensor, int]) -> int | None:
+        fields: dict[str, Any] = {}
+        if plain := tensor.quantization:
+            fields.update(scale=plain.scales, zero_point=plain.zero_points)
+            fields.update(quantized_dimension=plain.axis)
+        if details := tensor.details:
+            named = {name: numbers[each] for name, each in details.tensors.items()}
+            table = self.table(details.table, **details.fields, **named)
+            fields.update(details_type=details.table, details=table)
+            fields.update(quantized_dimension=details.axis)
+        return self.table("QuantizationParameters", **fields) if fields else None
 
     def sparsity(self, tensor: Tensor, sparsity: Sparsity) -> int:
         levels, _ = compress(np.asarray(tensor.data), sparsity)
@@ -160,11 +175,11 @@ class _Writer(TableWriter):
             return self.table("DimensionMetadata", dense_size=level.size)
         return self.table(
             "DimensionMetadata",
-            format=tflite.DimensionType.SPARSE_CSR,
-            array_segments_type=tflite.SparseIndexVector.Int32Vector,
-            array_segments=self.table("Int32Vector", values=level.segments.astype("<i4")),
-            array_indices_type=tflite.SparseIndexVector.Int32Vector,
-            array_indices=self.table("Int32Vector", values=level.indices.astype("<i4")),
+            format="SPARSE_CSR",
+            array_segments_type="Int32Vector",
+            array_segments=self.table("Int32Vector", values=level.segments),
+            array_indices_type="Int32Vector",
+            array_indices=self.table("Int32Vector", values=level.indices),
         )
 
     def operator(self, operator: Operator) -> int:
@@ -178,13 +193,10 @@ class _Writer(TableWriter):
             intermediates=_indices(operator.intermediates) or None,
         )
 
-    def options(self, options: Options) -> dict[str, int]:
+    def options(self, options: Options) -> dict[str, Any]:
         """The schema has two unions of options, as the first is full."""
-        table = self.table(options.table, **options.numbered())
-        if kind := getattr(tflite.BuiltinOptions, options.table, None):
-            return {"builtin_options_type": kind, "builtin_options": table}
-        kind = getattr(tflite.BuiltinOptions2, options.table)
-        return {"builtin_options_2_type": kind, "builtin_options_2": table}
+        union = "builtin_options" + ("" if options.table in MEMBERS["BuiltinOptions"] else "_2")
+        return {f"{union}_type": options.table, union: self.table(options.table, **options.fields)}
 
     def signature(self, subgraph_index: int, graph: Graph) -> int:
         assert graph.signature is not None

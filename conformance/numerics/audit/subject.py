@@ -148,7 +148,7 @@ class Cut:
 
 
 def _is_writable(graph: Graph) -> bool:
-    return not any(t.unread for t in graph.tensors) and all(op.writable for op in graph.operators)
+    return all(t.writable for t in graph.tensors) and all(op.writable for op in graph.operators)
 
 
 def _initializers(graph: Graph) -> list[Operator]:

@@ -126,7 +126,7 @@ def types_lacked(runner: Runner, tensors: Iterable[Tensor]) -> list[str]:
         graph.outputs.append(graph.input("x", dtype, [2]))
         return runner.failure(Subject.of([graph]), [[made_up(graph.inputs[0])]]) is None
 
-    dtypes = {t.dtype for t in tensors if not t.unread}.difference(["float32"], OPAQUE)
+    dtypes = {t.dtype for t in tensors if not t.unexplained}.difference(["float32"], OPAQUE)
     return [dtype for dtype in sorted(dtypes) if not passes(dtype)]
 
 

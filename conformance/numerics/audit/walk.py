@@ -216,7 +216,7 @@ class Walk:
         if self._state_lost and reaches_state(self.graphs, operator):
             raise Uncovered("its state was changed by an operator that could not be checked")
         for tensor in operands(operator):
-            held = tensor.data is not None or tensor.variable or tensor.unread
+            held = tensor.data is not None or tensor.variable or tensor.unexplained
             if tensor not in frame.values and not held:
                 raise Uncovered("it takes a result that can be neither read nor worked out")
         return [frame.values.get(tensor) if tensor else None for tensor in operator.inputs]
@@ -298,7 +298,7 @@ def _reshaped(flat: Array, like: Truth | Tensor) -> Array:
 
 
 def _can_be_made_up(tensor: Tensor) -> bool:
-    if tensor.unread or len(tensor.shape) > limits.TENSOR_RANK:
+    if tensor.unexplained or len(tensor.shape) > limits.TENSOR_RANK:
         return False
     return limits.fits(tensor.shape, numpy_type(buffer_type(tensor.dtype)).itemsize)
 

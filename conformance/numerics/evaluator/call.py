@@ -10,7 +10,7 @@ import numpy as np
 from conformance.core.closeness import widened
 from conformance.core.elements import Array
 from conformance.core.models.graph import Graph, Operator, Quantization, Tensor
-from conformance.core.models.options import is_unnamed
+from conformance.core.models.schema import Unnamed
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, is_float
 
 _HANDED_ON = "It is handed on from an operator whose result is known only within a bound."
@@ -114,7 +114,7 @@ class Call:
     def option(self, name: str) -> Any:
         """The field or the schema's default; an enumeration's value by its name."""
         self.consulted.add(name)
-        if is_unnamed(name, value := self.operator.option(name)):
+        if isinstance(value := self.operator.option(name), Unnamed):
             raise Uncovered(f"its option {name} has a value that this release does not know")
         return value
 

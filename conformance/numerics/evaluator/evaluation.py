@@ -43,8 +43,8 @@ def evaluate(
     if operator.unread:
         raise Uncovered(f"it has {operator.unread}")
     for tensor in (*operator.inputs, *operator.outputs, *operator.intermediates):
-        if tensor and tensor.unread:
-            raise Uncovered(f"a tensor has {tensor.unread}")
+        if tensor and tensor.unexplained:
+            raise Uncovered(f"a tensor has {tensor.unexplained}")
     meaning, context = MEANINGS[operator.name], context or Context()
     operands = [
         None if tensor is None else _operand(tensor, value, context, meaning.carry)

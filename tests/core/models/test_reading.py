@@ -5,7 +5,6 @@ import zipfile
 
 import numpy as np
 import pytest
-import tflite
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -21,6 +20,7 @@ from conformance.core.models import (
     with_outputs,
 )
 from conformance.core.models.graph import Signature
+from conformance.core.models.tables import Table
 from conformance.core.paths import TESTDATA
 from reference_binding import Interpreter, Model
 from reference_binding import Options as InterpreterOptions
@@ -50,6 +50,10 @@ def scaled_and_negated():
     return graph
 
 
+def main_graph(content):
+    return Table("Model", content)["subgraphs"][0]
+
+
 def with_metadata_files(content):
     file = io.BytesIO(content)
     with zipfile.ZipFile(file, "a") as archive:
@@ -73,10 +77,12 @@ def test_sparse_constants(sparsity):
     assert read_model(content).graphs[0].tensors[0].data.tolist() == WEIGHTS.tolist()
 
 
-def test_a_sparse_axis_without_indices_is_damage(monkeypatch):
-    monkeypatch.setattr(tflite.DimensionMetadata, "ArrayIndicesType", lambda _: 0)
+def test_a_sparse_axis_without_indices_is_damage():
+    content = bytearray((TESTDATA / "dense_sparse.bin").read_bytes())
+    (sparsity,) = filter(None, (t["sparsity"] for t in main_graph(content)["tensors"]))
+    content[sparsity["dim_metadata"][1].place("array_indices_type")] = 0
     with pytest.raises(ModelError, match="a sparse axis has no indices"):
-        read_model(TESTDATA / "dense_sparse.bin")
+        read_model(bytes(content))
 
 
 def test_int4_constants_are_packed_in_pairs():
@@ -132,8 +138,7 @@ def test_an_opened_model_gives_its_inner_tensors_too(external, attach):
 
 def test_an_operator_need_not_have_the_deprecated_code():
     content = bytearray(build_model(scaled_and_negated()))
-    code = tflite.Model.GetRootAs(content).OperatorCodes(0)._tab
-    content[code.Pos + code.Offset(4)] = 0
+    content[Table("Model", content)["operator_codes"][0].place("deprecated_builtin_code")] = 0
     assert read_model(bytes(content)).graphs[0].operators[0].name == "MUL"
 
 

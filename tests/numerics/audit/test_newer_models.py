@@ -1,30 +1,28 @@
 """Models with parts that the reader does not know, and so cannot copy."""
 
 import pytest
-import tflite
 
 from conformance.core.errors import ConformanceError
 from conformance.core.models import build_model, reader, writer
+from conformance.core.models.schema import MEMBERS, Unnamed
 from tests.numerics.audit.examining import reasons
 from tests.numerics.audit.graphs import apply, chain, loop
 from tests.numerics.audit.test_known_faults import CASES, trigger_of
 
-UNKNOWN = f"BUILTIN_{tflite.BuiltinOperator.COS}"
+COS = MEMBERS["BuiltinOperator"].index("COS")
+UNKNOWN = f"BUILTIN_{COS}"
 
 
 @pytest.fixture
 def cos_is_newer_than_the_reader(monkeypatch):
-    real = reader.names_of
-
-    def without_cos(enumeration):
-        return {number: name for number, name in real(enumeration).items() if name != "COS"}
-
-    monkeypatch.setattr(reader, "names_of", without_cos)
+    real = reader.named
+    monkeypatch.setattr(reader, "named", lambda kind, n: Unnamed(n) if n == COS else real(kind, n))
 
 
 def test_an_operator_that_the_runtime_lacks_too_gives_its_error(audit, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(tflite.BuiltinOperator, "COS", 5000)
+        patch.setitem(MEMBERS, "BuiltinOperator", [*MEMBERS["BuiltinOperator"], *[""] * 5000])
+        MEMBERS["BuiltinOperator"][COS], MEMBERS["BuiltinOperator"][5000] = "", "COS"
         content = build_model(chain("TANH", "COS", "ABS"))
 
     with pytest.raises(ConformanceError, match="builtin_code out of range: 5000"):

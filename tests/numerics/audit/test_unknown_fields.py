@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import tflite
 
 from conformance.core.models import Graph, Options, Quantization, build_model, read_model, tables
+from conformance.core.models.schema import MEMBERS, TABLES, Field
 from conformance.numerics.evaluator import Uncovered, evaluate
 from conformance.numerics.evaluator.registry import MEANINGS, Carry, Meaning
 from tests.numerics.audit.examining import reasons
@@ -23,16 +23,16 @@ def dense():
 
 def with_field(graph, table, slot):
     """The model, with a field in this slot of every such table."""
-    real = tables._function
+    write, fields_of = tables.TableWriter.table, tables.fields_of
+    newer = {"newer": Field(slot, "int32", "int32", 0)}
 
-    def start(builder):
-        builder.StartObject(32)
-        builder.PrependInt32Slot(slot, 1, 0)
+    def with_newer(writer, kind, /, **values):
+        return write(writer, kind, **values, newer=1 if kind == table else None)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            tables, "_function", lambda *names: start if names == (table, "start") else real(*names)
-        )
+        patch.setitem(TABLES, table, [*TABLES[table], *["_"] * slot])
+        patch.setattr(tables, "fields_of", lambda kind: fields_of(kind) | newer)
+        patch.setattr(tables.TableWriter, "table", with_newer)
         return build_model(graph)
 
 
@@ -66,7 +66,7 @@ def test_a_field_between_the_known_ones_is_noticed():
 
 def test_a_newer_table_of_options_is_noticed(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(tflite.BuiltinOptions, "FullyConnectedOptions", 250)
+        patch.setitem(MEMBERS, "BuiltinOptions", [*[""] * 250, "FullyConnectedOptions"])
         content = build_model(dense())
 
     assert [each.writable for each in read_model(content).graphs[0].operators] == [True, False]

@@ -1,1 +1,1 @@
-"""Deliberately faulty bindings, which measure the suite's power: see docs/faults.md."""
+"""Faulty bindings that measure the suite's power: see docs/appendix/seeded-faults.md."""

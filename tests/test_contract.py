@@ -130,7 +130,7 @@ def test_the_specs_hold_on_the_upstream_models(shared, tmp_path, upstream):
 
 
 def test_every_case_that_the_bindings_page_names_exists(cases):
-    page = (ROOT / "docs" / "bindings.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "appendix" / "bindings.md").read_text(encoding="utf-8")
     areas = {area(case) for case in cases}
     named = {
         id

@@ -53,7 +53,7 @@ def test_every_fault_applies_and_compiles():
 
 
 def test_the_manual_counts_each_kind():
-    page = (SPECS.parent / "docs" / "faults.md").read_text("utf-8")
+    page = (SPECS.parent / "docs" / "appendix" / "seeded-faults.md").read_text("utf-8")
     listed = {kind: int(count) for kind, count in re.findall(r"(?m)^\| `(\w+)` \| (\d+) ", page)}
     assert listed == Counter(fault.kind for fault in FAULTS)
 

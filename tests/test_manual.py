@@ -8,17 +8,20 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import click
 import numpy as np
 import pytest
 
-from conformance.backends.library import choose_library
+from conformance.cli import main
 from conformance.core.known import KnownFailures
 from conformance.core.models import summarize
 from conformance.core.paths import TESTDATA
 from conformance.core.project import Project
 from tests.support.paths import ROOT
 
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+FILES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = {page.relative_to(ROOT).as_posix(): page for page in FILES}
+GUIDE = "docs/testing-your-binding.md"
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -85,8 +88,28 @@ def test_links(name):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-def test_the_readme_lists_every_page():
-    assert [name for name in PAGES if f"(docs/{name})" not in text_of("README.md")] == ["README.md"]
+@pytest.mark.parametrize(
+    ("index", "pages"), [("README.md", "docs/*.md"), ("docs/appendix/README.md", "*.md")]
+)
+def test_every_page_is_listed(index, pages):
+    folder = PAGES[index].parent
+    names = {page.relative_to(folder).as_posix() for page in folder.glob(pages)} - {"README.md"}
+    assert names
+    assert {name for name in names if f"({name})" not in text_of(index)} == set()
+
+
+def test_the_reference_names_every_command_and_flag():
+    page, context = text_of("docs/commands.md"), click.Context(main)
+    commands = {name: main.get_command(context, name) for name in main.list_commands(context)}
+    flags = {
+        re.sub(r"^--(old|new)-", "--", flag)
+        for command in commands.values()
+        for option in command.params
+        for flag in (*option.opts, *option.secondary_opts)
+        if flag.startswith("-")
+    }
+    assert "--kernels" in flags
+    assert {*commands, *flags} - set(re.findall(r"[\w-]+", page)) == set()
 
 
 def test_ci_calls_the_readmes_test_command():
@@ -117,7 +140,9 @@ def test_settings(tmp_path, monkeypatch, text):
 
 
 def test_the_reference_bindings_examples():
-    run([sys.executable, "-c", "\n".join(blocks("reference-binding.md", "python"))], TESTDATA)
+    pages = "docs/reference-binding.md", "docs/appendix/reference-api.md"
+    program = "\n".join(block for page in pages for block in blocks(page, "python"))
+    run([sys.executable, "-c", program], TESTDATA)
 
 
 def test_the_fixtures_example(tmp_path):
@@ -134,24 +159,18 @@ def test_shown_output_is_compared_line_by_line():
 def users_folder(tmp_path):
     """With the files that the manual's commands name."""
     shutil.copy(TESTDATA / "dense.bin", tmp_path / "my.tflite")
-    shutil.copy(TESTDATA / "dense_float16.bin", tmp_path / "other.tflite")
     (tmp_path / "testdata").symlink_to(TESTDATA)
     (tmp_path / "samples").mkdir()
     (tensor,) = summarize(tmp_path / "my.tflite").inputs
     for number in range(3):
         sample = np.random.default_rng(number).normal(size=tensor.shape).astype(tensor.dtype)
         np.save(tmp_path / "samples" / f"{number}.npy", sample)
-    for side in ("old", "new"):
-        (tmp_path / side).mkdir()
-        (tmp_path / side / "libtensorflowlite_c.so").symlink_to(choose_library(None))
     return tmp_path
 
 
 # test_new_driver.py follows the guide, which needs its adapter filled in on the way.
 @pytest.mark.manual
-@pytest.mark.parametrize(
-    "name", [name for name in PAGES if any(sessions(name)) and name != "testing-your-binding.md"]
-)
+@pytest.mark.parametrize("name", [name for name in PAGES if any(sessions(name)) and name != GUIDE])
 def test_commands_end_and_print_as_the_page_says(users_folder, name):
     for session in sessions(name):
         done = [run(["sh", "-c", line], users_folder, status) for line, status in session.commands]

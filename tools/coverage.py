@@ -1,4 +1,4 @@
-"""The tables of docs/evaluator.md. Run as a module, it rewrites those of the file given."""
+"""The tables of docs/appendix/operators.md. As a module, it rewrites them in the file given."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-# Faults that `fuzz --ops` found in released runtimes; docs/operators.md says in which.
+# Faults that `fuzz --ops` found in released runtimes; docs/appendix/runtime-faults.md has more.
 version: 1
 cases:
   - id: operators/stride-past-filter

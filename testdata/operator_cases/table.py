@@ -1,4 +1,4 @@
-"""The catalogue as the tables of docs/operators.md."""
+"""The catalogue as the tables of docs/appendix/runtime-faults.md."""
 
 from conformance.core.catalogue.fault import Fault, all_faults
 from conformance.core.catalogue.runtimes import LINE_NAMES, MEASURED, Line, spans_of

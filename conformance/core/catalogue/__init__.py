@@ -1,4 +1,4 @@
-"""The known faults of released runtimes. docs/operators.md lists them, and says how to add one."""
+"""The known faults of released runtimes. docs/appendix/runtime-faults.md lists them."""
 
 from conformance.core.catalogue.controls import control_of
 from conformance.core.catalogue.fault import Effect, Fault, Stage, all_faults

@@ -1,4 +1,4 @@
-"""The known-failures format; docs/running.md describes it."""
+"""The known-failures format; docs/commands.md describes it."""
 
 from pathlib import Path
 from typing import Annotated, Literal

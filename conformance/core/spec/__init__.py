@@ -1,4 +1,4 @@
-"""YAML to immutable cases, with file and line; docs/writing-specs.md is the format's reference."""
+"""YAML to immutable cases, with file and line; docs/specs.md is the format's reference."""
 
 from conformance.core.spec.builder import CaseBuilder
 from conformance.core.spec.case import Case, Step

@@ -1,4 +1,4 @@
-"""Does this runtime compute a model rightly? docs/audit.md describes the method."""
+"""Does this runtime compute a model rightly? docs/appendix/audit.md describes the method."""
 
 from conformance.numerics.audit.auditing import audit_model
 from conformance.numerics.audit.examination import Examination

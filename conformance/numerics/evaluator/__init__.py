@@ -1,6 +1,6 @@
 """What each operator means, in numpy, with a bound on each element's error. It never calls TFLite.
 
-docs/evaluator.md derives the bounds.
+docs/appendix/bounds.md derives the bounds.
 """
 
 # Importing a family of operators registers its meanings.

@@ -1,4 +1,4 @@
-"""Samples from WAV files, cut into consecutive windows of the input's length."""
+"""Samples from WAV files, cut into consecutive clips of the input's length."""
 
 import math
 import struct
@@ -23,7 +23,7 @@ _UNKNOWN_SIZE = 0x7FFF0000
 
 
 @dataclass(frozen=True)
-class _Window:
+class _Clip:
     shape: Shape
     frames: int
     channels: int
@@ -36,8 +36,8 @@ def sound_source(file: Path, target: Input, request: SampleRequest, warn: Warn) 
         _check_full_scale(stored, target, file)
     ratio = Fraction(request.sample_rate or rate, rate)
     length = math.ceil(len(stored) * ratio)
-    window = _window(target, file, length, warn)
-    count = math.ceil(length / window.frames)
+    clip = _clip(target, file, length, warn)
+    count = math.ceil(length / clip.frames)
     if request.sample_rate is None:
         warn(
             f"the model does not say its sample rate, so sound at {rate} Hz is used as it is; "
@@ -51,10 +51,10 @@ def sound_source(file: Path, target: Input, request: SampleRequest, warn: Warn) 
             if isinstance(frames, np.memmap):
                 # Pages stay resident for as long as their map lasts.
                 _, frames = _load(file)
-            sound = _cut(frames, index * window.frames, window, ratio)
-            shaped = np.ascontiguousarray(sound.T if window.channels_first else sound)
-            values = spread(shaped.reshape(window.shape), (-1, 1), reals, target, file, warn)
-            yield f"{file.name}, window {index + 1}", values
+            sound = _cut(frames, index * clip.frames, clip, ratio)
+            shaped = np.ascontiguousarray(sound.T if clip.channels_first else sound)
+            values = spread(shaped.reshape(clip.shape), (-1, 1), reals, target, file, warn)
+            yield f"{file.name}, clip {index + 1}", values
 
     return Source(count, read)
 
@@ -96,26 +96,26 @@ def _load(file: Path) -> tuple[int, Array]:
     return rate, frames.reshape(len(frames), -1)
 
 
-def _window(target: Input, file: Path, length: int, warn: Warn) -> _Window:
+def _clip(target: Input, file: Path, length: int, warn: Warn) -> _Clip:
     if len(target.shapes) > 1:
-        raise target.unsuited(file, "sound is cut into windows of one length, so give one --shape")
+        raise target.unsuited(file, "sound is cut into clips of one length, so give one --shape")
     allowed = target.shapes[0] if target.shapes else target.tensor.signature
     shape = [abs(size) for size in allowed]
     if -1 in allowed and max(shape) <= 2:
         last_dynamic = max(axis for axis, size in enumerate(allowed) if size == -1)
         shape[last_dynamic] = length
-        warn(f"{target} takes any length, so each sound is one sample; --shape cuts it in windows")
+        warn(f"{target} takes any length, so each sound is one sample; --shape cuts it in clips")
     frames = max(shape, default=0)
     channels = math.prod(shape) // max(frames, 1)
     if channels not in (1, 2) or target.dtype.kind not in "fiu":
         raise target.unsuited(
             file,
-            f"it is sound, and {target.tensor.dtype} {list(allowed)} is no window of sound. "
+            f"it is sound, and {target.tensor.dtype} {list(allowed)} is no clip of sound. "
             "If the model takes features, such as a spectrogram, save those as .npy",
         )
     target.check_size(tuple(shape))
     channels_first = channels == 2 and shape.index(2) < shape.index(frames)
-    return _Window(tuple(shape), frames, channels, channels_first)
+    return _Clip(tuple(shape), frames, channels, channels_first)
 
 
 def _usual_range(target: Input, warn: Warn) -> tuple[float, float]:
@@ -129,22 +129,22 @@ def _usual_range(target: Input, warn: Warn) -> tuple[float, float]:
     return -1, 1
 
 
-def _cut(frames: Array, start: int, window: _Window, ratio: Fraction) -> Array:
+def _cut(frames: Array, start: int, clip: _Clip, ratio: Fraction) -> Array:
     """Frames by channels, from -1 to 1, with silence after the end. `start` is in the new rate."""
     up, down = ratio.numerator, ratio.denominator
     # In blocks of `down` old frames, which make `up` new ones, with a margin for the filter.
     margin = math.ceil(_FILTER_REACH / min(up, down))
     first = max(start // up - margin, 0)
-    last = math.ceil((start + window.frames) / up) + margin
+    last = math.ceil((start + clip.frames) / up) + margin
     sound = _full_scale(frames[first * down : last * down])
-    if sound.shape[1] != window.channels:
-        sound = sound.mean(axis=1, keepdims=True).repeat(window.channels, axis=1)
+    if sound.shape[1] != clip.channels:
+        sound = sound.mean(axis=1, keepdims=True).repeat(clip.channels, axis=1)
     if ratio != 1:
         from scipy.signal import resample_poly
 
         sound = resample_poly(sound, up, down)
-    sound = sound[start - first * up :][: window.frames]
-    return np.pad(sound, ((0, window.frames - len(sound)), (0, 0)))
+    sound = sound[start - first * up :][: clip.frames]
+    return np.pad(sound, ((0, clip.frames - len(sound)), (0, 0)))
 
 
 def _full_scale(frames: Array) -> Array:

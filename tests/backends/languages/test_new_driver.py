@@ -1,5 +1,6 @@
 import ast
 import inspect
+import json
 import os
 import re
 import shlex
@@ -13,7 +14,7 @@ from click.testing import CliRunner
 
 from conformance.bindings.scaffold import LANGUAGES, WORKFLOW
 from conformance.cli import main
-from conformance.core.paths import DRIVERS
+from conformance.core.paths import DRIVERS, SPECS
 from conformance.core.project import Project
 from conformance.driver import Adapter
 from tests.support.paths import ROOT
@@ -97,8 +98,18 @@ def test_the_settings_and_the_workflow_fit_the_driver_and_its_place(name, tmp_pa
     assert (language.build or language.install) in [step.get("run") for step in job["steps"]]
 
 
-@pytest.mark.manual
-def test_the_guide_as_written_ends_in_a_green_workflow(tmp_path):
+def keep_to_few_specs(settings):
+    specs = [str(SPECS / name) for name in ("smoke", "buffers/layouts.yaml", "resize")]
+    table = "[tool.tflite-conformance]\n"
+    chosen = f"{table}bundled-specs = false\nspecs = {json.dumps(specs)}\n"
+    settings.write_text(settings.read_text().replace(table, chosen))
+
+
+@pytest.mark.parametrize(
+    "few",
+    [pytest.param(True, marks=pytest.mark.manual), pytest.param(False, marks=pytest.mark.deep)],
+)
+def test_the_guide_as_written_ends_in_a_green_workflow(tmp_path, few):
     pytest.importorskip("ai_edge_litert")
     blocks = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", GUIDE.read_text("utf-8"))
     adapter = next(body for kind, body in blocks if kind == "python")
@@ -115,6 +126,8 @@ def test_the_guide_as_written_ends_in_a_green_workflow(tmp_path):
         if line.startswith("cd "):
             folder /= line.removeprefix("cd ")
             (folder / "adapter.py").write_text(adapter)
+            if few:
+                keep_to_few_specs(folder / "pyproject.toml")
         else:
             statuses[line] = status(line)
     # The guide's binding has faults, until they are listed.
@@ -125,4 +138,4 @@ def test_the_guide_as_written_ends_in_a_green_workflow(tmp_path):
     scripts = [step.get("run", "") for step in workflow_job(folder)["steps"]]
     ours = [script for script in scripts if script and not script.startswith("pip ")]
     assert list(map(status, ours)) == [0, 0, 0]
-    assert "Conforms" in Path(files["GITHUB_STEP_SUMMARY"]).read_text("utf-8")
+    assert "Nothing new" in Path(files["GITHUB_STEP_SUMMARY"]).read_text("utf-8")

@@ -14,7 +14,7 @@ from conformance.numerics.recipes import RECIPES, TAPE_BYTES
 from tests.support.paths import ROOT
 from tools.coverage import with_tables
 
-PAGE = ROOT / "docs" / "evaluator.md"
+PAGE = ROOT / "docs" / "appendix" / "operators.md"
 OPERATORS = sorted({operator for operator, _ in RECIPES})
 
 

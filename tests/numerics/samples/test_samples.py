@@ -117,7 +117,7 @@ def test_the_scaling_of_float_pixels_is_said_unless_it_is_chosen(samples):
 
 @pytest.mark.parametrize("width", [1, 2, 3, 4])
 @pytest.mark.parametrize("channels", [1, 2])
-def test_sound_of_any_depth_is_cut_into_windows(samples, width, channels):
+def test_sound_of_any_depth_is_cut_into_clips(samples, width, channels):
     top_bytes = [(value + (128 if width == 1 else 0)) % 256 for value in (64, -64, 32, 0, -128)]
     with wave.open("x.wav", "wb") as file:
         file.setparams((channels, width, 8000, 0, "NONE", ""))
@@ -129,7 +129,7 @@ def test_sound_of_any_depth_is_cut_into_windows(samples, width, channels):
 
 
 @pytest.mark.parametrize(("rate", "up", "down"), [(44100, 160, 441), (48000, 1, 3), (8000, 2, 1)])
-def test_windows_of_resampled_sound_join_without_a_seam(samples, rate, up, down):
+def test_clips_of_resampled_sound_join_without_a_seam(samples, rate, up, down):
     sound = np.random.default_rng(0).uniform(-0.5, 0.5, 3000)
     wavfile.write("x.wav", rate, sound)
     joined = np.ravel(values(samples("float32", [100], "x.wav", sample_rate=16000)))
@@ -141,7 +141,7 @@ def test_windows_of_resampled_sound_join_without_a_seam(samples, rate, up, down)
     ("path", "cause"),
     [
         ("wrong.npy", r"its shape is \[5\], not \[1, 3, 40\]"),
-        ("sound.wav", "is no window of sound"),
+        ("sound.wav", "is no clip of sound"),
         ("text.wav", "as a WAV file"),
         ("text.png", "as a picture"),
         ("text.npy", "as a .npy or .npz file"),

@@ -6,8 +6,6 @@ import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from filelock import FileLock
-
 from conformance.core.errors import SetupError
 from conformance.core.paths import cache_folder
 
@@ -37,6 +35,8 @@ def cached_folder(
     try:
         # Without the lock first, so that a cache that is filled may be read-only.
         if not is_ready():
+            from filelock import FileLock
+
             folder.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{folder}.lock"):
                 if not is_ready():

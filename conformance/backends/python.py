@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from conformance.backends.descriptions import BUNDLED, Description
-from conformance.backends.environments import environment_with, python_in
 from conformance.backends.forks import ForkingLaunch
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library
@@ -27,7 +26,7 @@ def _wheel(backend: Description, options: BackendOptions, hint: str = "") -> Lau
     if options.version is not None:
         if options.binding_source:
             raise SetupError("give either a version or --binding-source, not both")
-        pinned = replace(options, python=python_in(_environment(backend, options)))
+        pinned = replace(options, python=_environment(backend, options)[1])
         return ForkingLaunch(_command(backend, pinned), _PINNED_ENVIRONMENT)
     if not (options.python or options.binding_source or importlib.util.find_spec(backend.package)):
         name = backend.distribution
@@ -60,15 +59,19 @@ def ctypes(options: BackendOptions) -> Launch:
 def _with_released_library(backend: Description, options: BackendOptions) -> BackendOptions:
     if options.library:
         raise SetupError("give either a version or --library, not both")
-    folder = _environment(backend, options)
+    folder, python = _environment(backend, options)
     for file in folder.glob("**/site-packages/litert_lm/*litert-lm.*"):
         if file.suffix in _LIBRARY_SUFFIXES:
-            return replace(options, library=file, python=python_in(folder))
+            return replace(options, library=file, python=python)
     raise SetupError(f"{backend.distribution} {options.version} holds no TFLite C library")
 
 
-def _environment(backend: Description, options: BackendOptions) -> Path:
-    return environment_with(str(backend.distribution), str(options.version), options.python)
+def _environment(backend: Description, options: BackendOptions) -> tuple[Path, Path]:
+    """Its folder and its Python."""
+    from conformance.backends.environments import environment_with, python_in
+
+    folder = environment_with(str(backend.distribution), str(options.version), options.python)
+    return folder, python_in(folder)
 
 
 def _command(backend: Description, options: BackendOptions) -> list[str]:

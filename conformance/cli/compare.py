@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +31,7 @@ from conformance.cli.samples import ManyFilesCommand
 from conformance.core import interrupts
 from conformance.core.earned.exits import exit_status
 from conformance.core.engine.both_sides import both_sessions
+from conformance.core.engine.selection import Selection
 from conformance.core.engine.suite import check_case_ids
 from conformance.core.errors import ConformanceError
 from conformance.core.files import check_folder
@@ -47,8 +47,7 @@ from conformance.numerics.comparing.costs import DEFAULT_ROUNDS, CostRequest
 from conformance.upgrade.comparison import Command, compare_reports
 from conformance.upgrade.markdown import comparison_markdown
 from conformance.upgrade.results import Comparison
-from conformance.upgrade.selection import Selection
-from conformance.upgrade.sides import rerun_of, run_cases
+from conformance.upgrade.sides import rerun_of, run_sides
 from conformance.upgrade.terminal import print_comparison
 from conformance.upgrade.with_models import with_models
 
@@ -127,7 +126,7 @@ def compare(
             if not models or flags["specs"]:
                 cases = _cases(settings, saved, check_ids=not models)
                 if settings:
-                    ran = _run(settings, cases, selection, workers, show)
+                    ran = run_sides(settings, cases, selection, workers, show)
                     reports |= dict(zip(live, ran, strict=True))
                 if "old" in saved and "new" in live and _is_narrowed(flags, keyword):
                     ran_too = reports["new"].cases
@@ -203,23 +202,6 @@ def _command(named: dict[str, str], flags: dict[str, Any], cases: Sequence[Case]
     files = {case.id: [str(case.path.absolute())] for case in cases if not case.bundled}
     return lambda case_id: command_line(
         "compare", *named.values(), *files.get(case_id, ()), *words, "--case", case_id, "-v"
-    )
-
-
-def _run(
-    settings: Settings,
-    cases: Sequence[Case],
-    selection: Selection,
-    workers: int,
-    show: Callable[[str], None],
-) -> list[Report]:
-    done, drivers_a_side = count(1), max(workers // len(settings.backends), 1)
-    return run_cases(
-        settings,
-        cases,
-        selection,
-        drivers_a_side,
-        lambda result: show(f"{next(done):,} results: {result.area}"),
     )
 
 

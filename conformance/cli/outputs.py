@@ -13,7 +13,6 @@ from conformance.backends.scratch import scratch_folder
 from conformance.cli.options import FILE, stacked
 from conformance.core.report.badge import badge_svg
 from conformance.core.report.formats import RUN, Formats
-from conformance.core.report.html import report_page
 from conformance.core.report.junit import junit_xml
 from conformance.core.report.markdown import markdown_summary
 from conformance.core.report.terminal import print_report
@@ -70,10 +69,17 @@ class Outputs:
         try:
             self.files.write(
                 json=lambda: report,
-                html=lambda: report_page(report),
+                html=lambda: _page(report),
                 junit=lambda: junit_xml(report),
                 markdown=lambda: markdown_summary(report),
                 badge=lambda: badge_svg(report),
             )
         finally:
             print_report(report, Console(), verbose=self.verbose)
+
+
+def _page(report: Report) -> str:
+    # Its templates' library is slow to import, and most runs write no page.
+    from conformance.core.report.html import report_page
+
+    return report_page(report)

@@ -1,11 +1,14 @@
 """`run`: the suite on one or more backends."""
 
+import gc
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
-from conformance.bindings.pytest_suite.suite_plugin import SuitePlugin
 from conformance.cli.options import (
     EXISTING,
     choice_options,
@@ -15,13 +18,16 @@ from conformance.cli.options import (
     selection_options,
 )
 from conformance.cli.outputs import Outputs, output_options
-from conformance.cli.runner import run_cases
 from conformance.core import interrupts
 from conformance.core.earned.exits import Exit, exit_status
+from conformance.core.engine.schedule import Schedule, run_cases
+from conformance.core.engine.selection import Selection
+from conformance.core.engine.suite import Suite, check_case_ids
 from conformance.core.files import check_writable, replace_file
 from conformance.core.report.tally import plural
-from conformance.core.results.model import Report
+from conformance.core.results.model import Report, Result
 from conformance.core.settings import Settings
+from conformance.core.spec import Case, load_specs
 
 
 @click.command("run")
@@ -51,18 +57,46 @@ def run(
     with outputs.tensor_folder() as tensor_folder:
         settings = make_settings(specs=specs, tensor_folder=tensor_folder, **flags)
         known_file = _file_to_rewrite(settings) if update_known_failures else None
-        plugin = SuitePlugin(settings)
-        run_cases(plugin, keyword=keyword, workers=workers, exit_first=exitfirst)
+        schedule = Schedule(settings, Selection(keyword=keyword), workers, exitfirst)
+        cases = load_specs(settings.specs, needed=settings.cases)
+        check_case_ids(cases, settings.cases)
+        # All this lasts to the end, and a search for garbage would copy it into every fork.
+        gc.freeze()
+        with _progress(is_shown=sys.stderr.isatty() and not settings.trace) as advance:
+            ran = run_cases(schedule, cases, advance)
         with interrupts.held():
-            report = plugin.report()
+            report = ran.suite.report(cases, ran.results, complete=ran.complete)
             outputs.write(report)
 
     stopped_at_failure = exitfirst and any(result.fails_run for result in report.results)
     if not (report.complete or stopped_at_failure):
         raise SystemExit(Exit.INTERRUPTED)
     if known_file:
-        report = _rewrite(known_file, report, plugin)
+        report = _rewrite(known_file, report, ran.suite, cases)
     raise SystemExit(exit_status(wrong=not report.conforms))
+
+
+@contextmanager
+def _progress(*, is_shown: bool) -> Iterator[Callable[[Result, int], None]]:
+    if not is_shown:
+        yield lambda result, total: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
+    progress = Progress(*columns, console=Console(stderr=True), transient=True)
+    task = progress.add_task("")
+
+    def advance(result: Result, total: int) -> None:
+        progress.update(task, advance=1, total=total, description=f"{result.area:14}")
+        # Not before now, since its thread would keep the workers from being forked.
+        progress.start()
+
+    try:
+        yield advance
+    finally:
+        progress.stop()
 
 
 def _file_to_rewrite(settings: Settings) -> Path:
@@ -77,11 +111,11 @@ def _file_to_rewrite(settings: Settings) -> Path:
     return path
 
 
-def _rewrite(path: Path, report: Report, plugin: SuitePlugin) -> Report:
+def _rewrite(path: Path, report: Report, suite: Suite, cases: list[Case]) -> Report:
     """Returns the report without the results that the file now accounts for."""
     from conformance.core.known.rewrite import left_over, rewrite_known_failures
 
-    done = rewrite_known_failures(path, report, plugin.suite.sessions, plugin.cases)
+    done = rewrite_known_failures(path, report, suite.sessions, cases)
     advice = " Confirm each new failure, and write its reason." if done.added else ""
     symptoms = f", {plural(done.symptoms, 'symptom')} recorded" if done.symptoms else ""
     click.echo(f"{path}: {done.added} added, {done.removed} removed{symptoms}.{advice}")

@@ -23,7 +23,7 @@ def test_a_run_goes_on_past_failures_and_exits_1(cli, spec, fake, workers):
     assert done.report["complete"]
 
 
-def test_incidents_reach_the_report_from_xdist_workers(cli, spec, fake):
+def test_incidents_reach_the_report_from_workers(cli, spec, fake):
     done = cli("run", spec(a=112), "--driver", fake(), "--json", "report.json", "-n2")
     assert (done.returncode, len(done.report["incidents"])) == (1, 1)
 

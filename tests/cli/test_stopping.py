@@ -87,7 +87,7 @@ def test_signals_leave_the_report_so_far(stop, program, names, status):
 
 
 @pytest.mark.parametrize("send", [os.killpg, pytest.param(os.kill, marks=pytest.mark.deep)])
-def test_a_signal_stops_xdist_workers_too(stop, temporary, send):
+def test_a_signal_stops_workers_too(stop, temporary, send):
     status, report = stop("command", "SIGTERM", arguments=["-n2", "--timeout=300"], send=send)
     assert (status, report["complete"], list(temporary.iterdir())) == (130, False, [])
 

@@ -1,6 +1,5 @@
 """The hooks that collect cases, and that gather their results into a report."""
 
-import random
 import re
 from collections.abc import Callable, Generator
 from itertools import groupby
@@ -12,7 +11,7 @@ import pytest
 from conformance.bindings.pytest_suite.backend import Backend
 from conformance.bindings.pytest_suite.items import CaseItem, SpecFile
 from conformance.core import limits
-from conformance.core.engine.suite import Suite, check_case_ids
+from conformance.core.engine.suite import Suite
 from conformance.core.results.model import Incident, Report, Result
 from conformance.core.settings import Settings
 from conformance.core.spec import Case, load_spec, load_specs
@@ -28,33 +27,21 @@ class SuitePlugin:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.cases = load_specs(settings.specs)
-        check_case_ids(self.cases, settings.cases)
         self.suite = Suite(settings)
         self.results: list[Result] = []
-        self.on_result: Callable[[Result, int], None] = lambda result, total: None
         self._files: dict[Path, list[Case]] = {case.path.resolve(): [] for case in self.cases}
         self._preloaded = set(self._files)
         self._first_with_id = {case.id: f"{case.path}:{case.line}" for case in self.cases}
-        self._worker_incidents: list[Incident] = []
-        self._session: pytest.Session | None = None
         self._finished = 0
         self.complete = False
 
     def report(self) -> Report:
-        return self.suite.report(
-            self.cases,
-            self.results,
-            complete=self.complete,
-            other_incidents=self._worker_incidents,
-        )
+        return self.suite.report(self.cases, self.results, complete=self.complete)
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "conformance: a case of a TFLite conformance spec")
         for level in LEVELS:
             config.addinivalue_line("markers", f"{level}: a conformance case of this level")
-
-    def pytest_sessionstart(self, session: pytest.Session) -> None:
-        self._session = session
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(
@@ -94,17 +81,13 @@ class SuitePlugin:
             ids = [backend.name for backend in backends]
             metafunc.parametrize("tflite_backend", backends, ids=ids, indirect=True)
 
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        if self.settings.shuffle is not None:
-            random.Random(self.settings.shuffle).shuffle(items)
-
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
-        """The runner prepares while the driver works, partly for a report that workers lack."""
-        if isinstance(item, CaseItem) and isinstance(nextitem, CaseItem):
-            is_worker = hasattr(item.config, "workerinput")
-            if nextitem.backend is item.backend and not is_worker:
-                item.backend.comes_next(nextitem.case, nextitem.route)
+        """The runner prepares while the driver works."""
+        if not (isinstance(item, CaseItem) and isinstance(nextitem, CaseItem)):
+            return
+        if nextitem.backend is item.backend:
+            item.backend.comes_next(nextitem.case, nextitem.route)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -119,9 +102,8 @@ class SuitePlugin:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._finished += report.when == "teardown"
-        if self._session and (dumped := getattr(report, "tflite_result", None)):
+        if dumped := getattr(report, "tflite_result", None):
             self.results.append(Result.model_validate_json(dumped))
-            self.on_result(self.results[-1], self._session.testscollected)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
@@ -143,7 +125,7 @@ class SuitePlugin:
     def pytest_testnodedown(self, node: Any) -> None:
         """An xdist controller collects nothing itself, so it learns of the files from workers."""
         output = getattr(node, "workeroutput", {})
-        self._worker_incidents += map(Incident.model_validate, output.get("tflite_incidents", ()))
+        self.suite.add_incidents(map(Incident.model_validate, output.get("tflite_incidents", ())))
         for file in output.get("tflite_files", ()):
             self._load(Path(file))
 

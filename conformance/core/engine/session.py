@@ -110,7 +110,7 @@ class Session(Connection):
         trial = None if folder else self._planned.pop((case, route), None)
         trial = trial or self._trial(route, folder or self.settings.tensor_folder)
         trial.begin(case)
-        self._work_ahead(case)
+        self._work_ahead()
         return self._finish(trial, f"{case.id}@{route}", survives, is_suspect=is_suspect)
 
     def _confirmed(self, case: Case, route: Route, first: Ended) -> Ended:
@@ -123,15 +123,13 @@ class Session(Connection):
             return Ended(Computed(verdict), first.observations)
         return first
 
-    def _work_ahead(self, running: Case) -> None:
+    def _work_ahead(self) -> None:
         upcoming, self._next = self._next, None
         if upcoming:
             case, route = upcoming
             trial = self._trial(route, self.settings.tensor_folder)
             trial.plan_ahead(case)
             self._planned = {upcoming: trial}
-            # The report will need it.
-            describe_case(running)
 
     def _note_alone(self, key: str, shared: Ended) -> None:
         verdict = shared.verdict

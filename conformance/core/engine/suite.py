@@ -45,14 +45,17 @@ class Suite:
     def incidents(self) -> list[Incident]:
         return [incident for session in self.sessions for incident in session.incidents]
 
+    def add_incidents(self, incidents: Iterable[Incident]) -> None:
+        """Those of other processes."""
+        by_label = {session.choice.label: session for session in self.sessions}
+        for incident in incidents:
+            by_label[incident.backend].incidents.append(incident)
+
     def jobs(self, case: Case) -> Iterator[tuple[Session, Route]]:
         """Where this case is to run, if it is chosen at all."""
-        settings = self.settings
-        if is_chosen(case, settings):
-            for session in self.sessions:
-                for route in session.routes(case):
-                    if not settings.routes or route in settings.routes:
-                        yield session, route
+        for session in self.sessions if is_chosen(case, self.settings) else ():
+            for route in routes_to_run(session, case):
+                yield session, route
 
     def report(
         self,
@@ -60,17 +63,19 @@ class Suite:
         results: Iterable[Result],
         *,
         complete: bool = True,
-        other_incidents: Iterable[Incident] = (),
+        only: Session | None = None,
     ) -> Report:
         """`cases` are all that were loaded, before any selection. Call this after `close`."""
         order = {case.id: position for position, case in enumerate(cases)}
-        labels = [session.choice.label for session in self.sessions]
+        sessions = [only] if only else self.sessions
+        labels = [session.choice.label for session in sessions]
         ordered = sorted(
-            results, key=lambda r: (labels.index(r.backend), order.get(r.id, len(order)), r.route)
+            (result for result in results if result.backend in labels),
+            key=lambda r: (labels.index(r.backend), order.get(r.id, len(order)), r.route),
         )
         ran = {result.id for result in ordered}
         problems = list(map(str, self.known.stale(order)))
-        for session in self.sessions:
+        for session in sessions:
             label = session.choice.label
             found = list(wrong_declarations(session))
             if complete:
@@ -80,10 +85,10 @@ class Suite:
             version=1,
             tool_version=version("tflite-conformance"),
             complete=complete,
-            backends=[session.describe() for session in self.sessions],
+            backends=[session.describe() for session in sessions],
             cases={case.id: describe_case(case) for case in cases if case.id in ran},
             results=ordered,
-            incidents=[*self.incidents, *other_incidents],
+            incidents=[incident for session in sessions for incident in session.incidents],
             problems=problems,
         )
 
@@ -93,6 +98,11 @@ def is_chosen(case: Case, settings: Settings) -> bool:
     if settings.cases:
         return case.id in settings.cases
     return LEVELS.index(case.level) <= LEVELS.index(settings.level)
+
+
+def routes_to_run(session: Session, case: Case) -> list[Route]:
+    asked = session.settings.routes
+    return [route for route in session.routes(case) if not asked or route in asked]
 
 
 def check_case_ids(cases: Sequence[Case], wanted: Iterable[str]) -> None:

@@ -99,7 +99,8 @@ class KnownFailures:
         unmatched = [item for item in self._listed() if item[0] not in loaded_ids]
         for path in (SPECS, *self._specs):
             if unmatched and path.exists():
-                ids = {case.id for case in load_specs([path])}
+                needed = [case_id for case_id, _ in unmatched]
+                ids = {case.id for case in load_specs([path], needed)}
                 unmatched = [item for item in unmatched if item[0] not in ids]
         return [mistake for _, mistake in unmatched]
 

@@ -1,7 +1,8 @@
 """Spec files and folders to cases."""
 
 import gc
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from conformance.core.errors import ConformanceError, FileError, Mistake
+from conformance.core.paths import SPECS
 from conformance.core.spec.case import Case, Heading, opens
 from conformance.core.spec.checking import Checker, Strict, wrong_type
 from conformance.core.spec.params import Expander
@@ -19,6 +21,7 @@ from conformance.core.spec.text import FORMAT_VERSION
 from conformance.core.spec.yaml_tree import Map, line_of
 
 SUFFIXES = (".yaml", ".yml")
+_WRITTEN_ID = re.compile(r"""\bid: ["']?([\w./-]+)""")
 
 
 class SpecFile(Strict):
@@ -53,12 +56,34 @@ def _files_under(folder: Path) -> list[Path]:
     )
 
 
-def load_specs(paths: Iterable[Path]) -> list[Case]:
-    """The cases of all these files and folders, or a FileError with the mistakes of all."""
+def load_specs(paths: Iterable[Path], needed: Collection[str] = ()) -> list[Case]:
+    """The cases of all these files and folders, or a FileError with the mistakes of all.
+
+    If only some ids are `needed`, bundled specs that hold none of them may be left out.
+    """
+    files = spec_files(paths)
+    if needed:
+        cases = _load_files(file for file in files if _may_hold(file, needed))
+        if {case.id for case in cases}.issuperset(needed):
+            return cases
+    return _load_files(files)
+
+
+def _may_hold(file: Path, ids: Collection[str]) -> bool:
+    """A bundled id begins with its folder. The name of a row of `params` is written apart."""
+    if not file.is_relative_to(SPECS):
+        return True
+    area = file.relative_to(SPECS).parts[0]
+    in_area = [case_id for case_id in ids if case_id.startswith(f"{area}/")]
+    written = _WRITTEN_ID.findall(file.read_text("utf-8")) if in_area else []
+    return any(f"{case_id}/".startswith(f"{each}/") for case_id in in_area for each in written)
+
+
+def _load_files(files: Iterable[Path]) -> list[Case]:
     cases: list[Case] = []
     mistakes: list[Mistake] = []
     first_with_id: dict[str, str] = {}
-    for file in spec_files(paths):
+    for file in files:
         try:
             with _without_collecting():
                 cases += load_spec(file, first_with_id)

@@ -1,6 +1,7 @@
 """A fault's model and its case, and the control of that case."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from conformance.core.models import build_model
@@ -8,6 +9,7 @@ from conformance.core.run_options import Kernels
 from conformance.core.spec import Case, Step, actions
 from conformance.core.spec.case import walk
 from conformance.core.spec.text import literal
+from conformance.numerics.recipes.versions import versioned
 
 from .nodes import Built, Node
 
@@ -23,9 +25,11 @@ class _Computation:
         self._outputs, self._main, self._subgraphs = outputs, Built(outputs), subgraphs
 
     def _model(self, *, optional: bool) -> bytes:
-        graphs = (built.graph for built in (self._main, *self._subgraphs))
+        graphs = [built.graph for built in (self._main, *self._subgraphs)]
         # Were a refusal to count as a failure, an old runtime must not refuse for the version.
-        return build_model(*graphs, converter_versions=optional)
+        if optional:
+            graphs = [replace(graph, operators=versioned(graph.operators)) for graph in graphs]
+        return build_model(*graphs)
 
     def _steps(self, opening: dict[str, Any]) -> list[Any]:
         tolerance = {"tolerance": {"abs": self._within}} if self._within else {}

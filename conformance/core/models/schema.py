@@ -207,7 +207,8 @@ def fields_of(table: str) -> dict[str, Field]:
         name, _, kind = declared.partition(":")
         kind = kind or _USUAL_TYPES.get(name, "int32")
         if kind in MEMBERS:
-            stored = "uint8" if MEMBERS[kind][-1] in TABLES else "int8"
+            is_union = MEMBERS[kind][-1] in TABLES
+            stored = "uint8" if is_union else "int8"
             fields[name] = Field(slot, kind, stored, int(default or 0))
         elif kind in TABLES or kind in ("string", "union") or kind[0] == "[":
             fields[name] = Field(slot, kind, "pointer", None)

@@ -2,9 +2,10 @@
 
 import mmap
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from conformance.core.models.graph import Quantization, Tensor
 from conformance.core.models.reader import ModelError, read_outline
@@ -19,21 +20,19 @@ class TensorSummary:
     quantization: Quantization | None
 
 
-@dataclass(frozen=True)
-class SignatureSummary:
+class SignatureSummary(NamedTuple):
     inputs: Mapping[str, TensorSummary]
     outputs: Mapping[str, TensorSummary]
     subgraph: int = 0
 
 
-@dataclass(frozen=True)
-class ModelSummary:
+class ModelSummary(NamedTuple):
     """The main graph and the signatures. All is empty for a file that is not a model."""
 
     tensors: tuple[TensorSummary, ...] = ()
     inputs: tuple[TensorSummary, ...] = ()
     outputs: tuple[TensorSummary, ...] = ()
-    signatures: Mapping[str, SignatureSummary] = field(default_factory=dict)
+    signatures: Mapping[str, SignatureSummary] = {}
     stateful: bool = False
 
 

@@ -12,7 +12,6 @@ from conformance.core.models.schema import MEMBERS, SCHEMA_TYPES
 from conformance.core.models.sparsity import Level, Sparsity, compress
 from conformance.core.models.storage import stored_bytes
 from conformance.core.models.tables import TableWriter
-from conformance.core.models.versions import converter_version
 
 _ALIGNMENT = 16
 
@@ -21,15 +20,9 @@ def build_model(
     *graphs: Graph,
     external_weights: bool = False,
     schema_version: int = 3,
-    converter_versions: bool = False,
     metadata: Mapping[str, bytes] | None = None,
 ) -> bytes:
-    """The first graph is the main one. `external_weights` puts constants after the flatbuffer.
-
-    `converter_versions` raises each operator's version to what a converter would write.
-    """
-    if converter_versions:
-        graphs = tuple(map(_with_converter_versions, graphs))
+    """The first graph is the main one. `external_weights` puts constants after the flatbuffer."""
     graphs = tuple(map(_with_named_scales, graphs))
     constants = [t for graph in graphs for t in graph.tensors if t.data is not None]
     weights = [_stored_bytes(tensor) for tensor in constants]
@@ -44,14 +37,6 @@ def build_model(
     # Offsets are fixed-width fields, so a first pass with any offset gives the flatbuffer's size.
     size = len(_padded(flatbuffer(_ALIGNMENT)))
     return b"".join(_padded(part) for part in (flatbuffer(size), *weights))
-
-
-def _with_converter_versions(graph: Graph) -> Graph:
-    operators = [
-        replace(operator, version=max(operator.version, converter_version(operator)))
-        for operator in graph.operators
-    ]
-    return replace(graph, operators=operators)
 
 
 def _with_named_scales(graph: Graph) -> Graph:

@@ -1,12 +1,10 @@
 """Valid graphs of several operators, each made from a seed."""
 
-from dataclasses import replace
-
-from conformance.core.models.versions import converter_version
 from conformance.numerics.graphs import arithmetic, layers, layout, patterns  # noqa: F401
 from conformance.numerics.graphs.draft import FREE, LENGTHS, WIDTHS, Dims, Draft
 from conformance.numerics.graphs.moves import PATTERNS, SINGLE
 from conformance.numerics.recipes import Drawn
+from conformance.numerics.recipes.versions import versioned
 
 __all__ = ["network", "small_graph"]
 
@@ -35,7 +33,7 @@ def _grown(d: Draft, wanted: int, pattern_share: float) -> Drawn:
         if count > MOST_OPERATORS - _LONGEST_MOVE:
             pattern_share = 0
     kept = d.graph.operators[:MOST_OPERATORS]
-    d.graph.operators = [replace(each, version=converter_version(each)) for each in kept]
+    d.graph.operators = versioned(kept)
     _choose_outputs(d)
 
     resized = any(FREE in node.dims for node in d.inputs)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +10,12 @@ import numpy as np
 
 from conformance.core.elements import Array, string_array, type_name
 from conformance.core.models import Graph, Model, Options, Quantization, Tensor, build_model
-from conformance.core.models.versions import converter_version
 from conformance.numerics.evaluator import Context, Truth, evaluate
 from conformance.numerics.evaluator.call import scale_of
 from conformance.numerics.evaluator.truth import limits
 from conformance.numerics.recipes.forms import FORMS
 from conformance.numerics.recipes.tape import Shape, Tape
+from conformance.numerics.recipes.versions import versioned
 
 # Powers of two make ties, and the others do not.
 _SCALES = (1, 0.5, 0.1, 0.0625, 0.047, 0.02, 0.0078125, 0.003)
@@ -198,9 +198,7 @@ class Draw(Tape):
 
     def finished(self) -> Drawn:
         for graph in self.graphs:
-            graph.operators[:] = [
-                replace(each, version=converter_version(each)) for each in graph.operators
-            ]
+            graph.operators[:] = versioned(graph.operators)
         first = [self.held[tensor] for tensor in self.graph.inputs]
         later = [[np.roll(array, step) for array in first] for step in range(1, self.invokes)]
         return Drawn(self.graphs, [first, *later])

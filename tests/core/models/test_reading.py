@@ -1,6 +1,7 @@
 """What is written is read back, and what is read means to the runtime what it means to us."""
 
 import io
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -17,6 +18,7 @@ from conformance.core.models import (
     build_model,
     opened_name,
     read_model,
+    summarize,
     with_outputs,
 )
 from conformance.core.models.graph import Signature
@@ -89,8 +91,8 @@ def test_int4_constants_are_packed_in_pairs():
     graph, values = Graph(), [-8, 7, -1, 0, 3]
     scale = Quantization.per_tensor(1.0)
     stored = graph.constant("weights", np.array(values, np.int8), "int4", quantization=scale)
-    graph.add("DEQUANTIZE", [stored], [graph.output("real", "float32", [5])])
-    content = build_model(graph, converter_versions=True)
+    graph.add("DEQUANTIZE", [stored], [graph.output("real", "float32", [5])], version=6)
+    content = build_model(graph)
     assert outputs_of(content) == [values]
     assert read_model(content).graphs[0].tensors[0].data.tolist() == values
 
@@ -105,20 +107,6 @@ def test_options_come_by_name_with_the_schemas_defaults():
     assert [conv.option(field) for field in fields] == ["VALID", 2, 1, "NONE"]
     assert pad.option("edge_padding_low").tolist() == [-1]
     assert unique.option("idx_out_type") == "INT32"
-
-
-@pytest.mark.parametrize(
-    ("activations", "weights", "scales", "version"),
-    [("float32", "float32", 0, 1), ("float32", "int8", 1, 3), ("float32", "int8", 2, 12)],
-)
-def test_converter_versions(activations, weights, scales, version):
-    graph = Graph()
-    quantization = Quantization([1.0] * scales, [0] * scales) if scales else None
-    matrix = graph.constant("weights", np.ones((2, 2), weights), quantization=quantization)
-    x, y = graph.input("x", activations, [1, 2]), graph.output("y", activations, [1, 2])
-    graph.add("FULLY_CONNECTED", [x, matrix, None], [y], Options.of("FULLY_CONNECTED"))
-    (operator,) = read_model(build_model(graph, converter_versions=True)).graphs[0].operators
-    assert operator.version == version
 
 
 @pytest.mark.parametrize("external", [False, True])
@@ -140,6 +128,31 @@ def test_an_operator_need_not_have_the_deprecated_code():
     content = bytearray(build_model(scaled_and_negated()))
     content[Table("Model", content)["operator_codes"][0].place("deprecated_builtin_code")] = 0
     assert read_model(bytes(content)).graphs[0].operators[0].name == "MUL"
+
+
+def test_a_summary_copies_no_weights_and_outlives_damage_to_them(tmp_path):
+    graph = scaled_and_negated()
+    graph.constant("large", np.zeros(1 << 22, np.uint8))
+    (path := tmp_path / "model.tflite").write_bytes(build_model(graph, external_weights=True)[:-99])
+
+    tracemalloc.start()
+    summary = summarize(path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert peak < 1 << 20
+    assert summary.signatures["main"].inputs == {"x": summary.inputs[0]}
+    with pytest.raises(ModelError, match="tensor 4: its data lies past the end"):
+        read_model(path)
+
+
+def test_a_case_operator_names_its_branches():
+    graph = Graph()
+    graph.add(
+        "STABLEHLO_CASE", [], [], Options.of("STABLEHLO_CASE", branch_subgraph_indices=[2, 1])
+    )
+    (case,) = read_model(build_model(graph, Graph(), Graph())).graphs[0].operators
+    assert case.subgraphs == [2, 1]
 
 
 def test_a_model_cut_short_is_refused():

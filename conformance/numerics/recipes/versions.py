@@ -5,7 +5,8 @@ refuse the model. It does not choose the kernel.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from conformance.core.models.graph import Operator, Tensor
 
@@ -13,7 +14,12 @@ Condition = Callable[[Operator], bool]
 _FLOAT8 = "float8e4m3fn float8e5m2"
 
 
-def converter_version(operator: Operator) -> int:
+def versioned(operators: Iterable[Operator]) -> list[Operator]:
+    """Each with its version raised to what a converter would write."""
+    return [replace(op, version=max(op.version, _converter_version(op))) for op in operators]
+
+
+def _converter_version(operator: Operator) -> int:
     """The first rule that holds decides, even where a later one has a higher version."""
     rules = {} if operator.custom else _RULES.get(operator.name, {})
     return next((version for version, holds in rules.items() if holds(operator)), 1)

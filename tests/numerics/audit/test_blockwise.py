@@ -1,0 +1,74 @@
+"""Weights with a scale for each block have no meaning here, but can be copied and cut out."""
+
+import numpy as np
+import pytest
+
+from conformance.core.models import Graph, build_model, read_model
+from conformance.core.models.graph import Details
+from conformance.numerics.audit.subject import Subject
+from reference_binding import Interpreter, Model
+from tests.numerics.audit.examining import reasons
+from tests.numerics.audit.graphs import apply
+
+BLOCKS = {"block_size": 32, "zero_points": -1}
+
+
+def dense(scale=0.5, table="BlockwiseQuantization", fields=BLOCKS):
+    graph = Graph()
+    x = apply(graph, "ABS", graph.input("x", "float32", [1, 64]))
+    scales = graph.constant("scales", np.float16([[scale, 1], [2, 4]] * 2))
+    details = Details(table, fields, {"scales": scales})
+    weights = graph.constant("weights", np.ones((4, 64), np.int8), "int4", details=details)
+    y = apply(graph, "FULLY_CONNECTED", x, weights, shape=[1, 4])
+    graph.outputs.append(apply(graph, "NEG", y))
+    return graph
+
+
+def cut_out(graph):
+    subject = Subject.of_model(read_model(build_model(graph)))
+    operator = subject.graph.operators[1]
+    return subject.cut([operator], [], [{operator.inputs[0]: np.ones((1, 64), np.float32)}])
+
+
+@pytest.mark.parametrize(
+    ("table", "fields"),
+    [
+        ("BlockwiseQuantization", {**BLOCKS, "block_shape": (1, 32)}),
+        ("MultiAxisQuantization", {**BLOCKS, "quantized_dimensions": (0, 1)}),
+    ],
+)
+def test_a_cut_takes_the_scales_along(table, fields):
+    (graph,) = read_model(cut_out(dense(0.5, table, fields)).subject.content).graphs
+
+    details = graph.operators[0].inputs[1].details
+    assert (details.table, details.fields) == (table, fields)
+    assert details.tensors["scales"].data.tolist() == [[0.5, 1], [2, 4]] * 2
+
+
+def test_the_runtime_uses_the_scales_of_a_cut():
+    cut = cut_out(dense())
+
+    with Interpreter(Model(cut.subject.content)) as interpreter:
+        (result,) = interpreter.run(*cut.steps[0])
+
+    assert result == pytest.approx(np.float32([[48, 192] * 2]), rel=0.01)
+
+
+def test_scales_that_are_no_constant_cannot_be_taken_along():
+    graph = dense()
+    graph.operators[1].inputs[1].details.tensors["scales"].data = None
+
+    assert cut_out(graph) is None
+
+
+def test_the_operator_stays_unchecked(audit):
+    result = audit(dense())
+
+    assert "blockwise" in reasons(result)["FULLY_CONNECTED"]
+    assert (result.checked, result.findings, result.passes) == (2, [], False)
+
+
+def test_a_refusal_is_traced_to_the_operator(audit, session_of):
+    (finding,) = audit(dense(scale=0), on=session_of("litert")).findings
+
+    assert finding.operators == ["FULLY_CONNECTED"]

@@ -14,7 +14,6 @@ from conformance.backends.scratch import scratch_folder
 from conformance.core.engine.suite import Suite
 from conformance.core.run_options import KERNELS, RunOptions
 from conformance.core.settings import Settings, choose_backends
-from conformance.numerics.audit.runner import resizes
 from conformance.numerics.search.hunt import Hunt
 from conformance.numerics.search.runtime_search import BATCH
 from conformance.numerics.search.screening import Solved
@@ -25,22 +24,22 @@ GRAPHS, ROUNDS, SEED = 600, 3, 1
 SMALL = SOURCES["small"]
 
 
-def run_bare(solved: Solved, options: RunOptions) -> None:
+def run_bare(solved: Solved, options: RunOptions) -> bool:
     interpreter = Interpreter(
         model_content=solved.content,
         experimental_op_resolver_type=getattr(OpResolverType, options.kernel_set.resolver),
         num_threads=options.threads,
     )
     graph, steps, outputs = solved.graph, solved.drawn.steps, []
-    for inputs, changed in zip(steps, resizes(graph.inputs, steps), strict=True):
-        for position, shape in changed.items():
-            interpreter.resize_tensor_input(graph.inputs[position].index, shape)
+    for inputs in steps:
+        for tensor, array in zip(graph.inputs, inputs, strict=True):
+            interpreter.resize_tensor_input(tensor.index, array.shape)
         interpreter.allocate_tensors()
         for tensor, array in zip(graph.inputs, inputs, strict=True):
             interpreter.set_tensor(tensor.index, array)
         interpreter.invoke()
         outputs += [interpreter.get_tensor(tensor.index) for tensor in graph.outputs]
-    solved.compare(outputs)
+    return not solved.wrong(outputs) and solved.has_telling_bounds
 
 
 def bare_loop(numbers: Sequence[int]) -> None:

@@ -3,17 +3,20 @@
 import random
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from conformance.core.catalogue import Runtime
-from conformance.core.elements import Array, type_name
+from conformance.core.closeness import widened
 from conformance.core.run_options import UNCHOSEN
-from conformance.core.spec.text import literal
+from conformance.core.spec.model_trial import ModelTrial, SpecSteps
 from conformance.numerics.evaluator import Truth, Uncovered
+from conformance.numerics.evaluator.truth import is_float
 from conformance.numerics.recipes import RECIPES, TAPE_BYTES
-from conformance.numerics.search.screening import Solved, allowed_error
+from conformance.numerics.recording.tensor_files import with_paths
+from conformance.numerics.search.screening import Solved
 
 _TRIES = 100
 _GOOD_SIZE, _MOST_ELEMENTS = 6, 64
@@ -30,14 +33,19 @@ def corpus_case(operator: str) -> tuple[dict[str, Any], str, bytes]:
     """The case, and the name and content of its model's file."""
     solved = min(_candidates(operator), key=_awkwardness)
     file = f"operators/{operator.lower()}.tflite"
-    steps: list[Any] = [{"open": {"model": file}}, "allocate"]
+    spec = SpecSteps()
+    trial = ModelTrial(spec, Path(file), solved.graph.inputs)
     for inputs, truths in zip(solved.drawn.steps, solved.truths, strict=True):
-        steps += [{"write": {"input": at, **_written(array)}} for at, array in enumerate(inputs)]
-        steps.append("invoke")
+        trial.invoke(inputs)
         for at, tensor in enumerate(solved.graph.outputs):
-            steps.append({"read": {"output": at}, "expect": _expected(truths[tensor])})
+            spec.read(at, _expected(truths[tensor]))
+    steps = with_paths(spec.steps, Path.as_posix)
     heading = {"id": case_id(operator), "title": f"{operator} gives the evaluator's result"}
-    return {**heading, "routes": "first", "optional": True, "steps": steps}, file, solved.content
+    return (
+        {**heading, "routes": "first", "optional": True, "steps": steps},
+        file,
+        solved.content,
+    )
 
 
 def _candidates(operator: str) -> Iterator[Solved]:
@@ -78,13 +86,21 @@ def _awkwardness(solved: Solved) -> tuple[int, ...]:
     return max(elements, _MOST_ELEMENTS), rare, copies, -variety, -length, elements
 
 
-def _written(array: Array) -> dict[str, Any]:
-    values = [literal(element) for element in array.flat]
-    return {"dtype": type_name(array.dtype), "shape": list(array.shape), "values": values}
+def allowed_error(truth: Truth) -> float:
+    """How far any element may be from the nearest that its type can hold."""
+    if not truth.bound.any():
+        return 0
+    with np.errstate(invalid="ignore"):
+        rounded_by = np.nan_to_num(np.abs(widened(truth.nearest()) - widened(truth.value)))
+    allowed = np.max(truth.bound + rounded_by)
+    return float(allowed if is_float(truth.dtype) else np.floor(allowed))
 
 
 def _expected(truth: Truth) -> dict[str, Any]:
-    if not (allowed := float(allowed_error(truth).max())):
-        return _written(truth.nearest())
+    if not (allowed := allowed_error(truth)):
+        return SpecSteps().elements(truth.nearest())
     # Made a little wider, so that three digits allow no less.
-    return {**_written(truth.nearest()), "tolerance": {"abs": float(f"{allowed * 1.01:.3g}")}}
+    return {
+        **SpecSteps().elements(truth.nearest()),
+        "tolerance": {"abs": float(f"{allowed * 1.01:.3g}")},
+    }

@@ -6,13 +6,13 @@ from typing import Any
 import click
 
 from conformance.bindings.reproduce.folder import README, Reproduction, check_readme, write_folder
-from conformance.bindings.reproduce.subject import Subject, run_case
 from conformance.cli.options import EXISTING, choice_options, driver_options, make_settings
 from conformance.core.engine.suite import Suite, check_case_ids
 from conformance.core.errors import ConformanceError
 from conformance.core.files import check_folder
 from conformance.core.paths import SPECS
 from conformance.core.printable import one_line, printable
+from conformance.core.programs.subject import Subject, run_case
 from conformance.core.spec import load_specs
 from conformance.core.vocabulary import ROUTES
 

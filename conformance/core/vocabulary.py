@@ -7,6 +7,13 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 
 Outcome = Literal["pass", "fail", "crash", "timeout", "unsupported", "error"]
 FailureKind = Literal["wrong value", "wrongly accepted", "wrongly refused", "corruption", "leak"]
+"""How a report spells a failed check. Unlike an effect, it says whether the call was a misuse."""
+
+Effect = Literal["wrong values", "wrong shape", "crash", "hang", "refusal"]
+"""What went wrong with a run of a model."""
+
+STOPS: dict[Outcome, Effect] = {"crash": "crash", "timeout": "hang", "fail": "refusal"}
+"""The effect of a run that did not get to its end."""
 
 Blame = Literal["binding", "runtime", "driver"]
 

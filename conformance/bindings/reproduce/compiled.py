@@ -1,13 +1,13 @@
 """Programs for `CompiledModel` in ai-edge-litert, whose buffers the caller makes and keeps."""
 
-from conformance.bindings.reproduce.program import (
+from conformance.core.programs.program import (
     Lines,
     NoProgramError,
     Value,
     Values,
     element_type,
 )
-from conformance.bindings.reproduce.python import PythonWriter, text
+from conformance.core.programs.python import PythonWriter, text
 from conformance.core.spec import Step, actions
 
 _SIDES = ("input", "output")

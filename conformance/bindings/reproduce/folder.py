@@ -8,14 +8,14 @@ from pathlib import Path
 
 from conformance.bindings.reproduce.compiled import CompiledWriter
 from conformance.bindings.reproduce.go_tflite import GoTfliteWriter
-from conformance.bindings.reproduce.program import NoProgramError, Writer
 from conformance.bindings.reproduce.readme import MARK, ProgramRun, is_edited, readme
 from conformance.bindings.reproduce.reference import ReferenceWriter
 from conformance.bindings.reproduce.rust import RustWriter
-from conformance.bindings.reproduce.subject import Subject
-from conformance.bindings.reproduce.wheel import WheelWriter
 from conformance.core.errors import ConformanceError
 from conformance.core.files import add_file, check_writable, replace_file
+from conformance.core.programs.program import NoProgramError, Writer
+from conformance.core.programs.subject import Subject
+from conformance.core.programs.wheel import WheelWriter
 from conformance.core.spec.case import walk
 
 README = "README.md"

@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from conformance.bindings.reproduce.definitions import helpers_for, identifiers
-from conformance.bindings.reproduce.program import (
+from conformance.core.elements import Array, type_name
+from conformance.core.programs.definitions import helpers_for, identifiers
+from conformance.core.programs.program import (
     MOST_LISTED,
     Lines,
     Mentions,
@@ -15,7 +16,6 @@ from conformance.bindings.reproduce.program import (
     Writer,
     leak_cycles,
 )
-from conformance.core.elements import Array, type_name
 from conformance.core.spec import Step, actions
 from conformance.core.spec.data import Buffer, Elements, ExpectedTensor
 
@@ -52,8 +52,8 @@ class GoWriter(Writer):
         types = {"held": "any", "bytes": "[]byte", **self.variable_types}
         variables = "".join(f"var {name} {types[kind]}\n" for kind, name in self.variables())
         main = "\n".join([variables, *_block("func main() {", body, "}")])
-        own = "\n\n".join([main, *helpers_for(main, self.own_helpers)])
-        code = "\n\n".join([own, *helpers_for(own, "go.go")])
+        own = "\n\n".join([main, *helpers_for(main, __package__, self.own_helpers)])
+        code = "\n\n".join([own, *helpers_for(own, __package__, "go.go")])
         used = identifiers(code)
         groups = (
             [f'\t"{path}"' for path in paths if path.rpartition("/")[2].removeprefix("go-") in used]

@@ -8,9 +8,9 @@ from conformance.backends import Launch
 from conformance.backends.go import MODULE, cgo_environment
 from conformance.backends.toolchain import run_build
 from conformance.bindings.reproduce.go import GoWriter, text
-from conformance.bindings.reproduce.program import Lines, NoProgramError, Value, Values
-from conformance.bindings.reproduce.subject import Subject
 from conformance.core.elements import type_name
+from conformance.core.programs.program import Lines, NoProgramError, Value, Values
+from conformance.core.programs.subject import Subject
 from conformance.core.spec import Step, actions
 from conformance.core.spec.expectations import expected_tensors
 

@@ -6,8 +6,8 @@ import re
 import signal
 from dataclasses import dataclass
 
-from conformance.bindings.reproduce.subject import Subject
-from conformance.bindings.reproduce.words import step_in_words
+from conformance.core.programs.subject import Subject
+from conformance.core.programs.words import step_in_words
 from conformance.core.report.explain import (
     blame_in_words,
     documented_in_words,

@@ -1,13 +1,13 @@
 """Programs for the reference binding."""
 
-from conformance.bindings.reproduce.program import (
+from conformance.core.programs.program import (
     Lines,
     NoProgramError,
     Value,
     Values,
     element_type,
 )
-from conformance.bindings.reproduce.python import PythonWriter, text
+from conformance.core.programs.python import PythonWriter, text
 from conformance.core.spec import Step, actions
 
 _QUANTIZATION = ("scale", "zero_point", "scales", "zero_points", "axis")

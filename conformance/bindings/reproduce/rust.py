@@ -10,8 +10,9 @@ import numpy as np
 
 from conformance.backends import Launch
 from conformance.backends.rust import CRATE, build_program
-from conformance.bindings.reproduce.definitions import helpers_for
-from conformance.bindings.reproduce.program import (
+from conformance.core.elements import Array, type_name
+from conformance.core.programs.definitions import helpers_for
+from conformance.core.programs.program import (
     MOST_LISTED,
     Lines,
     Mentions,
@@ -20,8 +21,7 @@ from conformance.bindings.reproduce.program import (
     Values,
     Writer,
 )
-from conformance.bindings.reproduce.subject import Subject
-from conformance.core.elements import Array, type_name
+from conformance.core.programs.subject import Subject
 from conformance.core.spec import Step, actions
 from conformance.core.spec import expectations as expect
 from conformance.core.spec.data import ExpectedTensor
@@ -94,7 +94,7 @@ class RustWriter(Writer):
         loading = 'let library = Library::from_path(std::env::var("TFLITE_C_LIBRARY")?)?;'
         body = [loading, *self.steps(self.subject.case.steps), "Ok(())"]
         steps = "\n".join(_block("fn steps() -> Outcome {", body, "}"))
-        code = "\n\n".join([steps, *helpers_for(steps, "rust.rs")])
+        code = "\n\n".join([steps, *helpers_for(steps, __package__, "rust.rs")])
         program = [*self.heading(), "", _START, code, ""]
 
         checkout, version = self.subject.choice.binding_source, self.subject.backend.binding_version

@@ -1,7 +1,7 @@
 """The known faults of released runtimes. docs/appendix/runtime-faults.md lists them."""
 
 from conformance.core.catalogue.controls import control_of
-from conformance.core.catalogue.fault import Effect, Fault, Stage, all_faults
+from conformance.core.catalogue.fault import Fault, Stage, all_faults
 from conformance.core.catalogue.lookup import (
     KnownCase,
     fault_of_case,
@@ -11,7 +11,6 @@ from conformance.core.catalogue.lookup import (
 from conformance.core.catalogue.runtimes import Runtime
 
 __all__ = [
-    "Effect",
     "Fault",
     "KnownCase",
     "Runtime",

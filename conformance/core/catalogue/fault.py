@@ -14,10 +14,10 @@ from conformance.core.catalogue.runtimes import (
 )
 from conformance.core.run_options import Kernels
 from conformance.core.spec.checking import Checker, Strict, one_or_many
+from conformance.core.vocabulary import Effect
 
 FOLDER = Path(__file__).with_name("faults")
 
-Effect = Literal["wrong values", "wrong shape", "crash", "hang", "refusal"]
 Stage = Literal["prepare", "invoke", "afterwards"]
 Presence = Literal["certain", "possible", "absent"]
 _Names = Annotated[tuple[str, ...], one_or_many(str)]

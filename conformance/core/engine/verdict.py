@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from conformance.core.earned.known_failures import Symptom
 from conformance.core.results.model import Difference
 from conformance.core.spec import Step
-from conformance.core.vocabulary import FailureKind, Outcome, ReasonCode
+from conformance.core.vocabulary import STOPS, Effect, FailureKind, Outcome, ReasonCode
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,12 @@ class Verdict:
     @property
     def code(self) -> ReasonCode | None:
         return self.mismatch.code if self.mismatch else None
+
+    @property
+    def stop(self) -> Effect | None:
+        """How the run was cut short, if the binding did that."""
+        is_wrong_result = self.outcome == "fail" and self.code != "refused"
+        return None if is_wrong_result else STOPS.get(self.outcome)
 
     @property
     def symptom(self) -> Symptom:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ def flow_text(value: Any, *, brief: bool = False) -> str:
     if isinstance(value, str):
         too_long = brief and len(value) > _BRIEF_CHARACTERS
         return _quoted(value[:_BRIEF_CHARACTERS] + "..." if too_long else value)
+    if isinstance(value, PurePath):
+        return _quoted(value.as_posix())
     if isinstance(value, Mapping):
         pairs = (f"{flow_text(key)}: {flow_text(item, brief=brief)}" for key, item in value.items())
         return f"{{{', '.join(pairs)}}}"

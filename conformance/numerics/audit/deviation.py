@@ -8,13 +8,14 @@ import numpy as np
 from conformance.core.closeness import distance
 from conformance.core.elements import Array
 from conformance.core.models import Operator, Tensor
+from conformance.core.vocabulary import Effect
 from conformance.numerics.audit.worth import NEGLIGIBLE, TELLING_SHARE, Worth, extent
 from conformance.numerics.evaluator import Truth
 
 
 @dataclass(frozen=True)
 class Deviation:
-    wrong_shape: bool
+    effect: Effect
     excess: float
     """The largest error over its bound."""
     message: str
@@ -45,7 +46,7 @@ def describe(truth: Truth, observed: Array) -> Deviation:
     """For an array that is known to be wrong."""
     if observed.shape != truth.shape:
         message = f"the shape is {list(observed.shape)}, and should be {list(truth.shape)}"
-        return Deviation(True, math.inf, message)
+        return Deviation("wrong shape", math.inf, message)
     excess = truth.excess(observed)
     worst = np.unravel_index(int(np.argmax(excess)), truth.shape)
     got, right = observed[worst], truth.value[worst]
@@ -54,12 +55,12 @@ def describe(truth: Truth, observed: Array) -> Deviation:
         f"at {[int(index) for index in worst]} it gives {_number(got)} for {_number(right)}"
     )
     if observed.dtype.hasobject:
-        return Deviation(False, math.inf, message)
+        return Deviation("wrong values", math.inf, message)
     bound = float(np.broadcast_to(truth.bound, truth.shape)[worst])
     error = float(distance(np.asarray(right), np.asarray(got)))
     if math.isfinite(excess[worst]):
         message += f", an error of {error:.3g} against a bound of {bound:.3g}"
-    return Deviation(False, float(excess[worst]), message, error, bound)
+    return Deviation("wrong values", float(excess[worst]), message, error, bound)
 
 
 def is_telling(truth: Truth, carried: bool) -> bool:

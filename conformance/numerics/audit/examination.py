@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from conformance.core.earned.operators import Evidence
-from conformance.core.models import Operator
+from conformance.core.engine.session import Session
+from conformance.core.models import Graph, Operator
+from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.numerics.audit.bodies import Bodies
 from conformance.numerics.audit.faults import Fault, Faults, form
 from conformance.numerics.audit.judging import Judging, UndefinedOperands
-from conformance.numerics.audit.runner import RunFailed, Runner, resizes
+from conformance.numerics.audit.runner import RunFailed, Runner
 from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.tally import Tally
 from conformance.numerics.audit.tracing import (
@@ -94,7 +96,7 @@ class Examination:
     def _body_failed(
         self, body: Subject, steps: Steps, failure: RunFailed, taken: bool = True
     ) -> None:
-        died = failure.outcome in ("crash", "timeout")
+        died = failure.effect != "refusal"
         if died and taken:
             self._faults.add(whole_fault(body, steps, failure, "in a subgraph run on its own"))
         elif (died or failure.outcome == "fail") and not recurs(self.runner, body, steps, failure):
@@ -141,7 +143,7 @@ class Examination:
         if traceable and (fault := trace_failure(self.runner, subject, steps, failure)):
             self._blame(subject, fault, failure)
             return self.invalid is None
-        if declined and not subject.is_cut and any(resizes(subject.graph.inputs, steps)):
+        if declined and not subject.is_cut and subject.is_resized_by(steps):
             # A copy declares the shapes of its inputs, so the binding need not resize them.
             return True
         self.tally.miss(subject, operators, reason)
@@ -162,7 +164,7 @@ class Examination:
         for operator in {operator.name: operator for operator in custom}.values():
             if cut := subject.cut({operator}, (), values):
                 failure = self.runner.failure(cut.subject, cut.steps)
-                if failure is None or failure.outcome in ("crash", "timeout"):
+                if failure is None or failure.effect != "refusal":
                     present.add(operator.name)
         return [operator for operator in custom if operator.name not in present]
 
@@ -190,10 +192,20 @@ class Examination:
         self._left_out.update(subject.places[operator] for operator in operators)
 
 
+def examine(
+    session: Session, graphs: Sequence[Graph], steps: Steps, options: RunOptions = UNCHOSEN
+) -> Examination:
+    """The whole method, for a graph that is no file. The steps run on one interpreter."""
+    subject = Subject.of(graphs)
+    with Runner(session, options) as runner:
+        examination = Examination(runner, subject)
+        examination.examine(subject, steps)
+    return examination
+
+
 def _rightly_refused(fault: Fault) -> str | None:
     """The evaluator's own objection to operators that it knows."""
-    if not COVERED.issuperset(fault.operators) or fault.culprits[-1].subgraphs:
+    is_known = COVERED.issuperset(fault.operators) and not fault.culprits[-1].subgraphs
+    if fault.effect != "refusal" or not is_known:
         return None
-    if fault.kind not in ("refusal", "delegate refusal"):
-        return None
-    return objection(fault.subject, fault.steps, only_undefined=fault.kind == "delegate refusal")
+    return objection(fault.subject, fault.steps, only_undefined=fault.by_delegate)

@@ -6,19 +6,17 @@ from typing import Literal
 
 from conformance.core.models import Graph, Operator
 from conformance.core.run_options import UNCHOSEN, RunOptions
+from conformance.core.vocabulary import Effect
 from conformance.numerics.audit.deviation import Deviation
 from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.wiring import called, operands
-
-Kind = Literal["wrong values", "wrong shape", "crash", "hang", "delegate refusal", "refusal"]
-"""A delegate refusal is of operators that the builtin kernels run."""
 
 
 @dataclass(eq=False)
 class Fault:
     """The smallest model that was found to show it, and the inputs on which it does."""
 
-    kind: Kind
+    effect: Effect
     subject: Subject
     steps: Steps
     message: str
@@ -29,7 +27,14 @@ class Fault:
     """Other operators of the model that fail in the same way."""
     may_be_refused: bool = False
     """It crashes or hangs where the builtin kernels refuse, so a refusal would cure it."""
+    by_delegate: bool = False
+    """It is a refusal of operators that the delegate should have left to the builtin kernels."""
     options: RunOptions = UNCHOSEN
+
+    @property
+    def kind(self) -> Literal[Effect, "delegate refusal"]:
+        """As reports spell it."""
+        return "delegate refusal" if self.by_delegate else self.effect
 
     @property
     def graphs(self) -> Sequence[Graph]:

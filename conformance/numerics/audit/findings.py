@@ -5,25 +5,16 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from conformance.core.catalogue import Effect
 from conformance.core.engine.session import Session
 from conformance.core.errors import ConformanceError
 from conformance.core.models import Graph, Tensor
 from conformance.core.settings import command_line
-from conformance.numerics.audit.faults import Fault, Kind
+from conformance.numerics.audit.faults import Fault
 from conformance.numerics.audit.results import Finding, KnownFault, TensorInfo
 from conformance.numerics.audit.saving import save_fault
 from conformance.numerics.audit.walk import Walk
 from conformance.numerics.triggers.matching import matching_fault
 
-_EFFECTS: dict[Kind, Effect] = {
-    "wrong values": "wrong values",
-    "wrong shape": "wrong shape",
-    "crash": "crash",
-    "hang": "hang",
-    "delegate refusal": "refusal",
-    "refusal": "refusal",
-}
 _LONGEST_STEM = 100
 
 
@@ -66,9 +57,8 @@ def _save(fault: Fault, model: Path, out: Path) -> Path:
 def _known(fault: Fault, session: Session) -> KnownFault | None:
     graph, runtime = fault.subject.graph, session.runtime
     values = Walk(fault.graphs).activations(fault.steps[-1], {})
-    effect = _EFFECTS[fault.kind]
     known = matching_fault(
-        graph, fault.culprits, values, runtime, fault.options, effect, subgraphs=fault.graphs
+        graph, fault.culprits, values, runtime, fault.options, fault.effect, subgraphs=fault.graphs
     )
     if known is None:
         return None

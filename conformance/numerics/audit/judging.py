@@ -268,4 +268,4 @@ def _symptom(subject: Subject, check: Check) -> Hashable:
     operator, wiring = check.operator, subject.wiring
     producers = filter(None, map(wiring.producer.get, operands(operator)))
     hidden = tuple(each.name for each in producers if each in check.through)
-    return check.deviation.wrong_shape, form(operator), repr(operator.options), hidden
+    return check.deviation.effect, form(operator), repr(operator.options), hidden

@@ -2,35 +2,30 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
 from conformance.core.earned.exits import Exit, exit_status
 from conformance.core.earned.operators import leaves_unchecked
+from conformance.core.results.model import Part
 from conformance.core.run_options import Kernels, RunOptions
-from conformance.numerics.audit.faults import Kind
+from conformance.core.vocabulary import Effect
 
 Verdict = Literal["right", "wrong", "partly checked", "unchecked"]
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-
-class TensorInfo(_Part):
+class TensorInfo(Part):
     name: str
     dtype: str
     shape: list[int]
     role: Literal["input", "constant", "inner", "output"]
 
 
-class KnownFault(_Part):
+class KnownFault(Part):
     id: str
     summary: str
     versions: str
 
 
-class Finding(_Part):
-    kind: Kind
+class Finding(Part):
+    kind: Literal[Effect, "delegate refusal"]
     operators: list[str]
     """Of the smallest model that shows it, named as in the schema, or a custom one by its own."""
     places: list[tuple[int, int]]
@@ -59,7 +54,7 @@ class Finding(_Part):
         return self.places[len(self.operators) :]
 
 
-class OperatorResult(_Part):
+class OperatorResult(Part):
     name: str
     place: tuple[int, int]
     status: Literal["right", "wrong", "unchecked"]
@@ -69,7 +64,7 @@ class OperatorResult(_Part):
     """Why it is unchecked."""
 
 
-class Audit(_Part):
+class Audit(Part):
     model: str
     sha256: str
     backend: str
@@ -124,13 +119,13 @@ class Audit(_Part):
         return not (self.findings or self.leaves_unchecked)
 
 
-class NotAudited(_Part):
+class NotAudited(Part):
     model: str
     backend: str | None = None
     message: str
 
 
-class AuditReport(_Part):
+class AuditReport(Part):
     version: Literal[1]
     tool_version: str
     complete: bool = True

@@ -17,7 +17,8 @@ from conformance.core.errors import SetupError
 from conformance.core.models import Tensor
 from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import Case, CaseBuilder
-from conformance.core.vocabulary import Outcome
+from conformance.core.spec.model_trial import ModelTrial
+from conformance.core.vocabulary import STOPS, Outcome
 from conformance.numerics.audit.subject import Steps, Subject
 from conformance.numerics.audit.wiring import OPAQUE
 
@@ -33,6 +34,7 @@ class RunFailed(Exception):
     def __init__(self, outcome: Outcome, message: str, step: int) -> None:
         super().__init__(message)
         self.outcome, self.step = outcome, step
+        self.effect = STOPS.get(outcome, "refusal")
 
 
 @dataclass(frozen=True)
@@ -76,14 +78,19 @@ class Runner:
         outputs = [*subject.graph.outputs, *(shown if read_shown else ())]
         wanted = {t: position for position, t in enumerate(outputs) if t.dtype not in OPAQUE}
         builder = CaseBuilder()
-        builder.open(self._file(subject, shown), options or self.options)
+        file = self._file(subject, shown)
+        trial = ModelTrial(builder, file, subject.graph.inputs, options or self.options)
+
+        def part(inputs: Sequence[Array]) -> Case:
+            trial.invoke(inputs)
+            for tensor, position in wanted.items():
+                builder.read(position, buffer_type(tensor.dtype))
+            return builder.case()
+
         done, failure = 0, None
-        for computed in self.session.stream(_parts(builder, subject, steps, wanted)):
+        for computed in self.session.stream(map(part, steps)):
             if computed.ok:
-                yield Seen(
-                    dict(zip(wanted, computed.arrays, strict=True)),
-                    not computed.shapeless,
-                )
+                yield Seen(dict(zip(wanted, computed.arrays, strict=True)), not computed.shapeless)
                 done += 1
             else:
                 failure = self._failure(computed, min(done, len(steps) - 1), options is None)
@@ -114,7 +121,7 @@ class Runner:
             verdict.mismatch.code == "no-kernels" and as_asked
         ):
             return SetupError(f"{self.session.choice.label}: {message}")
-        if verdict.outcome == "fail" and verdict.mismatch.code != "refused":
+        if verdict.outcome == "fail" and not verdict.stop:
             return RunFailed("error", message, step)
         return RunFailed(verdict.outcome, " ".join(message.split()), step)
 
@@ -132,30 +139,6 @@ class Runner:
         if len(self._files) > _FILES_KEPT:
             self._files.pop(next(iter(self._files))).unlink()
         return file
-
-
-def resizes(inputs: Sequence[Tensor], steps: Steps) -> Iterator[dict[int, tuple[int, ...]]]:
-    """For each step, the inputs whose shape changes, by position."""
-    shapes = [tuple(tensor.shape) for tensor in inputs]
-    for arrays in steps:
-        before, shapes = shapes, [array.shape for array in arrays]
-        yield {position: new for position, new in enumerate(shapes) if new != before[position]}
-
-
-def _parts(
-    builder: CaseBuilder, subject: Subject, steps: Steps, wanted: Mapping[Tensor, int]
-) -> Iterator[Case]:
-    for number, changed in enumerate(resizes(subject.graph.inputs, steps)):
-        for position, shape in changed.items():
-            builder.resize(position, shape)
-        if changed or not number:
-            builder.allocate()
-        for position, array in enumerate(steps[number]):
-            builder.write(position, array)
-        builder.invoke()
-        for tensor, position in wanted.items():
-            builder.read(position, buffer_type(tensor.dtype))
-        yield builder.case()
 
 
 def _digest(array: Array) -> int:

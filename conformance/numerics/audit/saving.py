@@ -2,23 +2,19 @@
 
 import io
 import itertools
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from conformance.core.elements import Array, type_name
+from conformance.core.elements import Array
 from conformance.core.files import replace_file
 from conformance.core.spec import spec_text
-from conformance.core.spec.text import literal
+from conformance.core.spec.model_trial import ModelTrial, SpecSteps
 from conformance.numerics.audit.faults import Fault
-from conformance.numerics.audit.runner import resizes
 from conformance.numerics.audit.walk import Walk
 from conformance.numerics.evaluator import Truth
 from conformance.numerics.evaluator.truth import is_float
-
-_INLINE_ELEMENTS = 64
 
 
 def save_fault(fault: Fault, folder: Path, stem: str, case_id: str | None = None) -> Path:
@@ -48,49 +44,36 @@ class _Files:
         self.fault, self.name = fault, name
         self.contents = {f"{name}.tflite": fault.subject.content}
         self.reasons: list[str] = []
-        steps = list(self.steps())
+        self.spec = SpecSteps(self.file)
+        self.add_steps()
         operators = " then ".join(fault.operators) or "The model"
         why = " ".join(["The values are the evaluator's.", *dict.fromkeys(self.reasons)])
         heading = {"id": case_id, "title": f"{operators} gives the right result", "level": "core"}
         optional = {"optional": True} if fault.may_be_refused else {}
-        case = {**heading, **optional, "routes": "first", "why": why, "steps": steps}
+        case = {**heading, **optional, "routes": "first", "why": why, "steps": self.spec.steps}
         comment = f"Found as {fault.kind}: {fault.message}"
         self.contents[f"{name}.yaml"] = spec_text([case], comment).encode()
 
-    def steps(self) -> Iterator[Any]:
+    def add_steps(self) -> None:
         fault, graph = self.fault, self.fault.subject.graph
-        yield {"open": {"model": f"{self.name}.tflite", **fault.options.given}}
+        trial = ModelTrial(self.spec, Path(f"{self.name}.tflite"), graph.inputs, fault.options)
         walk = Walk(fault.graphs, estimate=bool(fault.deviation and fault.deviation.estimated))
-        for number, changed in enumerate(resizes(graph.inputs, fault.steps)):
-            for position, shape in changed.items():
-                yield {"resize": {"input": position, "shape": list(shape)}}
-            if changed or not number:
-                yield "allocate"
-            for position, array in enumerate(fault.steps[number]):
-                yield {"write": {"input": position, **self.elements(array)}}
-            yield "invoke"
-            truths = walk.truths(fault.steps[number])
+        for inputs in fault.steps:
+            trial.invoke(inputs)
+            truths = walk.truths(inputs)
             for position, tensor in enumerate(graph.outputs):
-                expect = {"expect": self.expected(truths[tensor])} if tensor in truths else {}
-                yield {"read": {"output": position}, **expect}
+                self.spec.read(position, tensor in truths and self.expected(truths[tensor]))
 
     def expected(self, truth: Truth) -> dict[str, Any]:
         self.reasons.append(truth.why)
         nearest = truth.nearest()
-        expected = self.elements(nearest)
+        expected = self.spec.elements(nearest)
         if not (truth.bound.any() and nearest.size):
             return expected
         bound = np.broadcast_to(truth.allowed, truth.shape)
         allowed = {"abs": float(bound.max())} if _is_even(truth) else {"each": self.file(bound)}
         around = {} if truth.dtype == "bool" else {"around": self.file(truth.value)}
         return {**expected, "tolerance": {**allowed, **around}}
-
-    def elements(self, array: Array) -> dict[str, Any]:
-        described = {"dtype": type_name(array.dtype), "shape": list(array.shape)}
-        # A .npy file holds neither strings of any length nor the types that numpy itself lacks.
-        if array.size > _INLINE_ELEMENTS and array.dtype.isbuiltin == 1 and array.dtype != object:
-            return {**described, "file": self.file(array)}
-        return {**described, "values": [literal(element) for element in array.flat]}
 
     def file(self, array: Array) -> str:
         name, content = f"{self.name}.{len(self.contents)}.npy", io.BytesIO()

@@ -67,6 +67,10 @@ class Subject:
     def content(self) -> bytes:
         return self.file or build_model(*self.graphs)
 
+    def is_resized_by(self, steps: Steps) -> bool:
+        declared = [tuple(tensor.shape) for tensor in self.graph.inputs]
+        return any([array.shape for array in inputs] != declared for inputs in steps)
+
     def showing(self, shown: Sequence[Tensor]) -> bytes:
         """The model with these tensors as further outputs."""
         return with_outputs(self.content, {0: [t.index for t in shown]}) if shown else self.content

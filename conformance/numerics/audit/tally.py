@@ -22,10 +22,13 @@ class Tally:
     """The largest error over bound, for each operator whose own result was seen."""
     reasons: dict[Place, str] = field(default_factory=dict)
     """Why an operator went unchecked, if it did."""
-    gaps: list[str] = field(default_factory=list)
-    """Why a graph as it is, with nothing opened, went unchecked."""
     gap_operators: dict[str, set[str]] = field(default_factory=dict)
-    """The names of the operators that cause each. It is empty if they are not the whole cause."""
+    """For each gap, the names of the operators that are its whole cause, if any are."""
+
+    @property
+    def gaps(self) -> list[str]:
+        """Why a graph as it is, with nothing opened, went unchecked."""
+        return list(self.gap_operators)
 
     @property
     def checked(self) -> set[Place]:
@@ -58,9 +61,5 @@ class Tally:
 
     def note_gap(self, gap: str, causes: Iterable[Operator] = ()) -> None:
         names = {operator.name for operator in causes}
-        if gap in self.gaps:
-            earlier = self.gap_operators[gap]
-            names = names | earlier if names and earlier else set()
-        else:
-            self.gaps.append(gap)
-        self.gap_operators[gap] = names
+        earlier = self.gap_operators.get(gap, names)
+        self.gap_operators[gap] = names | earlier if names and earlier else set()

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from conformance.core.models import Graph, Tensor
 from conformance.numerics.audit.deviation import Check, describe
-from conformance.numerics.audit.faults import Fault, Kind
+from conformance.numerics.audit.faults import Fault
 from conformance.numerics.audit.reduction import reduce
 from conformance.numerics.audit.runner import RunFailed, Runner, Seen
 from conformance.numerics.audit.subject import Activations, Cut, Steps, Subject
@@ -72,7 +72,7 @@ def recurs(runner: Runner, subject: Subject, steps: Steps, failure: RunFailed) -
 def whole_fault(subject: Subject, steps: Steps, failure: RunFailed, note: str = "") -> Fault:
     """A failure to run that is laid on no operator."""
     message = f"{failure} ({note})" if note else str(failure)
-    return Fault(failure_kind(failure), subject, steps[: failure.step + 1], message, unreduced=[])
+    return Fault(failure.effect, subject, steps[: failure.step + 1], message, unreduced=[])
 
 
 def passed_on_wrongly(subject: Subject, steps: Steps, run: Sequence[Seen]) -> Fault | None:
@@ -87,9 +87,9 @@ def passed_on_wrongly(subject: Subject, steps: Steps, run: Sequence[Seen]) -> Fa
             truth = Truth.exact(right if seen.shaped else right.ravel())
             if truth.worst(observed := observed if seen.shaped else observed.ravel()) > 1:
                 deviation = describe(truth, observed)
-                kind: Kind = "wrong shape" if deviation.wrong_shape else "wrong values"
                 message = f"in an output that no operator computes, {deviation.message}"
-                return Fault(kind, subject, steps[: number + 1], message, deviation, unreduced=[])
+                history = steps[: number + 1]
+                return Fault(deviation.effect, subject, history, message, deviation, unreduced=[])
     return None
 
 
@@ -105,7 +105,7 @@ def trace_failure(
         # A part that reads a variable may fail only because the rest no longer writes it.
         if cut.subject.stateful and objection(cut.subject, cut.steps) not in (None, whole):
             return None
-        return Fault(failure_kind(failure), cut.subject, cut.steps, str(again))
+        return Fault(failure.effect, cut.subject, cut.steps, str(again))
 
     steps = steps[: failure.step + 1]
     whole = objection(subject, steps) if subject.stateful else None
@@ -130,11 +130,6 @@ def types_lacked(runner: Runner, tensors: Iterable[Tensor]) -> list[str]:
     return [dtype for dtype in sorted(dtypes) if not passes(dtype)]
 
 
-def failure_kind(failure: RunFailed) -> Kind:
-    kinds: dict[str, Kind] = {"crash": "crash", "timeout": "hang"}
-    return kinds.get(failure.outcome, "refusal")
-
-
 def objection(subject: Subject, steps: Steps, *, only_undefined: bool = False) -> str | None:
     """Why the evaluator cannot say what these steps should give, if it cannot."""
     walk = Walk(subject.graphs, subject.wiring)
@@ -148,10 +143,10 @@ def try_on_builtin_kernels(runner: Runner, fault: Fault) -> None:
     if not runner.options.fallback:
         return
     failure = runner.failure(fault.subject, fault.steps, options=runner.options.fallback)
-    if fault.kind != "refusal":
+    if fault.effect != "refusal":
         fault.may_be_refused = failure is not None and failure.outcome == "fail"
-    elif failure is None:
-        fault.kind = "delegate refusal"
+    else:
+        fault.by_delegate = failure is None
 
 
 def _histories(steps: Steps) -> Iterator[Steps]:
@@ -164,5 +159,4 @@ def _histories(steps: Steps) -> Iterator[Steps]:
 def _deviation_fault(subject: Subject, steps: Steps, check: Check) -> Fault:
     deviation = check.deviation
     assert deviation is not None
-    kind: Kind = "wrong shape" if deviation.wrong_shape else "wrong values"
-    return Fault(kind, subject, steps, deviation.message, deviation)
+    return Fault(deviation.effect, subject, steps, deviation.message, deviation)

@@ -12,8 +12,9 @@ import psutil
 from conformance.backends.descriptions import DISTRIBUTIONS
 from conformance.core.engine.session import Session
 from conformance.core.spec import Case, CaseBuilder
+from conformance.core.spec.model_trial import ModelTrial
 from conformance.numerics.comparing.results import Measure
-from conformance.numerics.comparing.runs import Stopped, stop_of, write_inputs
+from conformance.numerics.comparing.runs import Stopped, stop_of
 from conformance.numerics.recording.drafts import Stop, slug
 from conformance.numerics.samples import Samples
 
@@ -70,11 +71,9 @@ def _round(session: Session, path: Path, samples: Samples) -> _Round | Stop:
 
     def parts() -> Iterator[Case]:
         nonlocal peak
-        builder, declared = CaseBuilder(), [tensor.shape for tensor in samples.model.inputs]
-        builder.open(path)
-        write_inputs(builder, next(iter(samples)).main, declared, allocated=False)
+        builder = CaseBuilder()
         # The first invoke is slower, as it touches fresh pages and may pack weights.
-        builder.invoke()
+        ModelTrial(builder, path, samples.model.inputs).invoke(next(iter(samples)).main)
         while sum(times) < _ROUND_SECONDS and len(times) < _MOST_INVOKES:
             builder.invoke(timed=True)
             yield builder.case()

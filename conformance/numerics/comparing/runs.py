@@ -18,12 +18,13 @@ from conformance.core.errors import SetupError
 from conformance.core.models import TensorSummary
 from conformance.core.spec import Case, CaseBuilder
 from conformance.core.spec.actions import Call
+from conformance.core.spec.model_trial import ModelTrial
 from conformance.numerics.comparing.criteria import Criteria
 from conformance.numerics.comparing.output_tally import OutputTally
 from conformance.numerics.comparing.results import OutputComparison
 from conformance.numerics.recording.drafts import Stop, call_sequences, slug
 from conformance.numerics.recording.variety import Variety, digest_of
-from conformance.numerics.samples import Sample, Samples, Shape
+from conformance.numerics.samples import Sample, Samples
 
 _OutputKey = tuple[str | None, str]
 """A signature's key and its name for an output, or None and a position in the main graph."""
@@ -161,19 +162,6 @@ def stop_of(session: Session, computed: Computed) -> Stop | None:
     return Stop(verdict.step.verb if verdict.step else "close", cause, verdict.outcome)
 
 
-def write_inputs(
-    builder: CaseBuilder, arrays: Sequence[Array], shapes: Sequence[Shape], *, allocated: bool
-) -> None:
-    """`shapes` are those that the inputs have now."""
-    resized = [at for at, array in enumerate(arrays) if array.shape != shapes[at]]
-    for position in resized:
-        builder.resize(position, arrays[position].shape)
-    if resized or not allocated:
-        builder.allocate()
-    for position, array in enumerate(arrays):
-        builder.write(position, array)
-
-
 def _in_step(sessions: Sequence[Session], path: Path, samples: Samples, keys: list[str]) -> _Steps:
     parts = _parts(path, samples, keys)
     current = next(parts, None)
@@ -195,8 +183,7 @@ def _in_step(sessions: Sequence[Session], path: Path, samples: Samples, keys: li
 
 def _parts(path: Path, samples: Samples, keys: list[str]) -> Iterator[tuple[Sample, Case]]:
     builder, model = CaseBuilder(), samples.model
-    builder.open(path)
-    shapes = [tensor.shape for tensor in model.inputs]
+    trial = ModelTrial(builder, path, model.inputs)
     for sample in samples:
         if keys:
             calls = {key: arrays for key in keys if (arrays := sample.signature(key)) is not None}
@@ -205,9 +192,7 @@ def _parts(path: Path, samples: Samples, keys: list[str]) -> Iterator[tuple[Samp
             for key, arrays in calls.items():
                 builder.call(key, arrays)
         else:
-            write_inputs(builder, sample.main, shapes, allocated=sample.number > 0)
-            shapes = [array.shape for array in sample.main]
-            builder.invoke()
+            trial.invoke(sample.main)
             for position in range(len(model.outputs)):
                 builder.read(position)
         yield sample, builder.case()

@@ -3,8 +3,8 @@
 import hashlib
 import mmap
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,10 @@ from conformance.core.models import ModelSummary, TensorSummary
 from conformance.core.results.model import Result
 from conformance.core.spec import Case, parse_case
 from conformance.core.spec.case import AS_RECORDED
+from conformance.core.spec.model_trial import ModelTrial, SpecSteps
 from conformance.core.vocabulary import Outcome
 from conformance.numerics.recording.tensor_files import TensorFiles, with_paths
-from conformance.numerics.samples import Sample, Shape
+from conformance.numerics.samples import Sample
 
 _LONGEST_ID_PART = 60
 
@@ -47,15 +48,15 @@ class Stop:
         return f"at {self.verb}, {' '.join(self.cause.split())}"
 
 
-@dataclass
-class Draft:
-    id: str
-    title: str
-    steps: list[Any]
-    fields: dict[int, tuple[str, ...]] = field(default_factory=dict)
-    """By step number, the parts of a reply to expect."""
-    takes: dict[int, Take] = field(default_factory=dict)
-    """By step number."""
+class Draft(SpecSteps):
+    def __init__(self, case_id: str, title: str, drafter: "Drafter") -> None:
+        super().__init__(drafter.files.saved)
+        self.id, self.title = case_id, title
+        self.trial = ModelTrial(self, drafter.path, drafter.model.inputs)
+        self.fields: dict[int, tuple[str, ...]] = {}
+        """By step number, the parts of a reply to expect."""
+        self.takes: dict[int, Take] = {}
+        """By step number."""
 
     def ask(self, verb: str, arguments: dict[str, Any] | None, *fields: str) -> None:
         self.steps.append({verb: arguments or {}, "expect": "observe"})
@@ -64,12 +65,6 @@ class Draft:
     def take(self, verb: str, arguments: dict[str, Any], take: Take) -> None:
         self.steps.append({verb: arguments, "expect": "observe"})
         self.takes[len(self.steps)] = take
-
-    def resize(self, shapes: Sequence[Shape], wanted: Sequence[Shape]) -> None:
-        for position, shape in enumerate(wanted):
-            if shape != shapes[position]:
-                self.steps.append({"resize": {"input": position, "shape": list(shape)}})
-        self.steps.append("allocate")
 
     def written(self, steps: list[Any]) -> dict[str, Any]:
         # The subject is the model, which is the same by any route.
@@ -105,22 +100,15 @@ class Drafter:
         for part, keys in call_sequences(self.model).items():
             calls |= dict.fromkeys(keys, self._draft(part, f"results of {', '.join(keys)}"))
         uncallable = set()
-        shapes = [tensor.shape for tensor in self.model.inputs]
-        for number, sample in enumerate(samples):
-            wanted = [array.shape for array in sample.main]
-            if number == 0 or wanted != shapes:
-                main.resize(shapes, wanted)
-            shapes = wanted
-            for position, array in enumerate(sample.main):
-                main.steps.append({"write": {"input": position, **self.files.elements(array)}})
-            main.steps.append("invoke")
+        for sample in samples:
+            main.trial.invoke(sample.main)
             for position, tensor in enumerate(self.model.outputs):
                 main.take("read", {"output": position}, Take(None, {"": tensor}))
             for key, draft in calls.items():
                 if (arrays := sample.signature(key)) is None:
                     uncallable.add(key)
                     continue
-                inputs = {name: self.files.elements(array) for name, array in arrays.items()}
+                inputs = {name: draft.elements(array) for name, array in arrays.items()}
                 take = Take(key, self.model.signatures[key].outputs)
                 draft.take("call", {"key": key, "inputs": inputs}, take)
         callable_ = {draft.id: draft for key, draft in calls.items() if key not in uncallable}
@@ -156,13 +144,12 @@ class Drafter:
 
     def _draft(self, part: str, subject: str) -> Draft:
         title = f"The {subject} of {self.path.name} {AS_RECORDED}"
-        return Draft(f"{slug(self.name)}/{part}", title, [{"open": {"model": self.path}}])
+        return Draft(f"{slug(self.name)}/{part}", title, self)
 
     def _allocated(self, part: str, subject: str, sample: Sample) -> Draft:
         """Some models cannot be allocated at the shapes that they declare."""
         draft = self._draft(part, subject)
-        declared = [tensor.shape for tensor in self.model.inputs]
-        draft.resize(declared, [array.shape for array in sample.main])
+        draft.trial.allocate_for(sample.main)
         return draft
 
     def _targets(self) -> Iterator[tuple[dict[str, int], TensorSummary]]:

@@ -20,6 +20,7 @@ from conformance.core.results.model import Observation, ObservedTensor, Result
 from conformance.core.results.tensors import observed_array
 from conformance.core.settings import Settings
 from conformance.core.spec import Case, load_spec, spec_text
+from conformance.core.spec.model_trial import SpecSteps
 from conformance.numerics.recording.drafts import Draft, Drafter, Stop, observe
 from conformance.numerics.recording.tensor_files import TensorFiles, is_tensor_file, with_paths
 from conformance.numerics.recording.tolerances import Tolerances
@@ -164,7 +165,7 @@ class _Recorder:
             self.warnings.append(f"output {tensor.name!r} is empty, so no value of it is checked")
         # The tolerance stands first, where it is easy to find and edit.
         stated = {"tolerance": self._stated(tolerance)} if tolerance else {}
-        return stated | self.drafter.files.elements(array)
+        return stated | SpecSteps(self.drafter.files.saved).elements(array)
 
     def _stated(self, allowance: Allowance) -> dict[str, Any]:
         each = None if allowance.each is None else self.drafter.files.saved(allowance.each)

@@ -10,9 +10,7 @@ import numpy as np
 
 from conformance.core.elements import Array, type_name
 from conformance.core.protocol.tensors import little_endian_bytes
-from conformance.core.spec.text import literal
 
-_INLINE_ELEMENTS = 64
 _OURS = re.compile(r"[0-9a-f]{16}\.npy")
 
 
@@ -21,15 +19,6 @@ class TensorFiles:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-
-    def elements(self, array: Array) -> dict[str, Any]:
-        """The keys of a buffer or an expected tensor."""
-        dtype = type_name(array.dtype)
-        described = {"dtype": dtype, "shape": list(array.shape)}
-        # A .npy file cannot hold strings of any length, nor the types that numpy itself lacks.
-        if array.size <= _INLINE_ELEMENTS or dtype.startswith(("string", "bfloat", "float8")):
-            return {**described, "values": [literal(element) for element in array.flat]}
-        return {**described, "file": self.saved(array)}
 
     def saved(self, array: Array) -> Path:
         file = self.folder / _name(array)

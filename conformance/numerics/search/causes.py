@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conformance.core.catalogue import Effect
 from conformance.core.elements import Array
 from conformance.core.models import Graph
+from conformance.core.vocabulary import Effect
 
 _USUAL_RANK, _USUAL_LENGTH = 5, 100
 _HUGE, _TINY, _FAR_APART = 1e6, 1e-6, 2.0**12
@@ -25,7 +25,12 @@ class Cause:
 
     @classmethod
     def of(
-        cls, effect: Effect, graph: Graph, steps: Sequence[Sequence[Array]], *, delegated: bool
+        cls,
+        effect: Effect | None,
+        graph: Graph,
+        steps: Sequence[Sequence[Array]],
+        *,
+        delegated: bool,
     ) -> "Cause":
         operators = tuple(operator.name for operator in graph.operators)
         return cls(None, effect, operators, delegated, frozenset(_oddities(graph, steps)))

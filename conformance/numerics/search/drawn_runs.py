@@ -10,7 +10,8 @@ from conformance.core.engine.likeness import Run
 from conformance.core.engine.session import Session
 from conformance.core.errors import SetupError
 from conformance.core.run_options import RunOptions
-from conformance.numerics.search.screening import Sign, Solved
+from conformance.core.vocabulary import Effect
+from conformance.numerics.search.screening import Solved
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,12 @@ class DrawnRun:
     run: Run
 
     @cached_property
-    def sign(self) -> Sign:
-        return self.solved.sign(self.run.computed)
+    def effect(self) -> Effect | None:
+        return self.solved.effect(self.run.computed)
+
+    @property
+    def kept_to_bounds(self) -> bool:
+        return self.run.computed.ok and not self.effect
 
 
 class DrawnRunner:

@@ -6,15 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from conformance.core.catalogue import Effect, Fault
+from conformance.core.catalogue import Fault
 from conformance.core.closeness import excess, is_within
-from conformance.core.earned.runtime_faults import (
-    FaultEvidence,
-    LackEvidence,
-    doubt_of_fault,
-    doubt_of_lack,
-)
+from conformance.core.earned.runtime_faults import LackEvidence, doubt_of_fault, doubt_of_lack
 from conformance.core.elements import Array
+from conformance.core.engine.fault_evidence import gathered, stops_as
 from conformance.core.engine.likeness import Run
 from conformance.core.engine.stand_ins import runs_plain_model
 from conformance.core.models import Operator
@@ -22,6 +18,7 @@ from conformance.core.paths import SPECS
 from conformance.core.results.model import Result
 from conformance.core.run_options import RunOptions
 from conformance.core.spec import Case, load_specs
+from conformance.core.vocabulary import Effect
 from conformance.numerics.evaluator import Truth
 from conformance.numerics.evaluator.truth import is_float
 from conformance.numerics.recipes import Drawn
@@ -47,7 +44,7 @@ class Evidence:
         self,
         solved: Solved,
         options: RunOptions,
-        effect: Effect,
+        effect: Effect | None,
         operators: Sequence[Operator] | None = None,
     ) -> Fault | None:
         """The one that might excuse such a failure."""
@@ -64,11 +61,9 @@ class Evidence:
         crashes = fault.effects[0] == "crash" and options.kernels in (None, *fault.kernels)
         return crashes and self._is_shown(fault)
 
-    def is_open_fault(
-        self, failed: DrawnRun, effect: Effect, culprits: Sequence[Operator] = ()
-    ) -> bool:
+    def is_open_fault(self, failed: DrawnRun, culprits: Sequence[Operator] = ()) -> bool:
         """`culprits` are where an audit saw it, in a copy whose further outputs may trigger it."""
-        solved, options = failed.solved, failed.options
+        solved, options, effect = failed.solved, failed.options, failed.effect
         outputs = solved.graph.outputs
         wrong = {outputs[at % len(outputs)] for at in solved.wrong(failed.run.computed.arrays)}
         # A fault explains only the outputs that its operator leads to.
@@ -81,13 +76,13 @@ class Evidence:
         ):
             return False
         distinct = {fault and fault.id: fault for fault in faults}.values()
-        return all(fault and self._is_due_to(fault, failed, effect) for fault in distinct)
+        return all(fault and self._is_due_to(fault, failed) for fault in distinct)
 
-    def is_stray_write(self, failed: DrawnRun, effect: Effect) -> bool:
+    def is_stray_write(self, failed: DrawnRun) -> bool:
         """Whether a known fault spoils other outputs, which are right in a twin without it."""
-        solved, options, graph = failed.solved, failed.options, failed.solved.graph
-        fault = self.open_fault(solved, options, effect)
-        if not (fault and fault.stray_values and self._is_due_to(fault, failed, effect)):
+        solved, options, effect = failed.solved, failed.options, failed.effect
+        fault, graph = self.open_fault(solved, options, effect), solved.graph
+        if not (fault and fault.stray_values and self._is_due_to(fault, failed)):
             return False
         others = [
             tensor
@@ -96,21 +91,21 @@ class Evidence:
         ]
         twin = replace(graph, outputs=others, operators=solved.leading_to(others))
         drawn = Drawn([twin, *solved.drawn.graphs[1:]], solved.drawn.steps)
-        return not others or self._runner.run(Solved(drawn), options).sign in (
-            "right",
-            "loose",
-        )
+        return not others or self._runner.run(Solved(drawn), options).kept_to_bounds
 
-    def _is_due_to(self, fault: Fault, failed: DrawnRun, effect: Effect) -> bool:
-        second = self._second_opinion(failed)
-        own_effect = _is_own(fault, failed.run, effect)
-        if second and _same_results(failed, second):
-            evidence = FaultEvidence(own_effect, control_passed=False, same_on_reference=True)
-        elif second and not _fails_too(fault, failed, second):
-            evidence = FaultEvidence(own_effect, control_passed=False, same_on_reference=False)
-        else:
-            recurs = _fails_too(fault, failed, self._runner.again(failed).run)
-            evidence = FaultEvidence(own_effect, self._is_shown(fault), same_again=recurs)
+    def _is_due_to(self, fault: Fault, failed: DrawnRun) -> bool:
+        same = None
+        if second := self._second_opinion(failed):
+            same = _same_results(failed, second)
+            if not same and _fails_too(fault, failed, second):
+                # Other wrong values neither confirm nor refute it.
+                same = None
+        evidence = gathered(
+            _is_own(fault, failed),
+            same,
+            lambda: _fails_too(fault, failed, self._runner.again(failed).run),
+            lambda: self._is_shown(fault),
+        )
         return doubt_of_fault(evidence) is None
 
     def is_listed_refusal(self, refused: DrawnRun) -> bool:
@@ -164,19 +159,18 @@ def _is_at_open(run: Run) -> bool:
     return run.verdict.step is not None and run.verdict.step.verb == "open"
 
 
-def _is_own(fault: Fault, run: Run, effect: Effect) -> bool:
-    if effect not in fault.effects:
-        return False
-    if effect in ("wrong values", "wrong shape"):
-        step = run.verdict.step
-        return effect == "wrong values" or step is None or step.verb == "read"
-    return not run.stages(run.verdict).isdisjoint(fault.at)
+def _is_own(fault: Fault, failed: DrawnRun) -> bool:
+    run, effect, step = failed.run, failed.effect, failed.run.verdict.step
+    if effect == run.verdict.stop:
+        return stops_as(fault, run, run.verdict)
+    is_in_result = effect == "wrong values" or step is None or step.verb == "read"
+    return effect in fault.effects and is_in_result
 
 
 def _alike(first: DrawnRun, second: Run) -> bool:
     """With one effect, at one step, and in the same outputs."""
     ours, solved = first.run, first.solved
-    if solved.sign(second.computed) != first.sign:
+    if solved.effect(second.computed) != first.effect:
         return False
     if solved.wrong(ours.computed.arrays).keys() != solved.wrong(second.computed.arrays).keys():
         return False
@@ -188,7 +182,9 @@ def _alike(first: DrawnRun, second: Run) -> bool:
 def _fails_too(fault: Fault, first: DrawnRun, second: Run) -> bool:
     """Wrong values may differ: in models larger than their cases, many faults read stray memory."""
     varies = fault.stray_values or fault.unstable
-    return _alike(first, second) or (varies and first.solved.sign(second.computed) in fault.effects)
+    return _alike(first, second) or (
+        varies and first.solved.effect(second.computed) in fault.effects
+    )
 
 
 def _same_results(first: DrawnRun, second: Run) -> bool:

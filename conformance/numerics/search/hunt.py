@@ -5,15 +5,14 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from conformance.core.catalogue import Effect
 from conformance.core.engine.session import Session
 from conformance.core.errors import SetupError
 from conformance.core.paths import TESTDATA
 from conformance.core.results.model import Result
 from conformance.core.run_options import KERNELS, PLAINEST, Kernels, RunOptions
 from conformance.core.spec import Case, CaseBuilder
+from conformance.core.vocabulary import Effect
 from conformance.numerics import audit
-from conformance.numerics.audit.faults import Kind
 from conformance.numerics.audit.subject import Subject
 from conformance.numerics.evaluator import Uncovered
 from conformance.numerics.recipes import Drawn
@@ -29,7 +28,9 @@ _TRACED_PER_LOOK = 2
 
 
 @dataclass(frozen=True)
-class Finding:
+class Sighting:
+    """One time that the search met a fault."""
+
     backend: str
     source: str
     cause: Cause
@@ -45,7 +46,7 @@ class Batch:
     examples: int
     counts: Counter[tuple[str, str]]
     """The runs, by source and as right, failed, refused, unsupported, avoided or uncovered."""
-    findings: list[Finding]
+    findings: list[Sighting]
     evidence: list[tuple[Case, Result]]
 
 
@@ -61,7 +62,7 @@ class Hunt:
         session: Session,
         seed: int,
         folder: Path,
-        keep: Callable[[list[Finding]], None] = lambda _: None,
+        keep: Callable[[list[Sighting]], None] = lambda _: None,
     ) -> None:
         """`folder` is for the models. `keep` is told a batch's findings whenever they change."""
         self.session, self.seed, self._keep = session, seed, keep
@@ -74,7 +75,7 @@ class Hunt:
         self._evidence = Evidence(self._runner)
         self._traced: dict[Hashable, list[Cause]] = {}
         self._counts = Counter[tuple[str, str]]()
-        self._findings: list[Finding] = []
+        self._findings: list[Sighting] = []
         self._suspects: list[tuple[_Origin, DrawnRun]] = []
 
     def search(self, examples: Sequence[tuple[Source, int]]) -> Batch:
@@ -114,33 +115,34 @@ class Hunt:
 
     def _look_into(self, origin: _Origin, run: DrawnRun) -> str:
         """Returns what the run counts as."""
-        sign, source = run.sign, origin.source
-        assert sign != "error"
-        if sign == "right" or sign == "unsupported":
-            return sign
-        if sign == "loose":
+        effect, source = run.effect, origin.source
+        if run.kept_to_bounds and run.solved.has_telling_bounds:
+            return "right"
+        if run.kept_to_bounds:
             return "uncovered" if source.one_operator else self._audit_loose(source, run)
-        if sign == "refusal" and self._evidence.is_listed_refusal(run):
+        if effect is None:
+            return "unsupported"
+        if effect == "refusal" and self._evidence.is_listed_refusal(run):
             return "avoided"
-        if sign == "refusal" and self._is_lack(origin, run):
+        if effect == "refusal" and self._is_lack(origin, run):
             return "refused"
-        if source.one_operator and self._evidence.is_open_fault(run, sign):
+        if source.one_operator and self._evidence.is_open_fault(run):
             return "avoided"
         # Tracing takes long, and the search may be killed meanwhile.
-        self._keep([*self._findings, self._finding(source, _as_drawn(run, sign))])
-        findings = self._traced_or_counted(origin, run, sign)
+        self._keep([*self._findings, self._finding(source, _as_drawn(run))])
+        findings = self._traced_or_counted(origin, run)
         self._add(findings)
         return "failed" if findings else "avoided"
 
-    def _add(self, findings: list[Finding]) -> None:
+    def _add(self, findings: list[Sighting]) -> None:
         self._findings += findings
         self._keep(list(self._findings))
 
     def _audit_loose(self, source: Source, run: DrawnRun) -> str:
-        examination = self._examine(run)
+        examination = self._examine(run.solved, run.options)
         faults = examination.faults
         if examination.invalid and not faults:
-            faults = [_as_drawn(run, "refusal")]
+            faults = [_as_drawn(run)]
         if findings := self._unexcused(source, faults):
             self._add(findings)
             return "failed"
@@ -160,49 +162,47 @@ class Hunt:
             and not self._evidence.would_harm(solved, plain)
         ):
             builtin = self._runner.run(solved, plain)
-            if builtin.sign in ("right", "loose"):
+            if builtin.kept_to_bounds:
                 return False
             if origin:
                 self._suspects.append((origin, builtin))
         return self._evidence.is_lack(refused)
 
-    def _traced_or_counted(self, origin: _Origin, seen: DrawnRun, effect: Effect) -> list[Finding]:
-        source, run = origin.source, self._on_plainest_kernels(seen)
-        if run is not seen and source.one_operator and self._evidence.is_open_fault(run, effect):
+    def _traced_or_counted(self, origin: _Origin, seen: DrawnRun) -> list[Sighting]:
+        source, run, effect = origin.source, self._on_plainest_kernels(seen), seen.effect
+        if run is not seen and source.one_operator and self._evidence.is_open_fault(run):
             return []
         look = self._cause(run.solved, run.options, effect)
         earlier = self._traced.setdefault(look, [])
         if len(earlier) >= _TRACED_PER_LOOK and not self._evidence.open_fault(
             run.solved, run.options, effect
         ):
-            return [Finding(self.session.choice.label, source.name, earlier[-1], None)]
-        findings = self._traced_findings(origin, run, effect)
+            return [Sighting(self.session.choice.label, source.name, earlier[-1], None)]
+        findings = self._traced_findings(origin, run)
         earlier += [finding.cause for finding in findings]
         return findings
 
-    def _traced_findings(self, origin: _Origin, run: DrawnRun, effect: Effect) -> list[Finding]:
-        source, as_seen = origin.source, _as_drawn(run, effect)
+    def _traced_findings(self, origin: _Origin, run: DrawnRun) -> list[Sighting]:
+        source, as_seen, effect = origin.source, _as_drawn(run), run.effect
         if (
             run.options.threads
-            and (plain := self._runner.run(run.solved, run.options.kernels_only)).sign == effect
+            and (plain := self._runner.run(run.solved, run.options.kernels_only)).effect == effect
         ):
             run = plain
-        elif effect != "hang" and self._runner.again(run).sign != effect:
+        elif effect != "hang" and self._runner.again(run).effect != effect:
             return [self._finding(source, replace(as_seen, message="it did not recur at once"))]
-        if source.one_operator:
-            run = self._shrunk(origin, run, effect)
+        solved = self._shrunk(origin, run) if source.one_operator else run.solved
         # Shrinking has used one process for many faulty runs.
         self._runner.idle_session().restart()
-        faults = self._examine(run).faults
+        faults = self._examine(solved, run.options).faults
         if source.one_operator:
             # The failure as it was drawn has no excuse, whatever it shrinks to.
             return [self._finding(source, each) for each in faults or [as_seen]]
         findings = self._unexcused(source, faults)
-        is_explained = any(_effect(fault.kind) == effect for fault in faults)
+        is_explained = any(fault.effect == effect for fault in faults)
         evidence = self._evidence
         if findings or (
-            is_explained
-            and (evidence.is_open_fault(run, effect) or evidence.is_stray_write(run, effect))
+            is_explained and (evidence.is_open_fault(run) or evidence.is_stray_write(run))
         ):
             return findings
         return [self._finding(source, as_seen)]
@@ -212,16 +212,17 @@ class Hunt:
         if (
             run.options.kernels == PLAINEST
             or PLAINEST not in self.kernels
-            or run.sign in ("hang", "refusal")
+            or run.effect in ("hang", "refusal")
         ):
             return run
         builtin = self._runner.run(run.solved, replace(run.options, kernels=PLAINEST))
-        return builtin if builtin.sign == run.sign else run
+        return builtin if builtin.effect == run.effect else run
 
-    def _shrunk(self, origin: _Origin, run: DrawnRun, effect: Effect) -> DrawnRun:
+    def _shrunk(self, origin: _Origin, run: DrawnRun) -> Solved:
+        effect = run.effect
         known = self._cause(run.solved, run.options, effect).known
         outcomes: dict[Hashable, bool] = {}
-        others: dict[str, tuple[_Origin, DrawnRun]] = {}
+        others: dict[Effect | None, tuple[_Origin, DrawnRun]] = {}
 
         def fails(tape: bytes) -> bool:
             try:
@@ -239,43 +240,45 @@ class Hunt:
             if self._evidence.would_harm(solved, run.options):
                 return False
             tried = self._runner.run(solved, run.options)
-            if tried.sign not in (effect, "right", "loose", "unsupported"):
-                others.setdefault(tried.sign, (_Origin(origin.source, tape), tried))
-            return tried.sign == effect and not (effect == "refusal" and self._is_lack(None, tried))
+            if tried.effect not in (effect, None):
+                others.setdefault(tried.effect, (_Origin(origin.source, tape), tried))
+            return tried.effect == effect and not (
+                effect == "refusal" and self._is_lack(None, tried)
+            )
 
         # Each try at a hang would take the whole timeout.
         tape = origin.tape if effect == "hang" else shrunk(origin.tape, fails)
         self._suspects += others.values()
-        return replace(run, solved=Solved(origin.source.draw(tape)))
+        return Solved(origin.source.draw(tape))
 
-    def _examine(self, run: DrawnRun) -> audit.Examination:
-        drawn, session = run.solved.drawn, self._runner.idle_session()
-        return audit.examine(session, drawn.graphs, drawn.steps, run.options)
+    def _examine(self, solved: Solved, options: RunOptions) -> audit.Examination:
+        drawn, session = solved.drawn, self._runner.idle_session()
+        return audit.examine(session, drawn.graphs, drawn.steps, options)
 
-    def _unexcused(self, source: Source, faults: Iterable[audit.Fault]) -> list[Finding]:
+    def _unexcused(self, source: Source, faults: Iterable[audit.Fault]) -> list[Sighting]:
         return [self._finding(source, fault) for fault in faults if not self._is_excused(fault)]
 
     def _is_excused(self, fault: audit.Fault) -> bool:
         """A part of a graph needs the same evidence as a model that was drawn."""
-        effect, solved = _effect(fault.kind), Solved(Drawn(fault.graphs, fault.steps))
+        effect, solved = fault.effect, Solved(Drawn(fault.graphs, fault.steps))
         if effect != "refusal" and not self._evidence.open_fault(solved, fault.options, effect):
             return False
         run = self._runner.run(solved, fault.options)
-        if run.sign != effect:
+        if run.effect != effect:
             return False
         evidence = self._evidence
         if fault.kind == "refusal" and (evidence.is_listed_refusal(run) or evidence.is_lack(run)):
             return True
-        if fault.unreduced and evidence.is_stray_write(run, effect):
+        if fault.unreduced and evidence.is_stray_write(run):
             return True
-        return evidence.is_open_fault(run, effect, fault.culprits)
+        return evidence.is_open_fault(run, fault.culprits)
 
-    def _finding(self, source: Source, fault: audit.Fault) -> Finding:
+    def _finding(self, source: Source, fault: audit.Fault) -> Sighting:
         solved = Solved(Drawn(fault.graphs, fault.steps))
-        cause = self._cause(solved, fault.options, _effect(fault.kind))
-        return Finding(self.session.choice.label, source.name, cause, fault)
+        cause = self._cause(solved, fault.options, fault.effect)
+        return Sighting(self.session.choice.label, source.name, cause, fault)
 
-    def _cause(self, solved: Solved, options: RunOptions, effect: Effect) -> Cause:
+    def _cause(self, solved: Solved, options: RunOptions, effect: Effect | None) -> Cause:
         if known := solved.known_fault(self.session.runtime, options, effect, open_only=False):
             return Cause(known.id)
         return Cause.of(
@@ -293,12 +296,9 @@ def _offers(session: Session, kernels: Kernels) -> bool:
     return computed.verdict.outcome != "unsupported"
 
 
-def _effect(kind: Kind) -> Effect:
-    return "refusal" if kind == "delegate refusal" else kind
-
-
-def _as_drawn(run: DrawnRun, effect: Effect) -> audit.Fault:
+def _as_drawn(run: DrawnRun) -> audit.Fault:
     drawn, mismatch = run.solved.drawn, run.run.verdict.mismatch
     message = mismatch.message if mismatch else "it is saved as it was drawn"
-    fault = audit.Fault(effect, Subject.of(drawn.graphs), drawn.steps, message)
-    return replace(fault, options=run.options)
+    # A run that was right comes here only if the audit could not make it run again.
+    effect = run.effect or "refusal"
+    return audit.Fault(effect, Subject.of(drawn.graphs), drawn.steps, message, options=run.options)

@@ -20,7 +20,7 @@ from conformance.core.spec import Case, load_spec
 from conformance.core.spec.case import Heading
 from conformance.numerics.audit import Fault, save_fault
 from conformance.numerics.search.causes import Cause
-from conformance.numerics.search.hunt import Batch, Finding, Hunt
+from conformance.numerics.search.hunt import Batch, Hunt, Sighting
 from conformance.numerics.search.script import script_of
 from conformance.numerics.search.sources import SOURCES, Source
 
@@ -33,7 +33,7 @@ class News:
     """From a worker, about its present batch."""
 
     worker: int
-    findings: list[Finding]
+    findings: list[Sighting]
     """So far. Tracing may yet replace the last one."""
     finished: Batch | None = None
 
@@ -48,7 +48,7 @@ class RuntimeSearch:
     """None goes on until the time is up."""
 
     def __call__(self, suite: Suite, share: Share, send: Callable[[News], None]) -> None:
-        def keep(findings: list[Finding]) -> None:
+        def keep(findings: list[Sighting]) -> None:
             send(News(share.position, findings))
 
         with scratch_folder() as folder:
@@ -72,11 +72,11 @@ class RuntimeOutcome:
         self.search, self.suite, self.out = search, suite, out
         self.examples = 0
         self.counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        self.groups: dict[tuple[str, Cause], list[Finding]] = defaultdict(list)
+        self.groups: dict[tuple[str, Cause], list[Sighting]] = defaultdict(list)
         self.lines: list[str] = []
         """What to tell the user at the end."""
         self._drafts = Drafts(out)
-        self._unfinished: dict[int, list[Finding]] = {}
+        self._unfinished: dict[int, list[Sighting]] = {}
         self._evidence: dict[tuple[str, str], tuple[Case, Result]] = {}
 
     def add(self, news: News) -> None:
@@ -98,7 +98,7 @@ class RuntimeOutcome:
                 self._evidence[batch.backend, case.id] = case, result
         self._group(batch.findings)
 
-    def _group(self, findings: list[Finding]) -> None:
+    def _group(self, findings: list[Sighting]) -> None:
         for finding in findings:
             self.groups[finding.backend, finding.cause].append(finding)
 
@@ -151,14 +151,13 @@ class RuntimeOutcome:
         )
         return Case(heading, (), Path("drawn"), 1), result
 
-    def _saved(self, session: Session, group: list[Finding]) -> tuple[Case, Result]:
+    def _saved(self, session: Session, group: list[Sighting]) -> tuple[Case, Result]:
         traced = [(finding.fault, finding) for finding in group if finding.fault]
         fault, finding = min(traced, key=lambda pair: _size(pair[0]))
         spec = save_fault(fault, self.out, finding.cause.name, _case_id(finding.source, fault))
-        script = add_file(spec.with_suffix(".py"), script_of(fault, session.runtime))
-
         [case] = load_spec(spec)
         result = session.run(case, session.routes(case)[0])
+        script = add_file(spec.with_suffix(".py"), script_of(fault, case, result, session))
         if not result.failed:
             cause = f"{spec} gave {fault.kind} in the search, but not when run alone"
             session.note_incident(cause, [], "", f"{case.id}@{result.route}")

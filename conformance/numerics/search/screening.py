@@ -5,32 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
-import numpy as np
-
-from conformance.core.catalogue import Effect, Fault, Runtime
+from conformance.core.catalogue import Fault, Runtime
 from conformance.core.elements import Array, buffer_type
 from conformance.core.engine.computed import Computed
 from conformance.core.models import Operator, Tensor, build_model
 from conformance.core.run_options import RunOptions
 from conformance.core.spec import Case, CaseBuilder
+from conformance.core.spec.model_trial import ModelTrial
+from conformance.core.vocabulary import Effect
 from conformance.numerics.audit.deviation import is_telling
-from conformance.numerics.audit.runner import resizes
 from conformance.numerics.evaluator import Context, Truth, evaluate_graph
-from conformance.numerics.evaluator.truth import is_float, widened
 from conformance.numerics.recipes import Drawn
 from conformance.numerics.triggers.matching import matching_fault
-
-Sign = Effect | Literal["right", "loose", "unsupported", "error"]
-"""A run is loose if it kept to bounds that were too wide to tell."""
-
-_SIGN_OF_OUTCOME: dict[str, Sign] = {
-    "crash": "crash",
-    "timeout": "hang",
-    "unsupported": "unsupported",
-    "error": "error",
-}
 
 
 class Solved:
@@ -51,32 +38,27 @@ class Solved:
         return [truths[tensor] for truths in self.truths for tensor in self.graph.outputs]
 
     def case(self, file: Path, options: RunOptions) -> Case:
-        builder, steps = CaseBuilder(), self.drawn.steps
-        builder.open(file, options)
-        for number, changed in enumerate(resizes(self.graph.inputs, steps)):
-            for position, shape in changed.items():
-                builder.resize(position, shape)
-            if changed or not number:
-                builder.allocate()
-            for position, array in enumerate(steps[number]):
-                builder.write(position, array)
-            builder.invoke()
+        builder = CaseBuilder()
+        trial = ModelTrial(builder, file, self.graph.inputs, options)
+        for inputs, truths in zip(self.drawn.steps, self.truths, strict=True):
+            trial.invoke(inputs)
             for position, tensor in enumerate(self.graph.outputs):
-                builder.read(position, buffer_type(tensor.dtype), self.truths[number][tensor].shape)
+                builder.read(position, buffer_type(tensor.dtype), truths[tensor].shape)
         return builder.case()
 
-    def sign(self, computed: Computed) -> Sign:
+    @cached_property
+    def has_telling_bounds(self) -> bool:
+        return all(is_telling(truth, len(self.graph.operators) > 1) for truth in self.expected)
+
+    def effect(self, computed: Computed) -> Effect | None:
+        """None if all that was read is right, and the binding did not cut the run short."""
         verdict = computed.verdict
-        if computed.ok:
-            return self.compare(computed.arrays)
-        # Such an end may be excused, which must not hide what was read before it.
-        is_declined = verdict.outcome == "unsupported" or verdict.code == "refused"
-        if is_declined and (wrong := self.wrong(computed.arrays)):
+        assert not computed.ok or len(computed.reads) == len(self.expected)
+        # A refusal may be excused, which must not hide what was read before it.
+        is_declined = verdict.outcome == "unsupported" or verdict.stop == "refusal"
+        if (computed.ok or is_declined) and (wrong := self.wrong(computed.arrays)):
             return wrong[min(wrong)]
-        if verdict.outcome in _SIGN_OF_OUTCOME:
-            return _SIGN_OF_OUTCOME[verdict.outcome]
-        assert verdict.mismatch is not None
-        return "refusal" if verdict.mismatch.code == "refused" else "wrong shape"
+        return verdict.stop or ("wrong shape" if verdict.outcome == "fail" else None)
 
     def wrong(self, outputs: Sequence[Array]) -> dict[int, Effect]:
         """By their positions. `outputs` may stop short."""
@@ -86,13 +68,6 @@ class Solved:
                 misshapen = excess == math.inf and observed.shape != truth.shape
                 wrong[position] = "wrong shape" if misshapen else "wrong values"
         return wrong
-
-    def compare(self, outputs: Sequence[Array]) -> Sign:
-        assert len(outputs) == len(self.expected)
-        if wrong := self.wrong(outputs):
-            return wrong[min(wrong)]
-        carried = len(self.graph.operators) > 1
-        return "right" if all(is_telling(truth, carried) for truth in self.expected) else "loose"
 
     def leading_to(self, tensors: Iterable[Tensor | None]) -> list[Operator]:
         """The operators that these tensors depend on, in order."""
@@ -121,16 +96,6 @@ class Solved:
             ):
                 return fault
         return None
-
-
-def allowed_error(truth: Truth) -> Array:
-    """How far each element may be from the nearest that its type can hold."""
-    if not truth.bound.any():
-        return np.zeros(())
-    with np.errstate(invalid="ignore"):
-        rounded_by = np.nan_to_num(np.abs(widened(truth.nearest()) - widened(truth.value)))
-    allowed = truth.bound + rounded_by
-    return np.asarray(allowed if is_float(truth.dtype) else np.floor(allowed))
 
 
 @dataclass(frozen=True)

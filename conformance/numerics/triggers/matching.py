@@ -5,12 +5,13 @@ from functools import cache
 
 import numpy as np
 
-from conformance.core.catalogue.fault import Effect, Fault, Trigger
+from conformance.core.catalogue.fault import Fault, Trigger
 from conformance.core.catalogue.lookup import faults_of
 from conformance.core.catalogue.runtimes import Runtime
 from conformance.core.elements import Array
 from conformance.core.models.graph import Graph, Operator, Tensor
 from conformance.core.run_options import RunOptions
+from conformance.core.vocabulary import Effect
 from conformance.numerics.triggers.conditions import CONDITIONS, graphs
 from conformance.numerics.triggers.site import Site, UnknownValuesError
 

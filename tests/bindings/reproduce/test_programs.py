@@ -13,12 +13,12 @@ import pytest
 from conformance.backends.go import MODULE
 from conformance.backends.registry import installed_python_backends
 from conformance.bindings.reproduce.folder import write_folder
-from conformance.bindings.reproduce.subject import run_case
 from conformance.cli.options import make_settings
 from conformance.core.engine.suite import Suite
 from conformance.core.errors import ConformanceError
 from conformance.core.known import KnownFailures
 from conformance.core.paths import DRIVERS, SPECS
+from conformance.core.programs.subject import run_case
 from conformance.core.spec import load_specs
 from conformance.core.spec.case import walk
 

@@ -7,7 +7,7 @@ from benchmarks.audit_spoiling import SpoiledRunner
 from conformance.core.models import Graph, Quantization
 from conformance.core.spec import load_spec
 from conformance.numerics.audit import save_fault
-from conformance.numerics.audit.runner import RunFailed, Runner, resizes
+from conformance.numerics.audit.runner import RunFailed, Runner
 from conformance.numerics.audit.slices import SLICE_ELEMENTS
 from conformance.numerics.audit.subject import Place, Subject
 from tests.numerics.audit.examining import Altered, X, blamed, examined
@@ -236,7 +236,7 @@ def test_an_input_type_that_the_binding_refuses_is_no_finding(session):
 def test_a_binding_that_cannot_resize_runs_copies_of_the_model(session):
     class Rigid(Runner):
         def run(self, subject, steps, *arguments, **options):
-            if any(resizes(subject.graph.inputs, steps)):
+            if subject.is_resized_by(steps):
                 raise RunFailed("unsupported", "no resize", 0)
             return super().run(subject, steps, *arguments, **options)
 

@@ -165,9 +165,9 @@ def test_a_known_fault_in_a_graph_excuses_no_output_that_it_does_not_reach(tmp_p
     with Suite(Settings(backends=choose_backends(["litert"]))) as suite:
         runner = DrawnRunner(suite.sessions[0], tmp_path)
         evidence, failed = Evidence(runner), runner.run(solved, RunOptions("reference"))
-        assert evidence.is_open_fault(failed, "wrong values")
-        assert not evidence.is_open_fault(failed, "wrong values", graph.operators[1:])
+        assert evidence.is_open_fault(failed)
+        assert not evidence.is_open_fault(failed, graph.operators[1:])
         reads = failed.run.computed.reads
         reads[list(reads)[1]] = values.reshape(1, 1, 1, 4)
         runner.again = lambda _: failed
-        assert not evidence.is_open_fault(failed, "wrong values")
+        assert not evidence.is_open_fault(failed)

@@ -11,10 +11,9 @@ from conformance.core.models import read_model
 from conformance.core.spec import load_spec, parse_case
 from conformance.numerics.evaluator import Context, evaluate_graph
 from conformance.numerics.recipes import RECIPES
-from conformance.numerics.search.screening import allowed_error
 from conformance.numerics.search.tapes import shrunk
 from tools.corpus import FOLDER
-from tools.operator_corpus import case_id, corpus_case
+from tools.operator_corpus import allowed_error, case_id, corpus_case
 
 CORPUS = load_spec(FOLDER / "operators.yaml")
 
@@ -84,7 +83,7 @@ def test_a_finding_has_a_script_that_fails_on_the_bare_wheel(unavoided):
     assert "conformance" not in script.read_text()
     # A wheel's default may be several threads, and the fault may need them.
     assert "num_threads" not in script.read_text()
-    assert python(script).stderr.endswith("AssertionError: wrong values\n")
+    assert python(script).stderr.count("FAULT at step") == 1
     assert python(unavoided[0] / "compare-scale-one.py").returncode not in (0, 1)
     # The other kernels are right, so the script's own check can pass.
     script.write_text(script.read_text().replace("BUILTIN_REF", "AUTO"))
@@ -139,7 +138,7 @@ def assert_is_the_evaluators(case):
             truth, [expected] = truths[graph.outputs[step.action.output]], step.expect
             assert truth.worst(expected.array(truth.dtype)) <= 1, case.id
             allowed = expected.tolerance.abs if expected.tolerance else 0
-            assert allowed == pytest.approx(allowed_error(truth).max(), rel=0.5), case.id
+            assert allowed == pytest.approx(allowed_error(truth), rel=0.5), case.id
 
 
 def test_the_corpus_expects_what_the_evaluator_gives():

@@ -1,7 +1,7 @@
 """Programs for the `Interpreter` of tflite-runtime and ai-edge-litert."""
 
-from conformance.bindings.reproduce.program import Lines, NoProgramError, Value, Values
-from conformance.bindings.reproduce.python import PythonWriter, text
+from conformance.core.programs.program import Lines, NoProgramError, Value, Values
+from conformance.core.programs.python import PythonWriter, text
 from conformance.core.spec import Step, actions
 
 _FIELDS = {
@@ -60,18 +60,22 @@ class WheelWriter(PythonWriter):
                 return self._on_tensor(action, interpreter, before)
         raise NoProgramError(f"the binding has no {step.verb} call")
 
+    def model_argument(self, action: actions.Open, before: Lines) -> str:
+        path = text(self.paths[action.name])
+        if action.source != "bytes":
+            return f"model_path={path}"
+        content = self.variable("bytes", action.name)
+        before.append(f"{content} = Path({path}).read_bytes()")
+        return f"model_content={content}"
+
     def _open(self, action: actions.Open, before: Lines) -> str:
         if action.share or action.hold:
             raise NoProgramError("the binding has no model object, and takes only immutable bytes")
-        path = text(self.paths[action.name])
-        arguments = [f"model_path={path}"]
-        if action.source == "bytes":
-            content = self.variable("bytes", action.name)
-            before.append(f"{content} = Path({path}).read_bytes()")
-            arguments = [f"model_content={content}"]
+        arguments = [self.model_argument(action, before)]
         if action.threads is not None:
             arguments.append(f"num_threads={action.threads}")
-        if (resolver := self.subject.options(action).kernel_set.resolver) != "AUTO":
+        if (options := self.subject.options(action)).kernels:
+            resolver = options.kernel_set.resolver
             arguments.append(f"experimental_op_resolver_type=OpResolverType.{resolver}")
         return f"{self.variable('interpreter', action.name)} = Interpreter({', '.join(arguments)})"
 

@@ -1,11 +1,13 @@
 """What a written program may need. It is given only the definitions that it uses."""
 
+import base64
 import gc
 import mmap
 import os
 import sys
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -139,8 +141,16 @@ def fill_with_junk(name: str) -> None:
         file.write(b"\xa5" * os.fstat(file.fileno()).st_size)
 
 
-def strings_from(name: str) -> Any:
-    return np.array([bytes.fromhex(line) for line in Path(name).read_text().splitlines()], object)
+def loaded(name: str) -> bytearray:
+    return bytearray(Path(name).read_bytes())
+
+
+def unpacked(text: str) -> bytearray:
+    return bytearray(zlib.decompress(base64.b64decode(text)))
+
+
+def strings_from(lines: bytearray) -> Any:
+    return np.array([bytes.fromhex(line) for line in lines.decode().splitlines()], object)
 
 
 GUARDS: list[Any] = []

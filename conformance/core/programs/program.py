@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from conformance.backends import Launch
-from conformance.bindings.reproduce.subject import Subject, is_copy
-from conformance.bindings.reproduce.words import step_in_words
 from conformance.core.elements import buffer_type
 from conformance.core.models import ModelSummary, TensorSummary, summarize
+from conformance.core.programs.subject import Subject, is_copy
+from conformance.core.programs.words import step_in_words
 from conformance.core.spec import Step, actions
 from conformance.core.spec import expectations as expect
 from conformance.core.spec.case import walk

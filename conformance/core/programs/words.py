@@ -2,8 +2,8 @@
 
 from typing_extensions import assert_never
 
-from conformance.bindings.reproduce.subject import Subject
 from conformance.core.elements import type_name
+from conformance.core.programs.subject import Subject
 from conformance.core.spec import Step, actions
 from conformance.core.spec import expectations as expect
 from conformance.core.spec.data import Buffer, Elements, ExpectedTensor

@@ -11,9 +11,9 @@ def identifiers(code: str) -> set[str]:
     return set(re.findall(r"(?<![\w.])[A-Za-z_]\w*", _QUOTED_OR_COMMENT.sub("", code)))
 
 
-def helpers_for(code: str, file_name: str) -> list[str]:
-    """The definitions in a file of `helpers/` that the code needs, in that file's order."""
-    text = files(__package__).joinpath("helpers", file_name).read_text("utf-8")
+def helpers_for(code: str, package: str, file_name: str) -> list[str]:
+    """What the code needs of a file in the package's `helpers/`, in that file's order."""
+    text = files(package).joinpath("helpers", file_name).read_text("utf-8")
     definitions = {
         found[1]: block.strip()
         for block in re.split(r"\n\n+(?=\S)", text)

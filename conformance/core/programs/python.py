@@ -10,8 +10,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from conformance.backends import Launch
-from conformance.bindings.reproduce.definitions import helpers_for, identifiers
-from conformance.bindings.reproduce.program import (
+from conformance.core.elements import Array, type_name
+from conformance.core.programs.definitions import helpers_for, identifiers
+from conformance.core.programs.program import (
     MOST_LISTED,
     Lines,
     Mentions,
@@ -22,13 +23,13 @@ from conformance.bindings.reproduce.program import (
     element_type,
     leak_cycles,
 )
-from conformance.core.elements import Array, type_name
 from conformance.core.spec import Step, actions
 from conformance.core.spec import expectations as expect
 from conformance.core.spec.data import Buffer, Elements, ExpectedTensor, Tolerance
 
+_MODULES = ("base64", "gc", "mmap", "os", "re", "sys", "threading", "time", "zlib")
 _IMPORTS = {
-    **{name: f"import {name}" for name in ("gc", "mmap", "os", "re", "sys", "threading", "time")},
+    **{name: f"import {name}" for name in _MODULES},
     "Callable": "from collections.abc import Callable",
     "Iterator": "from collections.abc import Iterator",
     "contextmanager": "from contextlib import contextmanager",
@@ -56,6 +57,7 @@ class PythonWriter(Writer):
     how_to_run = "python reproduce.py"
     comment_mark, either, both = "#", " or ", " and "
     honours: ClassVar[tuple[str, ...]] = ("exact",)
+    start = "os.chdir(Path(__file__).parent)\nmain()"
 
     @abstractmethod
     def imports(self) -> dict[str, str]:
@@ -63,8 +65,7 @@ class PythonWriter(Writer):
 
     def source_files(self) -> dict[str, str]:
         main = "\n".join(_block("def main():", self.steps(self.subject.case.steps)))
-        start = "os.chdir(Path(__file__).parent)\nmain()"
-        code = "\n\n\n".join([main, *helpers_for(main, "python.py"), start])
+        code = "\n\n\n".join([main, *helpers_for(main, __package__, "python.py"), self.start])
         used = identifiers(code)
         imports = [line for name, line in (_IMPORTS | self.imports()).items() if name in used]
         return {self.file_name: "\n".join([*self.heading(), *imports, "", "", code, ""])}
@@ -74,6 +75,10 @@ class PythonWriter(Writer):
         search_path = {"PYTHONPATH": str(source)} if source else {}
         environment = {**driver.environment, **search_path}
         return Launch([driver.command[0], self.file_name], environment, folder)
+
+    def stored(self, suffix: str, content: bytes) -> str:
+        """Code for a bytearray of data that is too long to spell out."""
+        return f"loaded({text(self.data_file(suffix, content))})"
 
     def overwrite(self, action: actions.Overwrite) -> str:
         path = text(self.paths[action.on])
@@ -194,12 +199,12 @@ class PythonWriter(Writer):
             return f"np.array({array.tolist()!r}, {dtype})"
         if array.dtype.hasobject:
             lines = "".join(f"{each.hex()}\n" for each in array.flat)
-            return f"strings_from({text(self.data_file('.txt', lines.encode()))}){shaped}"
+            return f"strings_from({self.stored('.txt', lines.encode())}){shaped}"
         if array.size <= MOST_LISTED:
             return (
                 f"np.frombuffer(bytearray.fromhex({text(array.tobytes().hex())}), {dtype}){shaped}"
             )
-        return f"np.fromfile({text(self.data_file('.raw', array.tobytes()))}, {dtype}){shaped}"
+        return f"np.frombuffer({self.stored('.raw', array.tobytes())}, {dtype}){shaped}"
 
     def _same_tensor(self, variable: str, value: Value, expected: ExpectedTensor) -> str:
         array, route = expected.array(value.dtype), self.subject.result.route
@@ -221,13 +226,17 @@ class PythonWriter(Writer):
             return ""
         absolute = str(tolerance.abs)
         if (each := tolerance.of_each()) is not None:
-            bounds = each.astype("float64") + tolerance.abs
-            absolute = f"np.fromfile({text(self.data_file('.raw', bounds.tobytes()))})"
-        allowed = f", atol={absolute}, rtol={tolerance.rel}"
-        if (centre := tolerance.centre()) is None:
-            return allowed
-        file = text(self.data_file(".raw", centre.astype(complex).tobytes()))
-        return f"{allowed}, around=np.fromfile({file}, complex)"
+            absolute = self._numbers(each.astype("float64") + tolerance.abs)
+        centre = tolerance.centre()
+        around = "" if centre is None else f", around={self._numbers(centre)}"
+        return f", atol={absolute}, rtol={tolerance.rel}{around}"
+
+    def _numbers(self, array: Array) -> str:
+        """Flat, and in double precision."""
+        flat = array.astype(complex if array.dtype.kind == "c" else float).ravel()
+        if flat.size <= MOST_LISTED and _has_literals(flat):
+            return f"np.array({flat.tolist()!r})"
+        return f'np.frombuffer({self.stored(".raw", flat.tobytes())}, "{flat.dtype}")'
 
 
 def text(value: str) -> str:

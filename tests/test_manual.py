@@ -159,7 +159,8 @@ def test_shown_output_is_compared_line_by_line():
 def users_folder(tmp_path):
     """With the files that the manual's commands name."""
     shutil.copy(TESTDATA / "dense.bin", tmp_path / "my.tflite")
-    (tmp_path / "testdata").symlink_to(TESTDATA)
+    (tmp_path / "testdata").mkdir()
+    shutil.copy(TESTDATA / "op_transpose_then_square.bin", tmp_path / "testdata")
     (tmp_path / "samples").mkdir()
     (tensor,) = summarize(tmp_path / "my.tflite").inputs
     for number in range(3):

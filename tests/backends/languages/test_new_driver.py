@@ -99,7 +99,7 @@ def test_the_settings_and_the_workflow_fit_the_driver_and_its_place(name, tmp_pa
 
 
 def keep_to_few_specs(settings):
-    specs = [str(SPECS / name) for name in ("smoke", "buffers/layouts.yaml", "resize")]
+    specs = [str(SPECS / name) for name in ("smoke", "buffers/layouts.yaml", "resize/dynamic.yaml")]
     table = "[tool.tflite-conformance]\n"
     chosen = f"{table}bundled-specs = false\nspecs = {json.dumps(specs)}\n"
     settings.write_text(settings.read_text().replace(table, chosen))

@@ -23,12 +23,15 @@ from conformance.numerics.evaluator import (  # noqa: F401
 )
 from conformance.numerics.evaluator.call import Context, Value
 from conformance.numerics.evaluator.evaluation import evaluate, evaluate_graph
+from conformance.numerics.evaluator.precision import FP32, Precision
 from conformance.numerics.evaluator.registry import MEANINGS
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined
 
 __all__ = [
     "COVERED",
+    "FP32",
     "Context",
+    "Precision",
     "Truth",
     "Uncovered",
     "Undefined",

@@ -6,20 +6,14 @@ import numpy as np
 
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Operand
+from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import (
-    APPROXIMATION,
-    LARGEST,
-    TINY,
-    UNIT,
     counted,
     refuse_subnormals,
     require_same_quantization,
-    roundings,
     selected,
     stored,
-    sum_error,
-    why_summed,
 )
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined
 
@@ -48,13 +42,13 @@ def _add(call: Call) -> Truth:
         return _integers(call, function)
     real = function(call[0].real, call[1].real)
     if not call[0].quantized:
-        return stored(call.output, real, roundings(1) * np.abs(real), _ONCE, _activation(call))
+        return stored(call, real, call.roundings(1) * np.abs(real), _ONCE, _activation(call))
     why = "The operands are brought to one scale, within 2^-11 of the coarser step."
     error = _coarser_scale(call) * 2.0**-11
     if call[0].dtype == "int16":
         # A float32 cannot hold 2^-11 of a step beside 2^15 steps.
-        error += roundings(2) * (np.abs(call[0].real) + np.abs(call[1].real))
-    return stored(call.output, real, error, why, _activation(call))
+        error += call.roundings(2) * (np.abs(call[0].real) + np.abs(call[1].real))
+    return stored(call, real, error, why, _activation(call))
 
 
 @meaning("MUL", "STABLEHLO_MULTIPLY")
@@ -62,13 +56,15 @@ def _mul(call: Call) -> Truth:
     if call[0].whole:
         return _integers(call, np.multiply)
     if call[0].dtype == "complex64":
-        refuse_subnormals(*(part(call[at].data) for at in (0, 1) for part in (np.real, np.imag)))
+        refuse_subnormals(
+            call, *(part(call[at].data) for at in (0, 1) for part in (np.real, np.imag))
+        )
         why = "Each part is a sum of two products."
-        error = sum_error(2, 2 * np.abs(call[0].real) * np.abs(call[1].real))
+        error = call.precision.sum_error(2, 2 * np.abs(call[0].real) * np.abs(call[1].real))
         real = call[0].real * call[1].real
-        return stored(call.output, real, error, why).unsettled_at(~np.isfinite(error))
+        return stored(call, real, error, why).unsettled_at(~np.isfinite(error))
     real = call[0].real * call[1].real
-    return stored(call.output, real, roundings(1) * np.abs(real), _ONCE, _activation(call))
+    return stored(call, real, call.roundings(1) * np.abs(real), _ONCE, _activation(call))
 
 
 def _require_divisor(y: Operand) -> None:
@@ -85,21 +81,21 @@ def _div(call: Call) -> Truth:
     if x.whole:
         truncated = (x.data - np.fmod(x.data, y.data)) // y.data
         return counted(call.output, truncated, real, call.activation).unsettled_at(doubtful)
-    error = roundings(2) * np.abs(real)
+    error = call.roundings(2) * np.abs(real)
     # A reciprocal that is subnormal may be flushed.
-    error = np.where(np.abs(y.real) > 1 / TINY, np.abs(real), error)
+    error = np.where(np.abs(y.real) > 1 / call.floats.tiny, np.abs(real), error)
     why = "A kernel may round a reciprocal, and then the product with it."
     if not doubtful:
-        return stored(call.output, real, error, why, call.activation)
+        return stored(call, real, error, why, call.activation)
     least = np.abs(y.real) - y.error_or_zero
     error = error + (x.error_or_zero + np.abs(real) * y.error_or_zero) / least
-    truth = stored(call.output, real, error, why, call.activation)
+    truth = stored(call, real, error, why, call.activation)
     return truth.unsettled_at(~(least > 0) | ~np.isfinite(error))
 
 
 def _has_subnormal(call: Call) -> Array:
     x, y = (np.abs(call[position].real) for position in (0, 1))
-    return np.asarray(((x > 0) & (x < TINY)) | ((y > 0) & (y < TINY)))
+    return np.asarray(((x > 0) & (x < call.floats.tiny)) | ((y > 0) & (y < call.floats.tiny)))
 
 
 @meaning("FLOOR_DIV", carry=Carry.NEVER)
@@ -110,12 +106,12 @@ def _floor_div(call: Call) -> Truth:
     quotient = x.real / y.real
     if x.whole:
         return counted(call.output, x.data // y.data, np.floor(quotient))
-    real, slack = np.floor(quotient), roundings(2) * np.abs(quotient) + TINY
+    real, slack = np.floor(quotient), call.roundings(2) * np.abs(quotient) + call.floats.tiny
     is_whole = real == quotient
     reach = np.maximum(np.floor(quotient + slack) - real, real - np.floor(quotient - slack))
-    error = np.where(is_whole & (np.abs(real) < 1 / UNIT), 0, reach)
+    error = np.where(is_whole & (np.abs(real) < 1 / call.floats.unit), 0, reach)
     why = "A quotient that is rounded before the floor may reach the next whole number."
-    return stored(call.output, real, error, why).unsettled_at(_has_subnormal(call))
+    return stored(call, real, error, why).unsettled_at(_has_subnormal(call))
 
 
 @meaning("FLOOR_MOD", carry=Carry.NEVER)
@@ -127,10 +123,12 @@ def _floor_mod(call: Call) -> Truth:
         return counted(call.output, x.data % y.data, np.floor(x.real / y.real))
     real = np.mod(x.real, y.real)
     why = "The remainder is exact, and adding the divisor to mend its sign rounds once."
-    truth = stored(call.output, real, roundings(1) * np.abs(real), why)
+    truth = stored(call, real, call.roundings(1) * np.abs(real), why)
     # A processor may take a subnormal remainder for zero, whose sign needs no mending.
     remainder = np.abs(np.fmod(x.real, y.real))
-    return truth.unsettled_at(_has_subnormal(call) | ((remainder > 0) & (remainder < TINY)))
+    return truth.unsettled_at(
+        _has_subnormal(call) | ((remainder > 0) & (remainder < call.floats.tiny))
+    )
 
 
 @meaning("MAXIMUM", "MINIMUM", "STABLEHLO_MAXIMUM", "STABLEHLO_MINIMUM")
@@ -151,10 +149,10 @@ def _squared_difference(call: Call) -> Truth:
         return counted(call.output, (x.data - y.data) * (x.data - y.data), real)
     if not x.quantized:
         why = "Squaring doubles the difference's rounding, and adds one."
-        return stored(call.output, real, roundings(3) * real, why)
+        return stored(call, real, call.roundings(3) * real, why)
     slack = _coarser_scale(call) * 2.0**-6
     why = "The difference is formed within 2^-6 of the coarser step, and then squared."
-    return stored(call.output, real, slack * (2 * difference + slack), why)
+    return stored(call, real, slack * (2 * difference + slack), why)
 
 
 @meaning("POW")
@@ -174,7 +172,7 @@ def _pow(call: Call) -> Truth:
         "exponent count as many times as it is large. A whole power may take a rounding a factor."
     )
     # A whole power is made of products, which are clamped as those of MUL are.
-    truth = stored(call.output, real, count * UNIT * np.abs(real), why, "NONE")
+    truth = stored(call, real, count * call.floats.unit * np.abs(real), why, "NONE")
     return truth.unsettled_at((np.abs(x.real) < x.error_or_zero) & (y.real < 0))
 
 
@@ -182,7 +180,7 @@ def _pow(call: Call) -> Truth:
 def _atan2(call: Call) -> Truth:
     real = np.arctan2(call[0].real, call[1].real)
     why = f"A fast approximation is allowed {APPROXIMATION} roundings' worth of error."
-    truth = stored(call.output, real, roundings(APPROXIMATION) * np.abs(real), why)
+    truth = stored(call, real, call.roundings(APPROXIMATION) * np.abs(real), why)
     return truth.unsettled_at(_has_subnormal(call))
 
 
@@ -190,7 +188,7 @@ def _atan2(call: Call) -> Truth:
 def _prelu(call: Call) -> Truth:
     x, alpha = call[0].real, call[1].real
     real = np.where(x < 0, x * alpha, x)
-    truth = stored(call.output, real, roundings(1) * np.abs(real), _ONCE)
+    truth = stored(call, real, call.roundings(1) * np.abs(real), _ONCE)
     # As max(x, 0) + alpha * min(x, 0), which is TensorFlow's form, these give NaN.
     return truth.unsettled_at(np.isnan(x) | ~np.isfinite(alpha))
 
@@ -206,6 +204,6 @@ def _add_n(call: Call) -> Truth:
     if operands[0].whole:
         exact = functools.reduce(np.add, [each.data for each in operands])
         return counted(call.output, exact, magnitudes).unsettled_at(carried > 0)
-    error = sum_error(len(operands), magnitudes) + carried
-    truth = stored(call.output, real, error, why_summed(len(operands)))
-    return truth.unsettled_at(~(magnitudes < LARGEST))
+    error = call.precision.sum_error(len(operands), magnitudes) + carried
+    truth = stored(call, real, error, call.precision.why_summed(len(operands)))
+    return truth.unsettled_at(~(magnitudes < call.floats.largest))

@@ -11,6 +11,7 @@ from conformance.core.closeness import widened
 from conformance.core.elements import Array
 from conformance.core.models.graph import Graph, Operator, Quantization, Tensor
 from conformance.core.models.schema import Unnamed
+from conformance.numerics.evaluator.precision import FloatFormat, Precision
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, is_float
 
 _HANDED_ON = "It is handed on from an operator whose result is known only within a bound."
@@ -97,6 +98,7 @@ class Call:
     operator: Operator
     operands: Sequence[Operand | None]
     context: Context
+    precision: Precision
     shown: Sequence[Array | None] = ()
     """The outputs that the backend gave, which are also a recurrent operator's state."""
     consulted: set[str] = field(default_factory=set)
@@ -117,6 +119,14 @@ class Call:
         if isinstance(value := self.operator.option(name), Unnamed):
             raise Uncovered(f"its option {name} has a value that this release does not know")
         return value
+
+    @property
+    def floats(self) -> FloatFormat:
+        """The format of its arithmetic."""
+        return self.precision.products
+
+    def roundings(self, count: float) -> float:
+        return self.floats.roundings(count)
 
     @property
     def activation(self) -> str:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from conformance.core.models.graph import Tensor
 from conformance.numerics.evaluator.call import Call, Operand, scale_of, spread
 from conformance.numerics.evaluator.estimates import Estimate, Matrix, total
-from conformance.numerics.evaluator.rounding import APPROXIMATION, roundings, sum_error
+from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.truth import Uncovered, Undefined, limits
 from conformance.numerics.evaluator.unary import FIXED_POINT_ERRORS
 
@@ -25,7 +26,7 @@ def matrix(call: Call, position: int | None) -> Matrix | None:
         return None
     if operand.whole or operand.data.ndim != 2:
         raise Uncovered("its weights are diagonal, or integers with no scale")
-    return Matrix(operand, dynamic=operand.quantized and not call[0].quantized)
+    return Matrix(operand, call.precision, dynamic=operand.quantized and not call[0].quantized)
 
 
 def vector(call: Call, position: int | None) -> Estimate | None:
@@ -35,7 +36,8 @@ def vector(call: Call, position: int | None) -> Estimate | None:
     if operand.whole:
         raise Uncovered("an operand of integers has no scale")
     # A kernel may scale quantized weights in float32, and a bias's scale is held rounded.
-    return Estimate.of(operand).widened(roundings(2) * np.abs(operand.real) * operand.quantized)
+    error = call.roundings(2) * np.abs(operand.real) * operand.quantized
+    return Estimate.of(operand, call.precision).widened(error)
 
 
 def in_steps_of(tensor: Tensor, estimate: Estimate, steps: float = 1) -> Estimate:
@@ -59,7 +61,7 @@ class RnnCell:
         if call[0].quantized:
             raise Uncovered("no kernel takes a quantized input")
         self._weights = [matrix(call, position) for position in (first, auxiliary, first + 1)]
-        self._bias, self._activation = Estimate.of(call[first + 2]), call.activation
+        self._bias, self._activation = Estimate.of(call[first + 2], call.precision), call.activation
         self.variables: list[Operand] = [call[first + 3]]
 
     def step(self, x: Estimate, aux: Estimate | None, state: Sequence[Estimate]) -> list[Estimate]:
@@ -112,7 +114,7 @@ class LstmCell:
         if self._weights[_INPUT][0]:
             admit = gate(_INPUT, "LOGISTIC", cell)
         else:
-            admit = Estimate(1 - forget.value, forget.error + (2.0**-15 if self._integer else 0))
+            admit = replace(forget, value=1 - forget.value).widened(2.0**-15 * self._integer)
         cell = total([forget * cell, admit * gate(_CELL, self._activation, cell)], 2)
         if self._integer:
             # Each of the two products is rounded, and so is the limit.
@@ -161,6 +163,7 @@ class LstmCell:
 def _normalized(x: Estimate) -> Estimate:
     """Each row less its mean, over its standard deviation."""
     width = x.value.shape[-1]
+    sum_error, roundings = x.precision.sum_error, x.precision.products.roundings
     mean_error = x.error.mean(-1, keepdims=True)
     mean_error += sum_error(width + 1, x.reach.sum(-1, keepdims=True)) / width
     centred = x.value - x.value.mean(-1, keepdims=True)
@@ -171,4 +174,4 @@ def _normalized(x: Estimate) -> Estimate:
     value = centred / deviation
     error = (error + np.abs(value) * slack) / np.maximum(deviation - slack, 0)
     overflows = np.isinf(sum_error(1, (x.reach**2).sum(-1, keepdims=True) * 4))
-    return Estimate(value, np.where(overflows, np.inf, error))
+    return Estimate(value, np.where(overflows, np.inf, error), x.precision)

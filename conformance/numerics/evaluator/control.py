@@ -24,17 +24,17 @@ def _decision(value: Value) -> int:
 @meaning("IF", carry=Carry.OWN)
 def branch(call: Call) -> Sequence[Value]:
     chosen = "then_subgraph_index" if _decision(call[0].value) else "else_subgraph_index"
-    return run_subgraph(call.context, call.option(chosen), _values(call, 1))
+    return run_subgraph(call, call.option(chosen), _values(call, 1))
 
 
 @meaning("WHILE", carry=Carry.OWN)
 def loop(call: Call) -> Sequence[Value]:
     values: Sequence[Value] = _values(call)
     for _ in range(MOST_ROUNDS):
-        (condition,) = run_subgraph(call.context, call.option("cond_subgraph_index"), values)
+        (condition,) = run_subgraph(call, call.option("cond_subgraph_index"), values)
         if not _decision(condition):
             return values
-        values = run_subgraph(call.context, call.option("body_subgraph_index"), values)
+        values = run_subgraph(call, call.option("body_subgraph_index"), values)
     raise Uncovered(f"it runs for more than {MOST_ROUNDS:,} rounds")
 
 
@@ -42,11 +42,11 @@ def loop(call: Call) -> Sequence[Value]:
 def call_once(call: Call) -> Sequence[Value]:
     index = call.option("init_subgraph_index")
     if ("has run", index) not in call.context.resources:
-        run_subgraph(call.context, index, [])
+        run_subgraph(call, index, [])
         call.context.resources["has run", index] = True
     return []
 
 
 @meaning("STABLEHLO_COMPOSITE", carry=Carry.OWN)
 def composite(call: Call) -> Sequence[Value]:
-    return run_subgraph(call.context, call.option("decomposition_subgraph_index"), _values(call))
+    return run_subgraph(call, call.option("decomposition_subgraph_index"), _values(call))

@@ -6,7 +6,7 @@ from conformance.core.closeness import widened
 from conformance.core.elements import Array, buffer_type, numpy_type
 from conformance.numerics.evaluator.call import Call, is_quantized, spread
 from conformance.numerics.evaluator.registry import meaning
-from conformance.numerics.evaluator.rounding import refuse_subnormals, roundings, stored
+from conformance.numerics.evaluator.rounding import refuse_subnormals, stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered, is_float, limits
 
 
@@ -16,7 +16,7 @@ def _cast(call: Call) -> Truth:
     if x.dtype.kind == "c" and not target.startswith("complex"):
         x = x.real
         if target == "bool":
-            refuse_subnormals(x)
+            refuse_subnormals(call, x)
     cast = np.asarray(x.astype(numpy_type(buffer_type(target))))
     if target == "bool" or is_float(target):
         return Truth.exact(cast, "A cast rounds to the nearest, and ties to even.")
@@ -32,7 +32,7 @@ def _quantize(call: Call) -> Truth:
     if not is_quantized(call.output) or x.whole:
         raise Uncovered("it has a tensor of integers with no scale")
     why = "The input is divided by the scale, and rounded to a step."
-    return stored(call.output, x.real, 0, why, rescaled=x.quantized)
+    return stored(call, x.real, 0, why, rescaled=x.quantized)
 
 
 @meaning("DEQUANTIZE")
@@ -43,9 +43,9 @@ def _dequantize(call: Call) -> Truth | Array:
     if not x.quantized:
         raise Uncovered("its input has no scale for each tensor or channel")
     scale, zero_point = spread(x.tensor, x.data.ndim)
-    error = roundings(2) * (np.abs(x.real) + 2 * scale * np.abs(zero_point))
+    error = call.roundings(2) * (np.abs(x.real) + 2 * scale * np.abs(zero_point))
     why = "A kernel may scale the element and the zero point apart, and then subtract."
-    return stored(call.output, x.real, error, why)
+    return stored(call, x.real, error, why)
 
 
 @meaning("FAKE_QUANT")
@@ -57,11 +57,11 @@ def _fake_quant(call: Call) -> Truth:
     scale, zero = float(step), float(np.float32(first) - low / step)
     zero_point = np.floor(np.clip(zero, first, last) + 0.5)
     steps = np.clip(call[0].real / scale + zero_point, first, last)
-    slack = roundings(8) * last
+    slack = call.roundings(8) * last
     near_tie = np.abs(steps % 1 - 0.5) < slack
     real = (np.floor(steps + 0.5) - zero_point) * scale
     why = "The steps are laid out in float32, and a number near a tie may go to either."
-    return stored(call.output, real, (slack + near_tie) * scale, why, "NONE")
+    return stored(call, real, (slack + near_tie) * scale, why, "NONE")
 
 
 @meaning("REAL", "IMAG")
@@ -74,4 +74,4 @@ def _part(call: Call) -> Array:
 def _complex_abs(call: Call) -> Truth:
     real = np.abs(call[0].real)
     why = "Two squares, their sum and its root are rounded."
-    return stored(call.output, real, roundings(4) * real, why)
+    return stored(call, real, call.roundings(4) * real, why)

@@ -11,8 +11,8 @@ from conformance.core.elements import Array
 from conformance.core.models.graph import Graph, Operator, Tensor
 from conformance.numerics.evaluator.call import Call, Context, Operand, Value, spread
 from conformance.numerics.evaluator.ignored_options import ignored_option
+from conformance.numerics.evaluator.precision import FLOAT32, FP32, FloatFormat, Precision
 from conformance.numerics.evaluator.registry import MEANINGS, Carry, Meaning
-from conformance.numerics.evaluator.rounding import TINY
 from conformance.numerics.evaluator.truth import (
     Truth,
     Uncovered,
@@ -30,6 +30,8 @@ def evaluate(
     inputs: Sequence[Value | None],
     context: Context | None = None,
     shown: Sequence[Array | None] = (),
+    *,
+    precision: Precision = FP32,
 ) -> list[Truth]:
     """The truth of each output. An input may be `None` if it is constant, variable or left out.
 
@@ -47,10 +49,12 @@ def evaluate(
             raise Uncovered(f"a tensor has {tensor.unexplained}")
     meaning, context = MEANINGS[operator.name], context or Context()
     operands = [
-        None if tensor is None else _operand(tensor, value, context, meaning.carry)
+        None
+        if tensor is None
+        else _operand(tensor, value, context, meaning.carry, precision.storage)
         for tensor, value in itertools.zip_longest(operator.inputs, inputs)
     ]
-    call = Call(operator, operands, context, shown)
+    call = Call(operator, operands, context, precision, shown)
     try:
         with np.errstate(all="ignore"):
             truths = _carried(meaning, call)
@@ -58,29 +62,35 @@ def evaluate(
         raise Undefined(f"its operands and options do not fit together ({error})") from error
     if ignored := ignored_option(operator, call.consulted):
         raise Uncovered(f"the evaluator has no meaning for its option {ignored}")
-    return truths
+    return [_as_stored(truth, precision.storage) for truth in truths]
 
 
 def evaluate_graph(
-    graph: Graph, inputs: Sequence[Value], context: Context | None = None
+    graph: Graph,
+    inputs: Sequence[Value],
+    context: Context | None = None,
+    *,
+    precision: Precision = FP32,
 ) -> dict[Tensor, Truth]:
     """The truth of every input, output and computed tensor. Bounds widen with each operator."""
     context = context or Context([graph])
     truths = {tensor: as_truth(value) for tensor, value in zip(graph.inputs, inputs, strict=True)}
     for operator in graph.operators:
         known = [truths.get(tensor) if tensor else None for tensor in operator.inputs]
-        truths.update(zip(operator.outputs, evaluate(operator, known, context), strict=True))
+        results = evaluate(operator, known, context, precision=precision)
+        truths.update(zip(operator.outputs, results, strict=True))
     for tensor in graph.outputs:
         if tensor not in truths:
             truths[tensor] = as_truth(_held(tensor, context))
     return truths
 
 
-def run_subgraph(context: Context, index: int, inputs: Sequence[Value]) -> Sequence[Value]:
+def run_subgraph(call: Call, index: int, inputs: Sequence[Value]) -> Sequence[Value]:
+    context = call.context
     if context.run_subgraph:
         return context.run_subgraph(index, inputs)
     graph = context.graphs[index]
-    truths = evaluate_graph(graph, inputs, context)
+    truths = evaluate_graph(graph, inputs, context, precision=call.precision)
     return [truths[tensor] for tensor in graph.outputs]
 
 
@@ -99,12 +109,24 @@ def _held(tensor: Tensor, context: Context) -> Value:
     return tensor.data
 
 
-def _operand(tensor: Tensor, value: Value | None, context: Context, carry: Carry) -> Operand:
+def _operand(
+    tensor: Tensor, value: Value | None, context: Context, carry: Carry, storage: FloatFormat
+) -> Operand:
     value = _held(tensor, context) if value is None else value
     data, doubt = _centred(value) if isinstance(value, Truth) else (np.asarray(value), None)
-    if data.dtype == np.float32 and carry in (Carry.ENDS, Carry.OWN):
+    if data.dtype == np.float32 and not storage.holds(FLOAT32):
+        doubt = storage.doubt(data, 0 if doubt is None else doubt)
+        doubt = doubt if doubt.any() else None
+    elif data.dtype == np.float32 and carry in (Carry.ENDS, Carry.OWN):
         doubt = _with_subnormals(data, doubt)
     return Operand(tensor, data, doubt)
+
+
+def _as_stored(truth: Truth, storage: FloatFormat) -> Truth:
+    if truth.dtype != "float32" or storage.holds(FLOAT32):
+        return truth
+    why = f"{truth.why} Operands and results are held with {storage.digits} bits."
+    return replace(truth, bound=storage.doubt(truth.value, truth.bound), why=why)
 
 
 def _centred(truth: Truth) -> tuple[Array, Array | None]:
@@ -126,7 +148,7 @@ def _centred(truth: Truth) -> tuple[Array, Array | None]:
 def _with_subnormals(data: Array, doubt: Array | None) -> Array | None:
     """A processor may read a subnormal number as zero."""
     sizes = np.abs(data)
-    subnormal = (sizes < TINY) & (sizes > 0)
+    subnormal = (sizes < FLOAT32.tiny) & (sizes > 0)
     if not subnormal.any():
         return doubt
     return np.asarray(np.where(subnormal, widened(sizes), 0) + (0 if doubt is None else doubt))

@@ -7,17 +7,9 @@ import numpy as np
 
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call
+from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.registry import Carry, meaning
-from conformance.numerics.evaluator.rounding import (
-    APPROXIMATION,
-    TINY,
-    require_same_quantization,
-    roundings,
-    selected,
-    stored,
-    sum_error,
-    why_summed,
-)
+from conformance.numerics.evaluator.rounding import require_same_quantization, selected, stored
 from conformance.numerics.evaluator.truth import Truth, Undefined
 from conformance.numerics.evaluator.windows import Window, patches, windows_of
 
@@ -29,12 +21,12 @@ def _windows(call: Call) -> list[Window]:
     return windows_of(call, sizes, dilated=False)
 
 
-def _average(image: Array, windows: list[Window]) -> tuple[Array, Array]:
-    """The mean of each window, in which padding does not count, and its error in float32."""
+def _average(call: Call, image: Array, windows: list[Window]) -> tuple[Array, Array]:
+    """The mean of each window, in which padding does not count, and its error."""
     counts = patches(np.ones((1, *image.shape[1:3], 1)), windows).sum(_TAPS)
     magnitudes = patches(np.abs(image), windows).sum(_TAPS)
-    error = sum_error(math.prod(window.size for window in windows) + 1, magnitudes)
-    return patches(image, windows).sum(_TAPS) / counts, error / counts + TINY
+    error = call.precision.sum_error(math.prod(window.size for window in windows) + 1, magnitudes)
+    return patches(image, windows).sum(_TAPS) / counts, error / counts + call.floats.tiny
 
 
 @meaning("MAX_POOL_2D")
@@ -48,21 +40,21 @@ def _max_pool(call: Call) -> Truth:
 def _average_pool(call: Call) -> Truth:
     require_same_quantization(call.output, call[0])
     windows = _windows(call)
-    real, error = _average(call[0].real, windows)
-    why = why_summed(math.prod(window.size for window in windows))
-    return stored(call.output, real, error, why, call.activation).unsettled_at(np.isinf(error))
+    real, error = _average(call, call[0].real, windows)
+    why = call.precision.why_summed(math.prod(window.size for window in windows))
+    return stored(call, real, error, why, call.activation).unsettled_at(np.isinf(error))
 
 
 @meaning("L2_POOL_2D", carry=Carry.OWN)
 def _l2_pool(call: Call) -> Truth:
     windows = _windows(call)
-    squares, slack = _average(call[0].real ** 2, windows)
+    squares, slack = _average(call, call[0].real ** 2, windows)
     real = np.sqrt(squares)
-    error = np.minimum(np.sqrt(slack), slack / real) + roundings(APPROXIMATION) * real
+    error = np.minimum(np.sqrt(slack), slack / real) + call.roundings(APPROXIMATION) * real
     if call[0].error is not None:
         error += patches(call[0].error, windows).max(_TAPS)
     why = "The error of a mean of squares passes through an approximate root."
-    return stored(call.output, real, error, why, call.activation).unsettled_at(np.isinf(slack))
+    return stored(call, real, error, why, call.activation).unsettled_at(np.isinf(slack))
 
 
 def _steps(call: Call) -> list[tuple[int, int, Fraction]]:
@@ -83,10 +75,10 @@ def _resize_bilinear(call: Call) -> Truth:
     offset = 0.5 if call.option("half_pixel_centers") else 0
     real = call[0].real
     # Each of the four products may be flushed to zero.
-    error = roundings(8) * np.abs(real) + 4 * TINY
+    error = call.roundings(8) * np.abs(real) + 4 * call.floats.tiny
     for axis, count, step in _steps(call):
         centres = np.arange(count) + offset
-        drift = roundings(3) * (centres * float(step) + 1)
+        drift = call.roundings(3) * (centres * float(step) + 1)
         if call[0].quantized:
             drift += float(abs(Fraction(round(step * 1024), 1024) - step)) * centres + 2.0**-10
         real, error = _interpolate(real, error, axis, centres * float(step) - offset, drift)
@@ -94,7 +86,8 @@ def _resize_bilinear(call: Call) -> Truth:
         "A coordinate is rounded three times, or held with 10 bits if the image is quantized, and "
         "moves the result along the steepest slope nearby. Interpolating rounds eight times."
     )
-    return stored(call.output, real, error, why).unsettled_at(~(error < 2.0**104))
+    may_overflow = ~(error < call.floats.overflow * call.floats.unit)
+    return stored(call, real, error, why).unsettled_at(may_overflow)
 
 
 def _interpolate(

@@ -6,7 +6,7 @@ from conformance.core.elements import Array, numpy_type
 from conformance.numerics.evaluator.call import Call, Value
 from conformance.numerics.evaluator.movement import elements, integers, zero_of
 from conformance.numerics.evaluator.registry import Carry, meaning
-from conformance.numerics.evaluator.rounding import TINY, refuse_subnormals, roundings, stored
+from conformance.numerics.evaluator.rounding import refuse_subnormals, stored
 from conformance.numerics.evaluator.shapes import checked_shape, output_array
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, is_float
 
@@ -100,8 +100,8 @@ def scatter_nd(call: Call) -> Value:
         exact, wrapped = added(updates.astype(object)), added(updates)
         return Truth.exact(wrapped).unsettled_at(exact != wrapped)
     most = int(added(np.ones(updates.shape, np.int64)).max(initial=0))
-    error = added(np.abs(call[1].real)) * roundings(max(most - 1, 0)) + most * TINY
-    return stored(call.output, added(call[1].real), error, "Each addition to a place is rounded.")
+    error = added(np.abs(call[1].real)) * call.roundings(max(most - 1, 0)) + most * call.floats.tiny
+    return stored(call, added(call[1].real), error, "Each addition to a place is rounded.")
 
 
 @meaning("SPARSE_TO_DENSE", carry=Carry.MOVED)
@@ -165,7 +165,7 @@ def top_k(call: Call) -> list[Array]:
 
 
 def _comparable(call: Call) -> Array:
-    refuse_subnormals(call[0].data)
+    refuse_subnormals(call, call[0].data)
     return call[0].data
 
 

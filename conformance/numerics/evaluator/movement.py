@@ -54,7 +54,7 @@ def concatenation(call: Call) -> Value:
     if all(_means_the_same(part.tensor, call.output) for part in parts):
         return np.asarray(np.concatenate([np.atleast_1d(part.data) for part in parts], axis))
     real = np.concatenate([np.atleast_1d(part.real) for part in parts], axis)
-    return stored(call.output, real, 0, "The parts are quantized differently.")
+    return stored(call, real, 0, "The parts are quantized differently.")
 
 
 @meaning("PACK", carry=Carry.MOVED)
@@ -87,7 +87,7 @@ def split_v(call: Call) -> list[Array]:
 def pad(call: Call) -> Array:
     if call.optional(2):
         # The kernel compares it with zero, to choose how to fill.
-        refuse_subnormals(call[2].data)
+        refuse_subnormals(call, call[2].data)
     fill = elements(call, 2).item() if call.optional(2) else zero_of(call.output)
     return _padded(elements(call), call[1].data.reshape(-1, 2).tolist(), fill)
 

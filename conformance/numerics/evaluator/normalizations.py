@@ -3,16 +3,10 @@
 import numpy as np
 
 from conformance.core.elements import Array
-from conformance.numerics.evaluator.call import Call, Operand, scale_of
+from conformance.numerics.evaluator.call import Call, scale_of
+from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.registry import Carry, meaning
-from conformance.numerics.evaluator.rounding import (
-    APPROXIMATION,
-    TINY,
-    UNIT,
-    roundings,
-    stored,
-    sum_error,
-)
+from conformance.numerics.evaluator.rounding import stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered
 
 # The norm below which the kernels stop dividing.
@@ -25,12 +19,16 @@ def _row_sums(array: Array) -> Array:
     return np.asarray(array.sum(-1, keepdims=True))
 
 
-def _powers(x: Operand, beta: float) -> tuple[Array, Array, Array]:
+def _powers(call: Call, beta: float) -> tuple[Array, Array, Array]:
     """The exponents below each row's largest, their powers, and a kernel's error in those."""
+    x = call[0]
     exponents = beta * (x.real - x.real.max(-1, keepdims=True, initial=-np.inf))
     powers = np.exp(exponents)
     # The exponent is rounded four times, and each counts as often as the exponent is large.
-    error = powers * UNIT * (APPROXIMATION + 4 * np.minimum(-exponents, 1000)) + TINY
+    error = (
+        powers * call.floats.unit * (APPROXIMATION + 4 * np.minimum(-exponents, 1000))
+        + call.floats.tiny
+    )
     if x.dtype == "int16":
         error += powers * 2.0**-12 + 2.0**-14 + np.exp(_TABLE_END) * (exponents < _TABLE_END)
     elif x.quantized:
@@ -45,34 +43,38 @@ def _softmax(call: Call) -> Truth:
     x, beta = call[0], float(np.float32(call.option("beta")))
     if beta <= 0:
         raise Uncovered("kernels assume that beta is positive")
-    _, powers, slack = _powers(x, beta)
+    _, powers, slack = _powers(call, beta)
     total, total_slack = _row_sums(powers), _row_sums(slack)
     real = powers / total
-    dividing = 2.0**-13 if x.dtype == "int16" else roundings(x.shape[-1] + 2)
+    dividing = 2.0**-13 if x.dtype == "int16" else call.roundings(x.shape[-1] + 2)
     least = np.maximum(total - total_slack, 0)
     error = (slack + real * total_slack) / least + dividing * real
     why = (
         "Each power has the error of an approximate exp, or of a table of 16 bits if it is "
         f"quantized. These count above and below the line, where {x.shape[-1]} are added."
     )
-    return stored(call.output, real, error, why).unsettled_at(~np.isfinite(error))
+    return stored(call, real, error, why).unsettled_at(~np.isfinite(error))
 
 
 @meaning("LOG_SOFTMAX", carry=Carry.OWN)
 def _log_softmax(call: Call) -> Truth:
     x = call[0]
-    exponents, powers, slack = _powers(x, 1)
+    exponents, powers, slack = _powers(call, 1)
     total = _row_sums(powers)
     real = exponents - np.log(total)
-    of_total = -np.log1p(-_row_sums(slack) / total) + roundings(x.shape[-1])
-    error = of_total + roundings(APPROXIMATION) * np.log(total) + roundings(2) * np.abs(real)
+    of_total = -np.log1p(-_row_sums(slack) / total) + call.roundings(x.shape[-1])
+    error = (
+        of_total + call.roundings(APPROXIMATION) * np.log(total) + call.roundings(2) * np.abs(real)
+    )
     if x.quantized:
         # A kernel may scale an element and the row's largest before it subtracts them.
         error += (
-            roundings(5) * np.abs(x.data.astype(np.float64)).max(initial=0) * scale_of(x.tensor)
+            call.roundings(5)
+            * np.abs(x.data.astype(np.float64)).max(initial=0)
+            * scale_of(x.tensor)
         )
     why = "The relative error of a sum of approximate powers is the error of its logarithm."
-    truth = stored(call.output, real, error + x.error_or_zero, why, "NONE")
+    truth = stored(call, real, error + x.error_or_zero, why, "NONE")
     return truth.unsettled_at(~np.isfinite(of_total))
 
 
@@ -82,15 +84,15 @@ def _l2_normalization(call: Call) -> Truth:
     if call.activation != "NONE":
         raise Uncovered("no kernel has a fused activation for it")
     squares = _row_sums(x.real**2)
-    norm = np.maximum(np.sqrt(squares), TINY if x.quantized else _SMALLEST_NORM)
+    norm = np.maximum(np.sqrt(squares), call.floats.tiny if x.quantized else _SMALLEST_NORM)
     real = x.real / norm
-    error = roundings(x.shape[-1] / 2 + APPROXIMATION + 2) * np.abs(real)
+    error = call.roundings(x.shape[-1] / 2 + APPROXIMATION + 2) * np.abs(real)
     if x.error is not None:
         moved = np.sqrt(_row_sums(x.error**2))
         error += (x.error + np.abs(real) * moved) / np.maximum(norm - moved, 0)
     why = "The root halves the error of the sum of squares, and is approximate itself."
-    truth = stored(call.output, real, error, why)
-    return truth.unsettled_at(np.isinf(sum_error(1, squares)))
+    truth = stored(call, real, error, why)
+    return truth.unsettled_at(np.isinf(call.precision.sum_error(1, squares)))
 
 
 @meaning("LOCAL_RESPONSE_NORMALIZATION", carry=Carry.OWN)
@@ -102,12 +104,16 @@ def _local_response_normalization(call: Call) -> Truth:
     squares = x.real**2
     base = bias + alpha * (squares @ near)
     # A running sum adds and takes away every square, so each may leave its rounding behind.
-    slack = sum_error(2 * len(channels) + 2, abs(bias) + abs(alpha) * _row_sums(squares))
+    slack = call.precision.sum_error(
+        2 * len(channels) + 2, abs(bias) + abs(alpha) * _row_sums(squares)
+    )
     slack = slack + abs(alpha) * (((np.abs(x.real) + x.error_or_zero) ** 2 - squares) @ near)
     factor = base**-beta
     moved = np.abs(np.maximum(base - slack, 0) ** -beta - factor)
-    moved += APPROXIMATION * UNIT * (1 + np.abs(np.log(factor))) * factor + TINY
+    moved += (
+        APPROXIMATION * call.floats.unit * (1 + np.abs(np.log(factor))) * factor + call.floats.tiny
+    )
     error = np.abs(x.real) * moved + x.error_or_zero * (factor + moved)
     why = "The error of a running sum of squares passes through an approximate power."
-    overflows = np.isinf(sum_error(1, _row_sums(squares))) | ~np.isfinite(error)
-    return stored(call.output, x.real * factor, error, why).unsettled_at(overflows)
+    overflows = np.isinf(call.precision.sum_error(1, _row_sums(squares))) | ~np.isfinite(error)
+    return stored(call, x.real * factor, error, why).unsettled_at(overflows)

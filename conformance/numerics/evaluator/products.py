@@ -8,7 +8,7 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Operand, spread
 from conformance.numerics.evaluator.dynamic_range import dynamic_error
-from conformance.numerics.evaluator.rounding import LARGEST, TINY, stored, sum_error, why_summed
+from conformance.numerics.evaluator.rounding import stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered
 
 _ACCUMULATOR = 2.0**31
@@ -46,13 +46,13 @@ def summed(
     if x.quantized:
         error, unsettled, why = _integer_error(x, apply.scales, bias, real)
     else:
-        error, unsettled, why = _float_error(products, x, apply, bias, real)
+        error, unsettled, why = _float_error(call, products, x, apply, bias, real)
     if x.doubt is not None or weights.doubt is not None:
         error = error + _carried(products, x, weights, apply)
         unsettled = unsettled | ~np.isfinite(error)
     if bias and bias.error is not None:
         error = error + bias.error
-    return stored(call.output, real, error, why, activation).unsettled_at(unsettled)
+    return stored(call, real, error, why, activation).unsettled_at(unsettled)
 
 
 class _Scaled:
@@ -100,7 +100,7 @@ def _integer_error(
 
 
 def _float_error(
-    products: Products, x: Operand, apply: _Scaled, bias: Operand | None, real: Array
+    call: Call, products: Products, x: Operand, apply: _Scaled, bias: Operand | None, real: Array
 ) -> tuple[Array, Array, str]:
     """Adds the bias to `real`."""
     sizes, terms = np.abs(x.real), products.terms + 1
@@ -109,16 +109,20 @@ def _float_error(
         real += bias.real
         magnitudes += np.abs(bias.real)
     if not apply.quantized:
-        error = sum_error(terms, magnitudes)
+        error = call.precision.sum_error(terms, magnitudes)
         unsettled = np.isinf(error)
         # A kernel may multiply any weight by the zeros that it pads with.
-        return error, unsettled | (unsettled.any() and not apply.finite), why_summed(terms)
+        return (
+            error,
+            unsettled | (unsettled.any() and not apply.finite),
+            call.precision.why_summed(terms),
+        )
     # Rounding to a step at most doubles a term. Two scales are rounded, and multiplied in.
-    error = sum_error(terms + 4, 2 * magnitudes) + terms * 2**15 * TINY
-    error += dynamic_error(x.real, x.error, products.groupings, apply)
+    error = call.precision.sum_error(terms + 4, 2 * magnitudes) + terms * 2**15 * call.floats.tiny
+    error += dynamic_error(call.floats, x.real, x.error, products.groupings, apply)
     # The input's scale may be applied before that of the weights.
-    unsettled = ~np.isfinite(error) | (magnitudes / apply.scales > LARGEST / 4)
-    return error, unsettled, why_summed(terms) + _DYNAMIC
+    unsettled = ~np.isfinite(error) | (magnitudes / apply.scales > call.floats.largest / 4)
+    return error, unsettled, call.precision.why_summed(terms) + _DYNAMIC
 
 
 def _carried(products: Products, x: Operand, weights: Operand, apply: _Scaled) -> Array:

@@ -5,12 +5,11 @@ from operator import itemgetter
 import numpy as np
 
 from conformance.core.elements import Array
-from conformance.core.models.graph import Tensor
 from conformance.numerics.evaluator.call import Call, Operand
 from conformance.numerics.evaluator.cells import LstmCell, RnnCell, in_steps_of, matrix, vector
-from conformance.numerics.evaluator.estimates import Estimate, total
+from conformance.numerics.evaluator.estimates import Estimate, joined, total
 from conformance.numerics.evaluator.registry import Carry, meaning
-from conformance.numerics.evaluator.rounding import stored, sum_error
+from conformance.numerics.evaluator.rounding import stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined
 
 Cell = RnnCell | LstmCell
@@ -18,16 +17,17 @@ Cell = RnnCell | LstmCell
 _WHY = "The error of each sum, product and approximate function is carried through the cell."
 
 
-def _truth(tensor: Tensor, estimate: Estimate) -> Truth:
+def _truth(call: Call, estimate: Estimate, position: int = 0) -> Truth:
     """A bound that has grown past the numbers themselves would check nothing."""
-    truth = stored(tensor, estimate.value, estimate.error, _WHY, rescaled=False)
+    output = call.operator.outputs[position]
+    truth = stored(call, estimate.value, estimate.error, _WHY, rescaled=False, output=output)
     telling = estimate.error <= np.abs(estimate.value).max(initial=1) / 2
     return truth.unsettled_at(~(telling & np.isfinite(estimate.error)))
 
 
 def _keep(call: Call, variable: Operand, estimate: Estimate) -> None:
     shaped = estimate.arranged(lambda array: array.reshape(variable.shape))
-    truth = stored(variable.tensor, shaped.value, shaped.error, _WHY, rescaled=False)
+    truth = stored(call, shaped.value, shaped.error, _WHY, rescaled=False, output=variable.tensor)
     call.context.variables[variable.tensor] = truth.unsettled_at(~np.isfinite(shaped.error))
 
 
@@ -52,28 +52,29 @@ def _run(
     def by_time(array: Array) -> Array:
         return array[np.newaxis] if single else array.swapaxes(0, time_axis)
 
-    x = Estimate.of(inputs[0]).arranged(by_time)
-    aux = Estimate.of(inputs[1]).arranged(by_time) if inputs[1] else None
+    x = Estimate.of(inputs[0], call.precision).arranged(by_time)
+    aux = Estimate.of(inputs[1], call.precision).arranged(by_time) if inputs[1] else None
     times, batches = x.value.shape[:2]
     state = [
-        Estimate.of(each).arranged(lambda a: a.reshape(batches, -1)) for each in cell.variables
+        Estimate.of(each, call.precision).arranged(lambda a: a.reshape(batches, -1))
+        for each in cell.variables
     ]
     shape = (times, *state[0].value.shape)
     seen = by_time(shown) if shown is not None and shown.ndim == inputs[0].data.ndim else None
-    outputs = Estimate(np.empty(shape), np.empty(shape))
+    outputs = Estimate(np.empty(shape), np.empty(shape), call.precision)
     for time in reversed(range(times)) if backward else range(times):
         now = itemgetter(time)
         state = cell.step(x.arranged(now), aux.arranged(now) if aux else None, state)
         outputs.value[time], outputs.error[time] = state[0].value, state[0].error
         if seen is not None and seen.shape == shape:
-            state[0] = Estimate(seen[time], np.zeros(shape[1:]))
+            state[0] = Estimate(seen[time], np.zeros(shape[1:]), call.precision)
     for variable, estimate in zip(cell.variables, state, strict=True):
         _keep(call, variable, estimate)
     return outputs.arranged(lambda array: array[0] if single else array.swapaxes(0, time_axis))
 
 
 def _one_way(call: Call, cell: Cell) -> Truth:
-    return _truth(call.output, _run(call, cell, (call[0], None), _shown(call, 0)))
+    return _truth(call, _run(call, cell, (call[0], None), _shown(call, 0)))
 
 
 def _both_ways(call: Call, cells: tuple[Cell, Cell], aux_at: int) -> list[Truth]:
@@ -88,11 +89,8 @@ def _both_ways(call: Call, cells: tuple[Cell, Cell], aux_at: int) -> list[Truth]
     forward = _run(call, cells[0], inputs[0], shown[0])
     backward = _run(call, cells[1], inputs[1], shown[1], backward=True)
     if not merged:
-        return [_truth(call.output, forward), _truth(call.operator.outputs[1], backward)]
-    value = np.concatenate([forward.value, backward.value], -1)
-    return [
-        _truth(call.output, Estimate(value, np.concatenate([forward.error, backward.error], -1)))
-    ]
+        return [_truth(call, forward), _truth(call, backward, 1)]
+    return [_truth(call, joined([forward, backward]))]
 
 
 @meaning("RNN", "UNIDIRECTIONAL_SEQUENCE_RNN", carry=Carry.OWN)
@@ -126,21 +124,20 @@ def _svdf(call: Call) -> Truth:
     if feature_weights is None or time_weights is None:
         raise Undefined("it has no weights")
     batches, (filters, memory) = x.shape[0], call[2].shape
-    features = feature_weights.times(Estimate.of(x))
+    features = feature_weights.times(Estimate.of(x, call.precision))
     features = in_steps_of(variable.tensor, features) if x.quantized else features
-    old = Estimate.of(variable).arranged(lambda array: array.reshape(batches, filters, memory))
-    state = Estimate(
-        np.dstack([old.value[..., 1:], features.value]),
-        np.dstack([old.error[..., 1:], features.error]),
+    old = Estimate.of(variable, call.precision).arranged(
+        lambda array: array.reshape(batches, filters, memory)
     )
+    state = joined([old.arranged(lambda a: a[..., 1:]), features.arranged(np.atleast_3d)])
     _keep(call, variable, state)
     terms = (state * time_weights).arranged(lambda array: array.reshape(batches, -1, rank * memory))
     count = rank * memory + 1
     sums = terms.arranged(lambda array: array.sum(-1)).widened(
-        sum_error(count, terms.reach.sum(-1))
+        call.precision.sum_error(count, terms.reach.sum(-1))
     )
     result = total([sums, *filter(None, [vector(call, 3)])], count).activated(call.activation)
     if not x.quantized:
-        return _truth(call.output, result)
-    truth = stored(call.output, result.value, result.error, _WHY)
+        return _truth(call, result)
+    truth = stored(call, result.value, result.error, _WHY)
     return truth.unsettled_at(np.abs(sums.value) >= 2.0**31 * variable.scale * call[2].scale)

@@ -8,16 +8,7 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Operand, scale_of, spread
 from conformance.numerics.evaluator.registry import Carry, meaning
-from conformance.numerics.evaluator.rounding import (
-    LARGEST,
-    TINY,
-    counted,
-    roundings,
-    selected,
-    stored,
-    sum_error,
-    why_summed,
-)
+from conformance.numerics.evaluator.rounding import counted, selected, stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
 
 
@@ -51,47 +42,49 @@ def _sum(call: Call) -> Truth:
         return counted(call.output, truncated, magnitudes).unsettled_at(not divisor)
     if x.quantized:
         # XNNPACK scales the sum of the stored numbers and that of their zero points apart.
-        error = np.asarray(roundings(6) * terms * np.abs(spread(x.tensor, 0)[1]) * x.scale)
+        error = np.asarray(call.roundings(6) * terms * np.abs(spread(x.tensor, 0)[1]) * x.scale)
         why = "The sum is exact in integers, and its zero points may be scaled apart."
     else:
-        error, why = sum_error(terms + 1, magnitudes), why_summed(terms)
+        error, why = (
+            call.precision.sum_error(terms + 1, magnitudes),
+            call.precision.why_summed(terms),
+        )
     error = error / divisor
     if x.quantized and call.operator.name == "MEAN" and x.data.ndim == 4:
-        error = _zero_point_error(x, scale_of(call.output))
+        error = _zero_point_error(call)
         why += " A kernel for images rescales the zero point apart, and rounds it."
-    truth = stored(call.output, total / divisor, error, why)
+    truth = stored(call, total / divisor, error, why)
     return truth.unsettled_at(np.isinf(error) | (not divisor))
 
 
-def _zero_point_error(x: Operand, step: float) -> Array:
+def _zero_point_error(call: Call) -> Array:
+    x, step = call[0], scale_of(call.output)
     offset = np.abs(spread(x.tensor, 0)[1]) * x.scale
-    return np.asarray(np.abs(offset - np.rint(offset / step) * step) + roundings(6) * offset)
+    return np.asarray(np.abs(offset - np.rint(offset / step) * step) + call.roundings(6) * offset)
 
 
-def product_is_unsafe(sizes: Array, product: Callable[[Array], Array]) -> Array:
-    """Whether some order of multiplying these leaves float32's normal range."""
-    large = product(np.maximum(sizes, 1))
-    small = product(np.where(sizes == 0, 1, np.minimum(sizes, 1)))
-    return np.asarray(~((large < LARGEST / 2) & (small > 2 * TINY)))
-
-
-@meaning("REDUCE_PROD", carry=Carry.OWN)
-def _product(call: Call) -> Truth:
-    x, axes = call[0], _axes(call)
-    if x.quantized:
-        raise Uncovered("a quantized product is rounded after each factor, by no stated rule")
-
-    def product(factors: Array) -> Array:
-        return np.asarray(factors.prod(axes, keepdims=call.option("keep_dims")))
-
+def multiplied(call: Call, product: Callable[[Array], Array], terms: int) -> Truth:
+    """The truth of the first operand's `product`, of at most so many factors each."""
+    x = call[0]
     real, sizes = product(x.real), np.abs(x.real)
     carried = product(sizes + x.error_or_zero) - product(sizes)
     if x.whole:
         return counted(call.output, product(x.data), real).unsettled_at(carried > 0)
+    error = call.roundings(terms) * np.abs(real) + carried
+    truth = stored(call, real, error, f"Each of {terms} factors is rounded once.")
+    # Some order of multiplying may leave the normal range.
+    large = product(np.maximum(sizes, 1))
+    small = product(np.where(sizes == 0, 1, np.minimum(sizes, 1)))
+    return truth.unsettled_at(~((large < call.floats.largest / 2) & (small > 2 * call.floats.tiny)))
+
+
+@meaning("REDUCE_PROD", carry=Carry.OWN)
+def _product(call: Call) -> Truth:
+    x, axes, keep = call[0], _axes(call), call.option("keep_dims")
+    if x.quantized:
+        raise Uncovered("a quantized product is rounded after each factor, by no stated rule")
     terms = math.prod(x.shape[axis] for axis in axes)
-    error = roundings(terms) * np.abs(real) + carried
-    truth = stored(call.output, real, error, f"Each of {terms} factors is rounded once.")
-    return truth.unsettled_at(product_is_unsafe(sizes, product))
+    return multiplied(call, lambda factors: np.asarray(factors.prod(axes, keepdims=keep)), terms)
 
 
 @meaning("REDUCE_MAX", "REDUCE_MIN")
@@ -143,8 +136,8 @@ def _cumsum(call: Call) -> Truth:
 
     if x.whole:
         return counted(call.output, accumulate(x.data), accumulate(np.abs(x.real)))
-    error = sum_error(x.shape[axis], accumulate(finite_sizes(x)))
-    truth = stored(call.output, accumulate(x.real), error, why_summed(x.shape[axis]))
+    error = call.precision.sum_error(x.shape[axis], accumulate(finite_sizes(x)))
+    truth = stored(call, accumulate(x.real), error, call.precision.why_summed(x.shape[axis]))
     return truth.unsettled_at(np.isinf(error))
 
 
@@ -155,7 +148,7 @@ def _rfft2d(call: Call) -> Truth:
     real = np.fft.rfft2(x, (height, width))
     # A term passes a complex product and a sum at each of log2(n) stages.
     stages = math.ceil(math.log2(height * width))
-    error = sum_error(5 * stages + 1, np.abs(x).sum(matrices, keepdims=True))
+    error = call.precision.sum_error(5 * stages + 1, np.abs(x).sum(matrices, keepdims=True))
     error = error + call[0].error_or_zero.sum(matrices, keepdims=True)
     why = f"Each term is rounded five times in each of {stages} stages."
-    return stored(call.output, real, error, why).unsettled_at(np.isinf(error))
+    return stored(call, real, error, why).unsettled_at(np.isinf(error))

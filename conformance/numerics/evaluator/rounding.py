@@ -8,18 +8,8 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.core.models.graph import Tensor
 from conformance.numerics.evaluator.call import Call, Operand, is_quantized, scale_of, spread
+from conformance.numerics.evaluator.precision import FLOAT32, FloatFormat
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
-
-UNIT = 2.0**-24
-"""The largest relative error of one rounding to float32."""
-
-TINY = 2.0**-126
-"""The smallest normal float32. A processor may flush anything smaller to zero."""
-
-LARGEST = limits("float32")[1]
-
-APPROXIMATION = 16
-"""The roundings' worth of error (8 units in the last place) in a function such as exp."""
 
 ACTIVATION_RANGES = {
     "NONE": (-math.inf, math.inf),
@@ -35,32 +25,29 @@ _RESCALED = " Rescaling may round twice, in fixed point or float32, which makes 
 _OVERFLOW = "Integers are exact. What a result past the type's range gives is not settled."
 
 
-def roundings(count: float) -> float:
-    """The relative error of so many roundings in a row: at least (1 + UNIT) ** count - 1."""
-    return math.expm1(count * UNIT)
-
-
 def stored(
-    output: Tensor,
+    call: Call,
     real: Array,
     error: Array | float,
     why: str,
     activation: str | None = None,
     *,
     rescaled: bool = True,
+    output: Tensor | None = None,
 ) -> Truth:
-    """The truth of `output`, if a kernel comes within `error` of `real`.
+    """The truth of `output`, or of the call's first, if a kernel comes within `error` of `real`.
 
     `activation` is for the operators that clamp their result, which they do even for "NONE".
     A quantized result that is not `rescaled` is rounded once, to the nearest step.
     """
+    output = output or call.output
     real, error = np.asarray(real), np.asarray(error, np.float64)
     if is_quantized(output):
         value, bound = _in_steps(output, real, error, activation or "NONE", rescaled)
         return Truth(value, bound, output.dtype, why + _RESCALED if rescaled else why)
     if output.dtype not in ("float32", "complex64"):
         raise Uncovered(f"no bound is derived for its arithmetic in plain {output.dtype}")
-    return Truth(*_in_floats(real, error, activation), output.dtype, why)
+    return Truth(*_in_floats(call.floats, real, error, activation), output.dtype, why)
 
 
 def activation_range(name: str) -> tuple[float, float]:
@@ -73,7 +60,7 @@ def selected(call: Call, real: Array, activation: str | None = None) -> Truth:
     """For a result that is one of the operator's inputs. Which is the larger of NaN is open."""
     require_same_quantization(call.output, call[0])
     why = "The result is one of the inputs, or a limit of the activation."
-    truth = stored(call.output, real, 0, why, activation, rescaled=False)
+    truth = stored(call, real, 0, why, activation, rescaled=False)
     return truth.unsettled_at(np.isnan(real))
 
 
@@ -89,47 +76,32 @@ def counted(output: Tensor, exact: Array, estimate: Array, activation: str = "NO
     return Truth.exact(np.asarray(clamped, output.dtype), _OVERFLOW).unsettled_at(~fits)
 
 
-def sum_error(terms: int, magnitudes: Array) -> Array:
-    """Of a float32 sum in any order. `magnitudes` is the same sum over absolute values."""
-    error = np.asarray(magnitudes * roundings(terms + 1))
-    error += terms * TINY
-    if not magnitudes.max(initial=0) < LARGEST / 2:
-        # Whether a partial sum overflows depends on the order.
-        error = np.where(magnitudes < LARGEST / 2, error, np.inf)
-    return error
-
-
-def why_summed(terms: int) -> str:
-    return (
-        f"In any order of adding {terms} terms, each is rounded at most twice as it is formed and "
-        "once in each addition, by 2^-24 of no more than the sum of their magnitudes."
-    )
-
-
 def require_same_quantization(output: Tensor, *operands: Operand) -> None:
     for operand in operands:
         if not operand.quantized:
             continue
-        same_scale = math.isclose(operand.scale, scale_of(output), rel_tol=4 * UNIT)
+        same_scale = math.isclose(operand.scale, scale_of(output), rel_tol=4 * FLOAT32.unit)
         if not same_scale or (spread(operand.tensor, 1)[1] != spread(output, 1)[1]).any():
             raise Undefined("the quantization specification demands one scale for its operands")
 
 
-def _in_floats(real: Array, error: Array, activation: str | None) -> tuple[Array, Array]:
-    bound = np.asarray(error + TINY)
-    if not (_is_within(real, LARGEST) and _is_within(bound, LARGEST)):
+def _in_floats(
+    floats: FloatFormat, real: Array, error: Array, activation: str | None
+) -> tuple[Array, Array]:
+    bound = np.asarray(error + floats.tiny)
+    if not (_is_within(real, floats.largest) and _is_within(bound, floats.largest)):
         bound = _beside_infinities(real, error, bound, clamped=activation is not None)
         if activation is not None:
-            return _saturated(real, bound, activation)
+            return _saturated(floats, real, bound, activation)
     if activation in (None, "NONE"):
         return real, bound
-    return _clamped(real, bound, *activation_range(str(activation)), least=TINY)
+    return _clamped(real, bound, *activation_range(str(activation)), least=floats.tiny)
 
 
-def refuse_subnormals(*arrays: Array) -> None:
+def refuse_subnormals(call: Call, *arrays: Array) -> None:
     """For where the result would jump if one were flushed."""
     for array in arrays:
-        if array.dtype == np.float32 and ((array != 0) & (np.abs(array) < TINY)).any():
+        if array.dtype == np.float32 and ((array != 0) & (np.abs(array) < call.floats.tiny)).any():
             raise Uncovered("a processor may take a subnormal number for zero")
 
 
@@ -145,11 +117,15 @@ def _beside_infinities(real: Array, error: Array, bound: Array, *, clamped: bool
     return np.where(np.isnan(real), np.inf, bound) if clamped else bound
 
 
-def _saturated(real: Array, bound: Array, activation: str) -> tuple[Array, Array]:
-    """With no limit, some kernels clamp to the largest float32, and others to infinity."""
-    low, high = np.clip(activation_range(activation), -LARGEST, LARGEST)
-    value, bound = _clamped(real, bound, low, high, least=TINY)
-    return value, np.where(np.abs(value) == LARGEST, np.fmax(bound, 2 * UNIT * LARGEST), bound)
+def _saturated(
+    floats: FloatFormat, real: Array, bound: Array, activation: str
+) -> tuple[Array, Array]:
+    """With no limit, some kernels clamp to the largest float, and others to infinity."""
+    low, high = np.clip(activation_range(activation), -floats.largest, floats.largest)
+    value, bound = _clamped(real, bound, low, high, least=floats.tiny)
+    return value, np.where(
+        np.abs(value) == floats.largest, np.fmax(bound, 2 * floats.unit * floats.largest), bound
+    )
 
 
 def _in_steps(
@@ -159,7 +135,7 @@ def _in_steps(
     steps = np.asarray(real / scale)
     # The multiplier may be a float32 made of three scales, and so may the sum that it scales.
     bound = np.asarray(np.abs(steps))
-    bound *= roundings(5)
+    bound *= FLOAT32.roundings(5)
     bound += error / scale + (1 if rescaled else _HALF_STEP)
     if not _is_within(bound, sys.float_info.max):
         bound = _beside_infinities(steps, error, bound, clamped=True)

@@ -1,20 +1,19 @@
 """Operators that look rows up, or combine them, by their ids."""
 
+from functools import partial
+
 import numpy as np
 
 from conformance.core.closeness import widened
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Value, is_quantized
-from conformance.numerics.evaluator.reductions import finite_sizes, product_is_unsafe
+from conformance.numerics.evaluator.reductions import finite_sizes, multiplied
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import (
     counted,
     require_same_quantization,
-    roundings,
     selected,
     stored,
-    sum_error,
-    why_summed,
 )
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
 
@@ -47,26 +46,16 @@ def _segment_sum(call: Call) -> Truth:
     magnitudes = segments.combine(np.add, finite_sizes(x), 0)
     if x.whole:
         return counted(call.output, segments.combine(np.add, x.data, 0), magnitudes)
-    error = sum_error(segments.longest, magnitudes)
+    error = call.precision.sum_error(segments.longest, magnitudes)
     real = segments.combine(np.add, x.real, 0)
-    truth = stored(call.output, real, error, why_summed(segments.longest))
+    truth = stored(call, real, error, call.precision.why_summed(segments.longest))
     return truth.unsettled_at(np.isinf(error))
 
 
 @meaning("UNSORTED_SEGMENT_PROD", carry=Carry.OWN)
 def _segment_product(call: Call) -> Truth:
-    x, segments = call[0], _Segments(call)
-
-    def product(factors: Array) -> Array:
-        return segments.combine(np.multiply, factors, 1)
-
-    real, sizes = product(x.real), np.abs(x.real)
-    carried = product(sizes + x.error_or_zero) - product(sizes)
-    if x.whole:
-        return counted(call.output, product(x.data), real).unsettled_at(carried > 0)
-    error = roundings(segments.longest) * np.abs(real) + carried
-    truth = stored(call.output, real, error, f"Each of {segments.longest} factors is rounded once.")
-    return truth.unsettled_at(product_is_unsafe(sizes, product))
+    segments = _Segments(call)
+    return multiplied(call, partial(segments.combine, np.multiply, start=1), segments.longest)
 
 
 @meaning("UNSORTED_SEGMENT_MAX", "UNSORTED_SEGMENT_MIN")
@@ -94,4 +83,4 @@ def _embedding_lookup(call: Call) -> Value:
         raise Uncovered("its table is not symmetric with a scale for each row, or one for all")
     scales = np.broadcast_to(widened(np.array(quantization.scales, np.float32)), len(table.data))
     real = rows * scales[ids].reshape(*ids.shape, *[1] * (table.data.ndim - 1))
-    return stored(call.output, real, roundings(1) * np.abs(real), "Scaling a row rounds it once.")
+    return stored(call, real, call.roundings(1) * np.abs(real), "Scaling a row rounds it once.")

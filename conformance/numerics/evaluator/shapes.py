@@ -9,7 +9,7 @@ from conformance.core.elements import Array, buffer_type, numpy_type
 from conformance.numerics.evaluator.call import Call, Value
 from conformance.numerics.evaluator.movement import elements, integers, zero_of
 from conformance.numerics.evaluator.registry import Carry, meaning
-from conformance.numerics.evaluator.rounding import roundings, stored
+from conformance.numerics.evaluator.rounding import stored
 from conformance.numerics.evaluator.truth import Uncovered, Undefined, is_float
 
 
@@ -117,4 +117,4 @@ def range_of(call: Call) -> Value:
     values = start + np.arange(count) * delta
     largest = np.maximum(abs(start), np.abs(values))
     why = "A kernel may add the step again and again, and round each sum."
-    return stored(call.output, values, largest * roundings(count + 1), why)
+    return stored(call, values, largest * call.roundings(count + 1), why)

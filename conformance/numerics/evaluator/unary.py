@@ -7,15 +7,9 @@ import numpy as np
 
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, scale_of
+from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.registry import Carry, meaning
-from conformance.numerics.evaluator.rounding import (
-    APPROXIMATION,
-    TINY,
-    UNIT,
-    counted,
-    roundings,
-    stored,
-)
+from conformance.numerics.evaluator.rounding import counted, stored
 from conformance.numerics.evaluator.truth import Truth, Undefined, limits
 
 Function = Callable[[Array], Array]
@@ -47,33 +41,39 @@ def logistic(x: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(-x)))
 
 
+def _normal_cdf(x: Array) -> Array:
+    # numpy has no erfc. A memoryview hands out one float at a time, so no list is built.
+    tails = map(math.erfc, np.ravel(x * -math.sqrt(0.5)).data)
+    return np.fromiter(tails, np.float64, x.size).reshape(x.shape) / 2
+
+
 @meaning(*_UNROUNDED)
 def _unrounded(call: Call) -> Truth:
     x, function = call[0], _UNROUNDED[call.operator.name]
     real = function(x.real)
     if x.whole:
         return counted(call.output, function(x.data), real)
-    truth = stored(call.output, real, 0, "Nothing is rounded.")
+    truth = stored(call, real, 0, "Nothing is rounded.")
     return truth.unsettled_at(call.operator.name == "SIGN" and np.isnan(real))
 
 
 @meaning("RELU", "RELU6", "RELU_N1_TO_1", "RELU_0_TO_1")
 def _relu(call: Call) -> Truth:
-    return stored(call.output, call[0].real, 0, "Clamping rounds nothing.", call.operator.name)
+    return stored(call, call[0].real, 0, "Clamping rounds nothing.", call.operator.name)
 
 
 @meaning("LEAKY_RELU")
 def _leaky_relu(call: Call) -> Truth:
     x = call[0].real
     real = np.where(x < 0, x * float(np.float32(call.option("alpha"))), x)
-    truth = stored(call.output, real, roundings(1) * np.abs(real), "The product is rounded once.")
+    truth = stored(call, real, call.roundings(1) * np.abs(real), "The product is rounded once.")
     return truth.unsettled_at(np.isnan(real))
 
 
 @meaning("SQUARE")
 def _square(call: Call) -> Truth:
     real = call[0].real ** 2
-    return stored(call.output, real, roundings(1) * real, "The product is rounded once.")
+    return stored(call, real, call.roundings(1) * real, "The product is rounded once.")
 
 
 @meaning("HARD_SWISH", carry=Carry.OWN)
@@ -82,12 +82,12 @@ def _hard_swish(call: Call) -> Truth:
     real, carried = x * np.clip(x + 3, 0, 6) / 6, _STEEPEST * call[0].error_or_zero
     if call[0].quantized:
         why = "The input and a factor of at most 1 are multiplied in 16-bit fixed point."
-        return stored(call.output, real, call[0].scale / 32 + np.abs(x) * 2.0**-13 + carried, why)
+        return stored(call, real, call[0].scale / 32 + np.abs(x) * 2.0**-13 + carried, why)
     why = "The input is multiplied by a factor of at most 1, which takes three roundings."
     # A sixth of the input may be flushed to zero before it is multiplied by 3.
-    error = roundings(4) * np.abs(np.maximum(x, -4)) + 2 * TINY + carried
+    error = call.roundings(4) * np.abs(np.maximum(x, -4)) + 2 * call.floats.tiny + carried
     # The product with 6 may come before the division.
-    return stored(call.output, real, error, why).unsettled_at(~(np.abs(x) < 2.0**125))
+    return stored(call, real, error, why).unsettled_at(~(np.abs(x) < call.floats.overflow / 8))
 
 
 @meaning("LOGISTIC", "TANH")
@@ -96,11 +96,11 @@ def _sigmoid(call: Call) -> Truth:
     real = logistic(call[0].real) if name == "LOGISTIC" else np.tanh(call[0].real)
     if call[0].dtype == "int16" and round(math.log2(call[0].scale), 3) in (-12, -11):
         why = "With a scale of 2^-12 or 2^-11, a kernel may work in 16-bit fixed point throughout."
-        return stored(call.output, real, FIXED_POINT_ERRORS[name], why)
+        return stored(call, real, FIXED_POINT_ERRORS[name], why)
     if call[0].dtype == "int16":
         why = "A table with a step of 1/24 is interpolated, at an argument rescaled with 15 bits."
-        return stored(call.output, real, _SIGMOID_TABLE_ERRORS[name] * 2.0**-15, why)
-    return stored(call.output, real, roundings(APPROXIMATION), _APPROXIMATED)
+        return stored(call, real, _SIGMOID_TABLE_ERRORS[name] * 2.0**-15, why)
+    return stored(call, real, call.roundings(APPROXIMATION), _APPROXIMATED)
 
 
 @meaning(*_ROOTS_AND_LOG)
@@ -109,10 +109,10 @@ def _root_or_log(call: Call) -> Truth:
     if x.quantized and call.operator.name != "LOG" and (x.real < 0).any():
         raise Undefined("it takes the root of a negative quantized number")
     real = function(x.real)
-    error = roundings(APPROXIMATION) * np.abs(real)
+    error = call.roundings(APPROXIMATION) * np.abs(real)
     if call.operator.name == "LOG":
         # Scaling the argument into a range around 1 may round it twice.
-        error += roundings(2)
+        error += call.roundings(2)
     return _approximated(call, function, real, error)
 
 
@@ -122,51 +122,49 @@ def _exp(call: Call) -> Truth:
     real = np.exp(x)
     # Changing the base rounds the exponent twice, and each counts |x| times.
     count = APPROXIMATION + 2 * np.minimum(np.abs(x), 1000)
-    return _approximated(call, np.exp, real, count * UNIT * real)
+    return _approximated(call, np.exp, real, count * call.floats.unit * real)
 
 
 @meaning("ELU")
 def _elu(call: Call) -> Truth:
     x = call[0].real
     real = np.where(x < 0, np.expm1(x), x)
-    return stored(call.output, real, roundings(APPROXIMATION) * (x < 0), _APPROXIMATED)
+    return stored(call, real, call.roundings(APPROXIMATION) * (x < 0), _APPROXIMATED)
 
 
 @meaning("GELU", carry=Carry.OWN)
 def _gelu(call: Call) -> Truth:
-    from scipy.special import ndtr
-
     def gelu(x: Array) -> Array:
         if not call.option("approximate"):
-            return np.asarray(x * ndtr(x))
+            return np.asarray(x * _normal_cdf(x))
         return x * logistic(math.sqrt(8 / math.pi) * (x + 0.044715 * x**3))
 
     x = call[0].real
-    error = roundings(APPROXIMATION) * np.abs(x) + _STEEPEST * call[0].error_or_zero
+    error = call.roundings(APPROXIMATION) * np.abs(x) + _STEEPEST * call[0].error_or_zero
     truth = _approximated(call, gelu, gelu(x), error)
     # The product with 1 + erf may come before the halving.
-    return truth.unsettled_at(~(np.abs(x) < 2.0**127))
+    return truth.unsettled_at(~(np.abs(x) < call.floats.overflow / 2))
 
 
 @meaning("SIN", "COS", carry=Carry.OWN)
 def _wave(call: Call) -> Truth:
     x = call[0].real
     real = np.sin(x) if call.operator.name == "SIN" else np.cos(x)
-    error = (APPROXIMATION + 2 * np.abs(x)) * UNIT + call[0].error_or_zero
+    error = (APPROXIMATION + 2 * np.abs(x)) * call.floats.unit + call[0].error_or_zero
     why = f"{_APPROXIMATED} Taking away whole turns rounds the argument twice."
-    truth = stored(call.output, real, np.minimum(error, 2), why)
+    truth = stored(call, real, np.minimum(error, 2), why)
     return truth.unsettled_at(np.isinf(call[0].error_or_zero))
 
 
 def _approximated(call: Call, function: Function, real: Array, error: Array) -> Truth:
     if call[0].dtype != "int16" or not call[0].quantized or call.operator.name == "SQRT":
-        return stored(call.output, real, error, _APPROXIMATED)
+        return stored(call, real, error, _APPROXIMATED)
     why = f"A kernel may interpolate a rounded table of {_TABLE_SEGMENTS} segments."
     low, high = (end * scale_of(call.output) for end in limits("int16"))
     # Building the table rounds twice, and stretches it by one step in 2^16.
     inside = np.clip(real, low, high)
     tabled = np.abs(_from_table(call, function, low, high) - inside) + 2 * scale_of(call.output)
-    truth = stored(call.output, inside, tabled + np.fmax(error - np.abs(real - inside), 0), why)
+    truth = stored(call, inside, tabled + np.fmax(error - np.abs(real - inside), 0), why)
     return truth.unsettled_at(np.isnan(real))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.core.elements import Array
 from conformance.core.models import Quantization, Tensor
-from conformance.numerics.evaluator.rounding import TINY
+from conformance.numerics.evaluator.precision import FLOAT32
 from conformance.numerics.recipes.drawing import Draw
 from conformance.numerics.recipes.forms import FLOAT, INTEGER
 from conformance.numerics.recipes.movement import INDEX_TYPES, NUMBERS
@@ -155,7 +155,7 @@ def _comparable(draw: Draw, shape: Shape) -> Tensor:
     """With ties and zeros, and nothing that has no place in an order."""
     elements = draw.elements(shape)
     if draw.dtype == "float32":
-        elements = np.where(np.abs(elements) >= TINY, elements, np.float32(0))
+        elements = np.where(np.abs(elements) >= FLOAT32.tiny, elements, np.float32(0))
     elements = np.where(draw.integers(shape, 0, 2) == 0, np.zeros((), elements.dtype), elements)
     quantization = Quantization.per_tensor(draw.scale()) if draw.quantized else None
     return draw.given("input", elements, quantization)

@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from conformance.core.elements import Array
-from conformance.numerics.evaluator.rounding import LARGEST, TINY
+from conformance.numerics.evaluator.precision import FLOAT32
 from conformance.numerics.evaluator.truth import limits
 
 Choice = TypeVar("Choice")
@@ -27,7 +27,8 @@ WIDTHS = (1, 1, 1, 2, 2, 3, 3, 4, 5, 7, 8, 9, 16, 17, 32, 33, 67)
 LENGTHS = (130, 260, 600, 1030, 1030, 4100, 70_000)
 ELEMENTS = 400
 
-_SPECIALS = (np.inf, -np.inf, np.nan, 0.0, -0.0, 1.0, -1.0, LARGEST, -LARGEST, TINY, TINY / 8)
+_ENDS = (FLOAT32.largest, -FLOAT32.largest, FLOAT32.tiny, FLOAT32.tiny / 8)
+_SPECIALS = (np.inf, -np.inf, np.nan, 0.0, -0.0, 1.0, -1.0, *_ENDS)
 _EXPONENTS = {"large": (1, 2.5), "huge": (8, 38), "tiny": (-45, -8), "any size": (-45, 38)}
 _VALUES = (*["ordinary"] * 20, *_EXPONENTS, "halves", "special", "special", "extreme")
 _SHAPES = (*["ordinary"] * 14, *["long"] * 3, "high rank", "high rank", "empty")

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.special import ndtr
 
 from conformance.core.models import Graph, Options, Quantization
 from conformance.numerics.evaluator import Context, Truth, Uncovered, Undefined, evaluate
@@ -338,3 +339,9 @@ def test_a_subnormal_remainder_may_keep_its_sign():
     flushed = truth_of("FLOOR_MOD", [floats([-3.17688e-20]), floats([2.1330379e-38])])
     assert flushed.worst(floats([-9.962517e-39])) <= 1
     assert truth_of("FLOOR_MOD", [floats([-1]), floats([3])]).worst(floats([-1])) > 1
+
+
+def test_gelu_is_accurate_far_into_its_tail():
+    x = floats(np.linspace(-37, 9, 999)).reshape(3, -1).T
+    right = x * ndtr(x.astype(float))
+    np.testing.assert_allclose(truth_of("GELU", [x]).value, right, rtol=1e-12)

@@ -1,0 +1,100 @@
+"""How kernels store, multiply and sum floats. Every bound on rounding comes from here."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from conformance.core.elements import Array
+
+APPROXIMATION = 16
+"""The roundings' worth of error (8 units in the last place) in a function such as exp."""
+
+# Past this the result would overflow, and it has long allowed anything.
+_MOST_COMPOUNDED = 700
+
+
+@dataclass(frozen=True)
+class FloatFormat:
+    digits: int
+    """In bits, with the leading one."""
+    max_exponent: int
+
+    @property
+    def unit(self) -> float:
+        """The largest relative error of one rounding."""
+        return 2.0**-self.digits
+
+    @property
+    def tiny(self) -> float:
+        """The smallest normal number. A processor may flush anything smaller to zero."""
+        return 2.0 ** (1 - self.max_exponent)
+
+    @property
+    def overflow(self) -> float:
+        """The first power of two that it cannot hold."""
+        return 2.0 ** (self.max_exponent + 1)
+
+    @property
+    def largest(self) -> float:
+        return self.overflow * (1 - self.unit)
+
+    def holds(self, other: "FloatFormat") -> bool:
+        return self.digits >= other.digits and self.max_exponent >= other.max_exponent
+
+    def roundings(self, count: float) -> float:
+        """The relative error of so many roundings in a row: at least (1 + unit) ** count - 1."""
+        return _compounded(count * self.unit)
+
+    def doubt(self, value: Array, doubt: Array | float) -> Array:
+        """After rounding to this format. It is infinite where a number may not fit."""
+        with np.errstate(all="ignore"):
+            size = np.abs(value, dtype=np.float64)
+            fits = (np.frexp(size)[0] % self.unit == 0) & ((size >= self.tiny) | (size == 0))
+            reach = size + doubt
+            rounded = np.where(fits & (doubt == 0), 0, doubt + self.unit * reach + self.tiny)
+            return np.where(
+                np.isfinite(size), np.where(reach > self.largest, np.inf, rounded), doubt
+            )
+
+
+def _compounded(errors: float) -> float:
+    return math.expm1(min(errors, _MOST_COMPOUNDED))
+
+
+FLOAT32 = FloatFormat(digits=24, max_exponent=127)
+
+
+@dataclass(frozen=True)
+class Precision:
+    storage: FloatFormat
+    """What a float32 tensor really holds: inputs, constants and results."""
+    products: FloatFormat
+    """That of products, and of all other arithmetic but a long sum."""
+    sums: FloatFormat
+
+    def __post_init__(self) -> None:
+        # Some meanings count a sum's roundings as those of products.
+        if not (self.sums.holds(self.products) and self.products.holds(self.storage)):
+            raise ValueError("sums must hold every product, and products every stored number")
+
+    def sum_error(self, terms: int, magnitudes: Array) -> Array:
+        """Of a sum in any order. `magnitudes` is the same sum over absolute values."""
+        formed, added = 2 * self.products.unit, (terms - 1) * self.sums.unit
+        error = np.asarray(magnitudes * _compounded(formed + added))
+        error += terms * self.products.tiny
+        if not magnitudes.max(initial=0) < (safe := self.products.largest / 2):
+            # Whether a partial sum overflows depends on the order.
+            error = np.where(magnitudes < safe, error, np.inf)
+        return error
+
+    def why_summed(self, terms: int) -> str:
+        units = sorted({f"2^-{each.digits}" for each in (self.products, self.sums)})
+        return (
+            f"In any order of adding {terms} terms, each is rounded at most twice as it is formed "
+            f"and once in each addition, by {' or '.join(units)} of no more than the sum of their "
+            "magnitudes."
+        )
+
+
+FP32 = Precision(storage=FLOAT32, products=FLOAT32, sums=FLOAT32)

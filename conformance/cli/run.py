@@ -24,10 +24,10 @@ from conformance.core.engine.schedule import Schedule, run_cases
 from conformance.core.engine.selection import Selection
 from conformance.core.engine.suite import Suite, check_case_ids
 from conformance.core.files import check_writable, replace_file
-from conformance.core.report.tally import plural
 from conformance.core.results.model import Report, Result
 from conformance.core.settings import Settings
 from conformance.core.spec import Case, load_specs
+from conformance.core.wording import counted
 
 
 @click.command("run")
@@ -117,6 +117,6 @@ def _rewrite(path: Path, report: Report, suite: Suite, cases: list[Case]) -> Rep
 
     done = rewrite_known_failures(path, report, suite.sessions, cases)
     advice = " Confirm each new failure, and write its reason." if done.added else ""
-    symptoms = f", {plural(done.symptoms, 'symptom')} recorded" if done.symptoms else ""
+    symptoms = f", {counted(done.symptoms, 'symptom')} recorded" if done.symptoms else ""
     click.echo(f"{path}: {done.added} added, {done.removed} removed{symptoms}.{advice}")
     return left_over(report)

@@ -68,7 +68,7 @@ def _verdict_finding(old: Result, new: Result, case: CaseInfo) -> Finding | None
     if category in ("lost", "gained"):
         cause = one_line(odd.message) or "unsupported"
     elif odd.code == "poor-message" and old.failed != new.failed:
-        cause = "messages " + ("no longer name" if odd is new else "now name") + " their cause"
+        cause = f"messages {'no longer' if odd is new else 'do not'} name their cause"
     elif category == "changed" and old.failed and new.failed:
         cause = f"{_family(new)}: still fails, but in another way"
     else:

@@ -1,8 +1,9 @@
-"""What every rendering says of a model: labelled lines, and tables whose first row is a heading."""
+"""What every rendering says of a model."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from conformance.core.limits import MIB
+from conformance.core.report.outline import Card, Table, Tone, given
 from conformance.core.wording import counted
 from conformance.numerics.comparing.results import (
     Measure,
@@ -12,13 +13,15 @@ from conformance.numerics.comparing.results import (
 )
 
 _LONGEST_NAME = 50
+# A smaller share would read as 0%.
+_LEAST_SHOWN = 0.005
 
 
 def worst_first(models: Sequence[ModelComparison]) -> list[ModelComparison]:
     return sorted(models, key=lambda model: ("bad", "known", "good").index(tone(model)))
 
 
-def tone(model: ModelComparison) -> str:
+def tone(model: ModelComparison) -> Tone:
     if model.worse or model.error:
         return "bad"
     is_right = model.new and model.new.is_right
@@ -27,30 +30,28 @@ def tone(model: ModelComparison) -> str:
     return "good"
 
 
-def model_facts(model: ModelComparison) -> dict[str, list[str]]:
+def model_card(model: ModelComparison) -> Card:
     time, memory = model.invoke_seconds, model.peak_bytes
+    changes = (f"at {each.subject}: old: {each.old}; new: {each.new}" for each in model.changes)
     facts = {
-        "error": (model.error or "").splitlines(),
-        "doubt": [] if model.worse else model.unchecked,
-        "old": list(audit_lines(model.old)),
-        "new": list(audit_lines(model.new)),
-        "changed": [
-            f"at {each.subject}: old: {each.old}; new: {each.new}" for each in model.changes
-        ],
-        "samples": [f"{model.samples:,}"] if model.samples else [],
-        "invoke": [_measure(time, _duration)] if time else [],
-        "memory": [_measure(memory, _size)] if memory else [],
-        "note": model.notes,
+        "error": model.error,
+        "doubt": "" if model.worse else "\n".join(model.unchecked),
+        "old": "\n".join(audit_lines(model.old)),
+        "new": "\n".join(audit_lines(model.new)),
+        "changed": "\n".join(changes),
+        "samples": f"{model.samples:,}" if model.samples else "",
+        "invoke": _measure(time, _duration) if time else "",
+        "memory": _measure(memory, _size) if memory else "",
+        "note": "\n".join(model.notes),
     }
-    return {label: texts for label, texts in facts.items() if texts}
-
-
-def output_rows(model: ModelComparison) -> list[list[str]]:
     heading = ["output", "samples moved", "largest error", "cosine", "judged", "worst sample"]
-    return [heading, *map(_output_row, model.outputs)]
+    has_moved = any(output.moved for output in model.outputs)
+    tables = [[heading, *map(_output_row, model.outputs)]] if has_moved else []
+    summary = "" if model.verdict == "error" else model.summary
+    return Card(model.verdict, tone(model), model.model, summary, given(facts), tables)
 
 
-def summary_rows(models: Sequence[ModelComparison]) -> list[list[str]]:
+def summary_rows(models: Sequence[ModelComparison]) -> Table:
     rows = [["model", "verdict", "worse", "least cosine", "invoke", "memory"]]
     for model in worst_first(models):
         cosines = [each.least_cosine for each in model.outputs if each.least_cosine is not None]
@@ -114,20 +115,32 @@ def _largest_error(output: OutputComparison) -> str:
 
 
 def _cosine(cosine: float | None) -> str:
-    if cosine is None:
-        return ""
-    return f"{cosine:.6f}"
+    return "" if cosine is None else f"{cosine:.6f}"
 
 
 def _measure(measure: Measure, unit: Callable[[float], str]) -> str:
+    both = f"{unit(measure.old)} to {unit(measure.new)}"
     noise = f"noise {measure.noise:.0%} over {counted(measure.rounds, 'round')}"
     if measure.rounds == 1:
-        noise = "from one round, so the noise is unknown"
-    text = f"{unit(measure.old)} to {unit(measure.new)} ({_growth(measure)}, {noise})"
-    return f"{text}, past the limit of +{measure.limit:.0%}" if measure.past_limit else text
+        text = f"{both} in one round, which cannot tell a change from noise"
+    elif not _is_noise(measure):
+        text = f"{both} ({_growth(measure)}, {noise})"
+    elif measure.past_limit:
+        text = f"{both}, which is within the noise ({noise})"
+    else:
+        text = f"about {unit(measure.new)}; no change beyond the noise ({noise})"
+    return f"{text}; past the limit of +{measure.limit:.0%}" if measure.past_limit else text
+
+
+def _is_noise(measure: Measure) -> bool:
+    return abs(measure.new - measure.old) <= max(measure.noise, _LEAST_SHOWN) * measure.old
 
 
 def _growth(measure: Measure) -> str:
+    if measure.rounds == 1:
+        return "noise unknown"
+    if _is_noise(measure):
+        return "within noise"
     return f"{measure.new / measure.old - 1:+.0%}" if measure.old else "from nothing"
 
 

@@ -1,16 +1,21 @@
 """The sentences that every rendering of a comparison shares."""
 
 from collections import Counter
+from itertools import groupby
 
-from conformance.core.differences.changes import HEADINGS, Category, Change
+from conformance.core.differences.changes import HEADINGS, WORSE, Category, Change
+from conformance.core.report.outline import Card, Details, Tone, given
 from conformance.core.results.model import BackendInfo
-from conformance.core.wording import counted
+from conformance.core.wording import counted, shortened
 from conformance.numerics.comparing.results import VERDICTS
-from conformance.upgrade.results import Comparison, Pair
+from conformance.upgrade.results import Comparison, Group, Pair
 
 _NAMED = 8
+_CHANGES_SHOWN = 4
+_LONGEST_LINE = 400
+_GAINS: dict[Category, str] = {"fix": "Fixed", "gained": "Now supported"}
 
-TONES: dict[Category, str] = {
+TONES: dict[Category, Tone] = {
     "regression": "bad",
     "lost": "bad",
     "changed": "known",
@@ -34,7 +39,47 @@ def _backend(backend: BackendInfo) -> str:
     return f"{backend.name} ({news})" if news else backend.name
 
 
-def change_name(change: Change, comparison: Comparison) -> str:
+def group_title(group: Group) -> tuple[str, str]:
+    """And a line below it. The cause of a gain is what the old side did, so it is no title."""
+    ids = list(dict.fromkeys(change.id for change in group.changes if change.id))
+    if group.category not in _GAINS or not ids:
+        return group.cause, ""
+    areas = ", ".join(dict.fromkeys(each.partition("/")[0] for each in ids))
+    cases = ids[0] if len(ids) == 1 else f"{len(ids):,} cases in {areas}"
+    return f"{_GAINS[group.category]}: {cases}", f"On the old side only: {group.cause}"
+
+
+def group_card(group: Group, comparison: Comparison, *, verbose: bool = False) -> Card:
+    is_wording = group.category == "wording"
+    shown = group.changes if verbose else group.changes[: 1 if is_wording else _CHANGES_SHOWN]
+    # Cases that changed alike share one description.
+    parts = [
+        Card("", "plain", ", ".join(_name(each, comparison) for each in alike), facts=facts)
+        for facts, alike in groupby(shown, key=lambda change: _facts(change, verbose))
+    ]
+    if others := [_name(change, comparison) for change in group.changes[len(shown) :]]:
+        named = 0 if is_wording else _NAMED
+        names = [*others[:named], "... (-v lists them)"] if len(others) > named else others
+        parts.append(Card("", "plain", f"and {len(others)} more: {', '.join(names)}"))
+    facts = given({"rerun": shown[0].rerun}) if group.category in WORSE else {}
+    return Card("", "plain", *group_title(group), facts=facts, parts=parts)
+
+
+def _facts(change: Change, verbose: bool) -> Details:
+    rows = {
+        "at": change.id and change.subject,
+        "old": change.old,
+        "new": change.new,
+        "seen": change.seen,
+        "moved": change.movement.summary if change.movement else None,
+    }
+    return {
+        key: text if verbose else shortened(text, _LONGEST_LINE)
+        for key, text in given(rows).items()
+    }
+
+
+def _name(change: Change, comparison: Comparison) -> str:
     name = change.id or change.subject or "incident"
     return f"{name} on {change.new_backend}" if len(comparison.pairs) > 1 else name
 
@@ -65,7 +110,7 @@ def verdict(comparison: Comparison) -> str:
     return "Nothing got worse"
 
 
-def overall_tone(comparison: Comparison) -> str:
+def overall_tone(comparison: Comparison) -> Tone:
     if comparison.worse or comparison.has_errors or not comparison.complete:
         return "bad"
     if comparison.unchecked:

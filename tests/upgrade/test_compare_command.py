@@ -2,6 +2,7 @@ import json
 import shlex
 
 import pytest
+from markdown_it import MarkdownIt
 
 from conformance.core.paths import SPECS, TESTDATA
 from conformance.core.report.storage import write_report
@@ -64,8 +65,9 @@ def test_a_drivers_text_stays_text(saved, quick_tool, tmp_path):
     assert "\x1b" not in output
     assert output.count("[bold]@someone") == 2
     markdown = (tmp_path / "c.md").read_text()
-    assert markdown.count(r"\<img src=x\> \| \[link\](x)") == 2
-    assert "\n# heading" not in markdown
+    html = MarkdownIt().render(markdown)
+    assert html.count("&lt;img src=x&gt; | [link](x)") == 2
+    assert "<h1>" not in html
 
 
 def test_markdown_fits_a_comment(saved, quick_tool, tmp_path):
@@ -74,7 +76,7 @@ def test_markdown_fits_a_comment(saved, quick_tool, tmp_path):
     quick_tool("compare", "old.json", "new.json", "--markdown", "c.md")
     markdown = (tmp_path / "c.md").read_text()
     assert len(markdown) < 65_536
-    assert "more causes" in markdown
+    assert "more, which the HTML report lists" in markdown
 
 
 @pytest.mark.parametrize(
@@ -121,7 +123,7 @@ def test_a_rerun_shows_the_same_change_and_its_values(quick_tool, tmp_path, skew
     assert "--no-xnnpack" in failed
     assert quick_tool(*failed).exit_code == 1
     again = quick_tool(*moved)
-    assert (again.exit_code, "old   4.0" in again.output, "new   8.0" in again.output) == (0, 1, 1)
+    assert (again.exit_code, "old 4.0 new 8.0" in " ".join(again.output.split())) == (0, True)
 
 
 @pytest.mark.parametrize("flags", [["-k", "seen and not zzz"], ["--case=a/seen", "-n4"]])

@@ -123,7 +123,7 @@ def test_an_upgrade_that_cures_an_operator_is_a_fix(quick_tool, tmp_path):
     graph.add("FULLY_CONNECTED", inputs, [y], Options.of("FULLY_CONNECTED"))
     (tmp_path / "m.tflite").write_bytes(build_model(graph))
     finished = quick_tool("compare", OLD, NEW, "--model=m.tflite", "--rounds=0")
-    assert (finished.exit_code, "m.tflite: FIX" in finished.output) == (0, True), finished.output
+    assert (finished.exit_code, "FIX m.tflite" in finished.output) == (0, True), finished.output
 
     assert quick_tool("record", "m.tflite", "--backend", OLD, "-o", "m.yaml").exit_code == 0
     for target in (["m.yaml"], ["--model=m.tflite", "--old", OLD]):

@@ -8,9 +8,10 @@ from typing import get_args
 from conformance.core.report.circumstances import element_count
 from conformance.core.report.grouping import Group, likely_causes
 from conformance.core.report.symptoms import Harm, harm, symptom, title
-from conformance.core.report.tally import STATUSES, Status, plural, status
+from conformance.core.report.tally import STATUSES, Status, status
 from conformance.core.results.model import CaseInfo, Report, Result
 from conformance.core.vocabulary import Blame
+from conformance.core.wording import counted
 
 
 @dataclass(frozen=True)
@@ -45,18 +46,14 @@ def group_warnings(report: Report) -> list[Cause]:
     return [Cause(name, status(each[0]), text, each) for (name, text), each in groups.items()]
 
 
-def causes_by_blame(backend: str, causes: list[Cause]) -> dict[str, list[Cause]]:
-    own = [cause for cause in causes if cause.backend == backend]
-    sides = {side: [each for each in own if each.example.blame == side] for side in get_args(Blame)}
-    return {side: found for side, found in sides.items() if found}
-
-
 def causes_in_words(backend: str, causes: list[Cause]) -> str | None:
     """How many faults the backend's failures come down to."""
+    own = [cause for cause in causes if cause.backend == backend]
     parts = [
-        f"{plural(len(found), 'likely cause')} in the {side}, "
-        f"for {plural(sum(len(cause.results) for cause in found), 'result')}"
-        for side, found in causes_by_blame(backend, causes).items()
+        f"{counted(len(found), 'likely cause')} in the {side}, "
+        f"for {counted(sum(len(cause.results) for cause in found), 'result')}"
+        for side in get_args(Blame)
+        if (found := [cause for cause in own if cause.example.blame == side])
     ]
     return "; ".join(parts) + "." if parts else None
 

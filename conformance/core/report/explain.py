@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from conformance.core.printable import printable
+from conformance.core.report.outline import Details, given
 from conformance.core.results.model import (
     CaseInfo,
     Incident,
@@ -12,12 +13,13 @@ from conformance.core.results.model import (
     TensorInfo,
 )
 
-Details = dict[str, str]
-
 _STDERR_LINES = 12
 _STDERR_WIDTH = 300
 _RAN_BEFORE = 8
 _TENSORS = 4
+# A result holds so many of a tensor's first values.
+_FIRST_VALUES = 8
+_DIFFERING = 4
 
 
 def deciding_step(result: Result, case: CaseInfo) -> StepInfo | None:
@@ -45,8 +47,7 @@ def result_details(result: Result, case: CaseInfo, *, whole_case: bool = False) 
         "step": f"{step.number}. {step.text}" if step else None,
         result.outcome: result.message,
         "shown at": f"step {result.seen_at}" if result.seen_at else None,
-        "expected": result.expected,
-        "observed": result.observed,
+        **expected_and_observed(result),
         "blame": blame_in_words(result),
         "docs": documented_in_words(result),
         "known": result.reason,
@@ -55,7 +56,20 @@ def result_details(result: Result, case: CaseInfo, *, whole_case: bool = False) 
         "stderr": excerpt(result.stderr),
         "rerun": result.rerun,
     }
-    return {name: text for name, text in rows.items() if text}
+    return given(rows)
+
+
+def expected_and_observed(result: Result) -> Details:
+    """Where the first values need not show the difference, the elements that differ stand in."""
+    found, whole = result.difference, {"expected": result.expected, "observed": result.observed}
+    if not found or (found.total <= _FIRST_VALUES and result.expected != result.observed):
+        return given(whole)
+    shown = found.first[:_DIFFERING]
+    more = [f"... {found.count - len(shown):,} more"] if found.count > len(shown) else []
+    return {
+        side: ", ".join([f"{getattr(each, side)} at {each.index}" for each in shown] + more)
+        for side in whole
+    }
 
 
 def case_details(case: CaseInfo, marked: Collection[int | None]) -> Details:
@@ -65,8 +79,7 @@ def case_details(case: CaseInfo, marked: Collection[int | None]) -> Details:
         number = f"{'>' if step.number in marked else ' '}{step.number:2}. {'  ' * step.depth}"
         lines.append(number + step.text)
         lines += [f"{' ' * len(number)}expect: {step.expect}"] if step.expect else []
-    rows = {"model": "\n".join(map(model_in_words, case.models)), "steps": "\n".join(lines)}
-    return {name: text for name, text in rows.items() if text}
+    return given({"model": "\n".join(map(model_in_words, case.models)), "steps": "\n".join(lines)})
 
 
 def model_in_words(model: ModelInfo) -> str:
@@ -104,7 +117,7 @@ def incident_details(incident: Incident) -> Details:
         "known": incident.reason,
         "stderr": excerpt(incident.stderr),
     }
-    return {name: text for name, text in rows.items() if text}
+    return given(rows)
 
 
 def excerpt(stderr: str | None) -> str:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from conformance.core.report.outline import Tone
 from conformance.core.results.model import BackendInfo, Report, Result
+from conformance.core.wording import counted
 
 Status = Literal[
     "failed",
@@ -18,7 +20,6 @@ Status = Literal[
     "impossible",
     "passed",
 ]
-Tone = Literal["bad", "known", "good", "plain"]
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,21 @@ class Tally(Counter[Status]):
         return f"{self['passed']}/{self.of_binding}"
 
     @property
+    def cell(self) -> str:
+        """For a table of areas, in plain text."""
+        figure = self.figure if self.of_binding else "-"
+        return f"({self['failed']} FAILED) {figure}" if self["failed"] else figure
+
+    @property
+    def tone(self) -> Tone:
+        """Of the gravest result in the figure."""
+        if self["failed"]:
+            return "bad"
+        if self["known"] or self["unstable"] or self["advisory"]:
+            return "known"
+        return "plain" if self["unsupported"] or not self["passed"] else "good"
+
+    @property
     def shown(self) -> list[Status]:
         return [
             each for each in _IN_FIGURE + _OUTSIDE_FIGURE if self[each] or each in _ALWAYS_SHOWN
@@ -190,18 +206,14 @@ def counts_in_words(report: Report) -> str:
         for each in shown
     ]
     for count, noun in (len(report.incidents), "incident"), (len(report.problems), "problem"):
-        parts += [plural(count, noun)] if count else []
+        parts += [counted(count, noun)] if count else []
     return f"{', '.join(parts)}."
 
 
-def count_in_words(count: int, counted: Status) -> str:
-    return f"{count:,} {STATUSES[counted].one if count == 1 else STATUSES[counted].many}"
+def count_in_words(count: int, key: Status) -> str:
+    return f"{count:,} {STATUSES[key].one if count == 1 else STATUSES[key].many}"
 
 
 def backend_summary(backend: BackendInfo) -> str:
     binding = " ".join(filter(None, (backend.binding, backend.binding_version)))
     return f"{binding} on TFLite {backend.runtime_version}" if backend.runtime_version else binding
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,97 +1,111 @@
-"""A report for the terminal. Colour only repeats what the words say."""
+"""A report for the terminal: a screen or two, unless more is asked for."""
 
 import textwrap
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import zip_longest
+from dataclasses import replace
 
 from rich.console import Console
 from rich.text import Text
 
-from conformance.core.printable import one_line, printable
-from conformance.core.report.causes import Cause, causes_in_words, group_by_cause, group_warnings
-from conformance.core.report.explain import (
-    Details,
-    case_details,
-    incident_details,
-    location,
-    result_details,
-)
-from conformance.core.report.tally import (
-    STATUSES,
-    Matrix,
-    Status,
-    Tally,
-    counts_in_words,
-    plural,
-    verdict,
-    verdict_tone,
-)
+from conformance.core.printable import one_line
+from conformance.core.report import cards
+from conformance.core.report.causes import Cause, group_by_cause, group_warnings
+from conformance.core.report.console import STYLES, drawn, print_paragraphs
+from conformance.core.report.explain import case_details
+from conformance.core.report.outline import Card
+from conformance.core.report.tally import STATUSES, Matrix, counts_in_words, verdict, verdict_tone
 from conformance.core.results.model import BackendInfo, Incident, Report
+from conformance.core.wording import counted
 
-_STYLES: dict[Status, str] = {
-    "passed": "green",
-    "failed": "bold red",
-    "known": "yellow",
-    "unstable": "yellow",
-    "advisory": "cyan",
-    "runtime-failed": "bold red",
-    "runtime": "magenta",
-    "unsupported": "",
-    "impossible": "",
-}
-_VERDICT_STYLES = {"good": "bold green", "known": "bold yellow", "bad": "bold red"}
-_ALWAYS_EXPLAINED: tuple[Status, ...] = ("failed", "advisory", "runtime-failed")
-_INCIDENTS_SHOWN = 3
+_MOST_EXPLAINED = 4
+_MOST_FAILURES = 25
+_MOST_OTHERS = 3
 _GAP = 3
-_LABEL_WIDTH = 12
 _WIDEST_PROSE = 120
-# Wrapping would break a command that is pasted, and a trace that is read by its columns.
-_VERBATIM = ("rerun", "stderr", "steps", "model")
+_MORE = "-v and --html FILE show everything in full, with crashes' output and commands to rerun."
 
 
 def print_report(report: Report, console: Console, *, verbose: bool = False) -> None:
-    """`verbose` explains known failures and unsupported cases too, as does a run of one case."""
+    """`verbose` explains every cause in full, as does a run of one case."""
     width = min(console.width, _WIDEST_PROSE)
-    verbose = verbose or len(report.cases) == 1
-    blocks = list(_tables(report, console.width))
-    blocks += [_whole_case(report, width)] if len(report.cases) == 1 else []
     causes = group_by_cause(report)
-    for cause in causes:
-        if verbose or cause.status in _ALWAYS_EXPLAINED:
-            tag = cause.status.upper()
-            blocks.append(_cause(tag, _STYLES[cause.status], cause, report, width))
-    blocks += [_cause("WARNING", "yellow", each, report, width) for each in group_warnings(report)]
-    blocks += _incidents(report.incidents, width, verbose)
-    blocks += [_heading("PROBLEM", "bold red", problem, width) for problem in report.problems]
-    blocks.append(_of_backends("NOTE", {each.name: each.notes for each in report.backends}, width))
-    counted = {each.name: causes_in_words(each.name, causes) for each in report.backends}
-    blocks.append(_of_backends("CAUSES", counted, width))
-    style = _VERDICT_STYLES[verdict_tone(report)]
+    verbose = verbose or len(report.cases) == 1
+    shown = [cause for cause in causes if verbose or cause.status in cards.NEW]
+    warnings = group_warnings(report)
+    whole = [cards.cause_card(cause, report) for cause in shown]
+    whole += [replace(cards.cause_card(c, report), tag="warning", tone="known") for c in warnings]
+    is_brief = not verbose and len(whole) > _MOST_EXPLAINED
+    paragraphs = [[_whole_case(report)]] if len(report.cases) == 1 else []
+    if is_brief:
+        paragraphs += _listed(whole, [*shown, *warnings])
+    else:
+        for card, cause in zip(whole, [*shown, *warnings], strict=True):
+            is_dump = cause.example.outcome == "crash" and not verbose
+            paragraphs.append([_without_stderr(card) if is_dump else card])
+    incidents = _incidents(report.incidents, verbose)
+    paragraphs.append([replace(card, facts={}) if is_brief else card for card in incidents])
+    paragraphs += [cards.problem_cards(report), cards.note_cards(report)]
+    has_more = not verbose and (whole or report.incidents)
+    more = [Card("more", "plain", _MORE)] if has_more else []
+    paragraphs.append(cards.count_cards(report, causes) + more)
+
     # Lines break after a comma, never between a figure and its name.
     sentence = f"{verdict(report)}: {counts_in_words(report)}"
     lines = textwrap.wrap(sentence.replace(" ", "_").replace(",_", ", "), max(width, 40))
-    blocks.append([Text(line.replace("_", " "), style) for line in lines])
-
-    text = Text("\n\n").join(Text("\n").join(map(_inert, block)) for block in blocks if block)
-    # A pipe on Windows has a legacy encoding.
-    text.plain = text.plain.encode(console.encoding, "replace").decode(console.encoding)
-    console.print(text, soft_wrap=True)
+    last = [Text(line.replace("_", " "), STYLES[verdict_tone(report)]) for line in lines]
+    tables = _tables(report, console.width, with_areas=not is_brief)
+    print_paragraphs([*tables, *(drawn(*each, width=width) for each in paragraphs), last], console)
 
 
-def _inert(line: Text) -> Text:
-    """GitHub Actions obeys a line that starts with `::`, however far it is indented."""
-    return Text.assemble("|", line) if line.plain.lstrip().startswith("::") else line
+def _whole_case(report: Report) -> Card:
+    ((case_id, case),) = report.cases.items()
+    facts = case_details(case, {result.step for result in report.results})
+    return Card("case", "plain", f"{case_id}: {case.title}", facts=facts)
 
 
-def _tables(report: Report, width: int) -> Iterator[list[Text]]:
+def _listed(whole: list[Card], causes: list[Cause]) -> Iterator[list[Card]]:
+    """Each cause's title and its smallest case, in a paragraph for each backend and status."""
+    groups = defaultdict(list)
+    for card, cause in zip(whole, causes, strict=True):
+        example = {"example": f"{cause.example.id}@{cause.example.route}"}
+        groups[card.tag, cause.backend].append(replace(card, facts=example))
+    for (tag, backend), group in groups.items():
+        yield _first(group, _MOST_FAILURES if tag == "failed" else _MOST_OTHERS, backend, "cause")
+
+
+def _incidents(incidents: list[Incident], verbose: bool) -> Iterator[Card]:
+    """One fault that corrupts a process causes many, so a few of each backend's stand for all."""
+    groups = defaultdict(list)
+    for incident in incidents:
+        groups[incident.backend, incident.known].append(cards.incident_card(incident))
+    for (backend, known), group in groups.items():
+        count, brief = 0 if known else _MOST_OTHERS, list(map(_without_stderr, group))
+        yield from group if verbose else _first(brief, count, backend, "incident")
+
+
+def _first(group: list[Card], count: int, backend: str, noun: str) -> list[Card]:
+    if len(group) <= count:
+        return group
+    left = counted(len(group) - count, f"more {noun}" if count else noun)
+    return [*group[:count], replace(group[0], title=f"{backend}: {left}; -v lists them.", facts={})]
+
+
+def _without_stderr(card: Card) -> Card:
+    return replace(card, facts={key: text for key, text in card.facts.items() if key != "stderr"})
+
+
+def _tables(report: Report, width: int, *, with_areas: bool) -> Iterator[list[Text]]:
     """Areas down and backends across, in as many tables as the width needs."""
     matrix = Matrix(report)
     names = [STATUSES[each].many for each in matrix.statuses]
-    labels = [Text(one_line(label)) for label in ("", "passed/run", *matrix.areas, *names)]
+    areas = matrix.areas if with_areas else []
+    labels = [
+        Text(one_line(each)) for each in ("", "passed/run", *(areas or ["all areas"]), *names)
+    ]
     table = [labels]
     for backend in report.backends:
-        column = _column(backend, matrix)
+        column = _column(backend, matrix, areas)
         if len(table) > 1 and sum(_width(each) + _GAP for each in table) + _width(column) > width:
             yield _lay_out(table, len(names))
             table = [labels]
@@ -99,28 +113,18 @@ def _tables(report: Report, width: int) -> Iterator[list[Text]]:
     yield _lay_out(table, len(names))
 
 
-def _column(backend: BackendInfo, matrix: Matrix) -> list[Text]:
+def _column(backend: BackendInfo, matrix: Matrix, areas: list[str]) -> list[Text]:
     totals = matrix.totals[backend.name]
+    cells = [matrix.cells[area, backend.name] for area in areas] or [totals]
     return [
         Text(one_line(backend.name), "bold"),
         Text(textwrap.shorten(one_line(backend.binding_version or ""), 20, placeholder="")),
-        *(_cell(matrix.cells[area, backend.name]) for area in matrix.areas),
+        *(Text(counts.cell, STYLES[counts.tone]) for counts in cells),
         *(
-            Text(f"{totals[each]:,}", _STYLES[each] if totals[each] else "")
+            Text(f"{totals[each]:,}", STYLES[STATUSES[each].tone] if totals[each] else "")
             for each in matrix.statuses
         ),
     ]
-
-
-def _cell(counts: Tally) -> Text:
-    if not counts:
-        return Text("-")
-    fraction = counts.figure
-    if counts["failed"]:
-        return Text(f"({counts['failed']} FAILED) {fraction}", _STYLES["failed"])
-    if counts["known"] or counts["unstable"]:
-        return Text(fraction, _STYLES["known"])
-    return Text(fraction, _STYLES["passed"] if counts["passed"] == counts.of_binding else "")
 
 
 def _width(column: list[Text]) -> int:
@@ -138,75 +142,3 @@ def _lay_out(columns: list[list[Text]], footer_rows: int) -> list[Text]:
         lines.append(line)
     rule = Text("-" * (sum(widths) + _GAP * (len(widths) - 1)), "dim")
     return [*lines[:2], rule, *lines[2:-footer_rows], rule, *lines[-footer_rows:]]
-
-
-def _of_backends(tag: str, texts: dict[str, str | None], width: int) -> list[Text]:
-    given = (f"{name}: {text}" for name, text in texts.items() if text)
-    return [line for text in given for line in _heading(tag, "bold", text, width)]
-
-
-def _whole_case(report: Report, width: int) -> list[Text]:
-    ((case_id, case),) = report.cases.items()
-    details = case_details(case, {result.step for result in report.results})
-    return [*_heading("CASE", "bold", f"{case_id}: {case.title}", width), *_details(details, width)]
-
-
-def _cause(tag: str, style: str, cause: Cause, report: Report, width: int) -> list[Text]:
-    example, case = cause.example, report.cases[cause.example.id]
-    areas = Counter(result.area for result in cause.results)
-    spread = ", ".join(f"{area} {count}" for area, count in areas.most_common())
-    details = {
-        "pattern": cause.pattern or "",
-        "areas": spread if len(areas) > 1 else "",
-        "example": f"{example.id}@{example.route} ({location(example, case)})",
-        **result_details(example, case),
-    }
-    title = f"{cause.backend}, {plural(len(cause.results), 'result')}: {cause.title}"
-    if example.reason and example.reason in cause.title:
-        del details["known"]
-    shown = {name: text for name, text in details.items() if text}
-    return [
-        *_heading(tag, style, title, width),
-        *_details(shown, width),
-    ]
-
-
-def _incidents(incidents: list[Incident], width: int, verbose: bool) -> Iterator[list[Text]]:
-    """One fault that corrupts a process causes many, so a few of each backend's stand for all."""
-    groups = defaultdict(list)
-    for incident in incidents:
-        groups[incident.backend, incident.known].append(incident)
-    for (backend, known), group in groups.items():
-        tag, style = ("KNOWN INCIDENT", "yellow") if known else ("INCIDENT", "bold red")
-        shown = group if verbose else group[: 0 if known else _INCIDENTS_SHOWN]
-        for incident in shown:
-            heading = _heading(tag, style, f"{backend}: {incident.message}", width)
-            yield [*heading, *_details(incident_details(incident), width)]
-        if left := len(group) - len(shown):
-            count = plural(left, "more incident" if shown else "incident")
-            yield _heading(tag, style, f"{backend}: {count}; -v lists them.", width)
-
-
-def _heading(tag: str, style: str, text: str, width: int) -> list[Text]:
-    first, *others = map(Text, _wrap(f"{tag} {text}", width, indent="  "))
-    first.stylize(style, 0, len(tag))
-    return [first, *others]
-
-
-def _details(details: Details, width: int) -> Iterator[Text]:
-    for name, text in details.items():
-        verbatim = name in _VERBATIM
-        lines = printable(text).split("\n") if verbatim else _wrap(text, width - _LABEL_WIDTH)
-        for label, line in zip_longest([f"  {name} "], lines, fillvalue=""):
-            yield Text.assemble((label.ljust(_LABEL_WIDTH), "dim"), line)
-
-
-def _wrap(text: str, width: int, indent: str = "") -> list[str]:
-    """Ids and paths stay whole, so that they can be copied."""
-    return textwrap.wrap(
-        one_line(text),
-        max(width, 20),
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

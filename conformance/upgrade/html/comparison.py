@@ -3,11 +3,13 @@
 from collections import Counter
 
 from conformance.core.differences.changes import HEADINGS, WORSE, Category, Change
+from conformance.core.report.html import terms
 from conformance.core.report.html.page import Json, Listing, Section, render
 from conformance.core.report.tally import Matrix
 from conformance.core.results.model import Report, Result
-from conformance.upgrade import model_text, summary
-from conformance.upgrade.html.drift import drift_panels
+from conformance.upgrade import summary
+from conformance.upgrade.html.drift import drift_panels, unplotted_regressions
+from conformance.upgrade.model_text import model_card, summary_rows, worst_first
 from conformance.upgrade.results import Comparison
 
 # A tag for each change, and what its section holds.
@@ -40,7 +42,8 @@ def comparison_page(
         for category, groups in comparison.sections().items():
             for group in groups:
                 entries = [_entry(category, each, *sides) for each in group.changes]
-                listing.add(category, group.cause, entries)
+                title, note = summary.group_title(group)
+                listing.add(category, title, entries, note=note)
                 for change in group.changes:
                     for area in {(change.id or "").partition("/")[0], ""}:
                         changed[area, change.new_backend] += 1
@@ -53,13 +56,17 @@ def comparison_page(
         "comparison.html",
         listing,
         pairs=[(pair, summary.pair_title(pair)) for pair in comparison.pairs],
-        models=model_text.worst_first(comparison.models),
-        model_text=model_text,
+        model_cards=list(map(model_card, worst_first(comparison.models))),
+        model_table=summary_rows(comparison.models),
+        terms=(terms.MODEL_COMPARISON_TERMS if comparison.models else {})
+        | (terms.CASE_COMPARISON_TERMS if matrices else {}),
         matrices=matrices,
         areas=sorted(areas, key=lambda area: area not in worse_areas),
         changed=changed,
         worse=worse,
         panels=drift_panels(comparison),
+        unplotted=unplotted_regressions(comparison),
+        tones=summary.TONES,
         remarks=summary.remarks(comparison),
         tone=summary.overall_tone(comparison),
         verdict=summary.verdict(comparison),

@@ -44,6 +44,13 @@ WRONG_VALUE = {
         count=1, total=3, first=[DifferingElement(index=[1], expected="9.0", observed="7.0")]
     ),
 }
+LATE_DIFFERENCE = {
+    **WRONG_VALUE,
+    **dict.fromkeys(("expected", "observed"), f"float32 [{'1.0, ' * 8}... 92 more]"),
+    "difference": Difference(
+        count=1, total=100, first=[DifferingElement(index=[7, 0], expected="1.0", observed="0.0")]
+    ),
+}
 CRASH = {
     "outcome": "crash",
     "code": "exit",

@@ -1,6 +1,5 @@
 import pytest
 
-from benchmarks.causes import score
 from conformance.core.report.causes import group_by_cause, group_warnings
 from tests.core.report.samples import (
     CRASH,
@@ -232,23 +231,15 @@ def test_an_entry_that_has_become_the_runtimes_is_a_warning():
     assert warning.title == "A listed failure that is the runtime's: ADD aborts."
 
 
-def test_the_measure_counts_pairs_with_the_reasons_hidden():
-    reasons = {"use-after-close": "AAB", "before-allocate": "BB"}
-    results = [
-        result(f"{misuse}/{n}", **{**KNOWN, "reason": reason}, misuse=misuse)
-        for misuse, listed in reasons.items()
-        for n, reason in enumerate(listed)
-    ]
-    found = score(report(results), "mine")
-    # Four pairs share a group and four a reason, of which two do both.
-    assert (found.groups, found.precision, found.recall) == (2, 0.5, 0.5)
-
-
-def test_the_stable_measure_leaves_out_what_is_listed_as_unstable():
-    listed = [("A", False), ("A", False), ("B", True)]
-    results = [
-        result(f"a/{n}", **{**KNOWN, "reason": why, "unstable": varies}, misuse="use-after-close")
-        for n, (why, varies) in enumerate(listed)
-    ]
-    assert score(report(results), "mine").precision == 1 / 3
-    assert score(report(results), "mine", only_stable=True).precision == 1
+def test_a_binding_with_several_faults_has_a_group_for_each():
+    faults = {
+        "closed": several(6, "closed", **CRASH, misuse="use-after-close"),
+        "short": several(5, "short", **ACCEPTED, misuse="wrong-size"),
+        "int64": several(7, "int64", **WRONG_VALUE),
+        "refused": several(4, "refused", **REFUSED, refusal="No such type"),
+        "leaks": several(2, "leaks", **FAIL, kind="leak", code="leak", subject="bytes"),
+    }
+    cases = {each.id: typed("int64") for each in faults["int64"]}
+    results = [each for members in faults.values() for each in members]
+    causes = group_by_cause(report([*results, *PASSES], cases))
+    assert {cause.example.area: cause.results for cause in causes} == faults

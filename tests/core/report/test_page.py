@@ -10,11 +10,15 @@ from conformance.core.printable import printable
 from conformance.core.protocol.tensors import to_base64
 from conformance.core.report.html import report_page
 from conformance.core.results.model import Incident, Observation, ObservedTensor
+from conformance.numerics.audit.views.page import audit_page
 from conformance.upgrade.comparison import compare_reports
 from conformance.upgrade.html import comparison_page
+from tests.core.report.model_samples import audit_of, models_compared
 from tests.core.report.samples import (
     AWKWARD,
     CRASH,
+    LATE_DIFFERENCE,
+    RUNTIME,
     WRONG_VALUE,
     awkward,
     every_party,
@@ -85,7 +89,7 @@ def test_the_overview_needs_no_script(visit):
     text = page.locator("body").text_content()
     for part in ("Incomplete run", "binding 1.2", "not declared", "status 3", "need a cast"):
         assert part in text
-    assert page.locator("#matrix td").nth(1).inner_text().split() == ["1/2", "1"]
+    assert page.locator("#matrix td").nth(1).inner_text().split() == ["1/2"]
 
 
 @pytest.mark.parametrize(
@@ -153,7 +157,7 @@ def test_the_totals_of_many_areas_are_in_view_at_1280_pixels(visit):
 
 def test_each_party_has_its_own_section_and_says_what_it_means(visit):
     page = visit(report_page(every_party()))
-    assert page.locator("#totals td").last.inner_text() == "1 in the binding, 1 in the runtime"
+    assert "for 1 result; 1 likely cause in the runtime" in page.locator(".notice").inner_text()
     page.locator("#totals a[href$='section=runtime']").click()
     assert ids(page) == ["smoke/aborts"]
     assert "TFLite itself goes wrong" in page.locator("#listing section > p").inner_text()
@@ -208,6 +212,52 @@ def test_an_open_case_is_in_the_address_and_has_a_link(visit):
     assert page.locator(".steps").is_visible()
 
 
+def faulty():
+    """Two causes, among enough results that the groups start closed."""
+    results = [result(f"a/{n}", **(LATE_DIFFERENCE if n < 20 else CRASH)) for n in range(40)]
+    return report_page(report([*results, result("b/passes")]))
+
+
+def test_the_cases_that_clicks_on_groups_open_survive_reload_and_back(visit):
+    def wait_for(*names):
+        expect(page.locator(".entry[open] > summary > code")).to_have_text(list(names))
+
+    from playwright.sync_api import expect
+
+    page = visit(faulty())
+    for number in (0, 1):
+        page.locator(".group > summary").nth(number).click()
+    wait_for("a/0", "a/20")
+    page.reload()
+    wait_for("a/0", "a/20")
+    page.locator("#totals a[href$='section=passed']").click()
+    wait_for("b/passes")
+    page.go_back()
+    wait_for("a/0", "a/20")
+    page.locator(".group > summary").first.click()
+    page.reload()
+    wait_for("a/20")
+
+
+def test_the_number_of_causes_is_on_a_phones_first_screen_and_heads_the_list(visit):
+    page = visit(faulty(), viewport={"width": 390, "height": 664})
+    box = page.locator(".notice", has_text="2 likely causes in the binding").bounding_box()
+    assert (box["x"] + box["width"] <= 390, box["y"] + box["height"] <= 664) == (True, True)
+    heading = page.locator("#listing h2").first.inner_text()
+    assert heading == "Failures 2 likely causes, for 40 results"
+
+
+def test_a_cell_has_one_figure(visit):
+    results = [result("a/passes"), result("a/aborts", **RUNTIME), result("b/aborts", **RUNTIME)]
+    cells = visit(report_page(report(results))).locator("#matrix td").all_inner_texts()
+    assert [cell.strip() for cell in cells] == ["1/1", "1/1", "-"]
+
+
+def test_expected_and_observed_show_a_difference_past_the_first_values(visit):
+    page = visit(report_page(report([result("a/b", **LATE_DIFFERENCE)])))
+    assert page.locator("dd > code").all_inner_texts()[:2] == ["1.0 at [7, 0]", "0.0 at [7, 0]"]
+
+
 def test_each_tone_has_a_sign_of_its_own(visit):
     signs = visit(report_page(everything())).eval_on_selector_all(
         "#matrix .signed",
@@ -235,10 +285,20 @@ def test_all_text_has_the_contrast_of_wcag_aa(visit, scheme):
         assert (max(text, behind) + 0.05) / (min(text, behind) + 0.05) >= 4.5, colours
 
 
-@pytest.mark.parametrize("make", [lambda: report_page(awkward("w" * 300)), lambda: drift_page()])
-def test_a_phone_needs_no_sideways_scrolling(visit, make):
-    page = visit(make(), viewport={"width": 360, "height": 740})
+@pytest.mark.parametrize(
+    ("make", "terms"),
+    [
+        (lambda text: report_page(awkward(text)), {"Nothing new", "Control", "Likely cause"}),
+        (lambda text: drift_page(), {"Set aside", "Unchecked", "ULP"}),
+        (lambda text: comparison_page(models_compared(text), None, None), {"Noise", "Unchecked"}),
+        (lambda text: audit_page(audit_of(text)), {"Bound", "Finding", "Unchecked"}),
+    ],
+)
+def test_every_page_explains_its_terms_keeps_text_as_text_and_fits_a_phone(visit, make, terms):
+    page = visit(make(AWKWARD + "w" * 300), viewport={"width": 360, "height": 740})
     open_all(page)
+    assert terms < set(page.locator("#terms dt").all_inner_texts())
+    assert page.locator("img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
@@ -248,7 +308,7 @@ def test_text_stays_text(visit):
     assert page.locator("img").count() == 0
     assert page.title() == "Does not conform: TFLite conformance"
     assert page.locator(".command pre").first.text_content() == printable(AWKWARD)
-    assert page.locator(".notice").text_content() == f"Problem {printable(AWKWARD)}"
+    assert page.locator(".notice").first.text_content() == f"Problem {printable(AWKWARD)}"
     page.locator("#matrix a").nth(2).click()
     assert ids(page) == ["b/b"]
 
@@ -264,12 +324,12 @@ def test_5000_results_make_few_elements_and_all_can_be_reached(visit):
     assert ids(page) == ["area19/4999"]
 
 
-def observing(case_id, values, dtype, quantized=False):
+def observing(case_id, values, dtype, quantized=False, **keys):
     data = to_base64(np.array(values, dtype).tobytes())
     tensor = ObservedTensor(
         name="", dtype=dtype, shape=[2], quantized=quantized, sha256=data, data=data
     )
-    return result(case_id, observations=[Observation(step=5, tensors=[tensor])])
+    return result(case_id, observations=[Observation(step=5, tensors=[tensor])], **keys)
 
 
 def drift_page():
@@ -289,14 +349,35 @@ def drift_page():
 def test_a_comparison_plots_drift_on_a_logarithmic_scale(visit):
     page = visit(drift_page())
     floats, quantized = page.locator(".drift").all()
-    assert floats.locator("a + svg + span").all_inner_texts() == ["1,000", "10"]
-    assert quantized.locator("a + svg + span").all_inner_texts() == ["2"]
+    assert floats.locator(".name + svg + span").all_inner_texts() == ["1,000", "10"]
+    assert quantized.locator(".name + svg + span").all_inner_texts() == ["2"]
     ticks = {each.text_content(): each.get_attribute("x") for each in floats.locator("text").all()}
     bars = [each.get_attribute("width") for each in floats.locator("rect").all()]
     assert bars == [ticks["1,000"], ticks["10"]]
     floats.get_by_role("link", name="drift/near").click()
     assert ids(page) == ["drift/near"]
     assert page.locator(".elements mark").inner_text() == "1.0000012"
+
+
+def test_the_plot_leads_with_regressions_and_leaves_out_fixes(visit):
+    def side(broken, value, **others):
+        results = [observing(f"moved/{n}", [1, value], "float32") for n in range(20)]
+        results += [
+            observing(f"a/{name}", [1, wrong], "float32", **WRONG_VALUE)
+            if name == broken
+            else observing(f"a/{name}", [1, 1], "float32")
+            for name, wrong in (("mended", 1e9), ("broken", 1.001))
+        ]
+        return report([*results, result("a/crashes", **others)])
+
+    old, new = side("mended", 1), side("broken", 2, **CRASH)
+    page = visit(comparison_page(compare_reports(old, new), old, new))
+    names = page.locator(".drift .name").all_inner_texts()
+    assert names[:2] == ["regression a/broken", "moved moved/0"]
+    assert "a/mended" not in page.locator(".drift").inner_text()
+    assert "Fixed: a/mended" in page.locator("#listing").inner_text()
+    page.get_by_role("link", name="1 regression").click()
+    assert "a/crashes" in ids(page)
 
 
 def test_a_regression_shows_both_sides(visit):

@@ -10,6 +10,7 @@ from conformance.core.report.terminal import print_report
 from conformance.core.results.model import Incident
 from tests.core.report.samples import (
     CRASH,
+    LATE_DIFFERENCE,
     awkward,
     case,
     every_party,
@@ -97,6 +98,36 @@ def test_a_single_case_shows_all_its_steps(keys):
     assert "steps 1. open: add.bin 2. allocate" in text
     assert "5. read: {output: 0}" in text
     assert ("> 4. invoke" in text) == bool(keys)
+
+
+def test_many_causes_fit_a_screen_or_two_with_the_bindings_first():
+    dump = {**CRASH, "stderr": "rax 0x0"}
+    results = [result("a/runtime", **{**dump, "blame": "runtime"})]
+    results += [
+        result(f"area{n}/a", **{**dump, "outcome": "fail"}, kind="leak", subject=f"part {n}")
+        for n in range(60)
+    ]
+    many = report([each.model_copy(update={"code": "leak"}) for each in results])
+    brief, whole = printed(many), printed(many, verbose=True)
+    assert len(brief.splitlines()) < 80
+    assert brief.index("FAILED mine") < brief.index("RUNTIME-FAILED")
+    for part in ("example  area0/a@array", "35 more causes", "60 likely causes", "MORE -v and"):
+        assert part in brief
+    assert (brief.count("rax"), whole.count("rax")) == (0, 61)
+
+
+def test_a_crashs_dump_waits_for_verbose_or_a_run_of_its_case():
+    crash = result("a/b", **CRASH, stderr="rax 0x0")
+    incident = Incident(backend="mine", message="abort", ran_before=[], stderr="rbx 0x0")
+    both = report([crash, result("a/c")], incidents=[incident])
+    assert "0x0" not in printed(both)
+    assert printed(both, verbose=True).count("0x0") == 2
+    assert "rax" in printed(report([crash]))
+
+
+def test_expected_and_observed_show_a_difference_past_the_first_values():
+    text = printed(report([result("a/b", **LATE_DIFFERENCE)]))
+    assert "expected  1.0 at [7, 0]\n  observed  0.0 at [7, 0]" in text
 
 
 def test_many_incidents_are_counted():

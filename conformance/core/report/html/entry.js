@@ -18,13 +18,16 @@ function button(selector, label, action) {
   return element;
 }
 
-// Content is made when it is first shown, which keeps thousands of results cheap.
+// Content exists only while it is shown, which keeps thousands of results cheap.
 function folded(selector, summary, content, open) {
   const details = make(selector, make("summary", summary));
-  const fill = () => details.append(...content().filter(Boolean));
+  const fill = () => {
+    while (!details.open && details.children[1]) details.children[1].remove();
+    if (details.open && !details.children[1]) details.append(...content().filter(Boolean));
+  };
   details.open = open;
-  if (open) fill();
-  else details.addEventListener("toggle", fill, { once: true });
+  fill();
+  details.addEventListener("toggle", fill);
   return details;
 }
 
@@ -130,8 +133,8 @@ function isUnreached(step, view, spec) {
   return step.number >= next?.number;
 }
 
-// Both texts are `dtype [a, b, ...]`. Elements may differ within the tolerance, so only the
-// pairs that the report lists as differing are marked.
+// A small tensor's texts are `dtype [a, b]`. Elements may differ within the tolerance, so only
+// the pairs that the report lists as differing are marked.
 function markDiffering(view, rows) {
   const sides = [view.expected, view.observed].map((text) => (text ?? "").split(/(\[|, |\]$)/));
   const shows = (full, brief) => full === brief || full.startsWith(`${brief} (`);

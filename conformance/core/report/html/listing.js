@@ -1,4 +1,4 @@
-// The filters and the list that they choose. The address holds the filters and the open entry, so
+// The filters and the list that they choose. The address holds the filters and what is open, so
 // a view can be linked, and Back returns to it.
 
 const PAGE = 50;
@@ -10,7 +10,8 @@ const listing = document.getElementById("listing");
 const controls = [...form.querySelectorAll("[name]")];
 const entries = data.groups.flatMap((group) => group.entries);
 
-for (const group of data.groups) {
+for (const [number, group] of data.groups.entries()) {
+  group.key = String(number);
   for (const entry of group.entries) {
     entry.section = group.section;
     entry.area = entry.views.length ? entry.id.split("/")[0] : "";
@@ -19,8 +20,8 @@ for (const group of data.groups) {
   }
 }
 
-function plural(count) {
-  return `${count.toLocaleString("en")} ${listing.dataset.noun}${count === 1 ? "" : "s"}`;
+function plural(count, noun = listing.dataset.noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function searchText(entry, group) {
@@ -63,7 +64,7 @@ function paged(items, element, isWanted) {
     if (shown === items.length) more.remove();
     return page[0];
   }
-  const wanted = items.findIndex(isWanted);
+  const wanted = items.findLastIndex(isWanted);
   do showPage();
   while (shown <= wanted);
   return holder;
@@ -74,24 +75,29 @@ function address() {
 }
 
 function isInAddress(entry) {
-  return entry.key === address().get("open");
+  return address().has("open", entry.key);
 }
 
-function hasEntryInAddress(group) {
-  const key = address().get("open");
-  return group.entries.some((entry) => entry.key === key);
+function isGroupInAddress(group) {
+  const view = address();
+  const keys = new Set(view.getAll("open"));
+  return view.has("group", group.key) || group.entries.some((entry) => keys.has(entry.key));
+}
+
+// `edit` changes the address to suit the state that the click is about to give the element.
+function onFold(element, edit) {
+  element.querySelector("summary").addEventListener("click", () => {
+    const view = address();
+    edit(view, !element.open);
+    history.replaceState(null, "", `#${view}`);
+  });
+  return element;
 }
 
 function listedEntry(entry, isExample) {
   const element = entryElement(entry, isExample || isInAddress(entry));
-  element.classList.toggle("linked", isInAddress(entry));
-  element.querySelector("summary").addEventListener("click", () => {
-    const view = address();
-    if (!element.open) view.set("open", entry.key);
-    else if (isInAddress(entry)) view.delete("open");
-    history.replaceState(null, "", `#${view}`);
-  });
-  return element;
+  element.classList.toggle("linked", entry.key === address().getAll("open").at(-1));
+  return onFold(element, (view, opens) => view[opens ? "append" : "delete"]("open", entry.key));
 }
 
 function groupElement(group, total, onlyGroup) {
@@ -105,10 +111,14 @@ function groupElement(group, total, onlyGroup) {
   const opensExample = total === 1 || (total > FEW && tone !== "good");
   const content = () => [
     group.note && make("p.quiet", group.note),
-    paged(group.entries, (entry, at) => listedEntry(entry, at === 0 && opensExample), isInAddress),
+    paged(group.entries, (entry, at) => listedEntry(entry, at === 0 && onlyGroup && opensExample), isInAddress),
   ];
-  const open = onlyGroup || total <= FEW || hasEntryInAddress(group);
-  return folded(`details.card.group.${tone}`, summary, content, open);
+  const open = onlyGroup || total <= FEW || isGroupInAddress(group);
+  return onFold(folded(`details.card.group.${tone}`, summary, content, open), (view, opens) => {
+    view[opens ? "append" : "delete"]("group", group.key);
+    if (!opens) group.entries.forEach((entry) => view.delete("open", entry.key));
+    else if (opensExample) view.append("open", group.entries[0].key);
+  });
 }
 
 function countEntries(groups) {
@@ -118,14 +128,15 @@ function countEntries(groups) {
 function show() {
   const groups = chosenGroups();
   const total = countEntries(groups);
-  const sections = Object.entries(data.sections).flatMap(([key, { heading, meaning }]) => {
+  const sections = Object.entries(data.sections).flatMap(([key, { heading, meaning, group_noun }]) => {
     const members = groups.filter((group) => group.section === key);
     if (!members.length) return [];
+    const causes = group_noun ? `${plural(members.length, group_noun)}, for ` : "";
     return make(
       "section",
-      make("h2", `${heading} `, make("span.quiet", plural(countEntries(members)))),
+      make("h2", `${heading} `, make("span.quiet", causes + plural(countEntries(members)))),
       meaning && make("p.quiet", meaning),
-      paged(members, (group) => groupElement(group, total, groups.length === 1), hasEntryInAddress),
+      paged(members, (group) => groupElement(group, total, groups.length === 1), isGroupInAddress),
     );
   });
   listing.replaceChildren(...sections);

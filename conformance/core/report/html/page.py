@@ -9,15 +9,20 @@ from typing import Any
 import jinja2
 
 from conformance.core.printable import printable
-from conformance.core.report.explain import blame_in_words, documented_in_words, model_in_words
-from conformance.core.report.html.terms import TERMS
-from conformance.core.report.tally import STATUSES, Tally, backend_summary, count_in_words
+from conformance.core.report.explain import (
+    blame_in_words,
+    documented_in_words,
+    expected_and_observed,
+    model_in_words,
+)
+from conformance.core.report.outline import VERBATIM, given
+from conformance.core.report.tally import STATUSES, backend_summary, count_in_words
 from conformance.core.results.model import CaseInfo, Result
 
 Json = dict[str, Any]
 
 _SHOWN_OF_RESULT = {
-    *("outcome", "kind", "step", "message", "expected", "observed", "difference"),
+    *("outcome", "kind", "step", "message", "difference"),
     *("seen_at", "reason", "surprise", "stderr", "rerun"),
 }
 _SHOWN_OF_STEP = {"number", "depth", "line", "text", "expect"}
@@ -30,6 +35,8 @@ class Section:
     """`bad`, `known`, `good` or `plain`, each of which has a colour and a sign."""
     meaning: str = ""
     """A sentence below the heading, for a reader who has not seen the docs."""
+    group_noun: str = ""
+    """What its groups are called, if their number means something."""
 
 
 @dataclass
@@ -51,7 +58,7 @@ class Listing:
         view = result.model_dump(include=_SHOWN_OF_RESULT, exclude_none=True)
         refusals = {str(each.step): each.message for each in result.observations if each.refused}
         in_words = {"blame": blame_in_words(result), "documented": documented_in_words(result)}
-        view |= {key: text for key, text in in_words.items() if text}
+        view |= given(in_words) | expected_and_observed(result)
         return {**view, "case": self._case_numbers[id(case)], "refusals": refusals}
 
     def data(self) -> Json:
@@ -89,10 +96,9 @@ def render(
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(
         statuses=STATUSES,
-        worst=_worst,
+        verbatim=VERBATIM,
         summary=backend_summary,
         count_in_words=count_in_words,
-        terms=TERMS if listing else {},
     )
     style = _asset("page.css") + extra_css
     script = "\n".join(map(_asset, ("entry.js", "listing.js"))) if listing else ""
@@ -105,16 +111,6 @@ def render(
         data=listing and _printable(listing.data()),
         **context,
     )
-
-
-def _worst(counts: Tally) -> tuple[str, int]:
-    """The tone of a cell of the matrix, and how many results gave it that."""
-    tones = {
-        "bad": counts["failed"],
-        "known": counts["known"] + counts["unstable"] + counts["advisory"],
-        "plain": counts["unsupported"] + counts["runtime"] + counts["runtime-failed"],
-    }
-    return next(((tone, count) for tone, count in tones.items() if count), ("good", 0))
 
 
 def _asset(name: str) -> str:

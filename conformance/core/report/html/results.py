@@ -1,12 +1,13 @@
 """The page of a report."""
 
+from conformance.core.report import cards
 from conformance.core.report.causes import (
-    causes_by_blame,
     group_by_cause,
     group_warnings,
     only_warns,
 )
 from conformance.core.report.html.page import Json, Listing, Section, render
+from conformance.core.report.html.terms import RUN_TERMS
 from conformance.core.report.tally import (
     STATUSES,
     Matrix,
@@ -17,8 +18,12 @@ from conformance.core.report.tally import (
 )
 from conformance.core.results.model import Report, Result
 
+_NO_FAULT = ("unsupported", "impossible", "passed")
 _OF_STATUSES = {
-    str(k): Section(each.heading, each.tone, each.meaning) for k, each in STATUSES.items()
+    str(key): Section(
+        each.heading, each.tone, each.meaning, "" if key in _NO_FAULT else "likely cause"
+    )
+    for key, each in STATUSES.items()
 }
 _SECTIONS = {
     **{key: section for key, section in _OF_STATUSES.items() if key != "passed"},
@@ -69,7 +74,8 @@ def report_page(report: Report) -> str:
         listing,
         report=report,
         matrix=Matrix(report),
-        causes={each.name: causes_by_blame(each.name, causes) for each in report.backends},
+        notices=cards.problem_cards(report) + cards.count_cards(report, causes),
+        terms=RUN_TERMS,
         tone=verdict_tone(report),
         verdict=verdict(report),
         figures=counts_in_words(report),

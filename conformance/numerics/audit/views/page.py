@@ -6,10 +6,10 @@ from importlib.resources import files
 
 from conformance.core.earned.exits import Exit
 from conformance.core.report.html.page import render
+from conformance.core.report.html.terms import AUDIT_TERMS
 from conformance.numerics.audit.results import Audit, AuditReport, OperatorResult
 from conformance.numerics.audit.views import wording
 
-_TONES = {"right": "good", "wrong": "bad", "partly checked": "known", "unchecked": "known"}
 # The plot spans these powers of ten.
 _LOWEST, _HIGHEST = -4, 2
 _STUB, _WIDEST_SLOT = 2.0, 2.5
@@ -35,13 +35,13 @@ def audit_page(report: AuditReport) -> str:
         None,
         extra_css=files(__package__).joinpath("audit.css").read_text("utf-8"),
         report=report,
-        audits=sorted(report.audits, key=lambda audit: (not audit.findings, audit.passes)),
+        audits=wording.worst_first(report),
         wording=wording,
-        tones=_TONES,
+        terms=AUDIT_TERMS,
         bars=_bars,
         marks=_marks,
         ticks={f"{10.0**power:g}": 100 - _height(10.0**power) for power in powers},
-        tone="good" if report.passes else "bad",
+        tone={Exit.RIGHT: "good", Exit.UNCHECKED: "known"}.get(report.status, "bad"),
         verdict=_headline(report),
         figures=wording.conclusion(report),
         tool_version=report.tool_version,

@@ -3,12 +3,12 @@
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 
 from conformance.core.earned.exits import Exit
 from conformance.core.earned.operators import is_allowed
 from conformance.core.printable import one_line
-from conformance.core.report.tally import plural
+from conformance.core.report.outline import Card, Details, Tone, given
+from conformance.core.wording import counted
 from conformance.numerics.audit.results import (
     Audit,
     AuditReport,
@@ -18,6 +18,12 @@ from conformance.numerics.audit.results import (
 )
 
 _LISTED = 8
+_TONES: dict[str, Tone] = {
+    "right": "good",
+    "wrong": "bad",
+    "partly checked": "known",
+    "unchecked": "known",
+}
 _FAILURES = ("crash", "hang", "delegate refusal", "refusal")
 
 
@@ -31,11 +37,11 @@ def backend_name(audit: Audit) -> str:
     return f"{named} with {asked}" if asked else named
 
 
-def figures(audit: Audit) -> str:
-    counts = f"{audit.checked:,} of {plural(audit.operators, 'operator')} checked"
-    found = f"; {plural(len(audit.findings), 'finding')}" if audit.findings else ""
+def _figures(audit: Audit) -> str:
+    counts = f"{audit.checked:,} of {counted(audit.operators, 'operator')} checked"
+    found = f"; {counted(len(audit.findings), 'finding')}" if audit.findings else ""
     unchecked = f" Unchecked: {unchecked_shares(audit)}." if audit.unchecked else ""
-    return f"{counts} on {plural(audit.samples, 'sample')}{found}.{unchecked}"
+    return f"{counts} on {counted(audit.samples, 'sample')}{found}.{unchecked}"
 
 
 def unchecked_shares(audit: Audit) -> str:
@@ -56,7 +62,25 @@ def operator_name(result: OperatorResult) -> str:
     return f"{result.name} {place_name(*result.place)}"
 
 
-def details(finding: Finding) -> dict[str, str]:
+def audit_card(audit: Audit) -> Card:
+    parts = [Card("finding", "bad", each.title, facts=_facts(each)) for each in audit.findings]
+    parts += [Card("unchecked", "known", gap) for gap in _gaps(audit)]
+    parts += [Card("warning", "known", warning) for warning in audit.warnings]
+    if flags := _way_to_allow(audit):
+        parts.append(Card("", "plain", f"To accept this: {flags}"))
+    title = f"{audit.model} on {backend_name(audit)}"
+    return Card(audit.verdict, _TONES[audit.verdict], title, _figures(audit), parts=parts)
+
+
+def worst_first(report: AuditReport) -> list[Audit]:
+    return sorted(report.audits, key=lambda audit: (not audit.findings, audit.passes))
+
+
+def error_cards(report: AuditReport) -> list[Card]:
+    return [Card("not audited", "bad", error.message) for error in report.errors]
+
+
+def _facts(finding: Finding) -> Details:
     tensors = [
         f"{each.role} {one_line(each.name) or '(unnamed)'}: {each.dtype} {each.shape}"
         for each in finding.tensors
@@ -66,19 +90,13 @@ def details(finding: Finding) -> dict[str, str]:
         "seen": finding.message,
         "tensors": "\n".join(tensors),
         "also in": _some([place_name(*place) for place in finding.elsewhere]),
-        "known": f"{known.id}: {known.summary} ({known.versions})" if known else "",
-        "rerun": finding.rerun or "",
+        "known": f"{known.id}: {known.summary} ({known.versions})" if known else None,
+        "rerun": finding.rerun,
     }
-    return {label: text for label, text in lines.items() if text}
+    return given(lines)
 
 
-def rows(finding: Finding) -> Iterator[tuple[str, str]]:
-    """The details a line at a time, with each label on its first."""
-    for label, text in details(finding).items():
-        yield from zip_longest([label], text.split("\n"), fillvalue="")
-
-
-def gaps(audit: Audit) -> Iterator[str]:
+def _gaps(audit: Audit) -> Iterator[str]:
     """What went unchecked, a sentence for each reason."""
     by_reason = defaultdict(list)
     for result in audit.unchecked:
@@ -97,7 +115,7 @@ def _allowed(audit: Audit, operators: Sequence[str]) -> str:
     return " (allowed)" if is_allowed(operators, audit.allow_unchecked) else ""
 
 
-def way_to_allow(audit: Audit) -> str | None:
+def _way_to_allow(audit: Audit) -> str | None:
     """The flags with which it would pass, if there are any."""
     if audit.findings or not audit.leaves_unchecked or not all(audit.causes_of_gaps):
         return None
@@ -109,7 +127,7 @@ def conclusion(report: AuditReport) -> str:
     verdicts = Counter[str](audit.verdict for audit in report.audits)
     verdicts["not audited"] = len(report.errors)
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items() if count)
-    text = f"{plural(verdicts.total(), 'audit')}: {counts}." if counts else "Nothing was audited."
+    text = f"{counted(verdicts.total(), 'audit')}: {counts}." if counts else "Nothing was audited."
     if report.status is Exit.UNCHECKED:
         text += " Nothing is wrong, but not everything was checked."
     elif report.passes and any(audit.causes_of_gaps for audit in report.audits):

@@ -1,6 +1,7 @@
 """Reading and writing the schema's tables, with their fields by name."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from mmap import mmap
 from struct import unpack_from
 from typing import Any
@@ -20,11 +21,15 @@ class Table:
     def __init__(self, kind: str, content: bytes | mmap, pointer: int = 0) -> None:
         self.kind, self._content, self._fields = kind, content, fields_of(kind)
         self._position = pointer + unpack_from("<I", content, pointer)[0]
+
+    @cached_property
+    def _offsets(self) -> tuple[int, ...]:
+        content = self._content
         vtable = self._position - unpack_from("<i", content, self._position)[0]
         if vtable < 0:
             raise IndexError(vtable)
         slots = max(0, unpack_from("<H", content, vtable)[0] // 2 - 2)
-        self._offsets = unpack_from(f"<{slots}H", content, vtable + 4)
+        return unpack_from(f"<{slots}H", content, vtable + 4)
 
     def place(self, name: str) -> int | None:
         """Where in the file a field is stored."""

@@ -155,6 +155,16 @@ def test_a_case_operator_names_its_branches():
     assert case.subgraphs == [2, 1]
 
 
+def test_damage_to_a_tensor_names_it():
+    content = bytearray(build_model(scaled_and_negated()))
+    graph = main_graph(content)
+    place = graph.place("tensors")
+    # The vector has its length, and then where each tensor is.
+    content[place + int.from_bytes(content[place : place + 4], "little") + 4 * 3 + 2] = 1
+    with pytest.raises(ModelError, match="tensor 2: its data does not fit"):
+        read_model(bytes(content))
+
+
 def test_a_model_cut_short_is_refused():
     content = build_model(scaled_and_negated(), external_weights=True).rstrip(b"\0")
     for length in range(len(content)):

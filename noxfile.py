@@ -178,7 +178,7 @@ def manual(session: nox.Session) -> None:
 @nox.session(default=False)
 def bench(session: nox.Session) -> None:
     """Measure each speed and memory target as a ratio. A missed one is shown, and fails nothing."""
-    install(session)
+    install(session, "released")
     for name in session.posargs or ("suite", "binding", "upgrade", "audit", "fuzz"):
         session.run("python", "-m", f"benchmarks.{name}")
 

@@ -62,7 +62,11 @@ def result_details(result: Result, case: CaseInfo, *, whole_case: bool = False) 
 def expected_and_observed(result: Result) -> Details:
     """Where the first values need not show the difference, the elements that differ stand in."""
     found, whole = result.difference, {"expected": result.expected, "observed": result.observed}
-    if not found or (found.total <= _FIRST_VALUES and result.expected != result.observed):
+    if not (found and found.first):
+        return given(whole)
+    *outer, last = found.first[0].index or [0]
+    is_shown = found.total <= _FIRST_VALUES or (last < _FIRST_VALUES and not any(outer))
+    if is_shown and result.expected != result.observed:
         return given(whole)
     shown = found.first[:_DIFFERING]
     more = [f"... {found.count - len(shown):,} more"] if found.count > len(shown) else []

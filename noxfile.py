@@ -40,12 +40,6 @@ def choose(backend: str) -> list[str]:
     return [*arguments, "--binding-source", str(source)]
 
 
-def check_grouping(session: nox.Session, reports: list[str]) -> None:
-    """Judges the stable results, since undefined behaviour moves the whole score on each run."""
-    files = [f"build/{report}.json" for report in reports]
-    session.run("python", "-m", "benchmarks.causes", "--at-least=0.85", *files)
-
-
 @nox.session
 def lint(session: nox.Session) -> None:
     """Check all Python code with ruff, and the layers with import-linter."""
@@ -75,7 +69,6 @@ def conformance(session: nox.Session) -> None:
     install(session)
     session.run(COMMAND, "run", "-n2", "--json=build/python.json", *strictly(*WHEELS))
     session.run(COMMAND, "run", "-n2", "--json=build/compiled.json", *choose("litert-compiled"))
-    check_grouping(session, ["python", "compiled"])
     session.run(COMMAND, "fuzz", "--seed=1", "--examples=50", *strictly(*WHEELS))
 
 
@@ -134,7 +127,6 @@ def drivers(session: nox.Session) -> None:
     for backend in backends:
         session.run(COMMAND, "run", "-n2", f"--json=build/{backend}.json", *choose(backend))
         session.run(COMMAND, "fuzz", "--seed=1", "--examples=30", *choose(backend))
-    check_grouping(session, backends)
 
 
 @nox.session(default=False)

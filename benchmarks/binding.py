@@ -1,10 +1,11 @@
-"""Time write + invoke + read beside Google's wheels: `python -m benchmarks.binding`.
+"""Time each way to run a model beside the wheels' three calls: `python -m benchmarks.binding`.
 
 Every contender uses XNNPACK and the same number of threads. They take turns in many short rounds,
-so that noise hits them alike, and each one's figure is its best round.
+so that noise hits them alike. A time is the median round's, and a ratio the median of the rounds'.
 """
 
 import argparse
+import functools
 import importlib
 import importlib.util
 import timeit
@@ -20,9 +21,10 @@ from reference_binding import Interpreter, load_library
 
 Step = Callable[[], Array]
 
-OURS = "reference_binding"
 WHEELS = ("tflite_runtime", "ai_edge_litert")
-ROUND_SECONDS = 0.002
+ROUND_SECONDS = 0.001
+# Where its memory lands changes an interpreter's speed, so each contender is made several times.
+SET_UPS = 4
 IMAGE = (1, 224, 224, 3)
 
 # MobileNet v1: the stride and the output channels of each depthwise-separable block.
@@ -36,7 +38,8 @@ class Workload:
     name: str
     model: bytes
     shape: tuple[int, ...]
-    target: float
+    targets: tuple[float, float, float]
+    """In the order of `OURS`."""
 
 
 def add_model(shape: tuple[int, ...]) -> bytes:
@@ -79,7 +82,7 @@ def mobilenet_model() -> bytes:
     return build_model(graph)
 
 
-def our_step(model: bytes, x: Array, threads: int) -> Step:
+def staged_step(model: bytes, x: Array, threads: int) -> Step:
     interpreter = Interpreter(model, threads=threads)
     interpreter.allocate()
     source, result = interpreter.inputs[0], interpreter.outputs[0]
@@ -88,6 +91,16 @@ def our_step(model: bytes, x: Array, threads: int) -> Step:
         source.write(x)
         interpreter.invoke()
         return result.read()
+
+    return step
+
+
+def one_call_step(model: bytes, x: Array, threads: int) -> Step:
+    interpreter = Interpreter(model, threads=threads)
+
+    def step() -> Array:
+        y: Array = interpreter.run(x)[0]
+        return y
 
     return step
 
@@ -108,34 +121,52 @@ def wheel_step(package: str, model: bytes, x: Array, threads: int) -> Step:
     return step
 
 
-def best_times(steps: dict[str, Step], rounds: int) -> dict[str, float]:
-    once = min(timeit.repeat(steps[OURS], number=1, repeat=5))
+OURS: dict[str, Callable[[bytes, Array, int], Step]] = {
+    "staged calls": staged_step,
+    "drop-in": functools.partial(wheel_step, "reference_binding.tflite_runtime"),
+    "one-call run": one_call_step,
+}
+
+
+def round_times(steps: dict[str, Step], seconds: float) -> dict[str, Array]:
+    """Each contender's time for one step, in each round."""
+    once = min(timeit.repeat(next(iter(steps.values())), number=1, repeat=5))
     calls = max(1, round(ROUND_SECONDS / once))
+    timers = {name: timeit.Timer(step) for name, step in steps.items()}
     times: dict[str, list[float]] = {name: [] for name in steps}
-    for _ in range(rounds):
-        for name, step in steps.items():
-            times[name].append(timeit.timeit(step, number=calls) / calls)
-    return {name: min(samples) for name, samples in times.items()}
+    # Each leaves the caches to the next, so none may always follow the same one.
+    order = np.random.default_rng(2)
+    for _ in range(max(1, round(seconds / (once * calls * len(steps))))):
+        for name in order.permutation(list(steps)):
+            times[name].append(timers[name].timeit(calls) / calls)
+    return {name: np.array(samples) for name, samples in times.items()}
 
 
-def compare(workload: Workload, wheels: list[str], threads: int, rounds: int) -> None:
+def compare(workload: Workload, wheels: list[str], threads: int, seconds: float) -> None:
     x = np.random.default_rng(1).random(workload.shape, np.float32)
-    steps = {OURS: our_step(workload.model, x, threads)}
-    steps |= {wheel: wheel_step(wheel, workload.model, x, threads) for wheel in wheels}
+    makers = OURS | {wheel: functools.partial(wheel_step, wheel) for wheel in wheels}
+    parts = []
+    for _ in range(SET_UPS):
+        steps = {name: make(workload.model, x, threads) for name, make in makers.items()}
+        for step in steps.values():
+            np.testing.assert_allclose(step(), steps[wheels[0]](), atol=1e-3)
+        parts.append(round_times(steps, seconds / SET_UPS))
+    times = {name: np.concatenate([part[name] for part in parts]) for name in makers}
+    micros = {name: float(np.median(rounds)) * 1e6 for name, rounds in times.items()}
+    faster_wheel = min(wheels, key=micros.__getitem__)
+    print(f"{workload.name}, beside the faster wheel:")
+    for name, target in zip(OURS, workload.targets, strict=True):
+        ratio = np.median(times[name] / times[faster_wheel])
+        verdict = "met" if ratio <= target else "MISSED"
+        print(f"  {name:15} {micros[name]:9.2f} us  {ratio:.2f}x; target {target}x {verdict}")
     for wheel in wheels:
-        np.testing.assert_allclose(steps[OURS](), steps[wheel](), atol=1e-3)
-    times = best_times(steps, rounds)
-    ratio = times[OURS] / min(times[wheel] for wheel in wheels)
-    verdict = "met" if ratio <= workload.target else "MISSED"
-    print(f"{workload.name}: {ratio:.2f}x the faster wheel; target {workload.target}x {verdict}")
-    for name, seconds in times.items():
-        print(f"  {name:18} {seconds * 1e6:10.2f} us")
+        print(f"  {wheel:15} {micros[wheel]:9.2f} us")
 
 
 def report_copies() -> None:
     """Writing straight into the tensor allocates nothing, and reading allocates the result."""
     x = np.ones(IMAGE, np.float32)
-    step = our_step(add_model(IMAGE), x, threads=1)
+    step = staged_step(add_model(IMAGE), x, threads=1)
     tracemalloc.start()
     step()
     arrays = tracemalloc.get_traced_memory()[1] / x.nbytes
@@ -148,18 +179,18 @@ def main() -> None:
     parser.add_argument(
         "--threads", type=int, default=1, help="idle pools spin, so more than 1 needs spare cores"
     )
-    parser.add_argument("--rounds", type=int, default=200)
+    parser.add_argument("--seconds", type=float, default=2, help="to time each model for")
     arguments = parser.parse_args()
     wheels = [wheel for wheel in WHEELS if importlib.util.find_spec(wheel)]
     if not wheels:
         parser.error("install tflite-runtime or ai-edge-litert to compare with")
     print(f"TFLite {load_library().version}, numpy {np.__version__}, threads: {arguments.threads}")
     for workload in (
-        Workload("2-element add", add_model((2,)), (2,), 1.0),
-        Workload("224x224x3 add", add_model(IMAGE), IMAGE, 1.05),
-        Workload("MobileNet-sized model", mobilenet_model(), IMAGE, 1.05),
+        Workload("2-element add", add_model((2,)), (2,), (1.0, 1.2, 1.5)),
+        Workload("224x224x3 add", add_model(IMAGE), IMAGE, (1.05, 1.05, 1.05)),
+        Workload("MobileNet-sized model", mobilenet_model(), IMAGE, (1.05, 1.05, 1.05)),
     ):
-        compare(workload, wheels, arguments.threads, arguments.rounds)
+        compare(workload, wheels, arguments.threads, arguments.seconds)
     report_copies()
 
 

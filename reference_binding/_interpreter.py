@@ -11,7 +11,7 @@ from ._library import Library, StrPath, as_library
 from ._lookup import ByName, Tensors, as_position
 from ._model import Model, ModelSource
 from ._options import Options
-from ._run import Inputs, Outputs, run
+from ._run import Inputs, Outputs, Rerun, run
 from ._session import Session
 from ._shapes import as_shape
 from ._signature import SignatureRunner
@@ -53,6 +53,7 @@ class Interpreter:
         self._outputs = Tensors((Tensor(graph, index) for index in outline.main.outputs), "output")
         runners = [SignatureRunner(graph, signature) for signature in outline.signatures]
         self._signatures = ByName({runner.key: runner for runner in runners}, "signature")
+        self._rerun = Rerun(graph, self._inputs, self._outputs)
 
     @property
     def library(self) -> Library:
@@ -145,14 +146,15 @@ class Interpreter:
 
         `outputs` has, for each output, a buffer to fill and return, or None for a new array.
         """
+        _check_count(inputs, self._inputs, "inputs")
+        if outputs is not None:
+            outputs = _as_buffers(outputs)
+            _check_count(outputs, self._outputs, "outputs")
+        results = self._rerun.attempt(inputs, outputs)
+        if results is not None:
+            return results
         if outputs is None:
             outputs = [None] * len(self.outputs)
-        if not isinstance(outputs, list | tuple):
-            raise ArgumentTypeError(
-                "bad outputs", expected="a list of buffers", actual=type(outputs).__name__
-            )
-        _check_count(inputs, self._inputs, "inputs")
-        _check_count(outputs, self._outputs, "outputs")
         given = zip(self._inputs, inputs, strict=True)
         values = [(tensor, tensor._convert(value)) for tensor, value in given]
         return self._run(values, list(zip(self._outputs, outputs, strict=True)))
@@ -208,6 +210,14 @@ def _merge(options: Options | None, threads: int | None, xnnpack: bool | None) -
     if xnnpack is not None:
         options = dataclasses.replace(options, xnnpack=xnnpack)
     return options
+
+
+def _as_buffers(outputs: object) -> tuple[Any, ...]:
+    if not isinstance(outputs, list | tuple):
+        raise ArgumentTypeError(
+            "bad outputs", expected="a list of buffers", actual=type(outputs).__name__
+        )
+    return tuple(outputs)
 
 
 def _check_count(given: Sequence[Any], tensors: Tensors, what: str) -> None:

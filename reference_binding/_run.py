@@ -1,10 +1,12 @@
-"""Resize, allocate, write, invoke and read as one step. Callers have the interpreter's turn."""
+"""Resize, allocate, write, invoke and read as one step."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from threading import get_ident
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from ._checkpoint import Checkpoint
 from ._errors import TFLiteError
@@ -19,8 +21,76 @@ Outputs = Sequence[tuple[Tensor, Any]]
 """Each with a buffer to fill, or None."""
 
 
+class Rerun:
+    """The fast path of `run` (see _tensor.py), for arrays just like those of the last invoke."""
+
+    __slots__ = ("_results", "_session", "_sources", "_state", "_turn")
+
+    def __init__(self, graph: Graph, sources: Sequence[Tensor], results: Sequence[Tensor]) -> None:
+        self._session, self._state, self._turn = graph.session, graph.state, graph.session.turn
+        # Numbered once, because `zip` and `enumerate` each cost a tenth of a small model's time.
+        self._sources = tuple((at, each, each._slot) for at, each in enumerate(sources))
+        self._results = tuple(enumerate(results))
+
+    def attempt(self, values: tuple[Any, ...], buffers: tuple[Any, ...] | None) -> list[Any] | None:
+        """The results, or None if the call needs the full checks. The counts must be right."""
+        turn, state = self._turn, self._state
+        if turn.wanted:
+            return None
+        me = get_ident()
+        try:
+            del turn.free
+        except AttributeError:
+            return None
+        try:
+            turn.holder = me
+            invoke = state.invoke_again
+            if invoke is None or not (buffers is None or self._can_fill(buffers)):
+                return None
+            for at, _, slot in self._sources:
+                value = values[at]
+                if not (
+                    type(value) is ndarray
+                    and value.dtype is slot.dtype
+                    and value.shape == slot.shape
+                    and slot.writable
+                    and slot.array is not None
+                ):
+                    return None
+                # It may be a view of an input that is written before it.
+                if at and value.base is not None and state.views:
+                    return None
+            for at, tensor, slot in self._sources:
+                array = slot.array
+                if array is None:
+                    # A signal handler has closed the interpreter, so this raises.
+                    tensor._write(values[at])
+                else:
+                    array[...] = values[at]
+            try:
+                status = invoke()
+                if status or self._session.reporter.messages:
+                    self._session.check(status, "invoke")
+            except BaseException:
+                state.forget_outputs()
+                raise
+            results = []
+            for at, tensor in self._results:
+                results.append(tensor._read(buffers and buffers[at]))
+            return results
+        finally:
+            turn.holder = None
+            turn.free = True
+
+    def _can_fill(self, buffers: tuple[Any, ...]) -> bool:
+        return all(
+            buffers[at] is None or tensor._slot.can_fill(buffers[at])
+            for at, tensor in self._results
+        )
+
+
 def run(graph: Graph, inputs: Inputs, outputs: Outputs, *, strict: bool) -> list[Any]:
-    """A refusal changes nothing: what cannot be checked first is undone."""
+    """A refusal changes nothing: what cannot be checked first is undone. Callers have the turn."""
     if graph.state.views:
         inputs = [(tensor, _apart_from_views(graph, value)) for tensor, value in inputs]
     # Raw bytes have no shape of their own.

@@ -10,6 +10,12 @@ import numpy as np
 from ._handle import Memory
 from ._values import Array, Shape
 
+# Up to this size, going through `bytes` is quicker than numpy's own assignment.
+_SMALL_BYTES = 1024
+
+WHOLE = slice(None)
+"""`[:]` would build one each time."""
+
 
 class Role(enum.Enum):
     CONSTANT = "a constant"
@@ -22,7 +28,17 @@ class Role(enum.Enum):
 class Slot:
     """The state of one tensor."""
 
-    __slots__ = ("array", "dtype", "earlier", "filled", "index", "role", "shape", "writable")
+    __slots__ = (
+        "array",
+        "dtype",
+        "earlier",
+        "filled",
+        "index",
+        "role",
+        "shape",
+        "small",
+        "writable",
+    )
 
     def __init__(self, index: int, role: Role) -> None:
         self.index = index
@@ -35,12 +51,16 @@ class Slot:
         # An array over the tensor's memory. It is set only after an access passed every check,
         # and dropped before anything could move or spoil that memory, so it needs no checks.
         self.array: Array | None = None
+        # The same memory as bytes, if it is small and writable.
+        self.small: memoryview | None = None
         # The array's own, which numpy is slow to give.
         self.dtype: np.dtype[Any] | None = None
         self.shape: Shape | None = None
 
     def remember(self, array: Array) -> None:
-        self.array, self.dtype, self.shape = array, array.dtype, array.shape
+        is_small = self.writable and array.nbytes <= _SMALL_BYTES
+        small = array.reshape(-1).view(np.uint8).data if is_small else None
+        self.array, self.small, self.dtype, self.shape = array, small, array.dtype, array.shape
 
     def matches(self, value: object) -> TypeGuard[Array]:
         """Whether `value` is a plain array just like the remembered one."""
@@ -80,19 +100,19 @@ class GraphState:
         self.invoke_again = None
         for slot in self.slots.values():
             slot.filled = False
-            slot.array = None
+            slot.array = slot.small = None
 
     def forget_addresses(self) -> None:
         """The tensors may move, with their contents."""
         for slot in self.slots.values():
-            slot.array = None
+            slot.array = slot.small = None
 
     def forget_outputs(self) -> None:
         self.invoke_again = None
         for slot in self.slots.values():
             if slot.role is Role.OUTPUT:
                 slot.filled = False
-                slot.array = None
+                slot.array = slot.small = None
 
     def fill_outputs(self) -> None:
         for slot in self.slots.values():

@@ -1,8 +1,8 @@
 """TfLiteTensor.
 
-`write`, `read` and `Interpreter.invoke` start with a fast path, for a repeat of a call that has
-already passed every check. The fast paths spell out the taking of the turn (see _turn.py), because
-a function for it would take a fifth of a small model's time.
+`write`, `read`, `Interpreter.invoke` and `run` start with a fast path, for a repeat of a call that
+has already passed every check. The fast paths spell out the taking of the turn (see _turn.py),
+because a function for it would take a fifth of a small model's time.
 """
 
 import math
@@ -19,6 +19,7 @@ from ._data import TensorData
 from ._errors import ArgumentTypeError, StateError
 from ._graph import Graph, in_turn, name_of, peeking, shape_of, shape_signature_of
 from ._quantization import Quantization, dequantize, quantize, read_quantization
+from ._state import WHOLE
 from ._types import OPAQUE, TensorType, numpy_dtype
 from ._values import Array, Shape, check_unmasked
 
@@ -112,7 +113,23 @@ class Tensor:
         """Copy in an array, nested lists, a scalar or raw bytes of exactly the tensor's size."""
         slot = self._slot
         turn = self._turn
-        if type(value) is ndarray and slot.writable and not turn.wanted:
+        small = slot.small
+        if small is not None:
+            if type(value) is ndarray and value.dtype is slot.dtype and value.shape == slot.shape:
+                content = value.tobytes()
+                try:
+                    del turn.free
+                except AttributeError:
+                    pass
+                else:
+                    # No holder is named: with no call here, no signal handler can come and ask.
+                    try:
+                        if slot.small is small:
+                            small[WHOLE] = content
+                            return
+                    finally:
+                        turn.free = True
+        elif type(value) is ndarray and slot.writable and not turn.wanted:
             me = get_ident()
             try:
                 del turn.free

@@ -3,7 +3,7 @@
 Ctrl-C and signal handlers can come between any two calls, even between `lock.acquire()` and the
 `try` after it. So the turn is a token, taken by `del turn.free` and given back by an assignment:
 neither is a call, and only one thread's `del` can succeed. It is also several times as fast as a
-lock, which the fast paths of `write`, `invoke` and `read` need.
+lock, which the fast paths need.
 """
 
 import threading

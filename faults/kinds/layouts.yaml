@@ -43,8 +43,8 @@ column-major-on-repeat:
   first: reuse/settled-input-layout
   edits:
     - in: _tensor.py
-      find: array[...] = value
-      replace: array[...] = value.ravel("A").reshape(value.shape)
+      find: value.tobytes()
+      replace: value.tobytes("A")
 negative-strides-ignored:
   does: A reversed array is copied from its lowest address.
   first: buffers/input-layout

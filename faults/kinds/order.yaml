@@ -161,6 +161,7 @@ run-drops-invoke-errors:
             graph.invoke()
         except RuntimeError:
             graph.state.fill_outputs()
+    - {in: _run.py, find: 'self._session.check(status, "invoke")', replace: self._session.reporter.take()}
 late-output-unchecked:
   does: Reading an output that invoke has yet to size goes through a null pointer.
   first: order/late-output-before-invoke

@@ -2,22 +2,22 @@
 first-input-remembered:
   does: Arrays after the first are ignored.
   first: reuse/fresh-arrays
-  edits: [{in: _tensor.py, find: "array[...] = value", replace: pass}]
+  edits: [{in: _tensor.py, find: "small[WHOLE] = content", replace: pass}]
 write-skipped-on-same-start:
   does: A write is skipped if its first element is the one already there.
   first: reuse/settled-change
   edits:
     - in: _tensor.py
-      find: array[...] = value
+      find: content = value.tobytes()
       before: |
-        if array.size and array.flat[0] == value.flat[0]:
+        if value.size and slot.array.flat[0] == value.flat[0]:
             return
 zero-write-skipped:
   does: Writing all zeros over earlier values does nothing.
   first: reuse/settled-change
   edits:
     - in: _tensor.py
-      find: array[...] = value
+      find: content = value.tobytes()
       before: |
         if not value.any():
             return
@@ -123,9 +123,9 @@ equal-write-skipped:
   first: reuse/settled-change
   edits:
     - in: _tensor.py
-      find: array[...] = value
+      find: content = value.tobytes()
       before: |
-        if np.array_equal(array, value):
+        if np.array_equal(slot.array, value):
             return
 signature-result-memoized:
   does: A signature call with the same inputs as the last gives the last result.

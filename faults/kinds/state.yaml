@@ -16,7 +16,12 @@ reset-works-once:
 run-resets:
   does: The one-call API clears the variables before each run.
   first: state/one-call
-  edits: [{in: _run.py, find: graph.invoke(), before: 'hasattr(graph.native, "reset_variables") and graph.native.reset_variables()'}]
+  code: |
+    @above(Interpreter, "run")
+    def run(real, self, *inputs, outputs=None):
+        with contextlib.suppress(StateError):
+            self.reset_variables()
+        return real(self, *inputs, outputs=outputs)
 allocate-resets:
   does: A repeated allocate clears the variables.
   first: order/state-survives

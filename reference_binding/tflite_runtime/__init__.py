@@ -3,20 +3,7 @@
 import reference_binding.tflite_runtime.interpreter as tflite
 """
 
-from reference_binding import __version__
-from reference_binding.tflite_runtime.interpreter import (
-    Delegate,
-    Interpreter,
-    OpResolverType,
-    SignatureRunner,
-    load_delegate,
-)
+import reference_binding
 
-__all__ = [
-    "Delegate",
-    "Interpreter",
-    "OpResolverType",
-    "SignatureRunner",
-    "__version__",
-    "load_delegate",
-]
+# As in the wheel, the package has only this.
+__version__ = reference_binding.__version__

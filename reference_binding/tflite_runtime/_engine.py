@@ -36,49 +36,49 @@ class Engine:
             self.interpreter = binding.Interpreter(self._model, options)
         self._state = self.interpreter._state
         self._inputs = [each for each in self.interpreter.inputs if each._slot.role is Role.INPUT]
-        self._ends = {each.index: each for each in (*self._inputs, *self.interpreter.outputs)}
+        self.ends = {each.index: each for each in (*self._inputs, *self.interpreter.outputs)}
         self._takes_text = any(each.type is binding.TensorType.STRING for each in self._inputs)
-        self._twin: binding.Interpreter | None = None
+        self.twin: binding.Interpreter | None = None
         self._kept: list[int] = []
-        # Runs of any signature, resets and writes to variables: all that can change state.
-        self._state_changes = 0
-        self._written_since_invoke = False
-        self._has_lent_a_view = False
+        # Whether the state has changed at all, and whether it has changed more than once.
+        self._state_has_changed = self.state_has_moved_on = False
+        self.written_since_invoke = False
+        self.has_lent_a_view = False
 
     def operators(self) -> list[OperatorOutline]:
         return read_operators(self._model._content())
 
     def tensor(self, index: int) -> binding.Tensor:
-        if type(index) is int and index in self._ends:
-            return self._ends[index]
+        if type(index) is int and index in self.ends:
+            return self.ends[index]
         return self.interpreter.tensor(index)
 
     def write(self, index: int, value: Any) -> None:
         tensor = self.tensor(index)
         tensor.write(value)
-        self._written_since_invoke = True
+        self.written_since_invoke = True
         slot = tensor._slot
         slot.earlier = None
         if slot.role is Role.VARIABLE:
-            self._state_changes += 1
+            self._note_state_change()
 
     def view(self, index: int) -> Array:
         tensor = self.tensor(index)
         if not tensor._slot.writable:
             return self.to_read(index).view()
         view = tensor.view(writable=True)
-        self._written_since_invoke = self._has_lent_a_view = True
+        self.written_since_invoke = self.has_lent_a_view = True
         if tensor._slot.role is Role.VARIABLE:
-            self._state_changes += 1
+            self._note_state_change()
         return view
 
     def to_read(self, index: int) -> binding.Tensor:
         tensor = self.tensor(index)
         if tensor._slot.role is not Role.INTERMEDIATE:
             return tensor
-        if self._twin is None or tensor.index not in self._kept:
-            self._twin = self._twin_with(tensor.index)
-        return self._twin.tensor(index)
+        if self.twin is None or tensor.index not in self._kept:
+            self.twin = self._twin_with(tensor.index)
+        return self.twin.tensor(index)
 
     def resize(self, position: int, size: Iterable[int], strict: bool) -> None:
         shape = as_shape(size, self.interpreter.inputs[position].name)
@@ -92,20 +92,17 @@ class Engine:
             self._refill(unwritten_too=False)
 
     def invoke(self) -> None:
-        self._state_changes += 1
-        if self._state.invoke_again is not None and self._twin is None:
-            self.interpreter.invoke()
-        else:
-            # Programs warm up with an invoke before any write.
-            self._refill(unwritten_too=True)
-            self._on_both(binding.Interpreter.invoke)
+        self._note_state_change()
+        # Programs warm up with an invoke before any write.
+        self._refill(unwritten_too=True)
+        self._on_both(binding.Interpreter.invoke)
         self._note_invoke()
 
     def call(self, key: str, inputs: Mapping[str, Any]) -> dict[str, Array]:
         runner = self.interpreter.signatures[key]
         runner._check_names(inputs)
-        self._state_changes += 1
-        if self._twin is None or not (runner._is_main or self._habits.has_state):
+        self._note_state_change()
+        if self.twin is None or not (runner._is_main or self._habits.has_state):
             run = functools.partial(runner, **inputs)
         else:
             # An argument may be a view of memory that the first of the two calls overwrites.
@@ -125,13 +122,18 @@ class Engine:
         return results
 
     def reset_variables(self) -> None:
-        if self._state_changes:
-            self._state_changes += 1
+        if self._state_has_changed:
+            self._note_state_change()
         self._on_both(binding.Interpreter.reset_variables)
+
+    def _note_state_change(self) -> None:
+        """For runs of any signature, resets and writes to variables: all that can change state."""
+        self.state_has_moved_on = self._state_has_changed
+        self._state_has_changed = True
 
     def _note_invoke(self) -> None:
         # A view that outlives the invoke can be written through at any time.
-        self._written_since_invoke = self._has_lent_a_view and bool(self._state.views)
+        self.written_since_invoke = self.has_lent_a_view and bool(self._state.views)
 
     def _reset_as_for_text(self) -> None:
         """With a string input, the wheel allocates anew each time, which clears the variables."""
@@ -157,7 +159,7 @@ class Engine:
 
     def _on_both(self, step: Callable[[binding.Interpreter], Result]) -> Result:
         """A twin that does not fare as the interpreter does is dropped."""
-        twin, self._twin = self._twin, None
+        twin, self.twin = self.twin, None
         if twin is None:
             return step(self.interpreter)
         refusal = None
@@ -170,9 +172,9 @@ class Engine:
         try:
             result = step(self.interpreter)
         except binding.TFLiteError as error:
-            self._twin = twin if type(error) is refusal else None
+            self.twin = twin if type(error) is refusal else None
             raise
-        self._twin = None if refusal else twin
+        self.twin = None if refusal else twin
         return result
 
     @functools.cached_property
@@ -213,9 +215,9 @@ class Engine:
             obstacle = "none has succeeded since the tensors were allocated"
         elif self._state.views:
             obstacle = "a view of a tensor is alive"
-        elif self._written_since_invoke:
+        elif self.written_since_invoke:
             obstacle = "an input may have changed since then"
-        elif self._habits.has_state and self._state_changes > 1:
+        elif self._habits.has_state and self.state_has_moved_on:
             obstacle = "the model's state has changed"
         else:
             return

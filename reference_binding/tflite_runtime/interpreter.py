@@ -3,10 +3,14 @@
 import enum
 import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from threading import get_ident
 from typing import Any, ParamSpec, TypeVar
+
+from numpy import ndarray
 
 import reference_binding as binding
 from reference_binding._library import StrPath
+from reference_binding._state import WHOLE
 from reference_binding._values import Array, BytesLike
 from reference_binding.tflite_runtime._details import Details, tensor_details
 from reference_binding.tflite_runtime._engine import Engine
@@ -26,20 +30,25 @@ class OpResolverType(enum.Enum):
     BUILTIN_WITHOUT_DEFAULT_DELEGATES = 3
 
 
+def _translate(
+    error: binding.TFLiteError, expected: type[binding.TFLiteError], builtin: type[Exception]
+) -> None:
+    """Unless callers of the wheel catch `error`, raise what they do, with the same details."""
+    if not isinstance(error, builtin | binding.StatusError):
+        raise expected(error.args[0], **vars(error)) from error
+
+
 def _raising(
     expected: type[binding.TFLiteError], builtin: type[Exception]
 ) -> Callable[[Callable[Parameters, Result]], Callable[Parameters, Result]]:
-    """Raise what callers of the wheel catch, with the same details."""
-
     def decorate(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
         @functools.wraps(function)
         def call(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
             try:
                 return function(*args, **kwargs)
             except binding.TFLiteError as error:
-                if isinstance(error, builtin | binding.StatusError):
-                    raise
-                raise expected(error.args[0], **vars(error)) from error
+                _translate(error, expected, builtin)
+                raise
 
         return call
 
@@ -105,6 +114,8 @@ class Interpreter:
         model = binding.Model(source)
         self._engine = Engine(model, options, keep_all=experimental_preserve_all_tensors)
         self._interpreter = self._engine.interpreter
+        self._turn, self._state = self._interpreter._turn, self._interpreter._state
+        self._slots = {index: tensor._slot for index, tensor in self._engine.ends.items()}
 
     def _get_ops_details(self) -> list[Details]:
         """Private in the wheel too, but widely used."""
@@ -140,18 +151,79 @@ class Interpreter:
     def allocate_tensors(self) -> None:
         self._engine.allocate()
 
-    @_raises_value_error
+    # The next three start with fast paths like those of ../_tensor.py, and have no decorator,
+    # because each further function would add a tenth to a small model's time.
+
     def set_tensor(self, tensor_index: int, value: Any) -> None:
-        self._engine.write(tensor_index, value)
+        try:
+            slot = self._slots[tensor_index] if type(tensor_index) is int else None
+        except KeyError:
+            slot = None
+        if (
+            slot is not None
+            and (small := slot.small) is not None
+            and type(value) is ndarray
+            and value.dtype is slot.dtype
+            and value.shape == slot.shape
+        ):
+            content = value.tobytes()
+            turn = self._turn
+            try:
+                del turn.free
+            except AttributeError:
+                pass
+            else:
+                try:
+                    if slot.small is small:
+                        small[WHOLE] = content
+                        slot.earlier = None
+                        self._engine.written_since_invoke = True
+                        return
+                finally:
+                    turn.free = True
+        try:
+            self._engine.write(tensor_index, value)
+        except binding.TFLiteError as error:
+            _translate(error, binding.ArgumentValueError, ValueError)
+            raise
 
     def invoke(self) -> None:
-        self._engine.invoke()
+        engine = self._engine
+        if self._state.invoke_again is None or engine.twin is not None:
+            engine.invoke()
+            return
+        engine.state_has_moved_on = True
+        self._interpreter.invoke()
+        engine.written_since_invoke = engine.has_lent_a_view and bool(self._state.views)
 
-    @_raises_value_error
     def get_tensor(self, tensor_index: int, subgraph_index: int = 0) -> Array:
         if subgraph_index != 0:
             raise binding.ArgumentValueError("the C API reaches other subgraphs only by signature")
-        return self._engine.to_read(tensor_index).read()
+        try:
+            slot = self._slots[tensor_index] if type(tensor_index) is int else None
+        except KeyError:
+            slot = None
+        turn = self._turn
+        if slot is not None and not turn.wanted:
+            me = get_ident()
+            try:
+                del turn.free
+            except AttributeError:
+                pass
+            else:
+                try:
+                    turn.holder = me
+                    array = slot.array
+                    if array is not None:
+                        return array.copy()
+                finally:
+                    turn.holder = None
+                    turn.free = True
+        try:
+            return self._engine.to_read(tensor_index).read()
+        except binding.TFLiteError as error:
+            _translate(error, binding.ArgumentValueError, ValueError)
+            raise
 
     def tensor(self, tensor_index: int) -> Callable[[], Array]:
         """A function that gives a view of the tensor: writable for inputs and variables."""

@@ -1,4 +1,7 @@
-"""Sequences that crash or hang a careless binding. Run this module with the name of one."""
+"""Sequences that crash or hang a careless binding. Run this module with their names.
+
+NAME=COUNT says how often one is to repeat.
+"""
 
 import contextlib
 import gc
@@ -113,12 +116,14 @@ def threads_share_an_interpreter():
         x = np.full(size, size, np.float32)
         right.append(all(np.array_equal(interpreter.run(x)[0], 2 * x + 1) for _ in range(100)))
 
+    interval = sys.getswitchinterval()
     sys.setswitchinterval(1e-5)
     workers = [threading.Thread(target=work, args=(size,)) for size in (1, 1000, 50_000)]
     for worker in workers:
         worker.start()
     for worker in workers:
         worker.join()
+    sys.setswitchinterval(interval)
     assert right == [True] * 3
 
 
@@ -171,12 +176,13 @@ def mixed_calls(interpreter, step):
     x = np.full(2 + step % 2 * 700, step, np.float32)
     assert interpreter.run(x)[0].tolist() == (2 * x + 1).tolist()
     for _ in range(8):
+        assert interpreter.run(x)[0][-1] == 2 * step + 1
         interpreter.inputs[0].write(x)
         interpreter.invoke()
         assert interpreter.outputs[0].read()[-1] == 2 * step + 1
 
 
-def interrupted_anywhere():
+def interrupted_anywhere(attempts):
     interpreter, armed = Interpreter(models.affine()), []
 
     def interrupt(_, frame):
@@ -185,7 +191,7 @@ def interrupted_anywhere():
             raise KeyboardInterrupt
 
     every(0.000137, interrupt)
-    for attempt in range(2000):
+    for attempt in range(attempts):
         with contextlib.suppress(KeyboardInterrupt):
             armed.append(True)
             for step in itertools.count(attempt):
@@ -208,7 +214,7 @@ def run_from_a_signal_handler():
 
     every(0.003, run_too)
     for step in itertools.takewhile(lambda _: len(refusals) < 100, itertools.count()):
-        x = np.full(2 + step % 2 * 700, step, np.float32)
+        x = np.full(2 + step // 50 % 2 * 700, step, np.float32)
         assert interpreter.run(x)[0].tolist() == (2 * x + 1).tolist()
     signal.setitimer(signal.ITIMER_REAL, 0)
     assert all("already in a call" in refusal for refusal in refusals)
@@ -346,7 +352,7 @@ def growth(cycle, warm_up, cycles):
     return process.memory_info().rss - before
 
 
-def open_run_close_cycles():
+def open_run_close_cycles(cycles):
     content, x = models.affine(), floats(1, 2)
 
     def cycle():
@@ -354,7 +360,7 @@ def open_run_close_cycles():
             interpreter.run(x)
             interpreter.signatures["triple"](value=x)
 
-    assert growth(cycle, 300, 10_000) < MEGABYTE / 2
+    assert growth(cycle, min(300, cycles // 5), cycles) < MEGABYTE / 2
 
 
 def large_models_are_freed():
@@ -373,6 +379,7 @@ def large_models_are_freed():
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        print(name, flush=True)
-        globals()[name]()
+    for argument in sys.argv[1:]:
+        print(argument, flush=True)
+        name, *count = argument.split("=")
+        globals()[name](*map(int, count))

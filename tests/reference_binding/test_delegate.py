@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from reference_binding import Delegate, Interpreter, LibraryError, Options, find_library
-from reference_binding import tflite_runtime as drop_in
+from reference_binding.tflite_runtime import interpreter as drop_in
 from tests.reference_binding import models
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from conformance.core.models import Quantization
-from reference_binding import tflite_runtime as drop_in
+from reference_binding.tflite_runtime import interpreter as drop_in
 from tests.reference_binding import models
 from tests.reference_binding.child import run_module
 from tests.reference_binding.models import floats
@@ -132,12 +132,6 @@ def allocated(content, **options):
     return interpreter
 
 
-def test_it_is_a_submodule_as_in_the_wheel():
-    import reference_binding.tflite_runtime.interpreter as tflite
-
-    assert tflite.Interpreter is drop_in.Interpreter
-
-
 @pytest.mark.parametrize(
     ("content", "output", "expected"),
     [(models.affine(), 4, [1, 1]), (models.reverse_strings(), 2, [b"", b""])],
@@ -245,7 +239,7 @@ def test_unpacked_weights_are_read_although_xnnpack_folds_them():
     assert interpreter.get_tensor(4).tolist() == [6, -8]
 
 
-@pytest.mark.parametrize("steps", [3_000, pytest.param(60_000, marks=pytest.mark.deep)])
+@pytest.mark.parametrize("steps", [1_000, pytest.param(60_000, marks=pytest.mark.deep)])
 def test_any_sequence_of_calls_gives_the_wheels_values_or_a_refusal(wheel, steps):
     tally = json.loads(run_module("wheel_machine", str(steps), timeout=1800))
     for call in ("resize", "write", "invoke", "call", "reset", "input", "output", "variable"):

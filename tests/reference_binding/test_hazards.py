@@ -1,3 +1,5 @@
+"""Hazards share a process, which prints each one's name: the last one printed has failed."""
+
 import sys
 
 import pytest
@@ -5,9 +7,9 @@ import pytest
 from tests.reference_binding.child import run_module
 
 
-@pytest.mark.parametrize(
-    "hazard",
-    [
+def test_the_process_survives():
+    run_module(
+        "hazards",
         "model_source_changes",
         "objects_dropped_in_every_order",
         "finalizer_in_a_cycle_uses_the_interpreter",
@@ -17,19 +19,16 @@ from tests.reference_binding.child import run_module
         "close_from_a_signal_handler",
         "close_while_a_value_is_converted",
         "a_loop_of_fast_calls_lets_other_threads_in",
-        "exit_during_invoke",
         "high_rank_under_xnnpack",
         "damaged_models",
-    ],
-)
-def test_the_process_survives(hazard):
-    run_module("hazards", hazard)
+        "exit_during_invoke",
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs timers")
-@pytest.mark.parametrize("hazard", ["interrupted_anywhere", "run_from_a_signal_handler"])
-def test_signals(hazard):
-    run_module("hazards", hazard)
+@pytest.mark.parametrize("attempts", [400, pytest.param(5_000, marks=pytest.mark.deep)])
+def test_signals(attempts):
+    run_module("hazards", f"interrupted_anywhere={attempts}", "run_from_a_signal_handler")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
@@ -43,6 +42,13 @@ def test_running_out_of_memory_is_an_error():
     run_module("hazards", "out_of_memory")
 
 
-@pytest.mark.parametrize("cycle", ["open_run_close_cycles", "large_models_are_freed"])
+@pytest.mark.parametrize(
+    "cycle",
+    [
+        "open_run_close_cycles=500",
+        pytest.param("open_run_close_cycles=10000", marks=pytest.mark.deep),
+        "large_models_are_freed",
+    ],
+)
 def test_memory_stays_flat(cycle):
     run_module("hazards", cycle, malloc_checking=False)

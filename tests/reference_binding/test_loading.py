@@ -36,7 +36,7 @@ def works(source, **keywords):
 
 def test_importing_loads_no_library_and_needs_only_numpy():
     script = """
-import sys, reference_binding, reference_binding.tflite_runtime
+import sys, reference_binding, reference_binding.tflite_runtime.interpreter
 assert reference_binding._library._load.cache_info().currsize == 0
 reference_binding.load_library()
 assert not {"litert_lm", "ml_dtypes", "conformance"} & set(sys.modules)

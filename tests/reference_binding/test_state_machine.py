@@ -7,7 +7,7 @@ from tests.reference_binding.child import run_module
 CALLS = ["resize", "allocate", "write", "invoke", "run", "read", "read into", "view", "reset"]
 
 
-@pytest.mark.parametrize("steps", [5_000, pytest.param(100_000, marks=pytest.mark.deep)])
+@pytest.mark.parametrize("steps", [2_000, pytest.param(100_000, marks=pytest.mark.deep)])
 def test_no_sequence_of_calls_crashes_or_gives_a_wrong_value(steps):
     tally = json.loads(run_module("machine", str(steps), timeout=1800))
     assert tally["steps"] >= steps

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from reference_binding import TFLiteError
-from reference_binding import tflite_runtime as drop_in
+from reference_binding.tflite_runtime import interpreter as drop_in
 from tests.reference_binding import models
 from tests.reference_binding.machine import TALLY, assert_same, main, numbers, pick
 

@@ -38,7 +38,7 @@ surface = {}
 for name in main.list_commands(None):
     options = [each for each in main.get_command(None, name).params if type(each) is click.Option]
     surface[name] = [flag for each in options for flag in each.opts + each.secondary_opts]
-bindings = ["reference_binding", "reference_binding.tflite_runtime"]
+bindings = ["reference_binding", "reference_binding.tflite_runtime.interpreter"]
 for name in [*bindings, "conformance.backends", "conformance.driver"]:
     module = importlib.import_module(name)
     for public in module.__all__:
@@ -118,7 +118,7 @@ def test_every_flag_name_and_parameter_is_still_there(python, release):
     assert "run" in old
     assert sorted(old.keys() - new.keys()) == []
     # Only `get_signature_runner` makes one, so no program calls its constructor.
-    del old["reference_binding.tflite_runtime.SignatureRunner"]
+    del old["reference_binding.tflite_runtime.interpreter.SignatureRunner"]
     for name, words in old.items():
         if "." in name:
             assert new[name][: len(words)] == words, name

@@ -117,7 +117,9 @@ def test_a_backend_plugs_in_through_an_entry_point(cli, spec, fake, tmp_path):
 
 
 def test_the_drop_in_module_passes_through_the_wheels_adapter(cli):
-    driver = shlex.join([sys.executable, start.__file__, "reference_binding.tflite_runtime"])
+    driver = shlex.join(
+        [sys.executable, start.__file__, "reference_binding.tflite_runtime.interpreter"]
+    )
     done = cli("run", "--driver", driver, "--json", "report.json")
     assert done.returncode == 0, done.stdout
     assert list(done.outcomes.values()).count("pass") > 300

@@ -71,12 +71,12 @@ class Plain(Adapter):
     ],
 )
 def test_a_position_beyond_the_wheels_list_is_no_refusal_of_the_wheel(asked):
-    adapter = WheelAdapter("reference_binding.tflite_runtime")
+    adapter = WheelAdapter("reference_binding.tflite_runtime.interpreter")
     assert last_reply(adapter, OPEN, {"op": "allocate"}, asked).status == "unsupported"
 
 
 def test_an_index_does_reach_the_wheel():
-    adapter = WheelAdapter("reference_binding.tflite_runtime")
+    adapter = WheelAdapter("reference_binding.tflite_runtime.interpreter")
     assert last_reply(adapter, OPEN, {**READ, "target": {"index": 99}}).status == "refused"
 
 

@@ -121,7 +121,7 @@ def test_the_same_python_program_passes_once_the_binding_is_right(tmp_path):
     ]
     assert "conformance" not in "".join(map(ast.unparse, imported))
 
-    mended = program.replace("ai_edge_litert.interpreter", "reference_binding.tflite_runtime")
+    mended = program.replace("ai_edge_litert", "reference_binding.tflite_runtime")
     (tmp_path / "reproduce.py").write_text(mended)
     subprocess.run([subject.driver.command[0], tmp_path / "reproduce.py"], check=True)
 

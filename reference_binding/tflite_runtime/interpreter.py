@@ -10,7 +10,7 @@ from numpy import ndarray
 
 import reference_binding as binding
 from reference_binding._library import StrPath
-from reference_binding._state import WHOLE
+from reference_binding._state import WHOLE, Slot
 from reference_binding._values import Array, BytesLike
 from reference_binding.tflite_runtime._details import Details, tensor_details
 from reference_binding.tflite_runtime._engine import Engine
@@ -115,7 +115,8 @@ class Interpreter:
         self._engine = Engine(model, options, keep_all=experimental_preserve_all_tensors)
         self._interpreter = self._engine.interpreter
         self._turn, self._state = self._interpreter._turn, self._interpreter._state
-        self._slots = {index: tensor._slot for index, tensor in self._engine.ends.items()}
+        ends = self._engine.ends.items()
+        self._slots: dict[int, Slot] = {index: tensor._slot for index, tensor in ends}
 
     def _get_ops_details(self) -> list[Details]:
         """Private in the wheel too, but widely used."""

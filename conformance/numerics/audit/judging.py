@@ -22,7 +22,7 @@ from conformance.numerics.audit.walk import Walk
 from conformance.numerics.audit.wiring import operands
 from conformance.numerics.evaluator.uncovered import RANDOM
 
-_AMPLIFIED = "its outputs differ from the opened model's, and no bound is tight enough to say why"
+_AMPLIFIED = "its outputs change when tensors are exposed, and no bound is tight enough to say why"
 _VARIES = "its outputs change from run to run"
 _UNREADABLE = ("error", "unsupported")
 _OPENED = "with more tensors as outputs"

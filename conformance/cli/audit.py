@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from conformance.cli.options import FILE, choice_options, driver_options, make_settings
 from conformance.cli.outputs import take_files
+from conformance.cli.progress import progress
 from conformance.cli.samples import ManyFilesCommand, sample_options, take_samples
 from conformance.core.earned.exits import Exit
 from conformance.core.engine.options import require_options
@@ -33,7 +33,6 @@ from conformance.numerics.audit.views.terminal import print_audit
 from conformance.numerics.audit.views.wording import conclusion
 from conformance.numerics.samples import SampleRequest, Samples
 
-_LONG_SECONDS = 5
 _MOST_THREADS = 256
 _STYLES = {Exit.RIGHT: "bold green", Exit.UNCHECKED: "bold yellow"}
 
@@ -127,14 +126,14 @@ def _audits(
     for session in sessions:
         label = session.choice.label
         try:
-            with _progress(f"{path.name} on {label}", len(samples)) as progress:
+            with _progress(f"{path.name} on {label}", len(samples)) as advance:
                 result = audit_model(
                     session,
                     path,
                     samples,
                     options=options,
                     out=out,
-                    progress=progress,
+                    progress=advance,
                     allow_unchecked=allowed,
                     to_the_end=True,
                 )
@@ -150,27 +149,9 @@ def _not_audited(path: Path, backend: str | None, error: ConformanceError) -> No
 
 @contextmanager
 def _progress(title: str, samples: int) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal. A log gets a line at each tenth of a long audit."""
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
-    bar = Progress(
-        *columns,
-        TimeElapsedColumn(),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    )
-    bar.add_task(one_line(title), total=samples)
-    (task,) = bar.tasks
-
-    def advance(done: int) -> None:
-        next_tenth = done * 10 // samples > int(task.completed) * 10 // samples
-        bar.update(task.id, completed=done)
-        if bar.disable and next_tenth and done < samples and (task.elapsed or 0) > _LONG_SECONDS:
-            click.echo(f"{task.description}: {done} of {samples} samples", err=True)
-
-    with bar:
-        yield advance
+    with progress() as update:
+        update(0, title := one_line(title))
+        yield lambda done: update(done / samples, f"{title}: {done} of {samples} samples")
 
 
 def _name_unused(allowed: Sequence[str], audits: Sequence[Audit]) -> None:

@@ -10,6 +10,7 @@ import click
 
 from conformance.cli.options import choice_options, driver_options, known_options, make_settings
 from conformance.cli.outputs import Outputs, output_options
+from conformance.cli.progress import progress
 from conformance.core import interrupts
 from conformance.core.earned.exits import exit_status
 from conformance.core.engine.suite import Suite
@@ -17,7 +18,6 @@ from conformance.core.errors import ConformanceError
 from conformance.core.files import check_folder
 from conformance.core.printable import printable
 from conformance.core.results.model import Report, Result
-from conformance.core.searching.progress import progress
 from conformance.core.searching.workers import Job, shared
 from conformance.core.spec import Case
 from conformance.core.spec.checking import unknown

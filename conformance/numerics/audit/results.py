@@ -4,6 +4,7 @@ from typing import Literal
 
 from conformance.core.earned.exits import Exit, exit_status
 from conformance.core.earned.operators import leaves_unchecked
+from conformance.core.results.faults import StoredFault
 from conformance.core.results.model import Part
 from conformance.core.run_options import Kernels, RunOptions
 from conformance.core.vocabulary import Effect
@@ -24,19 +25,13 @@ class KnownFault(Part):
     versions: str
 
 
-class Finding(Part):
+class Finding(StoredFault):
     kind: Literal[Effect, "delegate refusal"]
-    operators: list[str]
-    """Of the smallest model that shows it, named as in the schema, or a custom one by its own."""
-    places: list[tuple[int, int]]
-    """The subgraph and position of each of these, and then of others that fail in the same way."""
     tensors: list[TensorInfo]
-    message: str
     error: float | None = None
     bound: float | None = None
     """Both are of the worst element, in steps if it is quantized. An infinite error is null."""
     known: KnownFault | None = None
-    spec: str | None = None
     rerun: str | None = None
 
     @property
@@ -48,10 +43,6 @@ class Finding(Part):
     @property
     def summary(self) -> str:
         return f"{self.title}: {self.message}"
-
-    @property
-    def elsewhere(self) -> list[tuple[int, int]]:
-        return self.places[len(self.operators) :]
 
 
 class OperatorResult(Part):

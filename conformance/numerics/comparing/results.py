@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from conformance.core.differences.changes import Change, Movement
+from conformance.core.results.faults import StoredFault
 from conformance.core.results.model import Part
 
 Verdict = Literal["regression", "fix", "wrong on both sides", "drift", "unjudged", "same", "error"]
@@ -48,15 +49,10 @@ class OutputComparison(Part):
         return bool(self.broken or self.other_form or self.new_nans)
 
 
-class AuditFinding(Part):
+class AuditFinding(StoredFault):
     kind: str | None = None
-    operators: list[str]
-    places: list[tuple[int, int]]
-    """The subgraph and the index of each operator that is wrong in this way."""
     title: str
-    message: str
     known: str | None = None
-    spec: str | None = None
 
 
 class SideAudit(Part):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from conformance.core.engine.session import Session
 from conformance.core.errors import ConformanceError, SetupError
+from conformance.core.results.faults import StoredFault
 from conformance.numerics.audit import Audit, audit_model
 from conformance.numerics.comparing.results import AuditFinding, SideAudit
 from conformance.numerics.samples import Samples
@@ -21,13 +22,9 @@ def audit_side(session: Session, path: Path, samples: Samples, out: Path | None)
         return SideAudit(unchecked=str(error).splitlines()[0])
     findings = [
         AuditFinding(
-            kind=finding.kind,
-            operators=finding.operators,
-            places=finding.places,
+            **finding.model_dump(include={"kind", *StoredFault.model_fields}),
             title=finding.title,
-            message=finding.message,
             known=f"{finding.known.summary} ({finding.known.versions})" if finding.known else None,
-            spec=finding.spec,
         )
         for finding in audit.findings
     ]

@@ -129,9 +129,8 @@ def has_fault(audit: SideAudit, finding: AuditFinding) -> bool:
         return any(not each.places for each in alike)
     places = {place for each in alike for place in each.places}
     # Two audits may cut one fault down to a different number of operators.
-    count = len(finding.operators)
-    own, elsewhere = finding.places[:count], finding.places[count:]
-    return not places.isdisjoint(own) and places.issuperset(elsewhere)
+    own = finding.places[: len(finding.operators)]
+    return not places.isdisjoint(own) and places.issuperset(finding.elsewhere)
 
 
 def _titles(findings: Sequence[AuditFinding]) -> str:

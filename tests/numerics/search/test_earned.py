@@ -50,8 +50,19 @@ def saved():
     return sorted(Path("out").glob("*.yaml"))
 
 
-@pytest.mark.parametrize("how", ["value", "refusal", "crash"])
-@pytest.mark.parametrize("search", SEARCHES)
+def deep(*values):
+    return pytest.param(*values, marks=pytest.mark.deep)
+
+
+@pytest.mark.parametrize(
+    ("search", "how"),
+    [
+        # Graphs and operators share the code that tells the ways of failing apart.
+        deep(search, how) if search == "graphs" and how != "value" else (search, how)
+        for search in SEARCHES
+        for how in ("value", "refusal", "crash")
+    ],
+)
 def test_a_failure_that_does_not_recur_is_a_finding(fuzz, search, how):
     # Not even a list that allows incidents excuses it.
     entry = "{reason: It has stray writes., incidents: true}"
@@ -67,7 +78,9 @@ def test_a_failure_that_does_not_recur_is_a_finding(fuzz, search, how):
 @pytest.mark.parametrize(
     ("search", "number", "workers"),
     [
-        *((search, signal.SIGKILL, 0) for search in SEARCHES),
+        ("binding", signal.SIGKILL, 0),
+        ("ops", signal.SIGKILL, 0),
+        deep("graphs", signal.SIGKILL, 0),
         ("binding", signal.SIGINT, 0),
         ("ops", signal.SIGINT, 2),
     ],
@@ -126,7 +139,8 @@ def test_a_search_of_the_binding_that_checked_nothing_is_not_green(fuzz, command
     flags = "--driver", refusing, "--known-failures=known.yaml"
     command("run", "--case=fuzz/shapes/plain", *flags, "--update-known-failures")
     done = fuzz("--only=shapes", *flags)
-    assert (done.exit_code, "no drawn example was checked" in done.stdout) == (3, True)
+    assert done.exit_code == 3, done.output
+    assert "no drawn example was checked" in done.stdout
 
 
 def test_a_draft_that_the_user_edited_stays(tmp_path):

@@ -61,7 +61,7 @@ class Tiring(WheelAdapter):
     opens = itertools.count()
 
     def open(self, request, shared):
-        assert next(self.opens) < 1000, "too many models"
+        assert next(self.opens) < 100, "too many models"
         return super().open(request, shared)
 
 serve(lambda: Tiring("ai_edge_litert.interpreter"))

@@ -1,4 +1,4 @@
-"""One display for a whole search: a bar on a terminal, and elsewhere a line now and then."""
+"""One display for a long job: a bar on a terminal, and elsewhere a line now and then."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -10,11 +10,11 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 _SECONDS_BETWEEN_LINES = 60
 
 Update = Callable[[float, str], None]
-"""Takes the share of the examples that is done, and words for the state of the search."""
+"""Takes the share of the job that is done, and words for its state."""
 
 
 @contextmanager
-def progress(seconds: float | None, *, quiet: bool) -> Iterator[Update]:
+def progress(seconds: float | None = None, *, quiet: bool = False) -> Iterator[Update]:
     """`seconds` is the time budget. With `quiet` there is no bar, as other text shares stderr."""
     console = Console(stderr=True, soft_wrap=True, markup=False, highlight=False)
     columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)

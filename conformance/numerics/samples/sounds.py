@@ -1,23 +1,25 @@
 """Samples from WAV files, cut into consecutive clips of the input's length."""
 
 import math
-import struct
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from scipy.io import wavfile
+from soundfile import LibsndfileError, SoundFile
 
 from conformance.core.elements import Array
 from conformance.core.errors import ConformanceError
 from conformance.numerics.samples.request import Input, SampleRequest, Shape, Source, Warn
 from conformance.numerics.samples.values import spread
 
-# resample_poly's filter reaches this many frames of the lower rate to each side.
+# The resampling filter reaches this many frames of the lower rate to each side.
 _FILTER_REACH = 10
+_KAISER_BETA = 5
+_BLOCK = 1 << 18
 # A program that writes to a pipe cannot know the size, and declares this or more.
 _UNKNOWN_SIZE = 0x7FFF0000
 
@@ -31,11 +33,12 @@ class _Clip:
 
 
 def sound_source(file: Path, target: Input, request: SampleRequest, warn: Warn) -> Source:
-    rate, stored = _load(file)
-    if stored.dtype.kind == "f" and target.dtype.kind in "iu" and not target.is_quantized:
-        _check_full_scale(stored, target, file)
-    ratio = Fraction(request.sample_rate or rate, rate)
-    length = math.ceil(len(stored) * ratio)
+    with _opened(file) as sound:
+        rate, holds_floats = sound.samplerate, sound.subtype in ("FLOAT", "DOUBLE")
+        if holds_floats and target.dtype.kind in "iu" and not target.is_quantized:
+            _check_full_scale(sound, target, file)
+        ratio = Fraction(request.sample_rate or rate, rate)
+        length = math.ceil(sound.frames * ratio)
     clip = _clip(target, file, length, warn)
     count = math.ceil(length / clip.frames)
     if request.sample_rate is None:
@@ -46,21 +49,19 @@ def sound_source(file: Path, target: Input, request: SampleRequest, warn: Warn) 
     reals = request.input_range or _usual_range(target, warn)
 
     def read() -> Iterator[tuple[str, Array]]:
-        _, frames = _load(file)
-        for index in range(count):
-            if isinstance(frames, np.memmap):
-                # Pages stay resident for as long as their map lasts.
-                _, frames = _load(file)
-            sound = _cut(frames, index * clip.frames, clip, ratio)
-            shaped = np.ascontiguousarray(sound.T if clip.channels_first else sound)
-            values = spread(shaped.reshape(clip.shape), (-1, 1), reals, target, file, warn)
-            yield f"{file.name}, clip {index + 1}", values
+        with _opened(file) as sound:
+            for index in range(count):
+                frames = _cut(sound, index * clip.frames, clip, ratio)
+                shaped = np.ascontiguousarray(frames.T if clip.channels_first else frames)
+                values = spread(shaped.reshape(clip.shape), (-1, 1), reals, target, file, warn)
+                yield f"{file.name}, clip {index + 1}", values
 
     return Source(count, read)
 
 
-def _check_full_scale(frames: Array, target: Input, file: Path) -> None:
-    low, high = frames.min(), frames.max()
+def _check_full_scale(sound: SoundFile, target: Input, file: Path) -> None:
+    ends = np.array([(block.min(), block.max()) for block in sound.blocks(_BLOCK)])
+    low, high = ends.min(), ends.max()
     if not -1 <= low <= high <= 1:
         raise target.unsuited(
             file, f"its floats span {low:g} to {high:g}, and integers hold only sound of -1 to 1"
@@ -68,32 +69,34 @@ def _check_full_scale(frames: Array, target: Input, file: Path) -> None:
 
 
 def _check_whole(file: Path) -> None:
-    """scipy gives what is left of a file that was cut short."""
+    """libsndfile gives what is left of a file that was cut short."""
     with file.open("rb") as opened:
         mark, size = opened.read(4), opened.read(4)
     if mark in (b"RIFF", b"RIFX"):
         # This rightly leaves out the 8 bytes just read, but some programs count them.
         declared = int.from_bytes(size, "little" if mark == b"RIFF" else "big")
         if (actual := file.stat().st_size) < declared < _UNKNOWN_SIZE:
-            raise ValueError(f"it is cut short, at {actual:,} of {declared + 8:,} bytes")
+            raise _unreadable(file, f"it is cut short, at {actual:,} of {declared + 8:,} bytes")
 
 
-def _load(file: Path) -> tuple[int, Array]:
+@contextmanager
+def _opened(file: Path) -> Iterator[SoundFile]:
     try:
         _check_whole(file)
-        with warnings.catch_warnings():
-            # Editors add chunks of their own, such as tags.
-            warnings.simplefilter("ignore", wavfile.WavFileWarning)
-            try:
-                rate, frames = wavfile.read(file, mmap=True)
-            except ValueError:
-                # scipy cannot map 24-bit sound.
-                rate, frames = wavfile.read(file)
-    except (OSError, ValueError, EOFError, ArithmeticError, NameError, struct.error) as error:
-        raise ConformanceError(f"cannot read {file} as a WAV file: {error}") from None
-    if not (rate and len(frames)):
-        raise ConformanceError(f"{file} holds no sound")
-    return rate, frames.reshape(len(frames), -1)
+        with file.open("rb") as stream, SoundFile(stream) as sound:
+            if sound.format not in ("WAV", "WAVEX", "RF64"):
+                raise _unreadable(file, f"it is {sound.format}")
+            if not sound.frames:
+                raise ConformanceError(f"{file} holds no sound")
+            yield sound
+    except LibsndfileError as error:
+        raise _unreadable(file, error.error_string) from None
+    except OSError as error:
+        raise _unreadable(file, error) from None
+
+
+def _unreadable(file: Path, cause: object) -> ConformanceError:
+    return ConformanceError(f"cannot read {file} as a WAV file: {cause}")
 
 
 def _clip(target: Input, file: Path, length: int, warn: Warn) -> _Clip:
@@ -129,27 +132,37 @@ def _usual_range(target: Input, warn: Warn) -> tuple[float, float]:
     return -1, 1
 
 
-def _cut(frames: Array, start: int, clip: _Clip, ratio: Fraction) -> Array:
+def _cut(sound: SoundFile, start: int, clip: _Clip, ratio: Fraction) -> Array:
     """Frames by channels, from -1 to 1, with silence after the end. `start` is in the new rate."""
+    stop = min(start + clip.frames, math.ceil(sound.frames * ratio))
+
+    def read(first: int, last: int) -> Array:
+        sound.seek(max(first, 0))
+        frames: Array = sound.read(last - max(first, 0), always_2d=True, fill_value=0)
+        if frames.shape[1] != clip.channels:
+            frames = frames.mean(axis=1, keepdims=True).repeat(clip.channels, axis=1)
+        return np.pad(frames, ((max(-first, 0), 0), (0, 0)))
+
+    frames = read(start, stop) if ratio == 1 else _resampled(read, start, stop, ratio)
+    return np.pad(frames, ((0, clip.frames - len(frames)), (0, 0)))
+
+
+def _resampled(read: Callable[[int, int], Array], start: int, stop: int, ratio: Fraction) -> Array:
+    """The new frames from `start` to `stop`. `read` gives a range of the old ones."""
     up, down = ratio.numerator, ratio.denominator
-    # In blocks of `down` old frames, which make `up` new ones, with a margin for the filter.
-    margin = math.ceil(_FILTER_REACH / min(up, down))
-    first = max(start // up - margin, 0)
-    last = math.ceil((start + clip.frames) / up) + margin
-    sound = _full_scale(frames[first * down : last * down])
-    if sound.shape[1] != clip.channels:
-        sound = sound.mean(axis=1, keepdims=True).repeat(clip.channels, axis=1)
-    if ratio != 1:
-        from scipy.signal import resample_poly
-
-        sound = resample_poly(sound, up, down)
-    sound = sound[start - first * up :][: clip.frames]
-    return np.pad(sound, ((0, clip.frames - len(sound)), (0, 0)))
+    taps = _low_pass(up, down)
+    # The latest old frame that each new one depends on, and the tap that it meets.
+    latest, phases = np.divmod(np.arange(start, stop) * down + _FILTER_REACH * max(up, down), up)
+    first = int(latest[0]) - len(taps) + 1
+    old = read(first, int(latest[-1]) + 1)
+    terms = (row[phases, None] * old[latest - first - back] for back, row in enumerate(taps))
+    return np.asarray(sum(terms))
 
 
-def _full_scale(frames: Array) -> Array:
-    values = np.array(frames, np.float64)
-    if frames.dtype.kind == "f":
-        return values
-    half = 2.0 ** (8 * frames.dtype.itemsize - 1)
-    return (values - half if frames.dtype.kind == "u" else values) / half
+@lru_cache(maxsize=1)
+def _low_pass(up: int, down: int) -> Array:
+    """A sinc in a Kaiser window, in rows of `up` taps: one row for each old frame that it spans."""
+    period = max(up, down)
+    times = np.arange(-_FILTER_REACH * period, _FILTER_REACH * period + 1) / period
+    taps = np.sinc(times) * np.kaiser(len(times), _KAISER_BETA)
+    return np.pad(taps * up / taps.sum(), (0, -len(taps) % up)).reshape(-1, up)

@@ -8,6 +8,7 @@ from conformance.core.elements import numpy_type
 from conformance.core.engine.plan import Reading
 from conformance.core.engine.received import Received
 from conformance.core.engine.tensor_match import same_result, tensor_mismatch
+from conformance.core.programs.helpers.python import same
 from conformance.core.spec.data import ExpectedTensor, Tolerance
 from conformance.numerics.evaluator import Truth
 
@@ -59,6 +60,9 @@ def test_every_judge_gives_the_right_verdict(dtype, expected, observed, bound, r
     assert same_result(received(wanted), received(got), tolerance) == right
     assert (Truth(wanted, np.array(bound), dtype, "").worst(got) <= 1) == right
     assert is_within(wanted, got, Allowance(bound)) == right
+    # A written program stands alone, and takes a complex number with an odd part as a whole.
+    if dtype != "complex64" or np.isfinite(expected):
+        assert same(got, wanted, bound) == right
 
 
 @pytest.mark.parametrize(("expected", "observed"), [(1.0, NAN), (NAN, INF), (True, False)])

@@ -9,12 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from conformance.core.closeness import widened
 from conformance.core.elements import Array
 from conformance.core.models import Operator, Tensor
 from conformance.numerics.audit.wiring import Wiring, uses_state
 from conformance.numerics.evaluator import Truth, Uncovered, evaluate
 from conformance.numerics.evaluator.call import is_quantized
-from conformance.numerics.evaluator.truth import is_float, limits, widened
+from conformance.numerics.evaluator.truth import is_float, limits
 
 _PAIRS, _MARGIN = 3, 10
 _WHY = (

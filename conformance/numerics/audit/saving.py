@@ -72,7 +72,8 @@ class _Files:
             return expected
         bound = np.broadcast_to(truth.allowed, truth.shape)
         allowed = {"abs": float(bound.max())} if _is_even(truth) else {"each": self.file(bound)}
-        around = {} if truth.dtype == "bool" else {"around": self.file(truth.value)}
+        is_rounded = truth.dtype != "bool" and truth.value.dtype.kind in "fc"
+        around = {"around": self.file(truth.value)} if is_rounded else {}
         return {**expected, "tolerance": {**allowed, **around}}
 
     def file(self, array: Array) -> str:

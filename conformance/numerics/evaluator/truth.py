@@ -6,10 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from conformance.core.closeness import excess, widened
+from conformance.core.closeness import excess
 from conformance.core.elements import Array, buffer_type, numpy_type, type_name
-
-__all__ = ["Truth", "Uncovered", "Undefined", "is_float", "limits", "widened"]
 
 _FLOAT_TYPES = ("float16", "bfloat16", "float32", "float64", "complex64", "complex128")
 _SUB_BYTE = {"int2": (-2, 1), "int4": (-8, 7), "uint4": (0, 15)}

@@ -10,6 +10,7 @@ import numpy as np
 
 from conformance.core.elements import Array
 from conformance.core.models import Graph, Options, Quantization, Tensor
+from conformance.numerics.evaluator.truth import limits
 
 Choice = TypeVar("Choice")
 Dims = tuple[int, ...]
@@ -23,8 +24,6 @@ WIDTHS = (*LENGTHS, 8, 9, 16, 17, 33)
 MOST_ELEMENTS = 4000
 # A delegate rewrites arithmetic on these: it drops `x * 1`, and makes a clamp of `min(x, 6)`.
 NOTABLE = (0, 1, 1, -1, 2, 0.5, 6, 3, 0.25, -2)
-
-_RANGES = {"int8": (-128, 127), "uint8": (0, 255), "int16": (-32768, 32767)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +98,9 @@ class Draft:
         return self.one_of(found) if found else None
 
     def quantization(self, dtype: str, size: float) -> Quantization | None:
-        if dtype not in _RANGES:
+        if dtype not in ("int8", "uint8", "int16"):
             return None
-        low, high = _RANGES[dtype]
+        low, high = map(int, limits(dtype))
         scale = float(np.float32(max(size, 0.01) * self.one_of((2, 2, 1.3, 3)) / (high - low)))
         offset = 0 if dtype == "int16" else self.one_of((0, 0, -1, 5, -40, -128))
         return Quantization.per_tensor(scale, (low + high + 1) // 2 + offset)
@@ -221,7 +220,7 @@ def stored(real: Array, dtype: str, quantization: Quantization | None) -> Array:
     if quantization is None:
         return np.asarray(real, dtype)
     steps = np.rint(real / quantization.scales[0]) + quantization.zero_points[0]
-    return np.asarray(np.clip(steps, *_RANGES[dtype]), dtype)
+    return np.asarray(np.clip(steps, *limits(dtype)), dtype)
 
 
 def broadcast(first: Dims, second: Dims) -> Dims | None:

@@ -6,6 +6,7 @@ import pytest
 from conformance.core.engine.plan import Reading
 from conformance.core.engine.received import Received
 from conformance.core.engine.tensor_match import tensor_mismatch
+from conformance.core.programs.helpers.python import same
 from conformance.core.spec.data import ExpectedTensor
 from conformance.numerics.audit.saving import _Files
 from conformance.numerics.evaluator import Truth
@@ -41,6 +42,10 @@ def test_a_saved_spec_judges_as_the_audit(dtype, value, bound, right, wrong, tmp
         received = Received(observed.tobytes(), None, None, Reading(dtype))
         assert (truth.worst(observed) <= 1) == (element in right)
         assert (tensor_mismatch(expected, received, None) is None) == (element in right)
+        tolerance = expected.tolerance
+        allowed = tolerance.abs + (tolerance.of_each() if tolerance.each else 0)
+        in_a_program = same(observed, expected.array(), allowed, around=tolerance.centre())
+        assert in_a_program == (element in right)
 
 
 def test_a_program_that_counts_from_the_rounded_numbers_allows_no_less(tmp_path):

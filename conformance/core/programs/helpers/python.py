@@ -32,13 +32,17 @@ def same(
         return False
     got, wanted = observed.ravel(), expected.ravel()
     alike = (got == wanted) | ((got != got) & (wanted != wanted))
-    if atol is not None:
-        wanted = wanted if around is None else around
-        with np.errstate(invalid="ignore"):
-            error = abs(got.astype(complex) - wanted.astype(complex))
-            close = np.isfinite(wanted) & (error <= atol + rtol * abs(wanted.astype(complex)))
-        alike |= close | np.isinf(atol)
-    return bool(np.all(alike))
+    if atol is None:
+        return bool(np.all(alike))
+    centre = (wanted if around is None else around).astype(complex)
+    with np.errstate(invalid="ignore", over="ignore"):
+        error, allowed = abs(got.astype(complex) - centre), atol + rtol * abs(centre)
+        if around is None and got.dtype.kind in "iu":
+            # A float would lose the low bits of a 64-bit integer.
+            error = abs(got.astype(object) - wanted.astype(object))
+        elif around is not None and got.dtype.kind == "f":
+            alike |= (abs(around) + allowed > np.finfo(got.dtype).max) & (got == around * np.inf)
+        return bool(np.all(alike | np.isinf(atol) | (np.isfinite(centre) & (error <= allowed))))
 
 
 def as_array(result: Any) -> Any:

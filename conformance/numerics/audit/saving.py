@@ -10,7 +10,7 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.core.files import replace_file
 from conformance.core.spec import spec_text
-from conformance.core.spec.model_trial import ModelTrial, SpecSteps
+from conformance.core.spec.model_trial import ModelTrial, SpecSteps, Store
 from conformance.numerics.audit.faults import Fault
 from conformance.numerics.audit.walk import Walk
 from conformance.numerics.evaluator import Truth
@@ -28,6 +28,16 @@ def save_fault(fault: Fault, folder: Path, stem: str, case_id: str | None = None
     for path, content in paths.items():
         replace_file(path, content)
     return folder / f"{name}.yaml"
+
+
+def tolerance_of(truth: Truth, store: Store) -> dict[str, Any]:
+    """The key that makes an expected tensor allow just what the truth does, if it needs one."""
+    if not (truth.bound.any() and truth.value.size):
+        return {}
+    bound = np.broadcast_to(truth.allowed, truth.shape)
+    allowed = {"abs": float(bound.max())} if _is_even(truth) else {"each": store(bound)}
+    is_rounded = truth.dtype != "bool" and truth.value.dtype.kind in "fc"
+    return {"tolerance": allowed | ({"around": store(truth.value)} if is_rounded else {})}
 
 
 def _is_even(truth: Truth) -> bool:
@@ -66,15 +76,7 @@ class _Files:
 
     def expected(self, truth: Truth) -> dict[str, Any]:
         self.reasons.append(truth.why)
-        nearest = truth.nearest()
-        expected = self.spec.elements(nearest)
-        if not (truth.bound.any() and nearest.size):
-            return expected
-        bound = np.broadcast_to(truth.allowed, truth.shape)
-        allowed = {"abs": float(bound.max())} if _is_even(truth) else {"each": self.file(bound)}
-        is_rounded = truth.dtype != "bool" and truth.value.dtype.kind in "fc"
-        around = {"around": self.file(truth.value)} if is_rounded else {}
-        return {**expected, "tolerance": {**allowed, **around}}
+        return {**self.spec.elements(truth.nearest()), **tolerance_of(truth, self.file)}
 
     def file(self, array: Array) -> str:
         name, content = f"{self.name}.{len(self.contents)}.npy", io.BytesIO()

@@ -8,7 +8,8 @@ from conformance.core.engine.received import Received
 from conformance.core.engine.tensor_match import tensor_mismatch
 from conformance.core.programs.helpers.python import same
 from conformance.core.spec.data import ExpectedTensor
-from conformance.numerics.audit.saving import _Files
+from conformance.core.spec.model_trial import SpecSteps
+from conformance.numerics.audit.saving import tolerance_of
 from conformance.numerics.evaluator import Truth
 
 INF, NAN, LARGEST = float("inf"), float("nan"), float(np.finfo(np.float32).max)
@@ -31,11 +32,12 @@ INF, NAN, LARGEST = float("inf"), float("nan"), float(np.finfo(np.float32).max)
 )
 def test_a_saved_spec_judges_as_the_audit(dtype, value, bound, right, wrong, tmp_path):
     truth = Truth(np.array([value] * 2), np.array([bound, bound * 1.0005]), dtype, "")
-    files = object.__new__(_Files)
-    files.name, files.contents, files.reasons = "fault", {}, []
-    saved = files.expected(truth)
-    for name, content in files.contents.items():
-        (tmp_path / name).write_bytes(content)
+
+    def store(array):
+        np.save(file := tmp_path / f"{len(list(tmp_path.iterdir()))}.npy", array)
+        return file.name
+
+    saved = SpecSteps().elements(truth.nearest()) | tolerance_of(truth, store)
     expected = ExpectedTensor.model_validate(saved, context=tmp_path)
     for element in right + wrong:
         observed = np.array([element, right[0]], dtype)

@@ -26,7 +26,7 @@ output_options = stacked(
     click.option("--markdown", "markdown_file", type=FILE, help="Write a summary for GitHub."),
     click.option("--badge", "badge_file", type=FILE, help="Write an SVG badge."),
     click.option(
-        "-v", "--verbose", is_flag=True, help="Explain known failures and unsupported cases too."
+        "-v", "--verbose", is_flag=True, help="Explain every cause in full, known failures too."
     ),
 )
 

@@ -120,11 +120,11 @@ def _cosine(cosine: float | None) -> str:
 
 def _measure(measure: Measure, unit: Callable[[float], str]) -> str:
     both = f"{unit(measure.old)} to {unit(measure.new)}"
-    noise = f"noise {measure.noise:.0%} over {counted(measure.rounds, 'round')}"
+    noise = f"{measure.noise:.0%} over {measure.rounds} rounds"
     if measure.rounds == 1:
         text = f"{both} in one round, which cannot tell a change from noise"
     elif not _is_noise(measure):
-        text = f"{both} ({_growth(measure)}, {noise})"
+        text = f"{both} ({_growth(measure)}, noise {noise})"
     elif measure.past_limit:
         text = f"{both}, which is within the noise ({noise})"
     else:

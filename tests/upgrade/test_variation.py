@@ -188,7 +188,7 @@ def test_one_wrong_read_is_a_regression(quick_tool, spoilt, value):
         "compare", "ctypes", "ctypes", "spec.yaml", "--new-binding-source", source
     )
     assert finished.exit_code == 1
-    assert "seen  in 1 of " in finished.output
+    assert "seen in 1 of " in " ".join(finished.output.split())
 
 
 def test_a_saved_report_is_compared_with_the_cases_that_the_call_chooses(quick_tool, spoilt):

@@ -41,7 +41,7 @@ def test_a_gain_is_not_titled_with_the_old_fault(before, title, fault):
         ({"noise": 0.3}, "no change beyond the noise"),
         (
             {"noise": 0.3, "limit": 0.1},
-            "within the noise (noise 30% over 5 rounds); past",
+            "within the noise (30% over 5 rounds); past",
         ),
         ({"noise": 0, "rounds": 1}, "cannot tell a change from noise"),
         ({"noise": 0.1}, "+17%"),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from os.path import commonprefix
 
 import numpy as np
 
@@ -106,15 +107,11 @@ def _element_mismatch(expected: ExpectedTensor, wanted: Array, got: Array) -> Mi
         first += wrong[: _SHOWN - len(first)].tolist()
     if not count:
         return None
-    show = _bits if by_bits else _element
-    elements = [
-        DifferingElement(
-            index=[int(i) for i in np.unravel_index(at, wanted.shape)],
-            expected=show(flat[at : at + 1]),
-            observed=show(got[at : at + 1]),
-        )
-        for at in first
-    ]
+    elements = []
+    for at in first:
+        index = [int(i) for i in np.unravel_index(at, wanted.shape)]
+        one, other = _told_apart(flat[at : at + 1], got[at : at + 1], by_bits)
+        elements.append(DifferingElement(index=index, expected=one, observed=other))
     return Mismatch(
         "values",
         f"{count} of {got.size} elements differ, the first at {elements[0].index}: "
@@ -128,6 +125,15 @@ def _element_mismatch(expected: ExpectedTensor, wanted: Array, got: Array) -> Mi
 def _other_bits(wanted: Array, got: Array) -> Iterator[Array]:
     differs = little_endian_bytes(wanted) != little_endian_bytes(got)
     yield np.flatnonzero(differs.reshape(got.size, -1).any(axis=1))
+
+
+def _told_apart(wanted: Array, got: Array, by_bits: bool) -> list[str]:
+    """Long strings that start alike are shown from where they part."""
+    texts = [(_bits if by_bits else _element)(each) for each in (wanted, got)]
+    if texts[0] != texts[1] or not got.dtype.hasobject:
+        return texts
+    start = len(commonprefix([wanted[0], got[0]]))
+    return [f"{each[0][start : start + 20]!r} from byte {start}" for each in (wanted, got)]
 
 
 def _element(one: Array) -> str:

@@ -6,8 +6,12 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
+from conformance.core.engine.plan import Reading
+from conformance.core.engine.received import Received
+from conformance.core.engine.tensor_match import tensor_mismatch
 from conformance.core.report.terminal import print_report
 from conformance.core.results.model import Incident
+from conformance.core.spec.data import ExpectedTensor
 from tests.core.report.samples import (
     CRASH,
     LATE_DIFFERENCE,
@@ -128,6 +132,15 @@ def test_a_crashs_dump_waits_for_verbose_or_a_run_of_its_case():
 def test_expected_and_observed_show_a_difference_past_the_first_values():
     text = printed(report([result("a/b", **LATE_DIFFERENCE)]))
     assert "expected  1.0 at [7, 0]\n  observed  0.0 at [7, 0]" in text
+
+
+def test_long_strings_are_shown_from_where_they_differ():
+    received = Received([b"x" * 200 + b"b"], None, None, Reading("string"))
+    expected = ExpectedTensor.model_validate({"values": ["x" * 200 + "a"]})
+    found = tensor_mismatch(expected, received, None)
+    keys = {key: getattr(found, key) for key in ("expected", "observed", "difference")}
+    text = printed(report([result("a/b", **{**LATE_DIFFERENCE, **keys})]))
+    assert "expected  b'a' from byte 200 at [0]\n  observed  b'b' from byte 200 at [0]" in text
 
 
 def test_many_incidents_are_counted():

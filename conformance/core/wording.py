@@ -1,6 +1,7 @@
 """Messages as they are shown, and as they are compared."""
 
 import re
+from collections.abc import Sequence
 
 _FOLDERS = re.compile(r"(?<![\w.~+@=-])(?:[A-Za-z]:)?(?:[\w.~+@=-]*[/\\])+(?=[\w.~+@=-])")
 _SCRATCH = re.compile(r"\b(tflite-conformance-|tmp)\w{8}\b")
@@ -27,6 +28,11 @@ def steady(message: str) -> str:
 def template(message: str) -> str:
     """What the messages of one place in a binding have in common."""
     return re.sub(r"'[^']*'|\"[^\"]*\"|\[[^\]]*\]|(?<![\w.])-?\d+", "_", steady(message))
+
+
+def some(names: Sequence[str], most: int = 8) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
 
 
 def counted(number: int, noun: str) -> str:

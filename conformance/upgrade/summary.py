@@ -6,11 +6,10 @@ from itertools import groupby
 from conformance.core.differences.changes import HEADINGS, WORSE, Category, Change
 from conformance.core.report.outline import Card, Details, Tone, given
 from conformance.core.results.model import BackendInfo
-from conformance.core.wording import counted, shortened
+from conformance.core.wording import counted, shortened, some
 from conformance.numerics.comparing.results import VERDICTS
 from conformance.upgrade.results import Comparison, Group, Pair
 
-_NAMED = 8
 _CHANGES_SHOWN = 4
 _LONGEST_LINE = 400
 _GAINS: dict[Category, str] = {"fix": "Fixed", "gained": "Now supported"}
@@ -58,9 +57,8 @@ def group_card(group: Group, comparison: Comparison, *, verbose: bool = False) -
         for facts, alike in groupby(shown, key=lambda change: _facts(change, verbose))
     ]
     if others := [_name(change, comparison) for change in group.changes[len(shown) :]]:
-        named = 0 if is_wording else _NAMED
-        names = [*others[:named], "... (-v lists them)"] if len(others) > named else others
-        parts.append(Card("", "plain", f"and {len(others)} more: {', '.join(names)}"))
+        names = "" if is_wording else f": {some(others)}"
+        parts.append(Card("", "plain", f"and {len(others)} more (-v shows them){names}"))
     facts = given({"rerun": shown[0].rerun}) if group.category in WORSE else {}
     return Card("", "plain", *group_title(group), facts=facts, parts=parts)
 
@@ -90,8 +88,7 @@ def remarks(comparison: Comparison) -> list[str]:
         found.append("The comparison was interrupted. What it shows may not have been run again.")
     for why in dict.fromkeys(each.why for each in comparison.unchecked):
         ids = list(dict.fromkeys(each.id for each in comparison.unchecked if each.why == why))
-        names = ", ".join(ids[:_NAMED]) + (", ..." if len(ids) > _NAMED else "")
-        found.append(f"Unchecked: {counted(len(ids), 'case')} {why}: {names}.")
+        found.append(f"Unchecked: {counted(len(ids), 'case')} {why}: {some(ids)}.")
     if unstable := comparison.unstable:
         cases = counted(len(unstable), "case")
         found.append(f"Set aside: {cases} that varied from run to run: {', '.join(unstable)}.")

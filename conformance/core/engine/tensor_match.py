@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from os.path import commonprefix
 
 import numpy as np
 
@@ -132,8 +131,9 @@ def _told_apart(wanted: Array, got: Array, by_bits: bool) -> list[str]:
     texts = [(_bits if by_bits else _element)(each) for each in (wanted, got)]
     if texts[0] != texts[1] or not got.dtype.hasobject:
         return texts
-    start = len(commonprefix([wanted[0], got[0]]))
-    return [f"{each[0][start : start + 20]!r} from byte {start}" for each in (wanted, got)]
+    one, other = wanted[0], got[0]
+    start = next(at for at in range(len(one) + 1) if one[at : at + 1] != other[at : at + 1])
+    return [f"{each[start : start + 20]!r} from byte {start}" for each in (one, other)]
 
 
 def _element(one: Array) -> str:

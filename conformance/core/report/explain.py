@@ -12,6 +12,7 @@ from conformance.core.results.model import (
     StepInfo,
     TensorInfo,
 )
+from conformance.core.wording import some
 
 _STDERR_LINES = 12
 _STDERR_WIDTH = 300
@@ -88,9 +89,7 @@ def case_details(case: CaseInfo, marked: Collection[int | None]) -> Details:
 
 def model_in_words(model: ModelInfo) -> str:
     def listed(tensors: list[TensorInfo]) -> str:
-        shown = [f"{tensor.dtype} {tensor.shape}" for tensor in tensors[:_TENSORS]]
-        more = [f"{len(tensors) - _TENSORS} more"] if len(tensors) > _TENSORS else []
-        return ", ".join(shown + more) or "nothing"
+        return some([f"{each.dtype} {each.shape}" for each in tensors], _TENSORS) or "nothing"
 
     if not (model.inputs or model.outputs):
         return model.file

@@ -8,7 +8,7 @@ from conformance.core.earned.exits import Exit
 from conformance.core.earned.operators import is_allowed
 from conformance.core.printable import one_line
 from conformance.core.report.outline import Card, Details, Tone, given
-from conformance.core.wording import counted
+from conformance.core.wording import counted, some
 from conformance.numerics.audit.results import (
     Audit,
     AuditReport,
@@ -17,7 +17,6 @@ from conformance.numerics.audit.results import (
     place_name,
 )
 
-_LISTED = 8
 _TONES: dict[str, Tone] = {
     "right": "good",
     "wrong": "bad",
@@ -89,7 +88,7 @@ def _facts(finding: Finding) -> Details:
     lines = {
         "seen": finding.message,
         "tensors": "\n".join(tensors),
-        "also in": _some([place_name(*place) for place in finding.elsewhere]),
+        "also in": some([place_name(*place) for place in finding.elsewhere]),
         "known": f"{known.id}: {known.summary} ({known.versions})" if known else None,
         "rerun": finding.rerun,
     }
@@ -102,7 +101,7 @@ def _gaps(audit: Audit) -> Iterator[str]:
     for result in audit.unchecked:
         by_reason[result.reason or "", _allowed(audit, [result.name])].append(result)
     for (reason, allowed), results in by_reason.items():
-        yield f"{_some(list(map(operator_name, results)))}: {reason.rstrip('.')}{allowed}."
+        yield f"{some(list(map(operator_name, results)))}: {reason.rstrip('.')}{allowed}."
     if not audit.operators:
         yield "The model has no operators."
     failed_to_run = any(finding.kind in _FAILURES for finding in audit.findings)
@@ -133,8 +132,3 @@ def conclusion(report: AuditReport) -> str:
     elif report.passes and any(audit.causes_of_gaps for audit in report.audits):
         text += " All that went unchecked was allowed to."
     return text if report.complete else f"Interrupted. {text}"
-
-
-def _some(names: Sequence[str]) -> str:
-    rest = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + rest

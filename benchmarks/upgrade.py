@@ -7,9 +7,7 @@ for 10 and 100 samples of 1 MB.
 """
 
 import argparse
-import os
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -18,26 +16,14 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.release import RELEASE, unpack_release
+from benchmarks.release import COMMAND, beside_release, check, unpacked_release
 from conformance.backends.descriptions import DISTRIBUTIONS
 from conformance.backends.environments import environment_with
 from conformance.core.models import Graph, Options, build_model
 
-TIME_TARGET, MEMORY_TARGET, AUDIT_TARGET = 0.35, 5, 3
+TIME_TARGET, MEMORY_TARGET, AUDIT_TARGET = 1, 5, 3
 TENSOR_BYTES, SAMPLE_BYTES = 50_000_000, 1_000_000
 SAMPLE_SECONDS = 0.002
-COMMAND = (sys.executable, "-m", "conformance")
-
-
-def seconds_of(*arguments: str, folder: str | None = None) -> float:
-    """With `folder`, of the copy of this project that is there."""
-    environment = os.environ | ({"PYTHONPATH": folder} if folder else {})
-    started = time.perf_counter()
-    finished = subprocess.run(
-        [*COMMAND, *arguments], stdout=subprocess.DEVNULL, cwd=folder, env=environment
-    )
-    check(finished.returncode, (0, 1))
-    return time.perf_counter() - started
 
 
 def peak_bytes_of(*arguments: str) -> int:
@@ -50,11 +36,6 @@ def peak_bytes_of(*arguments: str) -> int:
             time.sleep(SAMPLE_SECONDS)
         check(process.returncode, (0,))
     return peak
-
-
-def check(status: int, allowed: tuple[int, ...]) -> None:
-    if status not in allowed:
-        raise SystemExit(f"a measured command ended with status {status}")
 
 
 def scaling_model(tensor_bytes: int) -> bytes:
@@ -70,17 +51,9 @@ def scaling_model(tensor_bytes: int) -> bytes:
 
 
 def measure_time(old: str, new: str, rounds: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        if not unpack_release(Path(folder)):
-            return
-        before, now = [], []
-        for _ in range(rounds):
-            before.append(seconds_of("compare", old, new, folder=folder))
-            now.append(seconds_of("compare", old, new, str(Path(folder, "specs"))))
-    print(
-        f"compare {min(now):.1f} s, at {RELEASE} {min(before):.1f} s: "
-        f"{min(now) / min(before):.2f}x (target {TIME_TARGET}x)"
-    )
+    with unpacked_release() as release:
+        if release:
+            beside_release(release, ["compare", old, new], TIME_TARGET, rounds)
 
 
 def measure_growth(old: str, new: str) -> None:

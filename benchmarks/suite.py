@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.release import COMMAND, beside_release, unpacked_release
+from benchmarks.release import COMMAND, copies
 from conformance.bindings.fuzz.families import BINDING_FAMILIES
 from conformance.bindings.fuzz.search import Search
 from conformance.bindings.fuzz.shapes import SHAPES
@@ -78,12 +78,10 @@ def growth_with_cases(folder: Path) -> None:
 
 
 def runs_against_release(_: Path) -> None:
-    with unpacked_release() as release:
-        if release:
-            beside_release(release, ["run"], 0.5, ROUNDS)
-            # Named by its path, the release's folder would be a user's specs, which are read whole.
-            one_case = ["run", "--case=smoke/add", "--backend=ctypes"]
-            beside_release(release, one_case, 0.4, 3 * ROUNDS, its_specs=False)
+    with copies() as both:
+        if both:
+            both.compare(["run"], 0.5, rounds=1)
+            both.compare(["run", "--case=smoke/add", "--backend=ctypes"], 0.4, rounds=3)
 
 
 def show(what: str, ratio: float, target: str) -> None:

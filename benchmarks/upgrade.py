@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.release import COMMAND, beside_release, check, unpacked_release
+from benchmarks.release import COMMAND, check, copies
 from conformance.backends.descriptions import DISTRIBUTIONS
 from conformance.backends.environments import environment_with
 from conformance.core.models import Graph, Options, build_model
@@ -51,9 +51,9 @@ def scaling_model(tensor_bytes: int) -> bytes:
 
 
 def measure_time(old: str, new: str, rounds: int) -> None:
-    with unpacked_release() as release:
-        if release:
-            beside_release(release, ["compare", old, new], TIME_TARGET, rounds)
+    with copies() as both:
+        if both:
+            both.compare(["compare", old, new], TIME_TARGET, rounds)
 
 
 def measure_growth(old: str, new: str) -> None:

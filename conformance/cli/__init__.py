@@ -1,5 +1,6 @@
 """The `tflite-conformance` command."""
 
+import gc
 import importlib
 from typing import Any
 
@@ -25,7 +26,13 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         name = cmd_name.replace("-", "_")
-        module = importlib.import_module(f"{__name__}.{name}")
+        # What is imported lasts to the end, so looking for garbage in it would only take time.
+        gc.disable()
+        try:
+            module = importlib.import_module(f"{__name__}.{name}")
+        finally:
+            gc.freeze()
+            gc.enable()
         return next(
             value
             for value in vars(module).values()

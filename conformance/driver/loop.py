@@ -31,7 +31,7 @@ def serve(make_adapter: Callable[[], Adapter]) -> None:
     answered = 0
     try:
         for line in sys.stdin.buffer:
-            request = json.loads(line)
+            request = json.loads(line.decode())
             _send(loop.answer(request))
             answered = request["n"]
     except MemoryError as error:

@@ -103,8 +103,14 @@ class Reply(Answer):
     lanes: list[list[Answer]] | None = None
 
 
+_BARE_OK = Reply.model_construct(n=0, status="ok")
+
+
 def decode_reply(text: bytes, number: int) -> Reply:
     """Decode what follows the marker, as the reply to request `number`."""
+    # Half of all replies say no more. Nothing reads `n` once it has been checked.
+    if text == b'{"n":%d,"status":"ok"}\n' % number:
+        return _BARE_OK
     try:
         reply = Reply.model_validate_json(text)
     except ValidationError as error:

@@ -26,7 +26,7 @@ from conformance.core.known import KnownFailures
 from conformance.core.results.describing import describe_case
 from conformance.core.results.model import Incident, Result
 from conformance.core.settings import BackendChoice, Settings
-from conformance.core.spec import Case
+from conformance.core.spec import Case, load_specs
 from conformance.core.vocabulary import Route
 
 _PART_CASES = 150
@@ -86,7 +86,10 @@ class Ran:
 def run_cases(
     schedule: Schedule, cases: Sequence[Case], on_result: Callable[[Result, int], None]
 ) -> Ran:
-    """`on_result` is also told how many will come. An interrupt leaves the results so far."""
+    """`cases` are of the settings' specs. An interrupt leaves the results so far.
+
+    `on_result` is also told how many will come.
+    """
     settings, by_id = schedule.settings, {case.id: case for case in cases}
     parts = [schedule.parts(backend, cases) for backend in settings.backends]
     results: list[Result] = []
@@ -139,6 +142,17 @@ class _Queue:
         self._taken: MutableSequence[int] = context.RawArray("i", counts) if context else counts
         self._lock = context.Lock() if context else ExitStack()
         self._stopped: MutableSequence[int] = context.RawArray("i", 1) if context else [0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker that is no fork reads the specs itself, as a pickled case is not the same."""
+        ids = [[[case.id for case in part] for part in parts] for parts in self._parts]
+        return vars(self) | {"_parts": ids}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        settings = self.schedule.settings
+        by_id = {case.id: case for case in load_specs(settings.specs, settings.cases)}
+        self._parts = [[[by_id[key] for key in ids] for ids in each] for each in state["_parts"]]
 
     @property
     def is_stopped(self) -> bool:

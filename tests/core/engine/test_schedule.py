@@ -18,9 +18,9 @@ def smoke():
     return load_specs([SPECS / "smoke"])
 
 
-def test_a_worker_that_cannot_be_forked_gives_the_same_results(smoke):
+def test_a_worker_that_cannot_be_forked_gives_the_same_results(smoke, monkeypatch):
     def results(workers):
-        settings = Settings(backends=choose_backends(["ctypes"]))
+        settings = Settings(backends=choose_backends(["ctypes"]), specs=(SPECS / "smoke",))
         ran = run_cases(Schedule(settings, Selection(), workers), smoke, lambda *_: None)
         report = ran.suite.report(smoke, ran.results, complete=ran.complete)
         assert report.conforms
@@ -30,7 +30,10 @@ def test_a_worker_that_cannot_be_forked_gives_the_same_results(smoke):
     timer = threading.Timer(600, print)
     timer.start()
     try:
-        assert results(2) == results(1)
+        alone = results(1)
+        # This process takes no part, or it would have run all before the other had started.
+        monkeypatch.setattr(schedule._Queue, "taken_by", lambda *_: iter(()))
+        assert results(2) == alone
     finally:
         timer.cancel()
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from conformance.core.models import Graph, Options, Quantization, Signature, build_model, reader
+from conformance.core.models import Graph, Options, Quantization, Signature, build_model
+from conformance.core.models.schema import MEMBERS, Unnamed
 from conformance.core.paths import TESTDATA
 from conformance.numerics.audit import AuditReport
 from conformance.numerics.audit.runner import RunFailed, Runner
@@ -73,12 +74,9 @@ def test_no_name_allows_a_signature_that_never_ran(command, tmp_path, monkeypatc
     for key, graph in zip(("prefill", "decode"), graphs, strict=True):
         graph.signature = Signature(key, {"x": graph.inputs[0]}, {"y": graph.outputs[0]})
     (tmp_path / "two.tflite").write_bytes(build_model(*graphs))
-    names = reader.names_of
-    monkeypatch.setattr(
-        reader,
-        "names_of",
-        lambda kind: {n: name for n, name in names(kind).items() if name != "COS"},
-    )
+    # As if the operator were newer than the schema.
+    operators = [Unnamed(108) if name == "COS" else name for name in MEMBERS["BuiltinOperator"]]
+    monkeypatch.setitem(MEMBERS, "BuiltinOperator", operators)
 
     result = command("two.tflite", "--allow-unchecked", "BUILTIN_108")
 

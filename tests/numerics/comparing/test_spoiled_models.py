@@ -9,7 +9,7 @@ import pytest
 from conformance.core.models import Graph, Options, build_model
 from conformance.core.paths import TESTDATA
 from conformance.numerics.comparing import comparison as model_comparison
-from conformance.upgrade import results as changes
+from conformance.numerics.comparing.results import SideAudit
 
 ADD = TESTDATA / "add_one.bin"
 
@@ -97,7 +97,7 @@ def test_a_crash_while_it_is_timed_is_a_regression(compare):
 
 def test_a_move_in_an_operator_that_cannot_be_checked_is_unchecked(compare, monkeypatch):
     gap = {"operators": 1, "checked": 0, "unchecked": "it is custom"}
-    monkeypatch.setattr(model_comparison, "audit_side", lambda *_: changes.SideAudit(**gap))
+    monkeypatch.setattr(model_comparison, "audit_side", lambda *_: SideAudit(**gap))
     exit_code, entry, _ = compare("new", "True", EFFECTS["value"])
     assert (exit_code, entry["verdict"], entry["worse"]) == (3, "unjudged", False)
 

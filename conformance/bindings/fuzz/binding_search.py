@@ -40,23 +40,18 @@ class BindingSearch:
     """None goes on until the time is up."""
 
     def __call__(self, suite: Suite, share: Share, send: Callable[[Trial | Turn], None]) -> None:
-        for event in self._events(suite, share, send):
-            send(event)
-
-    def _events(
-        self, suite: Suite, share: Share, keep: Callable[[Trial], None]
-    ) -> Iterator[Trial | Turn]:
         searches = []
         for search in share.of(self.searches(suite)):
-            search.keep = keep
-            yield from search.try_witnesses()
-            yield from self._turn(search, 0)
+            search.keep = send
+            for trial in search.try_witnesses():
+                send(trial)
+            self._turn(search, 0, send)
             searches.append(search)
         for number in itertools.count(1) if self.examples is None else ():
             searches = [each for each in searches if PLAIN not in each.avoided]
             for search in searches:
                 if not share.is_over:
-                    yield from self._turn(search, number)
+                    self._turn(search, number, send)
             if share.is_over or not searches:
                 return
 
@@ -69,13 +64,14 @@ class BindingSearch:
             for route in session.driver.routes
         ]
 
-    def _turn(self, search: Search, number: int) -> Iterator[Trial | Turn]:
+    def _turn(self, search: Search, number: int, send: Callable[[Trial | Turn], None]) -> None:
         family, route, before = search.family.name, search.route, search.judged
         # With one seed, like families and all routes would draw the same examples.
         own_seed = self.seed + zlib.crc32(f"{family} {route}".encode()) + (number << 32)
-        yield from search.draw(own_seed, self.examples or BINDING_EXAMPLES)
+        for trial in search.draw(own_seed, self.examples or BINDING_EXAMPLES):
+            send(trial)
         label = search.session.choice.label
-        yield Turn(label, family, route, search.judged - before, frozenset(search.avoided))
+        send(Turn(label, family, route, search.judged - before, frozenset(search.avoided)))
 
 
 class BindingOutcome:

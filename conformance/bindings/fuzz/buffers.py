@@ -14,7 +14,6 @@ from conformance.bindings.fuzz.elementwise import (
     OTHER_TYPES,
     Elementwise,
     Shape,
-    type_hazards,
 )
 from conformance.bindings.fuzz.example import PLAIN, Example, Family
 
@@ -58,7 +57,7 @@ def _example(model: Elementwise, length: int | None, hazard: str, seed: int = 0)
         routes = "raw" if raw else _FILLS_BUFFERS
     steps += model.run(shape, (seed + 7) % MAX_SEED)
 
-    hazards = type_hazards(model) | {hazard} | ({"resized"} if length else set())
+    hazards = model.hazards | {hazard} | ({"resized"} if length else set())
     return Example(
         f"{model.dtype} {list(shape)}, of {exact} bytes, with a {size}-byte buffer ({hazard})",
         steps,
@@ -97,7 +96,7 @@ def _strategy(avoided: frozenset[str]) -> st.SearchStrategy[Example]:
     lengths = st.nothing() if "resized" in avoided else st.integers(1, 70)
     return st.builds(
         _example,
-        st.sampled_from([model for model in MODELS if not type_hazards(model) & avoided]),
+        st.sampled_from([model for model in MODELS if not model.hazards & avoided]),
         st.none() | lengths,
         st.sampled_from([PLAIN, *(hazard for hazard in _HAZARDS if hazard not in avoided)]),
         st.integers(0, MAX_SEED - 1),

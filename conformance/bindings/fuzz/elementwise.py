@@ -28,17 +28,17 @@ class Elementwise:
     shape: Shape
     oracle: Callable[[Array], Array]
 
+    @property
+    def hazards(self) -> set[str]:
+        return {self.dtype} - {"float32"}
+
     def inputs(self, shape: Shape, seed: int) -> Array:
         return (np.arange(math.prod(shape)) % _PERIOD + seed + 1).astype(self.dtype).reshape(shape)
 
-    def write(self, shape: Shape, seed: int) -> dict[str, Any]:
-        return {"write": {"input": 0, "dtype": self.dtype, **described(self.inputs(shape, seed))}}
-
-    def read(self, shape: Shape, seed: int) -> dict[str, Any]:
-        return {"read": {"output": 0}, "expect": described(self.oracle(self.inputs(shape, seed)))}
-
     def run(self, shape: Shape, seed: int) -> list[Any]:
-        return [self.write(shape, seed), "invoke", self.read(shape, seed)]
+        inputs = self.inputs(shape, seed)
+        write = {"write": {"input": 0, "dtype": self.dtype, **described(inputs)}}
+        return [write, "invoke", {"read": {"output": 0}, "expect": described(self.oracle(inputs))}]
 
 
 def described(array: Array) -> dict[str, Any]:
@@ -60,8 +60,4 @@ MODELS = (
 )
 
 
-def type_hazards(model: Elementwise) -> set[str]:
-    return set() if model.dtype == "float32" else {model.dtype}
-
-
-OTHER_TYPES = {model.dtype: model for model in MODELS if type_hazards(model)}
+OTHER_TYPES = {model.dtype: model for model in MODELS if model.hazards}

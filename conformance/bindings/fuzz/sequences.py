@@ -99,11 +99,8 @@ class _Script:
             "invoke": state.step("invoke"),
             "read": state.step("read", output=0),
         }
-        return (
-            [calls[move.verb] | _REFUSED]
-            if move.verb in calls and self.allows("use-after-close")
-            else []
-        )
+        is_made = move.verb in calls and self.allows("use-after-close")
+        return [calls[move.verb] | _REFUSED] if is_made else []
 
     def run(self, state: InterpreterState, seed: int) -> list[Any]:
         return state.run(seed)

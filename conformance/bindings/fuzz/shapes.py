@@ -13,7 +13,6 @@ from conformance.bindings.fuzz.elementwise import (
     OTHER_TYPES,
     Elementwise,
     Shape,
-    type_hazards,
 )
 from conformance.bindings.fuzz.example import PLAIN, Example, Family
 
@@ -33,7 +32,7 @@ def _example(model: Elementwise, shapes: Sequence[Shape], seed: int = 0) -> Exam
     for turn, shape in enumerate(shapes):
         steps += [{"resize": {"input": 0, "shape": list(shape)}}, "allocate"]
         steps += model.run(shape, (seed + turn) % MAX_SEED)
-    hazards = type_hazards(model).union(*map(_hazards, shapes), ["repeated"] * (len(shapes) > 1))
+    hazards = model.hazards.union(*map(_hazards, shapes), ["repeated"] * (len(shapes) > 1))
     return Example(
         f"{model.file} is right after a resize to {', then '.join(str(list(s)) for s in shapes)}",
         steps,
@@ -59,7 +58,7 @@ def _strategy(avoided: frozenset[str]) -> st.SearchStrategy[Example]:
     ).map(_within_size)
     return st.builds(
         _example,
-        st.sampled_from([model for model in MODELS if not type_hazards(model) & avoided]),
+        st.sampled_from([model for model in MODELS if not model.hazards & avoided]),
         st.lists(shape, min_size=1, max_size=1 if "repeated" in avoided else 4),
         st.integers(0, MAX_SEED),
     )

@@ -156,11 +156,8 @@ class GoWriter(Writer):
 
     def _same_tensor(self, variable: str, value: Value, expected: ExpectedTensor) -> str:
         array = expected.array(value.dtype)
-        dtype, wanted, tolerance = (
-            type_name(array.dtype),
-            self._slice(expected, array),
-            expected.tolerance,
-        )
+        dtype, tolerance = type_name(array.dtype), expected.tolerance
+        wanted = self._slice(expected, array)
         has_nan = array.dtype.kind not in "biuO" and bool(np.isnan(array).any())
         if array.size == 0:
             return f"reflect.ValueOf({variable}).Len() == 0"

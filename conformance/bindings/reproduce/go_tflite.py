@@ -44,8 +44,6 @@ class GoTfliteWriter(GoWriter):
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject)
         self._undeleted: list[str] = []
-        self._owners: dict[str, str] = {}
-        """For each interpreter, the one whose `open` made its model."""
 
     def source_files(self) -> dict[str, str]:
         checkout, version = self.subject.choice.binding_source, self.subject.backend.binding_version
@@ -78,7 +76,7 @@ class GoTfliteWriter(GoWriter):
         interpreter = self.variable("interpreter", action.on)
         match action:
             case actions.Release(what="model"):
-                return f"{self._deletion(self.variable('model', self._owners[action.on]))}()"
+                return f"{self._deletion(self.variable('model', self.owners[action.on]))}()"
             case actions.Release(what="options"):
                 return f"{self._deletion(self.variable('options', action.on))}()"
             case actions.Release():
@@ -114,7 +112,6 @@ class GoTfliteWriter(GoWriter):
     def _open(self, action: actions.Open, before: Lines) -> str:
         path = text(self.paths[action.name])
         xnnpack = self.subject.options(action).request.get("xnnpack")
-        self._owners[action.name] = self._owners[action.share] if action.share else action.name
         if action.source == "bytes" and not action.share:
             content = self.variable("bytes", action.name)
             before.append(f"{content} = readFile({path})")
@@ -133,7 +130,7 @@ class GoTfliteWriter(GoWriter):
         if xnnpack:
             before.append(self._made("delegate", action, "xnnpack.New(xnnpack.DelegateOptions{})"))
             before.append(f"{options}.AddDelegate({self.variable('delegate', action.name)})")
-        model = self.variable("model", self._owners[action.name])
+        model = self.variable("model", self.owners[action.name])
         return self._made("interpreter", action, f"made(tflite.NewInterpreter({model}, {options}))")
 
     def _on_tensor(

@@ -87,8 +87,6 @@ class RustWriter(Writer):
         super().__init__(subject)
         self._scopes: list[set[str]] = []
         """The variables that each open block has made, and not dropped."""
-        self._owners: dict[str, str] = {}
-        """For each interpreter, the one whose `open` made its model."""
 
     def source_files(self) -> dict[str, str]:
         loading = 'let library = Library::from_path(std::env::var("TFLITE_C_LIBRARY")?)?;'
@@ -126,7 +124,7 @@ class RustWriter(Writer):
             case actions.Open():
                 return self._open(step, action, before)
             case actions.Release(what="model"):
-                return self._drop(self.variable("model", self._owners[action.on]))
+                return self._drop(self.variable("model", self.owners[action.on]))
             case actions.Release(what="options" | "bytes"):
                 return f"() /* The binding has taken over the {action.what}. */"
             case actions.Release() | actions.Close() | actions.Dispose():
@@ -211,9 +209,8 @@ class RustWriter(Writer):
         if action.hold:
             raise NoProgramError("the model's bytes are moved into the binding")
         made = [self.variable("interpreter", action.name)]
-        self._owners[action.name] = self._owners[action.share] if action.share else action.name
         if action.share:
-            model = self._in_scope("model", self._owners[action.name])
+            model = self._in_scope("model", self.owners[action.name])
         else:
             path = _text(self.paths[action.name])
             loading = f"from_file(&library, {path})"

@@ -67,6 +67,8 @@ class Writer(ABC):
         self.data_files: dict[str, bytes] = {}
         self.models: dict[str, ModelSummary] = {}
         self.paths: dict[str, str] = {}
+        self.owners: dict[str, str] = {}
+        """For each interpreter, the one whose `open` made its model."""
         self._identifiers: dict[tuple[str, str], str] = {}
         self._handles: dict[str, TensorSummary | None] = {}
         self._held: dict[str, Value] = {}
@@ -264,6 +266,7 @@ class Writer(ABC):
         if isinstance(action, actions.Open):
             self.models[action.name] = summarize(action.model)
             self.paths[action.name] = self.subject.opened_path(action)
+            self.owners[action.name] = self.owners[action.share] if action.share else action.name
         elif isinstance(action, actions.Handle):
             self._handles[action.name] = self._tensor(action)
         elif isinstance(action, actions.Info):

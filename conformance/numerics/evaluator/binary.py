@@ -94,8 +94,7 @@ def _div(call: Call) -> Truth:
 
 
 def _has_subnormal(call: Call) -> Array:
-    x, y = (np.abs(call[position].real) for position in (0, 1))
-    return np.asarray(((x > 0) & (x < call.floats.tiny)) | ((y > 0) & (y < call.floats.tiny)))
+    return call.floats.is_subnormal(call[0].real) | call.floats.is_subnormal(call[1].real)
 
 
 @meaning("FLOOR_DIV", carry=Carry.NEVER)
@@ -125,10 +124,8 @@ def _floor_mod(call: Call) -> Truth:
     why = "The remainder is exact, and adding the divisor to mend its sign rounds once."
     truth = stored(call, real, call.roundings(1) * np.abs(real), why)
     # A processor may take a subnormal remainder for zero, whose sign needs no mending.
-    remainder = np.abs(np.fmod(x.real, y.real))
-    return truth.unsettled_at(
-        _has_subnormal(call) | ((remainder > 0) & (remainder < call.floats.tiny))
-    )
+    flushed = call.floats.is_subnormal(np.fmod(x.real, y.real))
+    return truth.unsettled_at(_has_subnormal(call) | flushed)
 
 
 @meaning("MAXIMUM", "MINIMUM", "STABLEHLO_MAXIMUM", "STABLEHLO_MINIMUM")
@@ -195,7 +192,7 @@ def _prelu(call: Call) -> Truth:
 
 @meaning("ADD_N", carry=Carry.OWN)
 def _add_n(call: Call) -> Truth:
-    operands = [call[position] for position in range(len(call.operands))]
+    operands = call.inputs
     if operands[0].quantized:
         raise Uncovered("no kernel adds a list of quantized tensors")
     real = np.asarray(sum(each.real for each in operands))

@@ -113,6 +113,11 @@ class Call:
     def optional(self, position: int) -> Operand | None:
         return self.operands[position] if position < len(self.operands) else None
 
+    @property
+    def inputs(self) -> list[Operand]:
+        """For an operator that takes any number, and may leave none out."""
+        return [self[position] for position in range(len(self.operands))]
+
     def option(self, name: str) -> Any:
         """The field or the schema's default; an enumeration's value by its name."""
         self.consulted.add(name)

@@ -10,10 +10,6 @@ from conformance.numerics.evaluator.truth import Uncovered
 MOST_ROUNDS = 10_000
 
 
-def _values(call: Call, start: int = 0) -> list[Value]:
-    return [call[position].value for position in range(start, len(call.operands))]
-
-
 def _decision(value: Value) -> int:
     truth = as_truth(value)
     if truth.bound.any():
@@ -24,12 +20,12 @@ def _decision(value: Value) -> int:
 @meaning("IF", carry=Carry.OWN)
 def branch(call: Call) -> Sequence[Value]:
     chosen = "then_subgraph_index" if _decision(call[0].value) else "else_subgraph_index"
-    return run_subgraph(call, call.option(chosen), _values(call, 1))
+    return run_subgraph(call, call.option(chosen), [each.value for each in call.inputs[1:]])
 
 
 @meaning("WHILE", carry=Carry.OWN)
 def loop(call: Call) -> Sequence[Value]:
-    values: Sequence[Value] = _values(call)
+    values: Sequence[Value] = [each.value for each in call.inputs]
     for _ in range(MOST_ROUNDS):
         (condition,) = run_subgraph(call, call.option("cond_subgraph_index"), values)
         if not _decision(condition):
@@ -49,4 +45,5 @@ def call_once(call: Call) -> Sequence[Value]:
 
 @meaning("STABLEHLO_COMPOSITE", carry=Carry.OWN)
 def composite(call: Call) -> Sequence[Value]:
-    return run_subgraph(call, call.option("decomposition_subgraph_index"), _values(call))
+    index = call.option("decomposition_subgraph_index")
+    return run_subgraph(call, index, [each.value for each in call.inputs])

@@ -42,16 +42,17 @@ class Estimate:
     def arranged(self, move: Callable[[Array], Array]) -> "Estimate":
         return Estimate(move(self.value), move(self.error), self.precision)
 
+    def reshaped(self, *shape: int) -> "Estimate":
+        return self.arranged(lambda array: array.reshape(shape))
+
     def widened(self, error: Array | float) -> "Estimate":
         return replace(self, error=self.error + error)
 
     def through(self, rising: Callable[[Array], Array]) -> "Estimate":
         """After an exact function that never falls."""
         value = rising(self.value)
-        above, below = (
-            rising(self.value + self.error) - value,
-            value - rising(self.value - self.error),
-        )
+        above = rising(self.value + self.error) - value
+        below = value - rising(self.value - self.error)
         error = np.where(np.isfinite(self.error), np.maximum(above, below), np.inf)
         return Estimate(value, error, self.precision)
 

@@ -13,13 +13,7 @@ from conformance.numerics.evaluator.call import Call, Context, Operand, Value, s
 from conformance.numerics.evaluator.ignored_options import ignored_option
 from conformance.numerics.evaluator.precision import FLOAT32, FP32, FloatFormat, Precision
 from conformance.numerics.evaluator.registry import MEANINGS, Carry, Meaning
-from conformance.numerics.evaluator.truth import (
-    Truth,
-    Uncovered,
-    Undefined,
-    is_float,
-    limits,
-)
+from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, is_float, limits
 from conformance.numerics.evaluator.uncovered import UNCOVERED
 
 _CARRIED = " The inputs are themselves known only within bounds, which are carried through."
@@ -147,11 +141,10 @@ def _centred(truth: Truth) -> tuple[Array, Array | None]:
 
 def _with_subnormals(data: Array, doubt: Array | None) -> Array | None:
     """A processor may read a subnormal number as zero."""
-    sizes = np.abs(data)
-    subnormal = (sizes < FLOAT32.tiny) & (sizes > 0)
+    subnormal = FLOAT32.is_subnormal(data)
     if not subnormal.any():
         return doubt
-    return np.asarray(np.where(subnormal, widened(sizes), 0) + (0 if doubt is None else doubt))
+    return np.asarray(np.where(subnormal, abs(widened(data)), 0) + (0 if doubt is None else doubt))
 
 
 def _truths(meaning: Meaning, call: Call) -> list[Truth]:

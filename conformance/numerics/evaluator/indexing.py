@@ -140,7 +140,8 @@ def select_v2(call: Call) -> Array:
 
 @meaning("WHERE", carry=Carry.NEVER)
 def where(call: Call) -> Array:
-    return output_array(call, np.argwhere(_comparable(call) != zero_of(call[0].tensor)))
+    refuse_subnormals(call, call[0].data)
+    return output_array(call, np.argwhere(call[0].data != zero_of(call[0].tensor)))
 
 
 @meaning("UNIQUE", carry=Carry.NEVER)
@@ -164,13 +165,9 @@ def top_k(call: Call) -> list[Array]:
     return [np.take_along_axis(x, places, -1), places.astype(index_type)]
 
 
-def _comparable(call: Call) -> Array:
-    refuse_subnormals(call, call[0].data)
-    return call[0].data
-
-
 def _ordered(call: Call) -> Array:
-    x = _comparable(call)
+    x = call[0].data
+    refuse_subnormals(call, x)
     if (x != x).any():
         raise Uncovered("NaN has no place in an order")
     return x

@@ -18,6 +18,7 @@ _COMPARISONS: dict[str, np.ufunc] = {
 _BITWISE: dict[str, np.ufunc] = {
     "LOGICAL_AND": np.logical_and,
     "LOGICAL_OR": np.logical_or,
+    "LOGICAL_NOT": np.logical_not,
     "BITWISE_XOR": np.bitwise_xor,
     "STABLEHLO_AND": np.bitwise_and,
 }
@@ -39,12 +40,8 @@ def _compare(call: Call) -> Truth:
 
 @meaning(*_BITWISE, carry=Carry.NEVER)
 def _bitwise(call: Call) -> Array:
-    return np.asarray(_BITWISE[call.operator.name](call[0].data, call[1].data))
-
-
-@meaning("LOGICAL_NOT", carry=Carry.NEVER)
-def _not(call: Call) -> Array:
-    return np.asarray(np.logical_not(call[0].data))
+    function = _BITWISE[call.operator.name]
+    return np.asarray(function(*(call[at].data for at in range(function.nin))))
 
 
 @meaning("RIGHT_SHIFT", "STABLEHLO_SHIFT_LEFT", carry=Carry.NEVER)

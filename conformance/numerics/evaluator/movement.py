@@ -28,21 +28,14 @@ def zero_of(tensor: Tensor) -> int | bytes:
     """The element that stands for nothing."""
     if tensor.dtype == "string":
         return b""
-    return int(spread(tensor, 1)[1][0]) if is_quantized(tensor) else 0
+    return int(spread(tensor, 1)[1][0])
 
 
 def _means_the_same(one: Tensor, other: Tensor) -> bool:
-    if not (one.quantization and other.quantization and is_quantized(one) and is_quantized(other)):
+    if not (is_quantized(one) and is_quantized(other)):
         return True
     # A tensor quantized per channel keeps its scales, but perhaps along another axis.
-    return all(
-        np.array_equal(ours, theirs)
-        for ours, theirs in zip(spread(one, 1), spread(other, 1), strict=True)
-    )
-
-
-def _parts(call: Call) -> list[Array]:
-    return [elements(call, position) for position in range(len(call.operands))]
+    return all(map(np.array_equal, spread(one, 1), spread(other, 1)))
 
 
 @meaning("CONCATENATION", carry=Carry.MOVED)
@@ -50,7 +43,7 @@ def concatenation(call: Call) -> Value:
     axis = call.option("axis")
     if call.activation != "NONE":
         raise Uncovered("kernels refuse or ignore its fused activation")
-    parts = [call[position] for position in range(len(call.operands))]
+    parts = call.inputs
     if all(_means_the_same(part.tensor, call.output) for part in parts):
         return np.asarray(np.concatenate([np.atleast_1d(part.data) for part in parts], axis))
     real = np.concatenate([np.atleast_1d(part.real) for part in parts], axis)
@@ -59,7 +52,7 @@ def concatenation(call: Call) -> Value:
 
 @meaning("PACK", carry=Carry.MOVED)
 def pack(call: Call) -> Array:
-    return np.stack(_parts(call), call.option("axis"))
+    return np.stack([elements(call, at) for at in range(len(call.operands))], call.option("axis"))
 
 
 @meaning("UNPACK", carry=Carry.MOVED)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from conformance.core.elements import Array
-from conformance.numerics.evaluator.call import Call, scale_of
+from conformance.numerics.evaluator.call import Call
 from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import stored
@@ -25,10 +25,8 @@ def _powers(call: Call, beta: float) -> tuple[Array, Array, Array]:
     exponents = beta * (x.real - x.real.max(-1, keepdims=True, initial=-np.inf))
     powers = np.exp(exponents)
     # The exponent is rounded four times, and each counts as often as the exponent is large.
-    error = (
-        powers * call.floats.unit * (APPROXIMATION + 4 * np.minimum(-exponents, 1000))
-        + call.floats.tiny
-    )
+    count = APPROXIMATION + 4 * np.minimum(-exponents, 1000)
+    error = powers * call.floats.unit * count + call.floats.tiny
     if x.dtype == "int16":
         error += powers * 2.0**-12 + 2.0**-14 + np.exp(_TABLE_END) * (exponents < _TABLE_END)
     elif x.quantized:
@@ -68,11 +66,7 @@ def _log_softmax(call: Call) -> Truth:
     )
     if x.quantized:
         # A kernel may scale an element and the row's largest before it subtracts them.
-        error += (
-            call.roundings(5)
-            * np.abs(x.data.astype(np.float64)).max(initial=0)
-            * scale_of(x.tensor)
-        )
+        error += call.roundings(5) * np.abs(x.data.astype(np.float64)).max(initial=0) * x.scale
     why = "The relative error of a sum of approximate powers is the error of its logarithm."
     truth = stored(call, real, error + x.error_or_zero, why, "NONE")
     return truth.unsettled_at(~np.isfinite(of_total))

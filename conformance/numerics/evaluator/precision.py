@@ -42,6 +42,9 @@ class FloatFormat:
     def holds(self, other: "FloatFormat") -> bool:
         return self.digits >= other.digits and self.max_exponent >= other.max_exponent
 
+    def is_subnormal(self, array: Array) -> Array:
+        return np.asarray((array != 0) & (np.abs(array) < self.tiny))
+
     def roundings(self, count: float) -> float:
         """The relative error of so many roundings in a row: at least (1 + unit) ** count - 1."""
         return _compounded(count * self.unit)

@@ -63,17 +63,13 @@ class _Scaled:
         scales, zero_points = spread(weights.tensor, weights.data.ndim)
         if scales.size > 1 and scales.shape[products.channel_axis] != scales.size:
             raise Uncovered("its weights have scales along another axis than its output's channels")
-        self.scales, self._weights = scales.reshape(-1), weights.data
+        self.scales, self.weights = scales.reshape(-1), weights.data
         if weights.quantized:
             wide = np.int16 if weights.data.itemsize == 1 else np.int32
-            self._weights = np.subtract(weights.data, zero_points.astype(wide), dtype=wide)
-
-    @property
-    def finite(self) -> bool:
-        return bool(np.isfinite(self._weights).all())
+            self.weights = np.subtract(weights.data, zero_points.astype(wide), dtype=wide)
 
     def __call__(self, x: Array, *, absolute: bool = False) -> Array:
-        sums = self._apply(x, np.abs(self._weights) if absolute else self._weights)
+        sums = self._apply(x, np.abs(self.weights) if absolute else self.weights)
         if self.quantized:
             sums *= self.scales
         return sums
@@ -112,11 +108,8 @@ def _float_error(
         error = call.precision.sum_error(terms, magnitudes)
         unsettled = np.isinf(error)
         # A kernel may multiply any weight by the zeros that it pads with.
-        return (
-            error,
-            unsettled | (unsettled.any() and not apply.finite),
-            call.precision.why_summed(terms),
-        )
+        spoilt = unsettled.any() and not np.isfinite(apply.weights).all()
+        return error, unsettled | spoilt, call.precision.why_summed(terms)
     # Rounding to a step at most doubles a term. Two scales are rounded, and multiplied in.
     error = call.precision.sum_error(terms + 4, 2 * magnitudes) + terms * 2**15 * call.floats.tiny
     error += dynamic_error(call.floats, x.real, x.error, products.groupings, apply)

@@ -26,7 +26,7 @@ def _truth(call: Call, estimate: Estimate, position: int = 0) -> Truth:
 
 
 def _keep(call: Call, variable: Operand, estimate: Estimate) -> None:
-    shaped = estimate.arranged(lambda array: array.reshape(variable.shape))
+    shaped = estimate.reshaped(*variable.shape)
     truth = stored(call, shaped.value, shaped.error, _WHY, rescaled=False, output=variable.tensor)
     call.context.variables[variable.tensor] = truth.unsettled_at(~np.isfinite(shaped.error))
 
@@ -55,10 +55,7 @@ def _run(
     x = Estimate.of(inputs[0], call.precision).arranged(by_time)
     aux = Estimate.of(inputs[1], call.precision).arranged(by_time) if inputs[1] else None
     times, batches = x.value.shape[:2]
-    state = [
-        Estimate.of(each, call.precision).arranged(lambda a: a.reshape(batches, -1))
-        for each in cell.variables
-    ]
+    state = [Estimate.of(each, call.precision).reshaped(batches, -1) for each in cell.variables]
     shape = (times, *state[0].value.shape)
     seen = by_time(shown) if shown is not None and shown.ndim == inputs[0].data.ndim else None
     outputs = Estimate(np.empty(shape), np.empty(shape), call.precision)
@@ -126,12 +123,10 @@ def _svdf(call: Call) -> Truth:
     batches, (filters, memory) = x.shape[0], call[2].shape
     features = feature_weights.times(Estimate.of(x, call.precision))
     features = in_steps_of(variable.tensor, features) if x.quantized else features
-    old = Estimate.of(variable, call.precision).arranged(
-        lambda array: array.reshape(batches, filters, memory)
-    )
+    old = Estimate.of(variable, call.precision).reshaped(batches, filters, memory)
     state = joined([old.arranged(lambda a: a[..., 1:]), features.arranged(np.atleast_3d)])
     _keep(call, variable, state)
-    terms = (state * time_weights).arranged(lambda array: array.reshape(batches, -1, rank * memory))
+    terms = (state * time_weights).reshaped(batches, -1, rank * memory)
     count = rank * memory + 1
     sums = terms.arranged(lambda array: array.sum(-1)).widened(
         call.precision.sum_error(count, terms.reach.sum(-1))

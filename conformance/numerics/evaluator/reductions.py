@@ -45,10 +45,8 @@ def _sum(call: Call) -> Truth:
         error = np.asarray(call.roundings(6) * terms * np.abs(spread(x.tensor, 0)[1]) * x.scale)
         why = "The sum is exact in integers, and its zero points may be scaled apart."
     else:
-        error, why = (
-            call.precision.sum_error(terms + 1, magnitudes),
-            call.precision.why_summed(terms),
-        )
+        error = call.precision.sum_error(terms + 1, magnitudes)
+        why = call.precision.why_summed(terms)
     error = error / divisor
     if x.quantized and call.operator.name == "MEAN" and x.data.ndim == 4:
         error = _zero_point_error(call)

@@ -76,10 +76,8 @@ def counted(output: Tensor, exact: Array, estimate: Array, activation: str = "NO
     return Truth.exact(np.asarray(clamped, output.dtype), _OVERFLOW).unsettled_at(~fits)
 
 
-def require_same_quantization(output: Tensor, *operands: Operand) -> None:
-    for operand in operands:
-        if not operand.quantized:
-            continue
+def require_same_quantization(output: Tensor, operand: Operand) -> None:
+    if operand.quantized:
         same_scale = math.isclose(operand.scale, scale_of(output), rel_tol=4 * FLOAT32.unit)
         if not same_scale or (spread(operand.tensor, 1)[1] != spread(output, 1)[1]).any():
             raise Undefined("the quantization specification demands one scale for its operands")
@@ -101,7 +99,7 @@ def _in_floats(
 def refuse_subnormals(call: Call, *arrays: Array) -> None:
     """For where the result would jump if one were flushed."""
     for array in arrays:
-        if array.dtype == np.float32 and ((array != 0) & (np.abs(array) < call.floats.tiny)).any():
+        if array.dtype == np.float32 and call.floats.is_subnormal(array).any():
             raise Uncovered("a processor may take a subnormal number for zero")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call
@@ -61,18 +62,10 @@ def patches(image: Array, windows: Sequence[Window], fill: float = 0) -> Array:
     if any(map(any, margins)):
         image = np.pad(image, [(0, 0), *margins, (0, 0)], constant_values=fill)
     batch, *spatial, channel = image.strides
-    moves = list(zip(windows, spatial, strict=True))
-    return np.lib.stride_tricks.as_strided(
-        image,
-        (len(image), *counts, *(window.size for window in windows), image.shape[-1]),
-        (
-            batch,
-            *(window.stride * step for window, step in moves),
-            *(window.dilation * step for window, step in moves),
-            channel,
-        ),
-        writeable=False,
-    )
+    strides = [window.stride * step for window, step in zip(windows, spatial, strict=True)]
+    taps = [window.dilation * step for window, step in zip(windows, spatial, strict=True)]
+    shape = (len(image), *counts, *(window.size for window in windows), image.shape[-1])
+    return as_strided(image, shape, (batch, *strides, *taps, channel), writeable=False)
 
 
 def blocks(shape: Sequence[int], cost: int, limit: int = 2**19) -> Iterator[tuple[slice, ...]]:

@@ -6,8 +6,6 @@ from conformance.numerics.graphs.moves import PATTERNS, SINGLE
 from conformance.numerics.recipes import Drawn
 from conformance.numerics.recipes.versions import versioned
 
-__all__ = ["network", "small_graph"]
-
 FEWEST_OPERATORS, MOST_OPERATORS = 2, 30
 _LONGEST_MOVE = 16
 
@@ -32,8 +30,7 @@ def _grown(d: Draft, wanted: int, pattern_share: float) -> Drawn:
         (d.one_of((PATTERNS if d.chance(pattern_share) else SINGLE)[x.dtype]))(d, x)
         if count > MOST_OPERATORS - _LONGEST_MOVE:
             pattern_share = 0
-    kept = d.graph.operators[:MOST_OPERATORS]
-    d.graph.operators = versioned(kept)
+    d.graph.operators = versioned(d.graph.operators[:MOST_OPERATORS])
     _choose_outputs(d)
 
     resized = any(FREE in node.dims for node in d.inputs)

@@ -6,7 +6,7 @@ from typing import Any
 
 from conformance.core.models import Quantization
 from conformance.numerics.graphs.draft import FREE, NOTABLE, Draft, Node, broadcast
-from conformance.numerics.graphs.moves import ANY, FLOAT, SIGNED, move
+from conformance.numerics.graphs.moves import BYTES, FLOAT, SIGNED, move
 
 # Past this, products soon overflow, and bounds grow too wide to tell anything.
 _LARGE = 300
@@ -107,7 +107,7 @@ def clamp(d: Draft, x: Node) -> Node:
     return d.add(name, x, size=None if d.chance(0.6) else min(x.size, _CLAMPS.get(name, x.size)))
 
 
-@move(2, ("float32", "int8", "uint8"))
+@move(2, BYTES)
 def sloped(d: Draft, x: Node) -> None:
     name = d.one_of(("LEAKY_RELU", "HARD_SWISH", "PRELU"))
     if name == "LEAKY_RELU":
@@ -124,9 +124,8 @@ def squash(d: Draft, x: Node, name: str | None = None) -> Node:
     name = name or d.one_of(("LOGISTIC", "TANH", "SOFTMAX") if x.rank else ("LOGISTIC", "TANH"))
     fixed = (_SIGNED_UNIT_RANGE if name == "TANH" else _UNIT_RANGE).get(x.dtype)
     quantization = Quantization.per_tensor(*fixed) if fixed else None
-    if name == "SOFTMAX":
-        return d.add(name, x, size=1, quantization=quantization, beta=1.0)
-    return d.add(name, x, size=1, quantization=quantization)
+    options: dict[str, Any] = {"beta": 1.0} if name == "SOFTMAX" else {}
+    return d.add(name, x, size=1, quantization=quantization, **options)
 
 
 def reduced(d: Draft, name: str, x: Node, axes: Sequence[int], keep: bool) -> Node:
@@ -165,7 +164,7 @@ def undelegated(d: Draft, x: Node) -> None:
         d.add("ZEROS_LIKE", x)
 
 
-@move(2, ANY)
+@move(2)
 def change_quantization(d: Draft, x: Node) -> Node:
     if not x.quantized:
         dtype = d.one_of(("int8", "int8", "int8", "uint8", "int16"))

@@ -46,10 +46,6 @@ class Node:
         return self.tensor.quantization is not None
 
     @property
-    def scale(self) -> float:
-        return self.tensor.quantization.scales[0] if self.tensor.quantization else 1.0
-
-    @property
     def fixed_axes(self) -> list[int]:
         return [axis for axis, length in enumerate(self.dims) if length != FREE]
 
@@ -108,7 +104,7 @@ class Draft:
     def elements(self, tensor: Tensor, shape: Dims, size: float) -> Array:
         return stored(self.numbers.uniform(-size, size, shape), tensor.dtype, tensor.quantization)
 
-    def input(self, dims: Dims, dtype: str = "float32", like: Node | None = None) -> Node:
+    def input(self, dims: Dims, dtype: str, like: Node | None = None) -> Node:
         size = like.size if like else self.one_of((1, 2, 4, 8))
         quantization = like.tensor.quantization if like else self.quantization(dtype, size)
         node = Node(self._tensor(dtype, dims, quantization), dims, size)
@@ -190,13 +186,12 @@ class Draft:
 
     def add_parts(
         self, name: str, *operands: Node, like: Node, parts: Sequence[Dims], **options: Any
-    ) -> list[Node]:
+    ) -> None:
         """An operator with an output of each of these shapes."""
         quantization = like.tensor.quantization
         nodes = [Node(self._tensor(like.dtype, d, quantization), d, like.size) for d in parts]
         self._connect(name, operands, nodes, options)
         self.nodes += nodes
-        return nodes
 
     def _connect(
         self, name: str, inputs: Sequence[Node | None], outputs: list[Node], options: dict[str, Any]

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from conformance.core.models import Quantization
+from conformance.numerics.evaluator.call import scale_of
+from conformance.numerics.evaluator.windows import Window
 from conformance.numerics.graphs.draft import FREE, LENGTHS, WIDTHS, Dims, Draft, Node, broadcast
 from conformance.numerics.graphs.moves import BYTES, SIGNED, move
 
@@ -13,13 +15,12 @@ from conformance.numerics.graphs.moves import BYTES, SIGNED, move
 def _weights(d: Draft, x: Node, dims: Dims, axis: int) -> Node:
     """`axis` runs over the output's channels. Their size keeps the output near the input's."""
     size = 1.5 / math.sqrt(math.prod(dims) / dims[axis])
-    if x.dtype == "uint8":
-        return d.constant(dims, x, size)
     if not x.quantized:
         same_shape = [t for t in d.graph.tensors if t.data is not None and t.shape == dims]
         earlier = [tensor for tensor in same_shape if tensor.dtype == "float32"]
         if earlier and d.chance(0.5):
             return Node(d.one_of(earlier), dims, size)
+    if x.dtype in ("float32", "uint8"):
         return d.constant(dims, x, size)
     count = dims[axis] if d.chance(0.5) else 1
     scales = (size / 127 * d.numbers.uniform(0.5, 1, count)).astype(np.float32).tolist()
@@ -30,7 +31,9 @@ def _weights(d: Draft, x: Node, dims: Dims, axis: int) -> Node:
 def _bias(d: Draft, x: Node, weights: Node, channels: int) -> Node:
     if weights.tensor.quantization is None:
         return d.constant((channels,), x)
-    scales = [float(np.float32(x.scale * each)) for each in weights.tensor.quantization.scales]
+    scales = [
+        float(np.float32(scale_of(x.tensor) * each)) for each in weights.tensor.quantization.scales
+    ]
     steps = d.numbers.integers(-2000, 2000, channels, np.int64 if x.dtype == "int16" else np.int32)
     return d.literal(steps, Quantization(scales, [0] * len(scales)))
 
@@ -106,11 +109,8 @@ def _window(d: Draft, x: Node, keep_size: bool) -> tuple[Dims, Dims, dict[str, A
     stride = 1 if keep_size else d.one_of((1, 1, 2))
     size = d.one_of((1, 2, 3, 3))
     sizes = tuple(size if padding == "SAME" else min(size, length) for length in x.dims[1:3])
-    spans = (1, 1) if padding == "SAME" else sizes
-    counts = [
-        length if keep_size else (length - span) // stride + 1
-        for length, span in zip(x.dims[1:3], spans, strict=True)
-    ]
+    windows = [Window(each, stride, padding=padding) for each in sizes]
+    counts = map(Window.count, windows, x.dims[1:3])
     return sizes, (x.dims[0], *counts), {"padding": padding, "stride_h": stride, "stride_w": stride}
 
 

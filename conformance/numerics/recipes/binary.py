@@ -44,10 +44,6 @@ def _plain_pair(draw: Draw, mend: Callable[[Array], Array] = np.asarray) -> list
     ]
 
 
-def _nonzero(y: Array) -> Array:
-    return np.where(y == 0, y.dtype.type(1), y)
-
-
 @recipe("ADD SUB", FLOAT, QUANTIZED, INTEGER)
 def _add(draw: Draw) -> None:
     x, y = _pair(draw)
@@ -81,7 +77,7 @@ def _div(draw: Draw) -> None:
 @recipe("FLOOR_DIV", FLOAT, "int8", "int16", "int32")
 @recipe("FLOOR_MOD", FLOAT, "int8", "int16", INTEGER)
 def _floor_div(draw: Draw) -> None:
-    draw.apply(_plain_pair(draw, _nonzero), [draw.result(draw.dtype)])
+    draw.apply(_plain_pair(draw, lambda y: np.where(y == 0, 1, y)), [draw.result(draw.dtype)])
 
 
 @recipe("MAXIMUM MINIMUM", FLOAT, QUANTIZED, INTEGER)

@@ -10,7 +10,8 @@ from dataclasses import replace
 
 from conformance.core.models.graph import Operator, Tensor
 
-Condition = Callable[[Operator], bool]
+Condition = Callable[[Operator], bool] | str
+"""A string lists element types, one of which the first input must have."""
 _FLOAT8 = "float8e4m3fn float8e5m2"
 
 
@@ -22,7 +23,11 @@ def versioned(operators: Iterable[Operator]) -> list[Operator]:
 def _converter_version(operator: Operator) -> int:
     """The first rule that holds decides, even where a later one has a higher version."""
     rules = {} if operator.custom else _RULES.get(operator.name, {})
-    return next((version for version, holds in rules.items() if holds(operator)), 1)
+    return next((version for version, rule in rules.items() if _holds(rule, operator)), 1)
+
+
+def _holds(condition: Condition, op: Operator) -> bool:
+    return _is(_at(op.inputs, 0), condition) if isinstance(condition, str) else condition(op)
 
 
 def _at(tensors: Sequence[Tensor | None], position: int) -> Tensor | None:
@@ -33,7 +38,7 @@ def _is(tensor: Tensor | None, dtypes: str) -> bool:
     return tensor is not None and tensor.dtype in dtypes.split()
 
 
-def _takes(dtypes: str, position: int = 0) -> Condition:
+def _takes(dtypes: str, position: int) -> Condition:
     return lambda op: _is(_at(op.inputs, position), dtypes)
 
 
@@ -42,7 +47,7 @@ def _gives(dtypes: str, position: int = 0) -> Condition:
 
 
 def _has(dtypes: str) -> Condition:
-    return _any(_takes(dtypes), _gives(dtypes))
+    return _any(dtypes, _gives(dtypes))
 
 
 def _weighs(activations: str, weights: str, position: int = 1) -> Condition:
@@ -54,11 +59,11 @@ def _option(name: str, usual: object = 0) -> Condition:
 
 
 def _all(*conditions: Condition) -> Condition:
-    return lambda op: all(holds(op) for holds in conditions)
+    return lambda op: all(_holds(each, op) for each in conditions)
 
 
 def _any(*conditions: Condition) -> Condition:
-    return lambda op: any(holds(op) for holds in conditions)
+    return lambda op: any(_holds(each, op) for each in conditions)
 
 
 def _shape(op: Operator, position: int) -> Sequence[int]:
@@ -98,86 +103,80 @@ def _is_sparse(op: Operator) -> bool:
     return weights is not None and weights.sparsity is not None
 
 
-_INT8, _INT16, _FLOAT16 = _takes("int8"), _takes("int16"), _takes("float16")
 _DYNAMIC_RANGE, _LSTM_DYNAMIC_RANGE = _weighs("float32", "int8"), _weighs("float32", "int8", 2)
 _ASYMMETRIC = _option("asymmetric_quantize_inputs")
+_DYNAMIC_ASYMMETRIC = _all(_DYNAMIC_RANGE, _ASYMMETRIC)
+_DYNAMIC_PER_CHANNEL = _all(_DYNAMIC_RANGE, _per_channel(1))
 _TYPED_BIAS = _all(_weighs("int16", "int8"), _option("quantized_bias_type", "FLOAT32"))
-_FREE_SCALES = _all(_INT16, _option("pot_scale_int16", True))
+_FREE_SCALES = _all("int16", _option("pot_scale_int16", True))
 _HALF_PIXEL = _option("half_pixel_centers")
 
 _GROUPED_RULES: dict[str, dict[int, Condition]] = {
-    "ABS": {5: _takes("int32"), 4: _plain("int16"), 3: _INT16, 2: _takes("int8 uint8")},
-    "ADD": {6: _FLOAT16, 5: _plain("int16"), 4: _takes("int64"), 3: _FREE_SCALES, 2: _INT8},
-    "ARG_MAX ARG_MIN": {3: _takes("bool"), 2: _INT8},
+    "ABS": {5: "int32", 4: _plain("int16"), 3: "int16", 2: "int8 uint8"},
+    "ADD": {6: "float16", 5: _plain("int16"), 4: "int64", 3: _FREE_SCALES, 2: "int8"},
+    "ARG_MAX ARG_MIN": {3: "bool", 2: "int8"},
     "AVERAGE_POOL_2D GREATER_EQUAL LESS LOGISTIC MAX_POOL_2D MEAN MIRROR_PAD REDUCE_MAX REDUCE_MIN"
-    " RELU6 RSQRT TANH": {3: _INT16, 2: _INT8},
-    "BATCH_MATMUL": {3: _INT16, 2: _INT8, 4: _all(_DYNAMIC_RANGE, _ASYMMETRIC)},
+    " RELU6 RSQRT TANH": {3: "int16", 2: "int8"},
+    "BATCH_MATMUL": {3: "int16", 2: "int8", 4: _DYNAMIC_ASYMMETRIC},
     "BATCH_TO_SPACE_ND SPACE_TO_BATCH_ND": {
-        4: _INT16,
+        4: "int16",
         3: lambda op: len(_shape(op, 0)) != 4,
-        2: _INT8,
+        2: "int8",
     },
     "BIDIRECTIONAL_SEQUENCE_LSTM BIDIRECTIONAL_SEQUENCE_RNN RNN UNIDIRECTIONAL_SEQUENCE_RNN": {
-        3: _all(_DYNAMIC_RANGE, _ASYMMETRIC),
+        3: _DYNAMIC_ASYMMETRIC,
         2: _DYNAMIC_RANGE,
     },
-    "BROADCAST_TO": {4: _takes(_FLOAT8), 3: _takes("int8 int16"), 2: lambda _: True},
+    "BROADCAST_TO": {4: _FLOAT8, 3: "int8 int16", 2: lambda _: True},
     "CAST": {
         9: _has(_FLOAT8),
         8: _has("int2 uint4"),
         7: _has("bfloat16"),
-        6: _all(_takes("int4"), _gives("float32")),
+        6: _all("int4", _gives("float32")),
         5: _has("float16 float64"),
         4: _has("uint16"),
         3: _has("int8"),
         2: _has("uint32"),
     },
-    "CONCATENATION": {
-        7: _takes(_FLOAT8),
-        6: _FLOAT16,
-        5: _takes("int4"),
-        4: _takes("uint32"),
-        3: _INT16,
-        2: _INT8,
-    },
+    "CONCATENATION": {7: _FLOAT8, 6: "float16", 5: "int4", 4: "uint32", 3: "int16", 2: "int8"},
     "CONV_2D": {
         8: _TYPED_BIAS,
         6: lambda op: _shape(op, 0)[-1:] != _shape(op, 1)[-1:],
         3: _weighs("int8", "int8"),
         7: _weighs("int8", "int4"),
-        5: _all(_DYNAMIC_RANGE, _per_channel(1)),
+        5: _DYNAMIC_PER_CHANNEL,
         2: _DYNAMIC_RANGE,
     },
-    "COS SIN": {2: _FLOAT16},
+    "COS SIN": {2: "float16"},
     "DEPTH_TO_SPACE GREATER L2_NORMALIZATION LESS_EQUAL LOG_SOFTMAX SPACE_TO_DEPTH"
-    " SQUARED_DIFFERENCE SUM": {2: _INT8},
+    " SQUARED_DIFFERENCE SUM": {2: "int8"},
     "DEPTHWISE_CONV_2D": {
-        6: _all(_DYNAMIC_RANGE, _per_channel(1)),
+        6: _DYNAMIC_PER_CHANNEL,
         4: _DYNAMIC_RANGE,
         3: _weighs("int8", "int8"),
         7: _weighs("int8", "int4"),
         2: _any(_option("dilation_w_factor", 1), _option("dilation_h_factor", 1)),
     },
     "DEQUANTIZE": {
-        9: _takes(_FLOAT8),
-        8: _takes("uint4"),
-        7: _takes("int2"),
-        6: _takes("int4"),
-        3: _takes("int16 float16"),
-        5: _all(_INT8, _per_channel(0)),
-        2: _INT8,
+        9: _FLOAT8,
+        8: "uint4",
+        7: "int2",
+        6: "int4",
+        3: "int16 float16",
+        5: _all("int8", _per_channel(0)),
+        2: "int8",
     },
     "DIV": {2: _broadcasts_past_rank_4},
     "DYNAMIC_UPDATE_SLICE": {
-        6: _takes("bfloat16"),
-        5: _takes("int4"),
-        4: _INT16,
-        3: _FLOAT16,
+        6: "bfloat16",
+        5: "int4",
+        4: "int16",
+        3: "float16",
         2: _takes("int64", 2),
     },
     "EMBEDDING_LOOKUP": {4: _any(_takes("int4", 1), _per_channel(1)), 5: _takes("int2", 1)},
-    "EQUAL": {5: _INT16, 3: _takes("string"), 2: _INT8},
-    "EXP FLOOR_MOD LOG REDUCE_PROD SQRT": {2: _takes("int8 int16")},
+    "EQUAL": {5: "int16", 3: "string", 2: "int8"},
+    "EXP FLOOR_MOD LOG REDUCE_PROD SQRT": {2: "int8 int16"},
     "FAKE_QUANT": {2: _option("narrow_range")},
     "FILL": {
         5: _takes(_FLOAT8, 1),
@@ -185,11 +184,11 @@ _GROUPED_RULES: dict[str, dict[int, Condition]] = {
         3: _takes("int8 int16", 1),
         2: _takes("bool string", 1),
     },
-    "FLOOR_DIV": {3: _takes("int8 int16"), 2: _takes("float32")},
+    "FLOOR_DIV": {3: "int8 int16", 2: "float32"},
     "FULLY_CONNECTED": {
         14: _takes("int2", 1),
         13: _weighs("int16", "int4"),
-        12: _all(_DYNAMIC_RANGE, _per_channel(1)),
+        12: _DYNAMIC_PER_CHANNEL,
         11: _TYPED_BIAS,
         8: _is_sparse,
         7: _weighs("int16", "int16"),
@@ -197,74 +196,68 @@ _GROUPED_RULES: dict[str, dict[int, Condition]] = {
         5: _option("keep_num_dims"),
         4: _weighs("int8", "int8"),
         10: _weighs("int8", "int4"),
-        9: _all(_DYNAMIC_RANGE, _ASYMMETRIC),
+        9: _DYNAMIC_ASYMMETRIC,
         3: _DYNAMIC_RANGE,
         2: _option("weights_format", "DEFAULT"),
     },
     "GATHER": {
-        8: _takes(_FLOAT8),
-        7: _takes("int4"),
+        8: _FLOAT8,
+        7: "int4",
         6: _takes("int16", 1),
         5: _option("batch_dims"),
-        4: _INT16,
-        3: _takes("bool"),
-        2: _INT8,
+        4: "int16",
+        3: "bool",
+        2: "int8",
     },
-    "GATHER_ND": {
-        6: _takes(_FLOAT8),
-        5: _takes("bool"),
-        4: _takes("int16", 1),
-        3: _INT16,
-        2: _takes("string"),
-    },
-    "GELU": {3: _FLOAT16, 2: _takes("int8 uint8")},
-    "LEAKY_RELU": {2: _INT16},
+    "GATHER_ND": {6: _FLOAT8, 5: "bool", 4: _takes("int16", 1), 3: "int16", 2: "string"},
+    "GELU": {3: "float16", 2: "int8 uint8"},
+    "LEAKY_RELU": {2: "int16"},
     "LSTM": {
         5: _weighs("int16", "int8", 2),
         4: _all(_LSTM_DYNAMIC_RANGE, _ASYMMETRIC),
         3: _LSTM_DYNAMIC_RANGE,
         2: _option("kernel_type", "FULL"),
     },
-    "MAXIMUM MINIMUM": {4: _INT16, 3: _broadcasts_past_rank_4, 2: _INT8},
+    "MAXIMUM MINIMUM": {4: "int16", 3: _broadcasts_past_rank_4, 2: "int8"},
     "MUL": {
-        8: _FLOAT16,
+        8: "float16",
         7: _plain("int16 uint32"),
-        6: _takes("complex64"),
-        5: _takes("int64"),
-        4: _INT16,
+        6: "complex64",
+        5: "int64",
+        4: "int16",
         3: _scales_up,
-        2: _INT8,
+        2: "int8",
     },
-    "NOT_EQUAL": {4: _INT16, 3: _takes("string"), 2: _INT8},
-    "PACK": {5: _takes(_FLOAT8), 4: _takes("uint32"), 3: _INT16, 2: _INT8},
-    "PAD PADV2": {6: _takes(_FLOAT8), 5: _takes("bool"), 4: _rank_above(4), 3: _INT16, 2: _INT8},
+    "NOT_EQUAL": {4: "int16", 3: "string", 2: "int8"},
+    "PACK": {5: _FLOAT8, 4: "uint32", 3: "int16", 2: "int8"},
+    "PAD PADV2": {6: _FLOAT8, 5: "bool", 4: _rank_above(4), 3: "int16", 2: "int8"},
     "QUANTIZE": {
         5: _has("uint4"),
         4: _has("int4"),
         3: lambda op: len(_scales(op.outputs[0])) > 1,
         2: _gives("int16"),
     },
-    "RANGE": {2: _takes("int64")},
-    "RELU": {3: _INT16, 2: _takes("int8 uint8")},
-    "RESIZE_BILINEAR": {4: _INT16, 3: _HALF_PIXEL, 2: _INT8},
+    "RANGE": {2: "int64"},
+    "RELU": {3: "int16", 2: "int8 uint8"},
+    "RESIZE_BILINEAR": {4: "int16", 3: _HALF_PIXEL, 2: "int8"},
     "RESIZE_NEAREST_NEIGHBOR": {
-        4: _INT16,
+        4: "int16",
         3: _any(_HALF_PIXEL, _option("align_corners")),
-        2: _INT8,
+        2: "int8",
     },
-    "REVERSE_V2": {4: _takes(_FLOAT8), 3: _INT8, 2: _takes("bool")},
+    "REVERSE_V2": {4: _FLOAT8, 3: "int8", 2: "bool"},
     "SELECT": {3: lambda op: any(len(_shape(op, position)) == 5 for position in range(3))},
-    "SIGN": {2: _takes("int32")},
+    "SIGN": {2: "int32"},
     "SLICE": {
-        8: _FLOAT16,
-        7: _takes("int4"),
-        6: _takes("uint32"),
+        8: "float16",
+        7: "int4",
+        6: "uint32",
         5: _rank_above(4),
-        4: _INT16,
-        3: _takes("string"),
-        2: _INT8,
+        4: "int16",
+        3: "string",
+        2: "int8",
     },
-    "SOFTMAX": {4: _FLOAT16, 3: _INT16, 2: _INT8},
+    "SOFTMAX": {4: "float16", 3: "int16", 2: "int8"},
     "SPARSE_TO_DENSE": {3: _takes("int8 uint8", 2), 2: _takes("int64", 2)},
     "SPLIT": {
         5: _takes(_FLOAT8, 1),
@@ -272,30 +265,30 @@ _GROUPED_RULES: dict[str, dict[int, Condition]] = {
         3: _takes("int32", 1),
         2: _takes("int8", 1),
     },
-    "SPLIT_V": {3: _takes(_FLOAT8), 2: _INT8},
-    "SQUEEZE": {2: _takes("string")},
+    "SPLIT_V": {3: _FLOAT8, 2: "int8"},
+    "SQUEEZE": {2: "string"},
     "STRIDED_SLICE": {
         8: _option("offset"),
-        7: _takes("uint32"),
+        7: "uint32",
         6: _any(_option("ellipsis_mask"), _option("new_axis_mask")),
-        5: _takes("string"),
+        5: "string",
         4: _rank_above(4),
-        3: _takes("bool"),
-        2: _INT8,
+        3: "bool",
+        2: "int8",
     },
-    "SUB": {5: _FREE_SCALES, 4: _takes("int64"), 3: _broadcasts_past_rank_4, 2: _INT8},
-    "SVDF": {3: _INT8, 4: _all(_DYNAMIC_RANGE, _ASYMMETRIC), 2: _DYNAMIC_RANGE},
-    "TILE": {3: _INT8, 2: _takes("string")},
-    "TOPK_V2": {3: _any(_INT16, _takes("int16", 1), _gives("int16", 1)), 2: _INT8},
+    "SUB": {5: _FREE_SCALES, 4: "int64", 3: _broadcasts_past_rank_4, 2: "int8"},
+    "SVDF": {3: "int8", 4: _DYNAMIC_ASYMMETRIC, 2: _DYNAMIC_RANGE},
+    "TILE": {3: "int8", 2: "string"},
+    "TOPK_V2": {3: _any("int16", _takes("int16", 1), _gives("int16", 1)), 2: "int8"},
     "TRANSPOSE": {
-        9: _FLOAT16,
-        8: _any(_rank_above(6), _takes("bfloat16")),
-        7: _takes("int4"),
+        9: "float16",
+        8: _any(_rank_above(6), "bfloat16"),
+        7: "int4",
         6: _rank_above(5),
-        5: _INT16,
+        5: "int16",
         4: _rank_above(4),
-        3: _takes("bool"),
-        2: _INT8,
+        3: "bool",
+        2: "int8",
     },
     "TRANSPOSE_CONV": {
         4: _option("fused_activation_function", "NONE"),
@@ -308,13 +301,7 @@ _GROUPED_RULES: dict[str, dict[int, Condition]] = {
         3: _all(_LSTM_DYNAMIC_RANGE, _ASYMMETRIC),
         2: _LSTM_DYNAMIC_RANGE,
     },
-    "UNPACK": {
-        6: _takes(_FLOAT8),
-        5: _takes("float16 bfloat16"),
-        4: _INT16,
-        3: _takes("bool"),
-        2: _takes("int8 uint8"),
-    },
+    "UNPACK": {6: _FLOAT8, 5: "float16 bfloat16", 4: "int16", 3: "bool", 2: "int8 uint8"},
     "WHERE": {2: lambda op: not _is(op.inputs[0], "bool")},
 }
 _RULES = {name: rules for names, rules in _GROUPED_RULES.items() for name in names.split()}

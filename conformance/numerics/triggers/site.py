@@ -132,12 +132,7 @@ class Site:
             raise UnknownValuesError from None
         return np.asarray(truth.value / self.output.scale)
 
-    def producer(self, position: int) -> "Site | None":
-        """The operator that computes an input."""
+    def made_by(self, position: int, name: str) -> bool:
+        """Whether such an operator computes this input."""
         tensor = self.operator.inputs[position]
-        makers = (each for each in self.graph.operators if tensor in each.outputs)
-        return next((replace(self, operator=maker) for maker in makers), None)
-
-    def made_by(self, position: int, *names: str) -> bool:
-        producer = self.producer(position)
-        return producer is not None and producer.name in names
+        return any(each.name == name and tensor in each.outputs for each in self.graph.operators)

@@ -11,8 +11,7 @@ def right_zero_point(site: Site) -> bool:
 
 
 def huge_input(site: Site) -> bool:
-    data = np.abs(site[0].data)
-    return bool(np.any(data > 1e9))
+    return bool(np.any(np.abs(site[0].data) > 1e9))
 
 
 def infinite_input(site: Site) -> bool:

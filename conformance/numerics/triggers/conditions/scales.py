@@ -17,10 +17,8 @@ def result_past_16_bits(site: Site) -> bool:
 def output_far_finer(site: Site) -> bool:
     """The kernel shifts its operands up, and the factor that undoes this must be below 1."""
     shifted = 2.0**15 if site.output.dtype == "int16" else 2.0**20
-    return (
-        site.output.quantized
-        and 2 * max(site[0].scale, site[1].scale) >= shifted * site.output.scale
-    )
+    coarser = max(site[0].scale, site[1].scale)
+    return site.output.quantized and 2 * coarser >= shifted * site.output.scale
 
 
 def scale_of_one(site: Site) -> bool:

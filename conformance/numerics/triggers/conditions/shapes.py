@@ -135,10 +135,8 @@ def dilated_with_depth_unlike_channels(site: Site) -> bool:
 
 def depth_padded_unlike_height(site: Site) -> bool:
     def padding(axis: int, side: str) -> int:
-        covered = (site[2].shape[axis] - 1) * site.option(f"stride_{side}") + site[1].shape[
-            axis - 1
-        ]
-        return int(max(covered - site.output.shape[axis], 0) // 2)
+        last_start = (site[2].shape[axis] - 1) * site.option(f"stride_{side}")
+        return int(max(last_start + site[1].shape[axis - 1] - site.output.shape[axis], 0) // 2)
 
     return padding(1, "d") != padding(2, "h")
 

@@ -42,6 +42,10 @@ def _takes(dtypes: str, position: int) -> Condition:
     return lambda op: _is(_at(op.inputs, position), dtypes)
 
 
+def _by_input(position: int, rules: dict[int, str]) -> dict[int, Condition]:
+    return {version: _takes(dtypes, position) for version, dtypes in rules.items()}
+
+
 def _gives(dtypes: str, position: int = 0) -> Condition:
     return lambda op: _is(_at(op.outputs, position), dtypes)
 
@@ -178,12 +182,7 @@ _GROUPED_RULES: dict[str, dict[int, Condition]] = {
     "EQUAL": {5: "int16", 3: "string", 2: "int8"},
     "EXP FLOOR_MOD LOG REDUCE_PROD SQRT": {2: "int8 int16"},
     "FAKE_QUANT": {2: _option("narrow_range")},
-    "FILL": {
-        5: _takes(_FLOAT8, 1),
-        4: _takes("float16", 1),
-        3: _takes("int8 int16", 1),
-        2: _takes("bool string", 1),
-    },
+    "FILL": _by_input(1, {5: _FLOAT8, 4: "float16", 3: "int8 int16", 2: "bool string"}),
     "FLOOR_DIV": {3: "int8 int16", 2: "float32"},
     "FULLY_CONNECTED": {
         14: _takes("int2", 1),
@@ -258,13 +257,8 @@ _GROUPED_RULES: dict[str, dict[int, Condition]] = {
         2: "int8",
     },
     "SOFTMAX": {4: "float16", 3: "int16", 2: "int8"},
-    "SPARSE_TO_DENSE": {3: _takes("int8 uint8", 2), 2: _takes("int64", 2)},
-    "SPLIT": {
-        5: _takes(_FLOAT8, 1),
-        4: _takes("int16", 1),
-        3: _takes("int32", 1),
-        2: _takes("int8", 1),
-    },
+    "SPARSE_TO_DENSE": _by_input(2, {3: "int8 uint8", 2: "int64"}),
+    "SPLIT": _by_input(1, {5: _FLOAT8, 4: "int16", 3: "int32", 2: "int8"}),
     "SPLIT_V": {3: _FLOAT8, 2: "int8"},
     "SQUEEZE": {2: "string"},
     "STRIDED_SLICE": {

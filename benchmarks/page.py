@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from conformance.core.report.html import report_page
+from conformance.core.report.html.results import report_page
 from conformance.core.report.storage import read_report
 from conformance.core.results.model import Report
 

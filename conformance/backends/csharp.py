@@ -9,8 +9,10 @@ from conformance.backends.library import choose_library
 from conformance.backends.toolchain import copy_files, require_tool, run_build, source_files
 from conformance.core.errors import SetupError
 from conformance.core.paths import DRIVERS
+from conformance.core.protocol.framing import LIBRARY_VARIABLE
 
 _SOURCE = DRIVERS / "csharp"
+_LOOP = ("Driver.csproj", "Protocol/*.cs")
 _BUILD_ENVIRONMENT = {
     "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
     "DOTNET_NOLOGO": "1",
@@ -45,19 +47,20 @@ def _launch(name: str, adapter: str, options: BackendOptions) -> Launch:
         "dotnet", "Install the .NET SDK, 8 or later, from https://dot.net or conda-forge."
     )
     library = choose_library(options.library)
-    sources = [*_loop_files(), *source_files(_SOURCE, f"{adapter}/*.cs")]
+    patterns = (*_LOOP, f"{adapter}/*.cs")
     sdks = run_build([dotnet, "--list-sdks"], _SOURCE, _BUILD_ENVIRONMENT)
     if not sdks.strip():
         raise SetupError(f"{dotnet} is only a runtime. Install the .NET SDK, 8 or later.")
 
     def build(folder: Path) -> None:
-        copy_files(sources, _SOURCE, folder)
+        copy_files(_SOURCE, folder, *patterns)
         shutil.copyfile(binding, folder / binding.name)
         run_build([dotnet, "build", *_BUILD_FLAGS], folder, _BUILD_ENVIRONMENT)
 
+    sources = source_files(_SOURCE, *patterns)
     program = cached_folder(name, [sdks, binding, *sources], build) / "out" / "Driver.dll"
     # With diagnostics on, each crash would leave a socket and two pipes in the temporary folder.
-    environment = {"TFLITE_C_LIBRARY": str(library), "DOTNET_EnableDiagnostics": "0"}
+    environment = {LIBRARY_VARIABLE: str(library), "DOTNET_EnableDiagnostics": "0"}
     return Launch([dotnet, str(program)], environment)
 
 
@@ -72,10 +75,6 @@ def _binding_file(name: str, options: BackendOptions) -> Path:
     return binding
 
 
-def _loop_files() -> list[Path]:
-    return source_files(_SOURCE, "Driver.csproj", "Protocol/*.cs")
-
-
 def write_template(destination: Path) -> None:
-    copy_files(_loop_files(), _SOURCE, destination)
-    shutil.copyfile(_SOURCE / "template" / "Adapter.cs", destination / "Adapter.cs")
+    copy_files(_SOURCE, destination, *_LOOP)
+    copy_files(_SOURCE / "template", destination, "Adapter.cs")

@@ -1,14 +1,14 @@
 """The backend for github.com/mattn/go-tflite, and the start of a driver for another Go binding."""
 
 import os
-import shutil
-import sys
 from pathlib import Path
 
 from conformance.backends.cache import cached_folder
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library, library_folder
 from conformance.backends.toolchain import (
+    PROGRAM,
+    chosen_checkout,
     copy_files,
     loader_environment,
     require_tool,
@@ -17,10 +17,11 @@ from conformance.backends.toolchain import (
 )
 from conformance.core.errors import SetupError
 from conformance.core.paths import DRIVERS
+from conformance.core.protocol.framing import LIBRARY_VARIABLE
 
 _SOURCE = DRIVERS / "go"
 MODULE = "github.com/mattn/go-tflite"
-PROGRAM = "driver.exe" if sys.platform == "win32" else "driver"
+_FILES = ("go.*", "protocol/*.go", "gotflite/**/*")
 
 # The binding's XNNPACK package links to these, whose code a C library already has inside it.
 _XNNPACK_ARCHIVES = ("libtensorflowlite-delegate_xnnpack.a", "libXNNPACK.a")
@@ -32,29 +33,26 @@ def go(options: BackendOptions) -> Launch:
     tool = require_tool("go", "Install Go 1.23 or later from https://go.dev/dl/.")
     library = choose_library(options.library)
     linked = library_folder(library)
-    sources = source_files(_SOURCE, "go.*", "protocol/*.go", "gotflite/**/*")
+    sources = source_files(_SOURCE, *_FILES)
     settings = run_build([tool, "env", "GOVERSION", "CC", "CGO_CFLAGS", "CGO_LDFLAGS"], linked)
 
     def build(folder: Path) -> None:
-        copy_files(sources, _SOURCE, folder)
+        copy_files(_SOURCE, folder, *_FILES)
         if choice:
             run_build([tool, *choice], folder, {"GOWORK": "off"})
         _compile(tool, folder, library)
 
     inputs: list[str | Path] = [settings, str(linked), *choice, *sources, *checkout_files]
     program = cached_folder("go", inputs, build) / PROGRAM
-    return Launch([str(program)], {"TFLITE_C_LIBRARY": str(library), **loader_environment(linked)})
+    return Launch([str(program)], {LIBRARY_VARIABLE: str(library), **loader_environment(linked)})
 
 
 def _choose_binding(options: BackendOptions) -> tuple[list[str], list[Path]]:
     """The arguments of the go command that selects the binding, and the files of a checkout."""
-    if options.binding_source is None:
+    if (checkout := chosen_checkout("go", options)) is None:
         if options.version is None:
             return [], []
         return ["get", f"{MODULE}@v{options.version.removeprefix('v')}"], []
-    if options.version is not None:
-        raise SetupError("The go backend takes a version or --binding-source, but not both.")
-    checkout = options.binding_source.resolve()
     if not (checkout / "go.mod").is_file():
         raise SetupError(f"{checkout} has no go.mod, so it is not a checkout of {MODULE}.")
     files = source_files(checkout, "go.mod", "**/*.go", "**/*.[ch]")
@@ -76,7 +74,7 @@ def cgo_environment(library: Path) -> dict[str, str]:
     headers = source_files(include, "**/*.h")
 
     def gather(folder: Path) -> None:
-        copy_files(headers, include, folder)
+        copy_files(include, folder, "**/*.h")
         for name in _XNNPACK_ARCHIVES:
             (folder / name).write_bytes(_EMPTY_ARCHIVE)
 
@@ -91,6 +89,6 @@ def cgo_environment(library: Path) -> dict[str, str]:
 
 
 def write_template(destination: Path) -> None:
-    copy_files(source_files(_SOURCE, "protocol/*.go"), _SOURCE, destination)
-    shutil.copyfile(_SOURCE / "template" / "main.go", destination / "main.go")
+    copy_files(_SOURCE, destination, "protocol/*.go")
+    copy_files(_SOURCE / "template", destination, "main.go")
     (destination / "go.mod").write_text("module driver\n\ngo 1.23\n", encoding="utf-8")

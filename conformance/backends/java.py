@@ -15,6 +15,7 @@ from conformance.core.paths import DRIVERS
 _LOOP = DRIVERS / "java" / "loop"
 _ADAPTER = DRIVERS / "java" / "tensorflow-lite"
 _TEMPLATE = DRIVERS / "java" / "template"
+_PROJECT_FILES, _LOOP_FILES = ("pom.xml", "src/**/*.java"), "**/*.java"
 _DEFAULT_VERSION = "0.27.0"
 
 # DJL's name for each platform that it has built the JNI library for, and the library's file.
@@ -66,7 +67,8 @@ def java(options: BackendOptions) -> Launch:
         list(check_protocol(launch(folder, "-XX:ArchiveClassesAtExit")))
 
     inputs = [str(Path(jvm).resolve()), *properties, *_JVM_FLAGS]
-    folder = cached_folder("java", [*inputs, *_project_files(_ADAPTER), *_loop_files()], build)
+    sources = [*source_files(_ADAPTER, *_PROJECT_FILES), *source_files(_LOOP, _LOOP_FILES)]
+    folder = cached_folder("java", [*inputs, *sources], build)
     return launch(folder, "-XX:SharedArchiveFile")
 
 
@@ -75,13 +77,5 @@ def write_template(destination: Path) -> None:
 
 
 def _write_project(project: Path, destination: Path) -> None:
-    copy_files(_project_files(project), project, destination)
-    copy_files(_loop_files(), _LOOP, destination / "src" / "main" / "java")
-
-
-def _project_files(project: Path) -> list[Path]:
-    return source_files(project, "pom.xml", "src/**/*.java")
-
-
-def _loop_files() -> list[Path]:
-    return source_files(_LOOP, "**/*.java")
+    copy_files(project, destination, *_PROJECT_FILES)
+    copy_files(_LOOP, destination / "src" / "main" / "java", _LOOP_FILES)

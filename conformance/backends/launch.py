@@ -1,7 +1,7 @@
 """What a backend is: a function from the user's options to a command that starts a driver."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,7 +31,3 @@ class Launch:
 
 def driver_environment(launch: Launch, scratch: Path) -> dict[str, str]:
     return {**os.environ, **launch.environment, SCRATCH_VARIABLE: str(scratch)}
-
-
-BackendFactory = Callable[[BackendOptions], Launch]
-"""Installs or builds what is needed, and raises `SetupError` where it cannot."""

@@ -4,13 +4,20 @@ from pathlib import Path
 
 from conformance.backends.cache import cached_folder
 from conformance.backends.launch import BackendOptions, Launch
-from conformance.backends.toolchain import copy_files, require_tool, run_build, source_files
+from conformance.backends.toolchain import (
+    chosen_checkout,
+    copy_files,
+    require_tool,
+    run_build,
+    source_files,
+)
 from conformance.core.errors import SetupError
 from conformance.core.paths import DRIVERS
 
 _SOURCE = DRIVERS / "node"
 _ADAPTER = _SOURCE / "litertjs"
 _TEMPLATE = _SOURCE / "template"
+_PROJECT_FILES, _LOOP_FILES = ("package.json", "*.js"), "loop/*.js"
 _PACKAGE = "@litertjs/core"
 _DEFAULT_VERSION = "2.5.3"
 _HINT = "Install Node.js 20 or later, with npm."
@@ -30,17 +37,15 @@ def node(options: BackendOptions) -> Launch:
         _write_project(_ADAPTER, folder)
         run_build([npm, *_INSTALL, requirement], folder)
 
-    inputs: list[str | Path] = [requirement, *checkout_files, *_files(_ADAPTER), *_loop_files()]
+    sources = [*source_files(_ADAPTER, *_PROJECT_FILES), *source_files(_SOURCE, _LOOP_FILES)]
+    inputs: list[str | Path] = [requirement, *checkout_files, *sources]
     return Launch([program, str(cached_folder("node", inputs, build) / "adapter.js")])
 
 
 def _choose_binding(options: BackendOptions) -> tuple[str, list[Path]]:
     """What npm is to install, and the files of a checkout."""
-    if options.binding_source is None:
+    if (checkout := chosen_checkout("node", options)) is None:
         return f"{_PACKAGE}@{options.version or _DEFAULT_VERSION}", []
-    if options.version is not None:
-        raise SetupError("The node backend takes a version or --binding-source, but not both.")
-    checkout = options.binding_source.resolve()
     if not all((checkout / part).exists() for part in ("package.json", "dist", "wasm")):
         raise SetupError(f"{checkout} is not a built {_PACKAGE}: package.json, dist and wasm.")
     return str(checkout), source_files(checkout, "package.json", "dist/**/*", "wasm/**/*")
@@ -51,13 +56,5 @@ def write_template(destination: Path) -> None:
 
 
 def _write_project(project: Path, destination: Path) -> None:
-    copy_files(_files(project), project, destination)
-    copy_files(_loop_files(), _SOURCE, destination)
-
-
-def _files(project: Path) -> list[Path]:
-    return source_files(project, "package.json", "*.js")
-
-
-def _loop_files() -> list[Path]:
-    return source_files(_SOURCE, "loop/*.js")
+    copy_files(project, destination, *_PROJECT_FILES)
+    copy_files(_SOURCE, destination, _LOOP_FILES)

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,25 +10,33 @@ from filelock import FileLock
 from conformance.backends.cache import cached_folder
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library
-from conformance.backends.toolchain import copy_files, require_tool, run_build, source_files
+from conformance.backends.toolchain import (
+    EXE,
+    PROGRAM,
+    chosen_checkout,
+    copy_files,
+    require_tool,
+    run_build,
+    source_files,
+)
 from conformance.core.errors import SetupError
 from conformance.core.paths import DRIVERS, cache_folder
 from conformance.core.protocol.framing import LIBRARY_VARIABLE
 
 _SOURCE = DRIVERS / "rust"
 _LOOP = ("protocol/Cargo.toml", "protocol/src/*.rs")
+_FILES = (*_LOOP, "edgefirst/Cargo.toml", "edgefirst/src/*.rs")
 CRATE = "edgefirst-tflite"
-_SUFFIX = ".exe" if sys.platform == "win32" else ""
 
 
 def rust(options: BackendOptions) -> Launch:
     choice, checkout_files = _choose_binding(options)
     library = choose_library(options.library)
-    sources = source_files(_SOURCE, *_LOOP, "edgefirst/Cargo.toml", "edgefirst/src/*.rs")
+    sources = source_files(_SOURCE, *_FILES)
     cargo = _cargo()
 
     def build(folder: Path) -> None:
-        copy_files(sources, _SOURCE, folder)
+        copy_files(_SOURCE, folder, *_FILES)
         project = folder / "edgefirst"
         if choice:
             run_build([cargo, "remove", "--quiet", CRATE], project)
@@ -40,7 +47,7 @@ def rust(options: BackendOptions) -> Launch:
 
     inputs: list[str | Path] = [run_build([cargo, "--version"], _SOURCE), *choice]
     folder = cached_folder("rust", [*inputs, *sources, *checkout_files], build)
-    program = folder / "edgefirst" / f"driver{_SUFFIX}"
+    program = folder / "edgefirst" / PROGRAM
     return Launch([str(program)], {LIBRARY_VARIABLE: str(library)})
 
 
@@ -50,7 +57,7 @@ def build_program(project: Path, name: str, environment: dict[str, str] | None =
     with FileLock(target / "tflite-conformance.lock"):
         command = [_cargo(), "build", "--quiet", f"--target-dir={target}"]
         run_build(command, project, environment)
-        return Path(shutil.copy(target / "debug" / f"{name}{_SUFFIX}", project))
+        return Path(shutil.copy(target / "debug" / f"{name}{EXE}", project))
 
 
 def _cargo() -> str:
@@ -59,19 +66,16 @@ def _cargo() -> str:
 
 def _choose_binding(options: BackendOptions) -> tuple[list[str], list[Path]]:
     """The arguments of `cargo add` that select the binding, and the files of a checkout."""
-    if options.binding_source is None:
+    if (checkout := chosen_checkout("rust", options)) is None:
         return [f"{CRATE}@={options.version}"] if options.version else [], []
-    if options.version is not None:
-        raise SetupError("The rust backend takes a version or --binding-source, but not both.")
-    checkout = options.binding_source.resolve()
     if not (checkout / "src" / "lib.rs").is_file():
         raise SetupError(f"{checkout} has no src/lib.rs, so it is not the folder of {CRATE}.")
     return [CRATE, f"--path={checkout}"], source_files(checkout, "Cargo.toml", "src/**/*.rs")
 
 
 def write_template(destination: Path) -> None:
-    copy_files(source_files(_SOURCE, *_LOOP, "rustfmt.toml"), _SOURCE, destination)
+    copy_files(_SOURCE, destination, *_LOOP, "rustfmt.toml")
     template = _SOURCE / "template"
-    copy_files(source_files(template, "src/*.rs"), template, destination)
+    copy_files(template, destination, "src/*.rs")
     manifest = (template / "Cargo.toml").read_text("utf-8")
     (destination / "Cargo.toml").write_text(manifest.replace("../protocol", "protocol"), "utf-8")

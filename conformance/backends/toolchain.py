@@ -7,8 +7,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from conformance.backends.launch import BackendOptions
 from conformance.core.errors import SetupError
 
+EXE = ".exe" if sys.platform == "win32" else ""
+PROGRAM = f"driver{EXE}"
 _OUTPUT_TAIL_LINES = 40
 
 
@@ -18,6 +21,13 @@ def require_tool(name: str, hint: str) -> str:
     if path is None:
         raise SetupError(f"This backend needs `{name}`, which is not on PATH. {hint}")
     return path
+
+
+def chosen_checkout(backend: str, options: BackendOptions) -> Path | None:
+    if options.binding_source and options.version is not None:
+        message = f"The {backend} backend takes a version or --binding-source, but not both."
+        raise SetupError(message)
+    return options.binding_source and options.binding_source.resolve()
 
 
 def run_build(
@@ -51,9 +61,9 @@ def source_files(folder: Path, *patterns: str) -> list[Path]:
     return sorted({path for pattern in patterns for path in folder.glob(pattern) if path.is_file()})
 
 
-def copy_files(files: Sequence[Path], folder: Path, destination: Path) -> None:
-    """Copies files from under `folder` to the same places under `destination`."""
-    for file in files:
+def copy_files(folder: Path, destination: Path, *patterns: str) -> None:
+    """Copies the files that match from under `folder` to the same places under `destination`."""
+    for file in source_files(folder, *patterns):
         copy = destination / file.relative_to(folder)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import distribution
@@ -10,7 +9,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from conformance.backends import csharp, dart, go, java, node, rust
+from conformance.backends import csharp, go, java, node, rust
+from conformance.backends.toolchain import PROGRAM, copy_files
 from conformance.core.errors import ConformanceError
 from conformance.core.paths import DRIVERS
 
@@ -37,9 +37,13 @@ class Language:
 
 
 def _write_python(destination: Path) -> None:
-    shutil.copyfile(DRIVERS / "python" / "template" / "adapter.py", destination / "adapter.py")
+    copy_files(DRIVERS / "python" / "template", destination, "adapter.py")
     requirements = "# What CI installs for the driver: your binding, by its name or its path.\n"
     (destination / "requirements.txt").write_text(requirements, encoding="utf-8")
+
+
+def _write_dart(destination: Path) -> None:
+    copy_files(DRIVERS / "dart", destination, "*.yaml", "adapter.dart", "protocol/*.dart")
 
 
 LANGUAGES = {
@@ -62,8 +66,8 @@ LANGUAGES = {
         write_sources=go.write_template,
         add_binding="with `go get`",
         adapter="main.go",
-        build=f"go build -o {go.PROGRAM}",
-        command=f"./{go.PROGRAM}",
+        build=f"go build -o {PROGRAM}",
+        command=f"./{PROGRAM}",
         setup_action=("actions/setup-go@v5", "go-version: stable"),
     ),
     "java": Language(
@@ -91,11 +95,11 @@ LANGUAGES = {
         command="target/release/driver",
     ),
     "dart": Language(
-        write_sources=dart.write_template,
+        write_sources=_write_dart,
         add_binding="with `dart pub add`",
         adapter="adapter.dart",
-        build=f"dart compile exe adapter.dart --output {dart.PROGRAM}",
-        command=f"./{dart.PROGRAM}",
+        build=f"dart compile exe adapter.dart --output {PROGRAM}",
+        command=f"./{PROGRAM}",
         setup_action=("dart-lang/setup-dart@v1", "sdk: stable"),
         install="dart pub get",
     ),

@@ -1,7 +1,8 @@
 """`bisect`: the released version at which a verdict changes."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,14 +15,13 @@ from conformance.backends.descriptions import DISTRIBUTIONS
 from conformance.backends.environments import parse_version, released_versions
 from conformance.backends.scratch import scratch_folder
 from conformance.cli.compared_models import model_options, refuse_without_model, take_model_options
-from conformance.cli.options import EXISTING_FILE, kernel_options, make_settings
+from conformance.cli.options import EXISTING_FILE, kernel_options, make_settings, timeout_option
 from conformance.cli.samples import ManyFilesCommand
 from conformance.core.earned.exits import exit_status
 from conformance.core.engine.suite import check_case_ids
 from conformance.core.errors import ConformanceError, SetupError
 from conformance.core.printable import printable
 from conformance.core.project import Project
-from conformance.core.settings import DEFAULT_TIMEOUT
 from conformance.core.spec import Case, load_specs
 from conformance.core.vocabulary import ROUTES
 from conformance.numerics.comparing.comparison import ModelRequest
@@ -62,12 +62,7 @@ def _one(
 @click.option("--all", "every", is_flag=True, help="Run every version, and name each change.")
 @click.option("--python", type=EXISTING_FILE, help="Make the environments from this Python.")
 @kernel_options
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, min_open=True),
-    metavar="SECONDS",
-    help=f"For each step. Default: {DEFAULT_TIMEOUT:g}.",
-)
+@timeout_option
 def bisect(
     target: str | None,
     model: Path | None,
@@ -99,7 +94,7 @@ def bisect(
         found = _search_cases(_cases(target or "", wanted), span, values, flags)
 
     click.echo()
-    oldest, newest = found.tried[0], found.tried[-1]
+    oldest, newest = min(found.labels), max(found.labels)
     if found.already:
         click.echo(printable(f"The first release, {backend}=={oldest}, already {found.already}."))
     for boundary in found.boundaries:
@@ -108,6 +103,16 @@ def bisect(
         hint = "" if values else " With --values, moved values count too."
         click.echo(f"No change from {oldest} to {newest}.{hint}")
     raise SystemExit(exit_status(wrong=not (found.boundaries or found.differs_from_baseline)))
+
+
+@dataclass(frozen=True)
+class _Found:
+    boundaries: list[Boundary]
+    labels: dict[Version, str]
+    """Of the releases that were run."""
+    already: str | None = None
+    """What is amiss with the first release, before any change."""
+    differs_from_baseline: bool = False
 
 
 @dataclass(frozen=True)
@@ -120,24 +125,38 @@ class _Span:
 
     @cached_property
     def versions(self) -> list[Version]:
-        return _versions(self.backend, self.first, self.last, self.python)
+        distribution, first, last = DISTRIBUTIONS[self.backend], self.first, self.last
+        limits = {">=": first, "<=": last}
+        bounds = ",".join(f"{sign}{parse_version(text)}" for sign, text in limits.items() if text)
+        if first and last and parse_version(first) >= parse_version(last):
+            raise click.UsageError("--from must be older than --to")
+        versions = released_versions(distribution, self.python, bounds)
+        if len(versions) < 2:
+            found = f"only {versions[0]}" if versions else "none"
+            raise ConformanceError(
+                f"bisect needs two releases of {distribution}{bounds} for this Python; "
+                f"there is {found}"
+            )
+        return versions
 
-    def boundaries(self, search: Bisection[Any]) -> list[Boundary]:
-        return search.every_change() if self.every else search.first_change()
+    def search(self, add: Callable[[str], None], differ: Callable[[str, str], bool]) -> _Found:
+        """Both take releases by their labels. One that `add` cannot start is skipped."""
 
+        def run(version: Version) -> str | None:
+            label = f"{self.backend}=={version}"
+            try:
+                add(label)
+            except SetupError as error:
+                click.echo(f"skipped {printable(str(error))}")
+                return None
+            return label
 
-@dataclass(frozen=True)
-class _Found:
-    boundaries: list[Boundary]
-    tried: list[Version]
-    already: str | None = None
-    """What is amiss with the first release, before any change."""
-    differs_from_baseline: bool = False
+        search = Bisection(self.versions, run, differ)
+        return _Found(search.every_change() if self.every else search.first_change(), search.runs)
 
 
 def _search_cases(cases: list[Case], span: _Span, values: bool, flags: dict[str, Any]) -> _Found:
-    def run(version: Version) -> str | None:
-        label = f"{span.backend}=={version}"
+    def add(label: str) -> None:
         settings = make_settings(
             backends=[label],
             no_known_failures=True,
@@ -145,62 +164,43 @@ def _search_cases(cases: list[Case], span: _Span, values: bool, flags: dict[str,
             tensor_folder=folder,
             **flags,
         )
-        try:
-            results = releases.add(settings).results
-        except SetupError as error:
-            click.echo(f"skipped {printable(str(error))}")
-            return None
-        counts = Counter(result.outcome for result in results).items()
+        counts = Counter(result.outcome for result in releases.add(settings).results).items()
         click.echo(f"{label}: {', '.join(f'{count} {outcome}' for outcome, count in counts)}")
-        return label
 
     with scratch_folder() as folder:
         releases = CaseReleases(cases, values=values)
-        search = Bisection(span.versions, run, releases.differ)
-        boundaries = span.boundaries(search)
-        for boundary in boundaries:
-            _show(releases.comparison(search.runs[boundary.before], search.runs[boundary.after]))
+        found = span.search(add, releases.differ)
+        for boundary in found.boundaries:
+            _show(releases.comparison(found.labels[boundary.before], found.labels[boundary.after]))
     if varied := releases.set_aside():
         click.echo(printable(f"Set aside where they varied from run to run: {', '.join(varied)}."))
-    tried = sorted(search.runs)
-    oldest = releases.reports[search.runs[tried[0]]]
-    failures = [result for result in oldest.results if result.failed]
-    if not failures:
-        return _Found(boundaries, tried)
-    differs = "fails" if cases[0].bundled else "differs from the recording or spec in"
-    return _Found(boundaries, tried, f"{differs} {failures[0].id}: {failures[0].message}")
+    oldest = releases.reports[found.labels[min(found.labels)]]
+    if failures := [result for result in oldest.results if result.failed]:
+        differs = "fails" if cases[0].bundled else "differs from the recording or spec in"
+        return replace(found, already=f"{differs} {failures[0].id}: {failures[0].message}")
+    return found
 
 
 def _search_model(
     releases: ModelReleases, span: _Span, baseline: str | None, flags: dict[str, Any]
 ) -> _Found:
-    def add(label: str) -> str:
+    def add(label: str) -> None:
         if label not in releases.audits:
             releases.add(make_settings(backends=[label], **flags))
             click.echo(printable(f"{label}: {next(audit_lines(releases.audits[label]))}"))
-        return label
-
-    def run(version: Version) -> str | None:
-        try:
-            return add(f"{span.backend}=={version}")
-        except SetupError as error:
-            click.echo(f"skipped {printable(str(error))}")
-            return None
 
     if baseline:
         add(baseline)
-    search = Bisection(span.versions, run, releases.differ)
-    boundaries = span.boundaries(search)
+    found = span.search(add, releases.differ)
     releases.check_any_ran()
-    tried = sorted(search.runs)
-    oldest = search.runs[tried[0]]
-    findings = releases.audits[oldest].findings
-    found = _Found(boundaries, tried, f"has {findings[0].title}" if findings else None)
+    oldest = found.labels[min(found.labels)]
     if baseline and baseline != oldest and releases.differ(baseline, oldest):
         _show(releases.comparison(baseline, oldest))
-        found = _Found(boundaries, tried, f"differs from {baseline}", differs_from_baseline=True)
-    for boundary in boundaries:
-        before, after = search.runs[boundary.before], search.runs[boundary.after]
+        found = replace(found, already=f"differs from {baseline}", differs_from_baseline=True)
+    elif findings := releases.audits[oldest].findings:
+        found = replace(found, already=f"has {findings[0].title}")
+    for boundary in found.boundaries:
+        before, after = found.labels[boundary.before], found.labels[boundary.after]
         # Small moves can add up to a change that no two neighbours show.
         _show(releases.comparison(before if releases.differ(before, after) else oldest, after))
     return found
@@ -222,23 +222,6 @@ def _cases(target: str, wanted: tuple[str, ...]) -> list[Case]:
             check_case_ids(known, [target])
     check_case_ids(cases, wanted)
     return [case for case in cases if case.id in wanted or not wanted]
-
-
-def _versions(
-    backend: str, first: str | None, last: str | None, python: Path | None
-) -> list[Version]:
-    distribution = DISTRIBUTIONS[backend]
-    limits = {">=": first, "<=": last}
-    bounds = ",".join(f"{sign}{parse_version(text)}" for sign, text in limits.items() if text)
-    if first and last and parse_version(first) >= parse_version(last):
-        raise click.UsageError("--from must be older than --to")
-    versions = released_versions(distribution, python, bounds)
-    if len(versions) < 2:
-        found = f"only {versions[0]}" if versions else "none"
-        raise ConformanceError(
-            f"bisect needs two releases of {distribution}{bounds} for this Python; there is {found}"
-        )
-    return versions
 
 
 def _conclusion(span: _Span, boundary: Boundary) -> str:

@@ -25,7 +25,7 @@ from conformance.cli.compared_models import (
     refuse_without_model,
     take_model_options,
 )
-from conformance.cli.options import EXISTING, FILE, driver_options, known_options
+from conformance.cli.options import EXISTING, FILE, driver_options, known_options, workers_option
 from conformance.cli.outputs import take_files
 from conformance.cli.samples import ManyFilesCommand
 from conformance.core import interrupts
@@ -89,9 +89,7 @@ _PERCENT = click.FloatRange(0, 1e9)
 @click.option("--level", type=click.Choice(LEVELS), help="Up to this level. Default: advisory.")
 @click.option("--case", "cases", multiple=True, metavar="ID", help="Only this case.")
 @click.option("-k", "keyword", metavar="EXPR", help="Only cases that match, as in pytest.")
-@click.option(
-    "-n", "workers", type=click.IntRange(0), default=0, metavar="N", help="Run N at a time."
-)
+@workers_option
 @driver_options
 @side_options
 @known_options
@@ -249,7 +247,7 @@ def _add_models(
 
 def _write(comparison: Comparison, reports: dict[str, Report], files: OutputFiles) -> None:
     def page() -> str:
-        from conformance.upgrade.html import comparison_page
+        from conformance.upgrade.html.comparison import comparison_page
 
         return comparison_page(comparison, reports.get("old"), reports.get("new"))
 

@@ -52,7 +52,7 @@ def saved_side(text: str, case_ids: tuple[str, ...]) -> Report:
 
 def narrowed(report: Report, is_wanted: Callable[[Result], bool]) -> Report:
     results = list(filter(is_wanted, report.results))
-    keys = {None, *(f"{result.id}@{result.route}" for result in results)}
+    keys = {None, *(result.key for result in results)}
     return report.model_copy(
         update={
             "cases": {result.id: report.cases[result.id] for result in results},

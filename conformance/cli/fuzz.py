@@ -8,7 +8,13 @@ from typing import Any, Protocol
 
 import click
 
-from conformance.cli.options import choice_options, driver_options, known_options, make_settings
+from conformance.cli.options import (
+    choice_options,
+    driver_options,
+    known_options,
+    make_settings,
+    workers_option,
+)
 from conformance.cli.outputs import Outputs, output_options
 from conformance.cli.progress import progress
 from conformance.core import interrupts
@@ -56,9 +62,7 @@ _Plan = tuple[Job[Any], Callable[[Any, Suite, Path], _Outcome]]
     metavar="SECONDS",
     help="Search for this long, or until --examples are done.",
 )
-@click.option(
-    "-n", "workers", type=click.IntRange(0), default=0, metavar="N", help="Run N at a time."
-)
+@workers_option
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),

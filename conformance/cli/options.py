@@ -28,6 +28,16 @@ def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help=f"For each step. Default: {DEFAULT_TIMEOUT:g}.",
+)
+workers_option = click.option(
+    "-n", "workers", type=click.IntRange(0), default=0, metavar="N", help="Run N at a time."
+)
+
 choice_options = stacked(
     click.option(
         "--backend",
@@ -49,12 +59,7 @@ driver_options = stacked(
     click.option("--binding-source", type=EXISTING_FOLDER, help="The binding's own source."),
     click.option("--python", type=EXISTING_FILE, help="Run Python backends with this Python."),
     kernel_options,
-    click.option(
-        "--timeout",
-        type=click.FloatRange(0, min_open=True),
-        metavar="SECONDS",
-        help=f"For each step. Default: {DEFAULT_TIMEOUT:g}.",
-    ),
+    timeout_option,
     click.option(
         "--heap-check/--no-heap-check", default=None, help="Run drivers under a checking allocator."
     ),

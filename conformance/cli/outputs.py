@@ -80,6 +80,6 @@ class Outputs:
 
 def _page(report: Report) -> str:
     # Its templates' library is slow to import, and most runs write no page.
-    from conformance.core.report.html import report_page
+    from conformance.core.report.html.results import report_page
 
     return report_page(report)

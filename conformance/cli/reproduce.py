@@ -60,7 +60,7 @@ def reproduce(name: str, route: str | None, folder: Path, **flags: Any) -> None:
 def _summary(subject: Subject, reproduction: Reproduction, folder: Path) -> str:
     result, run = subject.result, reproduction.run
     outcome = f"{result.kind or result.outcome}: {result.message}" if result.failed else "passes"
-    lines = [one_line(f"{result.id}@{result.route} on {result.backend}: {outcome}")]
+    lines = [one_line(f"{result.key} on {result.backend}: {outcome}")]
     lines += [f"Wrote {folder / README}."]
     if reproduction.kept:
         lines += [f"The one before it may hold your notes, and is now {reproduction.kept}."]

@@ -16,6 +16,7 @@ from conformance.cli.options import (
     known_options,
     make_settings,
     selection_options,
+    workers_option,
 )
 from conformance.cli.outputs import Outputs, output_options
 from conformance.core import interrupts
@@ -36,9 +37,7 @@ from conformance.core.wording import counted
 @driver_options
 @selection_options
 @click.option("-k", "keyword", metavar="EXPR", help="Only cases that match, as in pytest.")
-@click.option(
-    "-n", "workers", type=click.IntRange(0), default=0, metavar="N", help="Run N at a time."
-)
+@workers_option
 @click.option("-x", "--exitfirst", is_flag=True, help="Stop at the first failure.")
 @click.option("--shuffle", type=int, metavar="SEED", help="Run in a random order.")
 @known_options

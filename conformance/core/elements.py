@@ -41,6 +41,7 @@ _BUFFER_TYPES: dict[str, BufferType] = {
     "int4": "int8",
     "uint4": "uint8",
 }
+_NARROW_RANGES = {"bool": (0, 1), "int2": (-2, 1), "int4": (-8, 7), "uint4": (0, 15)}
 
 
 @cache
@@ -61,6 +62,10 @@ def type_name(dtype: np.dtype[Any]) -> str:
 def buffer_type(tensor_type: str) -> BufferType:
     """What a caller reads a tensor into: sub-byte types take a byte each, opaque ones are bytes."""
     return _BUFFER_TYPES.get(tensor_type, "uint8")
+
+
+def integer_range(name: str) -> tuple[int, int]:
+    return _NARROW_RANGES.get(name) or (int(np.iinfo(name).min), int(np.iinfo(name).max))
 
 
 def string_array(strings: list[bytes], shape: tuple[int, ...] | list[int]) -> Array:

@@ -108,13 +108,12 @@ class _Comparer:
         self, paired: list[tuple[Result, Result]], of_old: list[Incident], of_new: list[Incident]
     ) -> Iterator[Evidence]:
         for before, after in paired:
-            edited = gaps.is_edited(self.old, self.new, after.id)
-            between = partial(findings_between, case=self.new.cases[after.id], edited=edited)
+            case = self.new.cases[after.id]
+            edited = not case.has_steps_of(self.old.cases[after.id])
+            between = partial(findings_between, case=case, edited=edited)
             runs = _runs(before, of_old), _runs(after, of_new)
-            yield Evidence(
-                runs, (_key(before), _key(after)), between, [before.seconds, after.seconds]
-            )
-        keys = {_key(after) for _, after in paired}
+            yield Evidence(runs, (before.key, after.key), between, [before.seconds, after.seconds])
+        keys = {after.key for _, after in paired}
         yield from (Evidence.of_exit(each, of_old) for each in of_new if each.case not in keys)
 
     def _conclude(self, evidence: list[Evidence], sides: dict[str, str]) -> None:
@@ -146,12 +145,8 @@ def _may_hide_nan(finding: Finding) -> bool:
     )
 
 
-def _key(result: Result) -> str:
-    return f"{result.id}@{result.route}"
-
-
 def _runs(result: Result, incidents: list[Incident]) -> list[Run]:
-    return [result, *(each for each in incidents if each.case == _key(result))]
+    return [result, *(each for each in incidents if each.case == result.key)]
 
 
 def _incidents(report: Report, backend: BackendInfo) -> list[Incident]:

@@ -65,6 +65,7 @@ def _verdict_finding(old: Result, new: Result, case: CaseInfo) -> Finding | None
     if category == "changed" and movement and _is_new_nan(movement, case):
         category = "regression"
     odd = old if category in ("fix", "gained") or new.outcome == "pass" else new
+    step = case.step(odd.step)
     if category in ("lost", "gained"):
         cause = one_line(odd.message) or "unsupported"
     elif odd.code == "poor-message" and old.failed != new.failed:
@@ -72,7 +73,8 @@ def _verdict_finding(old: Result, new: Result, case: CaseInfo) -> Finding | None
     elif category == "changed" and old.failed and new.failed:
         cause = f"{_family(new)}: still fails, but in another way"
     else:
-        cause = odd.reason or f"{_family(odd)}: {odd.kind or odd.outcome}{_place(odd, case)}"
+        place = f" at {step.verb}" if step else ""
+        cause = odd.reason or f"{_family(odd)}: {odd.kind or odd.outcome}{place}"
     return Finding(
         category,
         cause,
@@ -80,7 +82,7 @@ def _verdict_finding(old: Result, new: Result, case: CaseInfo) -> Finding | None
         _verdict_text(new),
         weight=_GRAVITY.get(odd.kind or odd.outcome, 0),
         step=odd.step,
-        subject=_step_text(case, odd.step),
+        subject=step.text if step else None,
         movement=movement,
         likeness=steady(cause),
     )
@@ -98,17 +100,9 @@ def _verdict_text(result: Result) -> str:
     return one_line(text)
 
 
-def _place(result: Result, case: CaseInfo) -> str:
-    return next((f" at {step.verb}" for step in case.steps if step.number == result.step), "")
-
-
 def _family(result: Result) -> str:
     """The rows of a parameter table share the first two parts of their ids."""
     return "/".join(result.id.split("/")[:2])
-
-
-def _step_text(case: CaseInfo, number: int | None) -> str | None:
-    return next((step.text for step in case.steps if step.number == number), None)
 
 
 def _deciding_movement(old: Result, new: Result, step: int | None) -> Movement | None:
@@ -131,7 +125,8 @@ def _observed_findings(old: Result, new: Result, case: CaseInfo) -> Iterator[Fin
     family, parted = _family(new), False
     for step in sorted(before.keys() | after.keys()):
         a, b = before.get(step), after.get(step)
-        place: dict[str, Any] = {"step": step, "subject": _step_text(case, step)}
+        taken = case.step(step)
+        place: dict[str, Any] = {"step": step, "subject": taken and taken.text}
         if bool(a and a.refused) != bool(b and b.refused):
             # After the first such step, one of the runs may have left a block that the other ran.
             if not parted:

@@ -54,13 +54,7 @@ def notes(old: Report, new: Report, pairs: Sequence[Pair]) -> Iterator[str]:
     if alone := [case_id for case_id in new.cases if case_id not in old.cases]:
         cases = counted(len(alone), "case")
         yield f"Not compared: {cases} that only the new side ran, such as {alone[0]}."
-    if edited := [key for key in new.cases if key in old.cases and is_edited(old, new, key)]:
+    edited = [k for k, case in new.cases.items() if not case.has_steps_of(old.cases.get(k, case))]
+    if edited:
         cases = counted(len(edited), "case")
         yield f"Compared by verdict alone: {cases} whose steps differ, such as {edited[0]}."
-
-
-def is_edited(old: Report, new: Report, case_id: str) -> bool:
-    before, after = (
-        [(step.text, step.expect) for step in report.cases[case_id].steps] for report in (old, new)
-    )
-    return before != after

@@ -17,7 +17,7 @@ from conformance.core.settings import Settings, choose_backends
 from conformance.core.spec import load_specs
 from conformance.upgrade.case_releases import CaseReleases
 from conformance.upgrade.comparison import compare_reports
-from conformance.upgrade.html import comparison_page
+from conformance.upgrade.html.comparison import comparison_page
 from conformance.upgrade.markdown import comparison_markdown
 from conformance.upgrade.summary import remarks
 from tests.upgrade.reports import CRASH, UNSUPPORTED, WRONG, report, result, values

@@ -6,7 +6,7 @@ from rich.console import Console
 
 from conformance.numerics.audit.views.markdown import audit_markdown
 from conformance.upgrade.comparison import compare_reports
-from conformance.upgrade.html import comparison_page
+from conformance.upgrade.html.comparison import comparison_page
 from conformance.upgrade.markdown import comparison_markdown
 from conformance.upgrade.terminal import print_comparison
 from tests.core.report.model_samples import audit_of, models_compared

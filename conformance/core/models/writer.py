@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.core.models.graph import Graph, Operator, Tensor
+from conformance.core.models.graph import Graph, Operator, Signature, Tensor
 from conformance.core.models.options import Options
 from conformance.core.models.schema import MEMBERS, SCHEMA_TYPES
 from conformance.core.models.sparsity import Level, Sparsity, compress
@@ -71,7 +71,7 @@ class _Writer(TableWriter):
         metadata: Mapping[str, bytes],
     ) -> bytes:
         signatures = [
-            self.signature(number, graph)
+            self.signature(number, graph.signature)
             for number, graph in enumerate(self.graphs)
             if graph.signature
         ]
@@ -183,14 +183,13 @@ class _Writer(TableWriter):
         union = "builtin_options" + ("" if options.table in MEMBERS["BuiltinOptions"] else "_2")
         return {f"{union}_type": options.table, union: self.table(options.table, **options.fields)}
 
-    def signature(self, subgraph_index: int, graph: Graph) -> int:
-        assert graph.signature is not None
+    def signature(self, subgraph_index: int, signature: Signature) -> int:
         return self.table(
             "SignatureDef",
-            signature_key=graph.signature.key,
+            signature_key=signature.key,
             subgraph_index=subgraph_index,
-            inputs=self.tensor_map(_named_indices(graph.signature.inputs)),
-            outputs=self.tensor_map(_named_indices(graph.signature.outputs)),
+            inputs=self.tensor_map(_named_indices(signature.inputs)),
+            outputs=self.tensor_map(_named_indices(signature.outputs)),
         )
 
 

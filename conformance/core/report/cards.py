@@ -20,7 +20,7 @@ def cause_card(cause: Cause, report: Report, *, whole_case: bool = False) -> Car
     facts = {
         "pattern": cause.pattern,
         "areas": spread if len(areas) > 1 else None,
-        "example": f"{example.id}@{example.route} ({location(example, case)})",
+        "example": f"{example.key} ({location(example, case)})",
         **result_details(example, case, whole_case=whole_case),
     }
     if example.reason and example.reason in cause.title:

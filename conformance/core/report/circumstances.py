@@ -53,7 +53,7 @@ def element_count(case: CaseInfo) -> int:
 
 def _steps_run(result: Result, case: CaseInfo) -> list[StepInfo]:
     """With the last step come the steps inside it."""
-    last = next((s for s in case.steps if s.number == (result.seen_at or result.step)), None)
+    last = case.step(result.seen_at or result.step)
     if last is None:
         return case.steps
     after = case.steps.index(last) + 1

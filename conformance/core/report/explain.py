@@ -9,7 +9,6 @@ from conformance.core.results.model import (
     Incident,
     ModelInfo,
     Result,
-    StepInfo,
     TensorInfo,
 )
 from conformance.core.wording import some
@@ -23,12 +22,8 @@ _FIRST_VALUES = 8
 _DIFFERING = 4
 
 
-def deciding_step(result: Result, case: CaseInfo) -> StepInfo | None:
-    return next((step for step in case.steps if step.number == result.step), None)
-
-
 def location(result: Result, case: CaseInfo) -> str:
-    return f"{case.file}:{(deciding_step(result, case) or case).line}"
+    return f"{case.file}:{(case.step(result.step) or case).line}"
 
 
 def explain(result: Result, case: CaseInfo) -> str:
@@ -41,7 +36,7 @@ def explain_incident(incident: Incident) -> str:
 
 
 def result_details(result: Result, case: CaseInfo, *, whole_case: bool = False) -> Details:
-    step = deciding_step(result, case)
+    step = case.step(result.step)
     rows: dict[str, str | None] = {
         "case": case.title,
         **(case_details(case, [result.step]) if whole_case else {}),

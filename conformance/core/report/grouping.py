@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from conformance.core.report.circumstances import circumstances
-from conformance.core.report.explain import deciding_step
 from conformance.core.report.symptoms import Symptom, symptom, symptom_in_right_use, title
 from conformance.core.results.model import CaseInfo, Result
 
@@ -77,7 +76,7 @@ class _Grouping:
         return groups
 
     def verb(self, result: Result) -> str | None:
-        step = deciding_step(result, self.cases[result.id])
+        step = self.cases[result.id].step(result.step)
         return step.verb if step else None
 
     def split(self, group: Group) -> Iterator[Group]:

@@ -58,7 +58,7 @@ def _add_result(suite: Element, result: Result, case: CaseInfo) -> None:
         suite,
         "testcase",
         classname=f"{result.backend}.{result.area}",
-        name=f"{result.id}@{result.route}",
+        name=result.key,
         time=f"{result.seconds:.3f}",
     )
     if result.fails_run:

@@ -1,7 +1,7 @@
 """Writing any text into GitHub's Markdown so that it stays text."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from conformance.core.printable import printable
 from conformance.core.report.outline import Card, Table, fact_lines
@@ -25,15 +25,11 @@ def code_block(text: str) -> str:
     return f"{fence}text\n{printable(text)}\n{fence}"
 
 
-def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are Markdown already."""
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
-
-
 def markdown_block(block: Card | Table) -> str:
     if not isinstance(block, Card):
         header, *rows = (list(map(escape_markdown, row)) for row in block)
-        return markdown_table(header, rows)
+        rule = ["---"] * len(header)
+        return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
     title, text = escape_markdown(block.title), escape_markdown(block.text)
     tag = f"**{block.tag.capitalize()}:** " if block.tag else ""
     if not (block.facts or block.parts):

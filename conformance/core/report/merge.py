@@ -18,9 +18,7 @@ def merge_reports(reports: Mapping[Path, Report]) -> Report:
     parts = []
     for path, report in reports.items():
         edited = {
-            key
-            for key, case in report.cases.items()
-            if _steps(cases.get(key, case)) != _steps(case)
+            key for key, case in report.cases.items() if not case.has_steps_of(cases.get(key, case))
         }
         suffix = path.stem if stems[path.stem] == 1 else path.as_posix()
         parts.append(_relabelled(report, clashing, edited, suffix))
@@ -78,7 +76,3 @@ def _relabelled(report: Report, backends: set[str], cases: set[str], suffix: str
             ],
         }
     )
-
-
-def _steps(case: CaseInfo) -> list[tuple[str, str | None]]:
-    return [(step.text, step.expect) for step in case.steps]

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from conformance.core.report.explain import deciding_step
 from conformance.core.results.model import CaseInfo, Result, StepInfo
 from conformance.core.vocabulary import ROUTE_GROUPS, Misuse
 
@@ -103,7 +102,7 @@ def symptom(result: Result, case: CaseInfo) -> Symptom:
         return Symptom("A refusal's message does not say what is wrong")
     if result.code == "leak":
         return Symptom(f"Each cycle leaks {result.subject}")
-    step = deciding_step(result, case)
+    step = case.step(result.step)
     if result.code == "guards":
         return _misuse("wrong-size", result, case)
     if result.misuse and result.code != "refused":
@@ -169,11 +168,11 @@ def _misuse(misuse: Misuse, result: Result, case: CaseInfo) -> Symptom:
     is_raw = result.route in ROUTE_GROUPS["raw"]
     if is_raw and misuse in ("wrong-type", "wrong-shape"):
         misuse = "wrong-size"  # Bytes have nothing else to be wrong in.
-    what = _MISUSES[misuse]
+    what, step = _MISUSES[misuse], case.step(result.step)
     misused = [step.arguments for step in case.steps if misuse in step.misuses]
     if misuse == "bad-model" and any("truncate" in each for each in misused):
         what = "A model that is cut short"
-    elif misuse == "out-of-range" and _is_by_name(result, case):
+    elif misuse == "out-of-range" and step and step.verb in ("find", "call"):
         what = "A name that the model lacks"
     elif misuse == "bad-shape" and any(min(each["shape"]) < 0 for each in misused):
         what = "A negative dimension"
@@ -181,11 +180,6 @@ def _misuse(misuse: Misuse, result: Result, case: CaseInfo) -> Symptom:
         what += ", as bytes," if is_raw else ""
         what += ", through a view," if result.route == "view" else ""
     return Symptom(what, is_misuse=True)
-
-
-def _is_by_name(result: Result, case: CaseInfo) -> bool:
-    step = deciding_step(result, case)
-    return step is not None and step.verb in ("find", "call")
 
 
 def _driver_error(result: Result) -> Symptom:

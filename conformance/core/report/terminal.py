@@ -68,8 +68,7 @@ def _listed(whole: list[Card], causes: list[Cause]) -> Iterator[list[Card]]:
     """Each cause's title and its smallest case, in a paragraph for each backend and status."""
     groups = defaultdict(list)
     for card, cause in zip(whole, causes, strict=True):
-        example = {"example": f"{cause.example.id}@{cause.example.route}"}
-        groups[card.tag, cause.backend].append(replace(card, facts=example))
+        groups[card.tag, cause.backend].append(replace(card, facts={"example": cause.example.key}))
     for (tag, backend), group in groups.items():
         yield _first(group, _MOST_FAILURES if tag == "failed" else _MOST_OTHERS, backend, "cause")
 

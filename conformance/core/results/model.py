@@ -85,6 +85,13 @@ class CaseInfo(Part):
     steps: list[StepInfo]
     models: list[ModelInfo] = []
 
+    def step(self, number: int | None) -> StepInfo | None:
+        return next((step for step in self.steps if step.number == number), None)
+
+    def has_steps_of(self, other: "CaseInfo") -> bool:
+        mine, others = ([(s.text, s.expect) for s in case.steps] for case in (self, other))
+        return mine == others
+
 
 class DifferingElement(Part):
     index: list[int]
@@ -164,6 +171,10 @@ class Result(Part):
     stderr: str | None = None
     rerun: str = ""
     seconds: float = 0
+
+    @property
+    def key(self) -> str:
+        return f"{self.id}@{self.route}"
 
     @property
     def area(self) -> str:

@@ -7,10 +7,9 @@ from functools import cache
 import numpy as np
 
 from conformance.core.closeness import excess
-from conformance.core.elements import Array, buffer_type, numpy_type, type_name
+from conformance.core.elements import Array, buffer_type, integer_range, numpy_type, type_name
 
 _FLOAT_TYPES = ("float16", "bfloat16", "float32", "float64", "complex64", "complex128")
-_SUB_BYTE = {"int2": (-2, 1), "int4": (-8, 7), "uint4": (0, 15)}
 _NOT_ROUNDED = "Nothing is rounded, so the result must be exact."
 
 
@@ -87,9 +86,7 @@ def is_float(dtype: str) -> bool:
 @cache
 def limits(dtype: str) -> tuple[float, float]:
     """The smallest and the largest finite element."""
-    if dtype == "bool":
-        return 0, 1
     if is_float(dtype):
         largest = float(np.finfo("float32" if dtype == "bfloat16" else dtype).max)
         return -largest, largest
-    return _SUB_BYTE.get(dtype) or (int(np.iinfo(dtype).min), int(np.iinfo(dtype).max))
+    return integer_range(dtype)

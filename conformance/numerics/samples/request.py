@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 
 from conformance.core import limits
-from conformance.core.elements import Array, buffer_type, numpy_type
+from conformance.core.elements import Array, buffer_type, integer_range, numpy_type
 from conformance.core.errors import ConformanceError
 from conformance.core.models import TensorSummary
 
 Shape = tuple[int, ...]
 Warn = Callable[[str], None]
-
-_SUB_BYTE = {"int2": (-2, 1), "int4": (-8, 7), "uint4": (0, 15)}
 
 
 @dataclass(frozen=True)
@@ -61,10 +59,7 @@ class Input:
 
     @property
     def integer_range(self) -> tuple[int, int]:
-        name = self.tensor.dtype
-        if name == "bool":
-            return 0, 1
-        return _SUB_BYTE.get(name) or (int(np.iinfo(name).min), int(np.iinfo(name).max))
+        return integer_range(self.tensor.dtype)
 
     @property
     def is_quantized(self) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from conformance.backends import BackendOptions
 from conformance.backends.checkup import check_protocol
 from conformance.backends.go import go
-from conformance.backends.toolchain import copy_files, source_files
+from conformance.backends.toolchain import copy_files
 from conformance.core.errors import SetupError
 from conformance.core.paths import DRIVERS
 
@@ -44,7 +44,7 @@ def checkout(tmp_path):
     subprocess.run(["go", "mod", "download", MODULE], **in_driver)
     module = subprocess.run(["go", "list", "-m", "-f", "{{.Dir}}", MODULE], **in_driver).stdout
     original, copy = Path(module.strip()), tmp_path / "my checkout"
-    copy_files(source_files(original, "*", "delegates/**/*"), original, copy)
+    copy_files(original, copy, "*", "delegates/**/*")
     return copy
 
 

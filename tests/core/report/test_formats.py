@@ -11,7 +11,7 @@ from conformance.core.printable import one_line, printable
 from conformance.core.report.badge import badge_svg
 from conformance.core.report.junit import junit_xml
 from conformance.core.report.markdown import markdown_summary
-from conformance.core.report.markup import code_block, escape_markdown, markdown_table
+from conformance.core.report.markup import code_block, escape_markdown, markdown_block
 from conformance.core.results.model import Incident
 from tests.core.report.samples import (
     AWKWARD,
@@ -187,7 +187,7 @@ def test_text_adds_no_markup_to_the_summary():
 @given(PUNCTUATED.filter(str.strip))
 def test_escaped_text_is_read_back_as_it_was(text):
     escaped = escape_markdown(text)
-    for markdown in (escaped, f"- {escaped}", f"### {escaped}", markdown_table([escaped], [])):
+    for markdown in (escaped, f"- {escaped}", f"### {escaped}", markdown_block([[text]])):
         (inline,) = [token for token in MARKDOWN.parse(markdown) if token.type == "inline"]
         assert [(each.type, each.content) for each in inline.children] == [("text", one_line(text))]
 

@@ -8,11 +8,11 @@ import pytest
 
 from conformance.core.printable import printable
 from conformance.core.protocol.tensors import to_base64
-from conformance.core.report.html import report_page
+from conformance.core.report.html.results import report_page
 from conformance.core.results.model import Incident, Observation, ObservedTensor
 from conformance.numerics.audit.views.page import audit_page
 from conformance.upgrade.comparison import compare_reports
-from conformance.upgrade.html import comparison_page
+from conformance.upgrade.html.comparison import comparison_page
 from tests.core.report.model_samples import audit_of, models_compared
 from tests.core.report.samples import (
     AWKWARD,

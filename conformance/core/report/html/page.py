@@ -45,28 +45,26 @@ class Listing:
 
     sections: dict[str, Section]
     groups: list[Json] = field(default_factory=list)
-    _case_numbers: dict[int, int] = field(default_factory=dict)
-    _cases: list[CaseInfo] = field(default_factory=list)
+    _cases: dict[int, tuple[int, CaseInfo]] = field(default_factory=dict)
+    """By identity, each after its number."""
 
     def add(self, section: str, title: str, entries: list[Json], **about: str | None) -> None:
         self.groups.append({"section": section, "title": title, "entries": entries, **about})
 
     def view(self, result: Result, case: CaseInfo) -> Json:
-        if id(case) not in self._case_numbers:
-            self._case_numbers[id(case)] = len(self._cases)
-            self._cases.append(case)
+        number, _ = self._cases.setdefault(id(case), (len(self._cases), case))
         view = result.model_dump(include=_SHOWN_OF_RESULT, exclude_none=True)
         refusals = {str(each.step): each.message for each in result.observations if each.refused}
         in_words = {"blame": blame_in_words(result), "documented": documented_in_words(result)}
         view |= given(in_words) | expected_and_observed(result)
-        return {**view, "case": self._case_numbers[id(case)], "refusals": refusals}
+        return {**view, "case": number, "refusals": refusals}
 
     def data(self) -> Json:
         used = {group["section"] for group in self.groups}
         return {
             "sections": {key: vars(each) for key, each in self.sections.items() if key in used},
             "groups": self.groups,
-            "cases": list(map(_shown_case, self._cases)),
+            "cases": [_shown_case(case) for _, case in self._cases.values()],
         }
 
 

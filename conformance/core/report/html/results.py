@@ -1,11 +1,7 @@
 """The page of a report."""
 
 from conformance.core.report import cards
-from conformance.core.report.causes import (
-    group_by_cause,
-    group_warnings,
-    only_warns,
-)
+from conformance.core.report.causes import group_by_cause, group_warnings, only_warns
 from conformance.core.report.html.page import Json, Listing, Section, render
 from conformance.core.report.html.terms import RUN_TERMS
 from conformance.core.report.tally import (
@@ -46,7 +42,7 @@ def report_page(report: Report) -> str:
     def entry(result: Result) -> Json:
         about = result.model_dump(include={"id", "backend", "route", "level", "outcome"})
         view = listing.view(result, report.cases[result.id])
-        if incident := incidents.get((result.backend, f"{result.id}@{result.route}")):
+        if incident := incidents.get((result.backend, result.key)):
             tag = {"text": f"{result.outcome} only alone", "tone": "known"}
             view |= {"incident": incident.message, "stderr": incident.stderr, "tag": tag}
         return {**about, "views": [view]}

@@ -178,21 +178,21 @@ failures:
       - types/wrong-input/narrower-of-equal-bytes
       - types/wrong-input/wider-integer
     symptoms:
-      buffers/flat-for-shaped: anything from step 4
+      buffers/flat-for-shaped: anything from step 3
       buffers/input-layout/big-endian: anything from step 4
       buffers/input-layout/fortran: anything from step 4
       buffers/input-layout/readonly: anything from step 4
       buffers/input-layout/reversed: anything from step 4
       buffers/input-layout/strided: anything from step 4
       buffers/input-layout/unaligned: anything from step 4
-      buffers/large-wrong-length/long: anything from step 4
-      buffers/large-wrong-length/short: anything from step 4
+      buffers/large-wrong-length/long: anything from step 3
+      buffers/large-wrong-length/short: anything from step 3
       buffers/large/past-1m-bytes: anything from step 4
       buffers/large/past-1m-elements: anything from step 4
       buffers/large/past-64k-bytes: anything from step 4
       buffers/large/past-64k-elements@array: anything from step 4
-      buffers/one-call-input-untouched: anything from step 4
-      buffers/other-shape-same-size@array: anything from step 4
+      buffers/one-call-input-untouched: anything from step 3
+      buffers/other-shape-same-size@array: anything from step 3
       buffers/output-layout/big-endian: anything from step 4
       buffers/output-layout/fortran: anything from step 4
       buffers/output-layout/reversed: anything from step 4
@@ -204,14 +204,14 @@ failures:
       buffers/row-major/rank-5@array: anything from step 4
       buffers/row-major/rank-6@array: anything from step 4
       buffers/row-major/square@array: anything from step 4
-      buffers/wrong-dimension/first@array: anything from step 4
-      buffers/wrong-dimension/last@array: anything from step 4
-      buffers/wrong-dimension/middle@array: anything from step 4
-      buffers/wrong-dimension/one-channel@array: anything from step 4
-      buffers/wrong-dimension/one-row@array: anything from step 4
-      buffers/wrong-dimension/scalar@array: anything from step 4
-      buffers/wrong-length-by-type/int64-double: anything from step 4
-      buffers/wrong-length-by-type/int64-half: anything from step 4
+      buffers/wrong-dimension/first@array: anything from step 3
+      buffers/wrong-dimension/last@array: anything from step 3
+      buffers/wrong-dimension/middle@array: anything from step 3
+      buffers/wrong-dimension/one-channel@array: anything from step 3
+      buffers/wrong-dimension/one-row@array: anything from step 3
+      buffers/wrong-dimension/scalar@array: anything from step 3
+      buffers/wrong-length-by-type/int64-double: anything from step 3
+      buffers/wrong-length-by-type/int64-half: anything from step 3
       buffers/wrong-length/count-of-bytes: anything from step 4
       buffers/wrong-length/double: anything from step 4
       buffers/wrong-length/wraps-to-four: anything from step 4
@@ -256,42 +256,42 @@ failures:
       fuzz/shapes/high-rank@array: anything from step 5
       fuzz/shapes/int64@array: anything from step 5
       fuzz/shapes/repeated: anything from step 5
-      leaks/calls/one-call: anything from step 4
-      leaks/calls/wrong-type: anything from step 5
-      leaks/closed-after/failed-allocate: anything from step 8
-      leaks/interpreters: anything from step 5
-      leaks/kept-after-close/tensors: anything from step 5
-      leaks/refused-input: anything from step 5
-      leaks/resizes: anything from step 7
-      leaks/runs: anything from step 5
+      leaks/calls/one-call: anything from step 3
+      leaks/calls/wrong-type: anything from step 3
+      leaks/closed-after/failed-allocate: anything from step 1
+      leaks/interpreters: anything from step 1
+      leaks/kept-after-close/tensors: anything from step 1
+      leaks/refused-input: anything from step 3
+      leaks/resizes: anything from step 3
+      leaks/runs: anything from step 3
       messages/wrong-size/sizes: anything from step 3
       messages/wrong-size/tensor: anything from step 3
-      options/odd-threads/minus-one: anything from step 5
-      options/odd-threads/negative: anything from step 5
-      options/odd-threads/zero: anything from step 5
+      options/odd-threads/minus-one: anything from step 1
+      options/odd-threads/negative: anything from step 1
+      options/odd-threads/zero: anything from step 1
       options/threads-large: anything from step 4
       options/threads/more-than-rows: anything from step 4
       options/threads/one: anything from step 4
-      probes/broadcast-rank/rank-7: anything from step 8
-      probes/broadcast-rank/rank-8: anything from step 8
-      probes/drift/exp: anything from step 5
-      probes/drift/logistic: anything from step 5
-      probes/drift/softmax: anything from step 5
-      probes/drift/sqrt: anything from step 5
-      probes/drift/tanh: anything from step 5
-      probes/quantize/overflow: anything from step 5
-      probes/quantize/ties: anything from step 5
-      probes/special-value/exp-overflow: anything from step 5
-      probes/special-value/logistic-nan: anything from step 5
-      probes/special-value/round-tie: anything from step 5
-      probes/special-value/round-to-zero: anything from step 5
-      probes/special-value/sqrt-infinity: anything from step 5
-      probes/special-value/sqrt-negative: anything from step 5
-      probes/special-value/tanh-nan: anything from step 5
-      probes/support/split-int64: anything from step 5
+      probes/broadcast-rank/rank-7: anything from step 1
+      probes/broadcast-rank/rank-8: anything from step 1
+      probes/drift/exp: anything from step 1
+      probes/drift/logistic: anything from step 1
+      probes/drift/softmax: anything from step 1
+      probes/drift/sqrt: anything from step 1
+      probes/drift/tanh: anything from step 1
+      probes/quantize/overflow: anything from step 1
+      probes/quantize/ties: anything from step 1
+      probes/special-value/exp-overflow: anything from step 1
+      probes/special-value/logistic-nan: anything from step 1
+      probes/special-value/round-tie: anything from step 1
+      probes/special-value/round-to-zero: anything from step 1
+      probes/special-value/sqrt-infinity: anything from step 1
+      probes/special-value/sqrt-negative: anything from step 1
+      probes/special-value/tanh-nan: anything from step 1
+      probes/support/split-int64: anything from step 1
       resize/before-allocate/grow@array: anything from step 5
       resize/element-size/int64@array: anything from step 6
-      resize/high-rank: anything from step 7
+      resize/high-rank: anything from step 3
       resize/large/megabytes: anything from step 4
       resize/large/past-16-bits: anything from step 4
       resize/large/past-8-bits: anything from step 4
@@ -315,22 +315,22 @@ failures:
       resize/run/trailing-one@array: anything from step 4
       resize/without-allocate/grow@array: anything from step 4
       resize/without-allocate/same-size@array: anything from step 4
-      reuse/heap-stays-sound@array: anything from step 5
+      reuse/heap-stays-sound@array: anything from step 3
       reuse/held-across-resize: anything from step 4
       reuse/held-result-by-kind/int64: anything from step 4
       reuse/held-result-by-kind/large: anything from step 4
-      reuse/models-in-turn: anything from step 5
+      reuse/models-in-turn: anything from step 1
       reuse/same-input/int64@array: anything from step 4
       reuse/same-input/int64@nested: anything from step 4
       reuse/same-large-input@array: anything from step 4
       reuse/same-large-input@nested: anything from step 4
-      reuse/settled-change/middle@array: anything from step 5
-      reuse/settled-input-layout/big-endian: anything from step 5
-      reuse/settled-input-layout/fortran: anything from step 5
-      reuse/settled-input-layout/strided: anything from step 5
-      reuse/settled-output-layout/big-endian: anything from step 5
-      reuse/settled-output-layout/fortran: anything from step 5
-      reuse/settled-resize: anything from step 6
+      reuse/settled-change/middle@array: anything from step 3
+      reuse/settled-input-layout/big-endian: anything from step 3
+      reuse/settled-input-layout/fortran: anything from step 3
+      reuse/settled-input-layout/strided: anything from step 3
+      reuse/settled-output-layout/big-endian: anything from step 3
+      reuse/settled-output-layout/fortran: anything from step 3
+      reuse/settled-resize: anything from step 3
       smoke/add@array: anything from step 4
       smoke/add-one-call@array: anything from step 3
       smoke/add-two-threads@array: anything from step 4
@@ -339,7 +339,7 @@ failures:
       threads/resized-elsewhere: anything from step 4
       types/add-one/int64: anything from step 4
       types/extremes/int64: anything from step 4
-      types/lossy-conversion/too-large: anything from step 4
+      types/lossy-conversion/too-large: anything from step 3
       types/write/int64: anything from step 4
       types/wrong-input/float64-for-int64: anything from step 4
       types/wrong-input/narrower: anything from step 4
@@ -434,13 +434,13 @@ failures:
       multiple/wrong-length-second/long: anything from step 5
       multiple/wrong-length-second/short: anything from step 5
       order/one-input-kept: anything from step 5
-      probes/binary/add-ties: anything from step 6
-      probes/binary/divide-by-zero: anything from step 6
-      probes/binary/divide-overflow: anything from step 6
-      probes/binary/float-overflow: anything from step 6
-      probes/binary/mul-ties: anything from step 6
-      probes/binary/subnormals: anything from step 6
-      types/wrong-second-input: anything from step 5
+      probes/binary/add-ties: anything from step 1
+      probes/binary/divide-by-zero: anything from step 1
+      probes/binary/divide-overflow: anything from step 1
+      probes/binary/float-overflow: anything from step 1
+      probes/binary/mul-ties: anything from step 1
+      probes/binary/subnormals: anything from step 1
+      types/wrong-second-input: anything from step 3
 
   - reason: RunForMultipleInputsOutputs returns only the first output.
     outcomes: [fail]
@@ -1076,26 +1076,26 @@ failures:
       - messages/model/operator-version-with-options
       - messages/model/schema-version
     symptoms:
-      loading/cannot-run-with-options/operator-version: anything from step 5
-      loading/cannot-run/operator-version: anything from step 5
-      loading/cannot-run/schema-version: anything from step 5
-      loading/failure-spares-others: anything from step 7
-      loading/no-file/folder: anything from step 2
-      loading/no-file/missing: anything from step 2
-      loading/no-graph: anything from step 2
-      loading/not-a-model/identifier: anything from step 2
-      loading/not-a-model/root-path: anything from step 2
-      loading/not-a-model/text-path: anything from step 2
-      loading/truncated-weights/external-path: anything from step 2
-      loading/truncated-weights/inline-path: anything from step 2
-      loading/truncated/empty-path: anything from step 2
-      loading/truncated/half-path: anything from step 2
-      loading/truncated/header-path: anything from step 2
-      loading/truncated/part-header-path: anything from step 2
-      messages/model/missing-file: anything from step 2
-      messages/model/operator-version: anything from step 5
-      messages/model/operator-version-with-options: anything from step 5
-      messages/model/schema-version: anything from step 5
+      loading/cannot-run-with-options/operator-version: anything from step 1
+      loading/cannot-run/operator-version: anything from step 1
+      loading/cannot-run/schema-version: anything from step 1
+      loading/failure-spares-others: anything from step 3
+      loading/no-file/folder: anything from step 1
+      loading/no-file/missing: anything from step 1
+      loading/no-graph: anything from step 1
+      loading/not-a-model/identifier: anything from step 1
+      loading/not-a-model/root-path: anything from step 1
+      loading/not-a-model/text-path: anything from step 1
+      loading/truncated-weights/external-path: anything from step 1
+      loading/truncated-weights/inline-path: anything from step 1
+      loading/truncated/empty-path: anything from step 1
+      loading/truncated/half-path: anything from step 1
+      loading/truncated/header-path: anything from step 1
+      loading/truncated/part-header-path: anything from step 1
+      messages/model/missing-file: anything from step 1
+      messages/model/operator-version: anything from step 1
+      messages/model/operator-version-with-options: anything from step 1
+      messages/model/schema-version: anything from step 1
 
   - reason: After Dispose, Run passes on a null interpreter.
     outcomes: [crash]

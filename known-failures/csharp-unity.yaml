@@ -149,14 +149,14 @@ failures:
       metadata/no-such-tensor/input-wraps-to-0: anything from step 3
       metadata/no-such-tensor/output-count: anything from step 3
       metadata/no-such-tensor/output-negative: anything from step 3
-      multiple/no-such-input/count: anything from step 10
-      multiple/no-such-input/negative: anything from step 10
-      multiple/no-such-input/wraps-to-0: anything from step 10
-      multiple/no-such-output/count: anything from step 11
-      multiple/no-such-output/far: anything from step 11
-      multiple/no-such-output/negative: anything from step 11
-      multiple/read-minus-one: anything from step 6
-      multiple/write-minus-one: anything from step 9
+      multiple/no-such-input/count: anything from step 7
+      multiple/no-such-input/negative: anything from step 7
+      multiple/no-such-input/wraps-to-0: anything from step 7
+      multiple/no-such-output/count: anything from step 7
+      multiple/no-such-output/far: anything from step 7
+      multiple/no-such-output/negative: anything from step 7
+      multiple/read-minus-one: anything from step 3
+      multiple/write-minus-one: anything from step 7
       resize/no-such-input/count: anything from step 3
       resize/no-such-input/far: anything from step 3
       resize/no-such-input/negative: anything from step 3
@@ -322,7 +322,7 @@ failures:
     cases:
       - lifetime/bytes-changed
     symptoms:
-      lifetime/bytes-changed: anything from step 4
+      lifetime/bytes-changed: anything from step 3
 
   - reason: >-
       The binding does not track which tensors hold values, so it runs on an unwritten input, and

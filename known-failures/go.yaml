@@ -222,9 +222,9 @@ failures:
       - lifetime/view-across-resize
       - lifetime/view-outlives-close
     symptoms:
-      lifetime/small-view-across-resize: anything from step 10
-      lifetime/view-across-resize: anything from step 10
-      lifetime/view-outlives-close: anything from step 9
+      lifetime/small-view-across-resize: anything from step 6
+      lifetime/view-across-resize: anything from step 6
+      lifetime/view-outlives-close: anything from step 6
 
   - reason: >-
       Delete keeps the freed pointer, so a second Delete, or any later call on the object or its
@@ -256,29 +256,29 @@ failures:
       - lifetime/use-after-close/run
       - messages/closed
     symptoms:
-      fuzz/sequences/double-close: anything from step 8
+      fuzz/sequences/double-close: anything from step 7
       fuzz/sequences/drawn-2@array: anything from step 2
       fuzz/sequences/drawn-2@view: anything from step 2
       fuzz/sequences/use-after-close: anything from step 7
-      lifetime/close-twice: anything from step 7
-      lifetime/close-twice-spares-others: anything from step 8
+      lifetime/close-twice: anything from step 6
+      lifetime/close-twice-spares-others: anything from step 7
       lifetime/handle-description-outlives/closed: anything from step 6
       lifetime/handle-field-outlives/byte-size: anything from step 6
       lifetime/handle-field-outlives/quantization: anything from step 6
       lifetime/handle-field-outlives/type: anything from step 6
       lifetime/handle-outlives/closed: anything from step 14
-      lifetime/handle-write-outlives/closed: anything from step 15
-      lifetime/query-after-close/counts: anything from step 8
-      lifetime/query-after-close/info: anything from step 8
-      lifetime/query-after-close/read: anything from step 8
+      lifetime/handle-write-outlives/closed: anything from step 14
+      lifetime/query-after-close/counts: anything from step 7
+      lifetime/query-after-close/info: anything from step 7
+      lifetime/query-after-close/read: anything from step 7
       lifetime/release-twice/model: anything from step 3
       lifetime/release-twice/options: anything from step 2
-      lifetime/use-after-close/allocate: anything from step 7
-      lifetime/use-after-close/invoke: anything from step 7
-      lifetime/use-after-close/reset: anything from step 7
-      lifetime/use-after-close/resize: anything from step 7
-      lifetime/use-after-close/run: anything from step 7
-      messages/closed: anything from step 4
+      lifetime/use-after-close/allocate: anything from step 6
+      lifetime/use-after-close/invoke: anything from step 6
+      lifetime/use-after-close/reset: anything from step 6
+      lifetime/use-after-close/resize: anything from step 6
+      lifetime/use-after-close/run: anything from step 6
+      messages/closed: anything from step 3
 
   - reason: Input and output positions reach the C API unchecked, after a cast to 32 bits.
     outcomes: [fail, crash]
@@ -314,8 +314,8 @@ failures:
       - strings/no-such-input
     symptoms:
       fuzz/sequences/bad-position: anything from step 6
-      fuzz/sequences/drawn-5@array: anything from step 8
-      fuzz/sequences/drawn-5@view: anything from step 8
+      fuzz/sequences/drawn-5@array: anything from step 7
+      fuzz/sequences/drawn-5@view: anything from step 7
       messages/position: anything from step 3
       metadata/minus-one/input: anything from step 3
       metadata/minus-one/output: anything from step 3
@@ -326,21 +326,21 @@ failures:
       metadata/no-such-tensor/input-wraps-to-0: anything from step 3
       metadata/no-such-tensor/output-count: anything from step 3
       metadata/no-such-tensor/output-negative: anything from step 3
-      multiple/no-such-input/count: anything from step 10
-      multiple/no-such-input/negative: anything from step 10
+      multiple/no-such-input/count: anything from step 7
+      multiple/no-such-input/negative: anything from step 7
       multiple/no-such-input/wraps-at-32-bits: anything from step 7
-      multiple/no-such-input/wraps-to-0: anything from step 10
-      multiple/no-such-output/count: anything from step 11
-      multiple/no-such-output/far: anything from step 11
-      multiple/no-such-output/negative: anything from step 11
+      multiple/no-such-input/wraps-to-0: anything from step 7
+      multiple/no-such-output/count: anything from step 7
+      multiple/no-such-output/far: anything from step 7
+      multiple/no-such-output/negative: anything from step 7
       multiple/no-such-output/wraps-at-32-bits: anything from step 7
-      multiple/read-minus-one: anything from step 6
-      multiple/write-minus-one: anything from step 9
+      multiple/read-minus-one: anything from step 3
+      multiple/write-minus-one: anything from step 7
       resize/no-such-input/count: anything from step 3
       resize/no-such-input/far: anything from step 3
       resize/no-such-input/negative: anything from step 3
       resize/no-such-input/wraps-at-32-bits: anything from step 3
-      strings/no-such-input: anything from step 4
+      strings/no-such-input: anything from step 3
 
   - reason: >-
       CopyFromBuffer and CopyToBuffer do not check that the tensor has memory, which it lacks until
@@ -474,7 +474,7 @@ failures:
       - strings/dropped-input
       - strings/resized
     symptoms:
-      strings/before-allocate: anything from step 3
+      strings/before-allocate: anything from step 2
       strings/dropped-input: anything from step 3
       strings/resized: anything from step 3
 
@@ -504,11 +504,11 @@ failures:
       - messages/model/operator-version-with-options
       - messages/model/with-options
     symptoms:
-      leaks/failed-open/no-interpreter: anything from step 3
-      loading/cannot-run-with-options/custom-operator: anything from step 2
-      loading/cannot-run-with-options/operator-version: anything from step 2
+      leaks/failed-open/no-interpreter: anything from step 1
+      loading/cannot-run-with-options/custom-operator: anything from step 1
+      loading/cannot-run-with-options/operator-version: anything from step 1
       messages/model/operator-version-with-options: anything from step 1
-      messages/model/with-options: anything from step 2
+      messages/model/with-options: anything from step 1
 
   - reason: >-
       NewModelFromFile maps the file, so changing the file changes the model or kills the process.

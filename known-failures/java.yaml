@@ -204,7 +204,7 @@ failures:
     cases:
       - lifetime/bytes-changed
     symptoms:
-      lifetime/bytes-changed: anything from step 4
+      lifetime/bytes-changed: anything from step 3
 
   - reason: The model's file is mapped, so changing the file changes the model or kills the process.
     outcomes: [fail, crash]

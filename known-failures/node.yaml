@@ -113,7 +113,7 @@ failures:
     cases:
       - leaks/failed-open/no-interpreter-bytes
     symptoms:
-      leaks/failed-open/no-interpreter-bytes: anything from step 3
+      leaks/failed-open/no-interpreter-bytes: anything from step 1
 
   - reason: A model with no graph aborts the WebAssembly module.
     outcomes: [crash]

@@ -82,12 +82,12 @@ failures:
       - loading/truncated-weights/inline-path
       - loading/truncated-weights/inline-bytes
     symptoms:
-      loading/truncated/header-path: anything from step 2
-      loading/truncated/header-bytes: anything from step 2
-      loading/truncated/half-path: anything from step 2
-      loading/truncated/half-bytes: anything from step 2
+      loading/truncated/header-path: anything from step 1
+      loading/truncated/header-bytes: anything from step 1
+      loading/truncated/half-path: anything from step 1
+      loading/truncated/half-bytes: anything from step 1
       loading/truncated-weights/inline-path: anything from step 1
-      loading/truncated-weights/inline-bytes: [accepted at step 1, anything from step 2]
+      loading/truncated-weights/inline-bytes: anything from step 1
 
   - reason: get_tensor_details crashes on a sparse tensor that has no block map.
     outcomes: [crash]

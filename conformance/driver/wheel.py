@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +28,24 @@ class _Indexed:
     """This API has no tensor objects, only indices."""
 
     interpreter: Any
-    index: int
-    details: dict[str, Any] | None = None
+    kind: str
+    number: int
+
+    def side(self) -> list[dict[str, Any]]:
+        with binding_call():
+            listed: list[dict[str, Any]] = getattr(self.interpreter, f"get_{self.kind}_details")()
+        return listed
+
+    @cached_property
+    def details(self) -> dict[str, Any]:
+        if self.kind != "index":
+            return item_of(self.side(), self.number)
+        with binding_call():
+            listed: list[dict[str, Any]] = self.interpreter.get_tensor_details()
+        for details in listed:
+            if details["index"] == self.number:
+                return details
+        raise UnsupportedError("the binding lists details, and has no call that takes an index")
 
 
 _Handle = Callable[[], Array]
@@ -37,6 +54,8 @@ _Handle = Callable[[], Array]
 
 class WheelAdapter(Adapter):
     routes = ("array", "view")
+    _following: tuple[tuple[int, str, int], list[int]] | None = None
+    """The tensor after the last one that was looked up, and the indices of that side."""
 
     def __init__(self, module_name: str) -> None:
         # The wheels know bfloat16 only after this import, which must not depend on an earlier case.
@@ -57,6 +76,7 @@ class WheelAdapter(Adapter):
         return self.runtime_version
 
     def open(self, request: dict[str, Any], shared: Opened | None) -> Opened:
+        self._following = None
         if shared or "hold" in request:
             raise UnsupportedError(
                 "the binding has no model object, and takes only immutable bytes"
@@ -82,21 +102,29 @@ class WheelAdapter(Adapter):
             return len(interpreter.get_input_details()), len(interpreter.get_output_details())
 
     def tensor(self, interpreter: Any, kind: str, number: int) -> _Indexed:
-        if kind == "index":
-            return _Indexed(interpreter, number)
-        with binding_call():
-            side = getattr(interpreter, f"get_{kind}_details")()
-        details = item_of(side, number)
-        return _Indexed(interpreter, details["index"], details)
+        return _Indexed(interpreter, kind, number)
+
+    def _index(self, tensor: _Indexed) -> int:
+        """A caller who goes through a side in order lists it once, not once for each tensor."""
+        if tensor.kind == "index":
+            return tensor.number
+        side, following = (id(tensor.interpreter), tensor.kind), self._following
+        if following and following[0] == (*side, tensor.number) and tensor.number > 0:
+            indices = following[1]
+        else:
+            indices = [details["index"] for details in tensor.side()]
+        self._following = (*side, tensor.number + 1), indices
+        return item_of(indices, tensor.number)
 
     def handle(self, tensor: _Indexed) -> Any:
+        index = self._index(tensor)
         with binding_call():
-            return tensor.interpreter.tensor(tensor.index)
+            return tensor.interpreter.tensor(index)
 
     def info(self, tensor: _Indexed | _Handle, field: str) -> Any:
         if not isinstance(tensor, _Indexed):
             raise UnsupportedError("a handle gives only data")
-        details = tensor.details or self._details(tensor)
+        details = tensor.details
         if field == "nbytes":
             return self._nbytes(tensor, details)
         if field == "dtype":
@@ -107,23 +135,15 @@ class WheelAdapter(Adapter):
             return details["quantization"][field == "zero_point"]
         return details[field]
 
-    def _details(self, tensor: _Indexed) -> dict[str, Any]:
-        with binding_call():
-            listed: list[dict[str, Any]] = tensor.interpreter.get_tensor_details()
-        for details in listed:
-            if details["index"] == tensor.index:
-                return details
-        raise UnsupportedError("the binding lists details, and has no call that takes an index")
-
     def _nbytes(self, tensor: _Indexed, details: dict[str, Any]) -> int | None:
         """The API gives a byte size only as that of a view, so there is none without one."""
         if type_name(np.dtype(details["dtype"])) != "string":
             with suppress(RefusedError), binding_call():
-                return int(tensor.interpreter.tensor(tensor.index)().nbytes)
+                return int(tensor.interpreter.tensor(details["index"])().nbytes)
         return None
 
     def resize(self, interpreter: Any, position: int, shape: list[int], strict: bool) -> None:
-        index = self.tensor(interpreter, "input", position).index
+        index = self._index(_Indexed(interpreter, "input", position))
         with binding_call():
             interpreter.resize_tensor_input(index, shape, strict=strict)
 
@@ -140,23 +160,25 @@ class WheelAdapter(Adapter):
             interpreter.reset_all_variables()
 
     def write(self, tensor: _Indexed | _Handle, route: str, buffer: Array) -> None:
+        if isinstance(tensor, _Indexed) and route != "view":
+            index = self._index(tensor)
+            with binding_call():
+                tensor.interpreter.set_tensor(index, buffer)
+            return
+        view = self.handle(tensor) if isinstance(tensor, _Indexed) else tensor
         with binding_call():
-            if not isinstance(tensor, _Indexed):
-                tensor()[...] = buffer
-            elif route == "view":
-                tensor.interpreter.tensor(tensor.index)()[...] = buffer
-            else:
-                tensor.interpreter.set_tensor(tensor.index, buffer)
+            view()[...] = buffer
 
     def read(self, tensor: _Indexed | _Handle, route: str, into: Any, dequantize: bool) -> Any:
         if into is not None or dequantize:
             raise UnsupportedError("get_tensor neither fills a caller's buffer nor dequantizes")
+        if isinstance(tensor, _Indexed) and route != "view":
+            index = self._index(tensor)
+            with binding_call():
+                return tensor.interpreter.get_tensor(index)
+        view = self.handle(tensor) if isinstance(tensor, _Indexed) else tensor
         with binding_call():
-            if not isinstance(tensor, _Indexed):
-                return tensor() if route == "view" else tensor().copy()
-            if route == "view":
-                return tensor.interpreter.tensor(tensor.index)()
-            return tensor.interpreter.get_tensor(tensor.index)
+            return view() if route == "view" else view().copy()
 
     def signatures(self, interpreter: Any) -> Any:
         with binding_call():

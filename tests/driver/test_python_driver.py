@@ -75,6 +75,22 @@ def test_a_position_beyond_the_wheels_list_is_no_refusal_of_the_wheel(asked):
     assert last_reply(adapter, OPEN, {"op": "allocate"}, asked).status == "unsupported"
 
 
+def test_a_wheels_inputs_are_listed_once_for_each_pass_through_them(monkeypatch):
+    adapter = WheelAdapter("reference_binding.tflite_runtime.interpreter")
+    interpreter, listings = adapter.module.Interpreter, []
+    listed = interpreter.get_input_details
+    monkeypatch.setattr(
+        interpreter, "get_input_details", lambda self: listings.append(1) or listed(self)
+    )
+    opening = {"op": "open", "model": str(TESTDATA / "many_inputs.bin")}, {"op": "allocate"}
+    handles = [{"op": "handle", "name": "h", "target": {"input": each}} for each in range(4)]
+    info = {"op": "info", "target": {"input": 3}, "fields": ["shape"]}
+    answers = replies(adapter, *opening, *handles[:3] * 2, info, *opening, handles[3])
+    assert {answer.status for answer in answers} == {"ok"}
+    # Details may have changed, and another model has other indices.
+    assert len(listings) == 4
+
+
 def test_an_index_does_reach_the_wheel():
     adapter = WheelAdapter("reference_binding.tflite_runtime.interpreter")
     assert last_reply(adapter, OPEN, {**READ, "target": {"index": 99}}).status == "refused"

@@ -28,6 +28,7 @@ from conformance.core.files import check_writable, replace_file
 from conformance.core.results.model import Report, Result
 from conformance.core.settings import Settings
 from conformance.core.spec import Case, load_specs
+from conformance.core.spec.loader import without_collecting
 from conformance.core.wording import counted
 
 
@@ -57,10 +58,11 @@ def run(
         settings = make_settings(specs=specs, tensor_folder=tensor_folder, **flags)
         known_file = _file_to_rewrite(settings) if update_known_failures else None
         schedule = Schedule(settings, Selection(keyword=keyword), workers, exitfirst)
-        cases = load_specs(settings.specs, needed=settings.cases)
+        with without_collecting():
+            cases = load_specs(settings.specs, needed=settings.cases)
+            # All this lasts to the end, and a search for garbage would copy it into every fork.
+            gc.freeze()
         check_case_ids(cases, settings.cases)
-        # All this lasts to the end, and a search for garbage would copy it into every fork.
-        gc.freeze()
         with _progress(is_shown=sys.stderr.isatty() and not settings.trace) as advance:
             ran = run_cases(schedule, cases, advance)
         with interrupts.held():

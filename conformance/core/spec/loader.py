@@ -83,19 +83,19 @@ def _load_files(files: Iterable[Path]) -> list[Case]:
     cases: list[Case] = []
     mistakes: list[Mistake] = []
     first_with_id: dict[str, str] = {}
-    for file in files:
-        try:
-            with _without_collecting():
+    with without_collecting():
+        for file in files:
+            try:
                 cases += load_spec(file, first_with_id)
-        except FileError as error:
-            mistakes += error.mistakes
+            except FileError as error:
+                mistakes += error.mistakes
     if mistakes:
         raise FileError(mistakes)
     return cases
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
+def without_collecting() -> Iterator[None]:
     """Loading makes many objects and no cycles, so looking for garbage would only take time."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -72,8 +72,6 @@ def _in_words(limit: Limit) -> str:
         return f"at most {limit.rank} dimensions"
     if limit.types:
         return f"no {', '.join(limit.types)}"
-    return (
-        "no model without inputs"
-        if limit.what == "no-inputs"
-        else f"no {limit.what.replace('-', ' ')}"
-    )
+    if limit.what == "no-inputs":
+        return "no model without inputs"
+    return f"no {limit.what.replace('-', ' ')}"

@@ -15,10 +15,11 @@ from conformance.core.engine.verdict import Mismatch
 from conformance.core.protocol.replies import Memory
 from conformance.core.protocol.requests import Message
 from conformance.core.spec import actions
-from conformance.core.spec.case import walk
+from conformance.core.spec.case import opens
 
 WINDOWS = 4
 _SHORTER = 8
+_OF_THE_CALLER = ("layout", "hold", "reuse")
 # A collected heap can climb for several windows before it levels off: V8's by about 70 MB.
 _HEAP_SLACK = 128 * 2**20
 
@@ -133,8 +134,7 @@ def find_leak(
 
 def with_own_names(block: Block, cycle: int) -> Sequence[Item]:
     """The cycle with names of its own for what it opens, so that the driver keeps every object."""
-    opened = (step.action for step in walk(block.step.steps))
-    names = {each.name: f"{each.name} {cycle}" for each in opened if isinstance(each, actions.Open)}
+    names = {each.name: f"{each.name} {cycle}" for each in opens(block.step.steps)}
 
     def exchange(old: Exchange) -> Exchange:
         request = old.request
@@ -171,7 +171,8 @@ def control_requests(items: Sequence[Item]) -> Iterator[Message]:
             yield from control_requests([exchange for lane in item.lanes for exchange in lane])
         elif isinstance(item, Exchange):
             for buffer in _buffers(item.request):
-                yield {"op": "echo", "buffer": _without(buffer, "layout", "hold", "reuse")}
+                plain = {key: part for key, part in buffer.items() if key not in _OF_THE_CALLER}
+                yield {"op": "echo", "buffer": plain}
 
 
 def _buffers(value: object) -> Iterator[Message]:
@@ -180,7 +181,3 @@ def _buffers(value: object) -> Iterator[Message]:
     elif isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
             yield from _buffers(part)
-
-
-def _without(message: Message, *keys: str) -> Message:
-    return {key: value for key, value in message.items() if key not in keys}

@@ -19,6 +19,7 @@ from conformance.core.spec.expectations import ExpectedInfo, Keep, Observe
 from conformance.core.vocabulary import InfoField, Route
 
 Translation = tuple[Message, dict[str, Reading]]
+_BARE = actions.Plain | actions.Version | actions.Collect
 
 
 class Translator:
@@ -51,6 +52,8 @@ class Translator:
         return Exchange(request | keys, (Check(step, readings),))
 
     def _translate(self, step: Step, action: actions.Request) -> Translation:
+        if isinstance(action, _BARE):
+            return {}, {}
         match action:
             case actions.Write():
                 return {"route": self.route, "buffer": self.buffer(action)}, {}
@@ -59,12 +62,6 @@ class Translator:
                 return {"route": self.route, **wanted}, {"": reading}
             case actions.Open():
                 return self._open(action), {}
-            case actions.Allocate() | actions.Invoke() | actions.Reset() | actions.Close():
-                return {}, {}
-            case actions.Counts() | actions.Signatures() | actions.Version():
-                return {}, {}
-            case actions.Race() | actions.Collect():
-                return {}, {}
             case actions.Resize():
                 return {"input": action.input, "shape": action.shape, "strict": action.strict}, {}
             case actions.Info():

@@ -6,11 +6,7 @@ from pathlib import Path
 from conformance.core.earned.runtime_faults import doubt_of_fault
 from conformance.core.engine.blame import Arbiter
 from conformance.core.engine.computed import Computed
-from conformance.core.engine.connection import (
-    Connection,
-    Ended,
-    is_harmless,
-)
+from conformance.core.engine.connection import Connection, Ended, is_harmless
 from conformance.core.engine.fault_evidence import fault_evidence
 from conformance.core.engine.likeness import Run
 from conformance.core.engine.model_files import file_hash

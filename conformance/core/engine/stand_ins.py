@@ -14,7 +14,7 @@ from conformance.core.engine.connection import Connection
 from conformance.core.models import Graph, build_model
 from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import Case, CaseBuilder, actions
-from conformance.core.spec.case import walk
+from conformance.core.spec.case import opens
 from conformance.core.spec.expectations import expected_tensors
 from conformance.core.spec.usage import usages
 from conformance.core.vocabulary import Route
@@ -28,11 +28,8 @@ def why_no_model_runs(backend: Connection) -> str | None:
     computed = _copied(backend, [_PLAIN], None)
     if mismatch := computed.verdict.mismatch:
         return mismatch.message
-    return (
-        None
-        if is_within(_PLAIN, computed.arrays[0])
-        else "a model that only copies gives other values"
-    )
+    is_right = is_within(_PLAIN, computed.arrays[0])
+    return None if is_right else "a model that only copies gives other values"
 
 
 def fails_any_model(backend: Connection, options: RunOptions) -> bool:
@@ -58,9 +55,7 @@ def prepares_at_open(backend: Connection, options: RunOptions) -> bool:
 
 def kernels_of(case: Case) -> RunOptions:
     """Of its first `open`."""
-    opened = (step.action for step in walk(case.steps))
-    chosen = (each.options for each in opened if isinstance(each, actions.Open))
-    return next(chosen, UNCHOSEN).kernels_only
+    return next((each.options for each in opens(case.steps)), UNCHOSEN).kernels_only
 
 
 def carries_data(backend: Connection, case: Case, route: Route) -> bool:

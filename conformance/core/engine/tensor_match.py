@@ -30,13 +30,8 @@ def tensor_mismatch(
             "element-type", f"the result is {default}, and so cannot be as expected: {error}"
         )
     dtype = received.reading.dtype if expected.dequantized else type_name(wanted.dtype)
-    if received.dtype not in (None, dtype):
-        return Mismatch("element-type", "the element type differs", dtype, received.dtype)
-    got = received.elements(dtype)
-    if got is None:
-        return Mismatch(
-            "element-type", f"the result is not {dtype} elements", _brief(wanted), _size(received)
-        )
+    if isinstance(got := _flat(received, dtype, wanted), Mismatch):
+        return got
     if expected.dequantized and quantization:
         got = np.float32(quantization[0]) * (got.astype(np.int64) - quantization[1]).astype("f4")
 
@@ -71,14 +66,8 @@ def same_result(first: Received, second: Received, tolerance: Tolerance | None) 
 
 def as_array(received: Received, expected_shape: tuple[int, ...] | None) -> Array | Mismatch:
     """Where the binding gives no shape: the expected or the declared one if it fits, else flat."""
-    dtype = received.reading.dtype
-    if received.dtype not in (None, dtype):
-        return Mismatch("element-type", "the element type differs", dtype, received.dtype)
-    got = received.elements(dtype)
-    if got is None:
-        return Mismatch(
-            "element-type", f"the result is not {dtype} elements", dtype, _size(received)
-        )
+    if isinstance(got := _flat(received, received.reading.dtype), Mismatch):
+        return got
     if received.shape is not None and math.prod(received.shape) != got.size:
         return Mismatch(
             "shape", f"the result has {got.size} elements, but the shape {list(received.shape)}"
@@ -87,6 +76,16 @@ def as_array(received: Received, expected_shape: tuple[int, ...] | None) -> Arra
         if shape is not None and math.prod(shape) == got.size and min(shape, default=0) >= 0:
             return got.reshape(shape)
     return got
+
+
+def _flat(received: Received, dtype: str, wanted: Array | None = None) -> Array | Mismatch:
+    if received.dtype not in (None, dtype):
+        return Mismatch("element-type", "the element type differs", dtype, received.dtype)
+    if (got := received.elements(dtype)) is not None:
+        return got
+    size = f"{len(received.content)} {'strings' if isinstance(received.content, list) else 'bytes'}"
+    expected = dtype if wanted is None else _brief(wanted)
+    return Mismatch("element-type", f"the result is not {dtype} elements", expected, size)
 
 
 def _element_mismatch(expected: ExpectedTensor, wanted: Array, got: Array) -> Mismatch | None:
@@ -149,7 +148,3 @@ def _brief(array: Array) -> str:
     elements = [_element(head[i : i + 1]) for i in range(head.size)]
     more = [f"... {array.size - _SHOWN} more"] if array.size > _SHOWN else []
     return f"{type_name(array.dtype)} [{', '.join(elements + more)}]"
-
-
-def _size(received: Received) -> str:
-    return f"{len(received.content)} {'strings' if isinstance(received.content, list) else 'bytes'}"

@@ -147,9 +147,9 @@ def aarch64(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def upgrade(session: nox.Session) -> None:
-    """Test compare, record and bisect on released versions, and run tox's matrix."""
+    """Test the two promises and the commands that take released versions; run tox's matrix."""
     install(session, "test", "matrix")
-    session.run("pytest", "-n2", "-m", "index")
+    session.run("pytest", "-n2", "-m", "index or released")
     session.run("tox", "run-parallel", "--parallel=2", "--parallel-no-spinner", *session.posargs)
 
 

@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.support.fakes", "tests.support.sides"]
+pytest_plugins = ["tests.support.commands", "tests.support.fakes", "tests.support.sides"]
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
-ASKED_FOR_BY_NAME = ("toolchain", "index", "browser", "manual", "deep")
+ASKED_FOR_BY_NAME = ("toolchain", "index", "released", "browser", "manual", "deep")
 
 
 def pytest_configure(config):

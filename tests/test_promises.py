@@ -127,6 +127,7 @@ def test_every_flag_name_and_parameter_is_still_there(python, release):
 
 
 @latest_only
+@pytest.mark.released
 def test_every_case_id_is_still_there(then, now):
     old, new = (set(tool("list", "--ids").split()) for tool in (then, now))
     assert len(old) > 900
@@ -134,6 +135,7 @@ def test_every_case_id_is_still_there(then, now):
 
 
 @latest_only
+@pytest.mark.released
 def test_the_released_driver_passes_the_released_specs(now, release):
     start = release / "conformance" / "driver" / "start.py"
     driver = shlex.join([sys.executable, str(start), "reference_binding"])
@@ -145,6 +147,7 @@ def test_the_released_driver_passes_the_released_specs(now, release):
 
 
 @latest_only
+@pytest.mark.released
 def test_the_released_guides_adapter_and_settings(now, release, tmp_path, litert):
     guide = release / "docs" / "testing-your-binding.md"
     (tmp_path / "adapter.py").write_text(example(guide, "python"))
@@ -154,6 +157,7 @@ def test_the_released_guides_adapter_and_settings(now, release, tmp_path, litert
     assert "Conforms" in now("run", "-k", "smoke")
 
 
+@pytest.mark.released
 def test_a_released_list_of_known_failures(now, release, litert):
     listed = release / "known-failures" / "litert.yaml"
     cases = {case for entry in read_known_file(listed)[0].failures for case in entry.cases}
@@ -161,11 +165,13 @@ def test_a_released_list_of_known_failures(now, release, litert):
     assert "Nothing new" in now("run", litert, "--known-failures", listed, *chosen)
 
 
+@pytest.mark.released
 def test_released_specs(then, now, release):
     assert now("list", "--ids", release / "specs") == then("list", "--ids")
 
 
 @latest_only
+@pytest.mark.released
 def test_a_released_audit(then, now, tmp_path):
     audit = "audit", TESTDATA / "conv_chain.bin", "--backend=ctypes", "--json=audit.json"
     then(*audit)
@@ -173,6 +179,7 @@ def test_a_released_audit(then, now, tmp_path):
     now(*audit)
 
 
+@pytest.mark.released
 def test_a_released_report_and_comparison(then, now, tmp_path, litert):
     then("run", litert, *SOME_CASES, "--json=old.json")
     then("run", "--backend=ctypes", *SOME_CASES, "--json=ctypes.json")
@@ -188,11 +195,13 @@ def test_a_released_report_and_comparison(then, now, tmp_path, litert):
 
 
 @pytest.mark.parametrize("model", ["dense.bin", "rnn.bin", "signatures.bin", "image.bin"])
+@pytest.mark.released
 def test_a_released_recording(then, now, model):
     then("record", TESTDATA / model, "--backend=ctypes", "-o", "recorded.yaml")
     assert "Conforms" in now("run", "recorded.yaml", "--backend=ctypes")
 
 
+@pytest.mark.released
 def test_released_reports_are_replaced(then, now, tmp_path):
     run = "run", "--backend=ctypes", "-k", "smoke"
     run += "--json=r.json", "--html=r.html", "--markdown=r.md", "--junit=r.xml", "--badge=r.svg"

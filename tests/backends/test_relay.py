@@ -45,7 +45,7 @@ def test_doctor_passes_and_the_device_is_left_clean(relayed, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "areas", [["smoke", "loading", "lifetime"], pytest.param(["."], marks=pytest.mark.deep)]
+    "areas", [["smoke", "lifetime"], pytest.param(["."], marks=pytest.mark.deep)]
 )
 def test_the_bundled_specs_give_the_verdicts_of_a_local_run(relayed, areas):
     by_luck = {case for fault in all_faults() if fault.unstable for case in fault.cases}

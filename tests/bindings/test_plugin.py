@@ -66,6 +66,7 @@ def test_selection_and_xdist(project, fake):
     assert '"t/wrong":{"title":"wrong"' in (project.path / "report.json").read_text()
 
 
+@pytest.mark.deep
 def test_with_no_path_it_runs_the_bundled_specs(pytester):
     result = pytester.runpytest_subprocess("--tflite-backend=ctypes", "-k", "smoke", "-v")
     assert result.ret == 0

@@ -10,10 +10,10 @@ from conformance.driver import start
 
 
 @pytest.mark.parametrize("workers", [0, 2])
-def test_a_run_goes_on_past_failures_and_exits_1(cli, spec, fake, workers):
+def test_a_run_goes_on_past_failures_and_exits_1(cli_process, spec, fake, workers):
     file = spec(wrong=101, crash=102, good=1, lacking=105)
-    done = cli("run", file, "--driver", fake(), "--json", "report.json", "-n", workers)
-    assert done.returncode == 1
+    done = cli_process("run", file, "--driver", fake(), "--json", "report.json", "-n", workers)
+    assert done.exit_code == 1
     assert done.outcomes == {
         "t/wrong": "fail",
         "t/crash": "crash",
@@ -23,9 +23,9 @@ def test_a_run_goes_on_past_failures_and_exits_1(cli, spec, fake, workers):
     assert done.report["complete"]
 
 
-def test_incidents_reach_the_report_from_workers(cli, spec, fake):
-    done = cli("run", spec(a=112), "--driver", fake(), "--json", "report.json", "-n2")
-    assert (done.returncode, len(done.report["incidents"])) == (1, 1)
+def test_incidents_reach_the_report_from_workers(cli_process, spec, fake):
+    done = cli_process("run", spec(a=112), "--driver", fake(), "--json", "report.json", "-n2")
+    assert (done.exit_code, len(done.report["incidents"])) == (1, 1)
 
 
 def test_the_rerun_command_runs_just_that_case(cli, spec, fake, tmp_path):
@@ -37,14 +37,14 @@ def test_the_rerun_command_runs_just_that_case(cli, spec, fake, tmp_path):
 def test_the_report_names_the_library(cli):
     done = cli("run", SPECS / "smoke", "--backend", "ctypes", "--json", "report.json")
     (backend,) = done.report["backends"]
-    assert done.returncode == 0
+    assert done.exit_code == 0
     assert backend["runtime_version"].startswith("2.")
     assert len(backend["library_sha256"]) == 64
 
 
 def test_a_run_that_judged_nothing_fails(cli, spec, fake):
-    assert cli("run", spec(good=1), "--driver", fake("open-only")).returncode == 1
-    assert cli("run", spec(good=1), "--driver", fake(), "-k", "nothing").returncode == 1
+    assert cli("run", spec(good=1), "--driver", fake("open-only")).exit_code == 1
+    assert cli("run", spec(good=1), "--driver", fake(), "-k", "nothing").exit_code == 1
 
 
 def test_advisory_cases_run_only_when_asked_and_never_fail(cli, spec, fake):
@@ -53,7 +53,7 @@ def test_advisory_cases_run_only_when_asked_and_never_fail(cli, spec, fake):
     run = "run", file, "--driver", fake(), "--json", "report.json"
     assert list(cli(*run).outcomes) == ["t/good"]
     done = cli(*run, "--level", "advisory")
-    assert (done.returncode, done.outcomes["t/wrong"]) == (0, "fail")
+    assert (done.exit_code, done.outcomes["t/wrong"]) == (0, "fail")
 
 
 @pytest.mark.parametrize(
@@ -70,17 +70,17 @@ def test_advisory_cases_run_only_when_asked_and_never_fail(cli, spec, fake):
     ],
 )
 def test_a_wrong_call_exits_2(cli, spec, arguments, environment, cause):
-    done = cli("run", spec(good=1), *arguments, env=os.environ | environment)
-    assert done.returncode == 2
+    done = cli("run", spec(good=1), *arguments, env=environment)
+    assert done.exit_code == 2
     assert cause in done.stderr
 
 
-def test_the_users_pytest_setup_is_ignored(cli, spec, tmp_path):
+def test_the_users_pytest_setup_is_ignored(cli_process, spec, tmp_path):
     (tmp_path / "conftest.py").write_text("raise SystemExit(9)")
     (tmp_path / "pytest.ini").write_text("[pytest]\naddopts = --no-such-flag")
     environment = os.environ | {"PYTEST_ADDOPTS": "--nor-this", "PYTEST_PLUGINS": "missing"}
     file, before = spec(good=1), set(tmp_path.iterdir())
-    assert cli("run", file, "--backend", "ctypes", env=environment).returncode == 0
+    assert cli_process("run", file, "--backend", "ctypes", env=environment).exit_code == 0
     assert set(tmp_path.iterdir()) == before
 
 
@@ -88,23 +88,23 @@ def test_list(cli, spec):
     assert cli("list", spec(a=1, b=2), "--ids").stdout.split() == ["t/a", "t/b"]
 
 
-def test_doctor_says_what_starts_and_why_not(cli, spec, fake):
-    assert "library: " in cli("doctor").stdout
-    broken = cli("doctor", "--backend", "ctypes", "--library", spec(good=1))
-    assert (broken.returncode, broken.stdout.split()[:2]) == (1, ["FAILED", "ctypes"])
-    traced = cli("doctor", "--driver", fake(), "--trace")
-    assert traced.returncode == 0
+def test_doctor_says_what_starts_and_why_not(cli_process, spec, fake):
+    assert "library: " in cli_process("doctor").stdout
+    broken = cli_process("doctor", "--backend", "ctypes", "--library", spec(good=1))
+    assert (broken.exit_code, broken.stdout.split()[:2]) == (1, ["FAILED", "ctypes"])
+    traced = cli_process("doctor", "--driver", fake(), "--trace")
+    assert traced.exit_code == 0
     assert '"op":"hello"' in traced.stderr
 
 
 def test_doctor_fails_a_driver_that_misspells_an_op(cli, fake):
     ops = json.dumps({"ops": ["open", "allocate", "write", "invoke", "read", "resise"]})
     done = cli("doctor", "--driver", f"{fake()} {shlex.quote(ops)}")
-    assert done.returncode == 1
+    assert done.exit_code == 1
     assert "did you mean 'resize'?" in done.stdout
 
 
-def test_a_backend_plugs_in_through_an_entry_point(cli, spec, fake, tmp_path):
+def test_a_backend_plugs_in_through_an_entry_point(cli_process, spec, fake, tmp_path):
     (info := tmp_path / "mine-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: mine\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[tflite_conformance.backends]\nmine = mine:launch\n")
@@ -112,14 +112,20 @@ def test_a_backend_plugs_in_through_an_entry_point(cli, spec, fake, tmp_path):
         "from conformance.backends import Launch\n"
         f"def launch(options): return Launch({shlex.split(fake())!r})\n"
     )
-    done = cli("run", spec(wrong=101), "--backend", "mine", "--json", "report.json")
+    done = cli_process("run", spec(wrong=101), "--backend", "mine", "--json", "report.json")
     assert done.outcomes == {"t/wrong": "fail"}
 
 
-def test_the_drop_in_module_passes_through_the_wheels_adapter(cli):
+@pytest.mark.parametrize(
+    ("areas", "passes"),
+    [(["smoke", "signatures", "resize"], 50), pytest.param([], 300, marks=pytest.mark.deep)],
+)
+def test_the_drop_in_module_passes_through_the_wheels_adapter(cli, forked, areas, passes):
     driver = shlex.join(
         [sys.executable, start.__file__, "reference_binding.tflite_runtime.interpreter"]
     )
-    done = cli("run", "--driver", driver, "--json", "report.json")
-    assert done.returncode == 0, done.stdout
-    assert list(done.outcomes.values()).count("pass") > 300
+    done = cli(
+        "run", *(SPECS / area for area in areas), "--driver", driver, "--json", "report.json"
+    )
+    assert done.exit_code == 0, done.stdout
+    assert list(done.outcomes.values()).count("pass") > passes

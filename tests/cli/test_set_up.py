@@ -52,7 +52,7 @@ def test_a_library_that_the_driver_did_not_load_is_an_error(cli, fake, spec, tmp
     done = cli(
         "run", spec(good=1), "--driver", fake(library=str(other)), "--library", find_library()
     )
-    assert done.returncode == 2
+    assert done.exit_code == 2
     assert f"asks for {find_library()}, but the driver loaded {other}" in done.stderr
 
 
@@ -98,9 +98,9 @@ def test_a_crash_on_trying_an_option_is_kept(start):
 
 
 @pytest.mark.parametrize("first", [119, 120], ids=["memory", "disk"])
-def test_a_shortage_in_the_loop_is_nobodys_fault(cli, fake, spec, first):
-    done = cli("run", spec(short=first), "--driver", fake())
-    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1), done.stderr
+def test_a_shortage_in_the_loop_is_nobodys_fault(cli_process, fake, spec, first):
+    done = cli_process("run", spec(short=first), "--driver", fake())
+    assert (done.exit_code, len(done.stderr.splitlines())) == (2, 1), done.stderr
     assert "ran out of disk or memory" in done.stderr
 
 

@@ -125,8 +125,8 @@ except KeyboardInterrupt:
     assert subprocess.run([sys.executable, "-c", script]).returncode == 130
 
 
-def test_selection_works_whatever_the_temporary_folder_is_called(cli, spec, temporary):
-    done = cli("run", spec(a=1, b=2), "--backend=ctypes", "-k", "t/b", "--json=report.json")
+def test_selection_works_whatever_the_temporary_folder_is_called(cli_process, spec, temporary):
+    done = cli_process("run", spec(a=1, b=2), "--backend=ctypes", "-k", "t/b", "--json=report.json")
     assert (done.outcomes, list(temporary.iterdir())) == ({"t/b": "pass"}, [])
 
 
@@ -136,33 +136,35 @@ def disk_with_room_for(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
-def test_a_report_that_does_not_fit_leaves_the_old_one(cli, spec, tmp_path):
+def test_a_report_that_does_not_fit_leaves_the_old_one(cli_process, spec, tmp_path):
     file = spec(good=1)
     old = tmp_path / "old.json"
-    cli("run", file, "--backend=ctypes", "--json", old)
+    cli_process("run", file, "--backend=ctypes", "--json", old)
     before = old.read_text()
-    done = cli("run", file, "--backend=ctypes", "--json", old, preexec_fn=disk_with_room_for(200))
-    assert (done.returncode, old.read_text()) == (2, before)
+    done = cli_process(
+        "run", file, "--backend=ctypes", "--json", old, preexec_fn=disk_with_room_for(200)
+    )
+    assert (done.exit_code, old.read_text()) == (2, before)
     assert "old.json: File too large" in done.stderr
     assert set(tmp_path.iterdir()) == {file, old}
 
 
-def test_a_full_scratch_disk_stops_the_run_with_a_message(cli, tmp_path):
+def test_a_full_scratch_disk_stops_the_run_with_a_message(cli_process, tmp_path):
     write = "{input: 0, dtype: float32, shape: [1000000], fill: 1}"
     (file := tmp_path / "large.yaml").write_text(
         "version: 1\ncases:\n"
         f"- {{id: t/a, title: a, steps: [open: add_one.bin, allocate, write: {write}]}}"
     )
-    done = cli("run", file, "--backend=ctypes", preexec_fn=disk_with_room_for(2**16))
-    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1), done.stderr
+    done = cli_process("run", file, "--backend=ctypes", preexec_fn=disk_with_room_for(2**16))
+    assert (done.exit_code, len(done.stderr.splitlines())) == (2, 1), done.stderr
     assert "File too large" in done.stderr
 
 
-def test_a_cache_path_that_is_a_file_is_left_alone(cli, tmp_path, monkeypatch):
+def test_a_cache_path_that_is_a_file_is_left_alone(cli_process, tmp_path, monkeypatch):
     (cache := tmp_path / "cache").write_text("mine")
     monkeypatch.setenv("TFLITE_CONFORMANCE_CACHE", str(cache))
-    done = cli("library", "--folder")
-    assert (done.returncode, cache.read_text()) == (2, "mine")
+    done = cli_process("library", "--folder")
+    assert (done.exit_code, cache.read_text()) == (2, "mine")
     assert "$TFLITE_CONFORMANCE_CACHE names another folder" in done.stderr
 
 

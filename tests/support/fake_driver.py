@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
-from conformance.driver import Adapter, UnsupportedError, binding_call, loop, serve
+from conformance.driver import Adapter, UnsupportedError, binding_call, forks, loop, serve
 from conformance.driver.reference import ReferenceAdapter
 
 FAULTS = {}
@@ -259,4 +259,8 @@ MODES = {
 if __name__ == "__main__":
     declared, handshake = json.loads(sys.argv[2]) if sys.argv[2:] else {}, loop.handshake
     loop.handshake = lambda adapter: handshake(adapter) | declared
-    serve(MODES[sys.argv[1]])
+    if os.environ.pop(forks.VARIABLE, None):
+        adapter = forks.fork_drivers(MODES[sys.argv[1]])
+        serve(lambda: adapter)
+    else:
+        serve(MODES[sys.argv[1]])

@@ -1,12 +1,13 @@
 import json
 import shlex
-import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
+from conformance.backends import registry
+from conformance.backends.forks import ForkingLaunch
 from conformance.core.engine.suite import Suite
 from conformance.core.settings import Settings, choose_backends
 from conformance.core.spec import parse_case, spec_text
@@ -24,14 +25,36 @@ def fake():
     return fake
 
 
+def fork_commands(monkeypatch):
+    launch_command = registry.launch_command
+
+    def forking(*arguments):
+        launch = launch_command(*arguments)
+        # A parent with numpy's thread pool would decline to fork.
+        environment = {**launch.environment, "OPENBLAS_NUM_THREADS": "1"}
+        return ForkingLaunch(launch.command, environment, launch.folder)
+
+    monkeypatch.setattr(registry, "launch_command", forking)
+
+
 @pytest.fixture
-def start(fake):
-    """Starts a session on the fake driver."""
+def forked(monkeypatch):
+    """The fake driver and the spoiler restart as the bundled driver does, by a quick fork."""
+    fork_commands(monkeypatch)
+
+
+@pytest.fixture
+def start(fake, monkeypatch):
+    """Starts a session on the fake driver, which is forked unless it is `spawned` as a user's."""
     with ExitStack() as stack:
 
-        def start(mode="faulty", hello=(), **settings):
+        def start(mode="faulty", hello=(), spawned=False, **settings):
             backends = choose_backends(commands=[fake(mode, **dict(hello))])
-            return stack.enter_context(Suite(Settings(backends=backends, **settings))).sessions[0]
+            with monkeypatch.context() as patches:
+                if not spawned:
+                    fork_commands(patches)
+                suite = stack.enter_context(Suite(Settings(backends=backends, **settings)))
+            return suite.sessions[0]
 
         yield start
 
@@ -68,19 +91,3 @@ def spec(tmp_path, add_one):
         return tmp_path / "spec.yaml"
 
     return spec
-
-
-@pytest.fixture
-def cli(tmp_path):
-    """Runs the command in a process of its own. With --json report.json, `.report` has that."""
-
-    def cli(*arguments, **options):
-        command = [sys.executable, "-m", "conformance", *map(str, arguments)]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, **options)
-        assert "Traceback" not in done.stderr
-        if (report := tmp_path / "report.json").exists():
-            done.report = json.loads(report.read_text())
-            done.outcomes = {result["id"]: result["outcome"] for result in done.report["results"]}
-        return done
-
-    return cli

@@ -1,13 +1,12 @@
 import shutil
-import subprocess
-import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import reference_binding
-from conformance.cli import main
+from conformance.core.earned import variation
+from conformance.upgrade import evidence
 
 SKEW = """
 _read = Tensor.read
@@ -33,21 +32,7 @@ def skewed(tmp_path):
 
 
 @pytest.fixture
-def tool(tmp_path):
-    """Runs the command in a process of its own, as the commands that start pytest need."""
-
-    def run(*arguments):
-        command = [sys.executable, "-m", "conformance", *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-
-    return run
-
-
-@pytest.fixture
-def quick_tool(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    # The command's own SIGTERM handler must not outlive the test.
-    monkeypatch.setattr("signal.signal", lambda *_: None)
-    return lambda *arguments: CliRunner().invoke(
-        main, list(map(str, arguments)), catch_exceptions=False
-    )
+def few_runs(monkeypatch):
+    """The long search for a failure of OLD takes most of a minute, and a sound OLD has none."""
+    for module, name in product((variation, evidence), ("MANY_RUNS", "RATE_RUNS", "STEADY_RUNS")):
+        monkeypatch.setattr(module, name, 2)

@@ -38,30 +38,30 @@ def saved(tmp_path):
     return save
 
 
-def test_saved_reports_give_every_format_and_the_status(saved, quick_tool, tmp_path):
+def test_saved_reports_give_every_format_and_the_status(saved, cli, tmp_path):
     saved(report(result()), report(result(**CRASH)))
     outputs = ["--json", "c.json", "--markdown", "c.md", "--html", "c.html"]
-    finished = quick_tool("compare", "old.json", "new.json", *outputs)
+    finished = cli("compare", "old.json", "new.json", *outputs)
     assert finished.exit_code == 1
     assert json.loads((tmp_path / "c.json").read_text())["worse"] is True
     for text in (finished.output, *((tmp_path / n).read_text("utf-8") for n in ("c.md", "c.html"))):
         assert "killed by SIGSEGV" in text
-    assert quick_tool("compare", "new.json", "old.json").exit_code == 0
+    assert cli("compare", "new.json", "old.json").exit_code == 0
 
 
-def test_a_case_that_new_did_not_run_is_unchecked(saved, quick_tool):
+def test_a_case_that_new_did_not_run_is_unchecked(saved, cli):
     saved(report(result(), result("a/gone")), report(result()))
-    finished = quick_tool("compare", "old.json", "new.json")
+    finished = cli("compare", "old.json", "new.json")
     assert finished.exit_code == 3
     assert "Unchecked: 1 case that only the old side ran: a/gone." in finished.output
-    assert quick_tool("compare", "old.json", "new.json", "--case=area/case").exit_code == 0
+    assert cli("compare", "old.json", "new.json", "--case=area/case").exit_code == 0
 
 
-def test_a_drivers_text_stays_text(saved, quick_tool, tmp_path):
+def test_a_drivers_text_stays_text(saved, cli, tmp_path):
     old = report(result(observations=[refusal(1, "no")]), result("a/b"))
     new = report(result(observations=[refusal(1, HOSTILE)]), result("a/b", **WRONG, reason=HOSTILE))
     saved(old, new)
-    output = quick_tool("compare", "old.json", "new.json", "--markdown", "c.md").output
+    output = cli("compare", "old.json", "new.json", "--markdown", "c.md").output
     assert "\x1b" not in output
     assert output.count("[bold]@someone") == 2
     markdown = (tmp_path / "c.md").read_text()
@@ -70,10 +70,10 @@ def test_a_drivers_text_stays_text(saved, quick_tool, tmp_path):
     assert "<h1>" not in html
 
 
-def test_markdown_fits_a_comment(saved, quick_tool, tmp_path):
+def test_markdown_fits_a_comment(saved, cli, tmp_path):
     ids = [f"area/case-{number}" for number in range(900)]
     saved(report(*map(result, ids)), report(*(result(each, **CRASH) for each in ids)))
-    quick_tool("compare", "old.json", "new.json", "--markdown", "c.md")
+    cli("compare", "old.json", "new.json", "--markdown", "c.md")
     markdown = (tmp_path / "c.md").read_text()
     assert len(markdown) < 65_536
     assert "more, which the HTML report lists" in markdown
@@ -90,46 +90,46 @@ def test_markdown_fits_a_comment(saved, quick_tool, tmp_path):
         (report(result()), ["--model", TESTDATA / "add.bin"], "needs two backends"),
     ],
 )
-def test_wrong_calls_are_refused(saved, quick_tool, new, arguments, cause):
+def test_wrong_calls_are_refused(saved, cli, new, arguments, cause):
     saved(report(result()), new)
-    finished = quick_tool("compare", "old.json", "new.json", *arguments)
+    finished = cli("compare", "old.json", "new.json", *arguments)
     assert finished.exit_code == 2
     assert cause in finished.output
 
 
-def test_a_backend_is_no_different_from_itself_or_its_report(quick_tool):
+def test_a_backend_is_no_different_from_itself_or_its_report(cli):
     specs = [SPECS / "probes" / "numbers.yaml", SPECS / "smoke"]
-    finished = quick_tool("compare", "ctypes", "ctypes", *specs)
+    finished = cli("compare", "ctypes", "ctypes", *specs)
     assert finished.exit_code == 0
     assert finished.stdout.splitlines()[2].startswith("No changes")
-    quick_tool("run", specs[1], "--backend", "ctypes", "--json", "before.json")
-    assert quick_tool("compare", "before.json", "ctypes", *specs).stdout.splitlines()[2][:10] == (
+    cli("run", specs[1], "--backend", "ctypes", "--json", "before.json")
+    assert cli("compare", "before.json", "ctypes", *specs).stdout.splitlines()[2][:10] == (
         "No changes"
     )
 
 
-def test_the_conclusion_says_how_many_of_the_results_got_worse(saved, quick_tool):
+def test_the_conclusion_says_how_many_of_the_results_got_worse(saved, cli):
     saved(report(result(), result("a/b")), report(result(**CRASH), result("a/b")))
-    last_line = quick_tool("compare", "old.json", "new.json").output.splitlines()[-1]
+    last_line = cli("compare", "old.json", "new.json").output.splitlines()[-1]
     assert last_line == "Something got worse. Of 2 results compared, regressions: 1."
 
 
-def test_a_rerun_shows_the_same_change_and_its_values(quick_tool, tmp_path, skewed):
+def test_a_rerun_shows_the_same_change_and_its_values(cli, few_runs, tmp_path, skewed):
     (tmp_path / "spec.yaml").write_text(SPEC)
     flags = ["--new-binding-source", skewed(2), "--no-xnnpack", "--json", "c.json"]
-    assert quick_tool("compare", "ctypes", "ctypes", "spec.yaml", *flags).exit_code == 1
+    assert cli("compare", "ctypes", "ctypes", "spec.yaml", *flags).exit_code == 1
     groups = json.loads((tmp_path / "c.json").read_text())["groups"]
     failed, moved = (shlex.split(group["changes"][0]["rerun"])[1:] for group in groups)
     assert "--no-xnnpack" in failed
-    assert quick_tool(*failed).exit_code == 1
-    again = quick_tool(*moved)
+    assert cli(*failed).exit_code == 1
+    again = cli(*moved)
     assert (again.exit_code, "old 4.0 new 8.0" in " ".join(again.output.split())) == (0, True)
 
 
 @pytest.mark.parametrize("flags", [["-k", "seen and not zzz"], ["--case=a/seen", "-n4"]])
-def test_cases_are_chosen_as_for_run(quick_tool, tmp_path, flags):
+def test_cases_are_chosen_as_for_run(cli, tmp_path, flags):
     (tmp_path / "spec.yaml").write_text(SPEC)
-    finished = quick_tool("compare", "ctypes", "ctypes", "spec.yaml", *flags)
+    finished = cli("compare", "ctypes", "ctypes", "spec.yaml", *flags)
     assert finished.output.endswith("No changes in 1 result.\n")
 
 
@@ -143,18 +143,18 @@ def test_cases_are_chosen_as_for_run(quick_tool, tmp_path, flags):
         (["ctypes", "ctypes", "-k", "a and"], "cannot be parsed"),
     ],
 )
-def test_a_flag_that_its_side_would_ignore_is_refused(saved, quick_tool, arguments, cause):
+def test_a_flag_that_its_side_would_ignore_is_refused(saved, cli, arguments, cause):
     saved(report(result()), report(result()))
-    finished = quick_tool("compare", *arguments)
+    finished = cli("compare", *arguments)
     assert finished.exit_code == 2
     assert cause in finished.output
 
 
-def test_the_page_leads_with_regressions_and_calls_no_refusal_a_pass(saved, quick_tool, tmp_path):
+def test_the_page_leads_with_regressions_and_calls_no_refusal_a_pass(saved, cli, tmp_path):
     old = report(result("a/loads"), result("z/crashes"))
     new = report(result("a/loads", observations=[refusal(1, "no")]), result("z/crashes", **CRASH))
     saved(old, new)
-    quick_tool("compare", "old.json", "new.json", "--html", "c.html")
+    cli("compare", "old.json", "new.json", "--html", "c.html")
     page = (tmp_path / "c.html").read_text("utf-8")
     assert page.index('id="listing"') < page.index('id="matrix"')
     assert page.index("<span>z</span>") < page.index("<span>a</span>")

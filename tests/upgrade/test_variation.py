@@ -182,20 +182,20 @@ def spoilt(skewed, tmp_path):
 
 
 @pytest.mark.parametrize("value", [2, 4], ids=["in a fresh process", "in a shared one"])
-def test_one_wrong_read_is_a_regression(quick_tool, spoilt, value):
+def test_one_wrong_read_is_a_regression(cli, spoilt, monkeypatch, value):
+    # OLD is sound, so the long search for a failure of it would find none.
+    monkeypatch.setattr("conformance.upgrade.evidence.MANY_RUNS", 20)
     source = spoilt(value, "return array + 1")
-    finished = quick_tool(
-        "compare", "ctypes", "ctypes", "spec.yaml", "--new-binding-source", source
-    )
+    finished = cli("compare", "ctypes", "ctypes", "spec.yaml", "--new-binding-source", source)
     assert finished.exit_code == 1
     assert "seen in 1 of " in " ".join(finished.output.split())
 
 
-def test_a_saved_report_is_compared_with_the_cases_that_the_call_chooses(quick_tool, spoilt):
+def test_a_saved_report_is_compared_with_the_cases_that_the_call_chooses(cli, spoilt):
     write_report(
         report(result("a/first"), result("a/second")), path := spoilt(0, "pass") / "r.json"
     )
-    finished = quick_tool("compare", path, "ctypes", "spec.yaml", "-k", "first")
+    finished = cli("compare", path, "ctypes", "spec.yaml", "-k", "first")
     assert "Unchecked" not in finished.output
     assert "Of 1 result compared" in finished.output
 

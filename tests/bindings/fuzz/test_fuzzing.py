@@ -43,29 +43,29 @@ def test_a_described_tensor_is_the_oracles(model, length, seed):
     np.testing.assert_array_equal(written.array(model.dtype), result)
 
 
-def test_one_fault_gives_one_file_that_run_replays(cli, fake, tmp_path):
+def test_one_fault_gives_one_file_that_run_replays(cli, forked, fake, tmp_path):
     driver = "--driver", fake("lenient")
     done = cli("fuzz", *driver, "--seed=1", "--examples=15", "--only=buffers", "--only=sequences")
-    assert done.returncode == 1
+    assert done.exit_code == 1
     files = sorted((tmp_path / "fuzz-failures").iterdir())
     assert [file.name for file in files] == ["write-wrongly-accepted.yaml"]
     assert set(cli("run", *files, *driver, "--json=report.json").outcomes.values()) == {"fail"}
-    assert cli("run", *files, "--backend=ctypes").returncode == 0
+    assert cli("run", *files, "--backend=ctypes").exit_code == 0
 
 
-def test_a_failure_that_no_witness_shows_is_found_and_shrunk(cli, fake, tmp_path):
+def test_a_failure_that_no_witness_shows_is_found_and_shrunk(cli, forked, fake, tmp_path):
     done = cli("fuzz", "--driver", fake("size-limit"), "--seed=1", "--only=shapes", "--out=found")
-    assert done.returncode == 1
+    assert done.exit_code == 1
     (file,) = (tmp_path / "found").iterdir()
     case = load_specs([file])[-1]
     (resize,) = (step.action for step in walk(case.steps) if step.verb == "resize")
     assert 40 < np.prod(resize.shape) <= 300
 
 
-def test_known_failures_are_steered_around(cli, fake, tmp_path):
+def test_known_failures_are_steered_around(cli, forked, fake, tmp_path):
     known = "--driver", fake("lenient"), "--known-failures=known.yaml"
-    assert cli("run", FOLDER, *known, "--update-known-failures").returncode == 0
+    assert cli("run", FOLDER, *known, "--update-known-failures").exit_code == 0
     done = cli("fuzz", *known, "--seed=1", "--examples=15")
-    assert done.returncode == 0, done.stdout
+    assert done.exit_code == 0, done.stdout
     assert "avoiding" in done.stderr
     assert not (tmp_path / "fuzz-failures").exists()

@@ -9,7 +9,6 @@ from markdown_it import MarkdownIt
 
 from conformance.bindings.reproduce.readme import MARK
 from conformance.core.paths import PACKAGE, TESTDATA
-from tests.core.report.conftest import command  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("own_spec")
 
@@ -25,7 +24,7 @@ STEPS = [
 
 
 @pytest.fixture
-def own_spec(command):  # noqa: F811
+def own_spec(cli):
     cases = [
         {"id": "own/wrong", "title": AWKWARD, "why": AWKWARD, "steps": STEPS},
         {"id": "own/absent", "title": "", "requires": "results-are-views", "steps": STEPS},
@@ -34,8 +33,8 @@ def own_spec(command):  # noqa: F811
 
 
 @pytest.fixture
-def reproduce(command):  # noqa: F811
-    return lambda name, *words: command("reproduce", name, "own.yaml", "--out=out", *words)
+def reproduce(cli):
+    return lambda name, *words: cli("reproduce", name, "own.yaml", "--out=out", *words)
 
 
 @pytest.mark.parametrize(

@@ -92,16 +92,16 @@ def test_a_program_shows_each_listed_root_cause(backend, tmp_path):
     ("case_id", "route"),
     [
         ("buffers/input-layout/big-endian", "array"),
-        ("buffers/short-output/one-element-short", "bytes"),
+        pytest.param("buffers/short-output/one-element-short", "bytes", marks=pytest.mark.deep),
         ("lifetime/use-after-close/invoke", "array"),
-        ("lifetime/file-changed/overwritten", "array"),
+        pytest.param("lifetime/file-changed/overwritten", "array", marks=pytest.mark.deep),
         ("messages/model/missing-file", "array"),
-        ("order/write-to-constant", "array"),
+        pytest.param("order/write-to-constant", "array", marks=pytest.mark.deep),
         ("quantization/read/int8", "bytes"),
-        ("reuse/held-result", "array"),
+        pytest.param("reuse/held-result", "array", marks=pytest.mark.deep),
         ("signatures/alternate", "array"),
         ("strings/scalar", "array"),
-        ("leaks/failed-open/truncated", "array"),
+        pytest.param("leaks/failed-open/truncated", "array", marks=pytest.mark.deep),
     ],
 )
 def test_a_program_exits_with_0_on_a_right_binding(reference, case_id, route, tmp_path):

@@ -3,8 +3,8 @@
 import json
 import random
 import shlex
-import subprocess
 import sys
+from functools import partial
 from itertools import product, takewhile
 
 import pytest
@@ -36,21 +36,18 @@ CALLS_OF = {
     "fuzz": (REFERENCE, ["fuzz", "--only=shapes", "--examples=2", "--seed=1"]),
     "fuzz-ops": (REFERENCE, ["fuzz", "--ops", "--only=NEG", "--examples=1", "--seed=1"]),
 }
-# The long search for a failure of OLD takes most of a minute, and a sound OLD has none.
-MAIN = """
-from conformance.core.earned import variation
-variation.MANY_RUNS = variation.RATE_RUNS = variation.STEADY_RUNS = 2
-from conformance.cli import main
-main()
-"""
+# A comparison starts many drivers, so one stands for the rest.
+SAMPLE = [name for name in CALLS_OF if "compare" not in name or name == "compare-listed-wrong"]
 SPOILS = list(product(["value", "refusal", "crash"], [False, True]))
+
+pytestmark = pytest.mark.usefixtures("few_runs")
 
 
 class Subject:
     """One command, in a project whose driver `spoiled` can be spoiled."""
 
-    def __init__(self, folder, module, arguments):
-        self.folder, self.arguments = folder, arguments
+    def __init__(self, cli, folder, module, arguments):
+        self.folder, self.call = folder, partial(cli, *arguments)
         drivers = {"spoiled": "plan.json", "sound": "sound.json"}
         settings = "[tool.tflite-conformance]\nbackends = 'spoiled'\n"
         for name, plan in drivers.items():
@@ -61,13 +58,9 @@ class Subject:
         listed = (KNOWN_FAILURES / "litert.yaml").read_text().replace("backend: litert\n", "")
         (folder / "known.yaml").write_text(listed)
         sound = self.call()
-        assert sound.returncode == 0, sound.stdout + sound.stderr
+        assert sound.exit_code == 0, sound.output
         lines = (folder / "plan.replies").read_text().splitlines()
         self.replies = list(map(json.loads, lines))
-
-    def call(self):
-        command = [sys.executable, "-c", MAIN, *self.arguments]
-        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
 
     def call_spoiled(self, reply, how, once):
         mark = self.folder / "plan.spoiled"
@@ -90,25 +83,25 @@ def relied_on(subject, name, how):
     return [each for each in replies if each["has_values"] and each["name"] != already_wrong]
 
 
-def check(name, folder, chance, spoils, at_most):
-    subject = Subject(folder, *CALLS_OF[name])
+def check(name, cli, folder, chance, spoils, at_most):
+    subject = Subject(cli, folder, *CALLS_OF[name])
     tried = 0
     for how, once in spoils:
         if tried < at_most and (replies := relied_on(subject, name, how)):
             reply = chance.choice(replies)
             done = subject.call_spoiled(reply, how, once)
-            assert done.returncode in (1, 3), (reply, how, once, done.stdout + done.stderr)
+            assert done.exit_code in (1, 3), (reply, how, once, done.output)
             tried += 1
     assert tried
 
 
-@pytest.mark.parametrize("name", CALLS_OF)
-def test_a_spoiled_reply_is_never_green(name, tmp_path):
+@pytest.mark.parametrize("name", SAMPLE)
+def test_a_spoiled_reply_is_never_green(name, cli, forked, tmp_path):
     chance = random.Random(name)
-    check(name, tmp_path, chance, chance.sample(SPOILS, len(SPOILS)), at_most=2)
+    check(name, cli, tmp_path, chance, chance.sample(SPOILS, len(SPOILS)), at_most=2)
 
 
 @pytest.mark.deep
 @pytest.mark.parametrize("name", CALLS_OF)
-def test_no_spoiled_reply_of_many_is_green(name, tmp_path):
-    check(name, tmp_path, random.Random(name), SPOILS * 5, at_most=30)
+def test_no_spoiled_reply_of_many_is_green(name, cli, tmp_path):
+    check(name, cli, tmp_path, random.Random(name), SPOILS * 5, at_most=30)

@@ -26,7 +26,7 @@ KINDS = {"values": "wrong value", "refused": "wrongly refused", "guards": "corru
     ],
 )
 def test_outcome_and_recovery(start, case, add_one, fault, outcome, code, step, message):
-    session = start(timeout=2) if outcome == "timeout" else start()
+    session = start(spawned=True, timeout=2) if outcome == "timeout" else start(spawned=True)
     result = session.run(case(add_one(fault)), "array")
     assert (result.outcome, result.code, result.step) == (outcome, code, step)
     assert result.kind == KINDS.get(code)

@@ -5,10 +5,10 @@ import pytest
 pytestmark = pytest.mark.deep
 
 
-def assert_repeats_agree(cli, repeats, *backend):
+def assert_repeats_agree(cli_process, repeats, *backend):
     def verdicts(*arguments):
-        done = cli("run", "--backend", *backend, "--json=report.json", *arguments)
-        assert done.returncode == 0, done.stdout
+        done = cli_process("run", "--backend", *backend, "--json=report.json", *arguments)
+        assert done.exit_code == 0, done.stdout
         return {
             (result["id"], result["route"]): result["unstable"]
             or (result["outcome"], result["kind"])
@@ -21,16 +21,16 @@ def assert_repeats_agree(cli, repeats, *backend):
 
 
 @pytest.mark.parametrize("backend", ["ctypes", "tflite-runtime", "litert"])
-def test_python_backends(cli, backend):
-    assert_repeats_agree(cli, 10, backend)
+def test_python_backends(cli_process, backend):
+    assert_repeats_agree(cli_process, 10, backend)
 
 
 @pytest.mark.parametrize("backend", ["go", "java", "node"])
-def test_bindings_from_registries(cli, backend):
-    assert_repeats_agree(cli, 2, backend)
+def test_bindings_from_registries(cli_process, backend):
+    assert_repeats_agree(cli_process, 2, backend)
 
 
 @pytest.mark.parametrize("binding", ["unity", "tflitesharp"])
-def test_bindings_from_source(cli, shared, binding):
+def test_bindings_from_source(cli_process, shared, binding):
     source = shared / "bindings" / binding
-    assert_repeats_agree(cli, 2, f"csharp-{binding}", "--binding-source", source)
+    assert_repeats_agree(cli_process, 2, f"csharp-{binding}", "--binding-source", source)

@@ -87,26 +87,26 @@ def test_a_known_fault_cannot_harm_later_cases(start, case, add_one, listed):
     assert session.incidents == []
 
 
-def test_incidents_fail_the_run_unless_known(cli, spec, fake, listed):
+def test_incidents_fail_the_run_unless_known(cli, forked, spec, fake, listed):
     run = "run", spec(culprit=111, victim=1), "--driver", fake()
-    assert cli(*run).returncode == 1
+    assert cli(*run).exit_code == 1
     file = listed("version: 1\nfailures: [{reason: It corrupts the heap, incidents: true}]")
-    assert cli(*run, "--known-failures", file, "--update-known-failures").returncode == 0
+    assert cli(*run, "--known-failures", file, "--update-known-failures").exit_code == 0
     assert read_known_file(file)[0].failures[0].incidents == ("exit",)
     file.write_text(file.read_text().replace("exit", "values"))
-    assert cli(*run, "--known-failures", file).returncode == 1
+    assert cli(*run, "--known-failures", file).exit_code == 1
 
 
-def test_a_stale_entry_fails_the_run_but_a_deselected_one_does_not(cli, spec, fake, listed):
+def test_a_stale_entry_fails_the_run_but_a_deselected_one_does_not(cli, forked, spec, fake, listed):
     file = listed(ENTRY % "outcomes: fail")
     run = "--driver", fake(), "--known-failures", file, "-k", "good"
-    assert cli("run", spec(good=1, case=101), *run).returncode == 0
+    assert cli("run", spec(good=1, case=101), *run).exit_code == 0
     stale = cli("run", spec(good=1), *run)
-    assert stale.returncode == 1
+    assert stale.exit_code == 1
     assert "no spec has a case t/case" in " ".join(stale.stdout.split())
 
 
-def test_rewriting_touches_only_the_cases_that_ran(cli, spec, fake, listed):
+def test_rewriting_touches_only_the_cases_that_ran(cli, forked, spec, fake, listed):
     file = listed(
         "version: 1\n# My own comment.\nfailures:\n"
         "  - reason: Kept\n    outcomes: [fail]\n    cases:\n      - t/mended\n      - t/skipped\n"
@@ -114,17 +114,17 @@ def test_rewriting_touches_only_the_cases_that_ran(cli, spec, fake, listed):
     )
     run = "run", spec(mended=1, skipped=101, worse=102, new=108), "--driver", fake()
     run += "--known-failures", file
-    assert cli(*run, "-k", "not skipped", "--update-known-failures").returncode == 0
+    assert cli(*run, "-k", "not skipped", "--update-known-failures").exit_code == 0
     text = file.read_text()
     assert all(part in text for part in ("# My own comment.", "Kept", "t/skipped", "t/new"))
     assert not any(part in text for part in ("t/mended", "Emptied"))
-    assert cli(*run).returncode == 0
+    assert cli(*run).exit_code == 0
 
 
-def test_rewriting_records_incidents(cli, spec, fake):
+def test_rewriting_records_incidents(cli, forked, spec, fake):
     run = "run", spec(culprit=111, victim=1), "--driver", fake(), "--known-failures", "known.yaml"
-    assert cli(*run, "--update-known-failures").returncode == 0
-    assert cli(*run).returncode == 0
+    assert cli(*run, "--update-known-failures").exit_code == 0
+    assert cli(*run).exit_code == 0
 
 
 def rewritten(file, fake, specs):
@@ -159,10 +159,10 @@ def test_rewriting_keeps_the_line_endings(spec, fake, listed, ending):
     assert not any(b"\r" in line or b"\n" in line for line in lines)
 
 
-def test_rewriting_starts_a_file_that_outlives_the_run(cli, spec, fake):
+def test_rewriting_starts_a_file_that_outlives_the_run(cli, forked, spec, fake):
     known = "--driver", fake(), "--known-failures", "new/known.yaml"
-    assert cli("run", spec(bad=101), *known, "--update-known-failures").returncode == 0
-    assert cli("run", *known, "-k", "smoke").returncode == 0
+    assert cli("run", spec(bad=101), *known, "--update-known-failures").exit_code == 0
+    assert cli("run", *known, "--case=smoke/add").exit_code == 0
 
 
 @pytest.mark.parametrize(

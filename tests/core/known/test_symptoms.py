@@ -13,6 +13,8 @@ from conformance.core.spec import load_specs
 WRONG_VALUE, CRASH, REFUSAL = 101, 102, 108
 ENTRY = "version: 1\nfailures:\n  - {reason: R, outcomes: [fail, crash], cases: t/case, %s}\n"
 
+pytestmark = pytest.mark.usefixtures("forked")
+
 
 @pytest.fixture
 def file(tmp_path):

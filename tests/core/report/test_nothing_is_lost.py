@@ -44,7 +44,7 @@ OUTPUTS = [(name, flag) for name in main.list_commands(None) for flag in output_
 
 
 @pytest.fixture(autouse=True)
-def inputs(command):
+def inputs(cli):
     shutil.copy(TESTDATA / "add_one.bin", "m.tflite")
     Path("a.yaml").write_text(SPEC)
     Path("saved.json").write_text("{}")
@@ -54,16 +54,16 @@ def files():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
-def assert_refused(command, *words):
+def assert_refused(cli, *words):
     before = files()
-    done = command(*words)
+    done = cli(*words)
     assert (done.exit_code, done.stdout) == (2, "")
     assert done.stderr.startswith("error: cannot write"), done.stderr
     assert files() == before
 
 
 @pytest.mark.parametrize(("name", "flag"), OUTPUTS)
-def test_a_file_of_the_users_is_refused_before_the_run(command, name, flag):
+def test_a_file_of_the_users_is_refused_before_the_run(cli, name, flag):
     theirs = {
         "notes.md": "## TFLite conformance\n\nMy notes.\n",
         "package.json": '{"version": 1, "results": []}',
@@ -77,51 +77,51 @@ def test_a_file_of_the_users_is_refused_before_the_run(command, name, flag):
     Path("hard").hardlink_to("m.tflite")
     Path("loop").symlink_to("loop")
     for file in (*theirs, "m.tflite", "link", "hard", "loop", "m.tflite/below"):
-        assert_refused(command, *CALLS[name], flag, file)
+        assert_refused(cli, *CALLS[name], flag, file)
 
 
 @pytest.mark.parametrize("name", sorted(CALLS.keys() - {"record"}))
-def test_two_outputs_cannot_share_a_place(command, name):
+def test_two_outputs_cannot_share_a_place(cli, name):
     Path("link").symlink_to("new")
     for json, html in [("new", "new"), ("new", "link"), ("new/a", "new"), ("new", "new/a")]:
-        assert_refused(command, *CALLS[name], "--json", json, "--html", html)
+        assert_refused(cli, *CALLS[name], "--json", json, "--html", html)
 
 
 @pytest.mark.parametrize("name", sorted(CALLS.keys() - {"record"}))
-def test_a_command_replaces_its_own_reports_but_none_of_another_kind(command, name):
-    command(*CALLS["run"], "--json=run.json")
+def test_a_command_replaces_its_own_reports_but_none_of_another_kind(cli, name):
+    cli(*CALLS["run"], "--json=run.json")
     shutil.copy("run.json", "saved.json")
     flags = output_flags(name)
     for _ in range(2):
-        assert command(*CALLS[name], *(f"{flag}={flag[2:]}" for flag in flags)).exit_code == 0
+        assert cli(*CALLS[name], *(f"{flag}={flag[2:]}" for flag in flags)).exit_code == 0
     for flag in flags:
         for other in set(flags) - {flag}:
-            assert_refused(command, *CALLS[name], flag, other[2:])
+            assert_refused(cli, *CALLS[name], flag, other[2:])
     if name in ("audit", "compare"):
-        assert_refused(command, *CALLS[name], "--json=run.json")
+        assert_refused(cli, *CALLS[name], "--json=run.json")
 
 
-def test_an_input_is_refused_even_if_it_is_of_the_right_kind(command):
+def test_an_input_is_refused_even_if_it_is_of_the_right_kind(cli):
     Path("saved.json").unlink()
-    command(*CALLS["run"], "--json=saved.json")
+    cli(*CALLS["run"], "--json=saved.json")
     Path("link").symlink_to("saved.json")
-    assert_refused(command, *CALLS["report"], "--json=link")
-    assert_refused(command, *CALLS["run"], "--known-failures=new", "--json=new")
-    assert_refused(command, *CALLS["fuzz"], "--out=new", "--json=new")
-    assert_refused(command, "run", "--json", "a.yaml", "a.yaml")
+    assert_refused(cli, *CALLS["report"], "--json=link")
+    assert_refused(cli, *CALLS["run"], "--known-failures=new", "--json=new")
+    assert_refused(cli, *CALLS["fuzz"], "--out=new", "--json=new")
+    assert_refused(cli, "run", "--json", "a.yaml", "a.yaml")
 
 
-def test_a_folder_of_tensors_holds_no_input_and_no_other_report(command):
+def test_a_folder_of_tensors_holds_no_input_and_no_other_report(cli):
     Path("r.yaml.tensors").mkdir()
     np.save(sample := "r.yaml.tensors/0123456789abcdef.npy", np.ones(4, np.float32))
-    assert_refused(command, *CALLS["record"], "--input", sample, "-o", "r.yaml")
-    assert_refused(command, *CALLS["run"], "--json=r", "--html=r.tensors")
+    assert_refused(cli, *CALLS["record"], "--input", sample, "-o", "r.yaml")
+    assert_refused(cli, *CALLS["run"], "--json=r", "--html=r.tensors")
     Path("r.tensors").write_text("mine")
-    assert_refused(command, *CALLS["run"], "--json=r")
+    assert_refused(cli, *CALLS["run"], "--json=r")
 
 
-def test_reports_may_share_a_device(command):
-    assert command(*CALLS["run"], "--json=/dev/null", "--html=/dev/null").exit_code == 0
+def test_reports_may_share_a_device(cli):
+    assert cli(*CALLS["run"], "--json=/dev/null", "--html=/dev/null").exit_code == 0
 
 
 def test_tensors_that_a_copy_of_the_report_names_stay():
@@ -133,12 +133,12 @@ def test_tensors_that_a_copy_of_the_report_names_stay():
     assert [file.name for file in folder.iterdir()] == ["named.bin"]
 
 
-def test_a_copy_of_a_recording_still_runs_after_another_is_forced(command):
+def test_a_copy_of_a_recording_still_runs_after_another_is_forced(cli):
     call = "record", TESTDATA / "add.bin", "--backend=ctypes", "--force", "-o", "r.yaml"
-    command(*call, "--seed=1")
+    cli(*call, "--seed=1")
     shutil.copy("r.yaml", "before.yaml")
-    assert command(*call, "--seed=2").exit_code == 0
-    assert command("run", "before.yaml", "--backend=ctypes").exit_code == 0
+    assert cli(*call, "--seed=2").exit_code == 0
+    assert cli("run", "before.yaml", "--backend=ctypes").exit_code == 0
 
 
 def test_a_finding_takes_a_free_name():
@@ -148,9 +148,9 @@ def test_a_finding_takes_a_free_name():
     assert Path("f.yaml").read_text() == "edited"
 
 
-def test_a_new_driver_needs_an_empty_folder(command):
+def test_a_new_driver_needs_an_empty_folder(cli):
     before = files()
-    assert command("new-driver", "--language=python", ".").exit_code == 2
+    assert cli("new-driver", "--language=python", ".").exit_code == 2
     assert files() == before
 
 

@@ -80,7 +80,7 @@ def test_a_file_without_the_table_sets_nothing(project):
 
 
 @pytest.mark.parametrize(("requires", "status"), [("resize", 0), ("direct-byte-buffer", 1)])
-def test_a_named_driver_starts_in_the_projects_folder(command, project, tmp_path, requires, status):
+def test_a_named_driver_starts_in_the_projects_folder(cli, project, tmp_path, requires, status):
     (tmp_path / "own.yaml").write_text(SPEC)
     (tmp_path / "driver.py").write_text(DRIVER)
     line = json.dumps(shlex.join([Path(sys.executable).as_posix(), "driver.py"]))
@@ -88,7 +88,7 @@ def test_a_named_driver_starts_in_the_projects_folder(command, project, tmp_path
         'specs = ["own.yaml"]\nbundled-specs = false\n'
         f'drivers.mine = {{command = {line}, requires = ["{requires}"]}}'
     )
-    done = command("run", "--json=r.json")
+    done = cli("run", "--json=r.json")
     assert done.exit_code == status, done.output
     assert (f"required but not declared: {requires}" in done.stdout) == bool(status)
     (result,) = read_report(Path("r.json")).results
@@ -116,9 +116,9 @@ def test_a_named_driver_starts_in_the_projects_folder(command, project, tmp_path
         ("level = core", "line 2"),
     ],
 )
-def test_a_mistake_names_the_file_and_the_cause(command, project, text, cause):
+def test_a_mistake_names_the_file_and_the_cause(cli, project, text, cause):
     project(text)
-    done = command("run")
+    done = cli("run")
     assert done.exit_code == 2
     assert "pyproject.toml: " in done.stderr
     assert cause in done.stderr
@@ -162,9 +162,9 @@ def test_another_tools_table_is_left_alone(project, name):
         ("--driver=./driver", "--python"),
     ],
 )
-def test_an_option_that_no_chosen_backend_takes_is_refused(command, project, chosen, flag):
+def test_an_option_that_no_chosen_backend_takes_is_refused(cli, project, chosen, flag):
     project('drivers.mine.command = "./driver"')
-    done = command("run", chosen, flag, "." if flag == "--binding-source" else sys.executable)
+    done = cli("run", chosen, flag, "." if flag == "--binding-source" else sys.executable)
     assert done.exit_code == 2
     assert f"{flag} has no effect on" in done.stderr
 
@@ -181,16 +181,16 @@ def test_heap_check_is_a_setting_that_a_flag_undoes(project):
     assert [make_settings(heap_check=flag).heap_check for flag in (None, False)] == [True, False]
 
 
-def test_kernels_have_two_spellings_that_must_agree(command, project):
+def test_kernels_have_two_spellings_that_must_agree(cli, project):
     project("")
     assert make_settings(xnnpack=False).options.kernels == "builtin"
     assert make_settings(xnnpack=False, kernels="reference").options.kernels == "reference"
-    assert "contradict" in command("run", "--xnnpack", "--kernels=builtin").stderr
+    assert "contradict" in cli("run", "--xnnpack", "--kernels=builtin").stderr
 
 
-def test_doctor_checks_the_projects_own_driver(command, project):
+def test_doctor_checks_the_projects_own_driver(cli, project):
     project('drivers.mine.command = "./not-built"')
-    done = command("doctor")
+    done = cli("doctor")
     assert (done.exit_code, done.stdout.split()[:3]) == (1, ["FAILED", "mine:", "start"])
 
 

@@ -78,11 +78,11 @@ def test_what_is_no_report_is_refused(tmp_path, content, cause):
         read_report(tmp_path / "r.json")
 
 
-def test_large_tensors_go_beside_the_report_and_move_with_it(command):
+def test_large_tensors_go_beside_the_report_and_move_with_it(cli):
     Path("spec.yaml").write_text(LARGE_SPEC)
-    assert command("run", "spec.yaml", "--backend=ctypes", "--json=a/r.json").exit_code == 0
+    assert cli("run", "spec.yaml", "--backend=ctypes", "--json=a/r.json").exit_code == 0
     Path("a").rename("b")
-    assert command("report", "b/r.json", "--json=c/copy.json").exit_code == 0
+    assert cli("report", "b/r.json", "--json=c/copy.json").exit_code == 0
     write_report(green(), Path("b/r.json"))
     assert not list(Path("b").rglob("*.bin"))
 
@@ -108,7 +108,7 @@ def test_a_failed_write_leaves_the_old_report(tmp_path):
     assert read_report(tmp_path / "r.json") == green()
 
 
-def test_a_report_of_the_first_release_is_grouped_and_rendered(command):
+def test_a_report_of_the_first_release_is_grouped_and_rendered(cli):
     """It has as text what later reports have as data."""
     texts = ["open: add.bin", "close: {on: main}", "invoke"]
     steps = [
@@ -125,7 +125,7 @@ def test_a_report_of_the_first_release_is_grouped_and_rendered(command):
         "results": [{"id": "a/b", "backend": "mine", "route": "array", "level": "safe", **crash}],
     }
     Path("old.json").write_text(json.dumps(saved))
-    done = command("report", "old.json", *EVERY_FORMAT)
+    done = cli("report", "old.json", *EVERY_FORMAT)
     assert done.exit_code == 1
     for text in (done.stdout, Path("r.md").read_text("utf-8"), Path("r.html").read_text("utf-8")):
         assert "Use after close crashes" in text
@@ -164,9 +164,9 @@ def test_a_case_that_was_edited_keeps_both_sets_of_steps():
 
 
 @pytest.mark.parametrize(("shown", "status"), [(green(), 0), (everything(), 1)])
-def test_the_report_command_renders_every_format(command, shown, status):
+def test_the_report_command_renders_every_format(cli, shown, status):
     write_report(shown, Path("saved.json"))
-    done = command("report", "saved.json", *EVERY_FORMAT)
+    done = cli("report", "saved.json", *EVERY_FORMAT)
     assert done.exit_code == status
     assert "passed/run" in done.stdout
     assert read_report(Path("r.json")) == shown
@@ -175,33 +175,33 @@ def test_the_report_command_renders_every_format(command, shown, status):
 
 
 @pytest.mark.parametrize("flag", FORMATS)
-def test_an_unwritable_path_is_refused_before_any_driver_starts(command, flag):
+def test_an_unwritable_path_is_refused_before_any_driver_starts(cli, flag):
     Path("file").touch()
-    done = command("run", "--driver=no-such-program", flag, "file/out")
+    done = cli("run", "--driver=no-such-program", flag, "file/out")
     assert done.exit_code == 2
     assert "cannot write" in done.stderr
 
 
-def test_two_formats_cannot_share_a_path(command):
-    done = command("run", "--driver=no-such-program", "--json=out", "--html=./out")
+def test_two_formats_cannot_share_a_path(cli):
+    done = cli("run", "--driver=no-such-program", "--json=out", "--html=./out")
     assert (done.exit_code, done.stderr) == (2, "error: cannot write two reports to out\n")
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
-def test_a_full_disk_costs_no_other_output(command):
+def test_a_full_disk_costs_no_other_output(cli):
     write_report(green(), Path("saved.json"))
-    done = command("report", "saved.json", "--json=/dev/full", "--badge=b.svg")
+    done = cli("report", "saved.json", "--json=/dev/full", "--badge=b.svg")
     assert done.exit_code == 2
     assert "cannot write /dev/full" in done.stderr
     assert "Nothing new" in done.stdout
     assert Path("b.svg").exists()
 
 
-def test_only_githubs_step_summary_is_added_to(command, monkeypatch):
+def test_only_githubs_step_summary_is_added_to(cli, monkeypatch):
     write_report(green(), Path("saved.json"))
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(Path("step.md").absolute()))
     Path("step.md").write_text("earlier")
     for name in ("step.md", "other.md", "other.md"):
-        command("report", "saved.json", "--markdown", name)
+        cli("report", "saved.json", "--markdown", name)
     assert Path("step.md").read_text().startswith("earlier\n## TFLite")
     assert Path("other.md").read_text().count("## TFLite") == 1

@@ -100,7 +100,15 @@ def test_parameter_rows(load):
     assert rows == [("t/p/one", 6, "1 for $5", 1, 1), ("t/p/2.50", 7, "2 for $5", 2, 2)]
 
 
-@pytest.mark.parametrize(("folder", "name"), [(SPECS, "spec"), (KNOWN_FAILURES, "known-failures")])
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [
+        (SPECS / "smoke", "spec"),
+        (SPECS / "signatures", "spec"),
+        (KNOWN_FAILURES, "known-failures"),
+        pytest.param(SPECS, "spec", marks=pytest.mark.deep),
+    ],
+)
 def test_the_bundled_files_fit_the_published_schema(folder, name):
     schema = ROOT / "docs" / "schemas" / f"{name}.json"
     validator = jsonschema.Draft202012Validator(json.loads(schema.read_text()))

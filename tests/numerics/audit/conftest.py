@@ -4,9 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
-from conformance.cli import main
 from conformance.core.engine.session import Session
 from conformance.core.known import KnownFailures
 from conformance.core.models import build_model
@@ -53,17 +51,13 @@ def audit(session, tmp_path):
 
 
 @pytest.fixture
-def command(tmp_path, monkeypatch):
-    """Runs `audit` in a folder of its own. The result has the JSON as `report`."""
-    monkeypatch.chdir(tmp_path)
-    # The command's own signal handlers must not outlive the test.
-    monkeypatch.setattr("signal.signal", lambda *_: None)
+def audit_cli(cli, tmp_path):
+    """Runs `audit`. The result has the JSON as `report`."""
 
     def run(*arguments, backend=("--backend", "litert")):
         file = tmp_path / "audit.json"
-        words = ["audit", *backend, "--json", file, *arguments]
-        result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
-        result.report = json.loads(file.read_text("utf-8")) if file.exists() else None
-        return result
+        done = cli("audit", *backend, "--json", file, *arguments)
+        done.report = json.loads(file.read_text("utf-8")) if file.exists() else None
+        return done
 
     return run

@@ -101,10 +101,10 @@ def test_a_catalogued_fault_is_found_and_reduced(case_id, bury, audit, session_o
         assert replay(newest, finding.spec, "builtin") == "pass"
 
 
-def test_a_fault_of_several_threads_shows_when_they_are_asked_for(command):
+def test_a_fault_of_several_threads_shows_when_they_are_asked_for(audit_cli):
     model = opening_of(CASES["operators/conv-filter-fills-image"]).model
 
-    alone, several = (command(model, "--no-xnnpack", "--threads", count) for count in (1, 2))
+    alone, several = (audit_cli(model, "--no-xnnpack", "--threads", count) for count in (1, 2))
 
     assert (alone.exit_code, several.exit_code) == (0, 1)
     (audited,) = several.report["audits"]

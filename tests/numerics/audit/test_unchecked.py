@@ -30,8 +30,8 @@ def partly(tmp_path):
     return "partly.tflite"
 
 
-def test_every_view_says_what_share_went_unchecked(command, partly, tmp_path):
-    result = command(partly, "--html", "a.html", "--markdown", "a.md")
+def test_every_view_says_what_share_went_unchecked(audit_cli, partly, tmp_path):
+    result = audit_cli(partly, "--html", "a.html", "--markdown", "a.md")
 
     (audit,) = result.report["audits"]
     assert (result.exit_code, audit["weights"], audit["unchecked_weights"]) == (3, 40, 30)
@@ -42,34 +42,34 @@ def test_every_view_says_what_share_went_unchecked(command, partly, tmp_path):
     assert "--allow-unchecked 'My Op'" in result.stdout
 
 
-def test_an_operator_is_allowed_by_its_own_name(command, partly):
-    result = command(partly, "--allow-unchecked", "SIN", "--allow-unchecked", "My Op")
+def test_an_operator_is_allowed_by_its_own_name(audit_cli, partly):
+    result = audit_cli(partly, "--allow-unchecked", "SIN", "--allow-unchecked", "My Op")
 
     assert (result.exit_code, result.report["audits"][0]["verdict"]) == (0, "partly checked")
     assert "(allowed)" in result.stdout
 
 
-def test_a_misspelt_name_allows_nothing_and_is_named(command, partly):
-    result = command(partly, "--allow-unchecked", "MyOp")
+def test_a_misspelt_name_allows_nothing_and_is_named(audit_cli, partly):
+    result = audit_cli(partly, "--allow-unchecked", "MyOp")
 
     assert result.exit_code == 3
     assert "MyOp allows nothing" in result.stderr
 
 
-def test_the_project_may_allow_it_and_the_flag_overrides_that(command, partly, tmp_path):
+def test_the_project_may_allow_it_and_the_flag_overrides_that(audit_cli, partly, tmp_path):
     (tmp_path / "pyproject.toml").write_text('[tool.tflite-conformance]\nallow-unchecked = "My Op"')
 
-    assert command(partly).exit_code == 0
-    assert command(partly, "--allow-unchecked", "SIN").exit_code == 3
+    assert audit_cli(partly).exit_code == 0
+    assert audit_cli(partly, "--allow-unchecked", "SIN").exit_code == 3
 
 
-def test_no_name_allows_a_model_without_operators(command, tmp_path):
+def test_no_name_allows_a_model_without_operators(audit_cli, tmp_path):
     (tmp_path / "bare.tflite").write_bytes(build_model(chain()))
 
-    assert command("bare.tflite", "--allow-unchecked", "ADD").exit_code == 3
+    assert audit_cli("bare.tflite", "--allow-unchecked", "ADD").exit_code == 3
 
 
-def test_no_name_allows_a_signature_that_never_ran(command, tmp_path, monkeypatch):
+def test_no_name_allows_a_signature_that_never_ran(audit_cli, tmp_path, monkeypatch):
     graphs = chain("SIN"), chain("NEG", "COS", "ABS")
     for key, graph in zip(("prefill", "decode"), graphs, strict=True):
         graph.signature = Signature(key, {"x": graph.inputs[0]}, {"y": graph.outputs[0]})
@@ -78,7 +78,7 @@ def test_no_name_allows_a_signature_that_never_ran(command, tmp_path, monkeypatc
     operators = [Unnamed(108) if name == "COS" else name for name in MEMBERS["BuiltinOperator"]]
     monkeypatch.setitem(MEMBERS, "BuiltinOperator", operators)
 
-    result = command("two.tflite", "--allow-unchecked", "BUILTIN_108")
+    result = audit_cli("two.tflite", "--allow-unchecked", "BUILTIN_108")
 
     assert (result.exit_code, result.report["audits"][0]["checked"]) == (3, 3)
     assert "not run as it is" in result.stdout
@@ -126,7 +126,7 @@ def test_a_loop_is_confirmed_on_every_sample(session):
     assert (0, 0) not in found.tally.checked
 
 
-def test_a_full_scratch_disk_is_nobodys_fault(command, partly, monkeypatch):
+def test_a_full_scratch_disk_is_nobodys_fault(audit_cli, partly, monkeypatch):
     write = Path.write_bytes
 
     def full(path, content):
@@ -136,19 +136,19 @@ def test_a_full_scratch_disk_is_nobodys_fault(command, partly, monkeypatch):
 
     monkeypatch.setattr(Path, "write_bytes", full)
 
-    result = command(partly)
+    result = audit_cli(partly)
 
     assert (result.exit_code, result.report["audits"]) == (2, [])
     assert "No space left on device" in result.stderr
 
 
-def test_an_evaluator_out_of_memory_is_nobodys_fault(command, partly, monkeypatch):
+def test_an_evaluator_out_of_memory_is_nobodys_fault(audit_cli, partly, monkeypatch):
     def without_memory(*_):
         raise MemoryError
 
     monkeypatch.setattr("conformance.numerics.evaluator.evaluation._carried", without_memory)
 
-    result = command(partly, "--allow-unchecked", "My Op")
+    result = audit_cli(partly, "--allow-unchecked", "My Op")
 
     assert (result.exit_code, result.report["audits"]) == (2, [])
     assert "not enough memory" in result.stderr
@@ -165,7 +165,7 @@ def test_one_quantized_element_that_may_hold_anything_is_not_checked(audit):
     assert "too loose" in reasons(audit(graph, inputs=[[logits]]))["SOFTMAX"]
 
 
-def test_a_finding_names_a_custom_operator_and_no_flag_allows_it(command, partly, monkeypatch):
+def test_a_finding_names_a_custom_operator_and_no_flag_allows_it(audit_cli, partly, monkeypatch):
     real = Runner.run
 
     def crashing(self, subject, *arguments, **options):
@@ -175,7 +175,7 @@ def test_a_finding_names_a_custom_operator_and_no_flag_allows_it(command, partly
 
     monkeypatch.setattr(Runner, "run", crashing)
 
-    result = command(partly, "--allow-unchecked", "My Op")
+    result = audit_cli(partly, "--allow-unchecked", "My Op")
 
     (finding,) = result.report["audits"][0]["findings"]
     assert (result.exit_code, finding["operators"]) == (1, ["My Op"])
@@ -195,7 +195,7 @@ def test_an_audit_that_was_stored_without_shares_opens():
     assert all("50.0% of the operators" in view(report) for view in (audit_markdown, audit_page))
 
 
-def test_a_driver_that_dies_as_it_exits_is_a_finding(command, tmp_path):
+def test_a_driver_that_dies_as_it_exits_is_a_finding(audit_cli, tmp_path):
     (tmp_path / "model.tflite").write_bytes(build_model(chain("SIN")))
     (tmp_path / "dying.py").write_text(
         "import os\n"
@@ -205,18 +205,18 @@ def test_a_driver_that_dies_as_it_exits_is_a_finding(command, tmp_path):
     )
     driver = shlex.join([sys.executable, "dying.py"])
 
-    result = command("model.tflite", backend=("--driver", driver))
+    result = audit_cli("model.tflite", backend=("--driver", driver))
 
     (finding,) = result.report["audits"][0]["findings"]
     assert (result.exit_code, finding["kind"]) == (1, "crash")
 
 
-def test_a_step_whose_state_is_all_zeros_does_not_undo_the_others(command):
-    assert command(TESTDATA / "rnn.bin").exit_code == 0
+def test_a_step_whose_state_is_all_zeros_does_not_undo_the_others(audit_cli):
+    assert audit_cli(TESTDATA / "rnn.bin").exit_code == 0
 
 
-def test_a_tensor_whose_kernel_changes_its_type_is_judged_through_its_consumer(command):
-    result = command(TESTDATA / "add_quantized.bin")
+def test_a_tensor_whose_kernel_changes_its_type_is_judged_through_its_consumer(audit_cli):
+    result = audit_cli(TESTDATA / "add_quantized.bin")
 
     first, second = result.report["audits"][0]["results"]
     assert (result.exit_code, first["excess"], second["status"]) == (0, None, "right")

@@ -13,9 +13,9 @@ ADD = TESTDATA / "add_one.bin"
 
 
 @pytest.fixture
-def compare(quick_tool, tmp_path):
+def compare(cli, tmp_path):
     def run(*flags):
-        finished = quick_tool("compare", "ctypes", "ctypes", "--json=c.json", "--rounds=0", *flags)
+        finished = cli("compare", "ctypes", "ctypes", "--json=c.json", "--rounds=0", *flags)
         assert (tmp_path / "c.json").exists(), finished.output
         return finished, json.loads((tmp_path / "c.json").read_text())
 

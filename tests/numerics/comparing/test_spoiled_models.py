@@ -50,13 +50,13 @@ def spoiled(skewed):
 
 
 @pytest.fixture
-def compare(quick_tool, spoiled, tmp_path):
+def compare(cli, spoiled, tmp_path):
     """Gives the exit status, the model's entry, and how many calls were made."""
 
     def run(side, when, effect, *flags, model=ADD, method="Tensor.read"):
         source = spoiled(when, effect, method)
         arguments = "--model", model, f"--{side}-binding-source={source}", "--json=c.json"
-        finished = quick_tool("compare", "ctypes", "ctypes", "--rounds=0", *arguments, *flags)
+        finished = cli("compare", "ctypes", "ctypes", "--rounds=0", *arguments, *flags)
         (entry,) = json.loads((tmp_path / "c.json").read_text())["models"]
         return finished.exit_code, entry, (source / "calls").stat().st_size
 
@@ -114,10 +114,10 @@ def test_a_nan_may_come_out_if_one_went_in_and_it_always_does(
 
 
 @pytest.mark.parametrize("call", [2, 6])
-def test_a_crash_that_came_once_leaves_no_recording(quick_tool, spoiled, tmp_path, call):
+def test_a_crash_that_came_once_leaves_no_recording(cli, spoiled, tmp_path, call):
     source = spoiled(f"call == {call}", EFFECTS["crash"])
     flags = "--backend=ctypes", f"--binding-source={source}", "-o", "m.yaml"
-    assert quick_tool("record", ADD, *flags).exit_code == 2
+    assert cli("record", ADD, *flags).exit_code == 2
     assert not (tmp_path / "m.yaml").exists()
 
 

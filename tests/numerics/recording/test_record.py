@@ -27,8 +27,8 @@ def outcomes(results):
 
 
 @pytest.fixture
-def record(quick_tool):
-    return lambda model, *flags: quick_tool(
+def record(cli):
+    return lambda model, *flags: cli(
         "record", TESTDATA / model, "--backend", "ctypes", "-o", "m.yaml", *flags
     )
 

@@ -24,7 +24,6 @@ from conformance.numerics.recipes import Drawn
 from conformance.numerics.search.drawn_runs import DrawnRunner
 from conformance.numerics.search.evidence import Evidence
 from conformance.numerics.search.screening import Solved
-from tests.core.report.conftest import command  # noqa: F401
 from tests.support.paths import SUPPORT
 
 SEARCHES = {
@@ -41,9 +40,9 @@ def driver(how, when):
 
 
 @pytest.fixture
-def fuzz(command):  # noqa: F811
+def fuzz(cli):
     pytest.importorskip("ai_edge_litert")
-    return lambda *words: command("fuzz", "--seed=1", "--out=out", *words)
+    return lambda *words: cli("fuzz", "--seed=1", "--out=out", *words)
 
 
 def saved():
@@ -87,7 +86,7 @@ def test_a_failure_that_does_not_recur_is_a_finding(fuzz, search, how):
 )
 def test_a_search_that_is_stopped_while_it_shrinks_loses_nothing(
     fuzz,
-    command,  # noqa: F811
+    cli,
     search,
     number,
     workers,
@@ -99,7 +98,7 @@ def test_a_search_that_is_stopped_while_it_shrinks_loses_nothing(
             time.sleep(0.05)
         os.kill(process.pid, number)
     assert process.returncode == (130 if number == signal.SIGINT else -number)
-    assert command("run", "out", "--backend=litert").exit_code == 0
+    assert cli("run", "out", "--backend=litert").exit_code == 0
     assert any("draft" in spec.name for spec in saved()) == (number == signal.SIGKILL)
 
 
@@ -133,11 +132,11 @@ def test_a_search_of_the_runtime_that_checked_nothing_is_not_green(fuzz):
     assert (done.exit_code, "no drawn example was checked" in done.stdout) == (3, True)
 
 
-def test_a_search_of_the_binding_that_checked_nothing_is_not_green(fuzz, command):  # noqa: F811
+def test_a_search_of_the_binding_that_checked_nothing_is_not_green(fuzz, cli):
     plan = {"model": "add_one", "call": "invoke", "how": "refuse", "once": False, "alone": False}
     refusing = shlex.join([sys.executable, str(SUPPORT / "one_model_driver.py"), json.dumps(plan)])
     flags = "--driver", refusing, "--known-failures=known.yaml"
-    command("run", "--case=fuzz/shapes/plain", *flags, "--update-known-failures")
+    cli("run", "--case=fuzz/shapes/plain", *flags, "--update-known-failures")
     done = fuzz("--only=shapes", *flags)
     assert done.exit_code == 3, done.output
     assert "no drawn example was checked" in done.stdout

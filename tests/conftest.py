@@ -15,6 +15,9 @@ ASKED_FOR_BY_NAME = ("toolchain", "index", "released", "browser", "manual", "dee
 def pytest_configure(config):
     if not config.option.markexpr:
         config.option.markexpr = f"not ({' or '.join(ASKED_FOR_BY_NAME)})"
+    elif "deep" not in config.option.markexpr:
+        # A long test may have another of these marks too, from its module.
+        config.option.markexpr = f"({config.option.markexpr}) and not deep"
 
 
 @pytest.fixture(scope="session")

@@ -8,10 +8,10 @@ _KERNEL_NAMES = {"xnnpack": "XNNPACK", "builtin": "builtin", "reference": "refer
 
 
 def faults_table(*, cured: bool) -> str:
-    """Those that give no error come first."""
+    """Those that ordinary inputs reach come first, and of each kind those that give no error."""
     faults = [fault for fault in all_faults() if fault.cured == cured]
-    faults.sort(key=lambda fault: fault.effects[0] not in _SILENT)
-    heading = ["case", "fault", "kernels", *LINE_NAMES.values()]
+    faults.sort(key=lambda fault: (not fault.ordinary, fault.effects[0] not in _SILENT))
+    heading = ["case", "fault", "ordinary inputs", "kernels", *LINE_NAMES.values()]
     rows = [heading, ["---"] * len(heading), *map(_row, faults)]
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
@@ -24,6 +24,7 @@ def _row(fault: Fault) -> list[str]:
     return [
         ", ".join(f"`{case.partition('/')[2]}`" for case in fault.cases),
         f"{effects} {fault.summary}{seen}",
+        "yes" if fault.ordinary else "no",
         ", ".join(_KERNEL_NAMES[kernels] for kernels in fault.kernels),
         *(_versions(fault, line) for line in LINE_NAMES),
     ]

@@ -50,6 +50,8 @@ class Fault(Strict):
     """Its wrong values are whatever the memory held."""
     refusable: bool = False
     """A runtime that takes its control may rightly refuse its case."""
+    ordinary: bool
+    """Ordinary inputs reach it: it needs no NaN, extreme number or scale, or freak shape."""
     kernels: Annotated[tuple[Kernels, ...], one_or_many(str)]
     trigger: Trigger
     versions: dict[Line, str]

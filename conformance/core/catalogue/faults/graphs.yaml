@@ -4,6 +4,7 @@ faults:
   - id: transpose-then-square
     summary: BATCH_MATMUL of a transposed tensor with itself gives wrong values.
     effects: wrong values
+    ordinary: true
     kernels: xnnpack
     trigger: {operators: BATCH_MATMUL, when: transposed_tensor_twice}
     versions: {litert: "2.1.0 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
@@ -15,6 +16,7 @@ faults:
     effects: [wrong values, refusal]
     spares: {outputs: [1]}
     stray_values: true
+    ordinary: true
     kernels: xnnpack
     trigger: {operators: [DEQUANTIZE, DENSIFY], when: constant_made_an_output}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", litertjs: "2.5.3"}

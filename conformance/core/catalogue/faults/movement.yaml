@@ -5,6 +5,7 @@ faults:
     summary: XNNPACK takes some operators on tensors of more than six axes, and then refuses them.
     effects: refusal
     at: prepare
+    ordinary: false
     kernels: xnnpack
     trigger:
       operators: [FULLY_CONNECTED, MEAN, SUM, REDUCE_MAX, REDUCE_MIN, CONCATENATION, SPLIT, SOFTMAX,
@@ -18,6 +19,7 @@ faults:
       for which memory is often refused.
     effects: [wrong shape, refusal, crash]
     at: [prepare, invoke, afterwards]
+    ordinary: false
     kernels: xnnpack
     trigger:
       operators: [MAX_POOL_2D, AVERAGE_POOL_2D, DEPTH_TO_SPACE, SPACE_TO_DEPTH]
@@ -29,6 +31,7 @@ faults:
     summary: REVERSE_V2 and REVERSE_SEQUENCE crash on an empty tensor.
     effects: crash
     refusable: true
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: [REVERSE_V2, REVERSE_SEQUENCE], when: empty_input}
     unstable: true
@@ -40,6 +43,7 @@ faults:
       index. Before a new axis, it gives an arbitrary shape.
     effects: [wrong values, wrong shape, crash]
     at: [invoke, afterwards]
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: STRIDED_SLICE, when: ellipsis_of_no_axes}
     unstable: true
@@ -49,6 +53,7 @@ faults:
     summary: STRIDED_SLICE takes an end of 0 for the end of the axis.
     effects: wrong shape
     refusable: true
+    ordinary: false
     kernels: xnnpack
     trigger: {operators: STRIDED_SLICE, when: end_of_zero}
     versions: {litert: "1.1.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
@@ -57,6 +62,7 @@ faults:
     summary: WHILE loses a loop variable if its body returns one untouched in the place of another.
     effects: wrong values
     spares: {outputs: [0, 1]}
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: WHILE, when: body_moves_an_input}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
@@ -64,6 +70,7 @@ faults:
   - id: reverse-several-axes
     summary: REVERSE_V2 accepts several axes, and reverses only the first.
     effects: wrong values
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: REVERSE_V2, when: several_axes}
     versions: {tflite-runtime: "2.14.0", library: "2.6.2"}
@@ -71,6 +78,7 @@ faults:
   - id: select-rank-6
     summary: SELECT_V2 aborts on a broadcast over six axes.
     effects: crash
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: SELECT_V2, when: select_over_six_axes}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.5", library: "2.6.2 to 2.17.1"}
@@ -78,6 +86,7 @@ faults:
   - id: top-k-zero
     summary: TOPK_V2 aborts if k is 0.
     effects: crash
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: TOPK_V2, when: empty_output}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.1.2", library: "2.17.1"}
@@ -86,6 +95,7 @@ faults:
     summary: BROADCAST_TO an empty shape writes outside its output.
     effects: crash
     at: [invoke, afterwards]
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: BROADCAST_TO, when: empty_output}
     unstable: true
@@ -96,6 +106,7 @@ faults:
       TRANSPOSE, and BATCH_MATMUL which uses it, divide by zero on an empty batch of matrices.
     effects: crash
     refusable: true
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: [TRANSPOSE, BATCH_MATMUL], when: empty_beyond_two_axes}
     versions: {tflite-runtime: "2.14.0"}

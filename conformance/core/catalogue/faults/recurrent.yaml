@@ -4,6 +4,7 @@ faults:
   - id: svdf-int8-relu
     summary: SVDF in int8 demands the activation RELU, and then does not apply it.
     effects: wrong values
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: SVDF, types: int8}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -14,6 +15,7 @@ faults:
       where a second one without weights is meant for it.
     effects: wrong values
     spares: {elements: [[0, 0, 0]]}
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: BIDIRECTIONAL_SEQUENCE_RNN, when: batch_major_with_backward_input}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -23,6 +25,7 @@ faults:
       BIDIRECTIONAL_SEQUENCE_RNN with int8 weights, time major, repeats its whole pass for each time
       step. With merged outputs it can crash.
     effects: [wrong values, crash]
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: BIDIRECTIONAL_SEQUENCE_RNN, when: time_major_with_int8_weights}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -34,6 +37,7 @@ faults:
     effects: [wrong values, crash]
     at: [invoke, afterwards]
     spares: {outputs: [0]}
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: BIDIRECTIONAL_SEQUENCE_LSTM, when: merged_batches}
     unstable: true
@@ -44,6 +48,7 @@ faults:
       An LSTM in float32 whose projection is wider than its cell writes past its scratch memory.
     effects: [wrong values, crash]
     at: [invoke, afterwards]
+    ordinary: true
     kernels: [builtin, reference]
     trigger:
       operators: [LSTM, UNIDIRECTIONAL_SEQUENCE_LSTM, BIDIRECTIONAL_SEQUENCE_LSTM]
@@ -56,6 +61,7 @@ faults:
     summary: >-
       An LSTM in int8 applies as many peephole weights as it has outputs, not as it has cells.
     effects: wrong values
+    ordinary: true
     kernels: [builtin, reference]
     trigger:
       operators: [LSTM, UNIDIRECTIONAL_SEQUENCE_LSTM]

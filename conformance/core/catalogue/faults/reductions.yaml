@@ -4,6 +4,7 @@ faults:
   - id: mean-six-axes
     summary: Quantized MEAN crashes on six axes, or on a fifth that counts from the end.
     effects: crash
+    ordinary: true
     kernels: builtin
     trigger: {operators: MEAN, types: [int8, uint8, int16], when: six_axes_or_negative_fifth}
     unstable: true
@@ -12,6 +13,7 @@ faults:
   - id: mean-five-axes
     summary: MEAN in int8 crashes on five axes with keep_dims.
     effects: crash
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: MEAN, types: [int8, uint8, int16], when: five_axes}
     versions: {litert: "1.0.0 to 2.1.4", library: "2.17.1"}
@@ -20,6 +22,7 @@ faults:
     summary: XNNPACK takes a reduction with a repeated axis, and then refuses it.
     effects: refusal
     at: prepare
+    ordinary: true
     kernels: xnnpack
     trigger: {operators: [MEAN, SUM, REDUCE_MAX, REDUCE_MIN], when: axis_twice}
     versions: {litert: "1.0.0 to 2.1.4"}
@@ -28,6 +31,7 @@ faults:
     summary: XNNPACK takes a reduction with an empty list of axes, and then refuses it.
     effects: refusal
     at: prepare
+    ordinary: true
     kernels: xnnpack
     trigger: {operators: [MEAN, SUM, REDUCE_MAX, REDUCE_MIN], when: no_axes}
     versions: {litert: "1.0.0 to 1.4.0"}
@@ -37,6 +41,7 @@ faults:
       SUM in int8 takes its elements for uint8. So it wraps around where it should saturate, and goes
       wrong on negative numbers.
     effects: wrong values
+    ordinary: true
     kernels: reference
     trigger: {operators: SUM, types: [int8, uint8, int16], when: saturating_or_negative}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.3.0"}
@@ -45,6 +50,7 @@ faults:
     summary: LOCAL_RESPONSE_NORMALIZATION leaves the last channel out of each window.
     effects: wrong values
     spares: {elements: [[0, 0, 0, 1]]}
+    ordinary: true
     kernels: reference
     trigger: {operators: LOCAL_RESPONSE_NORMALIZATION}
     versions: {tflite-runtime: "2.14.0", litert: "all"}
@@ -52,6 +58,7 @@ faults:
   - id: softmax-reference-long
     summary: SOFTMAX in 8 bits aborts if the exponentials of a row add up to 512 times the largest.
     effects: [crash, wrong values]
+    ordinary: true
     kernels: reference
     trigger: {operators: SOFTMAX, types: [int8, uint8], when: exponentials_past_9_bits}
     versions: {tflite-runtime: "2.14.0", litert: "all"}
@@ -60,6 +67,7 @@ faults:
     summary: Quantized SUM over an empty axis does not write the zero point.
     effects: wrong values
     refusable: true
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: SUM, types: [int8, uint8, int16], when: empty_input}
     unstable: true
@@ -70,6 +78,7 @@ faults:
       Quantized RESIZE_BILINEAR rounds its ratio to 10 bits, and so reads past the end of an image
       that it stretches far.
     effects: wrong values
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: RESIZE_BILINEAR, types: [int8, int16], when: rounded_ratio_overruns}
     unstable: true
@@ -79,6 +88,7 @@ faults:
     summary: SOFTMAX and LOG_SOFTMAX crash on rows of no elements.
     effects: crash
     refusable: true
+    ordinary: false
     kernels: builtin
     trigger: {operators: [SOFTMAX, LOG_SOFTMAX], when: empty_input}
     unstable: true
@@ -88,6 +98,7 @@ faults:
     summary: >-
       LOG_SOFTMAX in 8 bits overflows if the exponentials of a row add up to 4096 times the largest.
     effects: wrong values
+    ordinary: true
     kernels: reference
     trigger: {operators: LOG_SOFTMAX, types: [int8, uint8], when: exponentials_past_12_bits}
     versions: {tflite-runtime: "2.14.0", litert: "all"}
@@ -98,6 +109,7 @@ faults:
       largest.
     effects: wrong values
     spares: {elements: [[0, 0]]}
+    ordinary: true
     kernels: reference
     trigger: {operators: LOG_SOFTMAX, types: [int8, uint8], when: just_above_lowest_logarithm}
     versions: {tflite-runtime: "2.14.0", litert: "all"}
@@ -105,6 +117,7 @@ faults:
   - id: sum-long
     summary: SUM in 8 bits gives wrong values over tens of thousands of terms.
     effects: wrong values
+    ordinary: true
     kernels: xnnpack
     trigger: {operators: [SUM, MEAN], types: [int8, uint8], when: terms_past_16_bits}
     processors: AVX2
@@ -113,6 +126,7 @@ faults:
   - id: sum-int16-saturates
     summary: SUM in int16 wraps around if its input and output have one scale.
     effects: wrong values
+    ordinary: true
     kernels: builtin
     trigger: {operators: SUM, types: [int8, uint8, int16], when: saturating_sum}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.2.0", library: "2.17.1"}
@@ -121,6 +135,7 @@ faults:
     summary: SUM and MEAN over an image turn NaN into minus infinity.
     effects: wrong values
     spares: {elements: [[0, 0, 0]]}
+    ordinary: false
     kernels: xnnpack
     trigger: {operators: [SUM, MEAN], types: float32, when: image_sums_to_nan}
     processors: [AVX2, AVX-512]
@@ -129,6 +144,7 @@ faults:
   - id: mean-int16-long
     summary: MEAN and SUM in int16 keep their sum in 32 bits, which more than 65,536 terms can overflow.
     effects: wrong values
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: [MEAN, SUM], types: int16, when: stored_sum_past_32_bits}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}

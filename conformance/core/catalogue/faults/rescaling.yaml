@@ -4,6 +4,7 @@ faults:
   - id: compare-scale-one
     summary: A quantized comparison aborts if an operand has a scale of exactly 1.
     effects: crash
+    ordinary: true
     kernels: [builtin, reference]
     trigger:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
@@ -15,6 +16,7 @@ faults:
     summary: A quantized comparison misreads an operand whose scale is above 1.
     effects: [wrong values, crash]
     spares: {elements: [[1]]}
+    ordinary: true
     kernels: [builtin, reference]
     trigger:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
@@ -26,6 +28,7 @@ faults:
     summary: A quantized comparison takes numbers for equal if they are less than 1/256 apart.
     effects: wrong values
     spares: {elements: [[1]]}
+    ordinary: true
     kernels: [builtin, reference]
     trigger:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
@@ -37,6 +40,7 @@ faults:
     summary: >-
       Quantized DIV gives a value from the end of its range for some quotients of less than a step.
     effects: wrong values
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: DIV, types: [int8, uint8, int16], when: quotient_below_a_step}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -46,6 +50,7 @@ faults:
       Many quantized operators wrap around, where they should saturate, if a result is 2^30 steps or
       more.
     effects: wrong values
+    ordinary: false
     kernels: [builtin, reference]
     trigger:
       operators: [ABS, ADD, BATCH_MATMUL, CONCATENATION, CONV_2D, DEPTHWISE_CONV_2D, DIV,
@@ -60,6 +65,7 @@ faults:
       Products and convolutions in int16 give wrong values if the input scale times the weight scale
       is 2^14 output steps or more.
     effects: wrong values
+    ordinary: false
     kernels: [builtin, reference]
     trigger:
       operators: [BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED, TRANSPOSE_CONV]
@@ -73,6 +79,7 @@ faults:
       output steps or more, and then refuses it. The C library can crash instead.
     effects: [refusal, crash]
     at: prepare
+    ordinary: false
     kernels: xnnpack
     trigger:
       operators: [BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED, TRANSPOSE_CONV]
@@ -84,6 +91,7 @@ faults:
     summary: Quantized SUB gives wrong values at the scales at which ADD aborts.
     effects: [wrong values, crash]
     at: prepare
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: SUB, types: [int8, uint8, int16], when: output_far_finer}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -94,6 +102,7 @@ faults:
       more.
     effects: crash
     at: prepare
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: SQUARED_DIFFERENCE, types: int8, when: output_far_finer_than_square}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -101,6 +110,7 @@ faults:
   - id: add-saturates
     summary: ADD in 8 bits wraps around if the sum and the zero point add up to more than 2^15 steps.
     effects: wrong values
+    ordinary: false
     kernels: builtin
     trigger: {operators: ADD, types: [int8, uint8], when: result_past_16_bits}
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
@@ -109,6 +119,7 @@ faults:
     summary: QUANTIZE of a float that is 2^31 steps or more gives the wrong end of the range.
     effects: wrong values
     spares: {elements: [[1]]}
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: QUANTIZE, types: float32, when: input_past_31_bits}
     processors: [AVX2, AVX-512]
@@ -118,6 +129,7 @@ faults:
     summary: >-
       TANH and LOGISTIC in int16 can give the wrong end of their range for an input beyond 170,000.
     effects: wrong values
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: [TANH, LOGISTIC], types: int16, when: table_position_past_31_bits}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
@@ -125,6 +137,7 @@ faults:
   - id: exp-int16-overflow
     summary: EXP in int16 gives 0, where it should saturate, for an input above 88.
     effects: wrong values
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: EXP, types: int16, when: exponential_past_float32}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
@@ -134,6 +147,7 @@ faults:
       LOG and GELU in int16 fall as their input rises, between two entries of their table that are
       2^15 steps or more apart.
     effects: wrong values
+    ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: [LOG, GELU], types: int16, when: table_segment_steep}
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
@@ -142,6 +156,7 @@ faults:
     summary: QUANTIZE and DEQUANTIZE with a scale for each channel crash on an empty tensor.
     effects: crash
     refusable: true
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: [QUANTIZE, DEQUANTIZE], when: empty_with_channel_scales}
     unstable: true
@@ -151,6 +166,7 @@ faults:
     summary: >-
       Quantized RELU6 and its kin give the zero point if their upper limit is 2^31 steps or more.
     effects: wrong values
+    ordinary: false
     kernels: [builtin, reference]
     trigger:
       operators: [RELU6, RELU_0_TO_1, RELU_N1_TO_1]
@@ -163,6 +179,7 @@ faults:
       EXP, ELU and GELU in int8 give their lowest value, where they should saturate, for a result of
       2^31 steps or more.
     effects: wrong values
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: [EXP, ELU, GELU], types: int8, when: table_entry_past_31_bits}
     versions: {tflite-runtime: "2.14.0"}
@@ -170,6 +187,7 @@ faults:
   - id: gelu-uint8-overflow
     summary: GELU in uint8 gives 0, where it should saturate, for a result of 2^31 steps or more.
     effects: wrong values
+    ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: GELU, types: uint8, when: table_entry_past_31_bits}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}

@@ -12,7 +12,7 @@ from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 from conformance.backends.scratch import scratch_folder
 from conformance.core.engine.suite import Suite
-from conformance.core.run_options import KERNELS, RunOptions
+from conformance.core.run_options import CPU_KERNELS, RunOptions
 from conformance.core.settings import Settings, choose_backends
 from conformance.numerics.search.hunt import Hunt
 from conformance.numerics.search.runtime_search import BATCH
@@ -27,7 +27,7 @@ SMALL = SOURCES["small"]
 def run_bare(solved: Solved, options: RunOptions) -> bool:
     interpreter = Interpreter(
         model_content=solved.content,
-        experimental_op_resolver_type=getattr(OpResolverType, options.kernel_set.resolver),
+        experimental_op_resolver_type=getattr(OpResolverType, str(options.kernel_set.resolver)),
         num_threads=options.threads,
     )
     graph, steps, outputs = solved.graph, solved.drawn.steps, []
@@ -44,7 +44,7 @@ def run_bare(solved: Solved, options: RunOptions) -> bool:
 
 def bare_loop(numbers: Sequence[int]) -> None:
     for number in numbers:
-        choices = SMALL.choices(SEED, number, list(KERNELS))
+        choices = SMALL.choices(SEED, number, CPU_KERNELS)
         solved = Solved(SMALL.draw(choices.tape))
         for options in choices.runs:
             run_bare(solved, options)

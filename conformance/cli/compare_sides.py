@@ -1,6 +1,7 @@
 """The two sides that `compare` is given: backends, each with flags of its own, or saved reports."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,14 @@ import click
 
 from conformance.backends.descriptions import Option
 from conformance.backends.registry import known_backends
-from conformance.cli.options import EXISTING_FILE, EXISTING_FOLDER, make_settings, stacked
+from conformance.cli.options import (
+    EXISTING_FILE,
+    EXISTING_FOLDER,
+    PRECISION,
+    make_settings,
+    refuse_idle_precision,
+    stacked,
+)
 from conformance.core.errors import ConformanceError
 from conformance.core.project import Project
 from conformance.core.report.storage import read_report
@@ -22,13 +30,14 @@ _PATHS: dict[Option, click.Path] = {
     "binding_source": EXISTING_FOLDER,
     "python": EXISTING_FILE,
 }
+_CHOICES = {"kernels": click.Choice(list(KERNELS)), "precision": PRECISION}
 
 side_options = stacked(
     *(
         click.option(
             f"--{side}-{key}".replace("_", "-"), type=kind, help=f"For {side.upper()} alone."
         )
-        for key, kind in (*_PATHS.items(), ("kernels", click.Choice(list(KERNELS))))
+        for key, kind in (*_PATHS.items(), *_CHOICES.items())
         for side in SIDES
     )
 )
@@ -66,7 +75,9 @@ def live_settings(named: dict[str, str], flags: dict[str, Any]) -> Settings:
     """With a backend for each side of `named`, which holds those that are no saved report."""
     flags, project = dict(flags), Project()
     own = {side: {key: flags.pop(f"{side}_{key}") for key in _PATHS} for side in SIDES}
-    options = {side: RunOptions(flags.pop(f"{side}_kernels")) for side in SIDES}
+    options = {
+        side: RunOptions(**{key: flags.pop(f"{side}_{key}") for key in _CHOICES}) for side in SIDES
+    }
     shared = {key: flags.pop(key) for key in _PATHS}
     flags["level"] = flags["level"] or "advisory"
     for side in SIDES:
@@ -85,5 +96,6 @@ def live_settings(named: dict[str, str], flags: dict[str, Any]) -> Settings:
         settings = make_settings(backends=[text], **(flags | paths))
         label = f"{text} ({side})" if named.get("old") == named.get("new") else text
         choice = settings.backends[0].model_copy(update={"label": label, "options": options[side]})
+        refuse_idle_precision(options[side].over(replace(settings.options, precision=None)))
         choices.append(choice)
     return settings.model_copy(update={"backends": tuple(choices)})

@@ -2,12 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
 from conformance.core.project import Project
-from conformance.core.run_options import KERNELS, Kernels, RunOptions, kernels_by_switch
+from conformance.core.run_options import (
+    KERNELS,
+    Kernels,
+    PrecisionName,
+    RunOptions,
+    kernels_by_switch,
+)
 from conformance.core.settings import DEFAULT_TIMEOUT, Settings
 from conformance.core.vocabulary import LEVELS, ROUTES
 
@@ -17,6 +23,7 @@ EXISTING = click.Path(exists=True, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
+PRECISION = click.Choice(get_args(PrecisionName))
 
 
 def stacked(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -52,6 +59,7 @@ choice_options = stacked(
 kernel_options = stacked(
     click.option("--kernels", type=click.Choice(list(KERNELS)), help="For cases that choose none."),
     click.option("--xnnpack/--no-xnnpack", default=None, help="--kernels xnnpack, or builtin."),
+    click.option("--precision", type=PRECISION, help="For the GPU and XNNPACK."),
 )
 
 driver_options = stacked(
@@ -98,14 +106,21 @@ def make_settings(
     no_known_failures: bool = False,
     kernels: Kernels | None = None,
     xnnpack: bool | None = None,
+    precision: PrecisionName | None = None,
     **flags: Any,
 ) -> Settings:
     """From the flags above, and then the project's settings. See `Project.settings_with`."""
     if known_failures and no_known_failures:
         raise click.UsageError("--known-failures and --no-known-failures contradict each other")
     lists = known_failures if known_failures or no_known_failures else None
-    options = RunOptions(_chosen_kernels(kernels, xnnpack))
+    options = RunOptions(_chosen_kernels(kernels, xnnpack), precision=precision)
+    refuse_idle_precision(options)
     return Project().settings_with(known_failures=lists, options=options, **flags)
+
+
+def refuse_idle_precision(options: RunOptions) -> None:
+    if options.precision == "fp16" and not options.asks_for_fp16:
+        raise click.UsageError(f"the {options.kernel_set.title} have no fp16")
 
 
 def _chosen_kernels(kernels: Kernels | None, xnnpack: bool | None) -> Kernels | None:

@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from conformance.core.wording import counted
 
-Kernels = Literal["xnnpack", "builtin", "reference"]
+Kernels = Literal["xnnpack", "builtin", "reference", "gpu"]
+PrecisionName = Literal["fp32", "fp16"]
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,14 @@ class KernelSet:
     """How the command line chooses it."""
     request: Mapping[str, bool]
     """How the protocol's `open` chooses it."""
-    resolver: str
-    """The wheels' `OpResolverType` for it."""
+    resolver: str | None
+    """The wheels' `OpResolverType` for it, if they have it."""
     declared_by: str | None = None
     """The key of the handshake without which a driver lacks it."""
     falls_back_to: Kernels | None = None
     """A delegate leaves to these kernels whatever it does not take."""
+    fp16_declared_by: str | None = None
+    """The key of the handshake that offers it in fp16. Without one, it is always fp32."""
 
 
 PLAINEST: Kernels = "builtin"
@@ -30,7 +33,12 @@ _USUAL: Kernels = "xnnpack"
 
 KERNELS: dict[Kernels, KernelSet] = {
     "xnnpack": KernelSet(
-        "XNNPACK", ("--xnnpack",), {"xnnpack": True}, "AUTO", falls_back_to=PLAINEST
+        "XNNPACK",
+        ("--xnnpack",),
+        {"xnnpack": True},
+        "AUTO",
+        falls_back_to=PLAINEST,
+        fp16_declared_by="xnnpack_fp16",
     ),
     "builtin": KernelSet(
         "builtin kernels",
@@ -45,7 +53,18 @@ KERNELS: dict[Kernels, KernelSet] = {
         "BUILTIN_REF",
         declared_by="reference_kernels",
     ),
+    "gpu": KernelSet(
+        "GPU kernels",
+        ("--kernels", "gpu"),
+        {"gpu": True},
+        None,
+        declared_by="gpu",
+        falls_back_to="xnnpack",
+        fp16_declared_by="gpu",
+    ),
 }
+CPU_KERNELS: tuple[Kernels, ...] = ("xnnpack", "builtin", "reference")
+"""Those that need no device, and so are tried without being asked for."""
 
 
 def kernels_by_switch(xnnpack: bool) -> Kernels:
@@ -59,6 +78,8 @@ class RunOptions:
 
     kernels: Kernels | None = None
     threads: int | None = None
+    precision: PrecisionName | None = None
+    """What is asked for. Only a run can show what is used."""
 
     @property
     def given(self) -> dict[str, Any]:
@@ -78,6 +99,23 @@ class RunOptions:
         return KERNELS[self.kernels or _USUAL]
 
     @property
+    def on_gpu(self) -> bool:
+        return self.kernels == "gpu"
+
+    @property
+    def asks_for_fp16(self) -> bool:
+        return self.precision == "fp16" and bool(self.kernel_set.fp16_declared_by)
+
+    def lacked_by(self, handshake: object) -> str | None:
+        """What a driver would have to declare for these options, in words."""
+        kernels = self.kernel_set
+        if kernels.declared_by and not getattr(handshake, kernels.declared_by):
+            return kernels.title
+        if self.asks_for_fp16 and not getattr(handshake, str(kernels.fp16_declared_by)):
+            return f"{kernels.title} in fp16"
+        return None
+
+    @property
     def asks_for_delegate(self) -> bool:
         return bool(self.kernels and self.kernel_set.falls_back_to)
 
@@ -85,7 +123,8 @@ class RunOptions:
     def fallback(self) -> "RunOptions | None":
         """The same without the delegate, if there may be one."""
         kernels = self.kernel_set.falls_back_to
-        return replace(self, kernels=kernels) if kernels else None
+        precision: PrecisionName | None = "fp32" if self.precision else None
+        return replace(self, kernels=kernels, precision=precision) if kernels else None
 
     @property
     def running(self) -> set[Kernels]:
@@ -96,19 +135,23 @@ class RunOptions:
     def request(self) -> dict[str, Any]:
         """As the keys of the protocol's `open`."""
         threads = {} if self.threads is None else {"threads": self.threads}
-        return {**threads, **(self.kernel_set.request if self.kernels else {})}
+        has_choice = self.precision and self.kernel_set.fp16_declared_by
+        precision = {"precision": self.precision} if has_choice else {}
+        return {**threads, **(self.kernel_set.request if self.kernels else {}), **precision}
 
     @property
     def flags(self) -> list[str]:
         threads = [] if self.threads is None else ["--threads", str(self.threads)]
-        return [*(self.kernel_set.flags if self.kernels else ()), *threads]
+        precision = ["--precision", self.precision] if self.precision else []
+        return [*(self.kernel_set.flags if self.kernels else ()), *precision, *threads]
 
     @property
     def in_words(self) -> str:
         """Such as "XNNPACK and 2 threads". Empty if nothing is chosen."""
         kernels = [self.kernel_set.title] if self.kernels else []
         threads = [] if self.threads is None else [counted(self.threads, "thread")]
-        return " and ".join([*kernels, *threads])
+        how = " in ".join([*kernels, *([self.precision] if self.precision else [])])
+        return " and ".join(filter(None, [how, *threads]))
 
 
 UNCHOSEN = RunOptions()

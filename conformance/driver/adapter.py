@@ -110,6 +110,8 @@ class Adapter:
     features: Sequence[str] = ()
     route_features: Mapping[str, Sequence[str]] = MappingProxyType({})
     reference_kernels: bool = False
+    gpu: bool = False
+    xnnpack_fp16: bool = False
     limits: Sequence[Mapping[str, Any]] = ()
     preconditions: Sequence[Mapping[str, str]] = ()
     impossible: Sequence[Mapping[str, str]] = ()

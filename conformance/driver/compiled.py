@@ -28,6 +28,8 @@ from conformance.driver.adapter import (
 
 _MAIN = 0
 """The signature of the main graph; a model that has none is given one."""
+_FORCE_FP16 = 0b111
+"""XNNPACK's flag, with the two for 8-bit operators that are on by default."""
 _SIDES = ("input", "output")
 _TYPE_NAMES = {"float8_e4m3fn": "float8e4m3fn", "float8_e5m2": "float8e5m2"}
 _TAKEN_SINCE: dict[str, tuple[int, ...]] = {
@@ -89,6 +91,8 @@ class CompiledAdapter(Adapter):
         package = importlib.import_module(module_name.partition(".")[0])
         self.binding, self.binding_version = module_name, package.__version__
         self.reference_kernels = hasattr(self.module, "CpuKernelMode")
+        self.gpu = hasattr(self.module, "Options") and hasattr(self.module, "GpuOptions")
+        self.xnnpack_fp16 = hasattr(getattr(self.module, "CpuOptions", None), "xnnpack_flags")
         release = tuple(map(int, re.findall(r"\d+", package.__version__)))
         taken = [name for name, since in _TAKEN_SINCE.items() if release >= since]
         self.limits = [
@@ -120,11 +124,19 @@ class CompiledAdapter(Adapter):
             modes = _offered(self.module, "CpuKernelMode")
             reference = request.get("reference_kernels")
             cpu["kernel_mode"] = modes.REFERENCE if reference else modes.BUILTIN
-        if not cpu:
+        on_gpu, precision = request.get("gpu"), request.get("precision")
+        if precision == "fp16" and not on_gpu:
+            cpu["xnnpack_flags"] = _FORCE_FP16
+        if not (cpu or on_gpu):
             return {}
-        options, cpu_options = _offered(self.module, "Options"), self.module.CpuOptions
+        module, make = self.module, _offered(self.module, "Options")
         with binding_call():
-            return {"options": options(cpu_options=cpu_options(**cpu))}
+            given = {"cpu_options": module.CpuOptions(**cpu)} if cpu else {}
+            if on_gpu:
+                hardware = module.HardwareAccelerator
+                given["hardware_accelerators"] = hardware.GPU | hardware.CPU
+                given["gpu_options"] = module.GpuOptions(enforce_f32=precision == "fp32")
+            return {"options": make(**given)}
 
     def close(self, compiled: _Compiled) -> None:
         close = _offered(compiled.model, "close")

@@ -37,7 +37,7 @@ _ADAPTER_OPS = (
 )
 _DECLARED = (
     *("binding", "binding_version", "runtime_version", "library", "notes", "routes", "features"),
-    *("reference_kernels", "limits", "preconditions", "impossible"),
+    *("reference_kernels", "gpu", "xnnpack_fp16", "limits", "preconditions", "impossible"),
 )
 _EXTENSIONS = ("thread", "together", "reuse", "relative", "plant")
 _CHURN = [(2**power * quarters // 4, 8) for power in range(4, 15) for quarters in (4, 5, 6, 7)]

@@ -97,9 +97,8 @@ class Planner:
         raise InexpressibleError(f"the binding has no {step.verb} call", step)
 
     def _open(self, step: Step, action: actions.Open) -> Sequence[Item]:
-        kernels = self._translator.options_of(action).kernel_set
-        if kernels.declared_by and not getattr(self._driver, kernels.declared_by):
-            raise InexpressibleError(f"the binding has no {kernels.title}", step, "no-kernels")
+        if lacked := self._translator.options_of(action).lacked_by(self._driver):
+            raise InexpressibleError(f"the binding has no {lacked}", step, "no-kernels")
         if self._lowering:
             self._lowering.forget(action.name)
         self._translator.opened_from[action.name], changes = self._files.prepare(step, action)

@@ -57,6 +57,8 @@ class Handshake(_Message):
     features: list[Feature] = []
     route_features: dict[Route, list[Feature]] = {}
     reference_kernels: bool = False
+    gpu: bool = False
+    xnnpack_fp16: bool = False
     limits: list[Limit] = []
     preconditions: list[Precondition] = []
     impossible: list[Impossible] = []

@@ -94,6 +94,8 @@ class Open(_OnInterpreter):
     threads: NotRequired[int]
     xnnpack: NotRequired[bool]
     reference_kernels: NotRequired[bool]
+    gpu: NotRequired[bool]
+    precision: NotRequired[Literal["fp32", "fp16"]]
 
 
 class Simple(_OnInterpreter):

@@ -7,7 +7,7 @@ from typing_extensions import Self
 
 from conformance.core import limits
 from conformance.core.elements import BufferType
-from conformance.core.run_options import Kernels, RunOptions, kernels_by_switch
+from conformance.core.run_options import Kernels, PrecisionName, RunOptions, kernels_by_switch
 from conformance.core.spec.checking import Strict
 from conformance.core.spec.data import AnyCase, Buffer, ExistingFile, Name
 from conformance.core.vocabulary import Releasable, Side
@@ -77,6 +77,7 @@ class Open(Strict):
     threads: Int32 | None = None
     kernels: Annotated[Kernels, AnyCase] | None = None
     xnnpack: StrictBool | None = None
+    precision: Annotated[PrecisionName, AnyCase] | None = None
     thread: Name | None = None
     through: Through | None = None
     share: Name | None = None
@@ -104,7 +105,7 @@ class Open(Strict):
     @property
     def options(self) -> RunOptions:
         kernels = self.kernels if self.xnnpack is None else kernels_by_switch(self.xnnpack)
-        return RunOptions(kernels, self.threads)
+        return RunOptions(kernels, self.threads, self.precision)
 
 
 class Close(OnInterpreter):

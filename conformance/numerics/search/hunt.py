@@ -9,7 +9,7 @@ from conformance.core.engine.session import Session
 from conformance.core.errors import SetupError
 from conformance.core.paths import TESTDATA
 from conformance.core.results.model import Result
-from conformance.core.run_options import KERNELS, PLAINEST, Kernels, RunOptions
+from conformance.core.run_options import CPU_KERNELS, PLAINEST, Kernels, RunOptions
 from conformance.core.spec import Case, CaseBuilder
 from conformance.core.vocabulary import Effect
 from conformance.numerics import audit
@@ -66,8 +66,9 @@ class Hunt:
     ) -> None:
         """`folder` is for the models. `keep` is told a batch's findings whenever they change."""
         self.session, self.seed, self._keep = session, seed, keep
-        offered = [kernels for kernels in KERNELS if _offers(session, kernels)]
-        self._offered, chosen = offered, session.options.kernels
+        chosen = session.options.kernels
+        tried = dict.fromkeys((*CPU_KERNELS, chosen or PLAINEST))
+        self._offered = offered = [kernels for kernels in tried if _offers(session, kernels)]
         if chosen and chosen not in offered:
             raise SetupError(f"{session.choice.label}: it cannot choose the {chosen} kernels")
         self.kernels: Sequence[Kernels | None] = [chosen] if chosen or not offered else offered

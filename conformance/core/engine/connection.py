@@ -1,7 +1,8 @@
 """A backend's driver: running cases on it, and replacing a process that cannot be trusted."""
 
-from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -25,6 +26,10 @@ from conformance.core.vocabulary import ReasonCode, Route
 
 Survives = Callable[[Verdict], bool]
 """Whether the process can be used again after a verdict that is no pass."""
+
+
+class OutOfTimeError(Exception):
+    pass
 
 
 def is_harmless(verdict: Verdict) -> bool:
@@ -85,6 +90,7 @@ class Connection:
         self.runtime = _runtime(self.driver)
         self.incidents: list[Incident] = []
         self._ran: list[str] = []
+        self._deadline: float | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -148,6 +154,15 @@ class Connection:
         if not (closing := self._finish(trial, key, is_harmless).computed).ok:
             yield closing
 
+    @contextmanager
+    def until(self, deadline: float | None) -> Iterator[None]:
+        """Past this `time.time`, OutOfTimeError is raised in place of beginning a case."""
+        self._deadline = deadline
+        try:
+            yield
+        finally:
+            self._deadline = None
+
     def restart(self) -> None:
         """Give the next case a fresh process."""
         if self._ran:
@@ -189,6 +204,8 @@ class Connection:
         return None
 
     def _trial(self, route: Route, folder: Path | None = None) -> Trial:
+        if self._deadline is not None and time.time() > self._deadline:
+            raise OutOfTimeError
         return Trial(self._supervisor, route, self.options, folder)
 
     def _finish(

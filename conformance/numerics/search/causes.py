@@ -8,6 +8,7 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.core.models import Graph
 from conformance.core.vocabulary import Effect
+from conformance.numerics.search.cures import Cure
 
 _USUAL_RANK, _USUAL_LENGTH = 5, 100
 _HUGE, _TINY, _FAR_APART = 1e6, 1e-6, 2.0**12
@@ -22,6 +23,8 @@ class Cause:
     operators: tuple[str, ...] = ()
     delegated: bool = False
     oddities: frozenset[str] = frozenset()
+    cure: Cure | None = None
+    """It stands in place of the operators and oddities, many of which can show one fault."""
 
     @classmethod
     def of(
@@ -38,7 +41,8 @@ class Cause:
     @property
     def name(self) -> str:
         """For files and ids."""
-        words = [*dict.fromkeys(self.operators[-3:]), *(self.effect or "").split()]
+        operators = [self.cure.operator or "graph"] if self.cure else self.operators[-3:]
+        words = [*dict.fromkeys(operators), *(self.effect or "").split()]
         return self.known or "-".join(words).lower()
 
 

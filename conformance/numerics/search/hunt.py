@@ -5,8 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from conformance.core.engine.connection import OutOfTimeError
 from conformance.core.engine.session import Session
 from conformance.core.errors import SetupError
+from conformance.core.models import Graph
 from conformance.core.paths import TESTDATA
 from conformance.core.results.model import Result
 from conformance.core.run_options import CPU_KERNELS, PLAINEST, Kernels, RunOptions
@@ -16,7 +18,9 @@ from conformance.numerics import audit
 from conformance.numerics.audit.subject import Subject
 from conformance.numerics.evaluator import Uncovered
 from conformance.numerics.recipes import Drawn
+from conformance.numerics.search.allowance import Allowance
 from conformance.numerics.search.causes import Cause
+from conformance.numerics.search.cures import first_cure
 from conformance.numerics.search.drawn_runs import DrawnRun, DrawnRunner
 from conformance.numerics.search.evidence import Evidence
 from conformance.numerics.search.screening import Solved
@@ -63,9 +67,11 @@ class Hunt:
         seed: int,
         folder: Path,
         keep: Callable[[list[Sighting]], None] = lambda _: None,
+        allowance: Allowance | None = None,
     ) -> None:
         """`folder` is for the models. `keep` is told a batch's findings whenever they change."""
         self.session, self.seed, self._keep = session, seed, keep
+        self._allowance, self._drawn = allowance or Allowance(), 0
         chosen = session.options.kernels
         tried = dict.fromkeys((*CPU_KERNELS, chosen or PLAINEST))
         self._offered = offered = [kernels for kernels in tried if _offers(session, kernels)]
@@ -82,20 +88,24 @@ class Hunt:
     def search(self, examples: Sequence[tuple[Source, int]]) -> Batch:
         """Each example is a source and a number."""
         self._counts, self._findings, self._evidence.results = Counter(), [], []
+        self._drawn = 0
         for each in self._runs(examples):
             # Looking into one run takes others, which may fail in ways of their own.
             self._suspects.append(each)
             while self._suspects:
                 origin, run = self._suspects.pop()
-                self._counts[origin.source.name, self._look_into(origin, run)] += 1
+                self._counts[origin.source.name, self._look_in_time(origin, run)] += 1
         self._runner.remove_models()
         label = self.session.choice.label
-        return Batch(label, len(examples), self._counts, self._findings, self._evidence.results)
+        return Batch(label, self._drawn, self._counts, self._findings, self._evidence.results)
 
     def _runs(self, examples: Iterable[tuple[Source, int]]) -> Iterator[tuple[_Origin, DrawnRun]]:
         """The driver works on one run while the one before is judged and the next is drawn."""
         waiting: tuple[_Origin, Callable[[], DrawnRun]] | None = None
         for source, number in examples:
+            if self._allowance.is_over:
+                break
+            self._drawn += 1
             choices = source.choices(self.seed, number, self.kernels)
             try:
                 solved = Solved(source.draw(choices.tape))
@@ -113,6 +123,20 @@ class Hunt:
                     yield done
         if waiting:
             yield waiting[0], waiting[1]()
+
+    def _look_in_time(self, origin: _Origin, run: DrawnRun) -> str:
+        """An audit of a run that seemed right is never cut short, lest its finding be lost."""
+        before = len(self._findings)
+        try:
+            with self.session.until(self._allowance.end if run.effect else None):
+                return self._look_into(origin, run)
+        except OutOfTimeError:
+            if run.effect == "refusal":
+                # Most refusals are of what the runtime lacks, and nothing has shown otherwise.
+                return "uncovered"
+            if len(self._findings) == before:
+                self._findings.append(self._finding(origin.source, _as_drawn(run)))
+            return "failed"
 
     def _look_into(self, origin: _Origin, run: DrawnRun) -> str:
         """Returns what the run counts as."""
@@ -138,6 +162,12 @@ class Hunt:
     def _add(self, findings: list[Sighting]) -> None:
         self._findings += findings
         self._keep(list(self._findings))
+        for finding in findings:
+            cause = finding.backend, finding.cause
+            if (fault := finding.fault) and self._allowance.lacks_replay(cause):
+                self._runner.idle_session().restart()
+                with self._allowance.timing_replay(cause):
+                    self._runner.run(Solved(Drawn(fault.graphs, fault.steps)), fault.options)
 
     def _audit_loose(self, source: Source, run: DrawnRun) -> str:
         examination = self._examine(run.solved, run.options)
@@ -226,6 +256,8 @@ class Hunt:
         others: dict[Effect | None, tuple[_Origin, DrawnRun]] = {}
 
         def fails(tape: bytes) -> bool:
+            if self._allowance.is_over:
+                return False
             try:
                 solved = Solved(origin.source.draw(tape))
             except Uncovered:
@@ -257,7 +289,22 @@ class Hunt:
         return audit.examine(session, drawn.graphs, drawn.steps, options)
 
     def _unexcused(self, source: Source, faults: Iterable[audit.Fault]) -> list[Sighting]:
-        return [self._finding(source, fault) for fault in faults if not self._is_excused(fault)]
+        found = (self._finding(source, fault) for fault in faults if not self._is_excused(fault))
+        return list(map(self._by_experiment, found))
+
+    def _by_experiment(self, finding: Sighting) -> Sighting:
+        fault, cause = finding.fault, finding.cause
+        if not fault or cause.known or len(cause.operators) < 2 or fault.effect == "hang":
+            return finding
+
+        def is_right(graph: Graph) -> bool:
+            solved = Solved(Drawn([graph, *fault.graphs[1:]], fault.steps))
+            return self._runner.run(solved, fault.options).kept_to_bounds
+
+        graph = fault.subject.graph
+        cure = None if is_right(graph) else first_cure(graph, is_right, delegated=cause.delegated)
+        cured = replace(cause, operators=(), oddities=frozenset(), cure=cure)
+        return replace(finding, cause=cured) if cure else finding
 
     def _is_excused(self, fault: audit.Fault) -> bool:
         """A part of a graph needs the same evidence as a model that was drawn."""

@@ -19,12 +19,13 @@ from conformance.core.settings import command_line
 from conformance.core.spec import Case, load_spec
 from conformance.core.spec.case import Heading
 from conformance.numerics.audit import Fault, save_fault
+from conformance.numerics.search.allowance import Allowance
 from conformance.numerics.search.causes import Cause
 from conformance.numerics.search.hunt import Batch, Hunt, Sighting
 from conformance.numerics.search.script import script_of
 from conformance.numerics.search.sources import SOURCES, Source
 
-# Long enough to keep the driver busy, and short enough to keep to a deadline.
+# Long enough to keep the driver busy, and short enough to share a deadline among backends.
 BATCH = 25
 
 
@@ -52,9 +53,10 @@ class RuntimeSearch:
             send(News(share.position, findings))
 
         with scratch_folder() as folder:
-            hunts = [Hunt(session, self.seed, folder, keep) for session in suite.sessions]
+            allowance = Allowance(share.deadline)
+            hunts = [Hunt(each, self.seed, folder, keep, allowance) for each in suite.sessions]
             examples = share.of(self._examples())
-            while batch := list(itertools.islice(examples, BATCH)):
+            while not allowance.is_over and (batch := list(itertools.islice(examples, BATCH))):
                 for hunt in hunts:
                     send(News(share.position, [], hunt.search(batch)))
 
@@ -162,7 +164,8 @@ class RuntimeOutcome:
             cause = f"{spec} gave {fault.kind} in the search, but not when run alone"
             session.note_incident(cause, [], "", f"{case.id}@{result.route}")
         known = f", the known fault {finding.cause.known}" if finding.cause.known else ""
-        what = f"{fault.kind} in {' then '.join(fault.operators)}{known}"
+        cure = f", {finding.cause.cure.in_words}" if finding.cause.cure else ""
+        what = f"{fault.kind} in {' then '.join(fault.operators)}{known}{cure}"
         self.lines.append(f"  {len(group):,} of {what}: {spec}, {script.name}")
         blamed = {"blame": "runtime", "fault": finding.cause.known}
         return case, result.model_copy(update=blamed if result.failed else {})

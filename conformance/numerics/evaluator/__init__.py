@@ -23,12 +23,14 @@ from conformance.numerics.evaluator import (  # noqa: F401
 )
 from conformance.numerics.evaluator.call import Context, Value
 from conformance.numerics.evaluator.evaluation import evaluate, evaluate_graph
-from conformance.numerics.evaluator.precision import FP32, Precision
+from conformance.numerics.evaluator.precision import FP16, FP16_WITH_FP32_SUMS, FP32, Precision
 from conformance.numerics.evaluator.registry import MEANINGS
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined
 
 __all__ = [
     "COVERED",
+    "FP16",
+    "FP16_WITH_FP32_SUMS",
     "FP32",
     "Context",
     "Precision",

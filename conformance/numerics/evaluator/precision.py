@@ -49,13 +49,18 @@ class FloatFormat:
         """The relative error of so many roundings in a row: at least (1 + unit) ** count - 1."""
         return _compounded(count * self.unit)
 
+    def rounded(self, value: Array) -> Array:
+        """To its digits, whatever the exponent."""
+        fraction, exponent = np.frexp(value)
+        return np.asarray(np.ldexp(np.rint(fraction / self.unit) * self.unit, exponent))
+
     def doubt(self, value: Array, doubt: Array | float) -> Array:
         """After rounding to this format. It is infinite where a number may not fit."""
         with np.errstate(all="ignore"):
             size = np.abs(value, dtype=np.float64)
-            fits = (np.frexp(size)[0] % self.unit == 0) & ((size >= self.tiny) | (size == 0))
-            reach = size + doubt
-            rounded = np.where(fits & (doubt == 0), 0, doubt + self.unit * reach + self.tiny)
+            reach, flushed = size + doubt, np.where(size - doubt < self.tiny, self.tiny, 0)
+            known = np.where(size < self.tiny, size, np.abs(self.rounded(size) - size))
+            rounded = np.where(doubt == 0, known, doubt + self.unit * reach + flushed)
             return np.where(
                 np.isfinite(size), np.where(reach > self.largest, np.inf, rounded), doubt
             )
@@ -66,6 +71,7 @@ def _compounded(errors: float) -> float:
 
 
 FLOAT32 = FloatFormat(digits=24, max_exponent=127)
+FLOAT16 = FloatFormat(digits=11, max_exponent=15)
 
 
 @dataclass(frozen=True)
@@ -83,8 +89,11 @@ class Precision:
 
     def sum_error(self, terms: int, magnitudes: Array) -> Array:
         """Of a sum in any order. `magnitudes` is the same sum over absolute values."""
-        formed, added = 2 * self.products.unit, (terms - 1) * self.sums.unit
-        error = np.asarray(magnitudes * _compounded(formed + added))
+        # With wider sums, a GPU still adds each four products in their own format.
+        formed = self.products.roundings(2 if self.sums == self.products else 4)
+        # Additions do not compound (Jeannerod and Rump), and lose no more than all the terms.
+        added = min((terms - 1) * self.sums.unit, 1)
+        error = np.asarray(magnitudes * (formed + added + formed * added))
         error += terms * self.products.tiny
         if not magnitudes.max(initial=0) < (safe := self.products.largest / 2):
             # Whether a partial sum overflows depends on the order.
@@ -101,3 +110,6 @@ class Precision:
 
 
 FP32 = Precision(storage=FLOAT32, products=FLOAT32, sums=FLOAT32)
+FP16 = Precision(storage=FLOAT16, products=FLOAT16, sums=FLOAT16)
+"""A GPU's default, and XNNPACK's on Arm. It allows a kernel that does any part in fp32."""
+FP16_WITH_FP32_SUMS = Precision(storage=FLOAT16, products=FLOAT16, sums=FLOAT32)

@@ -8,6 +8,7 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Operand, spread
 from conformance.numerics.evaluator.dynamic_range import dynamic_error
+from conformance.numerics.evaluator.precision import FLOAT32
 from conformance.numerics.evaluator.rounding import stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered
 
@@ -111,10 +112,10 @@ def _float_error(
         spoilt = unsettled.any() and not np.isfinite(apply.weights).all()
         return error, unsettled | spoilt, call.precision.why_summed(terms)
     # Rounding to a step at most doubles a term. Two scales are rounded, and multiplied in.
-    error = call.precision.sum_error(terms + 4, 2 * magnitudes) + terms * 2**15 * call.floats.tiny
+    error = call.precision.sum_error(terms + 4, 2 * magnitudes) + terms * 2**15 * FLOAT32.tiny
     error += dynamic_error(call.floats, x.real, x.error, products.groupings, apply)
     # The input's scale may be applied before that of the weights.
-    unsettled = ~np.isfinite(error) | (magnitudes / apply.scales > call.floats.largest / 4)
+    unsettled = ~np.isfinite(error) | (magnitudes / apply.scales > FLOAT32.largest / 4)
     return error, unsettled, call.precision.why_summed(terms) + _DYNAMIC
 
 

@@ -4,13 +4,18 @@ import numpy as np
 import pytest
 
 from conformance.core.models import Graph
-from conformance.numerics.evaluator import FP32, Context, Precision, evaluate, evaluate_graph
-from conformance.numerics.evaluator.precision import FLOAT32, FloatFormat
+from conformance.numerics.evaluator import (
+    FP16,
+    FP16_WITH_FP32_SUMS,
+    FP32,
+    Context,
+    Precision,
+    evaluate,
+    evaluate_graph,
+)
+from conformance.numerics.evaluator.precision import FLOAT16, FLOAT32
 from tests.numerics.evaluator.test_arithmetic import floats, operator_on
 from tests.numerics.evaluator.test_recipes import examples
-
-FLOAT16 = FloatFormat(digits=11, max_exponent=15)
-HALF = Precision(FLOAT16, FLOAT16, FLOAT16)
 
 
 def truth_of(name, operands, precision):
@@ -29,8 +34,8 @@ def test_each_part_of_a_precision_widens_the_bound_of_a_sum():
     precisions = [
         FP32,
         Precision(FLOAT16, FLOAT32, FLOAT32),
-        Precision(FLOAT16, FLOAT16, FLOAT32),
-        HALF,
+        FP16_WITH_FP32_SUMS,
+        FP16,
     ]
     truths = [truth_of("FULLY_CONNECTED", [x, weights], each) for each in precisions]
     assert (np.diff([truth.bound.item() for truth in truths]) > 0).all()
@@ -42,18 +47,18 @@ def test_each_part_of_a_precision_widens_the_bound_of_a_sum():
 def test_operands_are_rounded_as_they_are_stored():
     x, y = floats([1.0003]), floats([1])
     assert truth_of("SUB", [x, y], FP32).worst(floats([0])) > 1
-    assert truth_of("SUB", [x, y], HALF).worst(floats([0])) <= 1
+    assert truth_of("SUB", [x, y], FP16).worst(floats([0])) <= 1
 
 
 def test_a_number_that_the_format_holds_is_moved_exactly():
-    moved = truth_of("SQUEEZE", [floats([0, 1.5, np.inf, 0.1])], HALF)
+    moved = truth_of("SQUEEZE", [floats([0, 1.5, np.inf, 0.1])], FP16)
     assert (moved.bound > 0).tolist() == [False, False, False, True]
 
 
 def test_what_may_overflow_the_format_is_not_settled():
     x = floats([300, 3])
     assert truth_of("MUL", [x, x], FP32).settled.tolist() == [True, True]
-    assert truth_of("MUL", [x, x], HALF).settled.tolist() == [False, True]
+    assert truth_of("MUL", [x, x], FP16).settled.tolist() == [False, True]
 
 
 @pytest.mark.parametrize("operator", ["SOFTMAX", "GELU", "LSTM", "SVDF", "CONV_2D"])
@@ -66,14 +71,14 @@ def test_the_precision_reaches_operators_of_many_stages(operator):
     # Operands and results are stored alike, so only the arithmetic within can differ.
     stored_only = Precision(FLOAT16, FLOAT32, FLOAT32)
     drawn = examples(operator, 2, ordinary=True)
-    assert any(widest(each, HALF) > 1.05 * widest(each, stored_only) > 0 for each in drawn)
+    assert any(widest(each, FP16) > 1.05 * widest(each, stored_only) > 0 for each in drawn)
 
 
 def test_the_precision_reaches_subgraphs():
     body = Graph()
     body.add("TANH", [body.input("x", "float32", [1])], [body.output("y", "float32", [1])])
     composite = operator_on("STABLEHLO_COMPOSITE", [floats([0])], decomposition_subgraph_index=0)
-    [truth] = evaluate(composite, [], Context([body]), precision=HALF)
+    [truth] = evaluate(composite, [], Context([body]), precision=FP16)
     assert truth.bound.item() == pytest.approx(16 * FLOAT16.unit, rel=0.05)
 
 

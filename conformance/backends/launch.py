@@ -30,4 +30,4 @@ class Launch:
 
 
 def driver_environment(launch: Launch, scratch: Path) -> dict[str, str]:
-    return {**os.environ, **launch.environment, SCRATCH_VARIABLE: str(scratch)}
+    return {**os.environ, SCRATCH_VARIABLE: str(scratch), **launch.environment}

@@ -62,7 +62,9 @@ class DriverProcess:
         self._killed = False
         self._forbid_core_dumps()
         self._trace = trace
-        self._sent = self._received = 0
+        self._sent = self.answered = 0
+        self.sent: list[Message] | None = None
+        """If it is a list, each numbered request is added to it."""
         self._output = bytearray()
         assert self._child.stdin
         self._requests = InputPipe(self._child.stdin)
@@ -83,7 +85,10 @@ class DriverProcess:
         lines = []
         for request in requests:
             self._sent += 1
-            lines.append(_encode({"n": self._sent, **request}) + "\n")
+            numbered = {"n": self._sent, **request}
+            if self.sent is not None:
+                self.sent.append(numbered)
+            lines.append(_encode(numbered) + "\n")
             self._show(">", lines[-1])
         if lines:
             self._requests.write("".join(lines).encode())
@@ -93,10 +98,10 @@ class DriverProcess:
         line = self._next_line(time.monotonic() + timeout)
         if line is None:
             raise DriverTimeoutError(f"no reply within {timeout:g} s")
-        self._received += 1
+        self.answered += 1
         if self._trace:
             self._show("<", line.decode(errors="replace"))
-        reply = decode_reply(line, self._received)
+        reply = decode_reply(line, self.answered)
         if reply.hello:
             self._remote = reply.hello.remote
         return reply

@@ -11,6 +11,7 @@ from conformance.backends.registry import known_backends
 from conformance.cli.options import choice_options, driver_options, make_settings
 from conformance.core.earned.exits import exit_status
 from conformance.core.engine.connection import Connection, launch_for
+from conformance.core.engine.forms import description_problems, route_problems
 from conformance.core.engine.problems import wrong_declarations
 from conformance.core.errors import SetupError
 from conformance.core.printable import printable
@@ -43,7 +44,7 @@ def doctor(backends: tuple[str, ...], drivers: tuple[str, ...], **flags: Any) ->
 def _check_start(choice: BackendChoice, settings: Settings) -> bool:
     try:
         with Connection(choice, settings) as connection:
-            driver = connection.driver
+            driver, found = connection.driver, _declared(connection)
     except SetupError as error:
         _show("FAILED", choice.label, str(error).removeprefix(f"{choice.label}: "))
         return False
@@ -55,7 +56,7 @@ def _check_start(choice: BackendChoice, settings: Settings) -> bool:
         "notes": driver.notes,
     }
     _show("ok", choice.label, "\n".join(f"{key}: {text}" for key, text in facts.items() if text))
-    return True
+    return _report(choice, found, quietly=True)
 
 
 def _check_driver(choice: BackendChoice, settings: Settings) -> bool:
@@ -63,14 +64,27 @@ def _check_driver(choice: BackendChoice, settings: Settings) -> bool:
     for check in check_protocol(launch_for(choice, settings.heap_check), settings.trace):
         _show("FAILED" if check.problem else "ok", f"{choice.label}: {check.name}", check.problem)
         healthy = healthy and not check.problem
-    return healthy and _check_declarations(choice, settings)
-
-
-def _check_declarations(choice: BackendChoice, settings: Settings) -> bool:
+    if not healthy:
+        return False
     with Connection(choice, settings) as connection:
-        problems = "\n".join(wrong_declarations(connection))
-    _show("FAILED" if problems else "ok", f"{choice.label}: declarations", problems)
-    return not problems
+        return _report(choice, _declared(connection), quietly=False)
+
+
+def _declared(connection: Connection) -> dict[str, str]:
+    """The problems with each thing that the driver declares."""
+    checks = {
+        "declarations": wrong_declarations(connection),
+        **{f"route {each}": route_problems(connection, each) for each in connection.driver.routes},
+        "metadata": description_problems(connection),
+    }
+    return {name: "\n".join(problems) for name, problems in checks.items()}
+
+
+def _report(choice: BackendChoice, found: dict[str, str], *, quietly: bool) -> bool:
+    for name, problems in found.items():
+        if problems or not quietly:
+            _show("FAILED" if problems else "ok", f"{choice.label}: {name}", problems)
+    return not any(found.values())
 
 
 def _show(status: str, subject: str, details: str | None) -> None:

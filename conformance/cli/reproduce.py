@@ -64,8 +64,15 @@ def _summary(subject: Subject, reproduction: Reproduction, folder: Path) -> str:
     lines += [f"Wrote {folder / README}."]
     if reproduction.kept:
         lines += [f"The one before it may hold your notes, and is now {reproduction.kept}."]
-    if run is None:
+    if reproduction.why_no_program:
         lines += [f"There is no program: {reproduction.why_no_program}."]
+    if run is None:
+        return "\n".join(lines)
+    if run.last_request:
+        lines += [f"Wrote {folder / run.file_name}, which the driver replays by itself:"]
+        lines += [f"    {run.command}"]
+        if result.failed and not run.shows_failure:
+            lines += ["The replay does not show the failure here. Try --heap-check."]
         return "\n".join(lines)
     lines += [f"Wrote {folder / run.file_name}, which {run.ending}."]
     if result.failed and run.status == 0:

@@ -32,6 +32,7 @@ ReasonCode = Literal[
     "leak",
     # Of a crash and a timeout.
     "exit",
+    "panic",
     "no-reply",
     # Of an error.
     "garbage",

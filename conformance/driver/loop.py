@@ -83,6 +83,8 @@ class _Loop:
         try:
             return {"status": "ok", **(self.perform(request) or {})}
         except RefusedError as error:
+            if request.get("stack"):
+                traceback.print_exception(error.__context__ or error)
             return {"status": "refused", "message": _encodable(str(error))}
         except NoInterpreterError as error:
             return {"status": "refused", "message": str(error), "no_interpreter": True}

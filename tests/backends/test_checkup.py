@@ -1,3 +1,4 @@
+import json
 import sys
 
 import pytest
@@ -21,7 +22,8 @@ def answer(request):
             return {"status": "error", "message": "no libfoo"}
         ops = [] if flaw == "no-ops" else ["open", "run"]
         protocol = 2 if flaw == "protocol" else 1
-        return {"hello": {"protocol": protocol, "binding": "b", "ops": ops, "routes": ["array"]}}
+        routes = ["array", "view"]
+        return {"hello": {"protocol": protocol, "binding": "b", "ops": ops, "routes": routes}}
     if op == "echo":
         buffer = request["buffer"]
         if flaw == "few-types" and buffer["dtype"] not in ("float32", "uint8"):
@@ -36,8 +38,14 @@ def answer(request):
         return {"tensor": buffer}
     if op == "run":
         values = array.array("f", base64.b64decode(request["inputs"][0]["data"]))
-        result = array.array("f", [value * (2 if flaw == "doubles" else 3) for value in values])
-        return {"tensors": [{"data": base64.b64encode(result).decode()}]}
+        factor = 2 if flaw == "doubles" else 3
+        # The model of four floats adds one.
+        result = array.array("f", [x + 1 if len(values) == 4 else x * factor for x in values])
+        tensor = {"data": base64.b64encode(result).decode()}
+        if request["route"] == "view" and flaw.startswith("{"):
+            said = json.loads(flaw)
+            return said if "status" in said else {"tensors": [tensor | said]}
+        return {"tensors": [tensor]}
     if op in ("open", "collect", "end"):
         return {}
     return {"status": "error" if flaw == "unknown-op" else "unsupported"}
@@ -122,3 +130,45 @@ def test_doctor_fails_only_for_a_problem(flawed, flaw, status):
     result = CliRunner().invoke(main, ["doctor", "--driver", command])
     assert result.exit_code == status
     assert ("Exit with status 0" in result.output) == bool(status)
+
+
+def with_view(flawed, said, *words):
+    """The driver says this in each reply on its second route."""
+    command = command_line(*flawed(json.dumps(said)).command).removeprefix("tflite-conformance ")
+    return CliRunner().invoke(main, [*words, "--driver", command])
+
+
+@pytest.mark.parametrize(
+    ("said", "says"),
+    [
+        ({"dtype": "uint8"}, "gives floats as bytes"),
+        ({"dtype": "Float32"}, "names of types"),
+        ({"shape": [16]}, "counts bytes"),
+        ({"status": "unsupported"}, "do not declare it"),
+        ({"status": "refused", "message": "not a Uint8List"}, "not a Uint8List"),
+    ],
+)
+def test_doctor_tries_every_route(flawed, said, says):
+    result = with_view(flawed, said, "doctor")
+    failed = [line for line in result.output.splitlines() if line.startswith("FAILED")]
+    assert (result.exit_code, failed) == (1, ["FAILED  driver: route view"])
+    assert says in result.output
+
+
+@pytest.mark.parametrize(
+    ("said", "outcome", "code", "blame"),
+    [
+        ({"dtype": "uint8"}, "error", "garbage", "driver"),
+        ({"dtype": "int32"}, "fail", "element-type", "binding"),
+        ({"status": "refused", "message": "no"}, "fail", "refused", "binding"),
+        ({"status": "refused", "message": "panic: no", "panic": True}, "crash", "panic", "binding"),
+    ],
+)
+def test_a_run_tells_whose_a_bad_reply_is(flawed, tmp_path, add_one, said, outcome, code, blame):
+    spec, report = tmp_path / "spec.yaml", tmp_path / "report.json"
+    cases = [{"id": "t/case", "title": "A case", "steps": add_one(5)}]
+    spec.write_text(json.dumps({"version": 1, "cases": cases}))
+    assert with_view(flawed, said, "run", str(spec), "-n1", f"--json={report}").exit_code == 1
+    array, view = json.loads(report.read_text("utf-8"))["results"]
+    assert array["outcome"] == "pass"
+    assert (view["outcome"], view["code"], view["blame"]) == (outcome, code, blame)

@@ -3,13 +3,16 @@
 import os
 import subprocess
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from conformance.backends import Launch
 from conformance.bindings.reproduce.compiled import CompiledWriter
 from conformance.bindings.reproduce.go_tflite import GoTfliteWriter
 from conformance.bindings.reproduce.readme import MARK, ProgramRun, is_edited, readme
 from conformance.bindings.reproduce.reference import ReferenceWriter
+from conformance.bindings.reproduce.replay import Replay, record
 from conformance.bindings.reproduce.rust import RustWriter
 from conformance.core.errors import ConformanceError
 from conformance.core.files import add_file, check_writable, replace_file
@@ -46,6 +49,13 @@ def write_folder(subject: Subject, folder: Path) -> Reproduction:
         files |= writer.files()
     except NoProgramError as error:
         writer, why_no_program = None, str(error)
+    replay = None
+    try:
+        if writer is None:
+            replay = record(subject)
+            files[replay.file_name] = replay.content
+    except NoProgramError as error:
+        why_no_program = f"{why_no_program}; and no replay, since {error}"
     check_readme(folder)
     for name, content in files.items():
         check_writable(path := folder / name)
@@ -55,7 +65,7 @@ def write_folder(subject: Subject, folder: Path) -> Reproduction:
         add_file(folder / name, content)
     # A program that cannot be built here still leaves a whole report.
     kept = _write_readme(folder, readme(subject, None))
-    run = _run(writer, files) if writer else None
+    run = _run(writer, files) if writer else replay and _replayed(subject, replay)
     if run:
         kept = _write_readme(folder, readme(subject, run)) or kept
     return Reproduction(run, why_no_program, kept)
@@ -90,27 +100,41 @@ def writer_for(subject: Subject) -> Writer:
 
 def _run(writer: Writer, files: dict[str, bytes]) -> ProgramRun:
     """In a copy of the folder, since a program may write and delete files beside it."""
-    subject = writer.subject
-    seconds = subject.settings.timeout * sum(1 for _ in walk(subject.case.steps))
-    if subject.result.outcome == "timeout":
-        seconds = subject.settings.timeout
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
             replace_file(Path(folder, name), content)
-        launch = writer.launch(Path(folder), Path(scratch))
-        try:
-            finished = subprocess.run(
-                launch.command,
-                cwd=launch.folder,
-                env={**os.environ, **launch.environment},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                encoding="utf-8",
-                errors="replace",
-                timeout=seconds,
-                check=False,
-            )
-        except subprocess.TimeoutExpired:
-            return ProgramRun(writer.file_name, writer.how_to_run, None, "")
-    return ProgramRun(writer.file_name, writer.how_to_run, finished.returncode, finished.stdout)
+        ending = _ending(writer.subject, writer.launch(Path(folder), Path(scratch)))
+    return ProgramRun(writer.file_name, writer.how_to_run, *ending)
+
+
+def _replayed(subject: Subject, replay: Replay) -> ProgramRun:
+    # A driver that crashes leaves its temporary folder behind.
+    with tempfile.TemporaryDirectory() as folder:
+        environment = {**replay.launch.environment, "TMPDIR": folder}
+        launch = Launch(replay.launch.command, environment, replay.launch.folder)
+        status, output = _ending(subject, launch, replay.requests)
+    result, verdict = subject.result, replay.verdict
+    shows_failure = (verdict.outcome, verdict.code) == (result.outcome, result.code)
+    if result.code == "exit":
+        shows_failure &= status != 0
+    return ProgramRun(replay.file_name, replay.command, status, output, replay.last, shows_failure)
+
+
+def _ending(subject: Subject, launch: Launch, given: bytes = b"") -> tuple[int | None, str]:
+    """Its exit status, or None if it had to be stopped, and all that it printed."""
+    seconds = subject.settings.timeout * sum(1 for _ in walk(subject.case.steps))
+    if subject.result.outcome == "timeout":
+        seconds = subject.settings.timeout
+    with suppress(subprocess.TimeoutExpired):
+        finished = subprocess.run(
+            launch.command,
+            cwd=launch.folder,
+            env={**os.environ, **launch.environment},
+            input=given,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=seconds,
+            check=False,
+        )
+        return finished.returncode, finished.stdout.decode(errors="replace")
+    return None, ""

@@ -20,6 +20,8 @@ from conformance.core.results.describing import describe_case
 from conformance.core.spec.case import walk
 
 MARK = "<!-- Written by `tflite-conformance reproduce`. -->"
+# A binding's frames lie in the middle of a stack, and few languages name their package there.
+_STACK_LINES = 300
 _SEAL = re.compile(rb"<!-- As written: ([0-9a-f]{16}) -->\n")
 
 
@@ -30,6 +32,9 @@ class ProgramRun:
     status: int | None
     """None if it had to be stopped."""
     output: str
+    last_request: int | None = None
+    """Set if the file is no program, but requests for the driver."""
+    shows_failure: bool = False
 
     @property
     def ending(self) -> str:
@@ -45,17 +50,40 @@ def readme(subject: Subject, run: ProgramRun | None) -> bytes:
     title = f"{'Fails' if result.failed else 'Holds'}: {case.heading.title}"
     blocks = [f"# {escape_markdown(title)}", escape_markdown(case.heading.why or "")]
     blocks += [_facts(subject), "## Steps", _steps(subject), *_observation(subject)]
-    if run:
+    if run and run.last_request:
+        blocks += _replay(subject, run)
+    elif run:
         blocks += [
             "## The program",
             f"`{run.file_name}` takes these steps with the binding alone. It exits with 0 only if "
             f"all go as expected. Run it with `{run.command}`. Here it {run.ending}.",
-            code_block(excerpt(run.output)) if run.output.strip() else "",
+            code_block(excerpt(run.output, _STACK_LINES)) if run.output.strip() else "",
         ]
     blocks += ["## The case", "With tflite-conformance installed:", code_block(result.rerun)]
     body = ("\n" + "\n\n".join(filter(None, blocks)) + "\n").encode(errors="backslashreplace")
     mark = f"{MARK}\n".encode()
     return mark + f"<!-- As written: {_digest(mark + body)} -->\n".encode() + body
+
+
+def _replay(subject: Subject, run: ProgramRun) -> list[str]:
+    if not subject.result.failed:
+        where = "The driver prints a reply to each."
+    elif not run.shows_failure:
+        where = "Here they did not show the failure."
+    elif subject.result.kind == "leak":
+        where = (
+            "The replies to `collect` show what the process holds, growing from each to the next."
+        )
+    else:
+        where = f"The last one, number {run.last_request}, goes wrong."
+    return [
+        "## The replay",
+        f"`{run.file_name}` has these steps as requests, with their models and tensors. {where} "
+        "The driver replays them by itself, in the folder where it is usually started:",
+        code_block(run.command),
+        f"Here it {run.ending}. Tensors in its replies are in base64.",
+        code_block(excerpt(run.output, _STACK_LINES)) if run.output.strip() else "",
+    ]
 
 
 def is_edited(content: bytes) -> bool | None:
@@ -107,5 +135,5 @@ def _observation(subject: Subject) -> list[str]:
         "## Observed",
         escape_markdown(f"{place}: {result.kind or result.outcome}; {result.message}"),
         code_block(result.observed) if result.observed else "",
-        code_block(excerpt(result.stderr)) if result.stderr else "",
+        code_block(excerpt(result.stderr, _STACK_LINES)) if result.stderr else "",
     ]

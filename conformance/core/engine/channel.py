@@ -107,6 +107,9 @@ class Channel:
         reply = self.receive(step)
         if reply.status == "refused":
             return reply.message
+        if reply.status == "unsupported" and op.do != "write":
+            cause = f"the driver cannot prepare the model's file: {reply.message}"
+            raise InexpressibleError(cause, step, "system")
         require_ok(reply, step)
         return None
 

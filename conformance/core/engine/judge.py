@@ -60,6 +60,11 @@ class Judge:
         self.observations[step.number] = Observation(
             step=step.number, refused=True, message=message
         )
+        is_right_call = expect.must_succeed(step.expect) and not in_attempt
+        if reply.panic and (is_right_call or exchange.excuse):
+            # It would end the user's program, and nothing shows that the binding meant it.
+            mismatch = Mismatch("panic", f"{step.verb} ended in a {message}", refusal=message)
+            raise Decided("crash", step, mismatch)
         if exchange.excuse:
             raise Decided("unsupported", step, replace(exchange.excuse, refusal=message))
         if not expect.must_succeed(step.expect):

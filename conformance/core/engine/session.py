@@ -1,6 +1,7 @@
 """One backend for the length of a run: its results, whose fault each is, and what is known."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from conformance.core.earned.runtime_faults import doubt_of_fault
@@ -8,6 +9,7 @@ from conformance.core.engine.blame import Arbiter
 from conformance.core.engine.computed import Computed
 from conformance.core.engine.connection import Connection, Ended, is_harmless
 from conformance.core.engine.fault_evidence import fault_evidence
+from conformance.core.engine.forms import Forms
 from conformance.core.engine.likeness import Run
 from conformance.core.engine.model_files import file_hash
 from conformance.core.engine.options import require_options
@@ -28,7 +30,7 @@ from conformance.core.vocabulary import ReasonCode, Route
 class Session(Connection):
     def __init__(self, choice: BackendChoice, settings: Settings, known: KnownFailures) -> None:
         super().__init__(choice, settings)
-        self.arbiter, self._plants = Arbiter(self), Plants(self)
+        self.arbiter, self._plants, self._forms = Arbiter(self), Plants(self), Forms(self)
         self._next: tuple[Case, Route] | None = None
         self._planned: dict[tuple[Case, Route], Trial] = {}
         try:
@@ -93,6 +95,8 @@ class Session(Connection):
         ended = self._attempt(case, route, folder)
         if needs_confirming(case, ended.verdict):
             ended = self._confirmed(case, route, ended)
+        if malformed := self._forms.laid_on_driver(ended.verdict, route):
+            ended = replace(ended, computed=Computed(malformed))
         catalogued, doubt = self.known.catalogued(case), None
         if catalogued and ended.verdict.failed:
             run = Run(case, route, self, ended.computed)

@@ -86,6 +86,7 @@ class Answer(_Message):
     guards: str | None = None
     seconds: float | None = None
     no_interpreter: bool = False
+    panic: bool = False
     shortage: bool = False
     hello: Handshake | None = None
     version: str | None = None

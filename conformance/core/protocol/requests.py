@@ -48,6 +48,7 @@ class WantedOutput(Wanted):
 
 class _Numbered(TypedDict):
     n: int
+    stack: NotRequired[bool]
 
 
 class _OnInterpreter(_Numbered):

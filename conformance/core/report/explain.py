@@ -118,12 +118,12 @@ def incident_details(incident: Incident) -> Details:
     return given(rows)
 
 
-def excerpt(stderr: str | None) -> str:
+def excerpt(stderr: str | None, most_lines: int = _STDERR_LINES) -> str:
     """Go and the JVM give a crash's cause first, Python and C last, so both ends are kept."""
     lines = [line[:_STDERR_WIDTH] for line in (stderr or "").splitlines() if line.strip()]
-    if len(lines) > _STDERR_LINES + 1:
-        half = _STDERR_LINES // 2
-        lines[half:-half] = [f"... {len(lines) - _STDERR_LINES} more lines"]
+    if len(lines) > most_lines + 1:
+        half = most_lines // 2
+        lines[half:-half] = [f"... {len(lines) - most_lines} more lines"]
     # The bar also keeps a CI server from taking a line such as `::error` for a command.
     return "\n".join(f"| {line}" for line in lines)
 

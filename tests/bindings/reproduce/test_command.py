@@ -1,5 +1,8 @@
+import base64
 import json
+import os
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -79,11 +82,32 @@ def test_a_step_that_no_program_is_written_for_is_not_quietly_left_out(reproduce
     assert "on another thread, worker" in Path("out/README.md").read_text("utf-8")
 
 
-def test_a_users_own_driver_gets_all_but_the_program(reproduce):
+def replayed_as_the_readme_says():
+    tokens = MarkdownIt().parse(Path("out/README.md").read_text("utf-8"))
+    (command,) = [
+        each.content for each in tokens if "requests.jsonl" in each.content and each.markup
+    ]
+    environment = os.environ | {"TMPDIR": str(Path.cwd())}
+    return subprocess.run(["sh", "-c", command], cwd="out", env=environment, capture_output=True)
+
+
+def test_a_users_own_driver_gets_requests_that_it_replays_by_itself(reproduce):
     driver = shlex.join([sys.executable, str(PACKAGE / "driver/start.py"), "reference_binding"])
-    done = reproduce("own/wrong", "--driver", driver)
-    assert (done.exit_code, "There is no program" in done.stdout) == (0, True)
-    assert sorted(path.name for path in Path("out").iterdir()) == ["README.md", "add.bin"]
+    assert [reproduce("own/wrong", "--driver", driver).exit_code for _ in "12"] == [0, 0]
+    Path("out/add.bin").unlink()
+    last = json.loads(replayed_as_the_readme_says().stdout.split(b"@@tflc ")[-1])
+    assert np.frombuffer(base64.b64decode(last["tensor"]["data"]), "f4").tolist() == [3, 9]
+    assert f"number {last['n']}, goes wrong" in Path("out/README.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("first", "frame", "status"), [(102, "segfault", 139), (108, "refuse", 0)])
+def test_the_replay_of_a_crash_or_a_refusal_shows_its_stack(cli, fake, spec, first, frame, status):
+    done = cli("reproduce", "t/bad", str(spec(bad=first)), "--driver", fake(), "--out=out")
+    assert (done.exit_code, "does not show" in done.stdout) == (0, False)
+    assert f"in {frame}" in Path("out/README.md").read_text("utf-8")
+    replay = replayed_as_the_readme_says()
+    assert f"in {frame}".encode() in replay.stderr
+    assert replay.returncode in (status, 128 - status)
 
 
 @pytest.mark.parametrize(

@@ -150,6 +150,7 @@ def _results(examination: Examination) -> Iterator[OperatorResult]:
     run = entries | called(graphs, (op for number in entries for op in graphs[number].operators))
     for operator, place in examination.model.places.items():
         known = {"name": operator.name, "place": place, "excess": finite(tally.excess.get(place))}
+        known["open_elements"] = tally.left_open[place]
         if place in wrong or place in checked:
             known["status"] = "wrong" if place in wrong else "right"
         else:

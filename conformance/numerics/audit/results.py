@@ -53,6 +53,8 @@ class OperatorResult(Part):
     """The largest error over bound. Null if that is infinite, or its own result was not seen."""
     reason: str | None = None
     """Why it is unchecked."""
+    open_elements: int = 0
+    """Those of its results, on all samples, that may hold anything and so were not judged."""
 
 
 class Audit(Part):

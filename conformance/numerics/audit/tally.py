@@ -1,6 +1,6 @@
 """What is known so far of each operator of a model."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -20,6 +20,8 @@ class Tally:
     )
     excess: dict[Place, float] = field(default_factory=dict)
     """The largest error over bound, for each operator whose own result was seen."""
+    left_open: Counter[Place] = field(default_factory=Counter)
+    """The elements of each operator's results, on all samples, that may hold anything."""
     reasons: dict[Place, str] = field(default_factory=dict)
     """Why an operator went unchecked, if it did."""
     gap_operators: dict[str, set[str]] = field(default_factory=dict)
@@ -37,7 +39,8 @@ class Tally:
 
     def count(self, subject: Subject, checks: Iterable[Check]) -> None:
         for check in checks:
-            evidence, reason = check.worth
+            evidence, reason, left_open = check.worth
+            self.left_open[subject.places[check.operator]] += left_open
             self.note(subject, check.through, evidence & Evidence.JUDGED, reason)
             # One that runs subgraphs may yet be confirmed by running them.
             if not check.operator.subgraphs:

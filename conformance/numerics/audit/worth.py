@@ -18,13 +18,14 @@ TELLING_SHARE = 0.05
 _TELLING_STEPS = 2
 
 _TOO_LOOSE = "the bound on its result is too loose to tell"
-_UNDEFINED = "a sample leaves elements of its result undefined, as NaN or an overflow can"
 
 
 class Worth(NamedTuple):
     evidence: Evidence
     reason: str = ""
     """Why it falls short."""
+    left_open: int = 0
+    """The elements that may hold anything."""
 
 
 JUDGED = Worth(Evidence.JUDGED)
@@ -38,7 +39,9 @@ def worth_of(truth: Truth, carried: bool = False) -> Worth:
     widest = float(truth.bound.max(initial=0))
     if not np.isfinite(widest):
         judged = Evidence.JUDGED if np.isfinite(truth.bound).any() else Evidence.NOTHING
-        return Worth(judged | Evidence.UNDEFINED, _UNDEFINED)
+        causes = ", or ".join(sorted(each.cause for each in truth.open_for))
+        count = truth.value.size - int(np.count_nonzero(truth.settled))
+        return Worth(judged | Evidence.UNDEFINED, f"its result is open where {causes}", count)
     if widest <= NEGLIGIBLE or not (size := extent(truth)):
         return JUDGED
     # A result of all zeros would pass.

@@ -16,6 +16,7 @@ from conformance.numerics.evaluator.rounding import (
     stored,
 )
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 _ONCE = "The result is rounded once."
 
@@ -62,7 +63,7 @@ def _mul(call: Call) -> Truth:
         why = "Each part is a sum of two products."
         error = call.precision.sum_error(2, 2 * np.abs(call[0].real) * np.abs(call[1].real))
         real = call[0].real * call[1].real
-        return stored(call, real, error, why).unsettled_at(~np.isfinite(error))
+        return stored(call, real, error, why).unsettled_at(~np.isfinite(error), Unsettled.OVERFLOW)
     real = call[0].real * call[1].real
     return stored(call, real, call.roundings(1) * np.abs(real), _ONCE, _activation(call))
 
@@ -80,7 +81,9 @@ def _div(call: Call) -> Truth:
     doubtful = x.doubt is not None or y.doubt is not None
     if x.whole:
         truncated = (x.data - np.fmod(x.data, y.data)) // y.data
-        return counted(call.output, truncated, real, call.activation).unsettled_at(doubtful)
+        return counted(call.output, truncated, real, call.activation).unsettled_at(
+            doubtful, Unsettled.CARRIED
+        )
     error = call.roundings(2) * np.abs(real)
     # A reciprocal that is subnormal may be flushed.
     error = np.where(np.abs(y.real) > 1 / call.floats.tiny, np.abs(real), error)
@@ -90,7 +93,7 @@ def _div(call: Call) -> Truth:
     least = np.abs(y.real) - y.error_or_zero
     error = error + (x.error_or_zero + np.abs(real) * y.error_or_zero) / least
     truth = stored(call, real, error, why, call.activation)
-    return truth.unsettled_at(~(least > 0) | ~np.isfinite(error))
+    return truth.unsettled_at(~(least > 0) | ~np.isfinite(error), Unsettled.CARRIED)
 
 
 def _has_subnormal(call: Call) -> Array:
@@ -110,7 +113,7 @@ def _floor_div(call: Call) -> Truth:
     reach = np.maximum(np.floor(quotient + slack) - real, real - np.floor(quotient - slack))
     error = np.where(is_whole & (np.abs(real) < 1 / call.floats.unit), 0, reach)
     why = "A quotient that is rounded before the floor may reach the next whole number."
-    return stored(call, real, error, why).unsettled_at(_has_subnormal(call))
+    return stored(call, real, error, why).unsettled_at(_has_subnormal(call), Unsettled.SUBNORMAL)
 
 
 @meaning("FLOOR_MOD", carry=Carry.NEVER)
@@ -125,7 +128,7 @@ def _floor_mod(call: Call) -> Truth:
     truth = stored(call, real, call.roundings(1) * np.abs(real), why)
     # A processor may take a subnormal remainder for zero, whose sign needs no mending.
     flushed = call.floats.is_subnormal(np.fmod(x.real, y.real))
-    return truth.unsettled_at(_has_subnormal(call) | flushed)
+    return truth.unsettled_at(_has_subnormal(call) | flushed, Unsettled.SUBNORMAL)
 
 
 @meaning("MAXIMUM", "MINIMUM", "STABLEHLO_MAXIMUM", "STABLEHLO_MINIMUM")
@@ -170,7 +173,7 @@ def _pow(call: Call) -> Truth:
     )
     # A whole power is made of products, which are clamped as those of MUL are.
     truth = stored(call, real, count * call.floats.unit * np.abs(real), why, "NONE")
-    return truth.unsettled_at((np.abs(x.real) < x.error_or_zero) & (y.real < 0))
+    return truth.unsettled_at((np.abs(x.real) < x.error_or_zero) & (y.real < 0), Unsettled.CARRIED)
 
 
 @meaning("ATAN2", carry=Carry.NEVER)
@@ -178,7 +181,7 @@ def _atan2(call: Call) -> Truth:
     real = np.arctan2(call[0].real, call[1].real)
     why = f"A fast approximation is allowed {APPROXIMATION} roundings' worth of error."
     truth = stored(call, real, call.roundings(APPROXIMATION) * np.abs(real), why)
-    return truth.unsettled_at(_has_subnormal(call))
+    return truth.unsettled_at(_has_subnormal(call), Unsettled.SUBNORMAL)
 
 
 @meaning("PRELU")
@@ -187,7 +190,7 @@ def _prelu(call: Call) -> Truth:
     real = np.where(x < 0, x * alpha, x)
     truth = stored(call, real, call.roundings(1) * np.abs(real), _ONCE)
     # As max(x, 0) + alpha * min(x, 0), which is TensorFlow's form, these give NaN.
-    return truth.unsettled_at(np.isnan(x) | ~np.isfinite(alpha))
+    return truth.unsettled_at(~np.isfinite(alpha) & ~np.isnan(x), Unsettled.TIMES_ZERO)
 
 
 @meaning("ADD_N", carry=Carry.OWN)
@@ -200,7 +203,7 @@ def _add_n(call: Call) -> Truth:
     carried = np.asarray(sum(each.error_or_zero for each in operands))
     if operands[0].whole:
         exact = functools.reduce(np.add, [each.data for each in operands])
-        return counted(call.output, exact, magnitudes).unsettled_at(carried > 0)
+        return counted(call.output, exact, magnitudes).unsettled_at(carried > 0, Unsettled.CARRIED)
     error = call.precision.sum_error(len(operands), magnitudes) + carried
     truth = stored(call, real, error, call.precision.why_summed(len(operands)))
-    return truth.unsettled_at(~(magnitudes < call.floats.largest))
+    return truth.unsettled_at(~(magnitudes < call.floats.largest), Unsettled.OVERFLOW)

@@ -8,6 +8,7 @@ from conformance.numerics.evaluator.call import Call, is_quantized, spread
 from conformance.numerics.evaluator.registry import meaning
 from conformance.numerics.evaluator.rounding import refuse_subnormals, stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered, is_float, limits
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 
 @meaning("CAST")
@@ -23,7 +24,7 @@ def _cast(call: Call) -> Truth:
     truth = Truth.exact(cast, "A cast drops the fraction. What does not fit is not settled.")
     low, high = limits(target)
     whole = np.trunc(widened(x))
-    return truth.unsettled_at(~((whole >= low) & (whole < high + 1)))
+    return truth.unsettled_at(~((whole >= low) & (whole < high + 1)), Unsettled.INTEGER_OVERFLOW)
 
 
 @meaning("QUANTIZE")

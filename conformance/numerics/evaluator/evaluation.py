@@ -3,19 +3,30 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from conformance.core.closeness import widened
-from conformance.core.elements import Array
+from conformance.core.elements import Array, type_name
 from conformance.core.models.graph import Graph, Operator, Tensor
 from conformance.numerics.evaluator.call import Call, Context, Operand, Value, spread
 from conformance.numerics.evaluator.ignored_options import ignored_option
-from conformance.numerics.evaluator.precision import FLOAT32, FP32, FloatFormat, Precision
-from conformance.numerics.evaluator.registry import MEANINGS, Carry, Meaning
+from conformance.numerics.evaluator.nan import with_nan_settled
+from conformance.numerics.evaluator.precision import (
+    FLOAT16,
+    FLOAT32,
+    FP16,
+    FP32,
+    FloatFormat,
+    Precision,
+)
+from conformance.numerics.evaluator.registry import Carry, Meaning, meaning_of
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, is_float, limits
 from conformance.numerics.evaluator.uncovered import UNCOVERED
+from conformance.numerics.evaluator.unsettled import Unsettled
 
+_RANGES = {"float32": FLOAT32, "bfloat16": FLOAT32, "float16": FLOAT16}
 _CARRIED = " The inputs are themselves known only within bounds, which are carried through."
 
 
@@ -32,16 +43,17 @@ def evaluate(
     A recurrent operator feeds each step's output to the next. Given the outputs that the backend
     has `shown`, each step is judged on what it really got, and the bounds do not grow.
     """
-    if operator.custom:
-        raise Uncovered("it is a custom operator")
-    if operator.name not in MEANINGS:
+    if (meaning := meaning_of(operator)) is None:
+        if operator.custom:
+            raise Uncovered("it is a custom operator with no meaning, which --meanings can give")
         raise Uncovered(UNCOVERED.get(operator.name, "the evaluator has no meaning for it"))
     if operator.unread:
         raise Uncovered(f"it has {operator.unread}")
     for tensor in (*operator.inputs, *operator.outputs, *operator.intermediates):
-        if tensor and tensor.unexplained:
+        # A variant says itself which kinds of quantization it takes.
+        if tensor and (tensor.unread if meaning.when else tensor.unexplained):
             raise Uncovered(f"a tensor has {tensor.unexplained}")
-    meaning, context = MEANINGS[operator.name], context or Context()
+    context, precision = context or Context(), FP16 if _is_in_float16(operator) else precision
     operands = [
         None
         if tensor is None
@@ -51,12 +63,12 @@ def evaluate(
     call = Call(operator, operands, context, precision, shown)
     try:
         with np.errstate(all="ignore"):
-            truths = _carried(meaning, call)
+            truths = with_nan_settled(call, _carried(meaning, call), partial(_truths, meaning))
     except (ValueError, TypeError, LookupError, ArithmeticError) as error:
         raise Undefined(f"its operands and options do not fit together ({error})") from error
     if ignored := ignored_option(operator, call.consulted):
         raise Uncovered(f"the evaluator has no meaning for its option {ignored}")
-    return [_as_stored(truth, precision.storage) for truth in truths]
+    return [_explained(_as_stored(truth, precision.storage), inputs) for truth in truths]
 
 
 def evaluate_graph(
@@ -92,6 +104,12 @@ def as_truth(value: Value) -> Truth:
     return value if isinstance(value, Truth) else Truth.exact(value)
 
 
+def _is_in_float16(operator: Operator) -> bool:
+    """A kernel for such tensors may do all of its arithmetic in their type."""
+    computes = operator.name != "CAST" and not operator.subgraphs
+    return computes and any(tensor.dtype == "float16" for tensor in operator.outputs)
+
+
 def _held(tensor: Tensor, context: Context) -> Value:
     if tensor in context.variables:
         return context.variables[tensor]
@@ -111,8 +129,8 @@ def _operand(
     if data.dtype == np.float32 and not storage.holds(FLOAT32):
         doubt = storage.doubt(data, 0 if doubt is None else doubt)
         doubt = doubt if doubt.any() else None
-    elif data.dtype == np.float32 and carry in (Carry.ENDS, Carry.OWN):
-        doubt = _with_subnormals(data, doubt)
+    elif carry in (Carry.ENDS, Carry.OWN) and (floats := _RANGES.get(type_name(data.dtype))):
+        doubt = _with_subnormals(floats, data, doubt)
     return Operand(tensor, data, doubt)
 
 
@@ -123,8 +141,20 @@ def _as_stored(truth: Truth, storage: FloatFormat) -> Truth:
     return replace(truth, bound=storage.doubt(truth.value, truth.bound), why=why)
 
 
+def _explained(truth: Truth, inputs: Sequence[Value | None]) -> Truth:
+    """What is open because an input was, is so for that input's reasons."""
+    if not np.isinf(truth.bound).any():
+        return replace(truth, open_for=frozenset()) if truth.open_for else truth
+    given = [value.without_choice() for value in inputs if isinstance(value, Truth)]
+    if inherited := frozenset[Unsettled]().union(*(each.open_for for each in given)):
+        return replace(truth, open_for=inherited)
+    otherwise = Unsettled.CARRIED if any(each.bound.any() for each in given) else Unsettled.OVERFLOW
+    return replace(truth, open_for=truth.open_for or frozenset([otherwise]))
+
+
 def _centred(truth: Truth) -> tuple[Array, Array | None]:
     """The nearest array, and how far from it a right one may be."""
+    truth = truth.without_choice()
     data = np.asarray(truth.nearest())
     if not truth.bound.any():
         return data, None
@@ -139,9 +169,9 @@ def _centred(truth: Truth) -> tuple[Array, Array | None]:
     return data, doubt if doubt.any() else None
 
 
-def _with_subnormals(data: Array, doubt: Array | None) -> Array | None:
+def _with_subnormals(floats: FloatFormat, data: Array, doubt: Array | None) -> Array | None:
     """A processor may read a subnormal number as zero."""
-    subnormal = FLOAT32.is_subnormal(data)
+    subnormal = floats.is_subnormal(data)
     if not subnormal.any():
         return doubt
     return np.asarray(np.where(subnormal, abs(widened(data)), 0) + (0 if doubt is None else doubt))
@@ -193,6 +223,7 @@ def _covering(truth: Truth, other: Truth) -> Truth:
     """`truth` with its bound widened to allow all that `other` allows."""
     if truth.shape != other.shape:
         raise Uncovered("its shape depends on an input that is known only within a bound")
+    other = other.without_choice()
     ours, theirs = widened(truth.value), widened(other.value)
     same = (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))
     distance = np.where(same, 0, np.nan_to_num(np.abs(ours - theirs), nan=np.inf, posinf=np.inf))

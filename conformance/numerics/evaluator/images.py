@@ -1,6 +1,7 @@
 """Pooling and resizing."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -11,6 +12,7 @@ from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import require_same_quantization, selected, stored
 from conformance.numerics.evaluator.truth import Truth, Undefined
+from conformance.numerics.evaluator.unsettled import Unsettled
 from conformance.numerics.evaluator.windows import Window, patches, windows_of
 
 _TAPS = (3, 4)
@@ -31,9 +33,13 @@ def _average(call: Call, image: Array, windows: list[Window]) -> tuple[Array, Ar
 
 @meaning("MAX_POOL_2D")
 def _max_pool(call: Call) -> Truth:
-    return selected(
-        call, patches(call[0].real, _windows(call), -np.inf).max(_TAPS), call.activation
-    )
+    """TensorFlow's passes over NaN. To pass it on is right too."""
+    seen = patches(call[0].real, _windows(call), -np.inf)
+    passed_on = selected(call, seen.max(_TAPS), call.activation)
+    if not np.isnan(passed_on.value).any():
+        return passed_on
+    truth = selected(call, np.fmax.reduce(seen, _TAPS, initial=-np.inf), call.activation)
+    return replace(truth, alternative=passed_on.value)
 
 
 @meaning("AVERAGE_POOL_2D")
@@ -42,7 +48,9 @@ def _average_pool(call: Call) -> Truth:
     windows = _windows(call)
     real, error = _average(call, call[0].real, windows)
     why = call.precision.why_summed(math.prod(window.size for window in windows))
-    return stored(call, real, error, why, call.activation).unsettled_at(np.isinf(error))
+    return stored(call, real, error, why, call.activation).unsettled_at(
+        np.isinf(error), Unsettled.OVERFLOW
+    )
 
 
 @meaning("L2_POOL_2D", carry=Carry.OWN)
@@ -54,7 +62,9 @@ def _l2_pool(call: Call) -> Truth:
     if call[0].error is not None:
         error += patches(call[0].error, windows).max(_TAPS)
     why = "The error of a mean of squares passes through an approximate root."
-    return stored(call, real, error, why, call.activation).unsettled_at(np.isinf(slack))
+    return stored(call, real, error, why, call.activation).unsettled_at(
+        np.isinf(slack), Unsettled.OVERFLOW
+    )
 
 
 def _steps(call: Call) -> list[tuple[int, int, Fraction]]:
@@ -87,7 +97,8 @@ def _resize_bilinear(call: Call) -> Truth:
         "moves the result along the steepest slope nearby. Interpolating rounds eight times."
     )
     may_overflow = ~(error < call.floats.overflow * call.floats.unit)
-    return stored(call, real, error, why).unsettled_at(may_overflow)
+    reason = Unsettled.OVERFLOW if np.isfinite(call[0].real).all() else Unsettled.TIMES_ZERO
+    return stored(call, real, error, why).unsettled_at(may_overflow, reason)
 
 
 def _interpolate(
@@ -123,4 +134,4 @@ def _resize_nearest(call: Call) -> Truth:
         image = np.take(image, exact.astype(np.intp), axis, mode="clip")
         disputed = disputed | (exact != rounded).reshape(-1, *[1] * (3 - axis))
     why = "Pixels are copied. One whose source depends on float32's rounding is not settled."
-    return Truth.exact(image, why).unsettled_at(disputed)
+    return Truth.exact(image, why).unsettled_at(disputed, Unsettled.ROUNDING_DECIDES)

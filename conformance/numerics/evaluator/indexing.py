@@ -9,6 +9,7 @@ from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import refuse_subnormals, stored
 from conformance.numerics.evaluator.shapes import checked_shape, output_array
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, is_float
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 
 def _require_within(indices: Array, sizes: object) -> None:
@@ -98,7 +99,7 @@ def scatter_nd(call: Call) -> Value:
         return added(updates)
     if not is_float(call.output.dtype):
         exact, wrapped = added(updates.astype(object)), added(updates)
-        return Truth.exact(wrapped).unsettled_at(exact != wrapped)
+        return Truth.exact(wrapped).unsettled_at(exact != wrapped, Unsettled.INTEGER_OVERFLOW)
     most = int(added(np.ones(updates.shape, np.int64)).max(initial=0))
     error = added(np.abs(call[1].real)) * call.roundings(max(most - 1, 0)) + most * call.floats.tiny
     return stored(call, added(call[1].real), error, "Each addition to a place is rounded.")

@@ -6,6 +6,7 @@ from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.truth import Truth
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 _COMPARISONS: dict[str, np.ufunc] = {
     "EQUAL": np.equal,
@@ -35,7 +36,8 @@ def _compare(call: Call) -> Truth:
         return truth
     # Operands of different scales are brought to a common one, with 8 bits below the step.
     slack = x.error_or_zero + y.error_or_zero + (max(x.scale, y.scale) / 128 if rescaled else 0)
-    return truth.unsettled_at((slack > 0) & ~(np.abs(x.real - y.real) > slack))
+    is_close = (slack > 0) & ~(np.abs(x.real - y.real) > slack)
+    return truth.unsettled_at(is_close, Unsettled.ROUNDING_DECIDES)
 
 
 @meaning(*_BITWISE, carry=Carry.NEVER)
@@ -50,7 +52,7 @@ def _shift(call: Call) -> Truth:
     function = np.right_shift if call.operator.name == "RIGHT_SHIFT" else np.left_shift
     why = "Bits are exact. A shift that is negative or past the type's width is not settled."
     truth = Truth.exact(np.asarray(function(x, count)), why)
-    return truth.unsettled_at((count < 0) | (count >= 8 * x.itemsize))
+    return truth.unsettled_at((count < 0) | (count >= 8 * x.itemsize), Unsettled.INTEGER_OVERFLOW)
 
 
 @meaning("BUCKETIZE")
@@ -60,4 +62,4 @@ def _bucketize(call: Call) -> Truth:
     truth = Truth.exact(np.asarray(buckets, np.int32), "A comparison rounds nothing.")
     # An integer is made a float32 to be compared.
     rounded = np.searchsorted(boundaries, call[0].data.astype(np.float32), side="right")
-    return truth.unsettled_at(np.isnan(call[0].real) | (rounded != buckets))
+    return truth.unsettled_at(rounded != buckets, Unsettled.ROUNDING_DECIDES)

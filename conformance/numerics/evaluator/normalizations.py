@@ -8,6 +8,7 @@ from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 # The norm below which the kernels stop dividing.
 _SMALLEST_NORM = float(np.float32(1e-6))
@@ -51,7 +52,7 @@ def _softmax(call: Call) -> Truth:
         "Each power has the error of an approximate exp, or of a table of 16 bits if it is "
         f"quantized. These count above and below the line, where {x.shape[-1]} are added."
     )
-    return stored(call, real, error, why).unsettled_at(~np.isfinite(error))
+    return stored(call, real, error, why).unsettled_at(~np.isfinite(error), Unsettled.OVERFLOW)
 
 
 @meaning("LOG_SOFTMAX", carry=Carry.OWN)
@@ -69,7 +70,7 @@ def _log_softmax(call: Call) -> Truth:
         error += call.roundings(5) * np.abs(x.data.astype(np.float64)).max(initial=0) * x.scale
     why = "The relative error of a sum of approximate powers is the error of its logarithm."
     truth = stored(call, real, error + x.error_or_zero, why, "NONE")
-    return truth.unsettled_at(~np.isfinite(of_total))
+    return truth.unsettled_at(~np.isfinite(of_total), Unsettled.OVERFLOW)
 
 
 @meaning("L2_NORMALIZATION", carry=Carry.OWN)
@@ -86,7 +87,7 @@ def _l2_normalization(call: Call) -> Truth:
         error += (x.error + np.abs(real) * moved) / np.maximum(norm - moved, 0)
     why = "The root halves the error of the sum of squares, and is approximate itself."
     truth = stored(call, real, error, why)
-    return truth.unsettled_at(np.isinf(call.precision.sum_error(1, squares)))
+    return truth.unsettled_at(np.isinf(call.precision.sum_error(1, squares)), Unsettled.OVERFLOW)
 
 
 @meaning("LOCAL_RESPONSE_NORMALIZATION", carry=Carry.OWN)
@@ -110,4 +111,5 @@ def _local_response_normalization(call: Call) -> Truth:
     error = np.abs(x.real) * moved + x.error_or_zero * (factor + moved)
     why = "The error of a running sum of squares passes through an approximate power."
     overflows = np.isinf(call.precision.sum_error(1, _row_sums(squares))) | ~np.isfinite(error)
-    return stored(call, x.real * factor, error, why).unsettled_at(overflows)
+    reason = Unsettled.OVERFLOW if np.isfinite(x.real).all() else Unsettled.TIMES_ZERO
+    return stored(call, x.real * factor, error, why).unsettled_at(overflows, reason)

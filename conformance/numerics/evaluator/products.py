@@ -11,6 +11,7 @@ from conformance.numerics.evaluator.dynamic_range import dynamic_error
 from conformance.numerics.evaluator.precision import FLOAT32
 from conformance.numerics.evaluator.rounding import stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 _ACCUMULATOR = 2.0**31
 _DYNAMIC = (
@@ -48,12 +49,22 @@ def summed(
         error, unsettled, why = _integer_error(x, apply.scales, bias, real)
     else:
         error, unsettled, why = _float_error(call, products, x, apply, bias, real)
+    reason = _why_unsettled(x, weights) if unsettled.any() else Unsettled.CARRIED
     if x.doubt is not None or weights.doubt is not None:
         error = error + _carried(products, x, weights, apply)
         unsettled = unsettled | ~np.isfinite(error)
     if bias and bias.error is not None:
         error = error + bias.error
-    return stored(call, real, error, why, activation).unsettled_at(unsettled)
+    return stored(call, real, error, why, activation).unsettled_at(unsettled, reason)
+
+
+def _why_unsettled(x: Operand, weights: Operand) -> Unsettled:
+    if x.quantized:
+        return Unsettled.INTEGER_OVERFLOW
+    if weights.quantized:
+        return Unsettled.OVERFLOW if np.isfinite(x.real).all() else Unsettled.NAN_AS_INTEGER
+    pads = weights.data.ndim > 2 and not np.isfinite(weights.data).all()
+    return Unsettled.TIMES_ZERO if pads else Unsettled.OVERFLOW
 
 
 class _Scaled:
@@ -65,7 +76,8 @@ class _Scaled:
         if scales.size > 1 and scales.shape[products.channel_axis] != scales.size:
             raise Uncovered("its weights have scales along another axis than its output's channels")
         self.scales, self.weights = scales.reshape(-1), weights.data
-        if weights.quantized:
+        # Blockwise weights come as floats, with their blocks' scales applied.
+        if weights.quantized and weights.data.dtype.kind != "f":
             wide = np.int16 if weights.data.itemsize == 1 else np.int32
             self.weights = np.subtract(weights.data, zero_points.astype(wide), dtype=wide)
 

@@ -11,6 +11,7 @@ from conformance.numerics.evaluator.estimates import Estimate, joined, total
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 Cell = RnnCell | LstmCell
 
@@ -21,14 +22,22 @@ def _truth(call: Call, estimate: Estimate, position: int = 0) -> Truth:
     """A bound that has grown past the numbers themselves would check nothing."""
     output = call.operator.outputs[position]
     truth = stored(call, estimate.value, estimate.error, _WHY, rescaled=False, output=output)
-    telling = estimate.error <= np.abs(estimate.value).max(initial=1) / 2
-    return truth.unsettled_at(~(telling & np.isfinite(estimate.error)))
+    is_finite, sizes = np.isfinite(estimate.error), np.abs(estimate.value)
+    grown = is_finite & (estimate.error > sizes.max(initial=1, where=~np.isnan(sizes)) / 2)
+    return truth.unsettled_at(grown, Unsettled.CARRIED).unsettled_at(~is_finite, _lost(call))
+
+
+def _lost(call: Call) -> Unsettled:
+    """Why an error is not finite."""
+    rounds_input = any(each and each.quantized for each in call.operands)
+    return Unsettled.NAN_AS_INTEGER if rounds_input else Unsettled.OVERFLOW
 
 
 def _keep(call: Call, variable: Operand, estimate: Estimate) -> None:
     shaped = estimate.reshaped(*variable.shape)
     truth = stored(call, shaped.value, shaped.error, _WHY, rescaled=False, output=variable.tensor)
-    call.context.variables[variable.tensor] = truth.unsettled_at(~np.isfinite(shaped.error))
+    kept = truth.unsettled_at(~np.isfinite(shaped.error), _lost(call))
+    call.context.variables[variable.tensor] = kept
 
 
 def _shown(call: Call, position: int) -> Array | None:
@@ -135,4 +144,5 @@ def _svdf(call: Call) -> Truth:
     if not x.quantized:
         return _truth(call, result)
     truth = stored(call, result.value, result.error, _WHY)
-    return truth.unsettled_at(np.abs(sums.value) >= 2.0**31 * variable.scale * call[2].scale)
+    overflows = np.abs(sums.value) >= 2.0**31 * variable.scale * call[2].scale
+    return truth.unsettled_at(overflows, Unsettled.INTEGER_OVERFLOW)

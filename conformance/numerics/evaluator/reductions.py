@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from conformance.numerics.evaluator.call import Call, Operand, scale_of, spread
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import counted, selected, stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 
 def _axis(number: int, rank: int) -> int:
@@ -39,7 +41,9 @@ def _sum(call: Call) -> Truth:
     if x.whole:
         exact = x.data.sum(axes, np.int64, keepdims=keep)
         truncated = np.sign(exact) * (np.abs(exact) // max(divisor, 1))
-        return counted(call.output, truncated, magnitudes).unsettled_at(not divisor)
+        return counted(call.output, truncated, magnitudes).unsettled_at(
+            not divisor, Unsettled.NO_TERMS
+        )
     if x.quantized:
         # XNNPACK scales the sum of the stored numbers and that of their zero points apart.
         error = np.asarray(call.roundings(6) * terms * np.abs(spread(x.tensor, 0)[1]) * x.scale)
@@ -52,7 +56,9 @@ def _sum(call: Call) -> Truth:
         error = _zero_point_error(call)
         why += " A kernel for images rescales the zero point apart, and rounds it."
     truth = stored(call, total / divisor, error, why)
-    return truth.unsettled_at(np.isinf(error) | (not divisor))
+    return truth.unsettled_at(np.isinf(error), Unsettled.OVERFLOW).unsettled_at(
+        not divisor, Unsettled.NO_TERMS
+    )
 
 
 def _zero_point_error(call: Call) -> Array:
@@ -67,13 +73,16 @@ def multiplied(call: Call, product: Callable[[Array], Array], terms: int) -> Tru
     real, sizes = product(x.real), np.abs(x.real)
     carried = product(sizes + x.error_or_zero) - product(sizes)
     if x.whole:
-        return counted(call.output, product(x.data), real).unsettled_at(carried > 0)
+        return counted(call.output, product(x.data), real).unsettled_at(
+            carried > 0, Unsettled.CARRIED
+        )
     error = call.roundings(terms) * np.abs(real) + carried
     truth = stored(call, real, error, f"Each of {terms} factors is rounded once.")
     # Some order of multiplying may leave the normal range.
     large = product(np.maximum(sizes, 1))
     small = product(np.where(sizes == 0, 1, np.minimum(sizes, 1)))
-    return truth.unsettled_at(~((large < call.floats.largest / 2) & (small > 2 * call.floats.tiny)))
+    stays = (large < call.floats.largest / 2) & (small > 2 * call.floats.tiny)
+    return truth.unsettled_at(~stays, Unsettled.OVERFLOW)
 
 
 @meaning("REDUCE_PROD", carry=Carry.OWN)
@@ -106,17 +115,22 @@ def _all_or_any(call: Call) -> Array:
 
 @meaning("ARG_MAX", "ARG_MIN", carry=Carry.OWN)
 def _arg_extreme(call: Call) -> Truth:
+    """TensorFlow's passes over NaN. To give the first NaN, as numpy does, is right too."""
     x = call[0]
     axis = _axis(call[1].data.item(), x.data.ndim)
     largest = call.operator.name == "ARG_MAX"
     found = (np.argmax if largest else np.argmin)(x.data, axis)
     why = "Nothing is rounded, and the first of equal elements counts."
     truth = Truth.exact(np.asarray(found, call.output.dtype), why)
-    if x.error is not None:
-        merit = x.real if largest else -x.real
-        rivals = merit + x.error >= (merit - x.error).max(axis, keepdims=True)
-        truth = truth.unsettled_at(rivals.sum(axis) != 1)
-    return truth.unsettled_at(np.isnan(x.real).any(axis))
+    merit = x.real if largest else -x.real
+    if np.isnan(merit).any():
+        best = np.argmax(merit == np.fmax.reduce(merit, axis, keepdims=True), axis)
+        truth = replace(truth, value=np.asarray(best, call.output.dtype), alternative=truth.value)
+    if x.error is None:
+        return truth
+    rivals = ~(merit + x.error < np.fmax.reduce(merit - x.error, axis, keepdims=True))
+    is_open = (rivals & ~np.isnan(merit)).sum(axis) > 1
+    return truth.unsettled_at(is_open | np.isinf(x.error).any(axis), Unsettled.CARRIED)
 
 
 @meaning("CUMSUM")
@@ -136,7 +150,7 @@ def _cumsum(call: Call) -> Truth:
         return counted(call.output, accumulate(x.data), accumulate(np.abs(x.real)))
     error = call.precision.sum_error(x.shape[axis], accumulate(finite_sizes(x)))
     truth = stored(call, accumulate(x.real), error, call.precision.why_summed(x.shape[axis]))
-    return truth.unsettled_at(np.isinf(error))
+    return truth.unsettled_at(np.isinf(error), Unsettled.OVERFLOW)
 
 
 @meaning("RFFT2D", carry=Carry.OWN)
@@ -149,4 +163,4 @@ def _rfft2d(call: Call) -> Truth:
     error = call.precision.sum_error(5 * stages + 1, np.abs(x).sum(matrices, keepdims=True))
     error = error + call[0].error_or_zero.sum(matrices, keepdims=True)
     why = f"Each term is rounded five times in each of {stages} stages."
-    return stored(call, real, error, why).unsettled_at(np.isinf(error))
+    return stored(call, real, error, why).unsettled_at(np.isinf(error), Unsettled.OVERFLOW)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeVar
 
+from conformance.core.models.graph import Operator
 from conformance.numerics.evaluator.call import Call, Value
 
 Function = Callable[[Call], Value | Sequence[Value]]
@@ -30,18 +31,41 @@ class Carry(Enum):
 class Meaning:
     function: Function
     carry: Carry
+    when: Callable[[Operator], object] | None = None
 
 
 MEANINGS: dict[str, Meaning] = {}
+"""Of the builtin operators, named as in the schema."""
+VARIANTS: dict[str, list[Meaning]] = {}
+"""These take the place of a builtin operator's meaning `when` it has another form."""
+CUSTOM: dict[str, Meaning] = {}
 
 
-def meaning(*names: str, carry: Carry = Carry.ENDS) -> Callable[[AnyFunction], AnyFunction]:
-    """Registers a function as the meaning of these operators, named as in the schema."""
+def meaning_of(operator: Operator) -> Meaning | None:
+    if operator.custom:
+        return CUSTOM.get(operator.name)
+    variants = (
+        each for each in VARIANTS.get(operator.name, ()) if each.when and each.when(operator)
+    )
+    return next(variants, MEANINGS.get(operator.name))
+
+
+def meaning(
+    *names: str,
+    carry: Carry = Carry.ENDS,
+    custom: bool = False,
+    when: Callable[[Operator], object] | None = None,
+) -> Callable[[AnyFunction], AnyFunction]:
+    """Registers a function as the meaning of these operators."""
 
     def register(function: AnyFunction) -> AnyFunction:
         for name in names:
-            assert name not in MEANINGS, f"{name} has two meanings"
-            MEANINGS[name] = Meaning(function, carry)
+            if when:
+                VARIANTS.setdefault(name, []).append(Meaning(function, carry, when))
+                continue
+            table = CUSTOM if custom else MEANINGS
+            assert name not in table, f"{name} has two meanings"
+            table[name] = Meaning(function, carry)
         return function
 
     return register

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from conformance.core.models.graph import Tensor
 from conformance.numerics.evaluator.call import Call, Operand, is_quantized, scale_of, spread
 from conformance.numerics.evaluator.precision import FLOAT32, FloatFormat
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 ACTIVATION_RANGES = {
     "NONE": (-math.inf, math.inf),
@@ -21,6 +23,7 @@ ACTIVATION_RANGES = {
 
 # A limit is rounded to a step, after a division in float32.
 _HALF_STEP = 0.51
+_BFLOAT16 = FloatFormat(digits=8, max_exponent=127)
 _RESCALED = " Rescaling may round twice, in fixed point or float32, which makes up to one step."
 _OVERFLOW = "Integers are exact. What a result past the type's range gives is not settled."
 
@@ -44,8 +47,13 @@ def stored(
     real, error = np.asarray(real), np.asarray(error, np.float64)
     if is_quantized(output):
         value, bound = _in_steps(output, real, error, activation or "NONE", rescaled)
-        return Truth(value, bound, output.dtype, why + _RESCALED if rescaled else why)
-    if output.dtype not in ("float32", "complex64"):
+        truth = Truth(value, bound, output.dtype, why + _RESCALED if rescaled else why)
+        return truth.unsettled_at(np.isnan(value), Unsettled.NAN_AS_INTEGER)
+    if output.dtype == "bfloat16":
+        return _in_bfloat16(
+            Truth(*_in_floats(call.floats, real, error, activation), "bfloat16", why), error
+        )
+    if output.dtype not in ("float32", "float16", "complex64"):
         raise Uncovered(f"no bound is derived for its arithmetic in plain {output.dtype}")
     return Truth(*_in_floats(call.floats, real, error, activation), output.dtype, why)
 
@@ -57,11 +65,10 @@ def activation_range(name: str) -> tuple[float, float]:
 
 
 def selected(call: Call, real: Array, activation: str | None = None) -> Truth:
-    """For a result that is one of the operator's inputs. Which is the larger of NaN is open."""
+    """For a result that is one of the operator's inputs."""
     require_same_quantization(call.output, call[0])
     why = "The result is one of the inputs, or a limit of the activation."
-    truth = stored(call, real, 0, why, activation, rescaled=False)
-    return truth.unsettled_at(np.isnan(real))
+    return stored(call, real, 0, why, activation, rescaled=False)
 
 
 def counted(output: Tensor, exact: Array, estimate: Array, activation: str = "NONE") -> Truth:
@@ -73,7 +80,8 @@ def counted(output: Tensor, exact: Array, estimate: Array, activation: str = "NO
     floor, ceiling = activation_range(activation)
     exact = np.asarray(exact).astype(output.dtype)
     clamped = np.clip(exact, int(max(floor, low)), int(min(ceiling, high)))
-    return Truth.exact(np.asarray(clamped, output.dtype), _OVERFLOW).unsettled_at(~fits)
+    truth = Truth.exact(np.asarray(clamped, output.dtype), _OVERFLOW)
+    return truth.unsettled_at(~fits, Unsettled.INTEGER_OVERFLOW)
 
 
 def require_same_quantization(output: Tensor, operand: Operand) -> None:
@@ -88,12 +96,20 @@ def _in_floats(
 ) -> tuple[Array, Array]:
     bound = np.asarray(error + floats.tiny)
     if not (_is_within(real, floats.largest) and _is_within(bound, floats.largest)):
-        bound = _beside_infinities(real, error, bound, clamped=activation is not None)
+        bound = _beside_infinities(real, error, bound)
         if activation is not None:
             return _saturated(floats, real, bound, activation)
     if activation in (None, "NONE"):
         return real, bound
     return _clamped(real, bound, *activation_range(str(activation)), least=floats.tiny)
+
+
+def _in_bfloat16(truth: Truth, error: Array) -> Truth:
+    """Kernels work in float32, for want of such arithmetic, and may cut the result short."""
+    sizes = np.nan_to_num(np.abs(truth.value), posinf=0)
+    bound = truth.bound + np.where(error > 0, 2 * _BFLOAT16.unit * (sizes + truth.bound), 0)
+    cut = replace(truth, bound=bound, why=f"{truth.why} The result is cut to 8 bits.")
+    return cut.unsettled_at(sizes + bound > _BFLOAT16.largest, Unsettled.OVERFLOW)
 
 
 def refuse_subnormals(call: Call, *arrays: Array) -> None:
@@ -109,10 +125,9 @@ def _is_within(array: Array, limit: float) -> bool:
     return bool(sizes.max(initial=0) <= limit and sizes.min(initial=0) >= -limit)
 
 
-def _beside_infinities(real: Array, error: Array, bound: Array, *, clamped: bool) -> Array:
-    """An infinity or NaN is exact. But clamping NaN gives either limit on some processors."""
-    bound = np.where(np.isfinite(real), np.where(np.isnan(error), np.inf, bound), 0)
-    return np.where(np.isnan(real), np.inf, bound) if clamped else bound
+def _beside_infinities(real: Array, error: Array, bound: Array) -> Array:
+    """An infinity or NaN is exact, and NaN passes through any clamp."""
+    return np.where(np.isfinite(real), np.where(np.isnan(error), np.inf, bound), 0)
 
 
 def _saturated(
@@ -136,7 +151,7 @@ def _in_steps(
     bound *= FLOAT32.roundings(5)
     bound += error / scale + (1 if rescaled else _HALF_STEP)
     if not _is_within(bound, sys.float_info.max):
-        bound = _beside_infinities(steps, error, bound, clamped=True)
+        bound = _beside_infinities(steps, error, bound)
     ends = activation_range(activation)
     low, high = (np.clip(end / scale + zero_point, *limits(output.dtype)) for end in ends)
     steps += zero_point

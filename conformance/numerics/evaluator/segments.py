@@ -16,6 +16,7 @@ from conformance.numerics.evaluator.rounding import (
     stored,
 )
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 
 class _Segments:
@@ -49,7 +50,7 @@ def _segment_sum(call: Call) -> Truth:
     error = call.precision.sum_error(segments.longest, magnitudes)
     real = segments.combine(np.add, x.real, 0)
     truth = stored(call, real, error, call.precision.why_summed(segments.longest))
-    return truth.unsettled_at(np.isinf(error))
+    return truth.unsettled_at(np.isinf(error), Unsettled.OVERFLOW)
 
 
 @meaning("UNSORTED_SEGMENT_PROD", carry=Carry.OWN)

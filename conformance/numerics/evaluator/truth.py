@@ -1,13 +1,14 @@
 """What a tensor must hold, and how far from it an observed array is."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
-from conformance.core.closeness import excess
+from conformance.core.closeness import excess, same
 from conformance.core.elements import Array, buffer_type, integer_range, numpy_type, type_name
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 _FLOAT_TYPES = ("float16", "bfloat16", "float32", "float64", "complex64", "complex128")
 _NOT_ROUNDED = "Nothing is rounded, so the result must be exact."
@@ -32,6 +33,10 @@ class Truth:
     dtype: str
     why: str
     """How the bound comes about."""
+    open_for: frozenset[Unsettled] = frozenset()
+    """Why the bound is infinite in places."""
+    alternative: Array | None = None
+    """As right as `value`, for each element on its own."""
 
     @classmethod
     def exact(cls, value: Array, why: str = _NOT_ROUNDED) -> "Truth":
@@ -52,10 +57,18 @@ class Truth:
         """`bound` as the judge takes it: a bool that may be off by one may be anything."""
         return np.where(self.bound < 1, 0, np.inf) if self.dtype == "bool" else self.bound
 
-    def unsettled_at(self, where: Array | bool) -> "Truth":
+    def unsettled_at(self, where: Array | bool, reason: Unsettled = Unsettled.OVERFLOW) -> "Truth":
         if not np.any(where):
             return self
-        return Truth(self.value, np.where(where, np.inf, self.bound), self.dtype, self.why)
+        bound = np.where(where, np.inf, self.bound)
+        return replace(self, bound=bound, open_for=self.open_for | {reason})
+
+    def without_choice(self) -> "Truth":
+        """For what follows, which cannot know whether a kernel took the alternative."""
+        if self.alternative is None:
+            return self
+        differs = ~same(self.value, self.alternative)
+        return replace(self, alternative=None).unsettled_at(differs, Unsettled.NAN_IN_ORDER)
 
     def nearest(self) -> Array:
         """The array of the tensor's own type that is nearest to the truth."""
@@ -70,7 +83,10 @@ class Truth:
         """Each element's error over its bound: more than 1 is wrong. The shapes must agree."""
         if observed.shape != self.shape:
             raise ValueError(f"expected the shape {self.shape}, not {observed.shape}")
-        return excess(self.value, observed, self.allowed, unrounded=True)
+        ratio = excess(self.value, observed, self.allowed, unrounded=True)
+        if self.alternative is None:
+            return ratio
+        return np.minimum(ratio, excess(self.alternative, observed, self.allowed, unrounded=True))
 
     def worst(self, observed: Array) -> float:
         """The largest error over its bound, which is infinite for a wrong shape."""

@@ -11,6 +11,7 @@ from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import counted, stored
 from conformance.numerics.evaluator.truth import Truth, Undefined, limits
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 Function = Callable[[Array], Array]
 
@@ -53,8 +54,7 @@ def _unrounded(call: Call) -> Truth:
     real = function(x.real)
     if x.whole:
         return counted(call.output, function(x.data), real)
-    truth = stored(call, real, 0, "Nothing is rounded.")
-    return truth.unsettled_at(call.operator.name == "SIGN" and np.isnan(real))
+    return stored(call, real, 0, "Nothing is rounded.")
 
 
 @meaning("RELU", "RELU6", "RELU_N1_TO_1", "RELU_0_TO_1")
@@ -66,8 +66,7 @@ def _relu(call: Call) -> Truth:
 def _leaky_relu(call: Call) -> Truth:
     x = call[0].real
     real = np.where(x < 0, x * float(np.float32(call.option("alpha"))), x)
-    truth = stored(call, real, call.roundings(1) * np.abs(real), "The product is rounded once.")
-    return truth.unsettled_at(np.isnan(real))
+    return stored(call, real, call.roundings(1) * np.abs(real), "The product is rounded once.")
 
 
 @meaning("SQUARE")
@@ -87,7 +86,8 @@ def _hard_swish(call: Call) -> Truth:
     # A sixth of the input may be flushed to zero before it is multiplied by 3.
     error = call.roundings(4) * np.abs(np.maximum(x, -4)) + 2 * call.floats.tiny + carried
     # The product with 6 may come before the division.
-    return stored(call, real, error, why).unsettled_at(~(np.abs(x) < call.floats.overflow / 8))
+    overflows = np.abs(x) >= call.floats.overflow / 8
+    return stored(call, real, error, why).unsettled_at(overflows, Unsettled.OVERFLOW)
 
 
 @meaning("LOGISTIC", "TANH")
@@ -143,7 +143,7 @@ def _gelu(call: Call) -> Truth:
     error = call.roundings(APPROXIMATION) * np.abs(x) + _STEEPEST * call[0].error_or_zero
     truth = _approximated(call, gelu, gelu(x), error)
     # The product with 1 + erf may come before the halving.
-    return truth.unsettled_at(~(np.abs(x) < call.floats.overflow / 2))
+    return truth.unsettled_at(np.abs(x) >= call.floats.overflow / 2, Unsettled.OVERFLOW)
 
 
 @meaning("SIN", "COS", carry=Carry.OWN)
@@ -153,7 +153,7 @@ def _wave(call: Call) -> Truth:
     error = (APPROXIMATION + 2 * np.abs(x)) * call.floats.unit + call[0].error_or_zero
     why = f"{_APPROXIMATED} Taking away whole turns rounds the argument twice."
     truth = stored(call, real, np.minimum(error, 2), why)
-    return truth.unsettled_at(np.isinf(call[0].error_or_zero))
+    return truth.unsettled_at(np.isinf(call[0].error_or_zero), Unsettled.CARRIED)
 
 
 def _approximated(call: Call, function: Function, real: Array, error: Array) -> Truth:
@@ -165,7 +165,7 @@ def _approximated(call: Call, function: Function, real: Array, error: Array) -> 
     inside = np.clip(real, low, high)
     tabled = np.abs(_from_table(call, function, low, high) - inside) + 2 * scale_of(call.output)
     truth = stored(call, inside, tabled + np.fmax(error - np.abs(real - inside), 0), why)
-    return truth.unsettled_at(np.isnan(real))
+    return truth.unsettled_at(np.isnan(real), Unsettled.NAN_AS_INTEGER)
 
 
 def _from_table(call: Call, function: Function, low: float, high: float) -> Array:

@@ -30,7 +30,7 @@ ELEMENTS = 400
 _ENDS = (FLOAT32.largest, -FLOAT32.largest, FLOAT32.tiny, FLOAT32.tiny / 8)
 _SPECIALS = (np.inf, -np.inf, np.nan, 0.0, -0.0, 1.0, -1.0, *_ENDS)
 _EXPONENTS = {"large": (1, 2.5), "huge": (8, 38), "tiny": (-45, -8), "any size": (-45, 38)}
-_VALUES = (*["ordinary"] * 20, *_EXPONENTS, "halves", "special", "special", "extreme")
+_VALUES = (*["ordinary"] * 20, *_EXPONENTS, "halves", "special", "NaN", "extreme")
 _SHAPES = (*["ordinary"] * 14, *["long"] * 3, "high rank", "high rank", "empty")
 
 
@@ -121,6 +121,8 @@ class Tape:
             picks = self.integers(shape, 0, 3 * len(_SPECIALS))
             special = np.take(_SPECIALS, picks, mode="clip")
             floats = np.where(picks < len(_SPECIALS), special, floats)
+        elif self.values == "NaN":
+            floats = np.where(self.integers(shape, 0, 7) == 1, np.nan, floats)
         elif self.values in _EXPONENTS and not self.flag(one_in=4):
             floats = np.sign(floats) * 10.0 ** self.ordinary_floats(shape, *_EXPONENTS[self.values])
         return np.asarray(np.abs(floats) if low >= 0 else floats, np.float32)
@@ -130,14 +132,14 @@ class Tape:
         if self.values == "extreme":
             below = self.integers(shape, 0, (high - low) // 16)
             return np.asarray(low + below if self.flag(one_in=3) else high - below)
-        if self.values == "special":
+        if self.values in ("special", "NaN"):
             return np.asarray(np.take((low, high, 0, low + 1), self.integers(shape, 0, 3)))
         return self.integers(shape, low, high)
 
     def whole_numbers(self, shape: Shape, dtype: str) -> Array:
         """Small in most examples, so that arithmetic does not overflow."""
         low, high = (int(end) for end in limits(dtype))
-        if self.values in ("huge", "any size", "special", "extreme"):
+        if self.values in ("huge", "any size", "special", "NaN", "extreme"):
             return self.steps(shape, low, high).astype(dtype)
         reach = 40_000 if self.values == "large" else 20
         return self.integers(shape, max(low, -reach), min(high, reach)).astype(dtype)

@@ -96,14 +96,19 @@ def test_a_sample_with_no_elements_checks_nothing(audit, name):
 
 
 def test_a_users_sample_without_a_defined_result_is_not_hidden_by_another(audit):
-    graph = chain("RELU")
-    with_nan = np.where(X > 1, np.nan, X)
+    graph = chain("GELU")
 
-    assert "undefined" in reasons(audit(graph, inputs=[[X, with_nan]]))["RELU"]
+    (result,) = audit(graph, inputs=[[X, np.where(X > 1, np.inf, X)]]).unchecked
+
+    assert "the data holds an infinity" in result.reason
+    assert result.open_elements == 3
 
 
 def test_a_made_up_sample_may_leave_some_elements_undefined(audit):
-    assert audit(chain("SQRT", "RELU")).passes
+    result = audit(chain("RELU", "LOG", "GELU"))
+
+    assert result.passes
+    assert result.results[-1].open_elements
 
 
 def test_a_bound_that_all_zeros_would_meet_is_too_loose(audit):

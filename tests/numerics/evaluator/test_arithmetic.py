@@ -203,11 +203,12 @@ def test_a_subnormal_input_may_be_read_as_zero():
     assert [truth.worst(floats([each])) <= 1 for each in (0.1, 0, 0.3)] == [True, True, False]
 
 
-def test_an_overflow_may_be_clamped_and_a_clamped_nan_is_not_settled():
+def test_an_overflow_may_be_clamped_and_a_nan_may_not():
     truth = truth_of("MUL", [floats([1e30, 1e30, math.nan]), floats([1e30])])
-    assert truth.settled.tolist() == [True, True, False]
-    assert truth.worst(floats([math.inf, np.finfo(np.float32).max, 5])) <= 1
-    assert truth.worst(floats([math.inf, -math.inf, 5])) > 1
+    assert truth.settled.all()
+    assert truth.worst(floats([math.inf, np.finfo(np.float32).max, math.nan])) <= 1
+    assert truth.worst(floats([math.inf, math.inf, 5])) > 1
+    assert truth.worst(floats([math.inf, -math.inf, math.nan])) > 1
 
 
 def test_a_wrong_shape_is_infinitely_wrong():
@@ -259,7 +260,7 @@ def test_a_long_sequence_stays_checked_if_the_backend_shows_its_steps():
     ("name", "operands", "output", "kind", "reason"),
     [
         ("RANDOM_UNIFORM", [ints([1])], None, Uncovered, "random"),
-        ("ADD", [np.ones(1, np.float16)] * 2, ("float16", None), Uncovered, "float16"),
+        ("ADD", [np.ones(1, np.float64)] * 2, ("float64", None), Uncovered, "float64"),
         ("REDUCE_PROD", [quantized([1], 1), ints([0])], int8(1), Uncovered, "no stated rule"),
         ("FULLY_CONNECTED", [floats([[1, 1]]), BY_INPUT], None, Uncovered, "another axis"),
         ("ADD", [COLUMN, COLUMN.T], None, MemoryError, "allocate"),
@@ -276,9 +277,9 @@ def test_it_declines_with_a_reason(name, operands, output, kind, reason):
 
 @pytest.mark.parametrize("name", ["TANH", "SIN", "GELU", "NEG", "SOFTMAX"])
 def test_what_is_not_settled_stays_so_in_the_next_operator(name):
-    clamped_nan = truth_of("RELU", [floats([math.nan])])
+    overflowed = truth_of("ADD_N", [floats([3e38]), floats([3e38]), floats([-3e38])])
     options = {"beta": 1.0} if name == "SOFTMAX" else {}
-    [truth] = evaluate(operator_on(name, [floats([0])], **options), [clamped_nan])
+    [truth] = evaluate(operator_on(name, [floats([0])], **options), [overflowed])
     assert not truth.settled.any()
 
 

@@ -101,7 +101,9 @@ def _gaps(audit: Audit) -> Iterator[str]:
     for result in audit.unchecked:
         by_reason[result.reason or "", _allowed(audit, [result.name])].append(result)
     for (reason, allowed), results in by_reason.items():
-        yield f"{some(list(map(operator_name, results)))}: {reason.rstrip('.')}{allowed}."
+        left_open = sum(result.open_elements for result in results)
+        count = f" ({counted(left_open, 'element')})" if left_open else ""
+        yield f"{some(list(map(operator_name, results)))}: {reason.rstrip('.')}{count}{allowed}."
     if not audit.operators:
         yield "The model has no operators."
     failed_to_run = any(finding.kind in _FAILURES for finding in audit.findings)

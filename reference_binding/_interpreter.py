@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from threading import get_ident
 from typing import Any
 
@@ -158,6 +159,16 @@ class Interpreter:
         given = zip(self._inputs, inputs, strict=True)
         values = [(tensor, tensor._convert(value)) for tensor, value in given]
         return self._run(values, list(zip(self._outputs, outputs, strict=True)))
+
+    def run_async(self, *inputs: Any, outputs: Sequence[Any] | None = None) -> Future[list[Any]]:
+        """`run` on a thread of its own. Leave the buffers alone until the future is done.
+
+        Runs that overlap take turns, in no fixed order.
+        """
+        thread = ThreadPoolExecutor(1)
+        future = thread.submit(self.run, *inputs, outputs=outputs)
+        thread.shutdown(wait=False)
+        return future
 
     @in_turn
     def _run(self, inputs: Inputs, outputs: Outputs) -> list[Any]:

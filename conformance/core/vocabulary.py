@@ -30,6 +30,10 @@ ReasonCode = Literal[
     "missing-output",
     "guards",
     "leak",
+    "no-effect",
+    "changed-buffer",
+    "untrue-info",
+    "changed-process",
     # Of a crash and a timeout.
     "exit",
     "panic",
@@ -45,6 +49,7 @@ ReasonCode = Literal[
     "no-kernels",
     "no-extension",
     "unseen-leak",
+    "unseen-effect",
     "lacks-feature",
     "has-feature",
     "runtime-version",
@@ -54,6 +59,9 @@ ReasonCode = Literal[
     "impossible",
 ]
 """Which check decided a result that is no pass."""
+
+INVARIANTS: tuple[ReasonCode, ...] = ("changed-buffer", "untrue-info", "changed-process")
+"""The checks that no spec states."""
 
 RUNTIME_AREAS = ("operators", "probes")
 """The areas of the bundled specs that are about what the runtime computes."""
@@ -137,7 +145,9 @@ Feature = Literal[
     "allocates-at-open",
 ]
 
-Extension = Literal["thread", "together", "reuse", "relative", "memory", "allocations", "plant"]
+Extension = Literal[
+    "thread", "together", "reuse", "relative", "memory", "allocations", "plant", "watch"
+]
 """Parts of the protocol that a driver may leave out."""
 
 Side = Literal["input", "output"]

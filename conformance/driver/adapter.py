@@ -173,6 +173,10 @@ class Adapter:
         """All the outputs, by position."""
         raise UnsupportedError
 
+    def run_async(self, interpreter: Any, inputs: list[Any], into: dict[int, Any]) -> Any:
+        """Begin a run without waiting: a `Future` or an awaitable of what `run` would give."""
+        raise UnsupportedError
+
     def signatures(self, interpreter: Any) -> dict[str, dict[str, list[str]]]:
         raise UnsupportedError
 

@@ -71,6 +71,8 @@ class _Loop:
         if self.operations and self.operations.guards:
             reply["guards"] = to_base64(b"".join(map(bytes, self.operations.guards)))
             self.operations.guards.clear()
+        if self.operations and (changed := self.operations.changes(request)):
+            reply["changed"] = changed
         try:
             text = _encode({"n": request["n"], **reply})
         except Exception as error:

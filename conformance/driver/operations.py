@@ -4,18 +4,25 @@ import gc
 import os
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from conformance.core.elements import Array, numpy_type
 from conformance.core.protocol import framing
-from conformance.core.protocol.tensors import decode_buffer, encode_bytes, encode_tensor
-from conformance.driver import memory
+from conformance.core.protocol.tensors import (
+    decode_buffer,
+    encode_bytes,
+    encode_tensor,
+    little_endian_bytes,
+)
+from conformance.driver import memory, watch
 from conformance.driver.adapter import (
     Adapter,
     NoInterpreterError,
@@ -39,13 +46,14 @@ _DECLARED = (
     *("binding", "binding_version", "runtime_version", "library", "notes", "routes", "features"),
     *("reference_kernels", "gpu", "xnnpack_fp16", "limits", "preconditions", "impossible"),
 )
-_EXTENSIONS = ("thread", "together", "reuse", "relative", "plant")
+_EXTENSIONS = ("thread", "together", "reuse", "relative", "plant", "watch")
 _CHURN = [(2**power * quarters // 4, 8) for power in range(4, 15) for quarters in (4, 5, 6, 7)]
 _CHURN += [(2**power, 2) for power in range(15, 22)]
 
 
 def handshake(adapter: Adapter) -> dict[str, Any]:
     ops = [op for op in _ADAPTER_OPS if getattr(type(adapter), op) is not getattr(Adapter, op)]
+    ops += ["overlap"] if type(adapter).run_async is not Adapter.run_async else []
     ops += ["release"] if "open" in ops else []
     ops += ["race"] if "invoke" in ops and "close" in ops else []
     return {
@@ -62,6 +70,18 @@ def _timed(call: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
     return call(*arguments), time.perf_counter() - started
 
 
+def _copy_seconds(elements: Array) -> float:
+    source = little_endian_bytes(elements)
+    copy = source.copy()
+    return min(_timed(np.copyto, copy, source)[1] for _ in range(3))
+
+
+def _fetched(value: Any, wanted: dict[str, Any]) -> Any:
+    if isinstance(value, Typed):
+        return value.read(numpy_type(wanted.get("dtype", "uint8")))
+    return value
+
+
 class Operations:
     def __init__(self, adapter: Adapter) -> None:
         self.adapter = adapter
@@ -72,6 +92,7 @@ class Operations:
         self.closed: set[str] = set()
         self.handles: dict[str, Any] = {}
         self.held: dict[str, tuple[Any, str]] = {}
+        self.watched, self.process = watch.Buffers(), watch.Process()
 
     def perform(self, request: Request) -> Reply | None:
         operation = getattr(self, f"do_{request['op']}", None)
@@ -79,6 +100,10 @@ class Operations:
             raise UnsupportedError(f"unknown op {request['op']}")
         reply: Reply | None = operation(request)
         return reply
+
+    def changes(self, request: Request) -> list[watch.Change]:
+        """Once the request has been answered."""
+        return self.process.changes() if request["op"] == "end" else self.watched.changes()
 
     def interpreter(self, request: Request) -> Any:
         return self.named(request["on"]).interpreter
@@ -97,6 +122,7 @@ class Operations:
     def buffer(self, buffer: dict[str, Any], route: str) -> Any:
         if "reuse" in buffer:
             made, _ = self.held[buffer["reuse"]]
+            self.watched.forget()
             refill(made, decode_buffer(buffer))
         else:
             made = make_buffer(buffer, route, self.guards)
@@ -104,9 +130,15 @@ class Operations:
             self.held[buffer["hold"]] = made, buffer["dtype"]
         return made
 
+    def given(self, request: Request, name: str, buffer: dict[str, Any]) -> Any:
+        """A buffer that the binding is only to read."""
+        made = self.buffer(buffer, request["route"])
+        if request.get("watch"):
+            self.watched.watch(name, made)
+        return made
+
     def result(self, value: Any, wanted: dict[str, Any]) -> dict[str, Any]:
-        if isinstance(value, Typed):
-            value = value.read(numpy_type(wanted.get("dtype", "uint8")))
+        value = _fetched(value, wanted)
         if "hold" in wanted:
             self.held[wanted["hold"]] = value, wanted["dtype"]
         if isinstance(value, Shaped):
@@ -122,7 +154,9 @@ class Operations:
         self.workplace.change(request)
 
     def do_echo(self, request: Request) -> Reply:
-        return {"tensor": encode_tensor(decode_buffer(request["buffer"]), self.scratch)}
+        elements = decode_buffer(request["buffer"])
+        timing = {"seconds": _copy_seconds(elements)} if request.get("timed") else {}
+        return {"tensor": encode_tensor(elements, self.scratch), **timing}
 
     def do_plant(self, _: Request) -> None:
         os.open(os.devnull, os.O_RDONLY)
@@ -146,6 +180,7 @@ class Operations:
             value = value.elements
         if is_read_only(value):
             raise RefusedError("the object is read-only")
+        self.watched.forget()
         scribble(value)
 
     def do_end(self, _: Request) -> None:
@@ -157,6 +192,7 @@ class Operations:
                 for opened in still_open:
                     self.adapter.close(opened.interpreter)
         finally:
+            self.watched.forget()
             tracemalloc.stop()
             self.workplace.empty()
 
@@ -169,6 +205,9 @@ class Operations:
         self.opened.pop(request["on"], None)
         self.opened[request["on"]] = opened = self.adapter.open(request, shared)
         self.closed.discard(request["on"])
+        if request.get("watch") and isinstance(opened.bytes, bytearray):
+            original = bytearray(Path(request["model"]).read_bytes())
+            self.watched.watch("the model's bytes", opened.bytes, original)
         if "hold" in request:
             self.held[request["hold"]] = opened.bytes, "uint8"
 
@@ -215,6 +254,8 @@ class Operations:
 
     def do_resize(self, request: Request) -> None:
         interpreter = self.interpreter(request)
+        if request.get("watch"):
+            self.watched.watch("the shape", request["shape"])
         self.adapter.resize(interpreter, request["input"], request["shape"], request["strict"])
 
     def do_allocate(self, request: Request) -> None:
@@ -230,33 +271,56 @@ class Operations:
     def do_reset(self, request: Request) -> None:
         self.adapter.reset(self.interpreter(request))
 
-    def do_write(self, request: Request) -> None:
-        buffer = self.buffer(request["buffer"], request["route"])
-        self.adapter.write(self.tensor(request), request["route"], buffer)
+    def do_write(self, request: Request) -> Reply:
+        buffer = self.given(request, "the buffer", request["buffer"])
+        _, seconds = _timed(self.adapter.write, self.tensor(request), request["route"], buffer)
+        return {"seconds": seconds}
 
     def do_read(self, request: Request) -> Reply:
         route, dequantize = request["route"], request.get("dequantize", False)
         into = self.buffer(request["into"], route) if "into" in request else None
-        value = self.adapter.read(self.tensor(request), route, into, dequantize)
-        return {"tensor": self.result(value if into is None else into, request)}
+        read = partial(self.adapter.read, self.tensor(request), route, into, dequantize)
+        value, seconds = _timed(read if into is not None else lambda: _fetched(read(), request))
+        return {"tensor": self.result(value if into is None else into, request), "seconds": seconds}
 
     def do_run(self, request: Request) -> Reply:
-        route, wanted = request["route"], request["outputs"]
-        inputs = [self.buffer(buffer, route) for buffer in request["inputs"]]
-        into = {w["position"]: self.buffer(w["into"], route) for w in wanted if "into" in w}
+        inputs, into = self.run_buffers(request)
         outputs, seconds = _timed(self.adapter.run, self.interpreter(request), inputs, into)
+        return {"tensors": self.run_results(request, outputs, into), "seconds": seconds}
+
+    def do_overlap(self, request: Request) -> Reply:
+        from conformance.driver.overlap import complete_all
+
+        runs = [(run, *self.run_buffers(run)) for run in request["runs"]]
+        start = self.adapter.run_async
+        ended = complete_all([partial(start, self.interpreter(run), *rest) for run, *rest in runs])
+        replies: list[Reply] = []
+        for (run, _, into), outputs in zip(runs, ended, strict=True):
+            if isinstance(outputs, RefusedError):
+                replies.append({"status": "refused", "message": ascii(str(outputs))[1:-1]})
+            else:
+                replies.append({"status": "ok", "tensors": self.run_results(run, outputs, into)})
+        return {"runs": replies}
+
+    def run_buffers(self, request: Request) -> tuple[list[Any], dict[int, Any]]:
+        route, wanted = request["route"], request["outputs"]
+        inputs = [self.given(request, f"input {n}", b) for n, b in enumerate(request["inputs"])]
+        return inputs, {w["position"]: self.buffer(w["into"], route) for w in wanted if "into" in w}
+
+    def run_results(
+        self, request: Request, outputs: Sequence[Any] | None, into: dict[int, Any]
+    ) -> list[dict[str, Any]]:
         # An output that the binding did not give is left out, for the runner to judge.
-        by_position = dict(enumerate(outputs)) | into
-        given = takewhile(lambda each: each["position"] in by_position, wanted)
-        tensors = [self.result(by_position[each["position"]], each) for each in given]
-        return {"tensors": tensors, "seconds": seconds}
+        by_position = dict(enumerate(() if outputs is None else outputs)) | into
+        given = takewhile(lambda each: each["position"] in by_position, request["outputs"])
+        return [self.result(by_position[each["position"]], each) for each in given]
 
     def do_signatures(self, request: Request) -> Reply:
         return {"signatures": self.adapter.signatures(self.interpreter(request))}
 
     def do_call(self, request: Request) -> Reply:
-        route, wanted = request["route"], request["outputs"]
-        inputs = {name: self.buffer(buffer, route) for name, buffer in request["inputs"].items()}
+        wanted, buffers = request["outputs"], request["inputs"]
+        inputs = {name: self.given(request, f"input {name}", b) for name, b in buffers.items()}
         interpreter = self.interpreter(request)
         outputs, seconds = _timed(self.adapter.call, interpreter, request["key"], inputs)
         named = {name: self.result(value, wanted.get(name, {})) for name, value in outputs.items()}

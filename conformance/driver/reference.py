@@ -27,6 +27,10 @@ def _read_as(tensor: Tensor, dtype: Any) -> Any:
         return tensor.read_as(dtype)
 
 
+def _listed(interpreter: Interpreter, into: dict[int, Any]) -> list[Any]:
+    return [into.get(position) for position in range(max(len(interpreter.outputs), max(into) + 1))]
+
+
 class ReferenceAdapter(Adapter):
     binding = "reference_binding"
     binding_version = reference_binding.__version__
@@ -129,8 +133,14 @@ class ReferenceAdapter(Adapter):
         with _call():
             if not into:
                 return interpreter.run(*inputs)
-            positions = range(max(len(interpreter.outputs), max(into) + 1))
-            return interpreter.run(*inputs, outputs=[into.get(p) for p in positions])
+            return interpreter.run(*inputs, outputs=_listed(interpreter, into))
+
+    def run_async(self, interpreter: Interpreter, inputs: list[Any], into: dict[int, Any]) -> Any:
+        if not hasattr(interpreter, "run_async"):
+            raise UnsupportedError("this copy of the binding has no run_async")
+        with _call():
+            outputs = _listed(interpreter, into) if into else None
+            return interpreter.run_async(*inputs, outputs=outputs)
 
     def signatures(self, interpreter: Interpreter) -> dict[str, dict[str, list[str]]]:
         with _call():

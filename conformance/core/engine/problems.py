@@ -14,6 +14,7 @@ from conformance.core.spec.expectations import expected_tensors
 from conformance.core.spec.usage import usages
 
 _OPS = [action.verb for action in get_args(actions.Request) if action.verb not in ALWAYS_ANSWERED]
+_OPS.append("overlap")
 
 
 def wrong_declarations(backend: Connection) -> Iterator[str]:

@@ -80,10 +80,18 @@ class Memory(_Message):
     threads: int | None = None
 
 
+class Change(_Message):
+    """Something of the caller's that the binding has changed."""
+
+    what: str
+    detail: str = ""
+
+
 class Answer(_Message):
     status: Literal["ok", "refused", "unsupported", "error"]
     message: str = ""
     guards: str | None = None
+    changed: list[Change] | None = None
     seconds: float | None = None
     no_interpreter: bool = False
     panic: bool = False
@@ -104,6 +112,7 @@ class Answer(_Message):
 class Reply(Answer):
     n: int
     lanes: list[list[Answer]] | None = None
+    runs: list[Answer] | None = None
 
 
 _BARE_OK = Reply.model_construct(n=0, status="ok")

@@ -54,6 +54,7 @@ class _Numbered(TypedDict):
 class _OnInterpreter(_Numbered):
     on: str
     thread: NotRequired[str]
+    watch: NotRequired[bool]
 
 
 class Hello(_Numbered):
@@ -78,6 +79,7 @@ class Plant(_Numbered):
 class Echo(_Numbered):
     op: Literal["echo"]
     buffer: Buffer
+    timed: NotRequired[bool]
 
 
 class Held(_Numbered):
@@ -171,6 +173,11 @@ class Together(_Numbered):
     lanes: list[list[dict[str, Any]]]
 
 
+class Overlap(_Numbered):
+    op: Literal["overlap"]
+    runs: list[dict[str, Any]]
+
+
 class File(_Numbered):
     op: Literal["file"]
     do: FileVerb
@@ -182,7 +189,7 @@ class File(_Numbered):
 
 Request = (
     Hello | Plain | Echo | Held | Open | Simple | Release | Find | Resize | Handle | Info | Write
-) | (Read | Run | Call | Renew | Together | File | Collect | Plant)
+) | (Read | Run | Call | Renew | Together | Overlap | File | Collect | Plant)
 
 Message = dict[str, Any]
 """A request as the runner builds it, before it is numbered."""

@@ -80,6 +80,14 @@ class MyAdapter(Adapter):
             return list(interpreter.run(*inputs))
 
     @todo
+    def run_async(self, interpreter: Any, inputs: list[Any], into: dict[int, Any]) -> Any:
+        """Only if the binding can run without waiting. Give its future or awaitable."""
+        if into:
+            raise UnsupportedError("results are new arrays")
+        with binding_call():
+            return interpreter.run_async(*inputs)
+
+    @todo
     def close(self, interpreter: Any) -> None:
         with binding_call():
             interpreter.close()

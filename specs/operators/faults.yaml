@@ -636,6 +636,30 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 1, 1], values: [6.0]}
+  - id: operators/dynamic-range-per-channel/dense
+    title: FULLY_CONNECTED of float32 gives each row of int8 weights its own scale
+    routes: first
+    optional: false
+    why: "The sums are (127 + 2) * 0.5 and (381 + 4) * 2. Quantizers leave the version at 1."
+    steps:
+      - open: {model: op_dynamic_range_per_channel_dense.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [127.0, 1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [64.5, 770.0], tolerance: {abs: 0.001}}
+  - id: operators/dynamic-range-per-channel/embedding
+    title: EMBEDDING_LOOKUP gives each row of an int8 table its own scale
+    routes: first
+    optional: false
+    why: "The rows are [3, 4] * 2 and [1, 2] * 0.5. Quantizers leave the version at 1."
+    steps:
+      - open: {model: op_dynamic_range_per_channel_embedding.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [2], values: [1, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 2], values: [6.0, 8.0, 0.5, 1.0]}
   - id: operators/mean-no-axes
     title: MEAN over no axes gives its input
     routes: first
@@ -1044,3 +1068,27 @@ cases:
         expect: {dtype: float32, shape: [2], values: [1.5, -24.0]}
       - read: {output: 1}
         expect: {dtype: float32, shape: [2], values: [2.5, -23.0]}
+  - id: operators/reshape-shared-buffer
+    title: A result keeps its values though its reshaped copy is multiplied
+    routes: first
+    optional: true
+    why: "The sums of square and cube are 4 + 8 and 9 + 27."
+    steps:
+      - open: {model: op_reshape_shared_buffer.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [2.0, 3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [12.0, 36.0]}
+  - id: operators/weights-after-flatbuffer
+    title: A model whose constants are stored after the flatbuffer runs
+    routes: first
+    optional: false
+    why: "schema.fbs: a buffer may lie at an offset from the start of the file."
+    steps:
+      - open: {model: op_weights_after_flatbuffer.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [11.0, 22.0]}

@@ -598,6 +598,24 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int16, shape: [1, 1, 1, 1], values: [300], tolerance: {abs: 1}}
+  - id: operators/dynamic-range-per-channel/dense
+    title: The control of dynamic-range-per-channel/dense
+    steps:
+      - open: {model: op_dynamic_range_per_channel_dense_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [127.0, 1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [129.0, 385.0], tolerance: {abs: 0.001}}
+  - id: operators/dynamic-range-per-channel/embedding
+    title: The control of dynamic-range-per-channel/embedding
+    steps:
+      - open: {model: op_dynamic_range_per_channel_embedding_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [2], values: [1, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 2], values: [3.0, 4.0, 1.0, 2.0]}
   - id: operators/mean-no-axes
     title: The control of mean-no-axes
     steps:
@@ -871,6 +889,24 @@ cases:
         expect: {dtype: float32, shape: [2], values: [5.0, -24.0]}
       - read: {output: 1}
         expect: {dtype: float32, shape: [2], values: [4.5, -5.0]}
+  - id: operators/reshape-shared-buffer
+    title: The control of reshape-shared-buffer
+    steps:
+      - open: {model: op_reshape_shared_buffer_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [4.0, 5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [80.0, 150.0]}
+  - id: operators/weights-after-flatbuffer
+    title: The control of weights-after-flatbuffer
+    steps:
+      - open: {model: op_weights_after_flatbuffer_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [13.0, 24.0]}
   - id: operators/svdf-int8-relu
     title: The control of svdf-int8-relu
     steps:

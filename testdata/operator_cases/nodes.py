@@ -29,7 +29,7 @@ class Node:
     data: Array
     dtype: str
     quantization: Quantization | None
-    origin: Call | Literal["fed", "constant", "state"] = "fed"
+    origin: Call | Literal["fed", "constant", "external", "state"] = "fed"
 
 
 def fed(
@@ -45,6 +45,11 @@ def const(
     values: ArrayLike, dtype: str = "float32", scale: Scale = None, zero: int = 0, axis: int = -1
 ) -> Node:
     return replace(fed(values, dtype, scale, zero, axis), origin="constant")
+
+
+def external(values: ArrayLike) -> Node:
+    """A constant that is stored after the flatbuffer."""
+    return replace(fed(values), origin="external")
 
 
 def state(after: ArrayLike, dtype: str = "float32", scale: Scale = None) -> Node:
@@ -106,7 +111,8 @@ class Built:
             node.dtype,
             node.data.shape,
             quantization=node.quantization,
-            data=node.data if node.origin == "constant" else None,
+            data=node.data if node.origin in ("constant", "external") else None,
+            external=node.origin == "external",
             variable=node.origin == "state",
         )
         return self._tensors[node]

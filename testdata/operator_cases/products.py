@@ -260,4 +260,32 @@ SKETCHES = (
             adj_x=True,
         ),
     ),
+    Sketch(
+        "dynamic-range-per-channel/dense",
+        "builtin",
+        "FULLY_CONNECTED of float32 gives each row of int8 weights its own scale",
+        "The sums are (127 + 2) * 0.5 and (381 + 4) * 2. Quantizers leave the version at 1.",
+        op(
+            "FULLY_CONNECTED",
+            fed([[127, 1]]),
+            const([[1, 2], [3, 4]], "int8", (0.5, 2), axis=0),
+            None,
+            gives=[[64.5, 770]],
+        ),
+        within=0.001,
+        optional=False,
+    ),
+    Sketch(
+        "dynamic-range-per-channel/embedding",
+        "builtin",
+        "EMBEDDING_LOOKUP gives each row of an int8 table its own scale",
+        "The rows are [3, 4] * 2 and [1, 2] * 0.5. Quantizers leave the version at 1.",
+        op(
+            "EMBEDDING_LOOKUP",
+            fed([1, 0], "int32"),
+            const([[1, 2], [3, 4]], "int8", (0.5, 2), axis=0),
+            gives=fed([[6, 8], [0.5, 1]]),
+        ),
+        optional=False,
+    ),
 )

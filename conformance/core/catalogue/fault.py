@@ -4,6 +4,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
+from pydantic import AfterValidator
+
 from conformance.core.catalogue.runtimes import (
     LINE_NAMES,
     MAINTAINED,
@@ -12,6 +14,7 @@ from conformance.core.catalogue.runtimes import (
     Runtime,
     releases_in,
 )
+from conformance.core.models.schema import MEMBERS
 from conformance.core.run_options import Kernels
 from conformance.core.spec.checking import Checker, Strict, one_or_many
 from conformance.core.vocabulary import Effect
@@ -23,8 +26,13 @@ Presence = Literal["certain", "possible", "absent"]
 _Names = Annotated[tuple[str, ...], one_or_many(str)]
 
 
+def _spelt_out(operators: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(MEMBERS["BuiltinOperator"]) if operators == ("any",) else operators
+
+
 class Trigger(Strict):
-    operators: _Names
+    operators: Annotated[_Names, AfterValidator(_spelt_out)]
+    """`any` stands for all the builtin ones."""
     types: _Names = ()
     """Of the first input or the first output. None stands for all."""
     when: str | None = None

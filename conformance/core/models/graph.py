@@ -42,6 +42,8 @@ class Tensor:
     quantization: Quantization | None = None
     data: Array | None = None
     """A constant's elements. Those of a type such as int4 take a byte each here."""
+    external: bool = False
+    """A constant that is stored after the flatbuffer, as in every model past 2 GB."""
     variable: bool = False
     sparsity: Sparsity | None = None
     """How a constant is stored. `data` has every element all the same."""

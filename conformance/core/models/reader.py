@@ -138,6 +138,7 @@ class _Contents:
         data = self.stored(buffer, "data", "offset", "size") if buffer else None
         if data is None or tensor.dtype not in SCHEMA_TYPES:
             return
+        tensor.external = bool(buffer and not len(buffer["data"]))
         elements = stored_elements(data, tensor.dtype)
         if sparsity := table["sparsity"]:
             if math.prod(shape) * elements.itemsize > limits.TENSOR_BYTES:

@@ -22,7 +22,7 @@ def build_model(
     schema_version: int = 3,
     metadata: Mapping[str, bytes] | None = None,
 ) -> bytes:
-    """The first graph is the main one. `external_weights` puts constants after the flatbuffer."""
+    """The first graph is the main one. If any constant is to be `external`, all are."""
     graphs = tuple(map(_with_named_scales, graphs))
     constants = [t for graph in graphs for t in graph.tensors if t.data is not None]
     weights = [_stored_bytes(tensor) for tensor in constants]
@@ -31,7 +31,7 @@ def build_model(
         writer = _Writer(graphs, constants)
         return writer.model(weights, weights_at, schema_version, metadata or {})
 
-    if not external_weights:
+    if not (external_weights or any(tensor.external for tensor in constants)):
         return flatbuffer(None)
 
     # Offsets are fixed-width fields, so a first pass with any offset gives the flatbuffer's size.

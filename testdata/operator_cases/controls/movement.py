@@ -1,5 +1,6 @@
 """Controls of the operators that move elements, of control flow, and of operators that meet."""
 
+from ..graphs import square_and_cube
 from ..movement import countdown, loop_variables
 from ..nodes import Built, const, fed, ints, op, several
 from ..sketch import Control
@@ -83,4 +84,6 @@ CONTROLS = (
         op("MUL", _operand := fed([2, 3]), _WIDENED, gives=[5, -24]),
         op("ADD", _operand, _WIDENED, gives=[4.5, -5]),
     ),
+    Control("reshape-shared-buffer", square_and_cube(4, 5, shared=False)),
+    Control("weights-after-flatbuffer", op("ADD", fed([3, 4]), const([10, 20]), gives=[13, 24])),
 )

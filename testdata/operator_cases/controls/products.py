@@ -211,4 +211,24 @@ CONTROLS = (
         ),
         within=1,
     ),
+    Control(
+        "dynamic-range-per-channel/dense",
+        op(
+            "FULLY_CONNECTED",
+            fed([[127, 1]]),
+            const([[1, 2], [3, 4]], "int8", 1),
+            None,
+            gives=[[129, 385]],
+        ),
+        within=0.001,
+    ),
+    Control(
+        "dynamic-range-per-channel/embedding",
+        op(
+            "EMBEDDING_LOOKUP",
+            fed([1, 0], "int32"),
+            const([[1, 2], [3, 4]], "int8", 1),
+            gives=fed([[3, 4], [1, 2]]),
+        ),
+    ),
 )

@@ -20,3 +20,16 @@ faults:
     kernels: xnnpack
     trigger: {operators: [DEQUANTIZE, DENSIFY], when: constant_made_an_output}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", litertjs: "2.5.3"}
+
+  - id: reshape-shared-buffer
+    summary: >-
+      A result that is still needed is overwritten, if it was computed in place and an operator then
+      works in place on its reshaped copy.
+    effects: wrong values
+    ordinary: true
+    kernels: [builtin, reference]
+    trigger:
+      operators: [ADD, SUB, MUL, DIV, SOFTMAX, DYNAMIC_UPDATE_SLICE, RESHAPE, EXPAND_DIMS, SQUEEZE,
+        BITCAST]
+      when: overwritten_while_needed
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}

@@ -110,3 +110,11 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: [TRANSPOSE, BATCH_MATMUL], when: empty_beyond_two_axes}
     versions: {tflite-runtime: "2.14.0"}
+
+  - id: weights-after-flatbuffer
+    summary: A model whose constants are stored after the flatbuffer opens, and then cannot run.
+    effects: refusal
+    ordinary: true
+    kernels: [xnnpack, builtin, reference]
+    trigger: {operators: any, when: external_constant}
+    versions: {library: "2.6.2 to 2.17.1"}

@@ -232,3 +232,14 @@ faults:
     kernels: xnnpack
     trigger: {operators: BATCH_MATMUL, when: more_than_six_axes}
     versions: {library: "2.22.0 to 2.23.0"}
+
+  - id: dynamic-range-per-channel
+    summary: >-
+      FULLY_CONNECTED and EMBEDDING_LOOKUP of float32 give zeros if their integer weights have a
+      scale for each row, and the file does not ask for a newer version of the operator.
+    effects: wrong values
+    ordinary: true
+    kernels: [builtin, reference]
+    trigger: {operators: [EMBEDDING_LOOKUP, FULLY_CONNECTED], types: float32, when: right_per_channel}
+    rows: [dense, embedding]
+    versions: {tflite-runtime: "2.14.0", library: "2.6.2 to 2.17.1"}

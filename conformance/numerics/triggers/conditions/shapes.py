@@ -161,3 +161,7 @@ def empty_beyond_two_axes(site: Site) -> bool:
 
 def six_axes_or_negative_fifth(site: Site) -> bool:
     return site[1].size > 5 or any(axis < 0 for axis in site[1].data.flat[4:])
+
+
+def external_constant(site: Site) -> bool:
+    return any(each.tensor.external for each in site.inputs)

@@ -1,33 +1,36 @@
 """The cost of an audit: `python -m benchmarks.audit`.
 
 Time: one sample against one invoke on the builtin kernels, taking turns; each is its best round.
-Memory: how far the runner's peak passes that of auditing a tiny model, for 10 and 100 samples.
+Memory: the peak of the runner and all its drivers together, with each page counted once, and that
+of the largest process. `--large` adds a model of 1 GB.
 """
 
 import argparse
 import cProfile
 import math
 import pstats
+import subprocess
 import tempfile
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 
-from benchmarks.upgrade import peak_bytes_of
-from conformance.core.elements import numpy_type
+from benchmarks.release import COMMAND, check
+from benchmarks.transformers import decoder, speech_encoder
 from conformance.core.engine.session import Session
 from conformance.core.known import KnownFailures
-from conformance.core.limits import MIB
-from conformance.core.models import Graph, Options, Tensor, build_model, read_model
-from conformance.core.paths import TESTDATA
+from conformance.core.models import Graph, Options, Tensor, build_model
 from conformance.core.run_options import RunOptions
 from conformance.core.settings import Settings, choose_backends
 from conformance.core.spec import CaseBuilder
 from conformance.numerics.audit import audit_model
 from conformance.numerics.samples import SampleRequest, Samples
 
-TIME_TARGET, MEMORY_TARGET = 60, 3
+TIME_TARGET, MEMORY_TIMES, MEMORY_PLUS = 60, 4, 300e6
 ROUNDS, INVOKES = 3, 5
 # The channels and stride of each of MobileNet's separable convolutions.
 BLOCKS = ((64, 1), (128, 2), (128, 1), (256, 2), (256, 1), (512, 2), *[(512, 1)] * 5)
@@ -98,31 +101,50 @@ def measure_time(path: Path, profile: bool) -> None:
             pstats.Stats(profiler).strip_dirs().sort_stats("tottime").print_stats(15)
 
 
-def measure_memory(path: Path, counts: list[int]) -> None:
-    tensors = [tensor for tensor in read_model(path).graphs[0].tensors if tensor.data is None]
+def measure_memory(path: Path, samples: int) -> None:
+    together = largest = 0
+    command = [*COMMAND, "audit", str(path), "--backend=litert", f"--steps={samples}"]
+    with psutil.Popen(command, stdout=subprocess.DEVNULL) as runner:
+        while runner.poll() is None:
+            with suppress(psutil.Error):
+                family = [runner, *runner.children(recursive=True)]
+                sizes = [each.memory_info().rss for each in family]
+                largest = max(largest, *sizes)
+                # Shares of pages are slow to count, and never come to more than these sizes.
+                if sum(sizes) > together:
+                    together = max(together, sum(each.memory_full_info().pss for each in family))
+            time.sleep(0.03)
+        check(runner.returncode, (0,))
     size = path.stat().st_size
-    size += sum(math.prod(each.shape) * numpy_type(each.dtype).itemsize for each in tensors)
-    start_up = peak_bytes_of("audit", str(TESTDATA / "add.bin"), "--backend=litert")
-    for count in counts:
-        peak = peak_bytes_of("audit", str(path), "--backend=litert", f"--steps={count}") - start_up
-        print(
-            f"memory, {count} samples: {peak / MIB:.0f} MiB beyond start-up, {peak / size:.2f} "
-            f"times the model and its tensors (target: under {MEMORY_TARGET})"
-        )
+    print(
+        f"memory, {path.stem} of {size / 1e6:,.0f} MB, {samples} samples: {together / 1e6:,.0f} MB "
+        f"in all, {largest / 1e6:,.0f} MB in one process "
+        f"(target: under {(MEMORY_TIMES * size + MEMORY_PLUS) / 1e6:,.0f})"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", type=Path, help="in place of MobileNet")
+    parser.add_argument("--model", type=Path, help="in place of MobileNet and the speech encoder")
     parser.add_argument("--samples", type=int, nargs="*", default=[10, 100], help="for memory")
+    parser.add_argument("--large", action="store_true", help="it needs 6 GB of memory")
     parser.add_argument("--profile", action="store_true", help="even if the target is met")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if (path := arguments.model) is None:
-            path = Path(folder, "mobilenet.tflite")
-            path.write_bytes(mobilenet())
+
+        def written(build: Callable[[], bytes]) -> Path:
+            path = Path(folder, f"{build.__name__}.tflite")
+            path.write_bytes(build())
+            return path
+
+        path = arguments.model or written(mobilenet)
         measure_time(path, arguments.profile)
-        measure_memory(path, arguments.samples)
+        for count in arguments.samples:
+            measure_memory(path, count)
+        if not arguments.model:
+            measure_memory(written(speech_encoder), 2)
+        if arguments.large:
+            measure_memory(written(decoder), 2)
 
 
 if __name__ == "__main__":

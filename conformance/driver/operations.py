@@ -147,7 +147,8 @@ class Operations:
             value = np.array(value, numpy_type(wanted["dtype"]))
         if isinstance(value, np.ndarray | np.generic):
             # A dangling view must crash here; handed to the system, it would be a mere error.
-            return encode_tensor(np.array(value), self.scratch)
+            own = np.asarray(value) if value.flags.owndata else np.array(value)
+            return encode_tensor(own, self.scratch)
         return encode_bytes(bytes(value), self.scratch)
 
     def do_file(self, request: Request) -> None:

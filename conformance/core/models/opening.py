@@ -47,6 +47,24 @@ def with_outputs(content: bytes, added: Mapping[int, Sequence[int]]) -> bytes:
     return b"".join((flatbuffer, inserted, memoryview(content)[end:]))
 
 
+def with_main_graph(content: bytes, number: int) -> bytes:
+    """That subgraph takes the place of the first too. There are then no signatures."""
+    model = Table("Model", content)
+    first = _target(content, _place(model, "subgraphs")) + 4
+    patches = {first: _target(content, first + 4 * number) - first}
+    if (signatures := model.place("signature_defs")) is not None:
+        patches[_target(content, signatures)] = 0
+    pieces, done, view = list[bytes | memoryview](), 0, memoryview(content)
+    for place, value in sorted(patches.items()):
+        pieces += view[done:place], struct.pack("<I", value)
+        done = place + 4
+    return b"".join((*pieces, view[done:]))
+
+
+def _target(content: bytes, pointer: int) -> int:
+    return pointer + int(struct.unpack_from("<I", content, pointer)[0])
+
+
 def _stored_after(model: Table) -> dict[int, int]:
     """Each offset from the start of the file, by its place. A 1 is a placeholder."""
     fields = [(buffer, "offset") for buffer in model["buffers"]]

@@ -1,13 +1,16 @@
 """All of a model: its subgraphs, and what is left of it when some operators cannot run."""
 
 from collections.abc import Sequence
+from weakref import WeakSet
 
 from conformance.core.earned.operators import Evidence
 from conformance.core.engine.session import Session
 from conformance.core.models import Graph, Operator
 from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.numerics.audit.bodies import Bodies
+from conformance.numerics.audit.division import Division
 from conformance.numerics.audit.faults import Fault, Faults, form
+from conformance.numerics.audit.in_parts import InParts
 from conformance.numerics.audit.judging import Judging, UndefinedOperands
 from conformance.numerics.audit.runner import RunFailed, Runner
 from conformance.numerics.audit.subject import Place, Steps, Subject
@@ -46,6 +49,8 @@ class Examination:
         self._left_out: set[Place] = set()
         self._failures = 0
         self._under_way: set[Subject] = set()
+        self._parts = WeakSet[Subject]()
+        self._chain_differs = False
 
     @property
     def faults(self) -> list[Fault]:
@@ -63,7 +68,9 @@ class Examination:
             lacks_some = any(subject.places[operator] in self._left_out for operator in operators)
             if not subject.has_content and must_run:
                 self.tally.note_gap("a signature cannot be copied, so it was not run as it is")
-            if lacks_some or not subject.has_content:
+            if subject not in self._parts and (division := Division(subject, steps)).is_needed:
+                self._examine_in_parts(division, steps, must_run, taken, lacks_some)
+            elif lacks_some or not subject.has_content:
                 self._examine_rest(subject, steps, must_run, taken)
             else:
                 walk = self._judging.judge(subject, steps)
@@ -79,6 +86,28 @@ class Examination:
                 self._examine_rest(subject, steps, must_run, taken)
         finally:
             self._under_way.remove(subject)
+
+    def _examine_in_parts(
+        self, division: Division, steps: Steps, must_run: bool, taken: bool, lacks_some: bool
+    ) -> None:
+        def examine(part: Subject, inputs: Steps) -> bool:
+            self._parts.add(part)
+            self.examine(part, inputs, must_run=must_run, taken=taken)
+            return self.invalid is None
+
+        subject = division.subject
+        whole = self.model.in_file(subject) if subject.has_content else subject
+        parts = InParts(division, whole, self._judging, examine, self._chain_differs)
+        try:
+            parts.judge(steps, whole_may_run=whole.has_content and not lacks_some)
+        except RunFailed as failure:
+            places = (subject.places[operator] for operator in subject.graph.operators)
+            if self._left_out.isdisjoint(places):
+                raise
+            if not self.tally.gaps:
+                self.tally.note_gap(f"the backend cannot run it: {failure}")
+        finally:
+            self._chain_differs = parts.chain_differs
 
     def _examine_bodies(self, bodies: Bodies, *, caller_ran: bool) -> None:
         for body, steps, taken in bodies:

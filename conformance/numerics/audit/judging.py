@@ -22,8 +22,8 @@ from conformance.numerics.audit.walk import Walk
 from conformance.numerics.audit.wiring import operands
 from conformance.numerics.evaluator.uncovered import RANDOM
 
-_AMPLIFIED = "its outputs change when tensors are exposed, and no bound is tight enough to say why"
-_VARIES = "its outputs change from run to run"
+AMPLIFIED = "its outputs change when tensors are exposed, and no bound is tight enough to say why"
+VARIES = "its outputs change from run to run"
 _UNREADABLE = ("error", "unsupported")
 _OPENED = "with more tensors as outputs"
 
@@ -74,6 +74,23 @@ class Judging:
         self._report(subject, steps, opened, opened)
         self._judge_graph(subject, steps, opened, plain)
         return opened.walk
+
+    def judge_result(self, subject: Subject, steps: Steps, result: Sequence[Seen]) -> None:
+        """The outputs that a part, which has been judged alone, gave within the whole graph."""
+        outputs = [seen.digests() for seen in result]
+        shown = self._openable.get(subject, subject.wiring.openable())
+        try:
+            alone = [seen.digests() for seen in self.runner.run(subject, steps)]
+            if all(a.items() <= b.items() for a, b in zip(outputs, alone, strict=True)):
+                return
+            opened = self._run(subject, steps, shown, None)
+        except RunFailed as failure:
+            self.tally.note_gap(f"the backend cannot run a part of it alone: {failure}")
+            return
+        run = self._run(subject, steps, (), opened, estimate=not self._wrong, result=result)
+        self._report(subject, steps, run, opened)
+        if run.untold and not run.wrong:
+            self.tally.note_gap(AMPLIFIED)
 
     def _can_be_shown(
         self, subject: Subject, steps: Steps, shown: list[Tensor], failure: RunFailed
@@ -159,11 +176,11 @@ class Judging:
         if run.wrong:
             return
         if not run.gave(outputs):
-            self.tally.note_gap(_VARIES)
+            self.tally.note_gap(VARIES)
         elif run.untold:
             wiring, seen = subject.wiring, [*closest, *subject.graph.outputs]
             last = [wiring.producer[tensor] for tensor in run.untold if tensor in wiring.producer]
-            self.tally.note_gap(_AMPLIFIED, wiring.needed_for(last, seen))
+            self.tally.note_gap(AMPLIFIED, wiring.needed_for(last, seen))
 
     def _judge_varying(
         self, subject: Subject, steps: Steps, opened: _Run, results: Iterable[Sequence[Seen]]
@@ -177,7 +194,7 @@ class Judging:
             self._report(subject, steps, run, opened)
             if run.wrong:
                 return
-        self.tally.note_gap(_VARIES, (each for each in subject.places if each.name in RANDOM))
+        self.tally.note_gap(VARIES, (each for each in subject.places if each.name in RANDOM))
 
     def _run(
         self,

@@ -87,14 +87,19 @@ class Runner:
                 builder.read(position, buffer_type(tensor.dtype))
             return builder.case()
 
-        done, failure = 0, None
+        done, failure, last = 0, None, None
         for computed in self.session.stream(map(part, steps)):
             if computed.ok:
-                yield Seen(dict(zip(wanted, computed.arrays, strict=True)), not computed.shapeless)
-                done += 1
+                last = Seen(dict(zip(wanted, computed.arrays, strict=True)), not computed.shapeless)
+                # The last waits until the interpreter is closed, which frees its tensors.
+                if (done := done + 1) < len(steps):
+                    yield last
+                    last = None
             else:
                 failure = self._failure(computed, min(done, len(steps) - 1), options is None)
             del computed
+        if last:
+            yield last
         if failure:
             raise failure
 

@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from conformance.core.elements import Array
+from conformance.core.limits import MIB
 from conformance.core.models import Graph, Model, Operator, Tensor, build_model, with_outputs
+from conformance.core.models.opening import with_main_graph
 from conformance.numerics.audit.wiring import OPAQUE, Wiring, called, operands, reaches_state
 
 Steps = Sequence[Sequence[Array]]
@@ -89,6 +91,16 @@ class Subject:
             self._subgraphs[index] = self._around(graph, self.places)
         return self._subgraphs[index]
 
+    def in_file(self, subject: "Subject") -> "Subject":
+        """One of its subgraphs as a patch of its file, which takes less memory than a copy."""
+        numbers = (
+            n for n, each in enumerate(self.graphs) if each.operators is subject.graph.operators
+        )
+        number = next(numbers, 0)
+        if not (self.file and number):
+            return subject
+        return replace(subject, file=with_main_graph(self.file, number))
+
     def cut(
         self, kept: Collection[Operator], shown: Collection[Tensor], activations: Activations
     ) -> "Cut | None":
@@ -133,13 +145,14 @@ class Subject:
         part = replace(self._around(graph, places), is_cut=True)
         if not (graph.outputs and part.has_content):
             return None
-        return Cut(part, [[step[tensor] for tensor in fed] for step in activations])
+        originals = {copy: tensor for tensor, copy in copies.items() if copy in graph.outputs}
+        return Cut(part, [[step[tensor] for tensor in fed] for step in activations], originals)
 
     def _around(self, graph: Graph, places: Mapping[Operator, Place]) -> "Subject":
-        """Subgraphs keep their numbers, so they all stay if any is called."""
+        """Subgraphs keep their numbers, so all stay if any is called, or are left blank."""
         needed = called(self.graphs, graph.operators)
         others = [
-            replace(each, signature=None) if number in needed or _is_writable(each) else Graph()
+            replace(each, signature=None) if number in needed or _is_light(each) else Graph()
             for number, each in enumerate(self.graphs[1:] if needed else (), start=1)
         ]
         return Subject([graph, *others], places)
@@ -149,6 +162,17 @@ class Subject:
 class Cut:
     subject: Subject
     steps: Steps
+    originals: Mapping[Tensor, Tensor]
+    """What each output is a copy of."""
+
+    def as_real(self) -> "Cut":
+        """For a part whose inputs are the model's own values, so that it must take them."""
+        return replace(self, subject=replace(self.subject, is_cut=False))
+
+
+def _is_light(graph: Graph) -> bool:
+    weights = sum(tensor.data.nbytes for tensor in graph.tensors if tensor.data is not None)
+    return _is_writable(graph) and weights < MIB
 
 
 def _is_writable(graph: Graph) -> bool:

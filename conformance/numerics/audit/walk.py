@@ -100,7 +100,7 @@ class Walk:
                 if tensor not in seen:
                     continue
                 truth = truths.get(tensor)
-                observed = seen[tensor] if shaped else _reshaped(seen[tensor], truth or tensor)
+                observed = seen[tensor] if shaped else reshaped(seen[tensor], truth or tensor)
                 if truth and (wanted is None or tensor in wanted):
                     checks.append(self._check(operator, tensor, frame, truth, observed, carried))
                 self._see(tensor, observed, frame)
@@ -293,7 +293,7 @@ class Walk:
                 frame.values.pop(tensor, None)
 
 
-def _reshaped(flat: Array, like: Truth | Tensor) -> Array:
+def reshaped(flat: Array, like: Truth | Tensor) -> Array:
     return flat.reshape(tuple(like.shape)) if flat.size == math.prod(like.shape) else flat
 
 

@@ -49,6 +49,12 @@ BUNDLED = {
         distribution="ai-edge-litert",
         module="ai_edge_litert.compiled_model",
     ),
+    "tflite-micro": Description(
+        "python:tflite_micro",
+        ("binding_source", "python"),
+        distribution="tflite-micro",
+        module="tflite_micro.runtime",
+    ),
     "csharp-unity": Description("csharp:unity", ("library", "binding_source")),
     "csharp-tflitesharp": Description("csharp:tflitesharp", ("library", "binding_source")),
     "go": Description("go:go", ("library", "binding_source")),

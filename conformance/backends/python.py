@@ -9,6 +9,7 @@ from conformance.backends.descriptions import BUNDLED, Description
 from conformance.backends.forks import ForkingLaunch
 from conformance.backends.launch import BackendOptions, Launch
 from conformance.backends.library import choose_library
+from conformance.core.catalogue.runtimes import MEASURED
 from conformance.core.errors import SetupError
 from conformance.core.paths import PACKAGE
 from conformance.core.protocol.framing import LIBRARY_VARIABLE
@@ -45,6 +46,15 @@ def litert(options: BackendOptions) -> Launch:
 
 def litert_compiled(options: BackendOptions) -> Launch:
     return _wheel(BUNDLED["litert-compiled"], options)
+
+
+def tflite_micro(options: BackendOptions) -> Launch:
+    """It has only nightly builds, so without one installed, the one that was measured is used."""
+    backend = BUNDLED["tflite-micro"]
+    is_chosen = options.version or options.python or options.binding_source
+    if not (is_chosen or importlib.util.find_spec(backend.package)):
+        options = replace(options, version=MEASURED["micro"][-1])
+    return _wheel(backend, options)
 
 
 def ctypes(options: BackendOptions) -> Launch:

@@ -74,6 +74,7 @@ LimitKind = Literal[
     "empty-tensors",
     "scalars",
     "rank",
+    "operators",
 ]
 
 PreventableMisuse = Literal[

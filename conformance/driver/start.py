@@ -1,7 +1,7 @@
 """Starts the Python driver in any environment: `python start.py MODULE [BINDING_SOURCE]`.
 
-MODULE is `reference_binding`, `ai_edge_litert.compiled_model`, or a module with the API of
-`tflite_runtime.interpreter`.
+MODULE is `reference_binding`, `ai_edge_litert.compiled_model`, `tflite_micro.runtime`, or a module
+with the API of `tflite_runtime.interpreter`.
 """
 
 import importlib.util
@@ -37,6 +37,10 @@ def main(module: str, binding_source: str | None = None) -> None:
             from conformance.driver.compiled import CompiledAdapter
 
             return CompiledAdapter(module)
+        if package == "tflite_micro":
+            from conformance.driver.micro import MicroAdapter
+
+            return MicroAdapter(module)
         from conformance.driver.wheel import WheelAdapter
 
         return WheelAdapter(module)

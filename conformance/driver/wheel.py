@@ -20,7 +20,7 @@ from conformance.driver.adapter import (
     item_of,
 )
 
-_PER_CHANNEL = {"scales": "scales", "zero_points": "zero_points", "axis": "quantized_dimension"}
+PER_CHANNEL = {"scales": "scales", "zero_points": "zero_points", "axis": "quantized_dimension"}
 
 
 @dataclass
@@ -129,8 +129,8 @@ class WheelAdapter(Adapter):
             return self._nbytes(tensor, details)
         if field == "dtype":
             return type_name(np.dtype(details["dtype"]))
-        if field in _PER_CHANNEL:
-            return details["quantization_parameters"][_PER_CHANNEL[field]]
+        if field in PER_CHANNEL:
+            return details["quantization_parameters"][PER_CHANNEL[field]]
         if field in ("scale", "zero_point"):
             return details["quantization"][field == "zero_point"]
         return details[field]

@@ -1092,3 +1092,185 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2], values: [11.0, 22.0]}
+  - id: operators/micro-add-int32-activation
+    title: ADD in int32 applies its fused activation
+    routes: first
+    optional: true
+    why: "The sums are -5 and 5, and RELU makes the first 0."
+    steps:
+      - open: {model: op_micro_add_int32_activation.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [2], values: [-7, 3]}
+      - write: {input: 1, dtype: int32, shape: [2], fill: 2}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [2], values: [0, 5]}
+  - id: operators/micro-relu6-output-scale
+    title: "RELU6 in int8 gives its result in the output's scale"
+    routes: first
+    optional: true
+    why: "The inputs stand for 2 and 8. So the results are 2 and 6, in steps of a quarter."
+    steps:
+      - open: {model: op_micro_relu6_output_scale.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2], values: [4, 16]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [2], values: [8, 24]}
+  - id: operators/micro-dequantize-per-channel
+    title: "DEQUANTIZE takes each channel's own scale"
+    routes: first
+    optional: true
+    why: "Four steps of 0.5 are 2, and four steps of 2 are 8."
+    steps:
+      - open: {model: op_micro_dequantize_per_channel.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 2], fill: 4}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [2.0, 8.0]}
+  - id: operators/micro-space-to-batch-padding
+    title: SPACE_TO_BATCH_ND in int8 pads with the zero point
+    routes: first
+    optional: true
+    why: "Padding is the real number 0, which is stored as -128 here."
+    steps:
+      - open: {model: op_micro_space_to_batch_padding.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 1], values: [5]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1, 2, 1], values: [-128, 5]}
+  - id: operators/micro-lstm-activation
+    title: UNIDIRECTIONAL_SEQUENCE_LSTM applies RELU if that is its activation
+    routes: first
+    optional: true
+    why: Two gates of a half make 2 of 8.
+    steps:
+      - open: {model: op_micro_lstm_activation.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1], values: [8.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1], values: [2.0], tolerance: {abs: 1e-05}}
+  - id: operators/micro-lstm-dynamic-range
+    title: UNIDIRECTIONAL_SEQUENCE_LSTM of float32 reads int8 weights
+    routes: first
+    optional: true
+    why: "The cell is tanh(1) / 2 = 0.3808, and the result is tanh(0.3808) / 2."
+    steps:
+      - open: {model: op_micro_lstm_dynamic_range.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1], values: [0.1817], tolerance: {abs: 0.005}}
+  - id: operators/micro-svdf-no-bias
+    title: SVDF runs without its optional bias
+    routes: first
+    optional: true
+    why: "Both weights are 1, so the result is the input."
+    steps:
+      - open: {model: op_micro_svdf_no_bias.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [3.0]}
+  - id: operators/micro-prelu-rank-5
+    title: PRELU in float32 runs on five axes
+    routes: first
+    optional: true
+    why: Half of each negative number is left.
+    steps:
+      - open: {model: op_micro_prelu_rank_5.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1, 2, 3], fill: -8.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 1, 2, 3], fill: -4.0}
+  - id: operators/micro-slice-rank-6
+    title: SLICE runs on six axes
+    routes: first
+    optional: true
+    why: It takes the second of two elements.
+    steps:
+      - open: {model: op_micro_slice_rank_6.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 1, 2], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 1], values: [4.0]}
+  - id: operators/micro-rank-7
+    title: DIV runs on eight axes
+    routes: first
+    optional: true
+    why: Each number goes twice into its double.
+    steps:
+      - open: {model: op_micro_rank_7.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 1, 2, 3, 4], values: [2.0, 4.0, 6.0, 8.0, 10.0, 12.0, 14.0, 16.0, 18.0, 20.0, 22.0, 24.0, 26.0, 28.0, 30.0, 32.0, 34.0, 36.0, 38.0, 40.0, 42.0, 44.0, 46.0, 48.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 1, 1, 1, 2, 3, 4], values: [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0, 16.0, 17.0, 18.0, 19.0, 20.0, 21.0, 22.0, 23.0, 24.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 2, 3, 4], fill: 2.0}
+  - id: operators/micro-slice-strings
+    title: SLICE takes strings
+    routes: first
+    optional: true
+    why: "The first two of three strings have the shape [2]."
+    steps:
+      - open: {model: op_micro_slice_strings.bin, kernels: builtin}
+      - allocate
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [2]}
+  - id: operators/l2-normalization-long
+    title: "L2_NORMALIZATION in int8 takes a row of 40,000 large elements"
+    routes: first
+    optional: true
+    why: "Each of 40,000 equal elements becomes 1/200, which is 0.64 steps of 1/128."
+    steps:
+      - open: {model: op_l2_normalization_long.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 40000], fill: 127}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 40000], fill: 1, tolerance: {abs: 1}}
+  - id: operators/div-small-quotient/int8
+    title: DIV in int8 gives 0 for a quotient of far less than a step
+    routes: first
+    optional: true
+    why: A hundredth is a fiftieth of a step of 0.5.
+    steps:
+      - open: {model: op_div_small_quotient_int8.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2], values: [-1, 1]}
+      - write: {input: 1, dtype: int8, shape: [2], fill: 100}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [2], fill: 0, tolerance: {abs: 1}}
+  - id: operators/softmax-reference-long/int8
+    title: "SOFTMAX in int8 takes a row of 1,000 equal elements"
+    routes: first
+    optional: true
+    why: A thousandth is a quarter of a step of 1/256.
+    steps:
+      - open: {model: op_softmax_reference_long_int8.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1000], fill: 7}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1000], fill: -128, tolerance: {abs: 1}}
+  - id: operators/resize-integer-overrun/int8
+    title: RESIZE_BILINEAR in int8 stays within an image that it stretches far
+    routes: first
+    optional: true
+    why: "An image of one pixel stays that pixel, however wide it is made."
+    steps:
+      - open: {model: op_resize_integer_overrun_int8.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2, 1, 1, 1], values: [-100, 100]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [2, 1, 130, 1], values: [-100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100], tolerance: {abs: 1}}

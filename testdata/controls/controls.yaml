@@ -966,3 +966,140 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1, 2], fill: 19, tolerance: {abs: 3}}
+  - id: operators/micro-add-int32-activation
+    title: The control of micro-add-int32-activation
+    steps:
+      - open: {model: op_micro_add_int32_activation_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [2], values: [-8, 4]}
+      - write: {input: 1, dtype: int32, shape: [2], fill: 2}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [2], values: [-6, 6]}
+  - id: operators/micro-relu6-output-scale
+    title: The control of micro-relu6-output-scale
+    steps:
+      - open: {model: op_micro_relu6_output_scale_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2], values: [5, 16]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [2], values: [5, 12]}
+  - id: operators/micro-dequantize-per-channel
+    title: The control of micro-dequantize-per-channel
+    steps:
+      - open: {model: op_micro_dequantize_per_channel_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 2], values: [6, 8]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
+  - id: operators/micro-space-to-batch-padding
+    title: The control of micro-space-to-batch-padding
+    steps:
+      - open: {model: op_micro_space_to_batch_padding_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 1], values: [6]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1, 2, 1], values: [0, 6]}
+  - id: operators/micro-lstm-activation
+    title: The control of micro-lstm-activation
+    steps:
+      - open: {model: op_micro_lstm_activation_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1], values: [0.1817], tolerance: {abs: 1e-05}}
+  - id: operators/micro-lstm-dynamic-range
+    title: The control of micro-lstm-dynamic-range
+    steps:
+      - open: {model: op_micro_lstm_dynamic_range_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1], values: [0.2239275], tolerance: {abs: 0.0001}}
+  - id: operators/micro-svdf-no-bias
+    title: The control of micro-svdf-no-bias
+    steps:
+      - open: {model: op_micro_svdf_no_bias_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [4.0]}
+  - id: operators/micro-prelu-rank-5
+    title: The control of micro-prelu-rank-5
+    steps:
+      - open: {model: op_micro_prelu_rank_5_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 2, 3], fill: -6.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 2, 3], fill: -3.0}
+  - id: operators/micro-slice-rank-6
+    title: The control of micro-slice-rank-6
+    steps:
+      - open: {model: op_micro_slice_rank_6_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 2], values: [5.0, 6.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1], values: [6.0]}
+  - id: operators/micro-rank-7
+    title: The control of micro-rank-7
+    steps:
+      - open: {model: op_micro_rank_7_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 2, 3, 4], values: [3.0, 6.0, 9.0, 12.0, 15.0, 18.0, 21.0, 24.0, 27.0, 30.0, 33.0, 36.0, 39.0, 42.0, 45.0, 48.0, 51.0, 54.0, 57.0, 60.0, 63.0, 66.0, 69.0, 72.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 1, 2, 3, 4], values: [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0, 16.0, 17.0, 18.0, 19.0, 20.0, 21.0, 22.0, 23.0, 24.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2, 3, 4], fill: 3.0}
+  - id: operators/micro-slice-strings
+    title: The control of micro-slice-strings
+    steps:
+      - open: {model: op_micro_slice_strings_control.bin, kernels: builtin}
+      - allocate
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [1]}
+  - id: operators/l2-normalization-long
+    title: The control of l2-normalization-long
+    steps:
+      - open: {model: op_l2_normalization_long_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 16], fill: 127}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 16], fill: 32, tolerance: {abs: 1}}
+  - id: operators/div-small-quotient/int8
+    title: The control of div-small-quotient/int8
+    steps:
+      - open: {model: op_div_small_quotient_int8.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2], values: [-20, 40]}
+      - write: {input: 1, dtype: int8, shape: [2], fill: 2}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [2], values: [-20, 40], tolerance: {abs: 1}}
+  - id: operators/softmax-reference-long/int8
+    title: The control of softmax-reference-long/int8
+    steps:
+      - open: {model: op_softmax_reference_long_int8_control.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 16], fill: 7}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 16], fill: -112, tolerance: {abs: 1}}
+  - id: operators/resize-integer-overrun/int8
+    title: The control of resize-integer-overrun/int8
+    steps:
+      - open: {model: op_resize_integer_overrun_int8_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2, 1, 1, 1], values: [-50, 50]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [2, 1, 128, 1], values: [-50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50], tolerance: {abs: 1}}

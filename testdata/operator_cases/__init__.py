@@ -4,7 +4,7 @@
 their spec, and their controls.
 """
 
-from . import arithmetic, graphs, movement, products, recurrent, reductions, rescaling
+from . import arithmetic, graphs, micro, movement, products, recurrent, reductions, rescaling
 
-_TOPICS = (arithmetic, rescaling, products, reductions, movement, recurrent, graphs)
+_TOPICS = (arithmetic, rescaling, products, reductions, movement, recurrent, graphs, micro)
 SKETCHES = [sketch for topic in _TOPICS for sketch in topic.SKETCHES]

@@ -16,6 +16,7 @@ from conformance.bindings.reproduce.replay import Replay, record
 from conformance.bindings.reproduce.rust import RustWriter
 from conformance.core.errors import ConformanceError
 from conformance.core.files import add_file, check_writable, replace_file
+from conformance.core.programs.micro import MicroWriter
 from conformance.core.programs.program import NoProgramError, Writer
 from conformance.core.programs.subject import Subject
 from conformance.core.programs.wheel import WheelWriter
@@ -27,6 +28,7 @@ WRITERS: dict[str, type[Writer]] = {
     "tflite-runtime": WheelWriter,
     "litert": WheelWriter,
     "litert-compiled": CompiledWriter,
+    "tflite-micro": MicroWriter,
     "go": GoTfliteWriter,
     "rust": RustWriter,
 }

@@ -69,12 +69,12 @@ class Fault(Strict):
     unstable: bool = False
     """Its cases may pass by luck, as what happens depends on stray memory."""
     rows: _Names = ()
-    """The rows of its case, if that has `params`."""
+    """The rows of its case, if that has `params`. An empty one is the case itself."""
 
     @property
     def cases(self) -> tuple[str, ...]:
         case = f"operators/{self.id}"
-        return tuple(f"{case}/{row}" for row in self.rows) or (case,)
+        return tuple(f"{case}/{row}" if row else case for row in self.rows) or (case,)
 
     @cached_property
     def releases(self) -> dict[Line, frozenset[str]]:
@@ -83,7 +83,16 @@ class Fault(Strict):
 
     @cached_property
     def cured(self) -> bool:
-        return not any(self._in_newest(line) for line in MAINTAINED)
+        """Micro is no upgrade of the others, so it counts only for the faults that are its own."""
+        lines: tuple[Line, ...] = ("micro",) if self.only_in_micro else MAINTAINED
+        return not any(self._in_newest(line) for line in lines)
+
+    @property
+    def only_in_micro(self) -> bool:
+        return self.versions.keys() == {"micro"}
+
+    def is_cured_for(self, runtime: Runtime) -> bool:
+        return not self._in_newest("micro") if runtime.is_micro else self.cured
 
     def _in_newest(self, line: Line) -> bool:
         return MEASURED[line][-1] in self.releases[line]
@@ -94,6 +103,8 @@ class Fault(Strict):
 
     def presence(self, runtime: Runtime) -> Presence:
         """The same on every processor. It can rule a fault out, but is no evidence of one."""
+        if "micro" not in self.versions if runtime.is_micro else self.only_in_micro:
+            return "absent"
         if runtime.newer_than_measured and runtime.line in MAINTAINED:
             # A cured fault that comes back is news.
             return "possible" if self._in_newest(runtime.line) else "absent"

@@ -10,7 +10,7 @@ from typing import Literal
 
 from packaging.version import Version
 
-Line = Literal["tflite-runtime", "litert", "library", "litertjs"]
+Line = Literal["tflite-runtime", "litert", "library", "litertjs", "micro"]
 """A series of releases with one numbering. A C library goes by its `TfLiteVersion`."""
 
 MEASURED: dict[Line, tuple[str, ...]] = {
@@ -21,6 +21,7 @@ MEASURED: dict[Line, tuple[str, ...]] = {
     ),
     "library": ("2.6.2", "2.17.1", "2.22.0", "2.23.0"),
     "litertjs": ("2.5.3",),
+    "micro": ("0.dev20261023182759",),
 }
 MAINTAINED: tuple[Line, ...] = ("litert", "library")
 """A fault that the newest release of each of these lacks is cured by an upgrade."""
@@ -30,11 +31,13 @@ LINE_NAMES: dict[Line, str] = {
     "litert": "ai-edge-litert",
     "library": "C library",
     "litertjs": "LiteRT.js",
+    "micro": "tflite-micro",
 }
 _LINE_OF_PACKAGE: dict[str, Line] = {
     "tflite_runtime": "tflite-runtime",
     "ai_edge_litert": "litert",
     "@litertjs/core": "litertjs",
+    "tflite_micro": "micro",
 }
 
 
@@ -61,8 +64,13 @@ class Runtime:
         """From a driver's handshake. The packages that hold a runtime go by their own version."""
         line = _LINE_OF_PACKAGE.get((binding or "").partition(".")[0], "library")
         stated = runtime_version if line == "library" else binding_version
-        release = re.search(r"\d+(\.\d+)+", stated or "")
+        release = re.search(r"\d+(\.\d+)+|0\.dev\d+", stated or "")
         return cls(line, release[0] if release else None)
+
+    @property
+    def is_micro(self) -> bool:
+        """Micro has kernels of its own, and only one set of them."""
+        return self.line == "micro"
 
     @property
     def measured(self) -> bool:

@@ -63,6 +63,9 @@ def _bears_on(limit: Limit, usage: Usage) -> bool:
             return () in shapes
         case "rank":
             return any(len(shape) > (limit.rank or 0) for shape in shapes)
+        case "operators":
+            # Only a trial of the model can tell: see `subsets`.
+            return False
         case _:
             assert_never(limit.what)
 

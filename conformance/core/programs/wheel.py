@@ -4,7 +4,7 @@ from conformance.core.programs.program import Lines, NoProgramError, Value, Valu
 from conformance.core.programs.python import PythonWriter, text
 from conformance.core.spec import Step, actions
 
-_FIELDS = {
+FIELDS = {
     "dtype": 'type_name(details["dtype"])',
     "scale": 'details["quantization"][0]',
     "zero_point": 'details["quantization"][1]',
@@ -87,7 +87,7 @@ class WheelWriter(PythonWriter):
         if kind == "index":
             details = f'{{each["index"]: each for each in {interpreter}.get_tensor_details()}}'
         before.append(f"details = {details}[{which}]")
-        fields = _FIELDS | {"nbytes": f'{interpreter}.tensor(details["index"])().nbytes'}
+        fields = FIELDS | {"nbytes": f'{interpreter}.tensor(details["index"])().nbytes'}
         return {f: Value(fields.get(f, f'details["{f}"]')) for f in self.asked_fields(step)}
 
     def _on_tensor(self, action: actions.OnTensor, interpreter: str, before: Lines) -> str | Values:

@@ -67,6 +67,11 @@ class Handshake(_Message):
     platform: str | None = None
     notes: str | None = None
 
+    @property
+    def operator_limit(self) -> Limit | None:
+        """Where it says that its runtime has only some operators."""
+        return next((limit for limit in self.limits if limit.what == "operators"), None)
+
     def features_on(self, route: Route) -> list[Feature]:
         return [*self.features, *self.route_features.get(route, ())]
 

@@ -204,6 +204,8 @@ class Examination:
         self._examine_bodies(Bodies.of_failure(self.model, fault), caller_ran=False)
         if failure.outcome == "unsupported":
             self._leave_out(subject, alike, f"the binding cannot run it: {fault.message}")
+        elif fault.effect == "refusal" and self.runner.session.driver.operator_limit:
+            self._leave_out(subject, alike, "the runtime lacks it, or this form of it")
         elif why := _rightly_refused(fault):
             refused = f"is refused ({fault.message}); {why}"
             self._leave_out(subject, [last], f"it {refused}")

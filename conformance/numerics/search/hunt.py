@@ -77,7 +77,8 @@ class Hunt:
         self._offered = offered = [kernels for kernels in tried if _offers(session, kernels)]
         if chosen and chosen not in offered:
             raise SetupError(f"{session.choice.label}: it cannot choose the {chosen} kernels")
-        self.kernels: Sequence[Kernels | None] = [chosen] if chosen or not offered else offered
+        distinct = offered[:1] if session.runtime.is_micro else offered
+        self.kernels: Sequence[Kernels | None] = [chosen] if chosen or not offered else distinct
         self._runner = DrawnRunner(session, folder)
         self._evidence = Evidence(self._runner)
         self._traced: dict[Hashable, list[Cause]] = {}

@@ -8,6 +8,7 @@ from dataclasses import replace
 from conformance.core.catalogue.runtimes import LINE_NAMES, MEASURED
 from conformance.core.engine.session import Session
 from conformance.core.models import Graph, Tensor
+from conformance.core.programs.micro import MicroWriter
 from conformance.core.programs.program import Lines
 from conformance.core.programs.subject import Subject
 from conformance.core.programs.wheel import WheelWriter
@@ -23,9 +24,10 @@ _MOST_SHOWN = 12
 def script_of(fault: Fault, case: Case, result: Result, session: Session) -> str:
     """Of the fault's saved case. A C library's fault is tried on the newest wheel."""
     runtime = session.runtime
-    wheel = runtime.line if runtime.line == "tflite-runtime" else "litert"
+    wheel = runtime.line if runtime.line in ("tflite-runtime", "micro") else "litert"
     version = runtime.version if runtime.line == wheel else MEASURED[wheel][-1]
-    numpy = '"numpy<2"' if wheel == "tflite-runtime" or str(version) < "1.1" else "numpy"
+    is_old = wheel == "tflite-runtime" or (wheel == "litert" and str(version) < "1.1")
+    numpy = '"numpy<2"' if is_old else "numpy"
     heading = [
         f"{fault.kind.capitalize()} in {LINE_NAMES[runtime.line]} {runtime.version or ''}",
         f"pip install {LINE_NAMES[wheel]}=={version} {numpy}",
@@ -41,7 +43,8 @@ def script_of(fault: Fault, case: Case, result: Result, session: Session) -> str
         session.choice,
         session.settings,
     )
-    return _OneFileWriter(subject, heading).source_files()[WheelWriter.file_name]
+    writer = _OneMicroFileWriter if runtime.is_micro else _OneFileWriter
+    return writer(subject, heading).source_files()[WheelWriter.file_name]
 
 
 class _OneFileWriter(WheelWriter):
@@ -62,6 +65,10 @@ class _OneFileWriter(WheelWriter):
     def model_argument(self, action: actions.Open, before: Lines) -> str:
         before.append(f"model = {self.stored('.tflite', action.model.read_bytes())}")
         return "model_content=bytes(model)"
+
+
+class _OneMicroFileWriter(_OneFileWriter, MicroWriter):
+    pass
 
 
 def _expects_empty(step: Step) -> bool:

@@ -49,7 +49,9 @@ def matching_fault(
     by_operator = _by_operator(runtime, options)
     for operator in operators:
         for fault in by_operator.get(operator.name, ()):
-            if (effect and not _can_cause(fault, effect)) or (open_only and fault.cured):
+            if (effect and not _can_cause(fault, effect)) or (
+                open_only and fault.is_cured_for(runtime)
+            ):
                 continue
             try:
                 if holds(fault.trigger, Site(graph, operator, values, subgraphs)):
@@ -66,7 +68,11 @@ def _can_cause(fault: Fault, effect: Effect) -> bool:
 
 @cache
 def _by_operator(runtime: Runtime, options: RunOptions) -> dict[str, list[Fault]]:
-    faults = [fault for fault in faults_of(runtime) if options.running.intersection(fault.kernels)]
+    faults = [
+        fault
+        for fault in faults_of(runtime)
+        if runtime.is_micro or options.running.intersection(fault.kernels)
+    ]
     by_operator: dict[str, list[Fault]] = {}
     for fault in sorted(faults, key=lambda fault: options.kernels not in fault.kernels):
         for name in fault.trigger.operators:

@@ -16,7 +16,7 @@ CONTROLS = (
             fed([[8]], "int8", 1),
             const([[1]], "int8", 1),
             const([[1]], "int16", 1),
-            None,
+            const([0], "int32", 1),
             state([[8]], "int16", 1),
             gives=[[8]],
             rank=1,

@@ -24,6 +24,7 @@ _BACKENDS = {
     ("library", "2.22.0"): "ctypes==0.17.1",
     ("library", "2.23.0"): "ctypes==0.18.1",
     ("litertjs", "2.5.3"): "node==2.5.3",
+    **{("micro", version): f"tflite-micro=={version}" for version in MEASURED["micro"]},
 }
 
 

@@ -29,7 +29,7 @@ faults:
     ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: ADD, types: [int8, uint8, int16], when: output_far_finer}
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: logistic-large
     summary: LOGISTIC of a huge finite number is NaN.

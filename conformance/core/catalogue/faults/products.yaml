@@ -94,7 +94,7 @@ faults:
     ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: BATCH_MATMUL, types: [int8, int16], when: right_per_channel}
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: matmul-dynamic-range-batches
     summary: >-
@@ -242,4 +242,4 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: [EMBEDDING_LOOKUP, FULLY_CONNECTED], types: float32, when: right_per_channel}
     rows: [dense, embedding]
-    versions: {tflite-runtime: "2.14.0", library: "2.6.2 to 2.17.1"}
+    versions: {tflite-runtime: "2.14.0", library: "2.6.2 to 2.17.1", micro: "0.dev20261023182759"}

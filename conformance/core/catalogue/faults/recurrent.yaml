@@ -7,7 +7,7 @@ faults:
     ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: SVDF, types: int8}
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: bidirectional-rnn-second-input
     summary: >-

@@ -61,7 +61,8 @@ faults:
     ordinary: true
     kernels: reference
     trigger: {operators: SOFTMAX, types: [int8, uint8], when: exponentials_past_9_bits}
-    versions: {tflite-runtime: "2.14.0", litert: "all"}
+    rows: ["", int8]
+    versions: {tflite-runtime: "2.14.0", litert: "all", micro: "0.dev20261023182759"}
 
   - id: sum-empty-quantized
     summary: Quantized SUM over an empty axis does not write the zero point.
@@ -71,7 +72,7 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: SUM, types: [int8, uint8, int16], when: empty_input}
     unstable: true
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0", micro: "0.dev20261023182759"}
 
   - id: resize-integer-overrun
     summary: >-
@@ -81,8 +82,9 @@ faults:
     ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: RESIZE_BILINEAR, types: [int8, int16], when: rounded_ratio_overruns}
+    rows: ["", int8]
     unstable: true
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: softmax-empty
     summary: SOFTMAX and LOG_SOFTMAX crash on rows of no elements.
@@ -101,7 +103,7 @@ faults:
     ordinary: true
     kernels: reference
     trigger: {operators: LOG_SOFTMAX, types: [int8, uint8], when: exponentials_past_12_bits}
-    versions: {tflite-runtime: "2.14.0", litert: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", micro: "0.dev20261023182759"}
 
   - id: log-softmax-reference-cutoff
     summary: >-
@@ -147,4 +149,4 @@ faults:
     ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: [MEAN, SUM], types: int16, when: stored_sum_past_32_bits}
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0", micro: "0.dev20261023182759"}

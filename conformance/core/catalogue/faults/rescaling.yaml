@@ -4,17 +4,19 @@ faults:
   - id: compare-scale-one
     summary: A quantized comparison aborts if an operand has a scale of exactly 1.
     effects: crash
+    at: [prepare, invoke]
     ordinary: true
     kernels: [builtin, reference]
     trigger:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
       types: [int8, uint8, int16]
       when: scale_of_one
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: compare-coarse-scale
     summary: A quantized comparison misreads an operand whose scale is above 1.
     effects: [wrong values, crash]
+    at: [prepare, invoke]
     spares: {elements: [[1]]}
     ordinary: true
     kernels: [builtin, reference]
@@ -22,7 +24,7 @@ faults:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
       types: [int8, uint8, int16]
       when: scale_above_one
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: compare-fine-scale
     summary: A quantized comparison takes numbers for equal if they are less than 1/256 apart.
@@ -34,7 +36,7 @@ faults:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
       types: [int8, uint8, int16]
       when: operands_close
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: div-small-quotient
     summary: >-
@@ -43,7 +45,8 @@ faults:
     ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: DIV, types: [int8, uint8, int16], when: quotient_below_a_step}
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    rows: ["", int8]
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: rescale-past-32-bits
     summary: >-
@@ -55,10 +58,11 @@ faults:
     trigger:
       operators: [ABS, ADD, BATCH_MATMUL, CONCATENATION, CONV_2D, DEPTHWISE_CONV_2D, DIV,
         FULLY_CONNECTED, LEAKY_RELU, LSTM, MEAN, MUL, PRELU, QUANTIZE, RELU, RELU6, RELU_0_TO_1,
-        RELU_N1_TO_1, RSQRT, SOFTMAX, SQRT, SUB, SUM, TRANSPOSE_CONV, UNIDIRECTIONAL_SEQUENCE_LSTM]
+        RELU_N1_TO_1, RSQRT, SOFTMAX, SQRT, SQUARED_DIFFERENCE, SUB, SUM, TRANSPOSE_CONV,
+        UNIDIRECTIONAL_SEQUENCE_LSTM]
       types: [int8, uint8, int16]
       when: result_past_30_bits
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: int16-large-factor
     summary: >-
@@ -71,7 +75,7 @@ faults:
       operators: [BATCH_MATMUL, CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED, TRANSPOSE_CONV]
       types: int16
       when: factor_past_14_bits
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: delegate-large-factor
     summary: >-
@@ -94,7 +98,7 @@ faults:
     ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: SUB, types: [int8, uint8, int16], when: output_far_finer}
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: squared-difference-fine-output
     summary: >-
@@ -123,7 +127,7 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: QUANTIZE, types: float32, when: input_past_31_bits}
     processors: [AVX2, AVX-512]
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: tanh-int16-large
     summary: >-
@@ -132,7 +136,7 @@ faults:
     ordinary: false
     kernels: [builtin, reference]
     trigger: {operators: [TANH, LOGISTIC], types: int16, when: table_position_past_31_bits}
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: exp-int16-overflow
     summary: EXP in int16 gives 0, where it should saturate, for an input above 88.

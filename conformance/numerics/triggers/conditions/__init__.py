@@ -3,12 +3,19 @@
 import inspect
 from collections.abc import Callable
 
-from conformance.numerics.triggers.conditions import graphs, numbers, recurrent, scales, shapes
+from conformance.numerics.triggers.conditions import (
+    graphs,
+    micro,
+    numbers,
+    recurrent,
+    scales,
+    shapes,
+)
 from conformance.numerics.triggers.site import Site
 
 CONDITIONS: dict[str, Callable[[Site], object]] = {
     name: function
-    for module in (graphs, numbers, recurrent, scales, shapes)
+    for module in (graphs, micro, numbers, recurrent, scales, shapes)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__ and not name.startswith("_")
 }

@@ -25,7 +25,14 @@ from conformance.cli.compared_models import (
     refuse_without_model,
     take_model_options,
 )
-from conformance.cli.options import EXISTING, FILE, driver_options, known_options, workers_option
+from conformance.cli.options import (
+    EXISTING,
+    FILE,
+    driver_options,
+    known_options,
+    threads_option,
+    workers_option,
+)
 from conformance.cli.outputs import take_files
 from conformance.cli.samples import ManyFilesCommand
 from conformance.core import interrupts
@@ -42,7 +49,7 @@ from conformance.core.results.model import Report
 from conformance.core.settings import Settings, command_line
 from conformance.core.spec import Case, load_specs
 from conformance.core.vocabulary import LEVELS
-from conformance.numerics.comparing.comparison import ModelRequest, compare_model
+from conformance.numerics.comparing.comparison import ModelRequest, compare_models_in
 from conformance.numerics.comparing.costs import DEFAULT_ROUNDS, CostRequest
 from conformance.upgrade.comparison import Command, compare_reports
 from conformance.upgrade.markdown import comparison_markdown
@@ -91,6 +98,7 @@ _PERCENT = click.FloatRange(0, 1e9)
 @click.option("-k", "keyword", metavar="EXPR", help="Only cases that match, as in pytest.")
 @workers_option
 @driver_options
+@threads_option
 @side_options
 @known_options
 def compare(
@@ -234,8 +242,8 @@ def _add_models(
     results, sessions, complete = [], [], False
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         sessions = both_sessions(stack, settings)
-        for model in dict.fromkeys(models):
-            results.append(compare_model(sessions, model, request, show))
+        for named in dict.fromkeys(models):
+            results += compare_models_in(sessions, named, request, show)
         complete = True
     if not sessions and comparison is None:
         raise KeyboardInterrupt

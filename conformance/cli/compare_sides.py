@@ -13,16 +13,18 @@ from conformance.cli.options import (
     EXISTING_FILE,
     EXISTING_FOLDER,
     PRECISION,
+    THREADS,
     make_settings,
     refuse_idle_precision,
     stacked,
 )
+from conformance.cli.samples import is_model
 from conformance.core.errors import ConformanceError
 from conformance.core.project import Project
 from conformance.core.report.storage import read_report
 from conformance.core.results.model import Report, Result
 from conformance.core.run_options import KERNELS, RunOptions
-from conformance.core.settings import BackendChoice, Settings
+from conformance.core.settings import BackendChoice, Settings, command_line
 
 SIDES = ("old", "new")
 _PATHS: dict[Option, click.Path] = {
@@ -30,7 +32,7 @@ _PATHS: dict[Option, click.Path] = {
     "binding_source": EXISTING_FOLDER,
     "python": EXISTING_FILE,
 }
-_CHOICES = {"kernels": click.Choice(list(KERNELS)), "precision": PRECISION}
+_CHOICES = {"kernels": click.Choice(list(KERNELS)), "precision": PRECISION, "threads": THREADS}
 
 side_options = stacked(
     *(
@@ -48,6 +50,13 @@ def is_report(text: str) -> bool:
     if text.partition("==")[0] in known_backends():
         return False
     path = Path(text)
+    if is_model(path):
+        meant = command_line("compare", "litert==2.1.4", "litert", "--model", text)
+        raise click.UsageError(
+            f"{text} is a model, but OLD and NEW are backends or saved reports.\n"
+            f"To run one model on two backends: {meant}\n"
+            "To hold a model to another's outputs, use audit --expect, or record the first."
+        )
     return path.suffix == ".json" or path.name != text or path.is_file()
 
 

@@ -23,6 +23,7 @@ EXISTING = click.Path(exists=True, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
+THREADS = click.IntRange(1, 256)
 PRECISION = click.Choice(get_args(PrecisionName))
 
 
@@ -40,6 +41,9 @@ timeout_option = click.option(
     type=click.FloatRange(0, min_open=True),
     metavar="SECONDS",
     help=f"For each step. Default: {DEFAULT_TIMEOUT:g}.",
+)
+threads_option = click.option(
+    "--threads", type=THREADS, metavar="N", help="Ask for N threads. Default: the binding's own."
 )
 workers_option = click.option(
     "-n", "workers", type=click.IntRange(0), default=0, metavar="N", help="Run N at a time."
@@ -107,13 +111,14 @@ def make_settings(
     kernels: Kernels | None = None,
     xnnpack: bool | None = None,
     precision: PrecisionName | None = None,
+    threads: int | None = None,
     **flags: Any,
 ) -> Settings:
     """From the flags above, and then the project's settings. See `Project.settings_with`."""
     if known_failures and no_known_failures:
         raise click.UsageError("--known-failures and --no-known-failures contradict each other")
     lists = known_failures if known_failures or no_known_failures else None
-    options = RunOptions(_chosen_kernels(kernels, xnnpack), precision=precision)
+    options = RunOptions(_chosen_kernels(kernels, xnnpack), threads, precision=precision)
     refuse_idle_precision(options)
     return Project().settings_with(known_failures=lists, options=options, **flags)
 

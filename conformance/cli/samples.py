@@ -11,7 +11,7 @@ import click
 
 from conformance.cli.options import stacked
 from conformance.core import limits
-from conformance.core.models import summarize
+from conformance.core.models import bundles, summarize
 from conformance.numerics.samples import SampleRequest, Shape
 from conformance.numerics.samples.finding import kind_of, natural_order
 
@@ -20,13 +20,13 @@ _FIELDS = ("inputs", "shapes", "steps", "seed", "input_range", "sample_rate")
 _SPEC_SUFFIXES = (".yaml", ".yml")
 
 
-def _input(text: str) -> tuple[str | None, Path]:
+def named_path(text: str) -> tuple[str | None, Path]:
     name, named, file = text.partition("=")
     if not named or os.path.lexists(text):
         name, file = "", text
     # An empty path, as an unset variable leaves, would stand for the current folder.
     if not file:
-        raise click.BadParameter(f"{text!r} names no file", param_hint="--input")
+        raise click.BadParameter(f"{text!r} names no file")
     return name or None, Path(file)
 
 
@@ -53,7 +53,7 @@ sample_options = stacked(
         "--input",
         "inputs",
         multiple=True,
-        type=_input,
+        type=named_path,
         metavar="[NAME=]PATH...",
         help="Samples: .npy, .npz, PNG, JPEG or WAV files, or a folder or pattern of them.",
     ),
@@ -97,7 +97,7 @@ def take_samples(flags: dict[str, Any]) -> SampleRequest:
 
 
 class ManyFilesCommand(click.Command):
-    """Lets `--input` and `--model` take all the words that a shell makes of a pattern."""
+    """Lets `--input`, `--expect` and `--model` take all that a shell makes of a pattern."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, _one_file_a_flag(args))
@@ -108,21 +108,21 @@ def _one_file_a_flag(words: list[str]) -> list[str]:
     while position < len(words):
         flag = words[position]
         following = []
-        if flag in ("--input", "--model"):
+        if flag in ("--input", "--expect", "--model"):
             following = list(takewhile(lambda word: word[:1] != "-", words[position + 1 :]))
         position += 1 + len(following)
         if len(following) < 2:
             result += [flag, *following]
             continue
         first, *rest = following
-        name, path = _input(first) if flag == "--input" else (None, Path(first))
+        name, path = (None, Path(first)) if flag == "--model" else named_path(first)
         files = [path]
         for word in rest:
-            if _is_model(Path(word)) if flag == "--model" else _goes_with(Path(word), path):
+            if is_model(Path(word)) if flag == "--model" else _goes_with(Path(word), path):
                 files.append(Path(word))
             else:
                 result.append(word)
-        for file in natural_order(files) if flag == "--input" else files:
+        for file in files if flag == "--model" else natural_order(files):
             result += [flag, f"{name}={file}" if name else str(file)]
     return result
 
@@ -131,7 +131,7 @@ def _goes_with(path: Path, first: Path) -> bool:
     """Whether a word is one more sample, or a stray beside them, and no argument of the command."""
     if kind_of(path):
         return True
-    if path.parent != first.parent or path.suffix in _SPEC_SUFFIXES or _is_model(path):
+    if path.parent != first.parent or path.suffix in _SPEC_SUFFIXES or is_model(path):
         return False
     if path.is_dir():
         # In the current folder, the word may be a backend's name.
@@ -140,7 +140,7 @@ def _goes_with(path: Path, first: Path) -> bool:
     return path.is_file()
 
 
-def _is_model(path: Path) -> bool:
+def is_model(path: Path) -> bool:
     """A damaged model is known by its suffix."""
-    named_so = path.suffix.lower() in (".tflite", ".lite", ".bin")
+    named_so = path.suffix.lower() in (".tflite", ".lite", ".bin", *bundles.SUFFIXES)
     return named_so or (path.is_file() and bool(summarize(path).tensors))

@@ -81,6 +81,8 @@ def remove_tensors(folder: Path, names: Iterable[str]) -> None:
 def _parse(content: bytes) -> Report:
     try:
         document = json.loads(content)
+    except UnicodeDecodeError:
+        raise ValueError("not a report, as it is not JSON, nor any text") from None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"not a report, as it is not JSON: {error}") from None
     version = document.get("version") if isinstance(document, dict) else None

@@ -1,14 +1,16 @@
 """One model on two backends: its outputs, its metadata, which side is right, and what it costs."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from conformance.backends.scratch import scratch_folder
 from conformance.core.engine.both_sides import at_once
 from conformance.core.engine.session import Session
 from conformance.core.errors import ConformanceError, SetupError
 from conformance.core.limits import MIB
+from conformance.core.models.bundles import models_in
 from conformance.numerics.comparing.changes import ModelChanges
 from conformance.numerics.comparing.costs import CostRequest, are_timed_alike, measure_costs
 from conformance.numerics.comparing.criteria import Criteria
@@ -65,9 +67,30 @@ def compare_model(
     except SetupError:
         raise
     except ConformanceError as error:
-        summary = str(error).splitlines()[0]
-        model = ModelComparison(model=str(path), verdict="error", summary=summary, error=str(error))
-        return ModelResult(model, failure=error)
+        return _failed(path, error)
+
+
+def compare_models_in(
+    sessions: Sequence[Session], named: Path, request: ModelRequest, announce: Callable[[str], None]
+) -> Iterator[ModelResult]:
+    """The model that the user named, or each model of that bundle."""
+    with scratch_folder() as folder:
+        try:
+            files = models_in(named, folder)
+        except ConformanceError as error:
+            yield _failed(named, error)
+            return
+        for file in files:
+            result = compare_model(sessions, file.path, request, announce)
+            texts = result.comparison.model_dump(include={"model", "summary", "error"})
+            shown = {key: text and file.shown(text) for key, text in texts.items()}
+            yield replace(result, comparison=result.comparison.model_copy(update=shown))
+
+
+def _failed(path: Path, error: ConformanceError) -> ModelResult:
+    summary = str(error).splitlines()[0]
+    model = ModelComparison(model=str(path), verdict="error", summary=summary, error=str(error))
+    return ModelResult(model, failure=error)
 
 
 class _Comparer:

@@ -91,11 +91,14 @@ def _layout(whole: Shape, target: Input, file: Path) -> tuple[Shape, bool]:
             if allowed(shape):
                 return shape, stacked
     wanted = " or ".join(str(list(shape)) for shape in target.shapes or [target.tensor.signature])
-    raise target.unsuited(
-        file,
-        f"its shape is {list(whole)}, not {wanted} or a stack of those. "
-        "To resize a fixed dimension, name the shape with --shape as well",
-    )
+    cause = f"its shape is {list(whole)}, not {wanted} or a stack of those"
+    declared, rank = target.tensor.shape, len(target.tensor.shape)
+    alike = [shape for shape, _ in readings if len(shape) == rank]
+    if any(sorted(shape) == sorted(declared) and shape != declared for shape in alike):
+        cause += ". Its axes seem to be in another order"
+    elif len(whole) == rank:
+        cause += ". To resize a fixed dimension, name the shape with --shape as well"
+    raise target.unsuited(file, cause)
 
 
 def _is_npy(file: Path) -> bool:

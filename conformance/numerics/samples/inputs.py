@@ -25,6 +25,7 @@ class Inputs:
         # Tensors of different graphs can be equal in all that they declare.
         self._inputs: dict[int, Input] = {}
         self._graphs = [model.inputs, *(each.inputs.values() for each in model.signatures.values())]
+        self._signatures, self._only_for = model.signatures, dict[str, Path]()
         taken = {tensor.name for tensor in model.inputs}
         for position, tensor in enumerate(model.inputs):
             # A name that is a number comes before a position.
@@ -44,6 +45,9 @@ class Inputs:
             for file in self._without_strays(found):
                 for target, source in self._sources(label, file):
                     target.sources.append(source)
+        if not all(each.sources for each in self):
+            for key, file in self._only_for.items():
+                warn(f"{file.name} suits {key}, but not every signature; other inputs are seeded")
 
     def __iter__(self) -> Iterator[Input]:
         return iter(self._inputs.values())
@@ -102,8 +106,35 @@ class Inputs:
             for target in self._named(label):
                 yield target, sound_source(file, target, self._request, self._warn)
         else:
-            for target, stored in self._arrays(label, file).items():
-                yield target, array_source(stored, target, self._warn)
+            yield from self._array_sources(self._arrays(label, file), file).items()
+
+    def _array_sources(self, arrays: dict[Input, StoredArray], file: Path) -> dict[Input, Source]:
+        """Signatures share their inputs' names, so a file is for those that all of it suits."""
+        sources, errors = dict[Input, Source](), dict[Input, ConformanceError]()
+        for target, stored in arrays.items():
+            try:
+                sources[target] = array_source(stored, target, self._warn)
+            except ConformanceError as error:
+                errors[target] = error
+        if not errors:
+            return sources
+        graphs = [[each for each in arrays if _is_among(each, tensors)] for tensors in self._graphs]
+        graphs.sort(
+            key=lambda targets: (-len({arrays[x] for x in targets}), len(errors.keys() & targets))
+        )
+        whole = (
+            targets for targets in graphs if {arrays[x] for x in targets} == {*arrays.values()}
+        )
+        suited = [x for targets in whole if errors.keys().isdisjoint(targets) for x in targets]
+        if not suited:
+            raise next(errors[x] for targets in graphs for x in targets if x in errors)
+        keys = (
+            key
+            for key, its in self._signatures.items()
+            if _is_among(suited[0], its.inputs.values())
+        )
+        self._only_for.setdefault(next(keys, "the main graph"), file)
+        return {target: sources[target] for target in suited}
 
     def _arrays(self, label: str | None, file: Path) -> dict[Input, StoredArray]:
         """Which array of the file each input takes."""

@@ -75,6 +75,20 @@ class Samples:
     def has_seeded_indices(self) -> bool:
         return any(self._holds_indices(each) and not each.sources for each in self._inputs)
 
+    def given(self, signature: str | None) -> int:
+        """How many samples the user's files make for it, or for the main graph."""
+        counts = (sum(source.count for source in x.sources) for x in self._inputs_of(signature))
+        return max(counts, default=1)
+
+    def not_given(self, signature: str | None) -> list[str]:
+        """The names of its inputs that are seeded."""
+        return [each.names[0] for each in self._inputs_of(signature) if not each.sources]
+
+    def _inputs_of(self, signature: str | None) -> Iterator[Input]:
+        model = self.model
+        tensors = model.inputs if signature is None else model.signatures[signature].inputs.values()
+        return map(self._inputs.of, tensors)
+
     def safer(self) -> "Samples | None":
         """For a model that refuses these: the least indices, and ordinary numbers alone."""
         if self._cautious or all(each.sources for each in self._inputs):

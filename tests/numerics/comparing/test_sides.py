@@ -1,0 +1,25 @@
+import zipfile
+
+from conformance.core.paths import TESTDATA
+
+QUICK = ("--rounds=0", "--steps=1", "--json", "report.json")
+
+
+def test_two_models_in_place_of_backends_get_the_command_that_was_meant(cli):
+    done = cli("compare", TESTDATA / "add.bin", "b.tflite")
+    assert (done.exit_code, "is a model" in done.output, "--model" in done.output) == (
+        2,
+        True,
+        True,
+    )
+
+
+def test_each_side_has_its_own_threads_and_a_bundle_gives_its_models(cli):
+    with zipfile.ZipFile("m.task", "w") as bundle:
+        bundle.write(TESTDATA / "op_conv_filter_fills_image.bin", "conv.tflite")
+    threads = "--threads=1", "--new-threads=4", "--no-xnnpack"
+
+    done = cli("compare", "litert", "litert", "--model", "m.task", *threads, *QUICK)
+
+    (model,) = done.report["models"]
+    assert (model["model"], model["verdict"]) == ("m.task:conv.tflite", "regression")

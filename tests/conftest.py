@@ -9,6 +9,9 @@ pytest_plugins = ["tests.support.commands", "tests.support.fakes", "tests.suppor
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
+# Trying remedies takes time, and may need a package index.
+os.environ.setdefault("TFLITE_CONFORMANCE_REMEDIES", "none")
+
 ASKED_FOR_BY_NAME = ("toolchain", "index", "released", "browser", "manual", "deep")
 
 

@@ -3,6 +3,11 @@
 import os
 import subprocess
 import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -29,6 +34,42 @@ class _UvError(SetupError):
     """uv ended with a failure; the text is its own."""
 
 
+@dataclass
+class Patience:
+    """Within its `with`, uv has only so many seconds in all. What is installed needs none."""
+
+    seconds: float
+
+    def __enter__(self) -> None:
+        self._token = _PATIENCE.set(self)
+
+    def __exit__(self, *_: object) -> None:
+        _PATIENCE.reset(self._token)
+
+
+_PATIENCE: ContextVar[Patience | None] = ContextVar("patience", default=None)
+_NO_TIME = "it is not installed, and no package index gave it in time"
+
+
+def _seconds_left() -> float | None:
+    patience = _PATIENCE.get()
+    if patience and patience.seconds <= 0:
+        raise SetupError(_NO_TIME)
+    return patience.seconds if patience else None
+
+
+@contextmanager
+def _timed() -> Iterator[float | None]:
+    seconds, started = _seconds_left(), time.monotonic()
+    try:
+        yield seconds
+    except subprocess.TimeoutExpired:
+        raise SetupError(_NO_TIME) from None
+    finally:
+        if patience := _PATIENCE.get():
+            patience.seconds -= time.monotonic() - started
+
+
 def parse_version(text: str) -> Version:
     try:
         return Version(text)
@@ -44,6 +85,7 @@ def environment_with(distribution: str, version: str, python: Path | None = None
     base = _base_python(python)
 
     def install(folder: Path) -> None:
+        _seconds_left()
         print(f"Installing {distribution} {release} (only the first time)", file=sys.stderr)
         _uv("venv", "--no-project", "--allow-existing", "--python", str(base), str(folder))
         try:
@@ -137,7 +179,7 @@ def _uv(*arguments: str, text: str = "") -> str:
     environment = {
         name: value for name, value in uv_settings()[1].items() if name not in _OVERRIDING_VARIABLES
     }
-    with scratch_folder() as project:
+    with _timed() as seconds, scratch_folder() as project:
         # An empty project of its own keeps uv from the user's, whose overrides would reach a cache
         # that every project shares.
         (project / "pyproject.toml").write_text("[tool.uv.workspace]\n", encoding="utf-8")
@@ -149,6 +191,7 @@ def _uv(*arguments: str, text: str = "") -> str:
             encoding="utf-8",
             errors="replace",
             check=False,
+            timeout=seconds,
         )
     if finished.returncode != 0:
         raise _UvError(finished.stderr.strip())

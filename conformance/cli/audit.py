@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,23 @@ from typing import Any
 import click
 from rich.console import Console
 
-from conformance.cli.options import FILE, choice_options, driver_options, make_settings
+from conformance.backends.scratch import scratch_folder
+from conformance.cli.compared_models import (
+    activity,
+    criteria_options,
+    remedies_option,
+    take_criteria,
+)
+from conformance.cli.options import (
+    FILE,
+    choice_options,
+    driver_options,
+    make_settings,
+    threads_option,
+)
 from conformance.cli.outputs import take_files
 from conformance.cli.progress import progress
-from conformance.cli.samples import ManyFilesCommand, sample_options, take_samples
+from conformance.cli.samples import ManyFilesCommand, named_path, sample_options, take_samples
 from conformance.core.earned.exits import Exit
 from conformance.core.engine.options import require_options
 from conformance.core.engine.session import Session
@@ -21,19 +35,24 @@ from conformance.core.errors import ConformanceError
 from conformance.core.files import check_folder
 from conformance.core.interrupts import held
 from conformance.core.models import read_model
+from conformance.core.models.bundles import ModelFile, models_in
 from conformance.core.printable import one_line, printable
 from conformance.core.project import Project
 from conformance.core.report.formats import AUDIT
 from conformance.core.run_options import RunOptions
-from conformance.numerics.audit import Audit, AuditReport, audit_model
+from conformance.numerics.audit import Audit, AuditReport
+from conformance.numerics.audit.advice import advised
+from conformance.numerics.audit.auditing import audited
+from conformance.numerics.audit.remedies import Remedies
 from conformance.numerics.audit.results import NotAudited
 from conformance.numerics.audit.views.markdown import audit_markdown
 from conformance.numerics.audit.views.page import audit_page
 from conformance.numerics.audit.views.terminal import print_audit
 from conformance.numerics.audit.views.wording import conclusion
+from conformance.numerics.comparing.criteria import Criteria
+from conformance.numerics.comparing.expected import Expected, ExpectedFiles
 from conformance.numerics.samples import SampleRequest, Samples
 
-_MOST_THREADS = 256
 _STYLES = {Exit.RIGHT: "bold green", Exit.UNCHECKED: "bold yellow"}
 
 
@@ -41,13 +60,17 @@ _STYLES = {Exit.RIGHT: "bold green", Exit.UNCHECKED: "bold yellow"}
 @click.argument("models", metavar="MODEL...", nargs=-1, required=True, type=Path)
 @choice_options
 @sample_options
-@driver_options
 @click.option(
-    "--threads",
-    type=click.IntRange(1, _MOST_THREADS),
-    metavar="N",
-    help="Ask for N threads. Default: the binding's own.",
+    "--expect",
+    multiple=True,
+    type=named_path,
+    metavar="[NAME=]PATH...",
+    help="The original model's outputs for these samples: .npy or .npz files.",
 )
+@criteria_options
+@driver_options
+@threads_option
+@remedies_option
 @click.option(
     "--allow-unchecked",
     multiple=True,
@@ -67,27 +90,25 @@ _STYLES = {Exit.RIGHT: "bold green", Exit.UNCHECKED: "bold yellow"}
 def audit(models: tuple[Path, ...], out: Path, threads: int | None, **flags: Any) -> None:
     """Check that a runtime computes models rightly, against an independent evaluator.
 
-    Exits 0 if everything was checked and is right, 1 on a finding, 2 if a model, a sample, the
-    call or the set-up is wrong, and 3 if nothing is wrong but something went unchecked.
+    Exits 0 if everything was checked and is right, 1 on a finding or outputs that miss --expect, 2
+    if a model, a sample, the call or the set-up is wrong, and 3 if nothing is wrong but something
+    went unchecked.
     """
     files = take_files(flags, AUDIT)
     check_folder(out)
-    request = take_samples(flags)
+    request, criteria, expect = take_samples(flags), take_criteria(flags), flags.pop("expect")
+    if criteria != Criteria() and not expect:
+        raise click.UsageError("--top-k, --threshold and the tolerances need --expect")
     allowed = flags.pop("allow_unchecked") or Project().settings.allow_unchecked
-    console, audits, errors = Console(), list[Audit](), list[NotAudited]()
-    options, complete = RunOptions(threads=threads), False
+    console, options, complete = Console(), RunOptions(threads=threads), False
+    job = _Job(console, request, options, out, allowed, expect, criteria, flags.pop("remedies"))
+    audits, errors = job.audits, job.errors
     with Suite(make_settings(**flags)) as suite:
         for session in suite.sessions if options.given else ():
             require_options(session, options)
         try:
             for path in dict.fromkeys(models):
-                for result in _audits(suite.sessions, path, request, options, out, allowed):
-                    if isinstance(result, Audit):
-                        audits.append(result)
-                        print_audit(result, console)
-                    else:
-                        errors.append(result)
-                        click.echo(f"error: {printable(result.message)}", err=True)
+                job.audit_all_in(path, suite.sessions)
             complete = True
         except KeyboardInterrupt:
             suite.close(abort=True)
@@ -108,43 +129,74 @@ def audit(models: tuple[Path, ...], out: Path, threads: int | None, **flags: Any
     raise SystemExit(report.status)
 
 
-def _audits(
-    sessions: Sequence[Session],
-    path: Path,
-    request: SampleRequest,
-    options: RunOptions,
-    out: Path,
-    allowed: Sequence[str],
-) -> Iterator[Audit | NotAudited]:
-    try:
+@dataclass
+class _Job:
+    console: Console
+    request: SampleRequest
+    options: RunOptions
+    out: Path
+    allowed: Sequence[str]
+    expect: ExpectedFiles
+    criteria: Criteria
+    remedies: Remedies
+    audits: list[Audit] = field(default_factory=list)
+    errors: list[NotAudited] = field(default_factory=list)
+
+    def audit_all_in(self, named: Path, sessions: Sequence[Session]) -> None:
+        with self._errors_of(ModelFile(str(named), named)), scratch_folder() as folder:
+            for file in models_in(named, folder):
+                with self._errors_of(file):
+                    self._audit_on_each(file, sessions)
+
+    def _audit_on_each(self, file: ModelFile, sessions: Sequence[Session]) -> None:
         # The reader says best what is wrong with a damaged model.
-        read_model(path)
-        samples = Samples(path, request)
-    except ConformanceError as error:
-        yield _not_audited(path, None, error)
-        return
-    for session in sessions:
-        label = session.choice.label
+        read_model(file.path)
+        samples = Samples(file.path, self.request)
+        expected = Expected(file.path, samples, self.expect, self.criteria) if self.expect else None
+        for session in sessions:
+            with self._errors_of(file, session.choice.label):
+                self._audit(file, session, samples, expected)
+
+    def _audit(
+        self, file: ModelFile, session: Session, samples: Samples, expected: Expected | None
+    ) -> None:
+        """The verdict is kept, whatever becomes of the advice."""
+        path, audits = file.path, self.audits
+        with _progress(f"{path.name} on {session.choice.label}", len(samples)) as advance:
+            found = audited(
+                session,
+                path,
+                samples,
+                options=self.options,
+                out=self.out,
+                progress=advance,
+                allow_unchecked=self.allowed,
+                to_the_end=True,
+            )
+        found = found._replace(audit=found.audit.model_copy(update={"model": file.name}))
+        audits.append(found.audit)
         try:
-            with _progress(f"{path.name} on {label}", len(samples)) as advance:
-                result = audit_model(
-                    session,
-                    path,
-                    samples,
-                    options=options,
-                    out=out,
-                    progress=advance,
-                    allow_unchecked=allowed,
-                    to_the_end=True,
+            with activity() as show:
+                show(f"{path.name}: working out what to do next")
+                audits[-1] = advised(
+                    found, session, path, samples, self.remedies, expected and expected.are_met
                 )
-            yield result
+                if expected:
+                    judged = expected.judged(audits[-1], session, self.options)
+                    audits[-1] = audits[-1].model_copy(update={"expected": judged})
+        finally:
+            print_audit(audits[-1], self.console)
+
+    @contextmanager
+    def _errors_of(self, file: ModelFile, backend: str | None = None) -> Iterator[None]:
+        try:
+            yield
         except ConformanceError as error:
-            yield _not_audited(path, label, error)
-
-
-def _not_audited(path: Path, backend: str | None, error: ConformanceError) -> NotAudited:
-    message = str(error) if path.name in str(error) else f"{path}: {error}"
-    return NotAudited(model=str(path), backend=backend, message=message)
+            message = file.shown(str(error))
+            if Path(file.name).name.partition(":")[0] not in message:
+                message = f"{file.name}: {message}"
+            self.errors.append(NotAudited(model=file.name, backend=backend, message=message))
+            click.echo(f"error: {printable(message)}", err=True)
 
 
 @contextmanager

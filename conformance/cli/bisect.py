@@ -15,17 +15,26 @@ from conformance.backends.descriptions import DISTRIBUTIONS
 from conformance.backends.environments import parse_version, released_versions
 from conformance.backends.scratch import scratch_folder
 from conformance.cli.compared_models import model_options, refuse_without_model, take_model_options
-from conformance.cli.options import EXISTING_FILE, kernel_options, make_settings, timeout_option
+from conformance.cli.oldest import find_oldest
+from conformance.cli.options import (
+    EXISTING_FILE,
+    kernel_options,
+    make_settings,
+    threads_option,
+    timeout_option,
+)
 from conformance.cli.samples import ManyFilesCommand
 from conformance.core.earned.exits import exit_status
 from conformance.core.engine.suite import check_case_ids
 from conformance.core.errors import ConformanceError, SetupError
+from conformance.core.models.bundles import models_in
 from conformance.core.printable import printable
 from conformance.core.project import Project
 from conformance.core.spec import Case, load_specs
 from conformance.core.vocabulary import ROUTES
 from conformance.numerics.comparing.comparison import ModelRequest
 from conformance.numerics.comparing.costs import CostRequest
+from conformance.numerics.comparing.criteria import Criteria
 from conformance.upgrade.bisection import Bisection, Boundary
 from conformance.upgrade.case_releases import CaseReleases
 from conformance.upgrade.model_releases import ModelReleases
@@ -46,10 +55,9 @@ def _one(
     "bisect", cls=ManyFilesCommand, short_help="Name the release at which a verdict changes."
 )
 @click.argument("target", required=False, metavar="[CASE_ID|SPEC_PATH]")
-@click.option(
-    "--model", type=EXISTING_FILE, multiple=True, callback=_one, help="Follow this model instead."
-)
+@click.option("--model", type=Path, multiple=True, callback=_one, help="Follow this model instead.")
 @click.option("--old", "baseline", metavar="BACKEND", help="Hold the first release against this.")
+@click.option("--oldest", is_flag=True, help="Name the oldest release that computes it rightly.")
 @model_options
 @click.option(
     "--backend", type=click.Choice(list(DISTRIBUTIONS)), default="litert", show_default=True
@@ -62,6 +70,7 @@ def _one(
 @click.option("--all", "every", is_flag=True, help="Run every version, and name each change.")
 @click.option("--python", type=EXISTING_FILE, help="Make the environments from this Python.")
 @kernel_options
+@threads_option
 @timeout_option
 def bisect(
     target: str | None,
@@ -80,16 +89,24 @@ def bisect(
     """
     names = set(flags)
     (samples, criteria, audit), baseline = take_model_options(flags), flags.pop("baseline")
+    seeks_oldest = flags.pop("oldest")
     if bool(target) == bool(model):
         raise click.UsageError("give either a case's id, a spec's path, or --model")
     if not model:
         refuse_without_model(names - set(flags))
     elif wanted or flags["routes"]:
         raise click.UsageError("--case and --route choose among cases, so they exclude --model")
-    span = _Span(backend, first, last, flags["python"], every)
+    span = _Span(backend, first, last, flags["python"], every, 1 if seeks_oldest else 2)
+    if seeks_oldest and (baseline or values or not audit or criteria != Criteria()):
+        raise click.UsageError("--oldest audits each release, and compares none with another")
     if model:
-        request = ModelRequest(samples, criteria, CostRequest(rounds=0), audit)
-        found = _search_model(ModelReleases(model, request, values=values), span, baseline, flags)
+        with scratch_folder() as folder:
+            path = _only_model(model, folder)
+            if seeks_oldest:
+                raise SystemExit(find_oldest(path, samples, span.labels, every, flags))
+            request = ModelRequest(samples, criteria, CostRequest(rounds=0), audit)
+            releases = ModelReleases(path, request, values=values)
+            found = _search_model(releases, span, baseline, flags)
     else:
         found = _search_cases(_cases(target or "", wanted), span, values, flags)
 
@@ -103,6 +120,14 @@ def bisect(
         hint = "" if values else " With --values, moved values count too."
         click.echo(f"No change from {oldest} to {newest}.{hint}")
     raise SystemExit(exit_status(wrong=not (found.boundaries or found.differs_from_baseline)))
+
+
+def _only_model(named: Path, folder: Path) -> Path:
+    first, *others = files = models_in(named, folder)
+    if others:
+        names = ", ".join(file.name for file in files)
+        raise click.UsageError(f"each model has its own history, so give one of {names}")
+    return first.path
 
 
 @dataclass(frozen=True)
@@ -122,6 +147,7 @@ class _Span:
     last: str | None
     python: Path | None
     every: bool
+    fewest: int = 2
 
     @cached_property
     def versions(self) -> list[Version]:
@@ -131,13 +157,16 @@ class _Span:
         if first and last and parse_version(first) >= parse_version(last):
             raise click.UsageError("--from must be older than --to")
         versions = released_versions(distribution, self.python, bounds)
-        if len(versions) < 2:
+        if len(versions) < self.fewest:
             found = f"only {versions[0]}" if versions else "none"
             raise ConformanceError(
-                f"bisect needs two releases of {distribution}{bounds} for this Python; "
-                f"there is {found}"
+                f"bisect needs {'two releases' if self.fewest > 1 else 'a release'} of "
+                f"{distribution}{bounds} for this Python; there is {found}"
             )
         return versions
+
+    def labels(self) -> list[str]:
+        return [f"{self.backend}=={version}" for version in self.versions]
 
     def search(self, add: Callable[[str], None], differ: Callable[[str, str], bool]) -> _Found:
         """Both take releases by their labels. One that `add` cannot start is skipped."""

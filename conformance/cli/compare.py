@@ -23,6 +23,7 @@ from conformance.cli.compared_models import (
     given_flags,
     model_options,
     refuse_without_model,
+    remedies_option,
     take_model_options,
 )
 from conformance.cli.options import (
@@ -78,6 +79,7 @@ _PERCENT = click.FloatRange(0, 1e9)
     help="Compare on these models, and say which side is right.",
 )
 @model_options
+@remedies_option
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -172,6 +174,7 @@ def _take_request(flags: dict[str, Any], *, has_models: bool) -> ModelRequest:
     limits = flags.pop("max_slowdown"), flags.pop("max_memory_growth")
     shares = [None if percent is None else percent / 100 for percent in limits]
     costs, out = CostRequest(flags.pop("rounds"), *shares), flags.pop("out")
+    remedies = flags.pop("remedies")
     if not has_models:
         refuse_without_model(names - set(flags))
     if not costs.rounds and limits != (None, None):
@@ -180,7 +183,7 @@ def _take_request(flags: dict[str, Any], *, has_models: bool) -> ModelRequest:
         raise click.UsageError("--out saves the audit's findings, so it contradicts --no-audit")
     if out:
         check_folder(out)
-    return ModelRequest(samples, criteria, costs, audit, out)
+    return ModelRequest(samples, criteria, costs, audit, out, remedies=remedies)
 
 
 def _cases(settings: Settings | None, saved: dict[str, Report], *, check_ids: bool) -> list[Case]:

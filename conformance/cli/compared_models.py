@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, get_args
 
 import click
 from rich.console import Console
@@ -14,6 +14,7 @@ from conformance.cli.options import stacked
 from conformance.cli.record import take_tolerances, tolerance_options
 from conformance.cli.samples import sample_options, take_samples
 from conformance.core.printable import printable
+from conformance.numerics.audit.remedies import Remedies
 from conformance.numerics.comparing.criteria import Criteria
 from conformance.numerics.samples import SampleRequest
 
@@ -32,8 +33,7 @@ def _threshold(text: str) -> tuple[str | None, float]:
     return name or None, float(number)
 
 
-model_options = stacked(
-    sample_options,
+criteria_options = stacked(
     click.option(
         "--top-k",
         multiple=True,
@@ -50,14 +50,28 @@ model_options = stacked(
         help="Outputs may move while each stays on its side of X.",
     ),
     tolerance_options,
+)
+remedies_option = click.option(
+    "--remedies",
+    type=click.Choice(get_args(Remedies)),
+    default="all",
+    envvar="TFLITE_CONFORMANCE_REMEDIES",
+    help="What to try on a model with findings. `installed` fetches no release. Default: all.",
+)
+model_options = stacked(
+    sample_options,
+    criteria_options,
     click.option("--no-audit", is_flag=True, help="Compare outputs without asking who is right."),
 )
 
 
 def take_model_options(flags: dict[str, Any]) -> tuple[SampleRequest, Criteria, bool]:
     """Take `model_options` out of a command's flags. The last is whether to audit."""
-    criteria = Criteria(take_tolerances(flags), flags.pop("top_k"), flags.pop("thresholds"))
-    return take_samples(flags), criteria, not flags.pop("no_audit")
+    return take_samples(flags), take_criteria(flags), not flags.pop("no_audit")
+
+
+def take_criteria(flags: dict[str, Any]) -> Criteria:
+    return Criteria(take_tolerances(flags), flags.pop("top_k"), flags.pop("thresholds"))
 
 
 def refuse_without_model(taken: set[str]) -> None:

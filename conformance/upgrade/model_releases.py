@@ -56,6 +56,9 @@ class ModelReleases:
 
     def differ(self, old: str, new: str) -> bool:
         (model,) = self.comparison(old, new).models
+        # How a release fails to run a model is of no use to anyone who ships it.
+        if not (self.audits[old].ran or self.audits[new].ran):
+            return False
         if model.worse or model.verdict in ("regression", "fix"):
             return True
         if any(output.moved_too_far for output in model.outputs):

@@ -5,6 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from conformance.core.limits import MIB
 from conformance.core.report.outline import Card, Table, Tone, given
 from conformance.core.wording import counted
+from conformance.numerics.audit.views.advice import (
+    files_to_send,
+    fixed_in,
+    remedy_cards,
+    trigger_cards,
+)
 from conformance.numerics.comparing.results import (
     Measure,
     ModelComparison,
@@ -42,13 +48,21 @@ def model_card(model: ModelComparison) -> Card:
         "samples": f"{model.samples:,}" if model.samples else "",
         "invoke": _measure(time, _duration) if time else "",
         "memory": _measure(memory, _size) if memory else "",
-        "note": "\n".join(model.notes),
+        "note": "\n".join([*model.notes, *_how_to_save(model)]),
     }
     heading = ["output", "samples moved", "largest error", "cosine", "judged", "worst sample"]
     has_moved = any(output.moved for output in model.outputs)
     tables = [[heading, *map(_output_row, model.outputs)]] if has_moved else []
     summary = "" if model.verdict == "error" else model.summary
-    return Card(model.verdict, tone(model), model.model, summary, given(facts), tables)
+    advice = (
+        [*remedy_cards(new.remedies), *trigger_cards(new.triggers)] if (new := model.new) else []
+    )
+    return Card(model.verdict, tone(model), model.model, summary, given(facts), [*tables, *advice])
+
+
+def _how_to_save(model: ModelComparison) -> Iterator[str]:
+    if model.new and any(not (each.spec or each.lacks) for each in model.new.findings):
+        yield "--out DIR saves each finding, with a script to send upstream"
 
 
 def summary_rows(models: Sequence[ModelComparison]) -> Table:
@@ -73,8 +87,15 @@ def audit_lines(audit: SideAudit | None) -> Iterator[str]:
         yield f"{finding.title}{also}: {finding.message}"
         if finding.known:
             yield f"  a known fault: {finding.known}"
+        if finding.affected:
+            yield f"  affected: {finding.affected}"
+            yield f"  fixed: {fixed_in(finding.fixed)}"
+        if finding.lacks and audit.min_runtime_version:
+            yield f"  the model's min_runtime_version is TFLite {audit.min_runtime_version}"
         if finding.spec:
             yield f"  reduced to {finding.spec}"
+        if files := files_to_send(finding):
+            yield f"  upstream: {files}"
     checked = f"{audit.checked:,} of {counted(audit.operators, 'operator')} checked"
     if audit.is_right:
         yield f"right: {checked}"

@@ -118,6 +118,17 @@ class Fault(Strict):
     def describe_versions(self) -> str:
         return "; ".join(f"{LINE_NAMES[line]} {spans}" for line, spans in self.versions.items())
 
+    def describe_fixes(self) -> str | None:
+        """The releases from which on it is gone."""
+        fixes = []
+        for line in MEASURED:
+            # ai-edge-litert took the place of tflite-runtime.
+            inherited = line == "litert" and self.releases["tflite-runtime"]
+            if (self.releases[line] or inherited) and not self._in_newest(line):
+                last = max(map(MEASURED[line].index, self.releases[line]), default=-1)
+                fixes.append(f"{LINE_NAMES[line]} {MEASURED[line][last + 1]}")
+        return "; ".join(fixes) or None
+
 
 class _File(Strict):
     version: Literal[1]

@@ -3,7 +3,7 @@
 import math
 import struct
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from mmap import mmap
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -35,6 +35,17 @@ class Model(NamedTuple):
     graphs: Sequence[Graph]
     """The first is the main one. Their constants are read-only views of `content`."""
     content: bytes
+
+    @property
+    def min_runtime_version(self) -> str | None:
+        """What the converter wrote, in TensorFlow's numbering."""
+        with suppress(*_DAMAGE):
+            model = Table("Model", self.content)
+            for entry in model["metadata"]:
+                if entry["name"] == "min_runtime_version":
+                    text = bytes(model["buffers"][entry["buffer"]]["data"][:32])
+                    return text.partition(b"\0")[0].decode() or None
+        return None
 
 
 def read_model(source: Path | bytes) -> Model:

@@ -21,14 +21,19 @@ def build_model(
     external_weights: bool = False,
     schema_version: int = 3,
     metadata: Mapping[str, bytes] | None = None,
+    unused: Sequence[Operator] = (),
 ) -> bytes:
-    """The first graph is the main one. If any constant is to be `external`, all are."""
+    """The first graph is the main one. If any constant is to be `external`, all are.
+
+    The file lists the codes of the `unused` operators too.
+    """
     graphs = tuple(map(_with_named_scales, graphs))
     constants = [t for graph in graphs for t in graph.tensors if t.data is not None]
     weights = [_stored_bytes(tensor) for tensor in constants]
 
     def flatbuffer(weights_at: int | None) -> bytes:
         writer = _Writer(graphs, constants)
+        writer.codes += map(_code, unused)
         return writer.model(weights, weights_at, schema_version, metadata or {})
 
     if not (external_weights or any(tensor.external for tensor in constants)):

@@ -1,8 +1,9 @@
 """The audit of one model file on one backend."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from conformance.core.elements import Array
 from conformance.core.engine.session import Session
@@ -11,7 +12,9 @@ from conformance.core.limits import MIB
 from conformance.core.models import Graph, read_model
 from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.numerics.audit.examination import Examination
+from conformance.numerics.audit.faults import Fault
 from conformance.numerics.audit.findings import finding_of, finite
+from conformance.numerics.audit.lacks import with_refusals_as_one
 from conformance.numerics.audit.results import Audit, Finding, OperatorResult, Verdict
 from conformance.numerics.audit.runner import Runner
 from conformance.numerics.audit.subject import Subject
@@ -31,7 +34,18 @@ Progress = Callable[[int], None]
 """Is told how many samples are done."""
 
 
-def audit_model(
+class Audited(NamedTuple):
+    audit: Audit
+    faults: Sequence[Fault]
+    """Those of its findings."""
+    options: RunOptions
+
+
+def audit_model(session: Session, path: Path, samples: Samples, **how: Any) -> Audit:
+    return audited(session, path, samples, **how).audit
+
+
+def audited(
     session: Session,
     path: Path,
     samples: Samples,
@@ -41,12 +55,12 @@ def audit_model(
     progress: Progress | None = None,
     allow_unchecked: Collection[str] = (),
     to_the_end: bool = False,
-) -> Audit:
+) -> Audited:
     """Findings are saved under `out`. Raises ConformanceError if the model or a sample is bad.
 
     `to_the_end` ends the driver's process too, since spoiled memory may show only then.
     """
-    model = Subject.of_model(read_model(path))
+    model = Subject.of_model(file := read_model(path))
     try:
         with Runner(session, options) as runner:
             examination = Examination(runner, model, users_samples=bool(samples.request.inputs))
@@ -64,12 +78,12 @@ def audit_model(
         session.restart()
     bad_exits = [each.message for each in session.incidents[earlier:] if not each.known]
     if examination.invalid and not examination.faults:
-        raise ConformanceError(
-            f"{session.choice.label} cannot run {path}: {examination.invalid}\n"
-            "If the model takes only certain shapes or values, give them with --shape or --input."
-        )
+        cause = f"{session.choice.label} cannot run {path}: {examination.invalid}"
+        hints = _hints(samples) if examination.inputs_may_be_why else ()
+        raise ConformanceError("\n".join([cause, *hints]))
     results = list(_results(examination))
-    findings = [finding_of(fault, session, path, out) for fault in examination.faults]
+    faults = with_refusals_as_one(examination.faults, model)
+    findings = [finding_of(fault, session, path, out) for fault in faults]
     findings = findings or [
         Finding(kind="crash", operators=[], places=[], tensors=[], message=message)
         for message in bad_exits
@@ -81,7 +95,7 @@ def audit_model(
     weights, unchecked_weights = (
         weights_of(ops, model.graphs) for ops in (model.places, unchecked)
     )
-    return Audit(
+    audit = Audit(
         model=str(path),
         sha256=hashlib.sha256(model.content).hexdigest(),
         backend=session.choice.label,
@@ -102,7 +116,17 @@ def audit_model(
         gap_operators={gap: sorted(names) for gap, names in causes.items() if names},
         warnings=samples.warnings,
         results=results,
+        ran=examination.ran,
+        min_runtime_version=file.min_runtime_version,
     )
+    return Audited(audit, faults, runner.options)
+
+
+def _hints(samples: Samples) -> Iterator[str]:
+    if samples.request.shapes or any(-1 in each.signature for each in samples.model.inputs):
+        yield "If the model takes only certain shapes, give one with --shape."
+    if samples.not_given(None):
+        yield "If the model takes only certain values, give them with --input."
 
 
 def _examine_samples(

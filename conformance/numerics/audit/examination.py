@@ -7,11 +7,13 @@ from conformance.core.earned.operators import Evidence
 from conformance.core.engine.session import Session
 from conformance.core.models import Graph, Operator
 from conformance.core.run_options import UNCHOSEN, RunOptions
+from conformance.numerics.audit.agreement import disagreements
 from conformance.numerics.audit.bodies import Bodies
 from conformance.numerics.audit.division import Division
 from conformance.numerics.audit.faults import Fault, Faults, form
 from conformance.numerics.audit.in_parts import InParts
 from conformance.numerics.audit.judging import Judging, UndefinedOperands
+from conformance.numerics.audit.lacks import lacks_code
 from conformance.numerics.audit.runner import RunFailed, Runner
 from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.tally import Tally
@@ -45,6 +47,9 @@ class Examination:
         self.tally = Tally(self._users_samples)
         self.invalid: str | None = None
         """Why the model cannot run on these samples, if that is no fault of the backend."""
+        self.inputs_may_be_why = False
+        self.ran = True
+        """Whether the model and its signatures ran as they are."""
         self._judging = Judging(self.runner, self.tally, self._faults)
         self._left_out: set[Place] = set()
         self._failures = 0
@@ -74,6 +79,8 @@ class Examination:
                 self._examine_rest(subject, steps, must_run, taken)
             else:
                 walk = self._judging.judge(subject, steps)
+                for fault in disagreements(self.runner, subject, steps, walk):
+                    self._faults.add(fault)
                 self._examine_bodies(Bodies(self.model, subject, walk), caller_ran=True)
         except UndefinedOperands as undefined:
             self._left_out.update(undefined.places)
@@ -104,6 +111,7 @@ class Examination:
             places = (subject.places[operator] for operator in subject.graph.operators)
             if self._left_out.isdisjoint(places):
                 raise
+            self.ran = False
             if not self.tally.gaps:
                 self.tally.note_gap(f"the backend cannot run it: {failure}")
         finally:
@@ -156,6 +164,7 @@ class Examination:
         custom = self._lacked(subject, steps) if declined and not once else []
         if not subject.is_cut:
             self.tally.note_gap(reason, custom)
+            self.ran = False
         if once:
             self._faults.add(whole_fault(subject, steps, failure, _ONCE))
             self.tally.miss(subject, operators, reason)
@@ -206,17 +215,34 @@ class Examination:
             self._leave_out(subject, alike, f"the binding cannot run it: {fault.message}")
         elif fault.effect == "refusal" and self.runner.session.driver.operator_limit:
             self._leave_out(subject, alike, "the runtime lacks it, or this form of it")
+        elif self._is_too_old(fault, last):
+            self._leave_out_lacked(fault, last)
         elif why := _rightly_refused(fault):
             refused = f"is refused ({fault.message}); {why}"
             self._leave_out(subject, [last], f"it {refused}")
             # A part may have been given made-up inputs, and a variable may be set elsewhere.
             if not (subject.is_cut or fault.subject.stateful):
                 self.invalid = f"{last.name} #{place.position} {refused}"
+                undefined = objection(fault.subject, fault.steps, only_undefined=True)
+                self.inputs_may_be_why = undefined is not None
         else:
             repeated = self._faults.add(fault) is not fault
             self._leave_out(
                 subject, alike if repeated else [last], "it, or one like it, fails to run"
             )
+
+    def _is_too_old(self, fault: Fault, last: Operator) -> bool:
+        is_refused = fault.kind == "refusal" and self.model.file is not None and not last.custom
+        return is_refused and lacks_code(self.runner, last)
+
+    def _leave_out_lacked(self, fault: Fault, last: Operator) -> None:
+        places, code = self.model.places, (last.name, last.version)
+        same = [operator for operator in places if (operator.name, operator.version) == code]
+        self._leave_out(self.model, same, "the runtime lacks it")
+        fault.lacks_code = True
+        first = self._faults.add(fault)
+        named = {*first.places, *first.elsewhere}
+        first.elsewhere += [places[each] for each in same if places[each] not in named]
 
     def _leave_out(self, subject: Subject, operators: Sequence[Operator], reason: str) -> None:
         self.tally.miss(subject, operators, reason)

@@ -1,15 +1,16 @@
 """What an examination finds."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from conformance.core.models import Graph, Operator
+from conformance.core.models import Graph, Operator, Tensor
 from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.vocabulary import Effect
 from conformance.numerics.audit.deviation import Deviation
 from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.wiring import called, operands
+from conformance.numerics.evaluator import Truth
 
 
 @dataclass(eq=False)
@@ -30,6 +31,13 @@ class Fault:
     by_delegate: bool = False
     """It is a refusal of operators that the delegate should have left to the builtin kernels."""
     options: RunOptions = UNCHOSEN
+    own_options: RunOptions | None = None
+    """Those that it needs, if they are not the examination's."""
+    agreed: Sequence[Mapping[Tensor, Truth]] = ()
+    """What each step gave in another run, for an operator that has no meaning."""
+    lacks_code: bool = False
+    """The runtime refuses any file that lists its operator."""
+    lacks: Sequence[str] = ()
 
     @property
     def kind(self) -> Literal[Effect, "delegate refusal"]:
@@ -76,7 +84,7 @@ class Faults:
 
     def add(self, fault: Fault) -> Fault:
         """Gives the first fault of its cause."""
-        fault.options = self._options
+        fault.options = fault.own_options or self._options
         # A kernel that writes past its tensor is a part of the fault of each that it spoils.
         sharing = (each for each in self._by_cause.values() if each.overlaps(fault))
         cause = fault.kind, *map(form, fault.culprits)

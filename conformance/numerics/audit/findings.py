@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from conformance.core import catalogue
 from conformance.core.engine.session import Session
 from conformance.core.errors import ConformanceError
 from conformance.core.models import Graph, Tensor
@@ -37,6 +38,7 @@ def finding_of(fault: Fault, session: Session, model: Path, out: Path | None) ->
         known=_known(fault, session),
         spec=spec.as_posix() if spec else None,
         rerun=rerun,
+        lacks=list(fault.lacks),
     )
 
 
@@ -55,14 +57,24 @@ def _save(fault: Fault, model: Path, out: Path) -> Path:
 
 
 def _known(fault: Fault, session: Session) -> KnownFault | None:
+    if fault.lacks_code:
+        return None
     graph, runtime = fault.subject.graph, session.runtime
     values = Walk(fault.graphs).activations(fault.steps[-1], {})
     known = matching_fault(
         graph, fault.culprits, values, runtime, fault.options, fault.effect, subgraphs=fault.graphs
     )
-    if known is None:
-        return None
-    return KnownFault(id=known.id, summary=known.summary, versions=known.describe_versions())
+    return known and known_fault(known)
+
+
+def known_fault(known: catalogue.Fault) -> KnownFault:
+    return KnownFault(
+        id=known.id,
+        summary=known.summary,
+        versions=known.describe_versions(),
+        fixed=known.describe_fixes(),
+        ordinary=known.ordinary,
+    )
 
 
 def _tensors(fault: Fault) -> list[TensorInfo]:

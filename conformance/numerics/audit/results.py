@@ -10,6 +10,7 @@ from conformance.core.run_options import Kernels, RunOptions
 from conformance.core.vocabulary import Effect
 
 Verdict = Literal["right", "wrong", "partly checked", "unchecked"]
+Whose = Literal["runtime", "conversion or inputs", "both", "unknown"]
 
 
 class TensorInfo(Part):
@@ -23,6 +24,50 @@ class KnownFault(Part):
     id: str
     summary: str
     versions: str
+    """Those that are affected."""
+    fixed: str | None = None
+    """The releases from which on it is gone."""
+    ordinary: bool | None = None
+    """Whether ordinary inputs reach it."""
+
+
+class MetTrigger(KnownFault):
+    """A catalogued fault whose trigger the model meets, and which the samples did not set off."""
+
+    reach: Literal["ordinary", "extreme"]
+    """The values that would meet it in this model."""
+    places: list[tuple[int, int]]
+
+
+class Remedy(Part):
+    """A change that was tried on the model, with the same samples."""
+
+    change: str
+    flags: list[str]
+    outcome: Literal["works", "fails", "not tried"]
+    detail: str = ""
+    meets_expected: bool | None = None
+
+
+class ExpectedOutput(Part):
+    name: str
+    met: bool
+    samples: int
+    largest_error: float | None = None
+    least_cosine: float | None = None
+    worst_sample: str | None = None
+    new_nans: int = 0
+    criteria: list[str] = []
+    broken: dict[str, int] = {}
+    """In how many samples each criterion did not hold."""
+
+
+class Expectation(Part):
+    """The outputs against the original model's."""
+
+    met: bool
+    whose: Whose | None = None
+    outputs: list[ExpectedOutput]
 
 
 class Finding(StoredFault):
@@ -86,6 +131,16 @@ class Audit(Part):
     """For each of those gaps that certain operators cause, their names."""
     warnings: list[str] = []
     results: list[OperatorResult] = []
+    ran: bool = True
+    """False if the backend cannot run the model, or a signature, as it is."""
+    min_runtime_version: str | None = None
+    remedies: list[Remedy] = []
+    triggers: list[MetTrigger] = []
+    expected: Expectation | None = None
+
+    @property
+    def misses_expected(self) -> bool:
+        return self.expected is not None and not self.expected.met
 
     @property
     def options(self) -> RunOptions:
@@ -109,7 +164,7 @@ class Audit(Part):
 
     @property
     def passes(self) -> bool:
-        return not (self.findings or self.leaves_unchecked)
+        return not (self.findings or self.misses_expected or self.leaves_unchecked)
 
 
 class NotAudited(Part):
@@ -129,7 +184,7 @@ class AuditReport(Part):
     @property
     def status(self) -> Exit:
         return exit_status(
-            wrong=any(audit.findings for audit in self.audits),
+            wrong=any(audit.findings or audit.misses_expected for audit in self.audits),
             unchecked=any(audit.leaves_unchecked for audit in self.audits),
             set_up_failed=bool(self.errors),
             interrupted=not self.complete,

@@ -11,6 +11,7 @@ from conformance.core.engine.session import Session
 from conformance.core.errors import ConformanceError, SetupError
 from conformance.core.limits import MIB
 from conformance.core.models.bundles import models_in
+from conformance.numerics.audit.remedies import Remedies
 from conformance.numerics.comparing.changes import ModelChanges
 from conformance.numerics.comparing.costs import CostRequest, are_timed_alike, measure_costs
 from conformance.numerics.comparing.criteria import Criteria
@@ -43,6 +44,8 @@ class ModelRequest:
     out: Path | None = None
     """Where the audits save their findings, in a folder for each side."""
     is_wanted: Callable[[str], bool] = lambda case_id: True
+    remedies: Remedies = "none"
+    """For the new side's findings."""
 
 
 @dataclass(frozen=True)
@@ -188,7 +191,8 @@ class _Comparer:
 
         def audit(side: tuple[str, Session, Samples]) -> SideAudit:
             name, session, samples = side
-            return audit_side(session, self.path, samples, out and out / name)
+            remedies = self.request.remedies if name == "new" else None
+            return audit_side(session, self.path, samples, out and out / name, remedies)
 
         sides = list(zip(("old", "new"), self.sessions, self._audited, strict=True))
         size = self.path.stat().st_size + sum(x.nbytes for x in next(iter(self.samples)).main)

@@ -29,7 +29,7 @@ class Criteria:
         outputs += [
             t for signature in model.signatures.values() for t in signature.outputs.values()
         ]
-        known = dict.fromkeys(name for tensor in outputs for name in _names(model, tensor))
+        known = dict.fromkeys(name for tensor in outputs for name in output_names(model, tensor))
         for name, _ in (*self.top_k, *self.thresholds):
             if name is not None and name not in known:
                 raise ConformanceError(unknown("output", name, known))
@@ -38,7 +38,7 @@ class Criteria:
         self, model: ModelSummary, tensor: TensorSummary, old: Array, step: float | None
     ) -> dict[str, Test]:
         """By their descriptions. `step` is the scale of a float that was dequantized."""
-        names, has_order = (None, *_names(model, tensor)), old.dtype.kind not in "cO"
+        names, has_order = (None, *output_names(model, tensor)), old.dtype.kind not in "cO"
         decisions: dict[str, Test] = {}
         for name, k in self.top_k:
             # Where there are no more than k to choose from, they would always agree.
@@ -74,7 +74,7 @@ def real_values(tensor: TensorSummary, array: Array) -> Array:
     )
 
 
-def _names(model: ModelSummary, tensor: TensorSummary) -> list[str]:
+def output_names(model: ModelSummary, tensor: TensorSummary) -> list[str]:
     names = [tensor.name]
     names += [str(position) for position, other in enumerate(model.outputs) if other is tensor]
     for key, signature in model.signatures.items():

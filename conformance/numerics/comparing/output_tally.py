@@ -19,6 +19,9 @@ class OutputTally:
     def __init__(self, tensor: TensorSummary, samples: Samples, criteria: Criteria) -> None:
         self.tensor, self._model, self._criteria = tensor, samples.model, criteria
         self._step = samples.operators.dequantized.get(tensor.name)
+        if tensor.quantization and "int" in tensor.dtype:
+            # It is compared in real numbers with an original that has no steps.
+            self._step = max(tensor.quantization.scales)
         self._samples = self._moved_samples = self._elements = self._new_nans = 0
         self._movement: Movement | None = None
         self._worst_sample: str | None = None
@@ -34,7 +37,7 @@ class OutputTally:
             self._other_form = self._other_form or f"{_form(old)} became {_form(new)}"
             return
         self._elements += old.size
-        quantized = self.tensor.quantization is not None
+        quantized = self.tensor.quantization is not None and old.dtype.kind != "f"
         movement = measure(old, new, dtype=type_name(old.dtype), quantized=quantized)
         judged = new
         if movement and movement.became_nan:

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 from conformance.core.differences.changes import Change, Movement
 from conformance.core.results.faults import StoredFault
 from conformance.core.results.model import Part
+from conformance.numerics.audit.results import MetTrigger, Remedy
 
 Verdict = Literal["regression", "fix", "wrong on both sides", "drift", "unjudged", "same", "error"]
 """Of a model. Outputs that moved are `drift` if both sides are right, and else `unjudged`."""
@@ -53,6 +54,8 @@ class AuditFinding(StoredFault):
     kind: str | None = None
     title: str
     known: str | None = None
+    affected: str | None = None
+    fixed: str | None = None
 
 
 class SideAudit(Part):
@@ -61,6 +64,11 @@ class SideAudit(Part):
     unchecked: str | None = None
     """Why some or all of the operators were not checked."""
     findings: list[AuditFinding] = []
+    ran: bool = True
+    min_runtime_version: str | None = None
+    remedies: list[Remedy] = []
+    triggers: list[MetTrigger] = []
+    """Only the new side has these two."""
 
     @property
     def is_right(self) -> bool:

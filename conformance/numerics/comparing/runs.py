@@ -16,6 +16,7 @@ from conformance.core.engine.session import Session
 from conformance.core.engine.verdict import PASS
 from conformance.core.errors import SetupError
 from conformance.core.models import TensorSummary
+from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import Case, CaseBuilder
 from conformance.core.spec.actions import Call
 from conformance.core.spec.model_trial import ModelTrial
@@ -26,10 +27,10 @@ from conformance.numerics.recording.drafts import Stop, call_sequences, slug
 from conformance.numerics.recording.variety import Variety, digest_of
 from conformance.numerics.samples import Sample, Samples
 
-_OutputKey = tuple[str | None, str]
+OutputKey = tuple[str | None, str]
 """A signature's key and its name for an output, or None and a position in the main graph."""
 
-_Arrays = dict[_OutputKey, Array]
+_Arrays = dict[OutputKey, Array]
 
 _Steps = Generator[tuple[Sample | None, list[Computed]], None, None]
 """Each sample with what both sides made of it. There is no sample for a failure to close."""
@@ -105,7 +106,7 @@ class _Run:
         self._samples, self._criteria, self._keys = samples, criteria, keys
         self._nan_went_in = False
         self.digests = [b"", b""]
-        self.tallies: dict[_OutputKey, OutputTally] = {}
+        self.tallies: dict[OutputKey, OutputTally] = {}
         self.variety = Variety()
 
     def finish(self, sessions: Sequence[Session], steps: _Steps) -> list[Stop | None]:
@@ -181,9 +182,29 @@ def _in_step(sessions: Sequence[Session], path: Path, samples: Samples, keys: li
             yield None, [end or Computed(PASS) for end in ends]
 
 
-def _parts(path: Path, samples: Samples, keys: list[str]) -> Iterator[tuple[Sample, Case]]:
+def outputs_on(
+    session: Session, path: Path, samples: Samples, keys: list[str], options: RunOptions
+) -> Generator[tuple[Sample | None, _Arrays | str], None, None]:
+    """Each sample with its outputs on one backend, or with why the run stopped."""
+    current = None
+
+    def feed() -> Iterator[Case]:
+        nonlocal current
+        for sample, case in _parts(path, samples, keys, options):
+            current = sample
+            yield case
+
+    with closing(session.stream(feed())) as stream:
+        for computed in stream:
+            stop = stop_of(session, computed)
+            yield current, str(stop) if stop else _arrays(computed)
+
+
+def _parts(
+    path: Path, samples: Samples, keys: list[str], options: RunOptions = UNCHOSEN
+) -> Iterator[tuple[Sample, Case]]:
     builder, model = CaseBuilder(), samples.model
-    trial = ModelTrial(builder, path, model.inputs)
+    trial = ModelTrial(builder, path, model.inputs, options)
     for sample in samples:
         if keys:
             calls = {key: arrays for key in keys if (arrays := sample.signature(key)) is not None}
@@ -208,7 +229,7 @@ def _arrays(computed: Computed) -> _Arrays:
     return arrays
 
 
-def _tensor(samples: Samples, key: _OutputKey) -> TensorSummary:
+def _tensor(samples: Samples, key: OutputKey) -> TensorSummary:
     signature, name = key
     model = samples.model
     return (

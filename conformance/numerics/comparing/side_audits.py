@@ -6,30 +6,50 @@ from pathlib import Path
 from conformance.core.engine.session import Session
 from conformance.core.errors import ConformanceError, SetupError
 from conformance.core.results.faults import StoredFault
-from conformance.numerics.audit import Audit, audit_model
+from conformance.numerics.audit import Audit
+from conformance.numerics.audit.advice import advised
+from conformance.numerics.audit.auditing import audited
+from conformance.numerics.audit.remedies import Remedies
 from conformance.numerics.comparing.results import AuditFinding, SideAudit
 from conformance.numerics.samples import Samples
 
 NOT_ASKED = SideAudit(unchecked="--no-audit was given")
 
 
-def audit_side(session: Session, path: Path, samples: Samples, out: Path | None) -> SideAudit:
+def audit_side(
+    session: Session,
+    path: Path,
+    samples: Samples,
+    out: Path | None,
+    remedies: Remedies | None = None,
+) -> SideAudit:
+    """Without `remedies` it has no advice."""
     try:
-        audit = audit_model(session, path, samples, out=out)
+        found = audited(session, path, samples, out=out)
     except SetupError:
         raise
     except ConformanceError as error:
-        return SideAudit(unchecked=str(error).splitlines()[0])
+        return SideAudit(unchecked=str(error).splitlines()[0], ran=False)
+    audit = advised(found, session, path, samples, remedies) if remedies else found.audit
     findings = [
         AuditFinding(
             **finding.model_dump(include={"kind", *StoredFault.model_fields}),
             title=finding.title,
-            known=f"{finding.known.summary} ({finding.known.versions})" if finding.known else None,
+            known=finding.known and finding.known.summary,
+            affected=finding.known and finding.known.versions,
+            fixed=finding.known and finding.known.fixed,
         )
         for finding in audit.findings
     ]
     return SideAudit(
-        operators=audit.operators, checked=audit.checked, unchecked=_gaps(audit), findings=findings
+        operators=audit.operators,
+        checked=audit.checked,
+        unchecked=_gaps(audit),
+        findings=findings,
+        ran=audit.ran,
+        min_runtime_version=audit.min_runtime_version,
+        remedies=audit.remedies,
+        triggers=audit.triggers,
     )
 
 

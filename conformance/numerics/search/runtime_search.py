@@ -19,10 +19,10 @@ from conformance.core.settings import command_line
 from conformance.core.spec import Case, load_spec
 from conformance.core.spec.case import Heading
 from conformance.numerics.audit import Fault, save_fault
+from conformance.numerics.audit.script import script_of
 from conformance.numerics.search.allowance import Allowance
 from conformance.numerics.search.causes import Cause
 from conformance.numerics.search.hunt import Batch, Hunt, Sighting
-from conformance.numerics.search.script import script_of
 from conformance.numerics.search.sources import SOURCES, Source
 
 # Long enough to keep the driver busy, and short enough to share a deadline among backends.

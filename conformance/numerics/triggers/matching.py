@@ -46,7 +46,7 @@ def matching_fault(
 
     `open_only` leaves out what an upgrade cures.
     """
-    by_operator = _by_operator(runtime, options)
+    by_operator = faults_by_operator(runtime, options)
     for operator in operators:
         for fault in by_operator.get(operator.name, ()):
             if (effect and not _can_cause(fault, effect)) or (
@@ -67,7 +67,7 @@ def _can_cause(fault: Fault, effect: Effect) -> bool:
 
 
 @cache
-def _by_operator(runtime: Runtime, options: RunOptions) -> dict[str, list[Fault]]:
+def faults_by_operator(runtime: Runtime, options: RunOptions) -> dict[str, list[Fault]]:
     faults = [
         fault
         for fault in faults_of(runtime)

@@ -9,11 +9,11 @@ from conformance.core.run_options import RunOptions
 from conformance.core.settings import Settings, choose_backends
 from conformance.core.spec import load_spec
 from conformance.numerics.audit import Fault, save_fault
+from conformance.numerics.audit.script import script_of
 from conformance.numerics.audit.subject import Subject
 from conformance.numerics.evaluator import Uncovered
 from conformance.numerics.recipes import RECIPES, TAPE_BYTES
 from conformance.numerics.search.screening import Solved
-from conformance.numerics.search.script import script_of
 
 BUILTIN = RunOptions("builtin")
 ONE_OF_EACH_FORM = sorted({form: (operator, form) for operator, form in sorted(RECIPES)}.values())

@@ -28,7 +28,7 @@ def _row(audit: Audit) -> list[str]:
     return [
         audit.model,
         wording.backend_name(audit),
-        audit.verdict,
+        wording.verdict_of(audit),
         f"{audit.checked:,} of {audit.operators:,}",
         wording.unchecked_shares(audit) if audit.unchecked else "",
         str(len(audit.findings)),

@@ -51,6 +51,8 @@ def audit_page(report: AuditReport) -> str:
 def _headline(report: AuditReport) -> str:
     if any(audit.findings for audit in report.audits):
         return "Wrong"
+    if any(audit.misses_expected for audit in report.audits):
+        return "Unlike the original"
     if report.status is Exit.UNCHECKED:
         return "Not all was checked"
     if not report.passes:

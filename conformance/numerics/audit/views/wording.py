@@ -16,6 +16,13 @@ from conformance.numerics.audit.results import (
     OperatorResult,
     place_name,
 )
+from conformance.numerics.audit.views.advice import (
+    expectation_card,
+    files_to_send,
+    known_facts,
+    remedy_cards,
+    trigger_cards,
+)
 
 _TONES: dict[str, Tone] = {
     "right": "good",
@@ -36,7 +43,7 @@ def backend_name(audit: Audit) -> str:
     return f"{named} with {asked}" if asked else named
 
 
-def _figures(audit: Audit) -> str:
+def figures(audit: Audit) -> str:
     counts = f"{audit.checked:,} of {counted(audit.operators, 'operator')} checked"
     found = f"; {counted(len(audit.findings), 'finding')}" if audit.findings else ""
     unchecked = f" Unchecked: {unchecked_shares(audit)}." if audit.unchecked else ""
@@ -62,13 +69,23 @@ def operator_name(result: OperatorResult) -> str:
 
 
 def audit_card(audit: Audit) -> Card:
-    parts = [Card("finding", "bad", each.title, facts=_facts(each)) for each in audit.findings]
+    parts = [
+        Card("finding", "bad", each.title, facts=_facts(each, audit)) for each in audit.findings
+    ]
+    parts += remedy_cards(audit.remedies)
+    parts += [expectation_card(audit.expected)] if audit.expected else []
     parts += [Card("unchecked", "known", gap) for gap in _gaps(audit)]
     parts += [Card("warning", "known", warning) for warning in audit.warnings]
+    parts += trigger_cards(audit.triggers)
     if flags := _way_to_allow(audit):
         parts.append(Card("", "plain", f"To accept this: {flags}"))
     title = f"{audit.model} on {backend_name(audit)}"
-    return Card(audit.verdict, _TONES[audit.verdict], title, _figures(audit), parts=parts)
+    tone = "bad" if audit.misses_expected else _TONES[audit.verdict]
+    return Card(verdict_of(audit), tone, title, figures(audit), parts=parts)
+
+
+def verdict_of(audit: Audit) -> str:
+    return "unlike the original" if audit.misses_expected and not audit.findings else audit.verdict
 
 
 def worst_first(report: AuditReport) -> list[Audit]:
@@ -79,18 +96,20 @@ def error_cards(report: AuditReport) -> list[Card]:
     return [Card("not audited", "bad", error.message) for error in report.errors]
 
 
-def _facts(finding: Finding) -> Details:
+def _facts(finding: Finding, audit: Audit) -> Details:
     tensors = [
         f"{each.role} {one_line(each.name) or '(unnamed)'}: {each.dtype} {each.shape}"
         for each in finding.tensors
     ]
-    known = finding.known
+    known, needs = finding.known, finding.lacks and audit.min_runtime_version
     lines = {
         "seen": finding.message,
         "tensors": "\n".join(tensors),
         "also in": some([place_name(*place) for place in finding.elsewhere]),
-        "known": f"{known.id}: {known.summary} ({known.versions})" if known else None,
+        "needs": f"The model's min_runtime_version is TFLite {needs}." if needs else None,
+        **(known_facts(known) if known else {}),
         "rerun": finding.rerun,
+        "upstream": files_to_send(finding),
     }
     return given(lines)
 
@@ -125,7 +144,7 @@ def _way_to_allow(audit: Audit) -> str | None:
 
 
 def conclusion(report: AuditReport) -> str:
-    verdicts = Counter[str](audit.verdict for audit in report.audits)
+    verdicts = Counter(map(verdict_of, report.audits))
     verdicts["not audited"] = len(report.errors)
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items() if count)
     text = f"{counted(verdicts.total(), 'audit')}: {counts}." if counts else "Nothing was audited."
@@ -133,4 +152,6 @@ def conclusion(report: AuditReport) -> str:
         text += " Nothing is wrong, but not everything was checked."
     elif report.passes and any(audit.causes_of_gaps for audit in report.audits):
         text += " All that went unchecked was allowed to."
+    if any(audit.verdict == "right" and not audit.expected for audit in report.audits):
+        text += " Right means faithful to the file; --expect compares with the original model."
     return text if report.complete else f"Interrupted. {text}"

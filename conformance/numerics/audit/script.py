@@ -15,7 +15,7 @@ from conformance.core.programs.wheel import WheelWriter
 from conformance.core.results.model import Result
 from conformance.core.spec import Case, Step, actions
 from conformance.core.spec.expectations import expected_tensors
-from conformance.numerics.audit import Fault
+from conformance.numerics.audit.faults import Fault
 
 _WIDTH = 88
 _MOST_SHOWN = 12

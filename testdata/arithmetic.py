@@ -35,6 +35,8 @@ def models() -> dict[str, bytes]:
         "add_one_64k": add_one([257, 257]),
         "add_one_large": add_one([262147]),
         "add_one_huge": add_one([1025, 1025]),
+        # A tenth of `add_one_large`.
+        "add_one_26k": add_one([26215]),
         "add_one_int32": add_one([4], "int32"),
         "add_one_int64": add_one([4], "int64"),
         "grid": add_position([4, 3]),
@@ -51,6 +53,7 @@ def models() -> dict[str, bytes]:
         "batch": batch(),
         "conv": conv(),
         "conv_chain": conv_chain(),
+        "divisible": divisible(),
         "lookup": lookup(8),
         "heavy": lookup(2**18),
         "slow": slow(),
@@ -173,6 +176,17 @@ def conv_chain() -> bytes:
     for y in [*steps, graph.output(OUTPUT, "float32", shape)]:
         graph.add("CONV_2D", [x, weights, bias], [y], convolution("SAME"))
         x = y
+    return build_model(graph)
+
+
+def divisible() -> bytes:
+    """Adds 1 to each channel of an image: work that every set of kernels divides among threads."""
+    graph = Graph()
+    shape = [1, 32, 32, 8]
+    x = graph.input(INPUT, "float32", shape)
+    weights = constant(graph, "filter", np.einsum("hw,oi->ohwi", np.pad([[1]], 1), np.eye(8)))
+    y = graph.output(OUTPUT, "float32", shape)
+    graph.add("CONV_2D", [x, weights, constant(graph, "bias", [1] * 8)], [y], convolution("SAME"))
     return build_model(graph)
 
 

@@ -6,10 +6,12 @@ import signal
 import socket
 import subprocess
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 from conformance.backends import janitor
 from conformance.backends.launch import Launch, driver_environment
+from conformance.backends.scratch import clear_folder, scratch_folder
 from conformance.driver.forks import MESSAGE_BYTES, VARIABLE
 
 _LONGEST_PAUSE = 0.05
@@ -28,15 +30,20 @@ class Parent:
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._socket.settimeout(timeout)
         self._asked = 0
+        self._owned = ExitStack()
+        self.temporary = self._owned.enter_context(scratch_folder())
+        self._own_files: set[Path] | None = None
+        environment = driver_environment(launch, scratch, self.temporary) | {VARIABLE: "1"}
         try:
             with theirs:
                 self._process = subprocess.Popen(
-                    launch.command, env={**driver_environment(launch, scratch), VARIABLE: "1"},
+                    launch.command, env=environment,
                     cwd=launch.folder, start_new_session=True,
                     stdin=theirs.fileno(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
                 )  # fmt: skip
         except OSError as error:
             self._socket.close()
+            self._owned.close()
             raise NoForkError from error
         janitor.watch(self._process.pid)
 
@@ -54,12 +61,19 @@ class Parent:
             raise NoForkError from error
         raise NoForkError
 
+    def clear_temporary(self) -> None:
+        """Of what earlier children left. Call it when a child is forked, and has done nothing."""
+        if self._own_files is None:
+            self._own_files = set(self.temporary.iterdir())
+        clear_folder(self.temporary, self._own_files)
+
     def close(self) -> signal.Signals | None:
         """Returns the signal of which it had crashed, if it had."""
         self._socket.close()
         self._process.kill()
         status = self._process.wait()
         janitor.forget(self._process.pid)
+        self._owned.close()
         return signal.Signals(-status) if status < 0 and status != -signal.SIGKILL else None
 
 
@@ -85,7 +99,8 @@ class ForkedChild:
             for number in theirs:
                 os.close(number)
         assert pid
-        self.pid = pid
+        self.pid, self.temporary = pid, parent.temporary
+        parent.clear_temporary()
 
     def poll(self) -> int | None:
         return self._reap(block=False)

@@ -29,5 +29,8 @@ class Launch:
     """The driver's working folder; by default, the runner's."""
 
 
-def driver_environment(launch: Launch, scratch: Path) -> dict[str, str]:
-    return {**os.environ, SCRATCH_VARIABLE: str(scratch), **launch.environment}
+def driver_environment(
+    launch: Launch, scratch: Path, temporary: Path | None = None
+) -> dict[str, str]:
+    own = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary)) if temporary else {}
+    return {**os.environ, **own, SCRATCH_VARIABLE: str(scratch), **launch.environment}

@@ -9,7 +9,8 @@ import sys
 import threading
 import time
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
@@ -19,6 +20,7 @@ from conformance.backends import janitor
 from conformance.backends.forks import ForkedChild
 from conformance.backends.input_pipe import InputPipe
 from conformance.backends.launch import Launch, driver_environment
+from conformance.backends.scratch import scratch_folder
 from conformance.core import limits
 from conformance.core.errors import SetupError, ShortageError
 from conformance.core.protocol import framing
@@ -57,7 +59,11 @@ class DriverProcess:
         child: ForkedChild | None = None,
     ) -> None:
         """Starts the launch's command, unless `child` is a driver that runs already."""
-        self._child = child or _spawn(launch, scratch)
+        with ExitStack() as owned:
+            self.temporary = child.temporary if child else owned.enter_context(scratch_folder())
+            """Its folder for temporary files, in which no other driver is at work."""
+            self._child = child or _spawn(launch, scratch, self.temporary)
+            self._owned = owned.pop_all()
         janitor.watch(self._child.pid)
         self._killed = False
         self._forbid_core_dumps()
@@ -122,6 +128,11 @@ class DriverProcess:
             return [leader, *leader.children(recursive=True)]
         return []
 
+    @cached_property
+    def first_family(self) -> list[psutil.Process]:
+        """To list a family takes a look at every process."""
+        return self.family()
+
     def stop(self, timeout: float) -> str | None:
         """Close stdin and wait. Returns what was wrong with the exit, if anything was."""
         self._requests.close()
@@ -148,6 +159,7 @@ class DriverProcess:
         self._child.wait()
         janitor.forget(self._child.pid)
         self._killed = True
+        self._owned.close()
         self._requests.close()
         for thread in (self._requests.thread, *self._threads):
             thread.join(1)
@@ -226,12 +238,12 @@ class DriverProcess:
                 psutil.Process(self._child.pid).rlimit(psutil.RLIMIT_CORE, (0, 0))
 
 
-def _spawn(launch: Launch, scratch: Path) -> "subprocess.Popen[bytes]":
+def _spawn(launch: Launch, scratch: Path, temporary: Path) -> "subprocess.Popen[bytes]":
     pipe = subprocess.PIPE
     try:
         # In a session of its own, a driver does not take Ctrl-C for a crash.
         return subprocess.Popen(
-            launch.command, env=driver_environment(launch, scratch), cwd=launch.folder,
+            launch.command, env=driver_environment(launch, scratch, temporary), cwd=launch.folder,
             start_new_session=True, stdin=pipe, stdout=pipe, stderr=pipe,
         )  # fmt: skip
     except OSError as error:

@@ -1,11 +1,10 @@
 """Keeping a backend's driver running, within a bound on restarts."""
 
-import shutil
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 
 from conformance.backends.launch import Launch
 from conformance.backends.process import DriverProcess
-from conformance.backends.scratch import scratch_folder
+from conformance.backends.scratch import clear_folder, scratch_folder
 from conformance.backends.starter import Starter
 from conformance.core.errors import SetupError
 from conformance.core.protocol.replies import Handshake
@@ -70,12 +69,7 @@ class Supervisor:
 
     def clear_scratch(self) -> None:
         """The folder itself stays: a spare that started without it would think itself remote."""
-        for entry in self.scratch.iterdir():
-            if entry.is_dir() and not entry.is_symlink():
-                shutil.rmtree(entry, ignore_errors=True)
-            else:
-                with suppress(OSError):
-                    entry.unlink()
+        clear_folder(self.scratch)
 
     def close(self) -> None:
         self._owned.close()

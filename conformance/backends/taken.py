@@ -1,7 +1,8 @@
 """Whether the handshake bears out what was asked for."""
 
 import filecmp
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from conformance.backends.descriptions import describe
 from conformance.core.errors import SetupError
 from conformance.core.protocol.replies import Handshake
 from conformance.core.settings import BackendChoice
+
+_RUNTIME = re.compile(r"(tensorflow|tflite|litert).*\.(so|dll|pyd)\b", re.IGNORECASE)
 
 
 def check_taken(choice: BackendChoice, driver: Handshake, family: Sequence[psutil.Process]) -> None:
@@ -49,12 +52,19 @@ def _may_have_loaded(
 
 
 def _is_mapped(library: Path, family: Sequence[psutil.Process]) -> bool:
+    return library.resolve() in _mapped(family)
+
+
+def has_native_runtime(family: Sequence[psutil.Process]) -> bool:
+    """Whether the driver has loaded a shared library that is named for TFLite or LiteRT."""
+    return any(_RUNTIME.search(file.name) for file in _mapped(family))
+
+
+def _mapped(family: Sequence[psutil.Process]) -> Iterator[Path]:
     for member in family:
         # macOS does not list a process's mappings.
         with suppress(psutil.Error, AttributeError):
-            if str(library.resolve()) in {each.path for each in member.memory_maps()}:
-                return True
-    return False
+            yield from (Path(each.path) for each in member.memory_maps())
 
 
 def _differs(asked: str, told: str) -> bool:

@@ -28,6 +28,8 @@ def _read_as(tensor: Tensor, dtype: Any) -> Any:
 
 
 def _listed(interpreter: Interpreter, into: dict[int, Any]) -> list[Any]:
+    if any(isinstance(buffer, list) for buffer in into.values()):
+        raise UnsupportedError("results are not put into lists")
     return [into.get(position) for position in range(max(len(interpreter.outputs), max(into) + 1))]
 
 

@@ -21,6 +21,7 @@ from conformance.core.programs.program import NoProgramError, Writer
 from conformance.core.programs.subject import Subject
 from conformance.core.programs.wheel import WheelWriter
 from conformance.core.spec.case import walk
+from conformance.core.vocabulary import INVARIANTS
 
 README = "README.md"
 WRITERS: dict[str, type[Writer]] = {
@@ -97,6 +98,8 @@ def _would_be_replaced(path: Path) -> ConformanceError:
 def writer_for(subject: Subject) -> Writer:
     if subject.choice.command is not None or subject.choice.name not in WRITERS:
         raise NoProgramError(f"programs are written only for {', '.join(WRITERS)}")
+    if subject.result.code in INVARIANTS:
+        raise NoProgramError("a program checks only what the case's own steps expect")
     return WRITERS[subject.choice.name](subject)
 
 

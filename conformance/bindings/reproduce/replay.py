@@ -23,6 +23,7 @@ from conformance.core.programs.program import NoProgramError
 from conformance.core.programs.subject import Subject
 from conformance.core.protocol.framing import SCRATCH_VARIABLE, VERSION
 from conformance.core.protocol.requests import Message
+from conformance.core.vocabulary import INVARIANTS
 
 _FILE = "requests.jsonl"
 _NO_FOLDER = str(Path(os.devnull, "none"))
@@ -90,11 +91,13 @@ def _run(subject: Subject, supervisor: Supervisor) -> tuple[list[Message], Verdi
     process = supervisor.process()
     process.sent = []
     options = subject.settings.options_of(subject.choice)
-    trial = Trial(supervisor, subject.result.route, options)
+    trial = Trial(supervisor, subject.result.route, options, invariants=True)
     trial.begin(subject.case)
     verdict = trial.finish(lambda _: False).verdict
     if verdict.outcome == "unsupported" and verdict.mismatch:
         raise NoProgramError(f"with no scratch folder, {verdict.mismatch.message}")
     # Requests are sent ahead, and those after a failure would misuse the binding.
     last = process.answered + (verdict.outcome in ("crash", "timeout"))
+    if verdict.code in INVARIANTS:
+        last = trial.breached_at or last
     return [request for request in process.sent if request["n"] <= last], verdict

@@ -14,9 +14,12 @@ from conformance.core.errors import SetupError
 from conformance.core.run_options import RunOptions
 from conformance.core.settings import BackendChoice, Settings
 from conformance.core.spec import Case, actions
-from conformance.core.vocabulary import RUNTIME_AREAS, Blame, Misuse, ReasonCode, Route
+from conformance.core.vocabulary import INVARIANTS, RUNTIME_AREAS, Blame, Misuse, ReasonCode, Route
 
-_BINDINGS_CHECKS: tuple[ReasonCode, ...] = ("accepted", "poor-message", "guards", "leak")
+_BINDINGS_CHECKS: tuple[ReasonCode, ...] = (
+    *("accepted", "poor-message", "guards", "leak", "no-effect"),
+    *INVARIANTS,
+)
 _BINDINGS_CALLS = (actions.Close | actions.Dispose | actions.Release | actions.Race) | (
     actions.Handle | actions.Held | actions.Collect | actions.Renew
 )

@@ -28,7 +28,8 @@ class Channel:
 
     def receive(self, step: Step | None) -> Reply:
         reply = self._received(step)
-        for answer in (reply, *(each for lane in reply.lanes or () for each in lane)):
+        lanes = (each for lane in reply.lanes or () for each in lane)
+        for answer in (reply, *lanes, *(reply.runs or ())):
             if answer.status == "error":
                 self._check_room()
                 if answer.shortage:
@@ -53,7 +54,7 @@ class Channel:
         except GarbageError as error:
             raise garbage(step, error) from None
 
-    def ask(self, request: Message, step: Step) -> Reply:
+    def ask(self, request: Message, step: Step | None) -> Reply:
         """For a request that does not go to the binding, when no other reply is due."""
         self.send([request])
         return require_ok(self.receive(step), step)

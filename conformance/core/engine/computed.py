@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from conformance.core.elements import Array
 from conformance.core.engine.received import Received
 from conformance.core.engine.verdict import Verdict
+from conformance.core.results.costs import Timing
 from conformance.core.spec import Step
 
 
@@ -26,6 +27,8 @@ class Computed:
     calls: dict[Step, dict[str, Array]] = field(default_factory=dict)
     seconds: dict[Step, float] = field(default_factory=dict)
     """How long each timed step took."""
+    timings: list[Timing] = field(default_factory=list)
+    """Of the calls in `cost` blocks."""
     shapeless: bool = False
     """The binding gave some result without a shape."""
     output: str = ""

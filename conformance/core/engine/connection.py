@@ -111,7 +111,9 @@ class Connection:
 
     def probe(self, case: Case, route: Route) -> Verdict:
         """A search's quick verdict, to be confirmed. It restarts only where it must."""
-        verdict = self.compute(case, route).verdict
+        trial = self._trial(route, invariants=not case.built)
+        trial.begin(case)
+        verdict = self._finish(trial, f"{case.id}@{route}", is_harmless).verdict
         self._supervisor.count(verdict.outcome)
         return verdict
 
@@ -203,10 +205,12 @@ class Connection:
         """Why such an incident is known. A bare connection has no list."""
         return None
 
-    def _trial(self, route: Route, folder: Path | None = None) -> Trial:
+    def _trial(
+        self, route: Route, folder: Path | None = None, *, invariants: bool = False
+    ) -> Trial:
         if self._deadline is not None and time.time() > self._deadline:
             raise OutOfTimeError
-        return Trial(self._supervisor, route, self.options, folder)
+        return Trial(self._supervisor, route, self.options, folder, invariants=invariants)
 
     def _finish(
         self, trial: Trial, key: str, survives: Survives, *, is_suspect: bool = False

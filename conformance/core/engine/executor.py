@@ -1,26 +1,43 @@
 """Running a plan on a driver process."""
 
+import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count, islice
 
 from typing_extensions import assert_never
 
 from conformance.core.earned.leaks import Held
+from conformance.core.elements import numpy_type
 from conformance.core.engine import leaks
 from conformance.core.engine.channel import Channel, garbage, require_ok
 from conformance.core.engine.judge import Judge, check_refusal, wrongly_refused
-from conformance.core.engine.plan import Block, Exchange, FileChange, Item, Lanes
+from conformance.core.engine.plan import (
+    Block,
+    Check,
+    Exchange,
+    FileChange,
+    Item,
+    Lanes,
+    Overlapping,
+)
+from conformance.core.engine.surroundings import Surroundings
+from conformance.core.engine.threads import wrong_threads
 from conformance.core.engine.verdict import PASS, Decided, InexpressibleError, Mismatch, Verdict
-from conformance.core.protocol.replies import Answer, GarbageError
+from conformance.core.protocol.replies import Answer, GarbageError, Reply
 from conformance.core.protocol.requests import Message
+from conformance.core.results.costs import Timing
 from conformance.core.spec import actions
 from conformance.core.spec.expectations import must_succeed
+from conformance.core.spec.verbs import MOVE_DATA
 
 _END: Message = {"op": "end"}
 # Bounds the tensor files that a driver can write before the runner reads them.
 _BATCH = 64
+# A call that has twice taken so long is not timed again.
+_LONG_SECONDS = 0.01
 
 
 class _Refusal(Exception):
@@ -33,8 +50,12 @@ class _Refusal(Exception):
 class Execution:
     """One run of one case, which may come in parts: `begin` and `finish` each in turn."""
 
-    def __init__(self, channel: Channel, judge: Judge) -> None:
-        self.channel, self.judge = channel, judge
+    def __init__(self, channel: Channel, judge: Judge, surroundings: Surroundings | None) -> None:
+        """With `surroundings`, the invariants are judged too."""
+        self.channel, self.judge, self.surroundings = channel, judge, surroundings
+        self.seconds: dict[str, float] = {}
+        """The least that each op has taken, since a `cost` block began."""
+        self.breached_at: int | None = None
         self.queued: list[Exchange] = []
         self.awaited: deque[Exchange] = deque()
         self.rest: Sequence[Item] = ()
@@ -66,6 +87,9 @@ class Execution:
             return self.abandon(verdict) if survives(verdict) else verdict
         finally:
             self.rest = ()
+        if self.surroundings and (breach := self.judge.breach):
+            self.in_order = self.in_order and survives(breach)
+            return breach
         return PASS
 
     def run(self, items: Iterable[Item]) -> None:
@@ -80,6 +104,8 @@ class Execution:
                     self.channel.change_files(item)
                 case Lanes():
                     self.together(item)
+                case Overlapping():
+                    self.overlap(item)
                 case InexpressibleError():
                     self.settle()
                     raise item
@@ -105,6 +131,10 @@ class Execution:
                     self.run(block.items)
             case actions.Leak():
                 self.leak(block, block.action)
+            case actions.Threads():
+                self.threads(block, block.action)
+            case actions.Cost():
+                self.cost(block, block.action)
             case _:
                 assert_never(block.action)
 
@@ -133,16 +163,44 @@ class Execution:
         finally:
             self.in_attempt = outer
 
+    def cycle(self, block: Block, numbers: Iterator[int], cycles: int, *, keep: bool) -> None:
+        for number in islice(numbers, cycles):
+            # The first cycle keeps the plain names, which later steps may use.
+            self.run(leaks.with_own_names(block, number) if keep and number else block.items)
+        self.settle()
+
+    def threads(self, block: Block, action: actions.Threads) -> None:
+        cycle = partial(self.cycle, block, count(), keep=True)
+
+        def window(cycles: int) -> Held:
+            cycle(cycles)
+            return self.channel.collect_and_measure(block.step, exact=False)
+
+        if found := wrong_threads(block.step, action, window, remote=self.channel.driver.remote):
+            raise Decided("fail", block.step, found, "wrong value")
+
+    def cost(self, block: Block, action: actions.Cost) -> None:
+        self.settle()
+        self.seconds = {}
+        for done in range(action.times):
+            self.run(block.items)
+            self.settle()
+            if not self.seconds or (done and max(self.seconds.values()) > _LONG_SECONDS):
+                break
+        echo = next(leaks.control_requests(block.items), None)
+        if echo is None:
+            return
+        copied = self.channel.ask(echo | {"timed": True}, block.step)
+        self.channel.drop_files(copied)
+        size = math.prod(echo["buffer"]["shape"]) * numpy_type(echo["buffer"]["dtype"]).itemsize
+        for op, seconds in self.seconds.items() if copied.seconds else ():
+            self.judge.kept.timings.append(Timing(op, size, seconds, copied.seconds or 0))
+
     def leak(self, block: Block, action: actions.Leak) -> None:
         numbers = count()
 
         def window(cycles: int) -> Held:
-            for number in islice(numbers, cycles):
-                # The first cycle keeps the plain names, which later steps may use.
-                self.run(
-                    leaks.with_own_names(block, number) if action.keep and number else block.items
-                )
-            self.settle()
+            self.cycle(block, numbers, cycles, keep=action.keep)
             if isinstance(action, leaks.Plant) and action.asks:
                 for _ in range(cycles):
                     self.channel.ask({"op": "plant", "what": action.asks}, block.step)
@@ -174,6 +232,17 @@ class Execution:
             if len(replies) != len(lane) and not (replies and replies[-1].status == "refused"):
                 raise garbage(item.step, GarbageError("a lane does not have a reply for each"))
 
+    def overlap(self, item: Overlapping) -> None:
+        self.settle()
+        self.channel.send([{"op": "overlap", "runs": [run.request for run in item.runs]}])
+        reply = self.channel.receive(item.step)
+        # The whole can be only accepted, or else turned down by the driver or for its interpreter.
+        self.take(Exchange({"op": "overlap"}, (Check(item.step),)), reply)
+        if len(reply.runs or ()) != len(item.runs):
+            raise garbage(item.step, GarbageError("the reply does not have one for each run"))
+        for exchange, answer in zip(item.runs, reply.runs or (), strict=True):
+            self.take(exchange, answer)
+
     def send(self, *also: Message) -> None:
         self.channel.send([*(exchange.request for exchange in self.queued), *also])
         self.awaited.extend(self.queued)
@@ -192,6 +261,10 @@ class Execution:
         except GarbageError as error:
             raise garbage(exchange.step, error) from None
         self.channel.drop_files(reply)
+        if self.judge.breach and not self.breached_at and isinstance(reply, Reply):
+            self.breached_at = reply.n
+        if reply.seconds is not None and (op := exchange.request["op"]) in MOVE_DATA:
+            self.seconds[op] = min(reply.seconds, self.seconds.get(op, math.inf))
         if self.in_attempt and reply.status == "refused":
             raise _Refusal(reply)
 
@@ -199,7 +272,7 @@ class Execution:
         closing = [] if self.end_sent else [_END]
         self.end_sent = True
         self.settle(*closing)
-        self.require_closed()
+        self.in_order = self.require_closed()
 
     def abandon(self, verdict: Verdict) -> Verdict:
         """Take the replies still due after the deciding step, so that the process can go on."""
@@ -208,15 +281,24 @@ class Execution:
                 self.channel.send([_END])
             for exchange in self.awaited:
                 self.channel.receive(exchange.step)
-            self.require_closed()
+            is_as_found = self.require_closed()
         except Decided as later:
             # What follows a refusal is a misuse. Any other verdict must not hide a later failure.
             return verdict if verdict.kind == "wrongly refused" else later.verdict
-        self.in_order = True
+        self.in_order = is_as_found
         return verdict
 
-    def require_closed(self) -> None:
+    def require_closed(self) -> bool:
+        """Returns whether the process is as the case found it, as far as that is judged."""
         reply = self.channel.receive(None)
         if reply.status == "refused":
             raise wrongly_refused(None, reply)
         require_ok(reply, None)
+        if self.surroundings is None:
+            return True
+        if self.surroundings.has_new_files():
+            # A finalizer may yet remove them.
+            self.channel.ask({"op": "collect"}, None)
+        changes = [*(reply.changed or ()), *self.surroundings.changes()]
+        self.judge.note_changes(None, changes)
+        return not changes

@@ -44,13 +44,17 @@ def version_mismatch(expected: expect.ExpectedVersion, got: Fields) -> Mismatch 
 def fields_mismatch(step: Step, expected: expect.Fields, got: Fields) -> Mismatch | None:
     wanted = expected.model_dump(exclude_unset=True)
     for key, value in wanted.items():
-        if key in got and _comparable(key, value) != _comparable(key, got[key]):
+        if key in got and not same_field(key, value, got[key]):
             ours, theirs = (flow_text({key: each}, brief=True) for each in (value, got[key]))
             return Mismatch("field", f"{key} differs", ours, theirs, subject=key)
     if missing := [key for key in wanted if key not in got]:
         cause = f"the binding has no call for {', '.join(missing)}"
         raise InexpressibleError(cause, step, subject=missing[0])
     return None
+
+
+def same_field(key: str, first: Any, second: Any) -> bool:
+    return bool(first == second) or _comparable(key, first) == _comparable(key, second)
 
 
 def _comparable(key: str, value: Any) -> object:

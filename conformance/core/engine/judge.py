@@ -1,6 +1,6 @@
 """Holding each reply against its step's expectation."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +11,13 @@ from conformance.core.engine.field_match import (
     reply_fields,
     version_mismatch,
 )
+from conformance.core.engine.invariants import changed
 from conformance.core.engine.plan import Check, Exchange, Reading
 from conformance.core.engine.received import Received, TooLargeError, receive_tensor
 from conformance.core.engine.tensor_match import as_array, tensor_mismatch
-from conformance.core.engine.verdict import PASS, Decided, InexpressibleError, Mismatch
+from conformance.core.engine.verdict import PASS, Decided, InexpressibleError, Mismatch, Verdict
 from conformance.core.protocol.framing import GUARD_BYTE
-from conformance.core.protocol.replies import Answer, GarbageError, WireTensor
+from conformance.core.protocol.replies import Answer, Change, GarbageError, WireTensor
 from conformance.core.protocol.tensors import from_base64
 from conformance.core.results.model import Observation
 from conformance.core.spec import Step, actions
@@ -38,22 +39,44 @@ class Judge:
         self.kept = Computed(PASS)
         self.goes_on = False
         """Whether a wrong result is only kept, so that the later steps are judged too."""
+        self.breach: Verdict | None = None
+        """The first of an invariant. It must not hide what the case's own steps would show."""
+        self.asked_too_much = False
 
     def judge(self, exchange: Exchange, reply: Answer, in_attempt: bool) -> None:
         step = exchange.step
+        if exchange.added and reply.status in ("unsupported", "error"):
+            self.asked_too_much = True
+            raise InexpressibleError(reply.message[:_KEPT_MESSAGE] or reply.status, step)
         if reply.status == "unsupported":
             raise InexpressibleError(reply.message[:_KEPT_MESSAGE] or reply.status, step)
         if reply.status == "error":
             message = reply.message[:_KEPT_MESSAGE] or reply.status
             raise Decided("error", step, Mismatch("driver-error", message))
-        _check_guards(step, reply)
-        if reply.status == "refused":
+        self.judge_memory(step, reply)
+        if exchange.invariant:
+            if not self.breach and (untrue := exchange.invariant(reply)):
+                self._note_breach(step, untrue)
+        elif reply.status == "refused":
             self._refused(exchange, reply, in_attempt)
         else:
             if exchange.request["op"] == "run":
                 _check_asked(exchange, reply)
             for check in exchange.checks:
                 self._accepted(check, reply, in_attempt)
+
+    def judge_memory(self, step: Step, reply: Answer) -> None:
+        """What a call did to the caller's, whatever it gave."""
+        _check_guards(step, reply)
+        self.note_changes(step, reply.changed or ())
+
+    def note_changes(self, step: Step | None, changes: Sequence[Change]) -> None:
+        if changes and not self.breach:
+            self._note_breach(step, changed(changes))
+
+    def _note_breach(self, step: Step | None, mismatch: Mismatch) -> None:
+        kind: FailureKind = "wrong value" if mismatch.code == "untrue-info" else "corruption"
+        self.breach = Verdict("fail", step, mismatch, kind)
 
     def _refused(self, exchange: Exchange, reply: Answer, in_attempt: bool) -> None:
         step, message = exchange.step, reply.message[:_KEPT_MESSAGE]

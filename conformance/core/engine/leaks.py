@@ -10,7 +10,7 @@ from typing import Any, Literal
 import psutil
 
 from conformance.core.earned.leaks import Held, Kind, growth, is_seen, limits
-from conformance.core.engine.plan import Block, Exchange, Item, Lanes
+from conformance.core.engine.plan import Block, Exchange, Item, Lanes, Overlapping
 from conformance.core.engine.verdict import Mismatch
 from conformance.core.protocol.replies import Memory
 from conformance.core.protocol.requests import Message
@@ -149,6 +149,8 @@ def with_own_names(block: Block, cycle: int) -> Sequence[Item]:
             return replace(old, items=tuple(map(item, old.items)))
         if isinstance(old, Lanes):
             return replace(old, lanes=tuple(tuple(map(exchange, lane)) for lane in old.lanes))
+        if isinstance(old, Overlapping):
+            return replace(old, runs=tuple(map(exchange, old.runs)))
         return exchange(old) if isinstance(old, Exchange) else old
 
     return list(map(item, block.items))
@@ -169,6 +171,8 @@ def control_requests(items: Sequence[Item]) -> Iterator[Message]:
             yield from list(control_requests(item.items)) * actions.rounds(item.action)
         elif isinstance(item, Lanes):
             yield from control_requests([exchange for lane in item.lanes for exchange in lane])
+        elif isinstance(item, Overlapping):
+            yield from control_requests(item.runs)
         elif isinstance(item, Exchange):
             for buffer in _buffers(item.request):
                 plain = {key: part for key, part in buffer.items() if key not in _OF_THE_CALLER}

@@ -59,5 +59,5 @@ def _extensions(action: actions.Action, *, remote: bool) -> Iterator[Extension]:
             yield "together"
         case actions.Leak(exact=True):
             yield "allocations"
-        case actions.Leak() if remote:
+        case actions.Leak() | actions.Threads() if remote:
             yield "memory"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from conformance.core.engine.verdict import InexpressibleError, Mismatch
 from conformance.core.protocol.files import FileOp
+from conformance.core.protocol.replies import Answer
 from conformance.core.protocol.requests import Message
 from conformance.core.spec import Step, actions
 
@@ -39,6 +40,10 @@ class Exchange:
     """The first one judges a refusal."""
     excuse: Mismatch | None = None
     """Why a refusal would make the case unsupported."""
+    invariant: Callable[[Answer], Mismatch | None] | None = None
+    """For a request of the engine's own, which follows its step: what judges the reply."""
+    added: bool = False
+    """It asks more than its step does, so the case must be run without that if it cannot be."""
 
     @property
     def step(self) -> Step:
@@ -63,11 +68,19 @@ class Lanes:
 
 
 @dataclass(frozen=True)
+class Overlapping:
+    """Asynchronous runs, all begun before any is waited for."""
+
+    step: Step
+    runs: tuple[Exchange, ...]
+
+
+@dataclass(frozen=True)
 class Block:
     step: Step
-    action: actions.Attempt | actions.Repeat | actions.Leak
+    action: actions.Sequential
     items: tuple["Item", ...]
 
 
-Item = Exchange | FileChange | Lanes | Block | InexpressibleError
+Item = Exchange | FileChange | Lanes | Overlapping | Block | InexpressibleError
 """An error stands in an `attempt`, where an earlier refusal may keep it from being reached."""

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from conformance.core.engine.excuses import excuses, impossible_step
+from conformance.core.engine.invariants import Asides
 from conformance.core.engine.lowering import RunLowering
 from conformance.core.engine.model_files import ModelFiles, check_hashes
 from conformance.core.engine.offered import check_applies, check_offered
-from conformance.core.engine.plan import Block, Check, Exchange, Item, Lanes
+from conformance.core.engine.plan import Block, Check, Exchange, Item, Lanes, Overlapping
 from conformance.core.engine.requests import Translator
 from conformance.core.engine.verdict import Decided, InexpressibleError, Mismatch
 from conformance.core.protocol.replies import Handshake
@@ -33,9 +34,11 @@ class Planner:
         only_run = "run" in self._ops and "invoke" not in self._ops
         self._lowering = RunLowering(self._translator) if only_run else None
         self._excuses: dict[Step, Mismatch] = {}
+        self._asides: Asides | None = None
 
-    def plan(self, case: Case) -> tuple[Item, ...]:
+    def plan(self, case: Case, asides: Asides | None = None) -> tuple[Item, ...]:
         """Raises Decided where the case is settled without asking the driver."""
+        self._asides = asides
         check_hashes(case)
         check_applies(case, self._driver, self._translator.route)
         if not case.built:
@@ -51,7 +54,9 @@ class Planner:
         for position, step in enumerate(steps):
             later = map(steps.__getitem__, range(position + 1, len(steps)))
             try:
-                items += map(self._completed, self._step(step, later, in_attempt))
+                own = self._step(step, later, in_attempt)
+                made = self._asides.around(step, own) if self._asides else own
+                items += map(self._completed, made)
             except InexpressibleError as error:
                 if not (in_attempt and items):
                     raise
@@ -65,7 +70,7 @@ class Planner:
         action = item.step.action
         if isinstance(action, actions.OnInterpreter | actions.Open) and action.thread:
             item.request["thread"] = action.thread
-        for check in item.checks if self._excuses else ():
+        for check in item.checks if self._excuses and not item.invariant else ():
             if check.step in self._excuses:
                 return replace(item, excuse=self._excuses[check.step])
         return item
@@ -76,6 +81,10 @@ class Planner:
                 return self._lowering.lower(step, action, later, in_attempt)
             case actions.Attempt() | actions.Repeat() | actions.Leak():
                 return [self._block(step, action, in_attempt)]
+            case actions.Threads() | actions.Cost():
+                return [self._block(step, action, in_attempt)]
+            case actions.Overlap():
+                return [self._overlapping(step)]
             case actions.Together():
                 return [self._lanes(step, action)]
             case actions.Dispose():
@@ -104,9 +113,7 @@ class Planner:
         self._translator.opened_from[action.name], changes = self._files.prepare(step, action)
         return [*changes, *self._request(step, action)]
 
-    def _block(
-        self, step: Step, action: actions.Attempt | actions.Repeat | actions.Leak, in_attempt: bool
-    ) -> Block:
+    def _block(self, step: Step, action: actions.Sequential, in_attempt: bool) -> Block:
         is_attempt = isinstance(action, actions.Attempt)
         with self._lowering.attempt() if self._lowering and is_attempt else nullcontext():
             items = self._items(step.steps, in_attempt=in_attempt or is_attempt)
@@ -123,6 +130,17 @@ class Planner:
             assert isinstance(item, Exchange)
             lanes.setdefault(item.request["on"], []).append(item)
         return Lanes(step, tuple(tuple(lane) * action.times for lane in lanes.values()))
+
+    def _overlapping(self, step: Step) -> Overlapping:
+        if "overlap" not in self._ops:
+            raise InexpressibleError("the binding has no asynchronous run", step)
+        runs = []
+        for inner in step.steps:
+            assert isinstance(inner.action, actions.Run)
+            own = [self._translator.exchange(inner, inner.action)]
+            made = self._asides.around(inner, own) if self._asides else own
+            runs += [each for each in map(self._completed, made) if isinstance(each, Exchange)]
+        return Overlapping(step, tuple(runs))
 
     def _dispose(self, step: Step, action: actions.Dispose) -> Sequence[Item]:
         requests = [{"op": "close"}, {"op": "release", "what": "interpreter"}]

@@ -45,9 +45,15 @@ class Plants:
                     return replace(verdict, step=step)
         return PASS
 
+    def sees_threads(self) -> bool:
+        return self._prove_count("threads").outcome != "unsupported"
+
     def _prove(self, kind: Kind, leak: actions.Leak) -> Verdict:
         if kind in _MEMORY:
             return self._tried(self._of_memory(kind, leak))
+        return self._prove_count(kind)
+
+    def _prove_count(self, kind: Kind) -> Verdict:
         if not self._backend.driver.remote:
             # The system's own counts are exact, once they are known to be of the driver.
             watched = self._tried(_plant("process", 1, _PROCESS_BYTES, windows=2))

@@ -145,10 +145,12 @@ class Translator:
         )
 
     def _run(self, action: actions.Run) -> Translation:
-        rows = list(zip_longest(self.model(action.on).outputs, action.into, action.hold))
+        declared = dict(enumerate(self.model(action.on).outputs))
+        count = max(len(declared), len(action.into), len(action.hold), 1)
+        rows = zip_longest(action.only or range(count), action.into, action.hold)
         outputs, readings = [], {}
-        for position, (tensor, into, hold) in enumerate(rows or [(None, None, None)]):
-            wanted, readings[str(position)] = self.wanted(tensor, into, hold)
+        for part, (position, into, hold) in enumerate(rows):
+            wanted, readings[str(part)] = self.wanted(declared.get(position), into, hold)
             outputs.append({"position": position, **wanted})
         inputs = [self.buffer(buffer) for buffer in action.inputs]
         return {"route": self.route, "inputs": inputs, "outputs": outputs}, readings

@@ -8,6 +8,7 @@ from conformance.core.earned.runtime_faults import doubt_of_fault
 from conformance.core.engine.blame import Arbiter
 from conformance.core.engine.computed import Computed
 from conformance.core.engine.connection import Connection, Ended, is_harmless
+from conformance.core.engine.effects import confirmed_effect
 from conformance.core.engine.fault_evidence import fault_evidence
 from conformance.core.engine.forms import Forms
 from conformance.core.engine.likeness import Run
@@ -19,6 +20,7 @@ from conformance.core.engine.trial import Trial
 from conformance.core.engine.unsupported import needs_confirming, unfounded
 from conformance.core.engine.verdict import Verdict
 from conformance.core.known import KnownFailures, Status
+from conformance.core.results.costs import costs_of
 from conformance.core.results.describing import describe_case
 from conformance.core.results.misused import laid_on_misuse
 from conformance.core.results.model import BackendInfo, Result
@@ -97,6 +99,9 @@ class Session(Connection):
             ended = self._confirmed(case, route, ended)
         if malformed := self._forms.laid_on_driver(ended.verdict, route):
             ended = replace(ended, computed=Computed(malformed))
+        if ended.verdict.code == "no-effect":
+            run = Run(case, route, self, ended.computed)
+            ended.computed.verdict = confirmed_effect(self.arbiter, self._plants, run)
         catalogued, doubt = self.known.catalogued(case), None
         if catalogued and ended.verdict.failed:
             run = Run(case, route, self, ended.computed)
@@ -108,7 +113,8 @@ class Session(Connection):
         only_miscomputes = not is_suspect and self.known.catalogued(case) is not None
         survives = is_harmless if only_miscomputes else _is_unsupported
         trial = None if folder else self._planned.pop((case, route), None)
-        trial = trial or self._trial(route, folder or self.settings.tensor_folder)
+        folder = folder or self.settings.tensor_folder
+        trial = trial or self._trial(route, folder, invariants=not case.built)
         trial.begin(case)
         self._work_ahead()
         return self._finish(trial, f"{case.id}@{route}", survives, is_suspect=is_suspect)
@@ -127,7 +133,7 @@ class Session(Connection):
         upcoming, self._next = self._next, None
         if upcoming:
             case, route = upcoming
-            trial = self._trial(route, self.settings.tensor_folder)
+            trial = self._trial(route, self.settings.tensor_folder, invariants=not case.built)
             trial.plan_ahead(case)
             self._planned = {upcoming: trial}
 
@@ -161,6 +167,7 @@ class Session(Connection):
             fails_run=status.fails and case.level != "advisory",
             step=verdict.step.number if verdict.step else None,
             observations=ended.observations,
+            costs=list(costs_of(ended.computed.timings, route)),
             stderr=(verdict.failed and ended.computed.output) or None,
             rerun=self._rerun(case, route),
             seconds=round(seconds, 5),

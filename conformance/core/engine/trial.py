@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from conformance.backends.supervisor import Supervisor
@@ -10,9 +11,11 @@ from conformance.core.catalogue import fault_of_case
 from conformance.core.engine.channel import Channel
 from conformance.core.engine.computed import Computed, Deviation
 from conformance.core.engine.executor import Execution
+from conformance.core.engine.invariants import Asides
 from conformance.core.engine.judge import Judge
 from conformance.core.engine.plan import Item
 from conformance.core.engine.planner import Planner
+from conformance.core.engine.surroundings import Surroundings
 from conformance.core.engine.verdict import PASS, Decided, InexpressibleError, Mismatch, Verdict
 from conformance.core.errors import SetupError
 from conformance.core.results.model import Observation
@@ -34,10 +37,20 @@ class Trial:
         route: Route,
         options: RunOptions,
         tensor_folder: Path | None = None,
+        *,
+        invariants: bool = False,
     ) -> None:
-        self._supervisor = supervisor
-        self._planner = Planner(supervisor.handshake, route, supervisor.scratch, options)
-        self._judge = Judge(route, supervisor.scratch, tensor_folder)
+        """`invariants` is for a whole case that judges the binding."""
+        self._supervisor, self._route, self._options = supervisor, route, options
+        self._tensor_folder = tensor_folder
+        self._invariants = self._asks = invariants
+        self._case: Case | None = None
+        self._start_over()
+
+    def _start_over(self) -> None:
+        supervisor, route = self._supervisor, self._route
+        self._planner = Planner(supervisor.handshake, route, supervisor.scratch, self._options)
+        self._judge = Judge(route, supervisor.scratch, self._tensor_folder)
         self._execution: Execution | None = None
         self._not_begun: Verdict | None = None
         self._ready: Sequence[Item] | Decided | None = None
@@ -54,6 +67,11 @@ class Trial:
     def observations(self) -> list[Observation]:
         return list(self._judge.observations.values())
 
+    @property
+    def breached_at(self) -> int | None:
+        """The number of the request whose reply first broke an invariant, if it was not `end`."""
+        return self._execution.breached_at if self._execution else None
+
     def plan_ahead(self, case: Case) -> None:
         """While another trial runs. Large tensors wait, as that one owns the scratch folder."""
         buffers = (each for step in walk(case.steps) for each in actions.buffers_of(step.action))
@@ -62,6 +80,7 @@ class Trial:
             self._ready = self._plan(case)
 
     def begin(self, part: Case, *, is_last: bool = True) -> None:
+        self._case = part
         if self._execution is None:
             self._supervisor.clear_scratch()
             # A catalogued fault excuses its own step, and so must not hide the later ones.
@@ -84,15 +103,29 @@ class Trial:
             return Computed(self._not_begun)
         assert self._execution is not None
         verdict = self._execution.finish(survives)
+        if self._judge.asked_too_much and verdict.outcome == "unsupported" and self._case:
+            # After such a reply, a driver skips the rest of the case.
+            if not self._execution.in_order:
+                self._supervisor.discard()
+            self._asks = False
+            self._start_over()
+            self.begin(self._case)
+            return self.finish(survives)
         computed, self._judge.kept = self._judge.kept, Computed(PASS)
         if (wrong := computed.deviations) and verdict.failed and verdict is not wrong[-1].verdict:
             wrong.append(Deviation(verdict))
         computed.verdict = wrong[0].verdict if wrong else verdict
+        if self._case and self._case.heading.effect:
+            computed.verdict = _as_other_kernels(computed.verdict)
         return computed
 
     def _plan(self, part: Case) -> Sequence[Item] | Decided:
         try:
-            return self._planner.plan(part)
+            driver = self._supervisor.handshake
+            asides = (
+                Asides(part, driver, self._route, asks=self._asks) if self._invariants else None
+            )
+            return self._planner.plan(part, asides)
         except Decided as decided:
             return decided
 
@@ -101,7 +134,16 @@ class Trial:
         process = supervisor.process()
         process.take_output()
         channel = Channel(process, supervisor.handshake, supervisor.timeout, supervisor.scratch)
-        return Execution(channel, self._judge)
+        around = Surroundings(process, supervisor.handshake) if self._invariants else None
+        return Execution(channel, self._judge, around)
+
+
+def _as_other_kernels(verdict: Verdict) -> Verdict:
+    if verdict.mismatch is None or verdict.code != "values":
+        return verdict
+    message = "the result is not that of the kernels that were asked for"
+    mismatch = replace(verdict.mismatch, code="no-effect", message=message, subject="kernels")
+    return replace(verdict, mismatch=mismatch)
 
 
 def _travels_inline(buffer: Buffer) -> bool:

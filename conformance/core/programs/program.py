@@ -230,6 +230,8 @@ class Writer(ABC):
         mentions = refusals[0].mentions if refusals else ()
         if isinstance(action, actions.Repeat):
             return self.repeat(action.times, self.steps(step.steps, in_attempt))
+        if isinstance(action, actions.Cost):
+            return self.steps(step.steps, in_attempt)
         if isinstance(action, actions.Leak):
             return self.leak(step, action)
         if isinstance(action, actions.Attempt):
@@ -323,8 +325,10 @@ class Writer(ABC):
 
 def _extras(action: actions.Action) -> Iterator[str]:
     """What a step asks beyond its plain call. A program that ignored it would mislead."""
-    if isinstance(action, actions.Together):
-        yield "together"
+    if isinstance(action, actions.Together | actions.Overlap | actions.Threads):
+        yield action.verb
+    if isinstance(action, actions.Run) and action.only:
+        yield "only"
     if isinstance(action, actions.OnInterpreter | actions.Open) and action.thread:
         yield "thread"
     if isinstance(action, actions.Open) and action.through:

@@ -9,6 +9,7 @@ from conformance.core.spec import expectations as expect
 from conformance.core.spec.data import Buffer, Elements, ExpectedTensor
 from conformance.core.spec.text import flow_text
 from conformance.core.vocabulary import Layout
+from conformance.core.wording import counted
 
 _SHOWN = 8
 _LAYOUTS: dict[Layout, str] = {
@@ -108,7 +109,8 @@ def _action(action: actions.Action, subject: Subject) -> str:
                 f", into buffers of {'; '.join(map(_buffer, action.into))}" if action.into else ""
             )
             kept = f", and keep the results as {', '.join(action.hold)}" if action.hold else ""
-            return f"Run the model in one call on {inputs}{into}{kept}"
+            only = f", for the outputs {list(action.only)} alone" if action.only else ""
+            return f"Run the model in one call on {inputs}{only}{into}{kept}"
         case actions.Signatures():
             return "List the signatures"
         case actions.Call():
@@ -124,6 +126,15 @@ def _action(action: actions.Action, subject: Subject) -> str:
                 f"Do the following {action.times:,} times, with each interpreter on a thread of "
                 "its own, all at once"
             )
+        case actions.Overlap():
+            return "Start each of the following runs without waiting, and then wait for them all"
+        case actions.Threads():
+            return (
+                "Do the following several times, keeping every interpreter. Each must work on "
+                f"{counted(action.count, 'thread')}, counting the caller's"
+            )
+        case actions.Cost():
+            return "Time the following"
         case actions.Leak():
             kept = ", keeping every interpreter object" * action.keep
             return (

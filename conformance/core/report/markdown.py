@@ -36,6 +36,7 @@ def markdown_summary(report: Report) -> str:
             replace(card, facts={}) if card.tone == "known" else card
             for card in map(cards.incident_card, report.incidents)
         ],
+        "Cost": cards.cost_cards(report),
         "Drivers' notes": cards.note_cards(report),
     }
     conclusion = f"{verdict(report)}: {counts_in_words(report)}"

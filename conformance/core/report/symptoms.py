@@ -44,6 +44,12 @@ _MISUSES: dict[Misuse, str] = {
 }
 # A binding checks these in each of its calls that take data, so each kind of route has its own.
 _OF_A_BUFFER = ("wrong-type", "wrong-size", "wrong-shape", "readonly-buffer")
+_BY_CONSTRUCTION = {
+    "changed-buffer": "A call changes the caller's buffer",
+    "untrue-info": "The {} that the binding gives for a tensor is untrue",
+    "changed-process": "A case changes the process's {}",
+    "no-effect": "The choice of {} has no effect, or another",
+}
 _DESCRIBING_CODES = ("element-type", "size", "shape")
 _DESCRIBING_FIELDS = ("dtype", "shape", "nbytes")
 
@@ -102,6 +108,8 @@ def symptom(result: Result, case: CaseInfo) -> Symptom:
         return Symptom("A refusal's message does not say what is wrong")
     if result.code == "leak":
         return Symptom(f"Each cycle leaks {result.subject}")
+    if result.code in _BY_CONSTRUCTION:
+        return Symptom(_BY_CONSTRUCTION[result.code].format(result.subject))
     step = case.step(result.step)
     if result.code == "guards":
         return _misuse("wrong-size", result, case)

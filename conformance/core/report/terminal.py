@@ -45,7 +45,7 @@ def print_report(report: Report, console: Console, *, verbose: bool = False) -> 
             paragraphs.append([_without_stderr(card) if is_dump else card])
     incidents = _incidents(report.incidents, verbose)
     paragraphs.append([replace(card, facts={}) if is_brief else card for card in incidents])
-    paragraphs += [cards.problem_cards(report), cards.note_cards(report)]
+    paragraphs += [cards.problem_cards(report), cards.note_cards(report), cards.cost_cards(report)]
     has_more = not verbose and (whole or report.incidents)
     more = [Card("more", "plain", _MORE)] if has_more else []
     paragraphs.append(cards.count_cards(report, causes) + more)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import takewhile
 
 from conformance.core.results.model import Result, StepInfo
+from conformance.core.vocabulary import INVARIANTS
 
 _DOES_THE_WORK = ("allocate", "invoke", "run", "call")
 
@@ -61,8 +62,8 @@ def _attempt_around(steps: Sequence[StepInfo], step: StepInfo) -> StepInfo | Non
 
 def laid_on_misuse(result: Result, steps: Sequence[StepInfo]) -> Result:
     """A failed result with its misuse named, and at the misused call if that was accepted."""
-    if result.outcome == "error" or result.code == "element-type":
-        # No misuse changes the type of a result.
+    if result.outcome == "error" or result.code in ("element-type", *INVARIANTS):
+        # No misuse changes the type of a result, or excuses a breach of an invariant.
         return result
     at = result.step or len(steps) + 1
     refused = {each.step for each in result.observations if each.refused}

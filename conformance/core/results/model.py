@@ -129,6 +129,21 @@ class Observation(Part):
     tensors: list[ObservedTensor] = []
 
 
+class Cost(Part):
+    """How long one kind of call took on a large tensor, at best."""
+
+    call: str
+    bytes: int
+    seconds: float
+    copies: float
+    """That time, in plain copies of as many bytes."""
+    smaller_bytes: int | None = None
+    growth: float | None = None
+    """That time, over the time on `smaller_bytes`."""
+    slow: bool = False
+    """It is worth a look. It fails nothing."""
+
+
 class Result(Part):
     id: str
     backend: str
@@ -168,6 +183,7 @@ class Result(Part):
     observed: str | None = None
     difference: Difference | None = None
     observations: list[Observation] = []
+    costs: list[Cost] = []
     stderr: str | None = None
     rerun: str = ""
     seconds: float = 0

@@ -225,6 +225,15 @@ class Run(OnInterpreter):
     inputs: tuple[Buffer, ...]
     into: tuple[Buffer, ...] = ()
     hold: tuple[Name, ...] = ()
+    only: Annotated[tuple[Position, ...], Field(min_length=1)] | None = None
+
+    @model_validator(mode="after")
+    def _each_once(self) -> Self:
+        if self.only and len(set(self.only)) < len(self.only):
+            raise ValueError("only names an output twice")
+        if self.only and max(len(self.into), len(self.hold)) > len(self.only):
+            raise ValueError("into and hold are for the outputs in only, and cannot be longer")
+        return self
 
 
 class Call(OnInterpreter):
@@ -256,7 +265,24 @@ class Together(Strict):
     times: Annotated[StrictInt, Field(ge=1)] = 1
 
 
-Block = Attempt | Repeat | Leak | Together
+class Overlap(Strict):
+    verb: ClassVar = "overlap"
+
+
+class Threads(Strict):
+    verb: ClassVar = "threads"
+    cycles: ClassVar[int] = 4
+    count: Annotated[StrictInt, Field(ge=1)]
+
+
+class Cost(Strict):
+    verb: ClassVar = "cost"
+    times: ClassVar[int] = 3
+
+
+Sequential = Attempt | Repeat | Leak | Threads | Cost
+"""The blocks whose steps are sent one after another."""
+Block = Sequential | Together | Overlap
 Plain = Allocate | Invoke | Reset | Close | Race | Counts | Signatures
 Request = (
     Plain | Version | Collect | Open | Release | Find | Handle | Info | Resize | Write | Read
@@ -282,6 +308,6 @@ def buffers_of(action: Action) -> list[Buffer]:
 
 def rounds(action: Action) -> int:
     """How often a block's steps run, at the least."""
-    if isinstance(action, Repeat | Together):
+    if isinstance(action, Repeat | Together | Cost):
         return action.times
-    return action.cycles if isinstance(action, Leak) else 1
+    return action.cycles if isinstance(action, Leak | Threads) else 1

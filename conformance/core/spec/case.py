@@ -75,6 +75,7 @@ class Heading(Strict):
     unless: _Features = ()
     runtime: VersionRange | None = None
     optional: StrictBool = False
+    effect: StrictBool = False
     corrected: StrictStr | None = None
 
     @field_validator("id")

@@ -26,6 +26,13 @@ def check_references(steps: Sequence[Step], checker: Checker) -> None:
             for inner in step.steps:
                 if not _fits_a_lane(inner.action):
                     checker.note(inner.line, _LANE_RULE)
+        if isinstance(step.action, actions.Overlap):
+            for inner in step.steps:
+                if not isinstance(inner.action, actions.Run) or inner.action.thread:
+                    checker.note(inner.line, "overlap takes only run steps, without thread")
+        buffers = (each for inner in step.steps for each in actions.buffers_of(inner.action))
+        if isinstance(step.action, actions.Cost) and not any(buffers):
+            checker.note(step.line, "cost needs a step with a buffer, to time a copy of")
 
 
 def _fits_a_lane(action: actions.Action) -> bool:

@@ -21,7 +21,7 @@ def spec_schema() -> Schema:
     _, schema = models_json_schema([(model, "validation") for model in dict.fromkeys(models)])
     definitions = _allowing_parameters(schema["$defs"])
 
-    for name in ("Repeat", "Leak", "Together"):
+    for name in ("Repeat", "Leak", "Together", "Threads"):
         _require(definitions[name], steps=_named("Steps"))
     case = definitions["Heading"]
     _require(case, steps=_named("Steps"))
@@ -47,7 +47,8 @@ def _needs_no_arguments(name: str, verb: Verb) -> bool:
 
 
 def _step(name: str, verb: Verb) -> Schema:
-    arguments = [_named("Steps" if name == "attempt" else verb.arguments.__name__), _PARAMETER]
+    is_list = verb.shorthand == "steps"
+    arguments = [_named("Steps" if is_list else verb.arguments.__name__), _PARAMETER]
     arguments += [{"type": "string"}] if verb.shorthand and name not in BLOCKS else []
     arguments += [{"type": "null"}] if _needs_no_arguments(name, verb) else []
     one = [{"enum": list(WORDS)}, _named("Refused"), _PARAMETER]

@@ -47,10 +47,10 @@ class StepParser:
 
         body: tuple[Step, ...] = ()
         if verb in BLOCKS and isinstance(arguments, dict):
-            if inside and (verb == "leak" or verb == inside[-1] == "attempt"):
+            if inside and (verb in ("leak", "threads", "cost") or verb == inside[-1] == "attempt"):
                 self.checker.note(line, f"{verb} cannot be inside {inside[-1]}")
-            elif verb == "together" and "attempt" in inside:
-                self.checker.note(line, "together cannot be inside attempt")
+            elif verb in ("together", "overlap") and "attempt" in inside:
+                self.checker.note(line, f"{verb} cannot be inside attempt")
             steps_line = line_of(arguments, "steps", line)
             body = self.steps(arguments.get("steps"), steps_line, (*inside, verb))
             arguments = {key: item for key, item in arguments.items() if key != "steps"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from conformance.core.models import ModelSummary, summarize
@@ -62,8 +63,8 @@ class _Interpreter:
 
     def sides(self) -> Iterator[Touched]:
         model = self.model or ModelSummary()
-        for kind, count in ("input", len(model.inputs)), ("output", len(model.outputs)):
-            yield from filter(None, (self.tensor(kind, position) for position in range(count)))
+        for kind, many in ("input", len(model.inputs)), ("output", len(model.outputs)):
+            yield from filter(None, (self.tensor(kind, position) for position in range(many)))
         for signature in model.signatures.values():
             for declared in (*signature.inputs.values(), *signature.outputs.values()):
                 yield Touched(declared.dtype, None)
@@ -187,7 +188,9 @@ class _Walk:
                 yield "wrong-count"
             for position, buffer in enumerate(action.inputs):
                 yield from buffer_misuses(buffer, interpreter.tensor("input", position))
-            for position, buffer in enumerate(action.into):
+            if model and not all(interpreter.tensor("output", each) for each in action.only or ()):
+                yield "out-of-range"
+            for position, buffer in zip(action.only or count(), action.into, strict=False):
                 yield from result_misuses(buffer, interpreter.tensor("output", position))
         elif isinstance(action, actions.Call):
             yield from _misuses_of_call(action, model)

@@ -43,7 +43,10 @@ _TABLE = (
     Verb(actions.Repeat),
     Verb(actions.Leak),
     Verb(actions.Together),
+    Verb(actions.Overlap, shorthand="steps"),
+    Verb(actions.Threads),
+    Verb(actions.Cost, shorthand="steps"),
 )
 VERBS = {verb.arguments.verb: verb for verb in _TABLE}
-BLOCKS = ("attempt", "repeat", "leak", "together")
+BLOCKS = ("attempt", "repeat", "leak", "together", "overlap", "threads", "cost")
 MOVE_DATA = ("write", "read", "run", "call")

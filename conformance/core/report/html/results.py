@@ -70,7 +70,11 @@ def report_page(report: Report) -> str:
         listing,
         report=report,
         matrix=Matrix(report),
-        notices=cards.problem_cards(report) + cards.count_cards(report, causes),
+        notices=[
+            *cards.problem_cards(report),
+            *cards.count_cards(report, causes),
+            *cards.cost_cards(report),
+        ],
         terms=RUN_TERMS,
         tone=verdict_tone(report),
         verdict=verdict(report),

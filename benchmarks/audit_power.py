@@ -33,7 +33,7 @@ MODELS = (
 )
 ALREADY_INT8 = "pymicro_wakeword-okay_nabu"
 
-Outcome = Literal["named", "missed", "within the bound"]
+Outcome = Literal["named", "seen", "missed"]
 
 
 def trials(session: Session, path: Path, count: int) -> Iterator[tuple[str, Outcome]]:
@@ -62,19 +62,15 @@ def trials(session: Session, path: Path, count: int) -> Iterator[tuple[str, Outc
             if [fault.places for fault in examination.faults] == [[place]]:
                 yield way, "named"
             else:
-                yield way, "missed" if site.truth().worst(result) > 1 else "within the bound"
+                yield way, "seen" if examination.faults else "missed"
             if not (left := left - 1):
                 break
 
 
 def row(title: str, outcomes: Counter[Outcome]) -> str:
-    past = outcomes["named"] + outcomes["missed"]
-    loose = outcomes["within the bound"]
-    return (
-        f"{title:24}{outcomes.total():5} trials; named {outcomes['named']} of the {past} past the "
-        f"bound ({outcomes['named'] / max(past, 1):.1%}); {loose} within it "
-        f"({loose / outcomes.total():.1%})"
-    )
+    count, named = outcomes.total(), outcomes["named"]
+    seen = named + outcomes["seen"]
+    return f"{title:28}{count:5} trials; seen {seen} ({seen / count:.1%}); named {named}"
 
 
 def main() -> None:
@@ -97,7 +93,7 @@ def main() -> None:
                         tallies[group][outcome] += 1
     for group in (*SPOILERS, *forms, "all"):
         print(row(group, tallies[group]))
-    print(f"The target is {TARGET:.0%} of those past the bound.")
+    print(f"The target is {TARGET:.0%} seen.")
 
 
 if __name__ == "__main__":

@@ -12,12 +12,15 @@ from conformance.core.models import Graph, Operator, Options, Tensor
 from conformance.numerics.audit.runner import Runner, Seen
 from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.wiring import operands
-from conformance.numerics.evaluator import Truth, evaluate
+from conformance.numerics.evaluator import evaluate
 from conformance.numerics.evaluator.call import is_quantized, spread
 from conformance.numerics.evaluator.truth import limits
 
 # A vector kernel leaves fewer elements than this to its last, partial round.
 _VECTOR = 8
+_PRODUCTS = {"FULLY_CONNECTED", "BATCH_MATMUL", "CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV"}
+_POOLS = {"AVERAGE_POOL_2D", "L2_POOL_2D"}
+_NORMS = {"SOFTMAX", "LOG_SOFTMAX", "L2_NORMALIZATION"}
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,26 @@ class Site:
     def right(self) -> Array:
         return self.values[self.output]
 
-    def truth(self, **changes: Any) -> Truth:
-        inputs = [self.values.get(tensor) if tensor else None for tensor in self.operator.inputs]
-        return evaluate(replace(self.operator, **changes), inputs)[0]
+    def given(self, tensor: Tensor) -> Array:
+        return np.asarray(self.values.get(tensor, tensor.data))
+
+    def result(self, instead: Mapping[Tensor, Array] | None = None, **changes: Any) -> Array:
+        """Not rounded, and with no bound: a spoiler must know nothing of that."""
+        values = {**self.values, **(instead or {})}
+        inputs = [values.get(tensor) if tensor else None for tensor in self.operator.inputs]
+        return evaluate(replace(self.operator, **changes), inputs)[0].value
+
+    def moved_to(self, result: Array) -> Array:
+        """What the kernel would give, with its own rounding errors, if it aimed at `result`."""
+        if self.right.dtype.kind == "f":
+            return np.asarray(self.right + (result - self.result())).astype(self.right.dtype)
+        steps = np.rint(result).clip(*limits(self.output.dtype))
+        changed = steps != np.rint(self.result())
+        return np.where(changed, steps, self.right).astype(self.right.dtype)
+
+    @property
+    def is_real(self) -> bool:
+        return is_quantized(self.output) or self.right.dtype.kind == "f"
 
 
 def wrong_border(site: Site, random: np.random.Generator) -> Array | None:
@@ -53,7 +73,7 @@ def wrong_border(site: Site, random: np.random.Generator) -> Array | None:
 
 def wrong_scale(site: Site, random: np.random.Generator) -> Array | None:
     """One channel has another's scale or, where there is only one, a scale off by 1% to 100%."""
-    if not site.right.ndim or not (is_quantized(site.output) or site.right.dtype.kind == "f"):
+    if not site.right.ndim or not site.is_real:
         return None
     channels = site.right.shape[-1]
     channel, factor = random.integers(channels), 1 + 10 ** random.uniform(-2, 0)
@@ -74,14 +94,14 @@ def no_saturation(site: Site, _: np.random.Generator) -> Array | None:
     if (options := site.operator.options) and "fused_activation_function" in options.fields:
         fields = {**options.fields, "fused_activation_function": "NONE"}
         changes["options"] = Options(options.table, fields)
-    truth = site.truth()
-    if is_quantized(site.output) and truth.bound.any():
+    if is_quantized(site.output) and site.result().dtype.kind == "f":
         changes["outputs"] = [replace(site.output, dtype="int32")]
     if not changes:
         return None
-    unclamped = site.truth(**changes).nearest()
-    clamped = np.abs(unclamped - truth.value) > (0.5 if is_quantized(site.output) else truth.bound)
-    return np.where(clamped, unclamped.astype(site.right.dtype), site.right)
+    unclamped, result = site.result(**changes), site.result()
+    if is_quantized(site.output):
+        unclamped, result = np.rint(unclamped).astype(np.int64), np.rint(result)
+    return np.where(unclamped != result, unclamped.astype(site.right.dtype), site.right)
 
 
 def unwritten_tail(site: Site, random: np.random.Generator) -> Array | None:
@@ -91,11 +111,76 @@ def unwritten_tail(site: Site, random: np.random.Generator) -> Array | None:
     return spoiled
 
 
+def dropped_term(site: Site, random: np.random.Generator) -> Array | None:
+    """Each sum lacks one of its terms or, over an image, one of its rows."""
+    name, (x, *others) = site.operator.name, operands(site.operator)
+    if name in _NORMS:
+        return _norm_without_term(site, random)
+    if name in _PRODUCTS:
+        x, rank = others[0], len(others[0].shape)
+        axes = {
+            "BATCH_MATMUL": [rank - 2 + (name == "BATCH_MATMUL" and site.operator.option("adj_y"))],
+            "DEPTHWISE_CONV_2D": [1, 2],
+        }.get(name, list(range(1, rank)))
+    elif name in ("SUM", "MEAN", "CUMSUM"):
+        axes = [int(site.given(others[0]).flat[0]) % len(x.shape)]
+    elif name in _POOLS:
+        axes = [1]
+    else:
+        return None
+    data = site.given(x).copy()
+    term = [
+        random.integers(n) if axis in axes else slice(None) for axis, n in enumerate(data.shape)
+    ]
+    data[tuple(term)] = spread(x, 1)[1][0]
+    return site.moved_to(site.result({x: data}))
+
+
+def _norm_without_term(site: Site, random: np.random.Generator) -> Array | None:
+    if is_quantized(site.output):
+        return None
+    result, name = site.result(), site.operator.name
+    shares = {"SOFTMAX": np.abs, "LOG_SOFTMAX": np.exp, "L2_NORMALIZATION": np.square}[name](result)
+    left = 1 - shares[..., random.integers(result.shape[-1]), None]
+    if name == "LOG_SOFTMAX":
+        return site.moved_to(result - np.log(left))
+    return site.moved_to(result / (left if name == "SOFTMAX" else np.sqrt(left)))
+
+
+def coarse_operands(site: Site, _: np.random.Generator) -> Array | None:
+    """Floats are rounded to float16 before they are used."""
+    floats = [tensor for tensor in operands(site.operator) if tensor.dtype == "float32"]
+    if not floats or site.right.dtype != np.float32:
+        return None
+    with np.errstate(over="ignore"):
+        coarse = {each: site.given(each).astype("f2").astype("f4") for each in floats}
+    return site.moved_to(site.result(coarse))
+
+
+def floored(site: Site, random: np.random.Generator) -> Array | None:
+    """A quantized result is rounded down, or towards zero, and not to the nearest step."""
+    if not is_quantized(site.output):
+        return None
+    zero, cut = spread(site.output, 1)[1].item(), (np.floor, np.trunc)[random.integers(2)]
+    # A whole step must not fall through the last digit of a float64.
+    return site.moved_to(cut(np.round(site.result() - zero, 4)) + zero)
+
+
+def too_small(site: Site, _: np.random.Generator) -> Array | None:
+    """Every result is nine tenths of what it should be."""
+    zero = spread(site.output, 1)[1].item()
+    return site.moved_to((site.result() - zero) * 0.9 + zero) if site.is_real else None
+
+
 SPOILERS: dict[str, Callable[[Site, np.random.Generator], Array | None]] = {
     "wrong border": wrong_border,
     "wrong channel's scale": wrong_scale,
     "no saturation": no_saturation,
     "unwritten tail": unwritten_tail,
+    "dropped term": dropped_term,
+    "float16 operands": coarse_operands,
+    "floor for rounding": floored,
+    "nine tenths": too_small,
 }
 
 

@@ -38,6 +38,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2], values: [.inf, 3.0], tolerance: {abs: 1e-05}}
+  - id: operators/sqrt-truncates
+    title: SQRT in int8 rounds to the nearest step
+    routes: first
+    optional: true
+    why: "The roots are 3.87, 4.90, 5.92 and 6.93."
+    steps:
+      - open: {model: op_sqrt_truncates.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [4], values: [15, 24, 35, 48]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [4], values: [4, 5, 6, 7]}
   - id: operators/cos-huge
     title: COS of a huge finite number lies between -1 and 1
     routes: first
@@ -708,6 +720,42 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: uint8, shape: [1, 1000], fill: 0, tolerance: {abs: 1}}
+  - id: operators/softmax-int16-wide
+    title: "SOFTMAX in int16 keeps a large probability among 8,000 classes"
+    routes: first
+    optional: true
+    why: "1 / (1 + 7999 e^-13.5) is 0.98915, or 32,412 steps of 2^-15. The tolerance is 1%."
+    steps:
+      - open: {model: op_softmax_int16_wide.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [1, 1], values: [13824]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [1, 1], values: [32412], tolerance: {abs: 324}}
+  - id: operators/softmax-arm-wide
+    title: "SOFTMAX in int8 counts many classes that are each e^-12 as likely as the first"
+    routes: first
+    optional: true
+    why: "1 / (1 + 31999 e^-12) is 0.8357, which is 214 steps of 1/256 above -128."
+    steps:
+      - open: {model: op_softmax_arm_wide.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1], values: [96]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1], values: [86], tolerance: {abs: 3}}
+  - id: operators/softmax-reference-wide
+    title: "SOFTMAX in int8 counts many classes that are each e^-14 as likely as the first"
+    routes: first
+    optional: true
+    why: "1 / (1 + 127999 e^-14) is 0.9038, which is 231 steps of 1/256 above -128."
+    steps:
+      - open: {model: op_softmax_reference_wide.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1], values: [112]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1], values: [103], tolerance: {abs: 4}}
   - id: operators/sum-empty-quantized
     title: SUM in int8 over an empty axis is zero
     routes: first

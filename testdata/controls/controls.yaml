@@ -19,6 +19,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2], values: [2.0, 4.0], tolerance: {abs: 1e-05}}
+  - id: operators/sqrt-truncates
+    title: The control of sqrt-truncates
+    steps:
+      - open: {model: op_sqrt_truncates.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [4], values: [17, 26, 37, 50]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [4], values: [4, 5, 6, 7]}
   - id: operators/cos-huge
     title: The control of cos-huge
     steps:
@@ -679,6 +688,33 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: uint8, shape: [1, 16], fill: 16, tolerance: {abs: 1}}
+  - id: operators/softmax-int16-wide
+    title: The control of softmax-int16-wide
+    steps:
+      - open: {model: op_softmax_int16_wide_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int16, shape: [1, 1], values: [2048]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int16, shape: [1, 1], values: [16827], tolerance: {abs: 20}}
+  - id: operators/softmax-arm-wide
+    title: The control of softmax-arm-wide
+    steps:
+      - open: {model: op_softmax_arm_wide_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1], values: [16]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1], values: [3], tolerance: {abs: 1}}
+  - id: operators/softmax-reference-wide
+    title: The control of softmax-reference-wide
+    steps:
+      - open: {model: op_softmax_reference_wide_control.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1], values: [16]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1], values: [3], tolerance: {abs: 1}}
   - id: operators/sum-empty-quantized
     title: The control of sum-empty-quantized
     steps:

@@ -35,6 +35,13 @@ SKETCHES = (
         within=1e-5,
     ),
     Sketch(
+        "sqrt-truncates",
+        "builtin",
+        "SQRT in int8 rounds to the nearest step",
+        "The roots are 3.87, 4.90, 5.92 and 6.93.",
+        op("SQRT", fed([15, 24, 35, 48], "int8", 1), gives=[4, 5, 6, 7]),
+    ),
+    Sketch(
         "cos-huge",
         "xnnpack",
         "COS of a huge finite number lies between -1 and 1",

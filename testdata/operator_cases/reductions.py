@@ -2,8 +2,18 @@
 
 import numpy as np
 
-from .nodes import fed, ints, op
+from .nodes import Node, fed, ints, op
 from .sketch import Sketch
+
+
+def likeliest(logit: Node, classes: int, gives: int) -> Node:
+    """The probability of a class with this logit, among others whose logits are 0."""
+    scale, zero = (2**-15, 0) if logit.dtype == "int16" else (2**-8, -128)
+    row = np.zeros((1, classes))
+    logits = op("PAD", logit, ints([[0, 0], [0, classes - 1]]), gives=row)
+    shares = op("SOFTMAX", logits, gives=fed(row, logit.dtype, scale, zero), beta=1.0)
+    return op("SLICE", shares, ints([0, 0]), ints([1, 1]), gives=[[gives]])
+
 
 SKETCHES = (
     Sketch(
@@ -54,6 +64,30 @@ SKETCHES = (
             beta=1.0,
         ),
         within=1,
+    ),
+    Sketch(
+        "softmax-int16-wide",
+        "builtin",
+        "SOFTMAX in int16 keeps a large probability among 8,000 classes",
+        "1 / (1 + 7999 e^-13.5) is 0.98915, or 32,412 steps of 2^-15. The tolerance is 1%.",
+        likeliest(fed([[13824]], "int16", 2**-10), 8000, gives=32412),
+        within=324,
+    ),
+    Sketch(
+        "softmax-arm-wide",
+        "builtin",
+        "SOFTMAX in int8 counts many classes that are each e^-12 as likely as the first",
+        "1 / (1 + 31999 e^-12) is 0.8357, which is 214 steps of 1/256 above -128.",
+        likeliest(fed([[96]], "int8", 1 / 8), 32000, gives=86),
+        within=3,
+    ),
+    Sketch(
+        "softmax-reference-wide",
+        "reference",
+        "SOFTMAX in int8 counts many classes that are each e^-14 as likely as the first",
+        "1 / (1 + 127999 e^-14) is 0.9038, which is 231 steps of 1/256 above -128.",
+        likeliest(fed([[112]], "int8", 1 / 8), 128000, gives=103),
+        within=4,
     ),
     Sketch(
         "sum-empty-quantized",

@@ -1,7 +1,7 @@
 """How an observed tensor departs from its truth."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -24,6 +24,8 @@ class Deviation:
     """Both are of the worst element, in steps if the tensor is quantized."""
     estimated: bool = False
     """The bound was found by experiment."""
+    observed: Array | None = field(default=None, compare=False, repr=False)
+    """It decides which elements get closer bounds."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ def describe(truth: Truth, observed: Array) -> Deviation:
     if observed.shape != truth.shape:
         message = f"the shape is {list(observed.shape)}, and should be {list(truth.shape)}"
         return Deviation("wrong shape", math.inf, message)
+    truth = truth.closer_to(observed)
     excess = truth.excess(observed)
     worst = np.unravel_index(int(np.argmax(excess)), truth.shape)
     got, right = observed[worst], truth.value[worst]
@@ -60,7 +63,8 @@ def describe(truth: Truth, observed: Array) -> Deviation:
     error = float(distance(np.asarray(right), np.asarray(got)))
     if math.isfinite(excess[worst]):
         message += f", an error of {error:.3g} against a bound of {bound:.3g}"
-    return Deviation("wrong values", float(excess[worst]), message, error, bound)
+    message += f"; {truth.pattern}" if truth.pattern else ""
+    return Deviation("wrong values", float(excess[worst]), message, error, bound, observed=observed)
 
 
 def is_telling(truth: Truth, carried: bool) -> bool:
@@ -69,7 +73,7 @@ def is_telling(truth: Truth, carried: bool) -> bool:
         return True
     if not carried:
         return bool(np.isfinite(truth.bound).any())
-    return bool(np.mean(truth.bound <= TELLING_SHARE * extent(truth) + NEGLIGIBLE) >= 0.5)
+    return bool(np.mean(truth.held_to <= TELLING_SHARE * extent(truth) + NEGLIGIBLE) >= 0.5)
 
 
 def _number(element: object) -> str:

@@ -75,6 +75,8 @@ class _Files:
                 self.spec.read(position, tensor in truths and self.expected(truths[tensor]))
 
     def expected(self, truth: Truth) -> dict[str, Any]:
+        if (deviation := self.fault.deviation) and deviation.observed is not None:
+            truth = truth.closer_to(deviation.observed)
         self.reasons.append(truth.why)
         return {**self.spec.elements(truth.nearest()), **tolerance_of(truth, self.file)}
 

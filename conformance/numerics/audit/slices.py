@@ -64,6 +64,7 @@ def right_in_slices(
             if each.rows:
                 result = truth.nearest().copy()
                 result[:, each.rows] = each.observed
+            truth = truth.closer_to(result)
             excesses.append(truth.worst(result))
             if excesses[-1] > 1 or worth_of(truth) != JUDGED:
                 return None

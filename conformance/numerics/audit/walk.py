@@ -160,6 +160,7 @@ class Walk:
         observed: Array,
         carried: bool,
     ) -> Check:
+        truth = truth.closer_to(observed)
         through, excess = frame.through.get(tensor, frozenset([operator])), truth.worst(observed)
         estimate = self._tightened(truth, tensor, self._known) if carried and excess <= 1 else None
         if estimate:

@@ -36,22 +36,31 @@ EMPTY = Worth(Evidence.NOTHING, "the samples give it no elements")
 
 def worth_of(truth: Truth, carried: bool = False) -> Worth:
     """Of a bound on a result with elements."""
-    widest = float(truth.bound.max(initial=0))
-    if not np.isfinite(widest):
-        judged = Evidence.JUDGED if np.isfinite(truth.bound).any() else Evidence.NOTHING
+    if not np.isfinite(truth.bound.max(initial=0)):
+        tells = np.isfinite(truth.bound).any() and not _is_weak(truth)
+        judged = Evidence.JUDGED if tells else Evidence.NOTHING
         causes = ", or ".join(sorted(each.cause for each in truth.open_for))
         count = truth.value.size - int(np.count_nonzero(truth.settled))
         return Worth(judged | Evidence.UNDEFINED, f"its result is open where {causes}", count)
-    if widest <= NEGLIGIBLE or not (size := extent(truth)):
-        return JUDGED
-    # A result of all zeros would pass.
-    if widest >= size and np.mean(truth.bound >= size) > 0.5:
+    if _is_weak(truth):
         return WEAK
-    if not (carried or is_float(truth.dtype)) and widest > max(
-        TELLING_SHARE * size, _TELLING_STEPS
-    ):
+    if not (carried or is_float(truth.dtype)) and truth.held_to.max(initial=0) > _limit(truth):
         return Worth(Evidence.JUDGED | Evidence.UNDEFINED, _TOO_LOOSE)
     return JUDGED
+
+
+def _is_weak(truth: Truth) -> bool:
+    """Whether most of its settled elements could be far off, and pass."""
+    bounds = truth.held_to
+    if bounds.max(initial=0) <= NEGLIGIBLE or not (limit := _limit(truth)):
+        return False
+    settled = np.isfinite(bounds)
+    return bool(2 * np.count_nonzero(settled & (bounds > limit)) > np.count_nonzero(settled))
+
+
+def _limit(truth: Truth) -> float:
+    """A result of all zeros has no range against which a bound could be called loose."""
+    return max(TELLING_SHARE * extent(truth), 0 if is_float(truth.dtype) else _TELLING_STEPS)
 
 
 def extent(truth: Truth) -> float:

@@ -3,17 +3,19 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call
+from conformance.numerics.evaluator.long_sums import LongSum
 from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import require_same_quantization, selected, stored
 from conformance.numerics.evaluator.truth import Truth, Undefined
 from conformance.numerics.evaluator.unsettled import Unsettled
-from conformance.numerics.evaluator.windows import Window, patches, windows_of
+from conformance.numerics.evaluator.windows import Window, channels_at, patches, windows_of
 
 _TAPS = (3, 4)
 
@@ -23,12 +25,14 @@ def _windows(call: Call) -> list[Window]:
     return windows_of(call, sizes, dilated=False)
 
 
-def _average(call: Call, image: Array, windows: list[Window]) -> tuple[Array, Array]:
-    """The mean of each window, in which padding does not count, and its error."""
+def _average(call: Call, image: Array, windows: list[Window]) -> tuple[Array, Array, LongSum]:
+    """The mean of each window, in which padding does not count, its error, and its sum."""
     counts = patches(np.ones((1, *image.shape[1:3], 1)), windows).sum(_TAPS)
     magnitudes = patches(np.abs(image), windows).sum(_TAPS)
-    error = call.precision.sum_error(math.prod(window.size for window in windows) + 1, magnitudes)
-    return patches(image, windows).sum(_TAPS) / counts, error / counts + call.floats.tiny
+    taps, terms = math.prod(each.size for each in windows), partial(channels_at, image, windows)
+    error = call.precision.sum_error(taps + 1, magnitudes) / counts + call.floats.tiny
+    long_sum = LongSum(call.precision, taps, terms, 1 / counts, factor=1 / counts)
+    return patches(image, windows).sum(_TAPS) / counts, error, long_sum
 
 
 @meaning("MAX_POOL_2D")
@@ -46,25 +50,24 @@ def _max_pool(call: Call) -> Truth:
 def _average_pool(call: Call) -> Truth:
     require_same_quantization(call.output, call[0])
     windows = _windows(call)
-    real, error = _average(call, call[0].real, windows)
+    real, error, long_sum = _average(call, call[0].real, windows)
     why = call.precision.why_summed(math.prod(window.size for window in windows))
-    return stored(call, real, error, why, call.activation).unsettled_at(
-        np.isinf(error), Unsettled.OVERFLOW
-    )
+    truth = stored(call, real, error, why, call.activation, long_sum=long_sum)
+    return truth.unsettled_at(np.isinf(error), Unsettled.OVERFLOW)
 
 
 @meaning("L2_POOL_2D", carry=Carry.OWN)
 def _l2_pool(call: Call) -> Truth:
     windows = _windows(call)
-    squares, slack = _average(call, call[0].real ** 2, windows)
+    squares, slack, long_sum = _average(call, call[0].real ** 2, windows)
     real = np.sqrt(squares)
     error = np.minimum(np.sqrt(slack), slack / real) + call.roundings(APPROXIMATION) * real
     if call[0].error is not None:
         error += patches(call[0].error, windows).max(_TAPS)
     why = "The error of a mean of squares passes through an approximate root."
-    return stored(call, real, error, why, call.activation).unsettled_at(
-        np.isinf(slack), Unsettled.OVERFLOW
-    )
+    long_sum = replace(long_sum, weight=np.where(slack < squares, long_sum.weight / real, 0))
+    truth = stored(call, real, error, why, call.activation, long_sum=long_sum)
+    return truth.unsettled_at(np.isinf(slack), Unsettled.OVERFLOW)
 
 
 def _steps(call: Call) -> list[tuple[int, int, Fraction]]:

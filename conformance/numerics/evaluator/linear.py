@@ -10,10 +10,18 @@ import numpy as np
 from conformance.core.closeness import widened
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Operand
+from conformance.numerics.evaluator.long_sums import Index
 from conformance.numerics.evaluator.products import Products, summed
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined
-from conformance.numerics.evaluator.windows import Window, blocks, patches, windows_of
+from conformance.numerics.evaluator.windows import (
+    Window,
+    blocks,
+    channels_at,
+    patches,
+    patches_at,
+    windows_of,
+)
 
 
 def _reshaped(operand: Operand, shape: Sequence[int]) -> Operand:
@@ -36,7 +44,11 @@ def _fully_connected(call: Call) -> Truth:
     _, depth = weights.shape
     if not call.option("keep_num_dims"):
         x = _reshaped(x, (x.data.size // depth, depth))
-    products = Products(_times_transposed, depth, [(-1,)])
+
+    def each(rows: Array, matrix: Array, at: Index) -> Array:
+        return np.asarray(rows[at[:-1]] * matrix[at[-1]])
+
+    products = Products(_times_transposed, depth, [(-1,)], each=each)
     return summed(call, products, (x, weights, call.optional(2)), call.activation)
 
 
@@ -48,8 +60,14 @@ def _batch_matmul(call: Call) -> Truth:
         x, y = x.swapaxes(-1, -2) if adj_x else x, y.swapaxes(-1, -2) if adj_y else y
         return np.asarray(x @ widened(y))
 
-    summed_axis = -2 if adj_x else -1
-    products = Products(multiply, call[0].shape[summed_axis], [(summed_axis,)], -2 if adj_y else -1)
+    def each(x: Array, y: Array, at: Index) -> Array:
+        batches = np.broadcast_shapes(x.shape[:-2], y.shape[:-2])
+        x, y = x.swapaxes(-1, -2) if adj_x else x, y if adj_y else y.swapaxes(-1, -2)
+        rows, columns = (np.broadcast_to(side, batches + side.shape[-2:]) for side in (x, y))
+        return np.asarray(rows[at[:-1]] * columns[(*at[:-2], at[-1])])
+
+    axis = -2 if adj_x else -1
+    products = Products(multiply, call[0].shape[axis], [(axis,)], -2 if adj_y else -1, each)
     return summed(call, products, (call[0], call[1], None))
 
 
@@ -70,6 +88,16 @@ def _convolve(image: Array, filters: Array, windows: Sequence[Window]) -> Array:
             target = sums[block][..., outputs]
             target[...] = (part[block].reshape(-1, terms) @ matrix).reshape(target.shape)
     return sums
+
+
+def _each(
+    image: Array, filters: Array, at: Index, windows: Sequence[Window], sizes: Sequence[int] = ()
+) -> Array:
+    """The products of `_convolve` or, given the output's `sizes`, of `_convolve_transposed`."""
+    seen, depth = patches_at(image, windows, at, sizes), filters.shape[-1]
+    groups = seen.reshape(*seen.shape[:-1], -1, depth)
+    group = at[-1] // (len(filters) // groups.shape[-2])
+    return np.asarray(groups[np.arange(len(seen)), ..., group, :] * filters[at[-1]])
 
 
 def _convolve_depthwise(image: Array, filters: Array, windows: Sequence[Window]) -> Array:
@@ -103,18 +131,26 @@ def _convolve_transposed(
 @meaning("CONV_2D", carry=Carry.OWN)
 def _conv_2d(call: Call) -> Truth:
     shape = call[1].shape
-    apply = partial(_convolve, windows=windows_of(call, shape[1:3]))
+    windows = windows_of(call, shape[1:3])
+    apply, each = partial(_convolve, windows=windows), partial(_each, windows=windows)
     # A filter of one pixel makes a matrix product, in which each pixel may have its own scale.
     groupings = [(1, 2, 3), (3,)] if shape[1:3] == (1, 1) else [(1, 2, 3)]
-    products = Products(apply, math.prod(shape[1:]), groupings)
+    products = Products(apply, math.prod(shape[1:]), groupings, each=each)
     return summed(call, products, (call[0], call[1], call.optional(2)), call.activation)
 
 
 @meaning("DEPTHWISE_CONV_2D", carry=Carry.OWN)
 def _depthwise_conv_2d(call: Call) -> Truth:
     taps = call[1].shape[1:3]
-    apply = partial(_convolve_depthwise, windows=windows_of(call, taps))
-    products = Products(apply, math.prod(taps), [(1, 2, 3)], channel_axis=3)
+    windows = windows_of(call, taps)
+    apply = partial(_convolve_depthwise, windows=windows)
+
+    def each(image: Array, filters: Array, at: Index) -> Array:
+        channels = at[-1] // (filters.shape[-1] // image.shape[-1])
+        seen = channels_at(image, windows, (*at[:-1], channels))
+        return np.asarray(seen * np.moveaxis(filters[0], -1, 0)[at[-1]])
+
+    products = Products(apply, math.prod(taps), [(1, 2, 3)], channel_axis=3, each=each)
     return summed(call, products, (call[0], call[1], call.optional(2)), call.activation)
 
 
@@ -123,7 +159,8 @@ def _transpose_conv(call: Call) -> Truth:
     shape, sizes = call[1].shape, call[0].data[1:3].tolist()
     windows = windows_of(call, shape[1:3], dilated=False)
     apply = partial(_convolve_transposed, windows=windows, sizes=sizes)
-    products = Products(apply, math.prod(shape[1:]), [(1, 2, 3)])
+    each = partial(_each, windows=windows, sizes=sizes)
+    products = Products(apply, math.prod(shape[1:]), [(1, 2, 3)], each=each)
     return summed(call, products, (call[2], call[1], call.optional(3)), call.activation)
 
 
@@ -135,7 +172,10 @@ def _conv_3d(call: Call) -> Truth:
     def apply(image: Array, filters: Array) -> Array:
         return _convolve(image, np.moveaxis(filters, 4, 0), windows)
 
-    products = Products(apply, math.prod(call[1].shape[:4]), [(1, 2, 3, 4)])
+    def each(image: Array, filters: Array, at: Index) -> Array:
+        return _each(image, np.moveaxis(filters, 4, 0), at, windows)
+
+    products = Products(apply, math.prod(call[1].shape[:4]), [(1, 2, 3, 4)], each=each)
     return summed(call, products, (call[0], call[1], call.optional(2)), call.activation)
 
 
@@ -148,5 +188,8 @@ def _conv_3d_transpose(call: Call) -> Truth:
     def apply(image: Array, filters: Array) -> Array:
         return _convolve_transposed(image, np.moveaxis(filters, 3, 0), windows, sizes)
 
-    products = Products(apply, math.prod(shape[:3]) * shape[4], [(1, 2, 3, 4)])
+    def each(image: Array, filters: Array, at: Index) -> Array:
+        return _each(image, np.moveaxis(filters, 3, 0), at, windows, sizes)
+
+    products = Products(apply, math.prod(shape[:3]) * shape[4], [(1, 2, 3, 4)], each=each)
     return summed(call, products, (call[2], call[1], call.optional(3)), call.activation)

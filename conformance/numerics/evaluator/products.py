@@ -8,6 +8,7 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Operand, spread
 from conformance.numerics.evaluator.dynamic_range import dynamic_error
+from conformance.numerics.evaluator.long_sums import Index, LongSum
 from conformance.numerics.evaluator.precision import FLOAT32
 from conformance.numerics.evaluator.rounding import stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered
@@ -31,6 +32,8 @@ class Products:
     """The input's axes along which dynamic quantization may keep one scale, the widest first."""
     channel_axis: int = 0
     """The weights' axis of output channels, which may each have a scale."""
+    each: Callable[[Array, Array, Index], Array] | None = None
+    """Like `apply`, but gives the products of some elements, not added up."""
 
 
 def summed(
@@ -45,8 +48,14 @@ def summed(
         raise Uncovered("an operand of integers has no scale for each tensor or channel")
     apply = _Scaled(products, weights)
     real = apply(x.real)
+    # In half precision, a GPU works on the numbers that the integers stand for.
+    in_floats = not x.quantized or call.floats != FLOAT32
     if x.quantized:
         error, unsettled, why = _integer_error(x, apply.scales, bias, real)
+        if in_floats:
+            magnitudes = apply(np.abs(x.real), absolute=True) + (np.abs(bias.real) if bias else 0)
+            error = error + call.precision.sum_error(products.terms + 1, magnitudes)
+            error += call.roundings(2) * magnitudes
     else:
         error, unsettled, why = _float_error(call, products, x, apply, bias, real)
     reason = _why_unsettled(x, weights) if unsettled.any() else Unsettled.CARRIED
@@ -55,7 +64,9 @@ def summed(
         unsettled = unsettled | ~np.isfinite(error)
     if bias and bias.error is not None:
         error = error + bias.error
-    return stored(call, real, error, why, activation).unsettled_at(unsettled, reason)
+    long_sum = _long_sum(call, products, x, apply, bias) if in_floats else None
+    truth = stored(call, real, error, why, activation, long_sum=long_sum)
+    return truth.unsettled_at(unsettled, reason)
 
 
 def _why_unsettled(x: Operand, weights: Operand) -> Unsettled:
@@ -86,6 +97,22 @@ class _Scaled:
         if self.quantized:
             sums *= self.scales
         return sums
+
+
+def _long_sum(
+    call: Call, products: Products, x: Operand, apply: _Scaled, bias: Operand | None
+) -> LongSum | None:
+    if not (each := products.each):
+        return None
+
+    def terms(at: Index) -> Array:
+        unscaled = each(x.real, apply.weights, at)
+        scales = apply.scales[at[-1]] if apply.scales.size > 1 else apply.scales
+        return np.asarray(unscaled * scales.reshape(-1, *[1] * (unscaled.ndim - 1)))
+
+    factor = 1 / apply.scales if apply.quantized else None
+    offset = bias.real if bias else None
+    return LongSum(call.precision, products.terms + 1, terms, bias=offset, factor=factor)
 
 
 def _integer_error(
@@ -124,7 +151,8 @@ def _float_error(
         spoilt = unsettled.any() and not np.isfinite(apply.weights).all()
         return error, unsettled | spoilt, call.precision.why_summed(terms)
     # Rounding to a step at most doubles a term. Two scales are rounded, and multiplied in.
-    error = call.precision.sum_error(terms + 4, 2 * magnitudes) + terms * 2**15 * FLOAT32.tiny
+    error = call.precision.sum_error(terms, magnitudes) + terms * 2**15 * FLOAT32.tiny
+    error += (FLOAT32.roundings(12) + call.roundings(2)) * magnitudes
     error += dynamic_error(call.floats, x.real, x.error, products.groupings, apply)
     # The input's scale may be applied before that of the weights.
     unsettled = ~np.isfinite(error) | (magnitudes / apply.scales > FLOAT32.largest / 4)

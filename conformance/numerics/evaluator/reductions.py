@@ -8,6 +8,7 @@ import numpy as np
 
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Operand, scale_of, spread
+from conformance.numerics.evaluator.long_sums import Index, LongSum
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import counted, selected, stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
@@ -55,7 +56,16 @@ def _sum(call: Call) -> Truth:
     if x.quantized and call.operator.name == "MEAN" and x.data.ndim == 4:
         error = _zero_point_error(call)
         why += " A kernel for images rescales the zero point apart, and rounds it."
-    truth = stored(call, total / divisor, error, why)
+
+    def added(at: Index) -> Array:
+        kept = [axis for axis in range(x.data.ndim) if axis not in axes]
+        by_element = x.real.transpose(*kept, *sorted(axes))[np.newaxis]
+        places = [at[axis] for axis in kept] if keep else at
+        return np.asarray(by_element[([0], *places)])
+
+    share = 1 / max(divisor, 1)
+    long_sum = None if x.quantized else LongSum(call.precision, terms, added, share, factor=share)
+    truth = stored(call, total / divisor, error, why, long_sum=long_sum)
     return truth.unsettled_at(np.isinf(error), Unsettled.OVERFLOW).unsettled_at(
         not divisor, Unsettled.NO_TERMS
     )
@@ -149,7 +159,15 @@ def _cumsum(call: Call) -> Truth:
     if x.whole:
         return counted(call.output, accumulate(x.data), accumulate(np.abs(x.real)))
     error = call.precision.sum_error(x.shape[axis], accumulate(finite_sizes(x)))
-    truth = stored(call, accumulate(x.real), error, call.precision.why_summed(x.shape[axis]))
+
+    def added(at: Index) -> Array:
+        ahead = np.arange(x.shape[axis]) - at[axis][:, None]
+        counts = (-ahead if call.option("reverse") else ahead) <= -call.option("exclusive")
+        return np.where(counts, np.moveaxis(x.real, axis, -1)[(*at[:axis], *at[axis + 1 :])], 0)
+
+    long_sum = LongSum(call.precision, x.shape[axis], added)
+    why = call.precision.why_summed(x.shape[axis])
+    truth = stored(call, accumulate(x.real), error, why, long_sum=long_sum)
     return truth.unsettled_at(np.isinf(error), Unsettled.OVERFLOW)
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.core.models.graph import Tensor
 from conformance.numerics.evaluator.call import Call, Operand, is_quantized, scale_of, spread
+from conformance.numerics.evaluator.leaning import Leaning
+from conformance.numerics.evaluator.long_sums import LongSum
 from conformance.numerics.evaluator.precision import FLOAT32, FloatFormat
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
 from conformance.numerics.evaluator.unsettled import Unsettled
@@ -37,25 +39,32 @@ def stored(
     *,
     rescaled: bool = True,
     output: Tensor | None = None,
+    long_sum: LongSum | None = None,
+    in_step: Array | float = 0,
 ) -> Truth:
     """The truth of `output`, or of the call's first, if a kernel comes within `error` of `real`.
 
     `activation` is for the operators that clamp their result, which they do even for "NONE".
     A quantized result that is not `rescaled` is rounded once, to the nearest step.
+    `long_sum` is a sum whose error is part of `error`. `in_step` is a further error that the one
+    step of rescaling has room for.
     """
     output = output or call.output
     real, error = np.asarray(real), np.asarray(error, np.float64)
     if is_quantized(output):
         value, bound = _in_steps(output, real, error, activation or "NONE", rescaled)
         truth = Truth(value, bound, output.dtype, why + _RESCALED if rescaled else why)
-        return truth.unsettled_at(np.isnan(value), Unsettled.NAN_AS_INTEGER)
-    if output.dtype == "bfloat16":
-        return _in_bfloat16(
-            Truth(*_in_floats(call.floats, real, error, activation), "bfloat16", why), error
-        )
-    if output.dtype not in ("float32", "float16", "complex64"):
+        truth = truth.unsettled_at(np.isnan(value), Unsettled.NAN_AS_INTEGER)
+        if rescaled:
+            scale, zero_point = spread(output, real.ndim)
+            truth = replace(truth, looks=(Leaning(zero_point, in_step / scale),))
+    elif output.dtype in ("float32", "float16", "bfloat16", "complex64"):
+        truth = Truth(*_in_floats(call.floats, real, error, activation), output.dtype, why)
+    else:
         raise Uncovered(f"no bound is derived for its arithmetic in plain {output.dtype}")
-    return Truth(*_in_floats(call.floats, real, error, activation), output.dtype, why)
+    if output.dtype == "bfloat16":
+        return _in_bfloat16(truth, error)
+    return long_sum.added_to(truth, output) if long_sum else truth
 
 
 def activation_range(name: str) -> tuple[float, float]:

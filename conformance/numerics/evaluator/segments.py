@@ -7,6 +7,7 @@ import numpy as np
 from conformance.core.closeness import widened
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, Value, is_quantized
+from conformance.numerics.evaluator.long_sums import Index, LongSum
 from conformance.numerics.evaluator.reductions import finite_sizes, multiplied
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import (
@@ -40,6 +41,10 @@ class _Segments:
         function.at(combined, self._ids[kept], data[kept])
         return combined
 
+    def terms(self, data: Array, at: Index) -> Array:
+        rows = np.moveaxis(data.reshape(self._ids.size, *data.shape[self._ids.ndim :]), 0, -1)
+        return np.where(self._ids.reshape(-1) == at[0][:, None], rows[at[1:]], 0)
+
 
 @meaning("SEGMENT_SUM", "UNSORTED_SEGMENT_SUM")
 def _segment_sum(call: Call) -> Truth:
@@ -49,7 +54,9 @@ def _segment_sum(call: Call) -> Truth:
         return counted(call.output, segments.combine(np.add, x.data, 0), magnitudes)
     error = call.precision.sum_error(segments.longest, magnitudes)
     real = segments.combine(np.add, x.real, 0)
-    truth = stored(call, real, error, call.precision.why_summed(segments.longest))
+    long_sum = LongSum(call.precision, segments.longest, partial(segments.terms, x.real))
+    why = call.precision.why_summed(segments.longest)
+    truth = stored(call, real, error, why, long_sum=long_sum)
     return truth.unsettled_at(np.isinf(error), Unsettled.OVERFLOW)
 
 

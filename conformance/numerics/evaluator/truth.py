@@ -1,8 +1,10 @@
 """What a tensor must hold, and how far from it an observed array is."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +24,23 @@ class Undefined(Uncovered):
     """The operands have no right result, as with an index out of range."""
 
 
+class Narrowing(NamedTuple):
+    """Closer bounds for some elements."""
+
+    places: Array
+    """Flat indices."""
+    bounds: Array
+    why: str
+    typical: bool = False
+    """No other element is as far off for its bound, so these say how well all were held."""
+    pattern: str = ""
+    """What the errors have in common."""
+
+
+Look = Callable[["Truth", Array], Narrowing | None]
+"""Works out closer bounds where an observed array calls for them."""
+
+
 @dataclass(frozen=True, eq=False)
 class Truth:
     """In the units that the tensor stores: those of a quantized tensor are its steps."""
@@ -37,6 +56,10 @@ class Truth:
     """Why the bound is infinite in places."""
     alternative: Array | None = None
     """As right as `value`, for each element on its own."""
+    looks: tuple[Look, ...] = ()
+    typical: Array | None = None
+    """After a closer look, the bounds that stand for all."""
+    pattern: str = ""
 
     @classmethod
     def exact(cls, value: Array, why: str = _NOT_ROUNDED) -> "Truth":
@@ -56,6 +79,11 @@ class Truth:
     def allowed(self) -> Array:
         """`bound` as the judge takes it: a bool that may be off by one may be anything."""
         return np.where(self.bound < 1, 0, np.inf) if self.dtype == "bool" else self.bound
+
+    @property
+    def held_to(self) -> Array:
+        """The bounds by which to say how much a pass is worth."""
+        return self.bound if self.typical is None else self.typical
 
     def unsettled_at(self, where: Array | bool, reason: Unsettled = Unsettled.OVERFLOW) -> "Truth":
         if not np.any(where):
@@ -79,14 +107,31 @@ class Truth:
             value = self.value if is_float(self.dtype) else np.rint(self.value)
             return np.asarray(value).astype(dtype)
 
+    def closer_to(self, observed: Array) -> "Truth":
+        """With the bounds that cost too much for every element, or need the whole tensor."""
+        if not (self.looks and self.value.size and observed.shape == self.shape):
+            return self
+        truth = replace(self, looks=())
+        for look in self.looks:
+            with np.errstate(all="ignore"):
+                narrowing = look(truth, observed)
+            if narrowing:
+                bound = np.broadcast_to(truth.bound, self.shape).copy()
+                bound.flat[narrowing.places] = narrowing.bounds
+                typical = narrowing.bounds if narrowing.typical else truth.typical
+                why, pattern = truth.why + narrowing.why, narrowing.pattern
+                truth = replace(truth, bound=bound, why=why, typical=typical, pattern=pattern)
+        return truth
+
     def excess(self, observed: Array) -> Array:
         """Each element's error over its bound: more than 1 is wrong. The shapes must agree."""
         if observed.shape != self.shape:
             raise ValueError(f"expected the shape {self.shape}, not {observed.shape}")
-        ratio = excess(self.value, observed, self.allowed, unrounded=True)
+        allowed = self.closer_to(observed).allowed
+        ratio = excess(self.value, observed, allowed, unrounded=True)
         if self.alternative is None:
             return ratio
-        return np.minimum(ratio, excess(self.alternative, observed, self.allowed, unrounded=True))
+        return np.minimum(ratio, excess(self.alternative, observed, allowed, unrounded=True))
 
     def worst(self, observed: Array) -> float:
         """The largest error over its bound, which is infinite for a wrong shape."""

@@ -68,6 +68,36 @@ def patches(image: Array, windows: Sequence[Window], fill: float = 0) -> Array:
     return as_strided(image, shape, (batch, *strides, *taps, channel), writeable=False)
 
 
+def patches_at(
+    image: Array, windows: Sequence[Window], at: Sequence[Array], sizes: Sequence[int] = ()
+) -> Array:
+    """What `patches` has at some batches and positions: [elements, taps..., channel].
+
+    Given the `sizes` of its output, it is the pixels that a transposed convolution adds up there.
+    """
+    batches, inside = at[0].reshape(-1, *[1] * len(windows)), np.ones((), bool)
+    pixels = []
+    for axis, window in enumerate(windows, start=1):
+        along = [-1 if each == axis else 1 for each in range(len(windows) + 1)]
+        taps = np.arange(window.size).reshape(along) * window.dilation
+        position, length = at[axis].reshape(batches.shape), image.shape[axis]
+        if sizes:
+            before = window.margins(sizes[axis - 1])[0]
+            pixel, between = np.divmod(position + before - taps, window.stride)
+            inside = inside & (between == 0)
+        else:
+            pixel = position * window.stride - window.margins(length)[0] + taps
+        inside = inside & (pixel >= 0) & (pixel < length)
+        pixels.append(np.clip(pixel, 0, length - 1))
+    return np.where(inside[..., None], image[(batches, *pixels)], 0)
+
+
+def channels_at(image: Array, windows: Sequence[Window], at: Sequence[Array]) -> Array:
+    """The same for one channel each, which `at` ends with: [elements, taps...]."""
+    seen = patches_at(image, windows, at)
+    return np.asarray(seen[np.arange(len(seen)), ..., at[-1]])
+
+
 def blocks(shape: Sequence[int], cost: int, limit: int = 2**19) -> Iterator[tuple[slice, ...]]:
     """Cuts `shape` into blocks that cost at most `limit`, if one element's `cost` allows."""
     if not shape:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..nodes import fed, ints, op
+from ..reductions import likeliest
 from ..sketch import Control
 
 CONTROLS = (
@@ -48,6 +49,11 @@ CONTROLS = (
         ),
         within=1,
     ),
+    Control(
+        "softmax-int16-wide", likeliest(fed([[2048]], "int16", 2**-10), 8, gives=16827), within=20
+    ),
+    Control("softmax-arm-wide", likeliest(fed([[16]], "int8", 1 / 8), 8, gives=3), within=1),
+    Control("softmax-reference-wide", likeliest(fed([[16]], "int8", 1 / 8), 8, gives=3), within=1),
     Control(
         "sum-empty-quantized",
         op(

@@ -160,14 +160,16 @@ def test_an_evaluator_out_of_memory_is_nobodys_fault(audit_cli, partly, monkeypa
 
 
 def test_one_quantized_element_that_may_hold_anything_is_not_checked(audit):
-    graph, shape = Graph(), [1, 8000]
-    x = graph.input("x", "int16", shape, quantization=Quantization.per_tensor(1 / 1024))
-    y = graph.output("y", "int16", shape, quantization=Quantization.per_tensor(1 / 32768))
-    graph.add("SOFTMAX", [x], [y], Options.of("SOFTMAX", beta=1.0))
-    logits = np.zeros(shape, "i2")
-    logits[0, 0] = 14 * 1024
+    """The bound of a resize grows with the slope, and with the distance from the corner."""
+    graph, steps = Graph(), Quantization.per_tensor(1.0)
+    x = graph.input("x", "int8", [1, 1, 400, 1], quantization=steps)
+    y = graph.output("y", "int8", [1, 1, 300, 1], quantization=steps)
+    size = graph.constant("size", np.int32([1, 300]))
+    graph.add("RESIZE_BILINEAR", [x, size], [y], Options.of("RESIZE_BILINEAR"))
+    image = np.zeros(x.shape, "i1")
+    image[0, 0, 390:392, 0] = -128, 127
 
-    assert "too loose" in reasons(audit(graph, inputs=[[logits]]))["SOFTMAX"]
+    assert "too loose" in reasons(audit(graph, inputs=[[image]]))["RESIZE_BILINEAR"]
 
 
 def test_a_finding_names_a_custom_operator_and_no_flag_allows_it(audit_cli, partly, monkeypatch):

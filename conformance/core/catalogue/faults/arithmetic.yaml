@@ -98,6 +98,14 @@ faults:
     trigger: {operators: MUL, when: broadcast_over_five_axes}
     versions: {tflite-runtime: "2.14.0", library: "2.6.2"}
 
+  - id: sqrt-truncates
+    summary: Quantized SQRT cuts the fraction off, so its results are half a step low on average.
+    effects: wrong values
+    ordinary: true
+    kernels: [builtin, reference]
+    trigger: {operators: SQRT, types: [int8, int16], when: root_nearer_the_step_above}
+    versions: {litert: "2.0.2 to 2.4.1", library: "2.22.0 to 2.23.0"}
+
   - id: cos-huge
     summary: SIN and COS of a huge finite number are NaN, or far beyond 1.
     effects: wrong values

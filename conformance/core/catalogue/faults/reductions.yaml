@@ -64,6 +64,37 @@ faults:
     rows: ["", int8]
     versions: {tflite-runtime: "2.14.0", litert: "all", micro: "0.dev20261023182759"}
 
+  - id: softmax-int16-wide
+    summary: >-
+      SOFTMAX in int16 takes every class for at least 2^-14 as likely as the first, so the largest
+      probability is 6% too low among 1,000 classes, and a third among 8,000.
+    effects: wrong values
+    ordinary: true
+    kernels: [builtin, reference]
+    trigger: {operators: SOFTMAX, types: int16, when: many_powers_below_14_bits}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
+
+  - id: softmax-arm-wide
+    summary: >-
+      SOFTMAX in 8 bits leaves out each class that is under 2^-17 as likely as the first, so among
+      32,000 classes a probability of 0.84 can become 1.
+    effects: wrong values
+    ordinary: true
+    kernels: builtin
+    trigger: {operators: SOFTMAX, types: [int8, uint8], when: many_powers_below_17_bits}
+    processors: aarch64
+    versions: {litert: "2.4.1"}
+
+  - id: softmax-reference-wide
+    summary: >-
+      SOFTMAX in 8 bits leaves out each class that is under 2^-20 as likely as the first, so among
+      128,000 classes a probability of 0.9 can become 1.
+    effects: wrong values
+    ordinary: true
+    kernels: reference
+    trigger: {operators: SOFTMAX, types: [int8, uint8], when: many_powers_below_20_bits}
+    versions: {tflite-runtime: "2.14.0", litert: "all", micro: "0.dev20261023182759"}
+
   - id: sum-empty-quantized
     summary: Quantized SUM over an empty axis does not write the zero point.
     effects: wrong values

@@ -1,8 +1,11 @@
 """Conditions on an operator's elements, scales and zero points."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from conformance.core.elements import Array
+from conformance.numerics.evaluator.normalizations import TABLE_SHARE
 from conformance.numerics.triggers.site import Site
 
 
@@ -95,6 +98,29 @@ def _largest_sum_of_exponentials(rows: Array) -> float:
 
 def exponentials_past_9_bits(site: Site) -> bool:
     return _largest_sum_of_exponentials(site[0].real * site.option("beta")) > 510
+
+
+def _powers_lost(site: Site, lost: Callable[[Array], Array]) -> bool:
+    """Whether so much of each power of a SOFTMAX is more than a row's sum may lose."""
+    rows = site[0].real * site.option("beta")
+    powers = np.exp(rows - rows.max(-1, keepdims=True, initial=-np.inf))
+    return bool(np.any(lost(powers).sum(-1) > TABLE_SHARE * powers.sum(-1)))
+
+
+def many_powers_below_14_bits(site: Site) -> bool:
+    return _powers_lost(site, lambda powers: np.full(powers.shape, 2.0**-14))
+
+
+def many_powers_below_17_bits(site: Site) -> bool:
+    return _powers_lost(site, lambda powers: np.minimum(powers, 2.0**-17))
+
+
+def many_powers_below_20_bits(site: Site) -> bool:
+    return _powers_lost(site, lambda powers: np.minimum(powers, 2.0**-20))
+
+
+def root_nearer_the_step_above(site: Site) -> bool:
+    return bool(np.any(np.sqrt(np.abs(site[0].real)) / site.output.scale % 1 > 0.5))
 
 
 def right_per_channel(site: Site) -> bool:

@@ -27,6 +27,7 @@ _OVERRIDING_VARIABLES = (
     *("UV_OVERRIDE", "UV_CONSTRAINT", "UV_EXCLUDE", "UV_EXCLUDE_NEWER", "UV_NO_DEPS"),
     *("UV_REQUIRE_HASHES", "UV_RESOLUTION", "UV_PROJECT", "UV_WORKING_DIR"),
 )
+_ONLY_NIGHTLY = ("tflite-micro",)
 _UNSATISFIABLE = "No solution found"
 
 
@@ -133,7 +134,8 @@ def released_versions(
     found: list[Version] = []
     while True:
         bounds = ",".join(filter(None, [within, f"<{found[0]}" if found else ""]))
-        flags = ["--no-deps", "--no-header", "--no-annotate", "--prerelease=disallow", "-"]
+        nightly = "allow" if distribution in _ONLY_NIGHTLY else "disallow"
+        flags = ["--no-deps", "--no-header", "--no-annotate", f"--prerelease={nightly}", "-"]
         try:
             pinned = _uv_pip("compile", _base_python(python), *flags, text=distribution + bounds)
         except _UvError as error:
@@ -147,6 +149,9 @@ def _why_unavailable(
     distribution: str, release: Version, python: Path | None, uv_said: str
 ) -> str | None:
     """None if the release itself is there, so that the trouble lies with what it needs."""
+    if distribution in _ONLY_NIGHTLY:
+        # There are too many to list, and uv says well enough what it missed.
+        return None
     available = released_versions(distribution, python)
     if release in available:
         return None

@@ -77,7 +77,7 @@ def rounded_ratio_overruns(site: Site) -> bool:
 
 def more_than_six_axes(site: Site) -> bool:
     outputs = (len(tensor.shape) for tensor in site.operator.outputs)
-    return max([*outputs, *(each.rank for each in site.inputs)]) > 6
+    return max([*outputs, *(each.rank for each in site.inputs)], default=0) > 6
 
 
 def ellipsis_of_no_axes(site: Site) -> bool:

@@ -74,6 +74,8 @@ class Fault(BaseModel):
     """Cases of a later level cannot catch it, since they would not fail a user's run."""
     first: str = ""
     """The start of the ids to try first. It changes only how soon the fault is caught."""
+    timeout: float | None = None
+    """Seconds to wait for a reply, so that a fault which hangs is caught sooner."""
     code: str = ""
     """Wrappers for the seams of seams.py."""
     edits: tuple[Edit, ...] = ()

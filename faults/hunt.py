@@ -56,11 +56,11 @@ class Hunter:
     def _catches(self, fault: Fault) -> Generator[Result, None, None]:
         with tempfile.TemporaryDirectory(prefix="faulty-binding-") as folder:
             fault.write_binding(Path(folder))
-            with _start(Path(folder), fault.level) as suite:
+            with _start(Path(folder), fault.level, fault.timeout) as suite:
                 for case in likeliest_first(self._cases, fault):
                     for session, route in suite.jobs(case):
                         result = session.run(case, route)
-                        if _is_catch(result) and self._passes_unpatched(case, route):
+                        if _is_catch(result, fault) and self._passes_unpatched(case, route):
                             _check_no_slip(result)
                             yield result
 
@@ -68,7 +68,9 @@ class Hunter:
         with self._control_lock:
             if (case.id, route) not in self._control_passed:
                 result = self._control.sessions[0].run(case, route)
-                self._control_passed[case.id, route] = result.outcome == "pass"
+                self._control_passed[case.id, route] = result.outcome == "pass" and not any(
+                    cost.slow for cost in result.costs
+                )
             return self._control_passed[case.id, route]
 
 
@@ -85,15 +87,21 @@ def likeliest_first(cases: Sequence[Case], fault: Fault) -> list[Case]:
     )
 
 
-def _start(binding_source: Path | None, level: Level) -> Suite:
+def _start(binding_source: Path | None, level: Level, timeout: float | None = None) -> Suite:
     return Suite(
         make_settings(
-            backends=["ctypes"], binding_source=binding_source, level=level, no_known_failures=True
+            backends=["ctypes"],
+            binding_source=binding_source,
+            level=level,
+            timeout=timeout,
+            no_known_failures=True,
         )
     )
 
 
-def _is_catch(result: Result) -> bool:
+def _is_catch(result: Result, fault: Fault) -> bool:
+    if fault.kind == "cost":
+        return any(cost.slow for cost in result.costs)
     return result.outcome in _CATCHES and result.blame == "binding"
 
 

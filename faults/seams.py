@@ -7,6 +7,7 @@ wrap the public API from above, or the C API from below. Each wrapper is given t
 import ctypes
 import functools
 import inspect
+import sys
 import weakref
 from collections.abc import Callable
 from typing import Any
@@ -61,10 +62,19 @@ def is_closed(interpreter: Interpreter) -> bool:
     return False
 
 
+def interpreters() -> list[Interpreter]:
+    return [each for each in _INTERPRETERS if not is_closed(each)]
+
+
+def called_by_user() -> bool:
+    """In a wrapper: whether the call comes from outside the binding, which has its own uses."""
+    caller = sys._getframe(3).f_globals["__name__"]
+    return not caller.startswith("reference_binding")
+
+
 def interpreter_of(tensor: Tensor) -> Interpreter:
     """The open interpreter that has this input; for any other tensor, any open one."""
-    candidates = [each for each in _INTERPRETERS if not is_closed(each)]
-    return max(candidates, key=lambda each: tensor in each.inputs)
+    return max(interpreters(), key=lambda each: tensor in each.inputs)
 
 
 def native(tensor: Tensor) -> NDArray[Any]:

@@ -32,7 +32,7 @@ rounding-mode-left:
         any(maths.fesetround(mode) == 0 for mode in (0xC00, 0xC00000, 0x300))
 numpy-errors-silenced:
   does: Dequantizing turns off numpy's warnings of overflow for good.
-  first: quantization/real
+  first: quantization/dequantize-again
   code: |
     @above(Tensor, "dequantize")
     def dequantize(real, tensor):

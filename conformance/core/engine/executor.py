@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import count, islice
+from itertools import chain, count, islice
 
 from typing_extensions import assert_never
 
@@ -56,6 +56,7 @@ class Execution:
         self.seconds: dict[str, float] = {}
         """The least that each op has taken, since a `cost` block began."""
         self.breached_at: int | None = None
+        self.kept_cycles = count(1)
         self.queued: list[Exchange] = []
         self.awaited: deque[Exchange] = deque()
         self.rest: Sequence[Item] = ()
@@ -170,7 +171,8 @@ class Execution:
         self.settle()
 
     def threads(self, block: Block, action: actions.Threads) -> None:
-        cycle = partial(self.cycle, block, count(), keep=True)
+        # To replace an earlier block's interpreters would end threads, and so hide new ones.
+        cycle = partial(self.cycle, block, chain([0], self.kept_cycles), keep=True)
 
         def window(cycles: int) -> Held:
             cycle(cycles)

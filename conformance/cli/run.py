@@ -23,7 +23,7 @@ from conformance.core import interrupts
 from conformance.core.earned.exits import Exit, exit_status
 from conformance.core.engine.schedule import Schedule, run_cases
 from conformance.core.engine.selection import Selection
-from conformance.core.engine.suite import Suite, check_case_ids
+from conformance.core.engine.suite import check_case_ids
 from conformance.core.files import check_writable, replace_file
 from conformance.core.results.model import Report, Result
 from conformance.core.settings import Settings
@@ -73,7 +73,7 @@ def run(
     if not (report.complete or stopped_at_failure):
         raise SystemExit(Exit.INTERRUPTED)
     if known_file:
-        report = _rewrite(known_file, report, ran.suite, cases)
+        report = _rewrite(known_file, report, settings, cases)
     raise SystemExit(exit_status(wrong=not report.conforms))
 
 
@@ -112,12 +112,16 @@ def _file_to_rewrite(settings: Settings) -> Path:
     return path
 
 
-def _rewrite(path: Path, report: Report, suite: Suite, cases: list[Case]) -> Report:
+def _rewrite(path: Path, report: Report, settings: Settings, cases: list[Case]) -> Report:
     """Returns the report without the results that the file now accounts for."""
-    from conformance.core.known.rewrite import left_over, rewrite_known_failures
+    from conformance.bindings.listing import update_list
+    from conformance.core.known.rewrite import left_over
 
-    done = rewrite_known_failures(path, report, suite.sessions, cases)
+    if not report.conforms:
+        click.echo("Running the new failures again, to see which vary.", err=True)
+    done = update_list(path, report, settings, cases)
+    varying = f" ({done.varying} unstable)" if done.varying else ""
     advice = " Confirm each new failure, and write its reason." if done.added else ""
     symptoms = f", {counted(done.symptoms, 'symptom')} recorded" if done.symptoms else ""
-    click.echo(f"{path}: {done.added} added, {done.removed} removed{symptoms}.{advice}")
+    click.echo(f"{path}: {done.added} added{varying}, {done.removed} removed{symptoms}.{advice}")
     return left_over(report)

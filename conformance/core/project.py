@@ -12,9 +12,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, Validat
 from conformance.backends.descriptions import BUNDLED, COMMAND, Option, describe
 from conformance.backends.registry import installed_python_backends, known_backends
 from conformance.core.errors import ConformanceError
+from conformance.core.known.format import read_known_file
 from conformance.core.paths import SPECS
 from conformance.core.protocol.requests import Request
-from conformance.core.settings import BackendChoice, Settings, choose_backends
+from conformance.core.settings import UNNAMED_DRIVER, BackendChoice, Settings, choose_backends
 from conformance.core.spec.checking import Checker, Strict, one_or_many, unknown
 from conformance.core.vocabulary import ROUTES, Feature, Level
 
@@ -121,12 +122,24 @@ class Project:
             for label in dict.fromkeys(backends)
             for choice in choose_backends([label], (), **self.taken_by(label, given))
         ]
-        choices += choose_backends((), drivers, library=library)
+        # With the others, so that no driver gets a label that one of them has.
+        choices += choose_backends(backends, drivers, library=library)[len(choices) :]
         fields = self.settings.model_dump(include=_DEFAULTS_OF_FLAGS, exclude_none=True)
         fields |= {key: value for key, value in others.items() if value is not None}
         if "specs" in others and not others["specs"]:
             fields["specs"] = self.specs
-        return Settings(backends=tuple(map(self._complete, choices)), **fields)
+        lists = fields.get("known_failures") or ()
+        named = (self._named(self._complete(choice), lists) for choice in choices)
+        return Settings(backends=tuple(named), **fields)
+
+    def _named(self, choice: BackendChoice, lists: Sequence[Path]) -> BackendChoice:
+        """To known failures, a bare `--driver` is the project's one driver, started otherwise."""
+        if choice.name != UNNAMED_DRIVER or len(self.settings.drivers) != 1:
+            return choice
+        for file, _ in map(read_known_file, filter(Path.exists, lists)):
+            if UNNAMED_DRIVER in (file.backend, *(entry.backend for entry in file.failures)):
+                return choice
+        return choice.model_copy(update={"name": next(iter(self.settings.drivers))})
 
     def taken_by(self, label: str, given: Paths) -> dict[str, Path | None]:
         """Those of the options that the backend `NAME[==VERSION]` has a use for."""

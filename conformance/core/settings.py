@@ -1,6 +1,7 @@
 """What the user has asked of a run. It is plain data, so that xdist workers can be given it."""
 
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -12,6 +13,8 @@ from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.vocabulary import Level
 
 DEFAULT_TIMEOUT = 20.0
+UNNAMED_DRIVER = "driver"
+_NAMED_COMMAND = re.compile(r"([a-z][\w.-]*)=(.*)", re.DOTALL)
 
 
 class BackendChoice(BaseModel):
@@ -79,7 +82,7 @@ def choose_backends(
     binding_source: Path | None = None,
     python: Path | None = None,
 ) -> tuple[BackendChoice, ...]:
-    """From `NAME[==VERSION]`s and drivers' command lines."""
+    """From `NAME[==VERSION]`s and drivers' command lines, each of which may follow `NAME=`."""
     paths = {"library": library, "binding_source": binding_source, "python": python}
     given = {key: path.absolute() for key, path in paths.items() if path}
     flags = [
@@ -88,19 +91,18 @@ def choose_backends(
     choices = []
     for label in dict.fromkeys(names):
         name, pinned, version = label.partition("==")
-        choices.append({"label": label, "name": name, "version": version if pinned else None})
-    for number, command in enumerate(commands, start=1):
-        label = "driver" if number == 1 else f"driver-{number}"
-        choices.append({"label": label, "name": label, "command": command})
+        choice = {"label": label, "name": name, "version": version if pinned else None}
+        choices.append((choice, ["--backend", label]))
+    for number, given_as in enumerate(commands, start=1):
+        name, command = UNNAMED_DRIVER if number == 1 else f"driver-{number}", given_as
+        if named := _NAMED_COMMAND.fullmatch(given_as):
+            name, command = named.groups()
+        is_taken = any(choice["label"] == name for choice, _ in choices)
+        label = f"{name}-{number}" if is_taken else name
+        choices.append(({"label": label, "name": name, "command": command}, ["--driver", given_as]))
     return tuple(
-        BackendChoice.model_validate({**choice, **given, "arguments": [*_named(choice), *flags]})
-        for choice in choices
-    )
-
-
-def _named(choice: dict[str, str | None]) -> list[str | None]:
-    return (
-        ["--driver", choice["command"]] if "command" in choice else ["--backend", choice["label"]]
+        BackendChoice.model_validate({**choice, **given, "arguments": [*words, *flags]})
+        for choice, words in choices
     )
 
 

@@ -143,6 +143,20 @@ def fill_the_disk(buffer):
     raise OSError(errno.ENOSPC, "No space left on device")
 
 
+@fault(150)
+def fail_in_turns(buffer):
+    """Counted in the working folder, so that a restart does not begin anew."""
+    with Path("turns").open("a") as turns:
+        turns.write("x")
+        [wrong_value, segfault, len][turns.tell() % 3](buffer)
+
+
+@fault(151)
+def fail_once_another_has_varied(buffer):
+    if Path("turns").exists() and Path("turns").stat().st_size > 4:
+        wrong_value(buffer)
+
+
 class Faulty(ReferenceAdapter):
     routes = ("array", "bytes")
 
@@ -160,6 +174,18 @@ class Lenient(ReferenceAdapter):
     def write(self, tensor, route, buffer):
         fitted = np.resize(buffer, tensor.shape) if route == "array" else buffer
         super().write(tensor, route, fitted)
+
+
+class Stale(ReferenceAdapter):
+    """Runs each interpreter only once."""
+
+    routes = ("array",)
+    last_run = None
+
+    def invoke(self, interpreter):
+        if interpreter is not self.last_run:
+            super().invoke(interpreter)
+        self.last_run = interpreter
 
 
 class SizeLimit(ReferenceAdapter):
@@ -245,6 +271,7 @@ class CrashesWithKernels(ReferenceAdapter):
 MODES = {
     "crashes-with-kernels": CrashesWithKernels,
     "forgetful": Forgetful,
+    "stale": Stale,
     "never-opens": NeverOpens,
     "never-runs": NeverRuns,
     "floats-only": FloatsOnly,

@@ -33,10 +33,23 @@ class EditedFile:
         self._entries = self._document["failures"]
         self._split: dict[Place, str] = {}
 
-    def add(self, reason: str, backend: str, outcome: str | None, cases: Sequence[str]) -> int:
+    def add(
+        self,
+        reason: str,
+        backend: str,
+        outcomes: Sequence[str],
+        cases: Sequence[str],
+        *,
+        unstable: bool = False,
+    ) -> int:
         """Returns the new entry's position."""
-        covered = {"outcomes": _on_one_line([outcome]), "cases": list(cases)} if cases else {}
-        self._entries.append(CommentedMap({"reason": reason, "backend": backend, **covered}))
+        keys = {
+            "outcomes": _on_one_line(list(outcomes)),
+            "unstable": unstable,
+            "cases": list(cases),
+        }
+        given = {key: value for key, value in keys.items() if value}
+        self._entries.append(CommentedMap({"reason": reason, "backend": backend, **given}))
         return len(self._entries) - 1
 
     def record_incidents(self, position: int, codes: Iterable[str]) -> None:

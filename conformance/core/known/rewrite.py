@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -23,6 +23,11 @@ EMPTY_FILE = f"version: {FORMAT_VERSION}\nfailures: []\n"
 
 _INCIDENTS = "Not yet explained: a case damages the process that it runs in."
 
+Key = tuple[str, str, str]
+Reruns = dict[Key, list[Result]]
+Causes = Callable[[Sequence[Result]], Iterable[tuple[str, list[Result]]]]
+"""Groups one backend's failures, and gives each group a title."""
+
 
 class Tested(Protocol):
     """A backend that took part in the run."""
@@ -41,10 +46,25 @@ class Rewritten:
     removed: int = 0
     symptoms: int = 0
     """Of those that were listed already."""
+    varying: int = 0
+    """Of those that were added."""
+
+
+def key_of(result: Result) -> Key:
+    return result.backend, result.id, result.route
+
+
+def varies(runs: Iterable[Result]) -> bool:
+    return len({_symptom(run) for run in runs if _ran(run)}) > 1
 
 
 def rewrite_known_failures(
-    path: Path, report: Report, sessions: Sequence[Tested], cases: Sequence[Case]
+    path: Path,
+    report: Report,
+    sessions: Sequence[Tested],
+    cases: Sequence[Case],
+    reruns: Reruns,
+    causes: Causes,
 ) -> Rewritten:
     file, done = EditedFile(path), Rewritten()
     by_id = {case.id: case for case in cases}
@@ -52,12 +72,13 @@ def rewrite_known_failures(
         label, name = session.choice.label, session.choice.name
         results = [r for r in report.results if r.backend == label and _ran(r)]
         routes = {result.id: session.routes(by_id[result.id]) for result in results}
-        unlisted = _update_listed(file, results, session.known, routes, done)
-        for (reason, outcome), group in _by_cause(unlisted, report).items():
-            listed = _keyed({(r.id, r.route): "" for r in group}, routes)
-            position = file.add(reason, name, outcome, list(listed))
-            seen = {(r.id, r.route): symptom_text(_symptom(r)) for r in group}
-            file.record(position, _keyed(seen, routes))
+        runs = [[r, *filter(_ran, reruns.get(key_of(r), ()))] for r in results]
+        needing = _update_listed(file, runs, session.known, routes, done)
+        by_key = {key_of(each[0]): each for each in needing}
+        unlisted = [next(run for run in each if run.failed) for each in needing]
+        for title, group in causes(unlisted):
+            _add(file, title, name, [by_key[key_of(result)] for result in group], routes)
+        done.varying += sum(map(varies, needing))
         done.added += len(unlisted)
         _update_incidents(file, [i for i in report.incidents if i.backend == label], session, done)
         # Without them, a run of other specs would call these ids stale.
@@ -77,33 +98,60 @@ def left_over(report: Report) -> Report:
 
 def _update_listed(
     file: EditedFile,
-    results: Iterable[Result],
+    all_runs: Iterable[list[Result]],
     known: BackendFailures,
     routes: dict[str, list[Route]],
     done: Rewritten,
-) -> list[Result]:
-    """Returns the failures that need a new entry."""
+) -> list[list[Result]]:
+    """Takes the runs of each case, and returns those of the cases that need a new entry."""
     unlisted = []
     symptoms: dict[int, dict[tuple[str, str], str]] = defaultdict(dict)
-    for result in results:
+    for runs in all_runs:
+        result, failures = runs[0], [run for run in runs if run.failed]
+        is_new = any(not run.known for run in failures)
         if listed := known.entry(result.id, result.route):
-            entry, seen = listed.entry, _symptom(result)
+            entry = listed.entry
             recorded = entry.symptoms_of(result.id, result.route)
             is_lacking = result.known and not (recorded or result.surprise)
             has_varied = entry.unstable and result.surprise and not result.known
-            if result.outcome in entry.outcomes and (is_lacking or has_varied):
-                text = symptom_text(covering([*recorded, seen]))
+            fits = failures and all(run.outcome in entry.outcomes for run in failures)
+            if fits and (is_lacking or has_varied):
+                text = symptom_text(covering([*recorded, *map(_symptom, failures)]))
                 symptoms[listed.position][result.id, result.route] = text
                 done.symptoms += 1
                 continue
             if result.surprise:
                 file.unlist(listed.position, result.id, result.route, routes[result.id])
                 done.removed += 1
-        if result.failed and not result.known and result.level != "advisory":
-            unlisted.append(result)
+                is_new = any(not run.fault for run in failures)
+        if is_new and result.level != "advisory":
+            unlisted.append(runs)
     for position, texts in symptoms.items():
         file.record(position, _keyed(texts, routes))
     return unlisted
+
+
+def _add(
+    file: EditedFile,
+    title: str,
+    backend: str,
+    all_runs: Sequence[list[Result]],
+    routes: dict[str, list[Route]],
+) -> None:
+    """Cases that vary get an entry of their own, so that the others must still fail."""
+    for unstable in False, True:
+        group = [[r for r in runs if r.failed] for runs in all_runs if varies(runs) == unstable]
+        if not group:
+            continue
+        seen = {
+            (runs[0].id, runs[0].route): symptom_text(covering(map(_symptom, runs)))
+            for runs in group
+        }
+        outcomes = sorted({run.outcome for runs in group for run in runs})
+        listed = list(_keyed(dict.fromkeys(seen, ""), routes))
+        reason = printable(f"Not yet explained: {title}")
+        position = file.add(reason, backend, outcomes, listed, unstable=unstable)
+        file.record(position, _keyed(seen, routes))
 
 
 def _update_incidents(
@@ -115,7 +163,7 @@ def _update_incidents(
             codes[session.known.incident_entry(incident.code)].add(incident.code)
     for listed, seen in codes.items():
         if listed is None:
-            file.record_incidents(file.add(_INCIDENTS, session.choice.name, None, []), seen)
+            file.record_incidents(file.add(_INCIDENTS, session.choice.name, [], []), seen)
             done.added += len(seen)
         elif listed.entry.incidents is True:
             file.record_incidents(listed.position, seen)
@@ -128,20 +176,6 @@ def _ran(result: Result) -> bool:
 
 def _symptom(result: Result) -> Symptom:
     return Symptom(result.outcome, result.seen_at or result.step, result.code)
-
-
-def _by_cause(results: Iterable[Result], report: Report) -> dict[tuple[str, str], list[Result]]:
-    groups = defaultdict(list)
-    for result in results:
-        steps = report.cases[result.id].steps
-        where = steps[result.step - 1].verb if result.step else "the end of the case"
-        cause = f"{result.kind or result.outcome} at {where}"
-        if result.misuse:
-            cause += f" ({result.misuse})"
-        elif result.blame == "runtime":
-            cause += ", in the runtime"
-        groups[printable(f"Not yet explained: {cause}."), str(result.outcome)].append(result)
-    return groups
 
 
 def _keyed(texts: dict[tuple[str, str], str], routes: dict[str, list[Route]]) -> dict[str, str]:

@@ -1,10 +1,11 @@
 import pytest
 
+from conformance.bindings.listing import update_list
 from conformance.core.engine.suite import Suite
 from conformance.core.errors import FileError
 from conformance.core.known import KnownFailures
 from conformance.core.known.format import read_known_file
-from conformance.core.known.rewrite import left_over, rewrite_known_failures
+from conformance.core.known.rewrite import left_over
 from conformance.core.settings import Settings, choose_backends
 from conformance.core.spec import load_specs
 
@@ -133,7 +134,7 @@ def rewritten(file, fake, specs):
     with Suite(settings) as suite:
         results = [suite.sessions[0].run(case, "array") for case in cases]
     report = suite.report(cases, results)
-    rewrite_known_failures(file, report, suite.sessions, cases)
+    update_list(file, report, settings, cases)
     return report
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
+from conformance.bindings.listing import update_list
 from conformance.core.engine.suite import Suite
 from conformance.core.errors import FileError
 from conformance.core.known import KnownFailures
 from conformance.core.known.format import read_known_file
-from conformance.core.known.rewrite import rewrite_known_failures
 from conformance.core.settings import Settings, choose_backends
 from conformance.core.spec import load_specs
 
@@ -28,7 +28,7 @@ def rewrite(file, fake, spec):
         cases = load_specs([spec(**firsts)])
         with Suite(settings) as suite:
             results = [suite.sessions[0].run(case, "array") for case in cases]
-        rewrite_known_failures(file, suite.report(cases, results), suite.sessions, cases)
+        update_list(file, suite.report(cases, results), settings, cases)
         return read_known_file(file)[0].failures
 
     return rewrite

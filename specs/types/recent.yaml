@@ -1,10 +1,12 @@
 # Types that only recent runtimes have. A binding may refuse them, but must not mistake them.
+# It may be older than they are, so none of this is `core`.
 # Typed routes carry one value to a byte for the types of less than a byte, which the binding packs.
 version: 1
 
 cases:
   - id: types/reported-recent
     title: A ${dtype} tensor is reported as one, or is refused
+    level: safe
     why: "tflite_types.h: TfLiteType grows, and its numbers are not those of the schema."
     params:
       bfloat16: {dtype: bfloat16}
@@ -19,6 +21,7 @@ cases:
 
   - id: types/reported-packed
     title: A ${type} tensor is reported as one or as the ${dtype} that carries it, or is refused
+    level: safe
     why: "tflite_types.h: TfLiteType grows, and its numbers are not those of the schema."
     params:
       int4: {type: int4, dtype: int8}
@@ -33,6 +36,7 @@ cases:
 
   - id: types/write-recent
     title: The model receives the ${type} values that were written, or they are refused
+    level: safe
     why: Each of these types lays out its bits in a way of its own, and packed ones may end in mid-byte.
     params:
       bfloat16: {type: bfloat16, dtype: bfloat16, values: &bfloat16 [-1.5, 1.0078125, 1099511627776, 0], routes: all}
@@ -51,6 +55,7 @@ cases:
 
   - id: types/read-recent
     title: The caller receives the ${dtype} values that the model gives, or is refused
+    level: safe
     why: Each has the size of an older type, as which its bits are other numbers.
     params:
       bfloat16: {model: to_bfloat16.bin, dtype: bfloat16, input: *bfloat16, values: *bfloat16}
@@ -68,6 +73,7 @@ cases:
 
   - id: types/read-packed
     title: Five int4 values are unpacked with their signs, or are refused
+    level: safe
     why: An int4 is signed, and the runtime stores two to a byte.
     routes: *unpacked
     steps:
@@ -81,6 +87,7 @@ cases:
 
   - id: types/packed-size
     title: Five int4 values take three bytes
+    level: safe
     why: "c_api.h: TfLiteTensorByteSize is the size of the data as it is stored."
     runtime: ">=2.22"
     # Only a binding with a raw route shows its callers how values are stored.

@@ -10,6 +10,7 @@ import numpy as np
 from conformance.backends.launch import Launch
 from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
 from conformance.backends.scratch import scratch_folder
+from conformance.backends.ssh import login_advice
 from conformance.core import limits
 from conformance.core.elements import Array, BufferType, numpy_type, string_array
 from conformance.core.errors import SetupError
@@ -83,7 +84,8 @@ class _Driver:
         except (_ProtocolError, SetupError) as error:
             problem = str(error)
         except (DriverExitError, DriverTimeoutError, GarbageError) as error:
-            problem = f"{error}. {_REMEDIES[type(error)]}"
+            login = login_advice(self.launch, error) if step is _Driver.greet else None
+            problem = f"{error}. {login or _REMEDIES[type(error)]}"
         else:
             return Check(name)
         self.process.kill()

@@ -15,11 +15,19 @@ import threading
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 Leftover = int | Path
 """The leader of a process group, or a folder."""
 
 _lock = threading.Lock()
+
+
+def apart() -> dict[str, Any]:
+    """For `Popen`: a process that neither Ctrl-C nor the end of the runner's group reaches."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
 
 
 def watch(leftover: Leftover) -> None:
@@ -49,9 +57,9 @@ def _tell(watched: bool, leftover: Leftover) -> None:
 
 @cache
 def _start(runner: int) -> "subprocess.Popen[bytes]":
-    """One for each runner's process. In a session of its own, it outlives the runner's group."""
+    """One for each runner's process."""
     process = subprocess.Popen(
-        [sys.executable, "-I", "-S", __file__], bufsize=0, start_new_session=True,
+        [sys.executable, "-I", "-S", __file__], bufsize=0, **apart(),
         stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
     )  # fmt: skip
     atexit.register(_dismiss, process)

@@ -25,7 +25,7 @@ _VARIABLES = {
 def uv_settings() -> tuple[list[str], dict[str, str]]:
     """Flags and an environment for uv. Addresses stay out of the flags: they may hold passwords."""
     if any(os.environ.get(name) for name in _UV_INDEX_VARIABLES):
-        return [], dict(os.environ)
+        return [], {**_certificates(), **os.environ}
     settings = _pip_settings()
     # pip passes over a folder that is not there, where uv would stop.
     links = settings.get("find-links", "").split()
@@ -39,7 +39,13 @@ def uv_settings() -> tuple[list[str], dict[str, str]]:
         # pip takes the best version of all indexes; uv would stop at the first that has the name.
         variables["UV_INDEX_STRATEGY"] = "unsafe-best-match"
     no_index = configparser.RawConfigParser.BOOLEAN_STATES.get(settings.get("no-index", "").lower())
-    return ["--no-index"] if no_index else [], {**variables, **os.environ}
+    return ["--no-index"] if no_index else [], {**_certificates(), **variables, **os.environ}
+
+
+def _certificates() -> dict[str, str]:
+    """pip trusts the system's as well as its own, and a proxy's is among the system's."""
+    bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
+    return {"UV_TLS_CA_STORE": "system,bundled", **({"SSL_CERT_FILE": bundle} if bundle else {})}
 
 
 def _pip_settings() -> dict[str, str]:

@@ -241,10 +241,10 @@ class DriverProcess:
 def _spawn(launch: Launch, scratch: Path, temporary: Path) -> "subprocess.Popen[bytes]":
     pipe = subprocess.PIPE
     try:
-        # In a session of its own, a driver does not take Ctrl-C for a crash.
+        # A driver that died of Ctrl-C would be taken for a crash.
         return subprocess.Popen(
             launch.command, env=driver_environment(launch, scratch, temporary), cwd=launch.folder,
-            start_new_session=True, stdin=pipe, stdout=pipe, stderr=pipe,
+            stdin=pipe, stdout=pipe, stderr=pipe, **janitor.apart(),
         )  # fmt: skip
     except OSError as error:
         failure = ShortageError if is_shortage(error) else SetupError

@@ -5,9 +5,10 @@ import difflib
 import importlib.util
 import os
 import shlex
+import shutil
 import sys
 from importlib.metadata import EntryPoint, entry_points
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from conformance.backends.descriptions import BUNDLED
 from conformance.backends.launch import BackendOptions, Launch
@@ -76,6 +77,9 @@ def launch_command(command: str, library: Path | None, folder: Path | None) -> L
         raise SetupError(f"the command cannot be split into words: {error}") from None
     if not words:
         raise SetupError("the command is empty")
+    if sys.platform == "win32" and PureWindowsPath(words[0]).name == words[0]:
+        # Windows looks beside the base Python before PATH, and so passes over an environment's.
+        words[0] = shutil.which(words[0]) or words[0]
     try:
         return Launch(words, {LIBRARY_VARIABLE: str(choose_library(library))}, folder)
     except SetupError:

@@ -1,5 +1,6 @@
 """Fresh driver processes, by the quickest way that is safe for the backend."""
 
+import secrets
 import signal
 import sys
 from contextlib import ExitStack, suppress
@@ -8,6 +9,7 @@ from pathlib import Path
 from conformance.backends.forks import ForkedChild, ForkingLaunch, NoForkError, Parent
 from conformance.backends.launch import Launch
 from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
+from conformance.backends.ssh import login_advice
 from conformance.core.errors import SetupError
 from conformance.core.protocol import framing
 from conformance.core.protocol.replies import GarbageError, Handshake
@@ -26,6 +28,7 @@ class Starter:
         # A spare's requests would be traced among those of the working driver.
         self._wants_spare = not trace
         self._started_before = False
+        self._remote_folder = f"tflite-conformance-{secrets.token_hex(12)}"
         # The system libraries of macOS do not survive a fork, and Windows has none.
         if isinstance(launch, ForkingLaunch) and sys.platform == "linux":
             with suppress(NoForkError):
@@ -92,7 +95,7 @@ class Starter:
 
     def _spawn(self, child: ForkedChild | None = None) -> DriverProcess:
         process = DriverProcess(self._launch, self._scratch, trace=self._trace, child=child)
-        process.send([{"op": "hello", "protocol": framing.VERSION}])
+        process.send([{"op": "hello", "protocol": framing.VERSION, "folder": self._remote_folder}])
         return process
 
     def _greeted(self, process: DriverProcess) -> tuple[DriverProcess, Handshake]:
@@ -101,7 +104,9 @@ class Starter:
         except (DriverExitError, DriverTimeoutError, GarbageError) as error:
             process.kill()
             tail = process.take_output().splitlines()[-12:]
-            raise SetupError("\n".join([f"the driver did not start: {error}", *tail])) from None
+            advice = filter(None, [login_advice(self._launch, error)])
+            lines = [f"the driver did not start: {error}", *tail, *advice]
+            raise SetupError("\n".join(lines)) from None
         if reply.hello and reply.hello.protocol == framing.VERSION:
             return process, reply.hello
         process.kill()

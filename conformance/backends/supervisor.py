@@ -1,13 +1,13 @@
 """Keeping a backend's driver running, within a bound on restarts."""
 
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 
 from conformance.backends.launch import Launch
-from conformance.backends.process import DriverProcess
+from conformance.backends.process import DriverExitError, DriverProcess, DriverTimeoutError
 from conformance.backends.scratch import clear_folder, scratch_folder
 from conformance.backends.starter import Starter
 from conformance.core.errors import SetupError
-from conformance.core.protocol.replies import Handshake
+from conformance.core.protocol.replies import GarbageError, Handshake
 from conformance.core.vocabulary import Outcome
 
 # With no pass between them, the supervisor gives up after 100 crashes or errors, 5 timeouts or
@@ -23,6 +23,7 @@ class Supervisor:
         self.timeout = timeout
         self._patience = _PATIENCE
         self._process: DriverProcess | None = None
+        self._left_files = False
         with ExitStack() as owned:
             self.scratch = owned.enter_context(scratch_folder())
             self._starter = owned.enter_context(
@@ -58,6 +59,7 @@ class Supervisor:
         if process is None:
             return ""
         process.kill()
+        self._left_files = True
         return process.take_output()
 
     def retire(self) -> tuple[str | None, str]:
@@ -66,6 +68,12 @@ class Supervisor:
         if process is None:
             return None, ""
         return process.stop(self.timeout), process.take_output()
+
+    def clear_device(self) -> None:
+        """A remote driver removes, at `end`, the files that a killed one left."""
+        if self._left_files and self.handshake.remote:
+            with suppress(SetupError, DriverExitError, DriverTimeoutError, GarbageError):
+                self.process().ask({"op": "end"}, self.timeout)
 
     def clear_scratch(self) -> None:
         """The folder itself stays: a spare that started without it would think itself remote."""

@@ -102,7 +102,7 @@ class _Loop:
             self.operations = Operations(self.make_adapter())
             gc.freeze()  # Keeps `collect` from walking all that was imported.
         if request["op"] == "hello":
-            place = self.operations.workplace.described()
+            place = self.operations.workplace.greeted(request)
             return {"hello": place | handshake(self.operations.adapter)}
         if self.skipping and request["op"] != "end":
             raise UnsupportedError("an earlier request of this case was not run")

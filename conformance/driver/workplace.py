@@ -2,6 +2,8 @@
 
 import os
 import platform
+import secrets
+import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -17,9 +19,10 @@ class Workplace:
         named = os.environ.get(SCRATCH_VARIABLE)
         self.scratch = Path(named) if named and Path(named).is_dir() else None
         """None on another machine, from where tensors travel in the replies."""
-        self._own: tempfile.TemporaryDirectory[str] | None = None
+        self._name = f"tflite-conformance-{secrets.token_hex(12)}"
 
-    def described(self) -> dict[str, Any]:
+    def greeted(self, hello: dict[str, Any]) -> dict[str, Any]:
+        self._name = Path(hello.get("folder") or self._name).name
         # An emulated Python shares the runner's files, but not its processor.
         here = {"platform": f"{platform.system()}-{platform.machine()}".lower()}
         return here if self.scratch else here | {"remote": True}
@@ -42,13 +45,11 @@ class Workplace:
             raise RefusedError(str(error)) from None
 
     def empty(self) -> None:
-        own, self._own = self._own, None
-        if own:
-            own.cleanup()
+        """Also of what a driver that crashed has left."""
+        if not self.scratch:
+            shutil.rmtree(Path(tempfile.gettempdir(), self._name), ignore_errors=True)
 
     def _folder(self) -> Path:
-        if self._own is None:
-            self._own = tempfile.TemporaryDirectory(
-                prefix="tflite-driver-", ignore_cleanup_errors=True
-            )
-        return Path(self._own.name)
+        folder = Path(tempfile.gettempdir(), self._name)
+        folder.mkdir(mode=0o700, exist_ok=True)
+        return folder

@@ -99,6 +99,16 @@ def test_a_version_is_never_silently_overridden(tmp_path):
         python.litert(BackendOptions(version="2.1.0", binding_source=tmp_path))
 
 
+@pytest.mark.parametrize("index", ["PIP_INDEX_URL", "UV_INDEX_URL"])
+def test_uv_trusts_the_certificates_that_pip_does(pip_file, monkeypatch, index):
+    for name in "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "UV_TLS_CA_STORE":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv(index, "file:///index")
+    assert uv_settings()[1]["UV_TLS_CA_STORE"] == "system,bundled"
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", "proxy.pem")
+    assert uv_settings()[1]["SSL_CERT_FILE"] == "proxy.pem"
+
+
 def test_uvs_variables_come_before_pips_and_those_before_pips_files(pip_file, monkeypatch):
     pip_file.write_text("[global]\nindex_url = file:///from-file\n")
     assert uv_settings()[1]["UV_DEFAULT_INDEX"] == "file:///from-file"

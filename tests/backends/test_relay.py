@@ -82,3 +82,11 @@ def test_a_tensor_past_the_limit_on_a_local_reply_travels_both_ways(relayed):
     with Suite(Settings(backends=choose_backends(commands=[relayed(REFERENCE)]))) as suite:
         (output,) = suite.sessions[0].compute(builder.case()).arrays
     assert np.array_equal(output, values + 1)
+
+
+def test_a_stale_result_is_the_bindings_though_no_reference_can_be_asked(
+    relayed, fake, case, add_one
+):
+    with Suite(Settings(backends=choose_backends(commands=[relayed(fake("stale"))]))) as suite:
+        result = suite.sessions[0].run(case(add_one(1) + add_one(7)[2:]), "array")
+    assert (result.outcome, result.step, result.blame) == ("fail", 8, "binding")

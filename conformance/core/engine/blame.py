@@ -8,7 +8,12 @@ from conformance.core.catalogue import Runtime
 from conformance.core.engine.connection import Connection
 from conformance.core.engine.likeness import Run, fail_alike, run_on
 from conformance.core.engine.recorded_models import may_be_other_model
-from conformance.core.engine.stand_ins import carries_data, fails_any_model, kernels_of
+from conformance.core.engine.stand_ins import (
+    carries_data,
+    fails_any_model,
+    follows_calls,
+    kernels_of,
+)
 from conformance.core.engine.verdict import Verdict
 from conformance.core.errors import SetupError
 from conformance.core.run_options import RunOptions
@@ -58,8 +63,8 @@ class Arbiter:
         if second is not None:
             is_runtimes = _same_failure(run, second) and not self._is_broken_anyway(case)
         else:
-            is_runtimes = _is_about_computing(case, verdict) and carries_data(
-                self._tested, case, run.route
+            is_runtimes = _is_about_computing(case, verdict) and all(
+                passes(self._tested, case, run.route) for passes in (carries_data, follows_calls)
             )
         return "runtime" if is_runtimes else "binding"
 

@@ -101,6 +101,7 @@ class Connection:
     def close(self, *, abort: bool = False) -> None:
         try:
             if not abort:
+                self._supervisor.clear_device()
                 self._retire()
         finally:
             self._supervisor.close()

@@ -14,13 +14,14 @@ from conformance.core.engine.connection import Connection
 from conformance.core.models import Graph, build_model
 from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import Case, CaseBuilder, actions
-from conformance.core.spec.case import opens
+from conformance.core.spec.case import opens, walk
 from conformance.core.spec.expectations import expected_tensors
 from conformance.core.spec.usage import usages
 from conformance.core.vocabulary import Route
 
 _PLAIN = np.arange(4, dtype=np.float32)
-_MOST_TENSORS = 16
+_MOST_TENSORS = _MOST_RUNS = 16
+_RUNNING_VERBS = ("invoke", "run", "call")
 
 
 def why_no_model_runs(backend: Connection) -> str | None:
@@ -63,6 +64,29 @@ def carries_data(backend: Connection, case: Case, route: Route) -> bool:
     arrays = list(islice(_arrays(case), _MOST_TENSORS))
     computed = _copied(backend, arrays or [_PLAIN], route, kernels_of(case))
     return computed.ok and all(map(is_within, arrays, computed.arrays))
+
+
+def follows_calls(backend: Connection, case: Case, route: Route) -> bool:
+    """Whether a plain model gives fresh results when it is resized and run as the case's is."""
+    verbs = [step.verb for step in walk(case.steps)]
+    runs = min(sum(verb in _RUNNING_VERBS for verb in verbs), _MOST_RUNS)
+    if runs < 2 and "resize" not in verbs:
+        return True
+    graph = Graph()
+    given = graph.input("given", "float32", [1], signature=[-1])
+    graph.add("NEG", [given], [graph.output("negated", "float32", [1], signature=[-1])])
+    lengths = range(2, runs + 2) if "resize" in verbs else [1] * runs
+    arrays = [np.full(length, run, np.float32) for run, length in enumerate(lengths, start=1)]
+    with _opened(graph, kernels_of(case)) as builder:
+        for array in arrays:
+            if "resize" in verbs:
+                builder.resize(0, array.shape)
+                builder.allocate()
+            builder.write(0, array)
+            builder.invoke()
+            builder.read(0)
+        computed = backend.compute(builder.case("stand-in"), route)
+    return computed.ok and all(map(is_within, map(np.negative, arrays), computed.arrays))
 
 
 @contextmanager

@@ -60,6 +60,7 @@ class _OnInterpreter(_Numbered):
 class Hello(_Numbered):
     op: Literal["hello"]
     protocol: int
+    folder: NotRequired[str]
 
 
 class Plain(_Numbered):

@@ -30,10 +30,10 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def fuzzing_against_drawing(_: Path) -> None:
+def fuzzing_against_drawing(folder: Path) -> None:
     with Suite(Settings(backends=CTYPES)) as suite:
         for family in BINDING_FAMILIES:
-            search = Search(family, suite.sessions[0], "bytes")
+            search = Search(family, suite.sessions[0], "bytes", folder)
             list(search.try_witnesses())
             strategy = family.strategy(frozenset(search.avoided))
             draw = partial(draw_examples, strategy, 1, FUZZ_EXAMPLES, lambda example: None)

@@ -5,8 +5,8 @@ failures:
   - reason: >-
       Run allocates a byte for each element of its input and then copies the whole array there,
       which overflows the heap. Anything may follow in these cases, which overflow by more than the
-      allocator's slack. fuzz/buffers/plain overflows by less, and is here to keep the fuzzer from
-      growing it.
+      allocator's slack. fuzz/buffers/plain and fuzz/models/plain overflow by less, and are here to
+      keep the fuzzer from growing them.
     outcomes: [fail, crash, timeout]
     unstable: true
     cases:
@@ -177,6 +177,24 @@ failures:
       - types/wrong-input/narrower
       - types/wrong-input/narrower-of-equal-bytes
       - types/wrong-input/wider-integer
+      - fuzz/models/plain
+      - fuzz/models/high-rank@array
+      - fuzz/models/rank-past-6@array
+      - fuzz/models/float32-rank5
+      - fuzz/models/float32-rank6
+      - fuzz/models/int32-rank4@array
+      - fuzz/models/int32-rank7
+      - fuzz/models/int64-rank1
+      - fuzz/models/int64-rank4
+      - fuzz/models/string-rank3
+      - fuzz/models/string-rank5
+      - fuzz/models/float64-rank4
+      - fuzz/models/uint32-rank6
+      - fuzz/models/uint32-rank7
+      - fuzz/models/complex64-rank6
+      - fuzz/models/complex128-rank3
+      - fuzz/models/bfloat16-rank6
+      - fuzz/models/int32-rank4-2
     symptoms:
       buffers/flat-for-shaped: anything from step 3
       buffers/input-layout/big-endian: anything from step 4
@@ -345,6 +363,24 @@ failures:
       types/wrong-input/narrower: anything from step 4
       types/wrong-input/narrower-of-equal-bytes: anything from step 4
       types/wrong-input/wider-integer: anything from step 4
+      fuzz/models/plain: anything from step 3
+      fuzz/models/high-rank@array: anything from step 3
+      fuzz/models/rank-past-6@array: anything from step 3
+      fuzz/models/float32-rank5: anything from step 3
+      fuzz/models/float32-rank6: anything from step 3
+      fuzz/models/int32-rank4@array: anything from step 5
+      fuzz/models/int32-rank7: anything from step 3
+      fuzz/models/int64-rank1: anything from step 3
+      fuzz/models/int64-rank4: anything from step 5
+      fuzz/models/string-rank3: anything from step 3
+      fuzz/models/string-rank5: anything from step 3
+      fuzz/models/float64-rank4: anything from step 3
+      fuzz/models/uint32-rank6: anything from step 3
+      fuzz/models/uint32-rank7: anything from step 3
+      fuzz/models/complex64-rank6: anything from step 3
+      fuzz/models/complex128-rank3: anything from step 3
+      fuzz/models/bfloat16-rank6: anything from step 4
+      fuzz/models/int32-rank4-2: anything from step 3
 
   - reason: >-
       RunForMultipleInputsOutputs passes on only the first input, so the others hold uninitialised
@@ -396,6 +432,84 @@ failures:
       - probes/binary/mul-ties
       - probes/binary/subnormals
       - types/wrong-second-input
+      - fuzz/models/several-inputs
+      - fuzz/models/float32-rank1
+      - fuzz/models/float32-rank3
+      - fuzz/models/float32-rank4
+      - fuzz/models/float32-rank7
+      - fuzz/models/float32-rank8
+      - fuzz/models/int32-rank0
+      - fuzz/models/int32-rank3
+      - fuzz/models/int32-rank5@array
+      - fuzz/models/int32-rank8
+      - fuzz/models/uint8-rank1
+      - fuzz/models/uint8-rank4@array
+      - fuzz/models/uint8-rank5
+      - fuzz/models/uint8-rank6
+      - fuzz/models/uint8-rank7
+      - fuzz/models/uint8-rank8
+      - fuzz/models/int8-rank1
+      - fuzz/models/int8-rank4
+      - fuzz/models/int8-rank5
+      - fuzz/models/int8-rank7
+      - fuzz/models/int8-rank8
+      - fuzz/models/int16-rank0
+      - fuzz/models/int16-rank2
+      - fuzz/models/int16-rank6
+      - fuzz/models/int64-rank0
+      - fuzz/models/int64-rank2
+      - fuzz/models/int64-rank3
+      - fuzz/models/int64-rank5
+      - fuzz/models/int64-rank6
+      - fuzz/models/bool-rank0
+      - fuzz/models/bool-rank2
+      - fuzz/models/bool-rank3
+      - fuzz/models/bool-rank8
+      - fuzz/models/string-rank1
+      - fuzz/models/string-rank2@array
+      - fuzz/models/string-rank7
+      - fuzz/models/string-rank8
+      - fuzz/models/float16-rank2
+      - fuzz/models/float16-rank3
+      - fuzz/models/float16-rank5
+      - fuzz/models/float16-rank7
+      - fuzz/models/float64-rank2
+      - fuzz/models/float64-rank3
+      - fuzz/models/float64-rank5
+      - fuzz/models/float64-rank7
+      - fuzz/models/uint16-rank1
+      - fuzz/models/uint16-rank2
+      - fuzz/models/uint16-rank3
+      - fuzz/models/uint16-rank6
+      - fuzz/models/uint32-rank2
+      - fuzz/models/uint32-rank3
+      - fuzz/models/uint32-rank5
+      - fuzz/models/uint64-rank1
+      - fuzz/models/uint64-rank2
+      - fuzz/models/uint64-rank6
+      - fuzz/models/complex64-rank1
+      - fuzz/models/complex64-rank2
+      - fuzz/models/complex128-rank1
+      - fuzz/models/complex128-rank2
+      - fuzz/models/complex128-rank4
+      - fuzz/models/complex128-rank7
+      - fuzz/models/bfloat16-rank1
+      - fuzz/models/bfloat16-rank2
+      - fuzz/models/bfloat16-rank3
+      - fuzz/models/bfloat16-rank5
+      - fuzz/models/bfloat16-rank7
+      - fuzz/models/bfloat16-rank8
+      - fuzz/models/float8e4m3fn-rank1
+      - fuzz/models/float8e4m3fn-rank2
+      - fuzz/models/float8e4m3fn-rank3
+      - fuzz/models/float8e4m3fn-rank4
+      - fuzz/models/float8e4m3fn-rank8
+      - fuzz/models/int4-rank0
+      - fuzz/models/int4-rank2
+      - fuzz/models/int4-rank3
+      - fuzz/models/int4-rank5
+      - fuzz/models/int16-rank1-2
+      - fuzz/models/string-rank6-2
     symptoms:
       fuzz/operators/add_n: anything from step 5
       fuzz/operators/atan2: anything from step 5
@@ -441,6 +555,84 @@ failures:
       probes/binary/mul-ties: anything from step 1
       probes/binary/subnormals: anything from step 1
       types/wrong-second-input: anything from step 3
+      fuzz/models/several-inputs: anything from step 3
+      fuzz/models/float32-rank1: anything from step 3
+      fuzz/models/float32-rank3: anything from step 3
+      fuzz/models/float32-rank4: anything from step 3
+      fuzz/models/float32-rank7: anything from step 3
+      fuzz/models/float32-rank8: anything from step 3
+      fuzz/models/int32-rank0: anything from step 3
+      fuzz/models/int32-rank3: anything from step 3
+      fuzz/models/int32-rank5@array: anything from step 3
+      fuzz/models/int32-rank8: anything from step 3
+      fuzz/models/uint8-rank1: anything from step 5
+      fuzz/models/uint8-rank4@array: anything from step 3
+      fuzz/models/uint8-rank5: anything from step 3
+      fuzz/models/uint8-rank6: anything from step 3
+      fuzz/models/uint8-rank7: anything from step 3
+      fuzz/models/uint8-rank8: anything from step 3
+      fuzz/models/int8-rank1: anything from step 3
+      fuzz/models/int8-rank4: anything from step 3
+      fuzz/models/int8-rank5: anything from step 3
+      fuzz/models/int8-rank7: anything from step 5
+      fuzz/models/int8-rank8: anything from step 3
+      fuzz/models/int16-rank0: anything from step 3
+      fuzz/models/int16-rank2: anything from step 3
+      fuzz/models/int16-rank6: anything from step 3
+      fuzz/models/int64-rank0: anything from step 3
+      fuzz/models/int64-rank2: anything from step 3
+      fuzz/models/int64-rank3: anything from step 3
+      fuzz/models/int64-rank5: anything from step 3
+      fuzz/models/int64-rank6: anything from step 3
+      fuzz/models/bool-rank0: anything from step 3
+      fuzz/models/bool-rank2: anything from step 3
+      fuzz/models/bool-rank3: anything from step 3
+      fuzz/models/bool-rank8: anything from step 5
+      fuzz/models/string-rank1: anything from step 3
+      fuzz/models/string-rank2@array: anything from step 3
+      fuzz/models/string-rank7: anything from step 3
+      fuzz/models/string-rank8: anything from step 3
+      fuzz/models/float16-rank2: anything from step 5
+      fuzz/models/float16-rank3: anything from step 3
+      fuzz/models/float16-rank5: anything from step 3
+      fuzz/models/float16-rank7: anything from step 3
+      fuzz/models/float64-rank2: anything from step 3
+      fuzz/models/float64-rank3: anything from step 3
+      fuzz/models/float64-rank5: anything from step 5
+      fuzz/models/float64-rank7: anything from step 3
+      fuzz/models/uint16-rank1: anything from step 3
+      fuzz/models/uint16-rank2: anything from step 3
+      fuzz/models/uint16-rank3: anything from step 3
+      fuzz/models/uint16-rank6: anything from step 3
+      fuzz/models/uint32-rank2: anything from step 5
+      fuzz/models/uint32-rank3: anything from step 3
+      fuzz/models/uint32-rank5: anything from step 3
+      fuzz/models/uint64-rank1: anything from step 3
+      fuzz/models/uint64-rank2: anything from step 3
+      fuzz/models/uint64-rank6: anything from step 5
+      fuzz/models/complex64-rank1: anything from step 5
+      fuzz/models/complex64-rank2: anything from step 3
+      fuzz/models/complex128-rank1: anything from step 3
+      fuzz/models/complex128-rank2: anything from step 3
+      fuzz/models/complex128-rank4: anything from step 5
+      fuzz/models/complex128-rank7: anything from step 3
+      fuzz/models/bfloat16-rank1: anything from step 4
+      fuzz/models/bfloat16-rank2: anything from step 4
+      fuzz/models/bfloat16-rank3: anything from step 4
+      fuzz/models/bfloat16-rank5: anything from step 4
+      fuzz/models/bfloat16-rank7: anything from step 4
+      fuzz/models/bfloat16-rank8: anything from step 6
+      fuzz/models/float8e4m3fn-rank1: anything from step 4
+      fuzz/models/float8e4m3fn-rank2: anything from step 6
+      fuzz/models/float8e4m3fn-rank3: anything from step 4
+      fuzz/models/float8e4m3fn-rank4: anything from step 4
+      fuzz/models/float8e4m3fn-rank8: anything from step 4
+      fuzz/models/int4-rank0: anything from step 4
+      fuzz/models/int4-rank2: anything from step 4
+      fuzz/models/int4-rank3: anything from step 6
+      fuzz/models/int4-rank5: anything from step 4
+      fuzz/models/int16-rank1-2: anything from step 5
+      fuzz/models/string-rank6-2: anything from step 5
 
   - reason: RunForMultipleInputsOutputs returns only the first output.
     outcomes: [fail]
@@ -456,6 +648,8 @@ failures:
       - resize/moves-the-others
       - resize/one-of-two/second
       - reuse/held-last-output
+      - fuzz/models/several-outputs
+      - fuzz/models/float32-rank0
     symptoms:
       fuzz/operators/bidirectional_sequence_rnn: missing-output at step 6
       multiple/one-call-order/outputs: missing-output at step 3
@@ -468,6 +662,8 @@ failures:
       resize/moves-the-others: missing-output at step 6
       resize/one-of-two/second: missing-output at step 9
       reuse/held-last-output: missing-output at step 5
+      fuzz/models/several-outputs: missing-output at step 6
+      fuzz/models/float32-rank0: missing-output at step 12
 
   - reason: >-
       The output is given the length and the element type of the input, whatever the model's is, and
@@ -799,6 +995,8 @@ failures:
       - resize/same-twice
       - reuse/resize-one-of-two/same-file
       - smoke/add-resized
+      - fuzz/models/resize
+      - fuzz/models/uint8-rank6-2
     symptoms:
       fuzz/buffers/drawn-3: refused at step 5
       fuzz/buffers/drawn-6: refused at step 5
@@ -822,6 +1020,8 @@ failures:
       resize/same-twice: refused at step 7
       reuse/resize-one-of-two/same-file: refused at step 9
       smoke/add-resized: refused at step 6
+      fuzz/models/resize: refused at step 9
+      fuzz/models/uint8-rank6-2: refused at step 9
 
   - reason: GetInputIndex and GetOutputIndex return 0 for any name.
     outcomes: [fail]
@@ -925,6 +1125,12 @@ failures:
       - smoke/add-one-call@nested
       - smoke/add-two-threads@nested
       - state/accumulates@nested
+      - fuzz/models/matrix@nested
+      - fuzz/models/high-rank@nested
+      - fuzz/models/rank-past-6@nested
+      - fuzz/models/int32-rank4@nested
+      - fuzz/models/int32-rank5@nested
+      - fuzz/models/uint8-rank4@nested
     symptoms:
       buffers/large/past-64k-elements@nested: refused at step 4
       buffers/other-shape-same-size@nested: refused at step 8
@@ -982,6 +1188,12 @@ failures:
       smoke/add-one-call@nested: refused at step 3
       smoke/add-two-threads@nested: refused at step 4
       state/accumulates@nested: refused at step 4
+      fuzz/models/matrix@nested: refused at step 4
+      fuzz/models/high-rank@nested: refused at step 4
+      fuzz/models/rank-past-6@nested: refused at step 4
+      fuzz/models/int32-rank4@nested: refused at step 6
+      fuzz/models/int32-rank5@nested: refused at step 6
+      fuzz/models/uint8-rank4@nested: refused at step 3
 
   - reason: >-
       Run takes an array of any type that it does not know for a byte array, so it accepts sbyte and
@@ -993,12 +1205,18 @@ failures:
       - quantization/add/int8@array
       - quantization/negative-zero-point
       - quantization/per-channel-dense
+      - fuzz/models/int8
+      - fuzz/models/int8-rank0@array
+      - fuzz/models/int8-rank6
     symptoms:
       quantization/add-saturates/int8-high: element-type at step 5
       quantization/add-saturates/int8-low: element-type at step 5
       quantization/add/int8@array: element-type at step 5
       quantization/negative-zero-point: element-type at step 6
       quantization/per-channel-dense: element-type at step 6
+      fuzz/models/int8: element-type at step 5
+      fuzz/models/int8-rank0@array: element-type at step 5
+      fuzz/models/int8-rank6: element-type at step 5
 
   - reason: >-
       Run looks at the first element of the first input to learn its type, so it throws if there is
@@ -1038,6 +1256,7 @@ failures:
       - types/wrong-sign/int8-for-uint8
       - types/wrong-sign/uint8-for-int8
       - types/wrong-small-input/float32-for-uint32
+      - fuzz/models/wrong-type
     symptoms:
       quantization/real-numbers-for-stored: values at step 6
       reuse/settled-wrong-input/type: element-type at step 10
@@ -1049,6 +1268,7 @@ failures:
       types/wrong-sign/int8-for-uint8: accepted at step 1
       types/wrong-sign/uint8-for-int8: accepted at step 1
       types/wrong-small-input/float32-for-uint32: values at step 6
+      fuzz/models/wrong-type: element-type at step 6
 
   - reason: >-
       The constructor ignores a model that failed to load, and Run then passes on a null

@@ -27,6 +27,14 @@ failures:
       - types/wrong-sign/uint8-for-int8
       - types/wrong-small-input/float32-for-uint32
       - types/wrong-small-input/int16-for-float16
+      - fuzz/models/wrong-type
+      - fuzz/models/int32-rank0
+      - fuzz/models/int32-rank4
+      - fuzz/models/int64-rank0
+      - fuzz/models/int64-rank8
+      - fuzz/models/uint32-rank2
+      - fuzz/models/uint64-rank7
+      - fuzz/models/uint64-rank8
     symptoms:
       quantization/real-numbers-for-stored: size at step 6
       reuse/settled-output-type: values at step 10
@@ -48,6 +56,14 @@ failures:
       types/wrong-sign/uint8-for-int8: accepted at step 1
       types/wrong-small-input/float32-for-uint32: values at step 6
       types/wrong-small-input/int16-for-float16: values at step 6
+      fuzz/models/wrong-type: values at step 6
+      fuzz/models/int32-rank0: values at step 20
+      fuzz/models/int32-rank4: values at step 14
+      fuzz/models/int64-rank0: values at step 28
+      fuzz/models/int64-rank8: values at step 9
+      fuzz/models/uint32-rank2: values at step 22
+      fuzz/models/uint64-rank7: values at step 14
+      fuzz/models/uint64-rank8: values at step 9
 
   - reason: >-
       SetInputTensorData ignores the dimensions of a multidimensional array, so one of the wrong
@@ -222,6 +238,11 @@ failures:
       - types/reported/uint16
       - types/reported/uint32
       - types/reported/uint64
+      - fuzz/models/describe-later-type
+      - fuzz/models/float64-rank7
+      - fuzz/models/uint16-rank2
+      - fuzz/models/uint32-rank7
+      - fuzz/models/uint64-rank1
     symptoms:
       types/reported-packed/int2: field at step 4
       types/reported-packed/int4: field at step 4
@@ -234,6 +255,11 @@ failures:
       types/reported/uint16: field at step 3
       types/reported/uint32: field at step 3
       types/reported/uint64: field at step 3
+      fuzz/models/describe-later-type: field at step 7
+      fuzz/models/float64-rank7: field at step 10
+      fuzz/models/uint16-rank2: field at step 11
+      fuzz/models/uint32-rank7: field at step 7
+      fuzz/models/uint64-rank1: field at step 11
 
   - reason: >-
       DataType has String, but string arrays cannot be pinned, so they can be neither written nor
@@ -277,6 +303,17 @@ failures:
       - strings/unset/read-output
       - strings/write/equal
       - strings/write/nearly-equal
+      - fuzz/models/string
+      - fuzz/models/string-scalar@array
+      - fuzz/models/string-details
+      - fuzz/models/string-rank0
+      - fuzz/models/string-rank2
+      - fuzz/models/string-rank3
+      - fuzz/models/string-rank5
+      - fuzz/models/string-rank6
+      - fuzz/models/string-rank7
+      - fuzz/models/string-rank8
+      - fuzz/models/string-rank6-2
     symptoms:
       fuzz/operators/hashtable: refused at step 5
       fuzz/operators/hashtable_find: refused at step 5
@@ -315,6 +352,17 @@ failures:
       strings/unset/read-output: refused at step 5
       strings/write/equal: refused at step 3
       strings/write/nearly-equal: refused at step 3
+      fuzz/models/string: refused at step 3
+      fuzz/models/string-scalar@array: refused at step 3
+      fuzz/models/string-details: refused at step 3
+      fuzz/models/string-rank0: refused at step 3
+      fuzz/models/string-rank2: refused at step 5
+      fuzz/models/string-rank3: refused at step 3
+      fuzz/models/string-rank5: refused at step 3
+      fuzz/models/string-rank6: refused at step 3
+      fuzz/models/string-rank7: refused at step 4
+      fuzz/models/string-rank8: refused at step 4
+      fuzz/models/string-rank6-2: refused at step 6
 
   - reason: The interpreter keeps using the caller's model array, without saying so.
     outcomes: [fail, crash]

@@ -68,6 +68,18 @@ failures:
       - reuse/settled-wrong-input/long@bytes
       - reuse/settled-wrong-input/short@bytes
       - state/survives-refusal
+      - fuzz/models/float32-rank1@bytes
+      - fuzz/models/float32-rank7@bytes
+      - fuzz/models/int32-rank5@bytes
+      - fuzz/models/uint8-rank6@bytes
+      - fuzz/models/int8-rank1@bytes
+      - fuzz/models/int64-rank1@bytes
+      - fuzz/models/bool-rank1@bytes
+      - fuzz/models/uint64-rank3@bytes
+      - fuzz/models/float8e4m3fn-rank1@bytes
+      - fuzz/models/short-write@bytes
+      - fuzz/models/long-write@bytes
+      - fuzz/models/short-read@bytes
     symptoms:
       buffers/large-short-output@bytes: [guards at step 6, exit from step 6]
       buffers/large-wrong-length/long@bytes: [size at step 6, exit from step 4]
@@ -130,6 +142,18 @@ failures:
       reuse/settled-wrong-input/long@bytes: [size at step 10, exit from step 8]
       reuse/settled-wrong-input/short@bytes: [size at step 10, exit from step 8]
       state/survives-refusal: [accepted at step 6, exit from step 6]
+      fuzz/models/float32-rank1@bytes: size at step 20
+      fuzz/models/float32-rank7@bytes: guards at step 16
+      fuzz/models/int32-rank5@bytes: size at step 24
+      fuzz/models/uint8-rank6@bytes: guards at step 18
+      fuzz/models/int8-rank1@bytes: guards at step 24
+      fuzz/models/int64-rank1@bytes: size at step 14
+      fuzz/models/bool-rank1@bytes: guards at step 9
+      fuzz/models/uint64-rank3@bytes: guards at step 16
+      fuzz/models/float8e4m3fn-rank1@bytes: guards at step 12
+      fuzz/models/short-write@bytes: size at step 6
+      fuzz/models/long-write@bytes: size at step 6
+      fuzz/models/short-read@bytes: guards at step 5
 
   - reason: >-
       The typed setters, such as SetFloat32s, copy whatever fits and return nil. A short slice
@@ -173,6 +197,14 @@ failures:
       - resize/old-size-is-gone@array
       - reuse/settled-wrong-input/long@array
       - reuse/settled-wrong-input/short@array
+      - fuzz/models/float32-rank1@array
+      - fuzz/models/int32-rank5@array
+      - fuzz/models/uint8-rank3
+      - fuzz/models/int64-rank1@array
+      - fuzz/models/int64-rank4
+      - fuzz/models/int32-rank4-2
+      - fuzz/models/short-write@array
+      - fuzz/models/long-write@array
     symptoms:
       buffers/large-wrong-length/long@array: size at step 6
       buffers/large-wrong-length/short@array: size at step 6
@@ -211,6 +243,14 @@ failures:
       resize/old-size-is-gone@array: size at step 11
       reuse/settled-wrong-input/long@array: size at step 10
       reuse/settled-wrong-input/short@array: size at step 10
+      fuzz/models/float32-rank1@array: size at step 20
+      fuzz/models/int32-rank5@array: size at step 24
+      fuzz/models/uint8-rank3: size at step 12
+      fuzz/models/int64-rank1@array: size at step 14
+      fuzz/models/int64-rank4: size at step 16
+      fuzz/models/int32-rank4-2: size at step 12
+      fuzz/models/short-write@array: size at step 6
+      fuzz/models/long-write@array: size at step 6
 
   - reason: >-
       A typed getter's slice is the tensor's own memory, and nothing stops a resize or a Delete from
@@ -450,6 +490,7 @@ failures:
       - types/reported/uint16
       - types/reported/uint32
       - types/reported/uint64
+      - fuzz/models/describe-later-type@bytes
     symptoms:
       types/reported-packed/int2: field at step 4
       types/reported-packed/int4: field at step 4
@@ -463,6 +504,7 @@ failures:
       types/reported/uint16: field at step 3
       types/reported/uint32: field at step 3
       types/reported/uint64: field at step 3
+      fuzz/models/describe-later-type@bytes: field at step 7
 
   - reason: >-
       WriteToTensorAsVector does not copy. It leaves the tensor read-only, and pointing at Go memory

@@ -122,6 +122,10 @@ failures:
       - signatures/strings
       - signatures/two-secondary
       - signatures/without-allocate
+      - fuzz/models/several-signatures
+      - fuzz/models/int32-rank2
+      - fuzz/models/uint8-rank0
+      - fuzz/models/float32-rank1-2
     symptoms:
       capacity/signature-calls: values at step 4
       signatures/alternate: values at step 4
@@ -140,6 +144,10 @@ failures:
       signatures/strings: refused at step 3
       signatures/two-secondary: values at step 4
       signatures/without-allocate: values at step 4
+      fuzz/models/several-signatures: values at step 3
+      fuzz/models/int32-rank2: values at step 3
+      fuzz/models/uint8-rank0: values at step 3
+      fuzz/models/float32-rank1-2: values at step 3
 
   - reason: >-
       Tensor.shape() is refreshed only after an allocation, so it is stale for an output that each
@@ -151,11 +159,13 @@ failures:
       - resize/late-size-one-call
       - resize/late-size-reported/shape
       - resize/late-size-values@nested
+      - fuzz/models/string-rank2@nested
     symptoms:
       resize/late-size@nested: size at step 8
       resize/late-size-one-call: size at step 5
       resize/late-size-reported/shape: field at step 6
       resize/late-size-values@nested: size at step 8
+      fuzz/models/string-rank2@nested: size at step 19
 
   - reason: >-
       The flag that says that tensors are allocated stays set after a failed resize or allocation,

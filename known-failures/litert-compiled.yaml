@@ -28,6 +28,20 @@ failures:
       - multiple/wrong-length-second/short
       - reuse/settled-wrong-input/short
       - signatures/fixed-dimension/short
+      - fuzz/models/float32-rank1
+      - fuzz/models/float32-rank6
+      - fuzz/models/int32-rank5
+      - fuzz/models/uint8-rank3
+      - fuzz/models/int64-rank1
+      - fuzz/models/int64-rank4
+      - fuzz/models/bool-rank3
+      - fuzz/models/bool-rank8
+      - fuzz/models/float16-rank5
+      - fuzz/models/float16-rank6
+      - fuzz/models/bfloat16-rank2
+      - fuzz/models/float8e4m3fn-rank4
+      - fuzz/models/int32-rank4-2
+      - fuzz/models/short-write
     symptoms:
       buffers/large-wrong-length/short: size at step 6
       buffers/one-call-wrong-length/short: size at step 6
@@ -50,6 +64,20 @@ failures:
       multiple/wrong-length-second/short: accepted at step 7
       reuse/settled-wrong-input/short: size at step 10
       signatures/fixed-dimension/short: size at step 4
+      fuzz/models/float32-rank1: size at step 20
+      fuzz/models/float32-rank6: size at step 16
+      fuzz/models/int32-rank5: size at step 24
+      fuzz/models/uint8-rank3: size at step 12
+      fuzz/models/int64-rank1: size at step 14
+      fuzz/models/int64-rank4: size at step 16
+      fuzz/models/bool-rank3: size at step 25
+      fuzz/models/bool-rank8: size at step 19
+      fuzz/models/float16-rank5: size at step 8
+      fuzz/models/float16-rank6: size at step 12
+      fuzz/models/bfloat16-rank2: size at step 25
+      fuzz/models/float8e4m3fn-rank4: size at step 19
+      fuzz/models/int32-rank4-2: size at step 12
+      fuzz/models/short-write: size at step 6
 
   - reason: >-
       TensorBuffer.write does not compare element types, so the array's bytes pass for other
@@ -68,6 +96,9 @@ failures:
       - types/wrong-second-input
       - types/wrong-small-input/float16-for-int16
       - types/wrong-small-input/float32-for-uint32
+      - fuzz/models/int32-rank0
+      - fuzz/models/int32-rank4
+      - fuzz/models/wrong-type
     symptoms:
       quantization/real-numbers-for-stored: size at step 6
       reuse/settled-wrong-input/type: values at step 10
@@ -81,6 +112,9 @@ failures:
       types/wrong-second-input: values at step 7
       types/wrong-small-input/float16-for-int16: values at step 6
       types/wrong-small-input/float32-for-uint32: values at step 6
+      fuzz/models/int32-rank0: values at step 20
+      fuzz/models/int32-rank4: values at step 14
+      fuzz/models/wrong-type: values at step 6
 
   - reason: TensorBuffer.read gives the buffer's bytes as whichever element type it is asked for.
     outcomes: [fail]

@@ -41,15 +41,25 @@ failures:
 
   - reason: Given an object array of no dimensions, set_tensor stores the string's address, not its text.
     outcomes: [fail]
-    cases: [strings/scalar]
+    cases:
+      - strings/scalar
+      - fuzz/models/string-scalar@array
+      - fuzz/models/string-rank0@array
     symptoms:
       strings/scalar: values at step 5
+      fuzz/models/string-scalar@array: values at step 5
+      fuzz/models/string-rank0@array: values at step 5
 
   - reason: &scalar-view For a scalar, the function from tensor() gives a copy, which cannot be written, and not a view.
     outcomes: [fail]
-    cases: [buffers/tiny/scalar@view]
+    cases:
+      - buffers/tiny/scalar@view
+      - fuzz/models/scalar@view
+      - fuzz/models/int8-rank0@view
     symptoms:
       buffers/tiny/scalar@view: refused at step 3
+      fuzz/models/scalar@view: refused at step 3
+      fuzz/models/int8-rank0@view: refused at step 3
 
   - reason: *scalar-view
     versions: ">=1.1"
@@ -104,11 +114,15 @@ failures:
       - types/reported-recent/float8e5m2
       - types/read-recent/float8e4m3fn
       - types/read-recent/float8e5m2
+      - fuzz/models/float8e4m3fn@view
+      - fuzz/models/float8e5m2@view
     symptoms:
       types/reported-recent/float8e4m3fn: field at step 4
       types/reported-recent/float8e5m2: field at step 4
       types/read-recent/float8e4m3fn: element-type at step 6
       types/read-recent/float8e5m2: element-type at step 6
+      fuzz/models/float8e4m3fn@view: element-type at step 6
+      fuzz/models/float8e5m2@view: element-type at step 6
 
   - reason: A model's file is not verified, so an offset that points outside it is followed.
     versions: "<2.1.6"
@@ -189,3 +203,16 @@ failures:
       fuzz/shapes/drawn-1: exit at step 2
       fuzz/shapes/drawn-3: exit at step 7
       fuzz/shapes/drawn-6: exit at step 7
+
+  - reason: >-
+      set_tensor of strings drops the input's shape signature. Its -1 is no longer reported, and a
+      strict resize is refused.
+    outcomes: [fail]
+    cases:
+      - fuzz/models/string-details@array
+      - fuzz/models/string-rank3@array
+      - fuzz/models/string-rank8@array
+    symptoms:
+      fuzz/models/string-details@array: field at step 6
+      fuzz/models/string-rank3@array: field at step 6
+      fuzz/models/string-rank8@array: field at step 10

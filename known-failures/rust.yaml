@@ -149,6 +149,12 @@ failures:
       - types/wrong-sign/uint32-for-int32
       - types/wrong-small-input/float32-for-uint32
       - types/wrong-small-input/int16-for-float16
+      - fuzz/models/wrong-type
+      - fuzz/models/int32-rank0
+      - fuzz/models/int32-rank4
+      - fuzz/models/uint32-rank2
+      - fuzz/models/uint64-rank1
+      - fuzz/models/uint64-rank7
     symptoms:
       fuzz/sequences/wrong-result-type: values at step 7
       reuse/settled-wrong-input/type: values at step 10
@@ -165,6 +171,12 @@ failures:
       types/wrong-sign/uint32-for-int32: accepted at step 1
       types/wrong-small-input/float32-for-uint32: values at step 6
       types/wrong-small-input/int16-for-float16: values at step 6
+      fuzz/models/wrong-type: values at step 6
+      fuzz/models/int32-rank0: values at step 20
+      fuzz/models/int32-rank4: values at step 14
+      fuzz/models/uint32-rank2: values at step 22
+      fuzz/models/uint64-rank1: values at step 20
+      fuzz/models/uint64-rank7: values at step 14
 
   - reason: >-
       as_slice and copy_from_slice take a null pointer for a tensor that is not allocated, but an

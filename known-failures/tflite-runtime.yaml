@@ -41,9 +41,14 @@ failures:
 
   - reason: Given an object array of no dimensions, set_tensor stores the string's address, not its text.
     outcomes: [fail]
-    cases: [strings/scalar]
+    cases:
+      - strings/scalar
+      - fuzz/models/string-scalar@array
+      - fuzz/models/string-rank0@array
     symptoms:
       strings/scalar: values at step 5
+      fuzz/models/string-scalar@array: values at step 5
+      fuzz/models/string-rank0@array: values at step 5
 
   - reason: For a scalar, the function from tensor() gives a copy, which cannot be written, and not a view.
     outcomes: [fail]
@@ -54,6 +59,8 @@ failures:
       - fuzz/shapes/drawn-1@view
       - fuzz/shapes/drawn-3@view
       - fuzz/shapes/drawn-6@view
+      - fuzz/models/scalar@view
+      - fuzz/models/int8-rank0@view
     symptoms:
       buffers/tiny/scalar@view: refused at step 3
       resize/run/scalar@view: refused at step 8
@@ -61,6 +68,8 @@ failures:
       fuzz/shapes/drawn-1@view: refused at step 4
       fuzz/shapes/drawn-3@view: refused at step 9
       fuzz/shapes/drawn-6@view: refused at step 9
+      fuzz/models/scalar@view: refused at step 3
+      fuzz/models/int8-rank0@view: refused at step 3
 
   - reason: A model is not verified, so an offset that points outside it is followed.
     outcomes: [crash]
@@ -117,12 +126,56 @@ failures:
 
   - reason: set_tensor does not know numpy's uint16, although the runtime has the type.
     outcomes: [fail]
-    cases: [types/write/uint16@array]
+    cases:
+      - types/write/uint16@array
+      - fuzz/models/uint16@array
+      - fuzz/models/uint16-rank0@array
+      - fuzz/models/uint16-rank1@array
+      - fuzz/models/uint16-rank2@array
+      - fuzz/models/uint16-rank3@array
+      - fuzz/models/uint16-rank4@array
+      - fuzz/models/uint16-rank5@array
+      - fuzz/models/uint16-rank7@array
+      - fuzz/models/uint16-rank8@array
     symptoms:
       types/write/uint16@array: refused at step 3
+      fuzz/models/uint16@array: refused at step 3
+      fuzz/models/uint16-rank0@array: refused at step 3
+      fuzz/models/uint16-rank1@array: refused at step 4
+      fuzz/models/uint16-rank2@array: refused at step 4
+      fuzz/models/uint16-rank3@array: refused at step 5
+      fuzz/models/uint16-rank4@array: refused at step 3
+      fuzz/models/uint16-rank5@array: refused at step 5
+      fuzz/models/uint16-rank7@array: refused at step 3
+      fuzz/models/uint16-rank8@array: refused at step 3
 
   - reason: get_signature_list and get_signature_runner leave a few kilobytes behind at each call.
     outcomes: [fail]
     cases: [leaks/small/signature]
     symptoms:
       leaks/small/signature: leak at step 3
+
+  - reason: >-
+      set_tensor of strings drops the input's shape signature. Its -1 is no longer reported, and a
+      strict resize is refused.
+    outcomes: [fail]
+    cases:
+      - fuzz/models/string-details@array
+      - fuzz/models/string-rank3@array
+      - fuzz/models/string-rank8@array
+    symptoms:
+      fuzz/models/string-details@array: field at step 6
+      fuzz/models/string-rank3@array: field at step 6
+      fuzz/models/string-rank8@array: field at step 10
+
+  - reason: Once XNNPACK has part of a graph with a float16 input, a resize kills the process.
+    blame: runtime
+    outcomes: [crash]
+    cases:
+      - fuzz/models/float16-resize
+      - fuzz/models/float16-rank4@array
+      - fuzz/models/float16-rank8@array
+    symptoms:
+      fuzz/models/float16-resize: exit at step 7
+      fuzz/models/float16-rank4@array: exit at step 7
+      fuzz/models/float16-rank8@array: exit at step 7

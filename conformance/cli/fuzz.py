@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 import click
 
+from conformance.backends.scratch import scratch_folder
 from conformance.cli.options import (
     choice_options,
     driver_options,
@@ -83,7 +84,7 @@ def fuzz(
     out: Path,
     **flags: Any,
 ) -> None:
-    """Search shapes, buffer sizes and call sequences, or operators or graphs, for new failures."""
+    """Search shapes, buffers, call sequences and models, or operators or graphs, for failures."""
     outputs = Outputs.take(flags)
     check_folder(out)
     seed = random.randrange(10**6) if seed is None else seed
@@ -150,9 +151,9 @@ def _binding_plan(only: Sequence[str], seed: int, examples: int | None, endless:
     from conformance.bindings.fuzz.families import BINDING_EXAMPLES, BINDING_FAMILIES
 
     names = _chosen([family.name for family in BINDING_FAMILIES], only)
-    return BindingSearch(
-        names, seed, None if endless else examples or BINDING_EXAMPLES
-    ), BindingOutcome
+    scratch = click.get_current_context().with_resource(scratch_folder())
+    count = None if endless else examples or BINDING_EXAMPLES
+    return BindingSearch(names, seed, count, scratch), BindingOutcome
 
 
 def _runtime_plan(

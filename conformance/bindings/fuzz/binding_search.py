@@ -38,6 +38,7 @@ class BindingSearch:
     seed: int
     examples: int | None
     """None goes on until the time is up."""
+    scratch: Path
 
     def __call__(self, suite: Suite, share: Share, send: Callable[[Trial | Turn], None]) -> None:
         searches = []
@@ -57,7 +58,7 @@ class BindingSearch:
 
     def searches(self, suite: Suite) -> list[Search]:
         return [
-            Search(family, session, route)
+            Search(family, session, route, self.scratch)
             for session in suite.sessions
             for family in BINDING_FAMILIES
             if family.name in self.families

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from hypothesis.strategies import SearchStrategy
+
+from conformance.core.files import replace_file
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,29 @@ class Example:
     """What is risky in it. Known faults are steered around by these."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """Further keys of the case, such as `why`."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """The models that it opens and that are not bundled, each named by its hash."""
 
-    def written(self, case_id: str) -> dict[str, Any]:
-        """The whole case."""
+    def written(self, case_id: str, prefix: str = "") -> dict[str, Any]:
+        """The whole case. `prefix` goes before the names of its `files`."""
         heading = {"id": case_id, "title": self.title, "level": self.level, "routes": self.routes}
-        return {**heading, **self.details, "steps": self.steps}
+        return {**heading, **self.details, "steps": self._prefixed(self.steps, prefix)}
+
+    def write_files(self, folder: Path, prefix: str = "") -> None:
+        for name, content in self.files.items():
+            if not (file := folder / f"{prefix}{name}").exists():
+                replace_file(file, content)
+
+    def _prefixed(self, steps: list[Any], prefix: str) -> list[Any]:
+        def renamed(step: Any) -> Any:
+            match step:
+                case {"open": {"model": name}} if name in self.files:
+                    return step | {"open": step["open"] | {"model": prefix + name}}
+                case {"attempt": inner}:
+                    return step | {"attempt": self._prefixed(inner, prefix)}
+            return step
+
+        return list(map(renamed, steps)) if prefix else steps
 
 
 @dataclass(frozen=True)

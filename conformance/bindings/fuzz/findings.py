@@ -1,12 +1,14 @@
 """Failures as spec files that `run` replays, one file for each distinct symptom."""
 
 import dataclasses
+import itertools
+import os
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 from conformance.bindings.fuzz.search import Trial
-from conformance.core.files import add_file
+from conformance.core.files import replace_file
 from conformance.core.settings import Settings, command_line
 from conformance.core.spec import load_spec, spec_text
 from conformance.core.spec.case import walk
@@ -31,15 +33,25 @@ def stem_of(trial: Trial) -> str:
 
 def save_spec(group: list[Trial], folder: Path, stem: str) -> Path:
     """An earlier finding, which the user may have edited, is never overwritten."""
+    for name in itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2))):
+        file, text = folder / f"{name}.yaml", _text(group, f"{name}.")
+        if not os.path.lexists(file) or (file.is_file() and file.read_bytes() == text.encode()):
+            break
+    for trial in group:
+        trial.example.write_files(folder, f"{name}.")
+    replace_file(file, text)
+    return file
+
+
+def _text(group: list[Trial], prefix: str) -> str:
     cases = {}
     for trial in group:
         case_id = trial.case.id
         routes = sorted({other.result.route for other in group if other.case.id == case_id})
-        cases[case_id] = trial.example.written(case_id) | {"routes": routes}
+        cases[case_id] = trial.example.written(case_id, prefix) | {"routes": routes}
 
     backends = ", ".join(dict.fromkeys(trial.result.backend for trial in group))
-    text = spec_text(list(cases.values()), f"Found by fuzzing {backends}.")
-    return add_file(folder / f"{stem}.yaml", text)
+    return spec_text(list(cases.values()), f"Found by fuzzing {backends}.")
 
 
 def _save(group: list[Trial], folder: Path, stem: str, settings: Settings) -> list[Trial]:

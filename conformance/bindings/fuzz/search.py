@@ -1,7 +1,9 @@
 """Searching one family on one backend and route, steering around the faults already known."""
 
 import hashlib
+import os
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -28,12 +30,14 @@ class Search:
     family: Family
     session: Session
     route: Route
+    folder: Path
+    """For drawn models. Those of the trials that it gives stay there, for the report."""
     keep: Callable[[Trial], None] = lambda _: None
     """Is told of a failure as soon as it is seen, before it is shrunk."""
     avoided: set[str] = field(default_factory=set)
     judged: int = 0
     """How many drawn examples reached a verdict."""
-    _passed: Trial | None = None
+    _passed: tuple[Example, Verdict] | None = None
     _seen: dict[Hashable, Trial] = field(default_factory=dict)
     """The first failure with each symptom, in one pass."""
 
@@ -44,7 +48,8 @@ class Search:
             strategy = self.family.strategy(frozenset(self.avoided))
             failing = find_failures(strategy, seed, count, self._symptom)
             if not failing:
-                yield from [self._passed] if self._passed else []
+                if self._passed:
+                    yield self._as_seen(*self._passed, "last-drawn")
                 return
             first, *met_in_shrinking = self._seen.values()
             trial = self._confirmed(first, failing[-1])
@@ -73,20 +78,30 @@ class Search:
         return replace(seen, result=seen.result.model_copy(update={"message": message}))
 
     def _symptom(self, example: Example, shrinking: bool) -> Hashable | None:
-        case = self._case(example, "last-drawn")
-        verdict = self.session.probe(case, self.route)
+        verdict = self._probe(example)
         if not shrinking and verdict.outcome != "unsupported":
             self.judged += 1
         if verdict.outcome == "pass":
-            self._passed = self._as_seen(example, case, verdict)
+            self._passed = example, verdict
         symptom = _symptom(verdict)
         if symptom is not None and symptom not in self._seen:
-            case = self._case(example, _found_name(example))
-            self._seen[symptom] = self._as_seen(example, case, verdict)
+            self._seen[symptom] = self._as_seen(example, verdict, _found_name(example))
             self.keep(self._seen[symptom])
         return symptom
 
-    def _as_seen(self, example: Example, case: Case, verdict: Verdict) -> Trial:
+    def _probe(self, example: Example) -> Verdict:
+        """A long search would fill the disk, so these models go at once."""
+        prefix = f"{os.getpid()}."
+        try:
+            return self.session.probe(self._case(example, "last-drawn", prefix), self.route)
+        finally:
+            for name in example.files:
+                # Windows keeps a file that a binding still has open.
+                with suppress(OSError):
+                    (self.folder / f"{prefix}{name}").unlink()
+
+    def _as_seen(self, example: Example, verdict: Verdict, name: str) -> Trial:
+        case = self._case(example, name)
         blame: Blame = "driver" if verdict.outcome == "error" else "binding"
         result = Result(
             id=case.id,
@@ -106,8 +121,10 @@ class Search:
         case = self._case(example, name)
         return Trial(example, case, self.session.run(case, self.route))
 
-    def _case(self, example: Example, name: str) -> Case:
-        return parse_case(example.written(self.family.case_id(name)), Path("drawn.yaml"))
+    def _case(self, example: Example, name: str, prefix: str = "") -> Case:
+        example.write_files(self.folder, prefix)
+        written = example.written(self.family.case_id(name), prefix)
+        return parse_case(written, self.folder / "drawn.yaml")
 
 
 def _found_name(example: Example) -> str:

@@ -8,14 +8,17 @@ from conformance.bindings.fuzz.families import BINDING_FAMILIES
 from conformance.core.spec import load_specs
 from conformance.core.spec.case import walk
 from conformance.core.spec.data import ExpectedTensor
-from tools.corpus import FOLDER, witnesses_text
+from tools.corpus import DRAWN_MODELS, FOLDER, generated_files
 
 each_family = pytest.mark.parametrize("family", BINDING_FAMILIES, ids=lambda family: family.name)
 
 
-@each_family
-def test_the_corpus_holds_the_present_witnesses(family):
-    assert (FOLDER / f"{family.name}.yaml").read_text() == witnesses_text(family)
+def test_the_corpus_holds_the_present_witnesses_and_paired_models():
+    files = generated_files()
+    assert [
+        name for name, content in files.items() if (FOLDER / name).read_bytes() != content
+    ] == []
+    assert {DRAWN_MODELS + file.name for file in (FOLDER / DRAWN_MODELS).iterdir()} <= set(files)
 
 
 @each_family

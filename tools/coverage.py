@@ -7,12 +7,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from conformance.numerics.evaluator.uncovered import UNCOVERED
+from conformance.numerics.evaluator.unsettled import Unsettled
 from conformance.numerics.recipes import RECIPES
 from conformance.numerics.recipes.forms import FORMS
 
 
 def with_tables(page: str) -> str:
-    for name, table in (("covered", _covered()), ("uncovered", _uncovered())):
+    for name, table in (
+        ("covered", _covered()),
+        ("uncovered", _uncovered()),
+        ("unsettled", _unsettled()),
+    ):
         start, end = f"<!-- {name} -->\n", f"<!-- end of {name} -->"
         page = re.sub(f"{start}.*{end}", start + table + end, page, flags=re.DOTALL)
     return page
@@ -33,6 +38,11 @@ def _uncovered() -> str:
         alike[reason].append(operator)
     rows = ([", ".join(names), f"{why[0].upper()}{why[1:]}."] for why, names in alike.items())
     return _table(["operators", "reason for each"], rows)
+
+
+def _unsettled() -> str:
+    rows = ([f"{each.cause[0].upper()}{each.cause[1:]}.", each.where] for each in Unsettled)
+    return _table(["cause", "where"], rows)
 
 
 def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -13,6 +13,7 @@ from conformance.core.closeness import widened
 from conformance.core.run_options import UNCHOSEN
 from conformance.core.spec.model_trial import ModelTrial, SpecSteps
 from conformance.numerics.evaluator import Truth, Uncovered
+from conformance.numerics.evaluator.registry import MEANINGS
 from conformance.numerics.evaluator.truth import is_float
 from conformance.numerics.recipes import RECIPES, TAPE_BYTES
 from conformance.numerics.recording.tensor_files import with_paths
@@ -23,6 +24,10 @@ _GOOD_SIZE, _MOST_ELEMENTS = 6, 64
 # The types that most bindings have come first.
 _FORMS = ("float32", "int32", "int8")
 _ANY_RUNTIME = Runtime("library", None)
+
+
+CORPUS_OPERATORS = sorted({name for name, _ in RECIPES if name in MEANINGS})
+"""A binding may bring its own kernel for a custom operator, with results of another encoding."""
 
 
 def case_id(operator: str) -> str:

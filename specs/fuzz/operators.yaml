@@ -1855,3 +1855,82 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2, 3], values: [0.0, 0.0, 0.0, 0.0, 0.0, 0.0]}
+  - id: fuzz/operators/non_max_suppression_v4
+    title: "NON_MAX_SUPPRESSION_V4 gives the evaluator's result"
+    routes: first
+    optional: true
+    steps:
+      - open: {model: operators/non_max_suppression_v4.tflite}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [4, 4], values: [0.931, 0.808, 0.752, 0.421, 0.36, 0.932, 0.473, 0.095, 0.674, 0.25, 0.851, 0.991, 0.748, 0.504, 0.276, 0.866]}
+      - write: {input: 1, dtype: float32, shape: [4], values: [0.18181819, 0.36363637, 0.72727275, 0.54545456]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [5], values: [2, 3, 1, 0, 0]}
+      - read: {output: 1}
+        expect: {dtype: int32, shape: [], values: [4]}
+  - id: fuzz/operators/non_max_suppression_v5
+    title: "NON_MAX_SUPPRESSION_V5 gives the evaluator's result"
+    routes: first
+    optional: true
+    steps:
+      - open: {model: operators/non_max_suppression_v5.tflite}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 4], values: [0.132, 0.612, 0.275, 0.988, 0.666, 0.076, 0.373, 0.336]}
+      - write: {input: 1, dtype: float32, shape: [2], values: [0.5714286, 0.2857143]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [3], values: [0, 1, 0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [3], values: [0.5714286, 0.2857143, 0.0], tolerance: {abs: 1.19e-38}}
+      - read: {output: 2}
+        expect: {dtype: int32, shape: [], values: [2]}
+  - id: fuzz/operators/stablehlo_case
+    title: "STABLEHLO_CASE gives the evaluator's result"
+    routes: first
+    optional: true
+    steps:
+      - open: {model: operators/stablehlo_case.tflite}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [], values: [1]}
+      - write: {input: 1, dtype: float32, shape: [3], values: [-7.905, -6.73, -3.352]}
+      - write: {input: 2, dtype: float32, shape: [3], values: [8.515, -6.085, 4.132]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [3], values: [-3.352, -6.73, -7.905]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [3], values: [4.132, -6.085, 8.515]}
+  - id: fuzz/operators/stablehlo_gather
+    title: "STABLEHLO_GATHER gives the evaluator's result"
+    routes: first
+    optional: true
+    steps:
+      - open: {model: operators/stablehlo_gather.tflite}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [2.709, -3.846]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [-3.846, 2.709]}
+  - id: fuzz/operators/stablehlo_reduce_window
+    title: "STABLEHLO_REDUCE_WINDOW gives the evaluator's result"
+    routes: first
+    optional: true
+    steps:
+      - open: {model: operators/stablehlo_reduce_window.tflite}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 5], values: [2.393, -8.026, 5.076, 7.704, -1.263]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 6], values: [0.0, 2.393, -8.026, 5.076, 7.704, -1.263], tolerance: {abs: 1.45e-06}}
+  - id: fuzz/operators/stablehlo_scatter
+    title: "STABLEHLO_SCATTER gives the evaluator's result"
+    routes: first
+    optional: true
+    steps:
+      - open: {model: operators/stablehlo_scatter.tflite}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 3], values: [4.033, -3.463, -8.719, 3.006, -5.633, -2.603]}
+      - write: {input: 1, dtype: float32, shape: [1], values: [-6.341]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 3], values: [4.033, -6.341, -8.719, 3.006, -5.633, -2.603], tolerance: {abs: 1.19e-38}}

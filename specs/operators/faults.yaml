@@ -1322,3 +1322,221 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [2, 1, 130, 1], values: [-100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100], tolerance: {abs: 1}}
+  - id: operators/maximum-nan
+    title: "MAXIMUM of NaN and a number is NaN, in either order"
+    routes: first
+    optional: true
+    why: "NaN passes through, as it does in TensorFlow."
+    steps:
+      - open: {model: op_maximum_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [3], values: [.nan, 1.0, 3.0]}
+      - write: {input: 1, dtype: float32, shape: [3], values: [2.0, .nan, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [3], values: [.nan, .nan, 4.0]}
+  - id: operators/reduce-max-nan
+    title: "REDUCE_MAX of a row with NaN is NaN, wherever that stands"
+    routes: first
+    optional: true
+    why: "NaN passes through, as it does in TensorFlow."
+    steps:
+      - open: {model: op_reduce_max_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [4, 3], values: [.nan, 1.0, 2.0, 1.0, .nan, 2.0, 1.0, 2.0, .nan, 1.0, 3.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [4], values: [.nan, .nan, .nan, 3.0]}
+  - id: operators/arg-min-nan
+    title: ARG_MIN finds the least number after a NaN
+    routes: first
+    optional: true
+    why: "Passing over NaN, as TensorFlow does, the least is at 3. The NaN itself is at 2."
+    steps:
+      - open: {model: op_arg_min_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 5], values: [7.0, 5.0, .nan, 1.0, 8.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [3]}
+  - id: operators/average-pool-nan
+    title: AVERAGE_POOL_2D of a window with NaN is NaN
+    routes: first
+    optional: true
+    why: "NaN passes through, as it does in TensorFlow. The other window's mean is 4."
+    steps:
+      - open: {model: op_average_pool_nan.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 4, 1], values: [3.0, 5.0, .nan, 1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [4.0, .nan]}
+  - id: operators/max-pool-nan
+    title: MAX_POOL_2D of NaN and 9 is not less than 9
+    routes: first
+    optional: true
+    why: "It may pass over NaN, as TensorFlow does, or pass it on. The other window gives 2."
+    steps:
+      - open: {model: op_max_pool_nan.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 4, 1], values: [.nan, 9.0, 1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [0.0, 1.0]}
+  - id: operators/fake-quant-nan
+    title: FAKE_QUANT of NaN is NaN
+    routes: first
+    optional: true
+    why: "NaN passes through, as it does in TensorFlow. The steps are whole numbers."
+    steps:
+      - open: {model: op_fake_quant_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [.nan, 7.25]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [.nan, 7.0]}
+  - id: operators/recurrent-nan
+    title: RNN with the activation RELU gives NaN for NaN
+    routes: first
+    optional: true
+    why: "NaN passes through, as it does in TensorFlow."
+    steps:
+      - open: {model: op_recurrent_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [.nan]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [.nan]}
+  - id: operators/half-clamp-nan
+    title: ADD in float16 with an activation gives NaN for NaN
+    routes: first
+    optional: true
+    why: "NaN passes through, as it does in TensorFlow. The other sum is 3."
+    steps:
+      - open: {model: op_half_clamp_nan.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [.nan, 1.5]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [.nan, 3.0]}
+  - id: operators/blockwise-wrong-values
+    title: FULLY_CONNECTED applies the scale of each block
+    routes: first
+    optional: true
+    why: "A row is one weight, which meets 16 ones at a scale of 1/4, and 16 at 1/2."
+    steps:
+      - open: {model: op_blockwise_wrong_values.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 64], values: [1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], values: [12.0, -24.0, 36.0, 84.0], tolerance: {abs: 0.01}}
+  - id: operators/blockwise-delegate
+    title: FULLY_CONNECTED applies the scale of each block
+    routes: first
+    optional: true
+    why: "A row is one weight, which meets 16 ones at a scale of 1/4, and 16 at 1/2."
+    steps:
+      - open: {model: op_blockwise_delegate.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 64], values: [1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], values: [12.0, -24.0, 36.0, 84.0], tolerance: {abs: 0.01}}
+  - id: operators/blockwise-unread
+    title: FULLY_CONNECTED applies the scale of each block
+    routes: first
+    optional: true
+    why: "A row is one weight, which meets 16 ones at a scale of 1/4, and 16 at 1/2."
+    steps:
+      - open: {model: op_blockwise_unread.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 64], values: [1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], values: [12.0, -24.0, 36.0, 84.0], tolerance: {abs: 0.01}}
+  - id: operators/blockwise-activation
+    title: FULLY_CONNECTED with blockwise weights applies its activation
+    routes: first
+    optional: true
+    why: "A row is one weight, which meets 16 ones at a scale of 1/4, and 16 at 1/2. RELU makes -24 into 0."
+    steps:
+      - open: {model: op_blockwise_activation.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 64], values: [1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], values: [12.0, 0.0, 36.0, 84.0], tolerance: {abs: 0.01}}
+  - id: operators/delegate-zero-scale
+    title: A channel of weights can have a scale of zero
+    routes: first
+    optional: false
+    why: "The quantizer gives that to a channel of zeros. Both sums are 0, which leaves the bias."
+    steps:
+      - open: {model: op_delegate_zero_scale.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], fill: 1.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [2.0, 3.0]}
+  - id: operators/blockwise-lookup
+    title: EMBEDDING_LOOKUP applies the scale of each block
+    routes: first
+    optional: true
+    why: "The row is 3 throughout, and the scales are 1/4 and 1/2."
+    steps:
+      - open: {model: op_blockwise_lookup.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 64], values: [0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5]}
+  - id: operators/blockwise-dequantize
+    title: DEQUANTIZE applies the scale of each block
+    routes: first
+    optional: true
+    why: "The row is 3 throughout, and the scales are 1/4 and 1/2. Then 0 is added."
+    steps:
+      - open: {model: op_blockwise_dequantize.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1], values: [0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 64], values: [0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5]}
+  - id: operators/detection-drops-class
+    title: TFLite_Detection_PostProcess finds every class on two threads
+    routes: first
+    optional: true
+    why: "Each class has the one box, so the scores come out sorted."
+    steps:
+      - open: {model: op_detection_drops_class.bin, kernels: builtin, threads: 2}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 3], values: [0.25, 0.5, 0.75]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 3], values: [0.75, 0.5, 0.25]}
+  - id: operators/suppression-repeats-flat-box
+    title: NON_MAX_SUPPRESSION picks a box of no area once
+    routes: first
+    optional: true
+    why: "The boxes do not overlap, so each is picked, the better one first."
+    steps:
+      - open: {model: op_suppression_repeats_flat_box.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 4], values: [0.0, 0.0, 0.0, 1.0, 2.0, 2.0, 3.0, 3.0]}
+      - write: {input: 1, dtype: float32, shape: [2], values: [0.75, 0.5]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [2], values: [0, 1]}
+  - id: operators/hadamard-rank-4
+    title: The Hadamard rotation takes a tensor of four axes
+    routes: first
+    optional: true
+    why: "The sums with the signs ++++, +-+-, ++-- and +--+ are 10, -2, -4 and 0, and are halved."
+    steps:
+      - open: {model: op_hadamard_rank_4.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 4], values: [1.0, 2.0, 3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 4], values: [5.0, -1.0, -2.0, 0.0]}

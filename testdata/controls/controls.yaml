@@ -1139,3 +1139,167 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [2, 1, 128, 1], values: [-50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50], tolerance: {abs: 1}}
+  - id: operators/maximum-nan
+    title: The control of maximum-nan
+    steps:
+      - open: {model: op_maximum_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [3], values: [5.0, 1.0, 7.0]}
+      - write: {input: 1, dtype: float32, shape: [3], values: [2.0, 6.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [3], values: [5.0, 6.0, 7.0]}
+  - id: operators/reduce-max-nan
+    title: The control of reduce-max-nan
+    steps:
+      - open: {model: op_reduce_max_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [4, 3], values: [5.0, 1.0, 2.0, 1.0, 6.0, 2.0, 1.0, 2.0, 7.0, 1.0, 8.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [4], values: [5.0, 6.0, 7.0, 8.0]}
+  - id: operators/arg-min-nan
+    title: The control of arg-min-nan
+    steps:
+      - open: {model: op_arg_min_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 5], values: [7.0, 5.0, 6.0, 3.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [4]}
+  - id: operators/average-pool-nan
+    title: The control of average-pool-nan
+    steps:
+      - open: {model: op_average_pool_nan.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 4, 1], values: [5.0, 7.0, 3.0, 1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [6.0, 2.0]}
+  - id: operators/max-pool-nan
+    title: The control of max-pool-nan
+    steps:
+      - open: {model: op_max_pool_nan.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 4, 1], values: [7.0, 3.0, 1.0, 9.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [1.0, 0.0]}
+  - id: operators/fake-quant-nan
+    title: The control of fake-quant-nan
+    steps:
+      - open: {model: op_fake_quant_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [3.0, 8.25]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [3.0, 8.0]}
+  - id: operators/recurrent-nan
+    title: The control of recurrent-nan
+    steps:
+      - open: {model: op_recurrent_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [7.0]}
+  - id: operators/half-clamp-nan
+    title: The control of half-clamp-nan
+    steps:
+      - open: {model: op_half_clamp_nan.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [0.5, 2.5]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [1.0, 5.0]}
+  - id: operators/blockwise-wrong-values
+    title: The control of blockwise-wrong-values
+    steps:
+      - open: {model: op_blockwise_wrong_values_control.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 64], values: [1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], values: [16.0, -32.0, 48.0, 112.0], tolerance: {abs: 0.01}}
+  - id: operators/blockwise-delegate
+    title: The control of blockwise-delegate
+    steps:
+      - open: {model: op_blockwise_delegate_control.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 64], values: [1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], values: [16.0, -32.0, 48.0, 112.0], tolerance: {abs: 0.01}}
+  - id: operators/blockwise-unread
+    title: The control of blockwise-unread
+    steps:
+      - open: {model: op_blockwise_unread_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 64], values: [1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], values: [16.0, -32.0, 48.0, 112.0], tolerance: {abs: 0.01}}
+  - id: operators/blockwise-activation
+    title: The control of blockwise-activation
+    steps:
+      - open: {model: op_blockwise_activation_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 64], values: [1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], values: [16.0, 0.0, 48.0, 112.0], tolerance: {abs: 0.01}}
+  - id: operators/delegate-zero-scale
+    title: The control of delegate-zero-scale
+    steps:
+      - open: {model: op_delegate_zero_scale_control.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], fill: 1.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [4.0, 5.0]}
+  - id: operators/blockwise-lookup
+    title: The control of blockwise-lookup
+    steps:
+      - open: {model: op_blockwise_lookup_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 64], fill: 2.5}
+  - id: operators/blockwise-dequantize
+    title: The control of blockwise-dequantize
+    steps:
+      - open: {model: op_blockwise_dequantize_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1], values: [0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 64], fill: 2.5}
+  - id: operators/detection-drops-class
+    title: The control of detection-drops-class
+    steps:
+      - open: {model: op_detection_drops_class_control.bin, kernels: builtin, threads: 2}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2], values: [0.125, 0.875]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [0.875, 0.125]}
+  - id: operators/suppression-repeats-flat-box
+    title: The control of suppression-repeats-flat-box
+    steps:
+      - open: {model: op_suppression_repeats_flat_box.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 4], values: [0.0, 0.0, 1.0, 1.0, 2.0, 2.0, 3.0, 3.0]}
+      - write: {input: 1, dtype: float32, shape: [2], values: [0.5, 0.75]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [2], values: [1, 0]}
+  - id: operators/hadamard-rank-4
+    title: The control of hadamard-rank-4
+    steps:
+      - open: {model: op_hadamard_rank_4_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 4], values: [4.0, 3.0, 2.0, 1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 4], values: [5.0, 1.0, 2.0, 0.0]}

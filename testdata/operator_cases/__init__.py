@@ -4,7 +4,31 @@
 their spec, and their controls.
 """
 
-from . import arithmetic, graphs, micro, movement, products, recurrent, reductions, rescaling
+from . import (
+    arithmetic,
+    blockwise,
+    custom,
+    graphs,
+    micro,
+    movement,
+    nan,
+    products,
+    recurrent,
+    reductions,
+    rescaling,
+)
 
-_TOPICS = (arithmetic, rescaling, products, reductions, movement, recurrent, graphs, micro)
+_TOPICS = (
+    arithmetic,
+    rescaling,
+    products,
+    reductions,
+    movement,
+    recurrent,
+    graphs,
+    micro,
+    nan,
+    blockwise,
+    custom,
+)
 SKETCHES = [sketch for topic in _TOPICS for sketch in topic.SKETCHES]

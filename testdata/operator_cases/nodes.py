@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from conformance.core.elements import Array, buffer_type, numpy_type
 from conformance.core.models import Graph, Options, Quantization, Tensor
+from conformance.core.models.graph import Details
 
 Scale = float | Sequence[float] | None
 """Several are for the slices along `axis`."""
@@ -30,6 +31,7 @@ class Node:
     dtype: str
     quantization: Quantization | None
     origin: Call | Literal["fed", "constant", "external", "state"] = "fed"
+    block_scales: Array | None = None
 
 
 def fed(
@@ -45,6 +47,11 @@ def const(
     values: ArrayLike, dtype: str = "float32", scale: Scale = None, zero: int = 0, axis: int = -1
 ) -> Node:
     return replace(fed(values, dtype, scale, zero, axis), origin="constant")
+
+
+def in_blocks(weights: Node, scales: ArrayLike) -> Node:
+    """With a scale for each block of a row, as the quantizer writes them."""
+    return replace(weights, block_scales=np.array(scales, np.float16))
 
 
 def external(values: ArrayLike) -> Node:
@@ -96,8 +103,9 @@ class Built:
             results = [self._declared(result) for result in call.results]
             fields = dict(call.options)
             inner = [self._declared(each) for each in fields.pop("intermediates", ())]
+            custom = {"custom": True, **fields} if "custom_options" in fields else {}
             options = Options.of(call.name, **fields)
-            self.graph.add(call.name, operands, results, options, intermediates=inner)
+            self.graph.add(call.name, operands, results, options, intermediates=inner, **custom)
             return self._tensors[node]
         tensor = self._declared(node)
         if node.origin == "fed":
@@ -115,4 +123,8 @@ class Built:
             external=node.origin == "external",
             variable=node.origin == "state",
         )
+        if (scales := node.block_scales) is not None:
+            fields = {"zero_points": -1, "block_size": node.data.size // scales.size}
+            named = {"scales": self.graph.constant("scales", scales)}
+            self._tensors[node].details = Details("BlockwiseQuantization", fields, named)
         return self._tensors[node]

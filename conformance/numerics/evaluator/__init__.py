@@ -6,12 +6,15 @@ docs/appendix/bounds.md derives the bounds.
 # Importing a family of operators registers its meanings.
 from conformance.numerics.evaluator import (  # noqa: F401
     binary,
+    blockwise,
     control,
     conversions,
+    detection,
     images,
     indexing,
     linear,
     logic,
+    mediapipe,
     movement,
     normalizations,
     recurrent,
@@ -19,12 +22,15 @@ from conformance.numerics.evaluator import (  # noqa: F401
     resources,
     segments,
     shapes,
+    stablehlo,
+    suppression,
+    transforms,
     unary,
 )
 from conformance.numerics.evaluator.call import Context, Value
 from conformance.numerics.evaluator.evaluation import evaluate, evaluate_graph
 from conformance.numerics.evaluator.precision import FP16, FP16_WITH_FP32_SUMS, FP32, Precision
-from conformance.numerics.evaluator.registry import MEANINGS
+from conformance.numerics.evaluator.registry import CUSTOM, MEANINGS
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined
 
 __all__ = [
@@ -42,5 +48,5 @@ __all__ = [
     "evaluate_graph",
 ]
 
-COVERED = frozenset(MEANINGS)
-"""The operators that have a meaning, named as in the schema."""
+COVERED = frozenset([*MEANINGS, *CUSTOM])
+"""The operators that have a meaning: as the schema names them, or by their custom names."""

@@ -23,6 +23,14 @@ def branch(call: Call) -> Sequence[Value]:
     return run_subgraph(call, call.option(chosen), [each.value for each in call.inputs[1:]])
 
 
+@meaning("STABLEHLO_CASE", carry=Carry.OWN)
+def case(call: Call) -> Sequence[Value]:
+    """An index that is out of range takes the last branch."""
+    branches, index = call.option("branch_subgraph_indices"), _decision(call[0].value)
+    chosen = branches[index if 0 <= index < len(branches) else -1]
+    return run_subgraph(call, chosen, [each.value for each in call.inputs[1:]])
+
+
 @meaning("WHILE", carry=Carry.OWN)
 def loop(call: Call) -> Sequence[Value]:
     values: Sequence[Value] = [each.value for each in call.inputs]

@@ -11,6 +11,7 @@ _RESTATE_THE_TENSORS = {
 }
 # The bounds hold for each kernel that these choose.
 _CHOOSE_A_KERNEL = {"asymmetric_quantize_inputs", "pot_scale_int16", "validate_indices"}
+_CHOOSE_A_KERNEL |= {"indices_are_sorted", "unique_indices"}
 # A composite means what its decomposition does, whatever it is called.
 _DESCRIBE_A_COMPOSITE = {"name", "version", "composite_attributes", "composite_attributes_format"}
 _ASKED_ONLY_IF_TAKEN = {"then_subgraph_index", "else_subgraph_index", "body_subgraph_index"}

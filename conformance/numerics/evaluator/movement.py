@@ -118,9 +118,14 @@ def _dilated(x: Array, steps: Sequence[int], fill: object) -> Array:
 @meaning("STABLEHLO_PAD", carry=Carry.MOVED)
 def stablehlo_pad(call: Call) -> Array:
     """It pads between elements too, and a negative edge cuts elements off."""
-    fill = elements(call, 1).item()
-    x = _dilated(elements(call), [gap + 1 for gap in call.option("interior_padding")], fill)
+    steps = [gap + 1 for gap in call.option("interior_padding")]
     edges = np.transpose([call.option("edge_padding_low"), call.option("edge_padding_high")])
+    return padded_between(elements(call), steps, edges, elements(call, 1).item())
+
+
+def padded_between(x: Array, steps: Sequence[int], edges: Array, fill: object) -> Array:
+    """`edges` has a row for each axis."""
+    x = _dilated(x, steps, fill)
     padded, cuts = _padded(x, np.maximum(edges, 0).tolist(), fill), np.maximum(-edges, 0)
     kept = (slice(low, size - high) for size, (low, high) in zip(padded.shape, cuts, strict=True))
     return padded[tuple(kept)]

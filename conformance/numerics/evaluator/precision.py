@@ -72,6 +72,7 @@ def _compounded(errors: float) -> float:
 
 FLOAT32 = FloatFormat(digits=24, max_exponent=127)
 FLOAT16 = FloatFormat(digits=11, max_exponent=15)
+BFLOAT16 = FloatFormat(digits=8, max_exponent=127)
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,23 @@
 # Importing a family of operators registers its recipes.
 from conformance.numerics.recipes import (  # noqa: F401
     binary,
+    blockwise,
     control,
     conversions,
+    detection,
+    halves,
     images,
     indexing,
     linear,
+    mediapipe,
     movement,
     recurrent,
     reductions,
     resources,
     segments,
     shapes,
+    stablehlo,
+    transforms,
     unary,
 )
 from conformance.numerics.recipes.drawing import Drawn

@@ -58,6 +58,13 @@ def _if(draw: Draw) -> None:
     draw.apply([condition, *data], _outputs_like(draw, data), **branches)
 
 
+@recipe("STABLEHLO_CASE", FLOAT, INTEGER)
+def _case(draw: Draw) -> None:
+    index, data = draw.given("index", np.array(draw.one_of((0, 1, 2, -1)), np.int32)), _data(draw)
+    branches = [_branch(draw, data) for _ in range(draw.one_of((2, 1, 3)))]
+    draw.apply([index, *data], _outputs_like(draw, data), branch_subgraph_indices=branches)
+
+
 @recipe("STABLEHLO_COMPOSITE", FLOAT, INTEGER)
 def _composite(draw: Draw) -> None:
     data = _data(draw)

@@ -155,12 +155,17 @@ class Draw(Tape):
         outputs: Sequence[Tensor],
         operator: str | None = None,
         /,
+        *,
+        custom_options: bytes | None = None,
         **options: Any,
     ) -> list[Truth]:
         """Adds the recipe's operator, or another, and gives its outputs their true shapes."""
         name = operator or self.operator
         table = Options.of(name, **options)
-        added = self.graph.add(name, inputs, outputs, table, intermediates=self.intermediates)
+        custom = {"custom": True, "custom_options": custom_options} if custom_options else {}
+        added = self.graph.add(
+            name, inputs, outputs, table, intermediates=self.intermediates, **custom
+        )
         truths = evaluate(
             added, [self.held.get(each) if each else None for each in inputs], self._context
         )

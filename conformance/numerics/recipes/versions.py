@@ -102,6 +102,10 @@ def _scales_up(op: Operator) -> bool:
     return len(factors) == 2 and math.prod(factors) >= min(_scales(op.outputs[0]), default=math.inf)
 
 
+def _has_block_shape(op: Operator) -> bool:
+    return any(t and t.details and t.details.fields.get("block_shape") for t in op.inputs)
+
+
 def _is_sparse(op: Operator) -> bool:
     weights = op.inputs[1]
     return weights is not None and weights.sparsity is not None
@@ -162,6 +166,7 @@ _GROUPED_RULES: dict[str, dict[int, Condition]] = {
         2: _any(_option("dilation_w_factor", 1), _option("dilation_h_factor", 1)),
     },
     "DEQUANTIZE": {
+        10: _has_block_shape,
         9: _FLOAT8,
         8: "uint4",
         7: "int2",
@@ -178,13 +183,20 @@ _GROUPED_RULES: dict[str, dict[int, Condition]] = {
         3: "float16",
         2: _takes("int64", 2),
     },
-    "EMBEDDING_LOOKUP": {4: _any(_takes("int4", 1), _per_channel(1)), 5: _takes("int2", 1)},
+    "EMBEDDING_LOOKUP": {
+        6: _has_block_shape,
+        4: _any(_takes("int4", 1), _per_channel(1)),
+        5: _takes("int2", 1),
+    },
     "EQUAL": {5: "int16", 3: "string", 2: "int8"},
     "EXP FLOOR_MOD LOG REDUCE_PROD SQRT": {2: "int8 int16"},
     "FAKE_QUANT": {2: _option("narrow_range")},
     "FILL": _by_input(1, {5: _FLOAT8, 4: "float16", 3: "int8 int16", 2: "bool string"}),
     "FLOOR_DIV": {3: "int8 int16", 2: "float32"},
     "FULLY_CONNECTED": {
+        16: _all("int8", _has_block_shape),
+        17: _has_block_shape,
+        15: lambda op: op.option("quant_spec") is not None,
         14: _takes("int2", 1),
         13: _weighs("int16", "int4"),
         12: _DYNAMIC_PER_CHANNEL,

@@ -4,7 +4,7 @@ A control keeps the case's operators, element types and calls wherever the trigg
 results differ from the case's, so that memory which one left behind cannot pass the other.
 """
 
-from . import elementwise, micro, movement, products, recurrent, reductions
+from . import blockwise, custom, elementwise, micro, movement, nan, products, recurrent, reductions
 
-_TOPICS = (elementwise, products, reductions, movement, recurrent, micro)
+_TOPICS = (elementwise, products, reductions, movement, recurrent, micro, nan, blockwise, custom)
 CONTROLS = [control for topic in _TOPICS for control in topic.CONTROLS]

@@ -1,9 +1,9 @@
-"""Weights with a scale for each block have no meaning here, but can be copied and cut out."""
+"""Weights with a scale for each block are judged, and can be copied and cut out."""
 
 import numpy as np
 import pytest
 
-from conformance.core.models import Graph, build_model, read_model
+from conformance.core.models import Graph, build_model, read_model, reader
 from conformance.core.models.graph import Details
 from conformance.numerics.audit.subject import Subject
 from reference_binding import Interpreter, Model
@@ -61,10 +61,17 @@ def test_scales_that_are_no_constant_cannot_be_taken_along():
     assert cut_out(graph) is None
 
 
-def test_the_operator_stays_unchecked(audit):
-    result = audit(dense())
+def test_the_operator_is_checked(audit):
+    assert audit(dense()).verdict == "right"
 
-    assert "blockwise" in reasons(result)["FULLY_CONNECTED"]
+
+def test_scales_along_several_axes_stay_unchecked(audit, monkeypatch):
+    content = build_model(dense())
+    monkeypatch.setattr(reader, "Details", lambda _, *rest: Details("MultiAxisQuantization", *rest))
+
+    result = audit(dense(), content=content)
+
+    assert "multi-axis" in reasons(result)["FULLY_CONNECTED"]
     assert (result.checked, result.findings, result.passes) == (2, [], False)
 
 

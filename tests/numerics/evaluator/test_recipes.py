@@ -5,11 +5,14 @@ import random
 import numpy as np
 import pytest
 
+from conformance.core.closeness import widened
 from conformance.core.models import read_model
 from conformance.numerics.evaluator import COVERED, Context, Truth, Uncovered, evaluate_graph
 from conformance.numerics.evaluator.call import is_quantized
-from conformance.numerics.evaluator.truth import limits
+from conformance.numerics.evaluator.registry import CUSTOM, MEANINGS
+from conformance.numerics.evaluator.truth import is_float, limits
 from conformance.numerics.evaluator.uncovered import UNCOVERED
+from conformance.numerics.evaluator.unsettled import Unsettled
 from conformance.numerics.recipes import RECIPES, TAPE_BYTES
 from tests.support.paths import ROOT
 from tools.coverage import with_tables
@@ -39,7 +42,8 @@ def test_every_operator_has_a_meaning_and_a_recipe_or_a_reason():
     assert not COVERED & set(UNCOVERED)
     page = PAGE.read_text(encoding="utf-8")
     assert with_tables(page) == page
-    assert f"{len(COVERED)} of the {len(COVERED) + len(UNCOVERED)} builtin" in page
+    assert f"{len(MEANINGS)} of the {len(MEANINGS) + len(UNCOVERED)} builtin" in page
+    assert all(f"`{name}`" in page for name in CUSTOM)
 
 
 @pytest.mark.parametrize("operator", OPERATORS)
@@ -55,8 +59,10 @@ def test_an_example_means_the_same_when_read_from_its_file(operator):
 def spoiled(truth, tensor):
     """Off by three steps, by one, or by a twentieth of the largest number."""
     right = truth.nearest()
-    if right.dtype.kind in "fc":
-        return np.where(right.real > 0, -1, 1) * (np.abs(right).max() or 1) / 20 + right
+    if is_float(truth.dtype):
+        right = widened(right)
+        largest = np.abs(right).max()
+        return np.where(right.real > 0, -1, 1) * (largest if largest > 1e-38 else 1) / 20 + right
     if right.dtype.kind in "iu" and is_quantized(tensor):
         steps = 3 * right.itemsize**6
         return np.where(right > limits(truth.dtype)[1] - steps, right - steps, right + steps)
@@ -71,7 +77,8 @@ def test_bounds_are_tight_on_ordinary_examples(operator):
         for tensor, truth in zip(drawn.graphs[0].outputs, truths, strict=True):
             if truth.value.size:
                 wrong = np.asarray(spoiled(truth, tensor), truth.nearest().dtype)
-                caught.append(np.mean(truth.excess(wrong) > 1))
+                is_used = truth.settled | (truth.open_for != {Unsettled.UNUSED})
+                caught += [np.mean(truth.excess(wrong)[is_used] > 1)] if is_used.any() else []
     assert np.mean(caught) > 0.8
 
 

@@ -10,10 +10,9 @@ import pytest
 from conformance.core.models import read_model
 from conformance.core.spec import load_spec, parse_case
 from conformance.numerics.evaluator import Context, evaluate_graph
-from conformance.numerics.recipes import RECIPES
 from conformance.numerics.search.tapes import shrunk
 from tools.corpus import FOLDER
-from tools.operator_corpus import allowed_error, case_id, corpus_case
+from tools.operator_corpus import CORPUS_OPERATORS, allowed_error, case_id, corpus_case
 
 CORPUS = load_spec(FOLDER / "operators.yaml")
 
@@ -123,7 +122,7 @@ def test_a_tape_shrinks_to_the_choices_that_matter():
 
 
 def test_the_corpus_has_every_operator():
-    assert {case.id for case in CORPUS} >= {case_id(operator) for operator, _ in RECIPES}
+    assert {case.id for case in CORPUS} >= set(map(case_id, CORPUS_OPERATORS))
 
 
 def assert_is_the_evaluators(case):

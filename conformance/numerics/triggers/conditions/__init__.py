@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 
 from conformance.numerics.triggers.conditions import (
+    forms,
     graphs,
     micro,
     numbers,
@@ -15,7 +16,7 @@ from conformance.numerics.triggers.site import Site
 
 CONDITIONS: dict[str, Callable[[Site], object]] = {
     name: function
-    for module in (graphs, micro, numbers, recurrent, scales, shapes)
+    for module in (forms, graphs, micro, numbers, recurrent, scales, shapes)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__ and not name.startswith("_")
 }

@@ -1,0 +1,28 @@
+version: 1
+faults:
+  - id: detection-drops-class
+    summary: >-
+      TFLite_Detection_PostProcess with regular suppression, on N threads, loses every detection of
+      class N, counted from 0.
+    effects: wrong values
+    ordinary: true
+    kernels: [builtin, reference]
+    trigger: {operators: TFLite_Detection_PostProcess, when: regular_suppression_of_three_classes}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1, 1.1.1 to 2.4.1", library: "2.17.1 to 2.23.0"}
+
+  - id: suppression-repeats-flat-box
+    summary: NON_MAX_SUPPRESSION picks a box of no area again and again, in place of all that follow.
+    effects: wrong values
+    spares: {elements: [[0]]}
+    ordinary: true
+    kernels: [builtin, reference]
+    trigger: {operators: [NON_MAX_SUPPRESSION_V4, NON_MAX_SUPPRESSION_V5], when: box_of_no_area}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+
+  - id: hadamard-rank-4
+    summary: aeq.hadamard_rotation accepts more than three axes, and leaves most or all of its input unrotated.
+    effects: wrong values
+    ordinary: true
+    kernels: builtin
+    trigger: {operators: aeq.hadamard_rotation, when: rotation_past_three_axes}
+    versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0"}

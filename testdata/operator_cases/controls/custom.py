@@ -1,0 +1,13 @@
+"""Fewer classes, boxes that have an area, and fewer axes."""
+
+from ..custom import best_scores, rotated, suppressed
+from ..sketch import Control
+
+CONTROLS = (
+    Control("detection-drops-class", best_scores([0.125, 0.875])),
+    Control(
+        "suppression-repeats-flat-box",
+        suppressed([[0, 0, 1, 1], [2, 2, 3, 3]], [0.5, 0.75], [1, 0]),
+    ),
+    Control("hadamard-rank-4", rotated([[[4, 3, 2, 1]]], [[[5, 1, 2, 0]]])),
+)

@@ -1,0 +1,68 @@
+"""Operators that choose among boxes, and the runtime's other custom ones."""
+
+import numpy as np
+from flatbuffers import flexbuffers
+from numpy.typing import ArrayLike
+
+from .nodes import Node, const, fed, ints, op, several
+from .sketch import Sketch
+
+
+def best_scores(scores: list[float]) -> Node:
+    """Of one box, with a score for each class."""
+    count = len(scores)
+    options = {
+        "max_detections": count,
+        "max_classes_per_detection": 1,
+        "num_classes": count,
+        "nms_score_threshold": 0.0,
+        "nms_iou_threshold": 0.5,
+        "use_regular_nms": True,
+        **{f"{axis}_scale": 1.0 for axis in "yxhw"},
+    }
+    boxes, classes = [[[-0.5, -0.5, 0.5, 0.5]] * count], [np.argsort(scores)[::-1]]
+    return several(
+        "TFLite_Detection_PostProcess",
+        *(const([[[0, 0, 0, 0]]]), fed([[scores]]), const([[0, 0, 1, 1]])),
+        gives=[fed(boxes), fed(classes), fed([sorted(scores)[::-1]]), fed([count])],
+        custom_options=bytes(flexbuffers.Dumps(options)),
+    )[2]
+
+
+def suppressed(boxes: ArrayLike, scores: list[float], gives: list[int]) -> Node:
+    return several(
+        "NON_MAX_SUPPRESSION_V4",
+        *(fed(boxes), fed(scores), ints(2), const(0.5), const(0)),
+        gives=[fed(gives, "int32"), fed(2, "int32")],
+    )[0]
+
+
+def rotated(values: ArrayLike, gives: ArrayLike) -> Node:
+    options = flexbuffers.Dumps({"hadamard_size": 4, "random_binary_vector": [1] * 4})
+    return op("aeq.hadamard_rotation", fed(values), gives=gives, custom_options=bytes(options))
+
+
+SKETCHES = (
+    Sketch(
+        "detection-drops-class",
+        "builtin",
+        "TFLite_Detection_PostProcess finds every class on two threads",
+        "Each class has the one box, so the scores come out sorted.",
+        best_scores([0.25, 0.5, 0.75]),
+        threads=2,
+    ),
+    Sketch(
+        "suppression-repeats-flat-box",
+        "builtin",
+        "NON_MAX_SUPPRESSION picks a box of no area once",
+        "The boxes do not overlap, so each is picked, the better one first.",
+        suppressed([[0, 0, 0, 1], [2, 2, 3, 3]], [0.75, 0.5], [0, 1]),
+    ),
+    Sketch(
+        "hadamard-rank-4",
+        "builtin",
+        "The Hadamard rotation takes a tensor of four axes",
+        "The sums with the signs ++++, +-+-, ++-- and +--+ are 10, -2, -4 and 0, and are halved.",
+        rotated([[[[1, 2, 3, 4]]]], [[[[5, -1, -2, 0]]]]),
+    ),
+)

@@ -160,12 +160,14 @@ failures:
       - resize/late-size-reported/shape
       - resize/late-size-values@nested
       - fuzz/models/string-rank2@nested
+      - fuzz/models/string-resize
     symptoms:
       resize/late-size@nested: size at step 8
       resize/late-size-one-call: size at step 5
       resize/late-size-reported/shape: field at step 6
       resize/late-size-values@nested: size at step 8
       fuzz/models/string-rank2@nested: size at step 19
+      fuzz/models/string-resize: size at step 10
 
   - reason: >-
       The flag that says that tensors are allocated stays set after a failed resize or allocation,

@@ -116,6 +116,7 @@ failures:
       - types/read-recent/float8e5m2
       - fuzz/models/float8e4m3fn@view
       - fuzz/models/float8e5m2@view
+      - fuzz/models/describe-float8@view
     symptoms:
       types/reported-recent/float8e4m3fn: field at step 4
       types/reported-recent/float8e5m2: field at step 4
@@ -123,6 +124,7 @@ failures:
       types/read-recent/float8e5m2: element-type at step 6
       fuzz/models/float8e4m3fn@view: element-type at step 6
       fuzz/models/float8e5m2@view: element-type at step 6
+      fuzz/models/describe-float8@view: element-type at step 6
 
   - reason: A model's file is not verified, so an offset that points outside it is followed.
     versions: "<2.1.6"
@@ -212,7 +214,11 @@ failures:
       - fuzz/models/string-details@array
       - fuzz/models/string-rank3@array
       - fuzz/models/string-rank8@array
+      - fuzz/models/string-resize@array
+      - fuzz/models/string-rank2@array
     symptoms:
       fuzz/models/string-details@array: field at step 6
       fuzz/models/string-rank3@array: field at step 6
       fuzz/models/string-rank8@array: field at step 10
+      fuzz/models/string-resize@array: untrue-info at step 6
+      fuzz/models/string-rank2@array: untrue-info at step 11

@@ -163,10 +163,14 @@ failures:
       - fuzz/models/string-details@array
       - fuzz/models/string-rank3@array
       - fuzz/models/string-rank8@array
+      - fuzz/models/string-resize@array
+      - fuzz/models/string-rank2@array
     symptoms:
       fuzz/models/string-details@array: field at step 6
       fuzz/models/string-rank3@array: field at step 6
       fuzz/models/string-rank8@array: field at step 10
+      fuzz/models/string-resize@array: untrue-info at step 6
+      fuzz/models/string-rank2@array: untrue-info at step 11
 
   - reason: Once XNNPACK has part of a graph with a float16 input, a resize kills the process.
     blame: runtime

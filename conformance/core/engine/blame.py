@@ -25,6 +25,8 @@ _BINDINGS_CHECKS: tuple[ReasonCode, ...] = (
     *("accepted", "poor-message", "guards", "leak", "no-effect"),
     *INVARIANTS,
 )
+# The fuzzer's examples are as plain before they are bundled.
+_DRAWN_FOR_BINDINGS = ("fuzz/shapes/", "fuzz/buffers/", "fuzz/sequences/", "fuzz/models/")
 _BINDINGS_CALLS = (actions.Close | actions.Dispose | actions.Release | actions.Race) | (
     actions.Handle | actions.Held | actions.Collect | actions.Renew
 )
@@ -115,6 +117,8 @@ def _is_about_own_calls(verdict: Verdict) -> bool:
 def _is_about_computing(case: Case, verdict: Verdict) -> bool:
     """The other bundled cases use models so plain that no runtime has computed them wrongly."""
     if case.bundled and case.id.partition("/")[0] not in RUNTIME_AREAS:
+        return False
+    if case.id.startswith(_DRAWN_FOR_BINDINGS):
         return False
     if verdict.code in ("values", "shape", "size"):
         return True

@@ -491,6 +491,7 @@ failures:
       - types/reported/uint32
       - types/reported/uint64
       - fuzz/models/describe-later-type@bytes
+      - fuzz/models/describe-float8@bytes
     symptoms:
       types/reported-packed/int2: field at step 4
       types/reported-packed/int4: field at step 4
@@ -505,6 +506,7 @@ failures:
       types/reported/uint32: field at step 3
       types/reported/uint64: field at step 3
       fuzz/models/describe-later-type@bytes: field at step 7
+      fuzz/models/describe-float8@bytes: field at step 8
 
   - reason: >-
       WriteToTensorAsVector does not copy. It leaves the tensor read-only, and pointing at Go memory
@@ -515,10 +517,12 @@ failures:
       - strings/before-allocate
       - strings/dropped-input
       - strings/resized
+      - fuzz/models/string-resize
     symptoms:
       strings/before-allocate: anything from step 2
       strings/dropped-input: anything from step 3
       strings/resized: anything from step 3
+      fuzz/models/string-resize: anything from step 3
 
   - reason: >-
       WriteToTensorAsVector checks neither the tensor's type nor the number of strings, and has no

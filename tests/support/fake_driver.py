@@ -157,13 +157,36 @@ def fail_once_another_has_varied(buffer):
         wrong_value(buffer)
 
 
+@fault(122)
+def move_elsewhere(buffer):
+    os.chdir(os.sep)
+
+
+@fault(123)
+def leave_a_file(buffer):
+    Path(os.environ["TMPDIR"], "left").touch()
+
+
+@fault(124)
+def set_a_variable(buffer):
+    os.putenv("TFLITE_TOKEN", "hidden")
+
+
+@fault(125)
+def ignore_overflow(buffer):
+    np.seterr(over="ignore")
+
+
 class Faulty(ReferenceAdapter):
     routes = ("array", "bytes")
 
     def write(self, tensor, route, buffer):
-        if route == "array" and buffer.size:
-            FAULTS.get(int(buffer.flat[0]), len)(buffer)
+        first = int(buffer.flat[0]) if route == "array" and buffer.size else None
+        if first is not None:
+            FAULTS.get(first, len)(buffer)
         super().write(tensor, route, buffer)
+        if first == 121:
+            buffer[...] = 0
 
 
 class Lenient(ReferenceAdapter):
@@ -268,7 +291,28 @@ class CrashesWithKernels(ReferenceAdapter):
         return super().open(request, shared)
 
 
+class StaleShapes(ReferenceAdapter):
+    """Remembers what it first said of a second output."""
+
+    def info(self, tensor, field):
+        said = super().info(tensor, field)
+        return FAULTS.setdefault((tensor, field), said) if tensor.name == "zebra" else said
+
+
+class CannotDescribe(Faulty):
+    def info(self, tensor, field):
+        raise UnsupportedError("not this field")
+
+
+class DropsOptions(ReferenceAdapter):
+    def open(self, request, shared):
+        return super().open({"model": request["model"]}, shared)
+
+
 MODES = {
+    "stale-shapes": StaleShapes,
+    "cannot-describe": CannotDescribe,
+    "drops-options": DropsOptions,
     "crashes-with-kernels": CrashesWithKernels,
     "forgetful": Forgetful,
     "stale": Stale,

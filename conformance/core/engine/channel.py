@@ -69,6 +69,12 @@ class Channel:
             raise garbage(step, GarbageError("the reply to collect lacks what hello declared"))
         return watched | leaks.reported(memory)
 
+    def collect_and_count_threads(self, step: Step) -> Held:
+        memory = self.ask({"op": "collect"}, step).memory
+        if memory and memory.threads is not None:
+            return {"threads": memory.threads}
+        return {} if self.driver.remote else leaks.measure(self._process.family())
+
     def change_files(self, change: FileChange) -> None:
         for op in change.ops():
             refusal = self._sent(op, change.step) if self.driver.remote else self._made(op)

@@ -90,6 +90,7 @@ class Connection:
         self.runtime = _runtime(self.driver)
         self.incidents: list[Incident] = []
         self._ran: list[str] = []
+        self._described: set[object] = set()
         self._deadline: float | None = None
 
     def __enter__(self) -> Self:
@@ -211,7 +212,14 @@ class Connection:
     ) -> Trial:
         if self._deadline is not None and time.time() > self._deadline:
             raise OutOfTimeError
-        return Trial(self._supervisor, route, self.options, folder, invariants=invariants)
+        return Trial(
+            self._supervisor,
+            route,
+            self.options,
+            folder,
+            invariants=invariants,
+            described=self._described,
+        )
 
     def _finish(
         self, trial: Trial, key: str, survives: Survives, *, is_suspect: bool = False

@@ -176,7 +176,7 @@ class Execution:
 
         def window(cycles: int) -> Held:
             cycle(cycles)
-            return self.channel.collect_and_measure(block.step, exact=False)
+            return self.channel.collect_and_count_threads(block.step)
 
         if found := wrong_threads(block.step, action, window, remote=self.channel.driver.remote):
             raise Decided("fail", block.step, found, "wrong value")
@@ -298,9 +298,7 @@ class Execution:
         require_ok(reply, None)
         if self.surroundings is None:
             return True
-        if self.surroundings.has_new_files():
-            # A finalizer may yet remove them.
-            self.channel.ask({"op": "collect"}, None)
-        changes = [*(reply.changed or ()), *self.surroundings.changes()]
+        collect = partial(self.channel.ask, {"op": "collect"}, None)
+        changes = [*(reply.changed or ()), *self.surroundings.changes(collect)]
         self.judge.note_changes(None, changes)
         return not changes

@@ -4,7 +4,7 @@ A call leaves the caller's buffers as they were. What a binding says of an input
 A case leaves the process as it found it. A breach decides a case only if all its own steps pass.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +13,7 @@ import numpy as np
 from conformance.core.catalogue import fault_of_case
 from conformance.core.elements import numpy_type
 from conformance.core.engine.plan import Check, Exchange, Item
-from conformance.core.engine.truths import truths
+from conformance.core.engine.truths import Truth, truths
 from conformance.core.engine.verdict import Mismatch
 from conformance.core.protocol.replies import Answer, Change, Handshake
 from conformance.core.protocol.requests import Message
@@ -32,8 +32,13 @@ _UNWATCHED = actions.Leak | actions.Threads | actions.Cost | actions.Together
 class Asides:
     """What the engine adds to a case's own requests."""
 
-    def __init__(self, case: Case, driver: Handshake, route: Route, *, asks: bool) -> None:
-        """Unless it `asks`, it adds nothing that a driver could turn down."""
+    def __init__(
+        self, case: Case, driver: Handshake, route: Route, described: Set[object], *, asks: bool
+    ) -> None:
+        """Unless it `asks`, it adds nothing that a driver could turn down.
+
+        `described` has each `opening` that a case has passed with, which need not be asked again.
+        """
         self._watches = "watch" in driver.extensions
         blocks = (step for step in walk(case.steps) if isinstance(step.action, _UNWATCHED))
         self._unwatched = {inner for block in blocks for inner in walk(block.steps)}
@@ -41,8 +46,13 @@ class Asides:
         asks = asks and not (case.bundled and fault_of_case(case.id))
         # Descriptions do not depend on the route, and asking may refresh what is stale.
         is_first = case.routes_among(driver.routes)[:1] == [route]
-        describes = asks and is_first and "info" in driver.ops
-        self._truths = truths(case, usages(case), {*driver.ops}) if describes else {}
+        self._truths: dict[Step, list[Truth]] = {}
+        self.opening: object = None
+        if asks and is_first and "info" in driver.ops:
+            self._truths = truths(case, usages(case), {*driver.ops})
+            self.opening = _opening(case, self._truths)
+            if self.opening and self.opening in described:
+                self._truths = {}
         # To hold a buffer would hide the binding's use of one that has been freed.
         self._holds = asks and not self._watches and not case.uses("collect", "leak")
 
@@ -60,6 +70,15 @@ class Asides:
                 yield item
         for truth in self._truths.get(step, ()):
             yield Exchange(truth.request, (Check(step),), invariant=truth.contradiction, added=True)
+
+
+def _opening(case: Case, asked_at: Collection[Step]) -> object:
+    """How the case opens its model, if nothing else bears on the answers, nor they on anything."""
+    opened, *later = case.steps
+    is_plain = case.bundled and list(asked_at) == later[:1] and not case.uses("info", "resize")
+    if not (is_plain and isinstance(opened.action, actions.Open)):
+        return None
+    return opened.action.model, opened.action.source, opened.action.options
 
 
 def _held_and_recalled(exchange: Exchange) -> Iterator[Exchange]:

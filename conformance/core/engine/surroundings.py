@@ -1,6 +1,7 @@
 """What the runner itself sees of a driver's process, before and after a case."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 
 import psutil
@@ -17,20 +18,23 @@ class Surroundings:
         self._is_watched = "watch" in driver.extensions
         self._files, self._folders = self._temporary_files(), self._working_folders()
 
-    def has_new_files(self) -> bool:
-        return not self._temporary_files() <= self._files
-
-    def changes(self) -> list[Change]:
+    def changes(self, collect: Callable[[], object]) -> list[Change]:
         found = []
         if any(self._folders.get(pid, now) != now for pid, now in self._working_folders().items()):
             found.append(Change(what="working folder"))
+        if self._temporary_files() <= self._files:
+            return found
+        collect()  # A finalizer may yet remove them.
         if new := sorted(self._temporary_files() - self._files):
             found.append(Change(what="temporary files", detail=", ".join(new[:_MOST_NAMED])))
         return found
 
     def _temporary_files(self) -> set[str]:
         folder = self._process.temporary
-        walked = os.walk(folder) if self._is_here else ()
+        with suppress(FileNotFoundError):
+            if not (self._is_here and os.listdir(folder)):  # noqa: PTH208
+                return set()
+        walked = os.walk(folder)
         return {
             os.path.relpath(f"{parent}/{name}", folder)
             for parent, folders, files in walked

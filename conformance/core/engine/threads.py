@@ -8,8 +8,6 @@ from conformance.core.engine.leaks import Window
 from conformance.core.engine.verdict import InexpressibleError, Mismatch
 from conformance.core.spec import Step, actions
 
-_MEASURES = ("threads", "watched threads")
-
 
 def wrong_threads(
     step: Step, action: actions.Threads, window: Window, *, remote: bool
@@ -22,9 +20,8 @@ def wrong_threads(
     while right < 2 and len(wrong) < 2:
         after = window(action.cycles)
         grown, before = growth(before, after, action.cycles), after
-        if not (seen := [grown[key] for key in _MEASURES if key in grown]):
+        if (started := grown.get("threads")) is None:
             raise InexpressibleError("the driver counts no threads", step, "no-extension", "memory")
-        started = max(seen)
         if started > least - 0.5 if least else started < 0.5:
             right += 1
         else:

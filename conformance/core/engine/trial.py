@@ -39,11 +39,14 @@ class Trial:
         tensor_folder: Path | None = None,
         *,
         invariants: bool = False,
+        described: set[object] | None = None,
     ) -> None:
-        """`invariants` is for a whole case that judges the binding."""
+        """`invariants` is for a whole case that judges the binding. `Asides` has `described`."""
         self._supervisor, self._route, self._options = supervisor, route, options
         self._tensor_folder = tensor_folder
         self._invariants = self._asks = invariants
+        self._described = set() if described is None else described
+        self._opening: object = None
         self._case: Case | None = None
         self._start_over()
 
@@ -111,6 +114,8 @@ class Trial:
             self._start_over()
             self.begin(self._case)
             return self.finish(survives)
+        if self._opening and verdict.outcome == "pass":
+            self._described.add(self._opening)
         computed, self._judge.kept = self._judge.kept, Computed(PASS)
         if (wrong := computed.deviations) and verdict.failed and verdict is not wrong[-1].verdict:
             wrong.append(Deviation(verdict))
@@ -121,10 +126,11 @@ class Trial:
 
     def _plan(self, part: Case) -> Sequence[Item] | Decided:
         try:
-            driver = self._supervisor.handshake
-            asides = (
-                Asides(part, driver, self._route, asks=self._asks) if self._invariants else None
-            )
+            asides = None
+            if self._invariants:
+                driver = self._supervisor.handshake
+                asides = Asides(part, driver, self._route, self._described, asks=self._asks)
+                self._opening = asides.opening
             return self._planner.plan(part, asides)
         except Decided as decided:
             return decided

@@ -19,7 +19,7 @@ from conformance.core.spec.usage import Usage
 from conformance.core.vocabulary import Side
 
 # Some bindings list a whole side to describe one tensor.
-_MOST_OF_A_SIDE = 16
+_MOST_OF_A_SIDE = 12
 _TYPES = frozenset(get_args(TensorType))
 _WHOLE_BYTES = frozenset(get_args(BufferType)) - {"string"}
 _OF_ARGUMENTS = {"wrong-type", "wrong-size", "wrong-shape", "wrong-count", "out-of-range"}
@@ -116,8 +116,7 @@ class _Interpreter:
 
 
 def _some(count: int) -> list[int]:
-    half = _MOST_OF_A_SIDE // 2
-    return sorted({*range(min(half, count)), *range(max(count - half, 0), count)})
+    return list(range(count)) if count <= _MOST_OF_A_SIDE else [0, 1, count - 2, count - 1]
 
 
 def truths(case: Case, used: dict[Step, Usage], ops: set[str]) -> dict[Step, list[Truth]]:

@@ -13,9 +13,8 @@ from conformance.bindings.fuzz.shrinking import draw_examples
 from conformance.core.files import replace_file
 from conformance.core.paths import SPECS
 from conformance.core.spec import load_spec, spec_text
-from conformance.numerics.recipes import RECIPES
 from tools.model_pairs import covering_examples
-from tools.operator_corpus import case_id, corpus_case
+from tools.operator_corpus import CORPUS_OPERATORS, case_id, corpus_case
 
 FOLDER = SPECS / "fuzz"
 DRAWN_MODELS = "models/"
@@ -52,7 +51,7 @@ def _add_missing_operators() -> None:
     heading = spec_text([], f"One example of each operator.\n{_COMMENT}")
     text = file.read_text(encoding="utf-8") if file.exists() else heading
     present = {case.id for case in load_spec(file)} if file.exists() else set()
-    for operator in sorted({name for name, _ in RECIPES if case_id(name) not in present}):
+    for operator in (name for name in CORPUS_OPERATORS if case_id(name) not in present):
         case, model_file, model = corpus_case(operator)
         replace_file(FOLDER / model_file, model)
         text += spec_text([case], "").partition("cases:\n")[2]

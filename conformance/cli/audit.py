@@ -17,6 +17,7 @@ from conformance.cli.compared_models import (
     remedies_option,
     take_criteria,
 )
+from conformance.cli.meanings import meanings_option
 from conformance.cli.options import (
     FILE,
     choice_options,
@@ -60,6 +61,7 @@ _STYLES = {Exit.RIGHT: "bold green", Exit.UNCHECKED: "bold yellow"}
 @click.argument("models", metavar="MODEL...", nargs=-1, required=True, type=Path)
 @choice_options
 @sample_options
+@meanings_option
 @click.option(
     "--expect",
     multiple=True,

@@ -10,6 +10,7 @@ import click
 from rich.console import Console
 from rich.text import Text
 
+from conformance.cli.meanings import meanings_option
 from conformance.cli.options import stacked
 from conformance.cli.record import take_tolerances, tolerance_options
 from conformance.cli.samples import sample_options, take_samples
@@ -61,6 +62,7 @@ remedies_option = click.option(
 model_options = stacked(
     sample_options,
     criteria_options,
+    meanings_option,
     click.option("--no-audit", is_flag=True, help="Compare outputs without asking who is right."),
 )
 

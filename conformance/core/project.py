@@ -78,6 +78,7 @@ class ProjectSettings(Strict):
     allow_unchecked: Annotated[tuple[_Text, ...], one_or_many(str)] = Field(
         (), alias="allow-unchecked"
     )
+    meanings: _Paths = ()
     drivers: dict[str, DriverSettings] = Field(default_factory=dict)
 
 

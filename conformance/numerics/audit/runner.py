@@ -20,6 +20,7 @@ from conformance.core.spec import Case, CaseBuilder
 from conformance.core.spec.model_trial import ModelTrial
 from conformance.core.vocabulary import STOPS, Outcome
 from conformance.numerics.audit.subject import Steps, Subject
+from conformance.numerics.audit.unwritten import blanked
 from conformance.numerics.audit.wiring import OPAQUE
 
 # Enough for the plain model, the opened one and the windows, which every batch of samples runs.
@@ -90,7 +91,9 @@ class Runner:
         done, failure, last = 0, None, None
         for computed in self.session.stream(map(part, steps)):
             if computed.ok:
-                last = Seen(dict(zip(wanted, computed.arrays, strict=True)), not computed.shapeless)
+                arrays = dict(zip(wanted, computed.arrays, strict=True))
+                last = Seen(blanked(subject.graph, arrays), not computed.shapeless)
+                del arrays
                 # The last waits until the interpreter is closed, which frees its tensors.
                 if (done := done + 1) < len(steps):
                     yield last

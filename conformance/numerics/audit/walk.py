@@ -22,6 +22,7 @@ from conformance.numerics.audit.wiring import OPAQUE, Wiring, operands, reaches_
 from conformance.numerics.audit.worth import EMPTY, JUDGED, LOOSE, WEAK, extent, is_idle, worth_of
 from conformance.numerics.evaluator import Context, Truth, Uncovered, Undefined, Value, evaluate
 from conformance.numerics.evaluator.evaluation import as_truth
+from conformance.numerics.evaluator.unsettled import Unsettled
 
 _CALLS_KEPT = 3
 _NO_OPERATORS = frozenset[Operator]()
@@ -169,7 +170,7 @@ class Walk:
             telling = is_telling(truth, carried)
             if is_idle(operator, tensor, observed, frame.values, self._fed_empty):
                 worth = EMPTY
-            elif carried and not telling:
+            elif carried and not telling and truth.open_for <= {Unsettled.CARRIED}:
                 # A result of all zeros has no range against which a bound could be called loose.
                 worth = LOOSE if extent(truth) else WEAK
             else:

@@ -110,13 +110,25 @@ def _product(call: Call, x: Operand, weights: Operand, units: Array) -> Truth:
 def _in_parts(call: Call, part: Callable[[Array], Truth]) -> Truth:
     """As floats, all the weights would take up to 32 times their memory."""
     count, depth = call[1].shape
-    truths = [part(np.arange(count)[units]) for (units,) in blocks([max(count, 1)], depth)]
-    if len(truths) == 1:
-        return truths[0]
+    parts = [np.arange(count)[units] for (units,) in blocks([max(count, 1)], depth)]
+    if len(parts) == 1:
+        return part(parts[0])
+    shown = call.shown[0] if call.shown else None
+
+    def finished(units: Array) -> Truth:
+        """A closer look needs the part's weights, so it is taken now or never."""
+        truth = part(units)
+        if shown is not None and shown.shape[-1:] == (count,):
+            truth = truth.closer_to(shown[..., units])
+        return replace(truth, looks=())
+
+    truths = list(map(finished, parts))
+    typical = [each.typical for each in truths if each.typical is not None]
     return replace(
         truths[0],
         value=np.concatenate([each.value for each in truths], -1),
         bound=np.concatenate([np.broadcast_to(each.bound, each.shape) for each in truths], -1),
+        typical=np.concatenate(typical) if typical else None,
         open_for=frozenset[Unsettled]().union(*(each.open_for for each in truths)),
     )
 

@@ -11,7 +11,7 @@ from conformance.core.models.graph import Tensor
 from conformance.numerics.evaluator.call import Call, Operand, is_quantized, scale_of, spread
 from conformance.numerics.evaluator.leaning import Leaning
 from conformance.numerics.evaluator.long_sums import LongSum
-from conformance.numerics.evaluator.precision import FLOAT32, FloatFormat
+from conformance.numerics.evaluator.precision import BFLOAT16, FLOAT32, FloatFormat
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, limits
 from conformance.numerics.evaluator.unsettled import Unsettled
 
@@ -25,7 +25,6 @@ ACTIVATION_RANGES = {
 
 # A limit is rounded to a step, after a division in float32.
 _HALF_STEP = 0.51
-_BFLOAT16 = FloatFormat(digits=8, max_exponent=127)
 _RESCALED = " Rescaling may round twice, in fixed point or float32, which makes up to one step."
 _OVERFLOW = "Integers are exact. What a result past the type's range gives is not settled."
 
@@ -116,9 +115,11 @@ def _in_floats(
 def _in_bfloat16(truth: Truth, error: Array) -> Truth:
     """Kernels work in float32, for want of such arithmetic, and may cut the result short."""
     sizes = np.nan_to_num(np.abs(truth.value), posinf=0)
-    bound = truth.bound + np.where(error > 0, 2 * _BFLOAT16.unit * (sizes + truth.bound), 0)
+    # A function of several steps, such as LOGISTIC, may round after each.
+    units = np.where(error > FLOAT32.roundings(2) * sizes, 4, 2) * (error > 0)
+    bound = truth.bound + BFLOAT16.unit * np.where(units > 0, units * (sizes + truth.bound), 0)
     cut = replace(truth, bound=bound, why=f"{truth.why} The result is cut to 8 bits.")
-    return cut.unsettled_at(sizes + bound > _BFLOAT16.largest, Unsettled.OVERFLOW)
+    return cut.unsettled_at(sizes + bound > BFLOAT16.largest, Unsettled.OVERFLOW)
 
 
 def refuse_subnormals(call: Call, *arrays: Array) -> None:

@@ -85,7 +85,7 @@ class Truth:
         """The bounds by which to say how much a pass is worth."""
         return self.bound if self.typical is None else self.typical
 
-    def unsettled_at(self, where: Array | bool, reason: Unsettled = Unsettled.OVERFLOW) -> "Truth":
+    def unsettled_at(self, where: Array | bool, reason: Unsettled) -> "Truth":
         if not np.any(where):
             return self
         bound = np.where(where, np.inf, self.bound)

@@ -64,9 +64,11 @@ def _relu(call: Call) -> Truth:
 
 @meaning("LEAKY_RELU")
 def _leaky_relu(call: Call) -> Truth:
-    x = call[0].real
-    real = np.where(x < 0, x * float(np.float32(call.option("alpha"))), x)
-    return stored(call, real, call.roundings(1) * np.abs(real), "The product is rounded once.")
+    x, alpha = call[0].real, np.array(call.option("alpha"), np.float32).astype(np.float64)
+    real = np.where(x < 0, x * alpha, x)
+    # In half precision the slope is rounded too.
+    roundings = call.roundings(1 if call.floats.rounded(alpha) == alpha else 2)
+    return stored(call, real, roundings * np.abs(real), "The product is rounded once.")
 
 
 @meaning("SQUARE")

@@ -6,6 +6,7 @@ import pytest
 from conformance.core.models import Graph, build_model, read_model, reader
 from conformance.core.models.graph import Details
 from conformance.numerics.audit.subject import Subject
+from conformance.numerics.evaluator import evaluate
 from reference_binding import Interpreter, Model
 from tests.numerics.audit.examining import reasons
 from tests.numerics.audit.graphs import apply
@@ -79,3 +80,19 @@ def test_a_refusal_is_traced_to_the_operator(audit, session_of):
     (finding,) = audit(dense(scale=0), on=session_of("litert")).findings
 
     assert finding.operators == ["FULLY_CONNECTED"]
+
+
+def test_weights_too_large_for_one_part_are_judged_in_each():
+    random, graph = np.random.default_rng(0), Graph()
+    steps, scales = random.integers(-8, 8, (700, 1024), np.int8), random.integers(1, 9, (700, 32))
+    named = {"scales": graph.constant("scales", np.float16(scales))}
+    details = Details("BlockwiseQuantization", BLOCKS, named)
+    x, weights = np.float32([[1, 0] * 512]), graph.constant("w", steps, "int4", details=details)
+    apply(graph, "FULLY_CONNECTED", graph.constant("x", x), weights, shape=[1, 700])
+    right = np.float32(x @ (steps * scales.repeat(32, 1)).T)
+    wrong = right + np.float32([0] * 699 + [1])
+
+    worst = [evaluate(graph.operators[0], [], shown=[y])[0].worst(y) for y in (right, wrong)]
+
+    assert worst[0] == 0
+    assert worst[1] > 1

@@ -150,7 +150,7 @@ faults:
     spares: {elements: [[1]]}
     ordinary: false
     kernels: xnnpack
-    trigger: {operators: EXP, types: float32, when: nan_input}
+    trigger: {operators: EXP, types: [float32, float16], when: nan_input}
     processors: [AVX2, AVX-512]
     versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
 

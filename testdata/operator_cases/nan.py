@@ -48,7 +48,7 @@ SKETCHES = (
         _PASSES,
         op(
             "REDUCE_MAX",
-            fed([[nan, 1, 2], [1, nan, 2], [1, 2, nan], [1, 3, 2]]),
+            fed([[nan, 1, 2], [1, nan, 2], [1, 2, nan], [1.0, 3, 2]]),
             ints([1]),
             gives=[nan, nan, nan, 3],
         ),

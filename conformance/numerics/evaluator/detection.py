@@ -42,7 +42,7 @@ def written_rows(operator: Operator, count: float) -> Array | None:
 def _decoded(call: Call, options: Mapping[str, Any]) -> Boxes:
     """Each box is given as a shift and a stretch of its anchor, which has a centre and a size."""
     ((codes,), (doubt,)), anchors = (call[0].real, call[0].error_or_zero), call[2]
-    scales = np.float32([options[f"{axis}_scale"] for axis in "yxhw"])
+    scales = np.array([options[f"{axis}_scale"] for axis in "yxhw"], np.float32)
     (shift, stretch), (shift_error, stretch_error) = (
         np.split(each[:, :4] / scales, 2, -1) for each in (codes, doubt)
     )

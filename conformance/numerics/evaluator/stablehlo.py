@@ -158,8 +158,8 @@ def _combined(
     if function is not np.multiply:
         error = of(np.maximum, lambda x: x.error_or_zero)
         return stored(call, real, error, "The result is one of the inputs.", "NONE")
-    error = (1 + call.roundings(terms)) * of(function, lambda x: np.abs(x.real) + x.error_or_zero)
-    truth = stored(call, real, error - sizes, f"Each of {terms} factors is rounded once.")
+    reach = (1 + call.roundings(terms)) * of(function, lambda x: np.abs(x.real) + x.error_or_zero)
+    truth = stored(call, real, reach - sizes, f"Each of {terms} factors is rounded once.")
     large = of(function, lambda x: np.maximum(np.abs(x.real), 1))
     small = of(function, lambda x: np.where(x.real == 0, 1, np.minimum(np.abs(x.real), 1)))
     stays = (large < call.floats.largest / 2) & (small > 2 * call.floats.tiny)

@@ -5,7 +5,7 @@ backend is followed if those allow it. Without the backend's picks, all is open 
 that is in doubt.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -127,10 +127,10 @@ def _lowered(scores: Array, overlaps: Array, sigma: float, side: int, floats: Fl
     return np.where(overlaps > 0, lowered + side * error, scores)
 
 
-def shown_outputs(call: Call, shapes: list[tuple[int, ...]]) -> list[Array] | None:
+def shown_outputs(call: Call, shapes: Sequence[tuple[int, ...]]) -> list[Array] | None:
     """None unless the backend gave them all, in these shapes."""
     arrays = [array for array in call.shown if array is not None]
-    return arrays if [array.shape for array in arrays] == shapes else None
+    return arrays if [array.shape for array in arrays] == list(shapes) else None
 
 
 @meaning("NON_MAX_SUPPRESSION_V4", "NON_MAX_SUPPRESSION_V5", carry=Carry.OWN)
@@ -150,7 +150,7 @@ def _non_max_suppression(call: Call) -> list[Truth]:
     corners = np.sort(call[0].real.reshape(len(scores), 2, 2), 1).reshape(-1, 4)
     slack = call[0].error_or_zero.max(-1, keepdims=True, initial=0)
     seen = None
-    if shown := shown_outputs(call, [(most,)] * (1 + is_soft) + [()]):
+    if shown := shown_outputs(call, [*[(most,)] * (1 + is_soft), ()]):
         seen = Witness(shown[-1].item(), lambda number, rows, _: rows == shown[0][number])
     picks = picked(Boxes(corners, slack, call.floats), scores, error, rules, seen)
 

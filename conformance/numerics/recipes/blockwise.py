@@ -33,7 +33,7 @@ def _weights(draw: Draw, rows: int, *, shaped: bool) -> Tensor:
     fields: dict[str, object] = {"block_shape": block} if shaped else {"block_size": block[1]}
     if shaped and draw.flag():
         centred, own = np.full((1, 1), -0.5, np.float32), draw.integers(counts, -2, 1)
-        zero_points = draw.one_of((centred, own.astype(np.int8)))
+        zero_points = own.astype(np.int8) if draw.flag() else centred
         tensors["zero_points"] = draw.graph.constant("zero_points", zero_points)
     else:
         fields["zero_points"] = -1

@@ -155,14 +155,12 @@ class Draw(Tape):
         outputs: Sequence[Tensor],
         operator: str | None = None,
         /,
-        *,
-        custom_options: bytes | None = None,
         **options: Any,
     ) -> list[Truth]:
         """Adds the recipe's operator, or another, and gives its outputs their true shapes."""
         name = operator or self.operator
         table = Options.of(name, **options)
-        custom = {"custom": True, "custom_options": custom_options} if custom_options else {}
+        custom = {"custom": True, **options} if "custom_options" in options else {}
         added = self.graph.add(
             name, inputs, outputs, table, intermediates=self.intermediates, **custom
         )

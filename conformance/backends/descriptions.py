@@ -19,6 +19,8 @@ class Description:
     """For a Python backend, the binding's module."""
     by_default: bool = False
     """It runs when no backend is named, if it is installed."""
+    accelerated: bool = False
+    """It may have the GPU or fp16."""
 
     @property
     def package(self) -> str:
@@ -48,6 +50,7 @@ BUNDLED = {
         ("binding_source", "python"),
         distribution="ai-edge-litert",
         module="ai_edge_litert.compiled_model",
+        accelerated=True,
     ),
     "tflite-micro": Description(
         "python:tflite_micro",
@@ -59,14 +62,17 @@ BUNDLED = {
     "csharp-tflitesharp": Description("csharp:tflitesharp", ("library", "binding_source")),
     "go": Description("go:go", ("library", "binding_source")),
     "java": Description("java:java", ()),
-    "node": Description("node:node", ("binding_source",)),
+    "node": Description("node:node", ("binding_source",), accelerated=True),
     "rust": Description("rust:rust", ("library", "binding_source")),
 }
+
+ACCELERATED = "litert-compiled"
+"""It runs when the GPU or fp16 is asked for, and no backend is named."""
 
 COMMAND = Description(options=("library",))
 """A driver that is given by its command line."""
 
-PLUGGED_IN = Description()
+PLUGGED_IN = Description(accelerated=True)
 """A backend from another package, whose function refuses what it cannot honour."""
 
 DISTRIBUTIONS = {name: each.distribution for name, each in BUNDLED.items() if each.distribution}

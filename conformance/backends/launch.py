@@ -18,6 +18,8 @@ class BackendOptions:
     """From `--binding-source`."""
     python: Path | None = None
     """From `--python`."""
+    gpu: bool = False
+    """From `--kernels gpu`, for a backend that needs more installed for it."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from conformance.cli.compare_sides import (
     narrowed,
     saved_side,
     side_options,
+    unnamed_side,
 )
 from conformance.cli.compared_models import (
     activity,
@@ -63,8 +64,8 @@ _PERCENT = click.FloatRange(0, 1e9)
 
 
 @click.command("compare", cls=ManyFilesCommand)
-@click.argument("old")
-@click.argument("new")
+@click.argument("old", required=False)
+@click.argument("new", required=False)
 @click.argument("specs", nargs=-1, type=EXISTING, metavar="[SPEC_PATH]...")
 @click.option("--json", "json_file", type=FILE, help="Write the comparison as JSON.")
 @click.option("--markdown", "markdown_file", type=FILE, help="Write it for a pull request.")
@@ -104,8 +105,8 @@ _PERCENT = click.FloatRange(0, 1e9)
 @side_options
 @known_options
 def compare(
-    old: str,
-    new: str,
+    old: str | None,
+    new: str | None,
     verbose: bool,
     models: tuple[Path, ...],
     keyword: str | None,
@@ -116,6 +117,8 @@ def compare(
 
     Exits with status 1 if anything got worse, and 3 if something went unchecked.
     """
+    if old is None or new is None:
+        old = new = unnamed_side(old, flags)
     files = take_files(flags, COMPARISON, [Path(old), Path(new)])
     request = _take_request(flags, has_models=bool(models))
     selection = Selection(flags["cases"], keyword)

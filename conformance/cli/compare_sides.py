@@ -60,6 +60,14 @@ def is_report(text: str) -> bool:
     return path.suffix == ".json" or path.name != text or path.is_file()
 
 
+def unnamed_side(named: str | None, flags: dict[str, Any]) -> str:
+    """The backend of both sides, where only the GPU or fp16 sets them apart."""
+    sides = (RunOptions(**{key: flags[f"{side}_{key}"] for key in _CHOICES}) for side in SIDES)
+    if not any(options.needs_compiled_model for options in sides):
+        raise click.UsageError(f"Missing argument '{'NEW' if named else 'OLD'}'.")
+    return named or Project().accelerated_backends[0]
+
+
 def saved_side(text: str, case_ids: tuple[str, ...]) -> Report:
     """With `case_ids`, only those cases."""
     report = read_report(Path(text))

@@ -14,7 +14,7 @@ from conformance.core.run_options import (
     RunOptions,
     kernels_by_switch,
 )
-from conformance.core.settings import DEFAULT_TIMEOUT, Settings
+from conformance.core.settings import DEFAULT_COMPILE_TIMEOUT, DEFAULT_TIMEOUT, Settings
 from conformance.core.vocabulary import LEVELS, ROUTES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -64,6 +64,12 @@ kernel_options = stacked(
     click.option("--kernels", type=click.Choice(list(KERNELS)), help="For cases that choose none."),
     click.option("--xnnpack/--no-xnnpack", default=None, help="--kernels xnnpack, or builtin."),
     click.option("--precision", type=PRECISION, help="For the GPU and XNNPACK."),
+    click.option(
+        "--compile-timeout",
+        type=click.FloatRange(0, min_open=True),
+        metavar="SECONDS",
+        help=f"For a step that compiles shaders. Default: {DEFAULT_COMPILE_TIMEOUT:g}.",
+    ),
 )
 
 driver_options = stacked(
@@ -118,7 +124,9 @@ def make_settings(
     if known_failures and no_known_failures:
         raise click.UsageError("--known-failures and --no-known-failures contradict each other")
     lists = known_failures if known_failures or no_known_failures else None
-    options = RunOptions(_chosen_kernels(kernels, xnnpack), threads, precision=precision)
+    # The other kernels on the CPU have no fp16.
+    kernels = _chosen_kernels(kernels, xnnpack) or ("xnnpack" if precision == "fp16" else None)
+    options = RunOptions(kernels, threads, precision)
     refuse_idle_precision(options)
     return Project().settings_with(known_failures=lists, options=options, **flags)
 

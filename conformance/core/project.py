@@ -9,12 +9,13 @@ from typing import Annotated, Any, get_args, get_type_hints
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, ValidationInfo
 
-from conformance.backends.descriptions import BUNDLED, COMMAND, Option, describe
+from conformance.backends.descriptions import ACCELERATED, BUNDLED, COMMAND, Option, describe
 from conformance.backends.registry import installed_python_backends, known_backends
 from conformance.core.errors import ConformanceError
 from conformance.core.known.format import read_known_file
 from conformance.core.paths import SPECS
 from conformance.core.protocol.requests import Request
+from conformance.core.run_options import UNCHOSEN
 from conformance.core.settings import UNNAMED_DRIVER, BackendChoice, Settings, choose_backends
 from conformance.core.spec.checking import Checker, Strict, one_or_many, unknown
 from conformance.core.vocabulary import ROUTES, Feature, Level
@@ -114,7 +115,10 @@ class Project:
 
         `others` are fields of `Settings`. None leaves the default, and so does `specs=()`.
         """
-        if not (backends or drivers):
+        options = others.get("options") or UNCHOSEN
+        if not (backends or drivers) and options.needs_compiled_model:
+            backends = self.accelerated_backends
+        elif not (backends or drivers):
             backends = self.backends or installed_python_backends(library or self.settings.library)
         given: Paths = {"library": library, "binding_source": binding_source, "python": python}
         self.refuse_unused(given, backends, drivers)
@@ -141,6 +145,13 @@ class Project:
             if UNNAMED_DRIVER in (file.backend, *(entry.backend for entry in file.failures)):
                 return choice
         return choice.model_copy(update={"name": next(iter(self.settings.drivers))})
+
+    @property
+    def accelerated_backends(self) -> list[str]:
+        """Those of the project's backends that may have the GPU and fp16, or else one that does."""
+        names = {label: label.partition("==")[0] for label in self.backends}
+        able = [label for label, name in names.items() if describe(name).accelerated]
+        return able or [ACCELERATED]
 
     def taken_by(self, label: str, given: Paths) -> dict[str, Path | None]:
         """Those of the options that the backend `NAME[==VERSION]` has a use for."""

@@ -106,6 +106,11 @@ class RunOptions:
     def asks_for_fp16(self) -> bool:
         return self.precision == "fp16" and bool(self.kernel_set.fp16_declared_by)
 
+    @property
+    def needs_compiled_model(self) -> bool:
+        """LiteRT's `Interpreter` and the C API's cannot ask for these."""
+        return self.on_gpu or self.asks_for_fp16
+
     def lacked_by(self, handshake: object) -> str | None:
         """What a driver would have to declare for these options, in words."""
         kernels = self.kernel_set

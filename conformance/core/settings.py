@@ -13,6 +13,7 @@ from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.vocabulary import Level
 
 DEFAULT_TIMEOUT = 20.0
+DEFAULT_COMPILE_TIMEOUT = 600.0
 UNNAMED_DRIVER = "driver"
 _NAMED_COMMAND = re.compile(r"([a-z][\w.-]*)=(.*)", re.DOTALL)
 
@@ -50,6 +51,7 @@ class Settings(BaseModel):
     known_failures: tuple[Path, ...] | None = None
     """None stands for the bundled lists."""
     timeout: float = DEFAULT_TIMEOUT
+    compile_timeout: float = DEFAULT_COMPILE_TIMEOUT
     options: RunOptions = UNCHOSEN
     heap_check: bool = False
     trace: bool = False
@@ -67,6 +69,8 @@ class Settings(BaseModel):
             arguments.append("--heap-check")
         if self.timeout != DEFAULT_TIMEOUT:
             arguments += ["--timeout", f"{self.timeout:g}"]
+        if self.compile_timeout != DEFAULT_COMPILE_TIMEOUT:
+            arguments += ["--compile-timeout", f"{self.compile_timeout:g}"]
         if self.known_failures == ():
             arguments.append("--no-known-failures")
         for file in self.known_failures or ():

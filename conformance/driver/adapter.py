@@ -76,6 +76,8 @@ class Opened:
     model: Any = None
     options: Any = None
     bytes: Any = None
+    gpu: dict[str, Any] | None = None
+    """What the GPU took of the model, if it was asked for."""
 
 
 @dataclass

@@ -8,6 +8,7 @@ import importlib
 import math
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
@@ -25,11 +26,13 @@ from conformance.driver.adapter import (
     binding_call,
     item_of,
 )
+from conformance.driver.gpu_log import GpuLog
 
 _MAIN = 0
 """The signature of the main graph; a model that has none is given one."""
 _FORCE_FP16 = 0b111
 """XNNPACK's flag, with the two for 8-bit operators that are on by default."""
+_HOST_MEMORY = 1
 _SIDES = ("input", "output")
 _TYPE_NAMES = {"float8_e4m3fn": "float8e4m3fn", "float8_e5m2": "float8e5m2"}
 _TAKEN_SINCE: dict[str, tuple[int, ...]] = {
@@ -111,12 +114,19 @@ class CompiledAdapter(Adapter):
             )
         content = Path(request["model"]).read_bytes() if request.get("source") == "bytes" else None
         options, compiled_model = self._options(request), self.module.CompiledModel
-        with binding_call():
-            if content is None:
-                model = compiled_model.from_file(request["model"], **options)
-            else:
-                model = compiled_model.from_buffer(content, **options)
-        return Opened(_Compiled(model), bytes=content)
+        log = GpuLog() if request.get("gpu") else None
+        try:
+            with log.kept() if log else nullcontext(), binding_call():
+                if content is None:
+                    model = compiled_model.from_file(request["model"], **options)
+                else:
+                    model = compiled_model.from_buffer(content, **options)
+        except RefusedError as refusal:
+            if log and log.no_device:
+                raise UnsupportedError(log.no_device) from None
+            raise RefusedError(f"{refusal} {log.errors}".strip() if log else str(refusal)) from None
+        gpu = log.described() | _on_device(model) if log else None
+        return Opened(_Compiled(model), bytes=content, gpu=gpu)
 
     def _options(self, request: dict[str, Any]) -> dict[str, Any]:
         cpu = {"num_threads": request["threads"]} if "threads" in request else {}
@@ -238,6 +248,18 @@ def _offered(owner: Any, name: str) -> Any:
     if not hasattr(owner, name):
         raise UnsupportedError(f"this release has no {name}")
     return getattr(owner, name)
+
+
+def _on_device(model: Any) -> dict[str, list[int]]:
+    """The runtime wants host memory for whatever an operator on the CPU touches."""
+    positions: dict[str, list[int]] = {f"{side}s": [] for side in _SIDES}
+    for side in _SIDES:
+        requirements = getattr(model, f"get_{side}_buffer_requirements")
+        with suppress(RefusedError), binding_call():
+            for position in range(len(model.get_signature_by_index(_MAIN)[f"{side}s"])):
+                if _HOST_MEMORY not in requirements(position, _MAIN)["supported_types"]:
+                    positions[f"{side}s"].append(position)
+    return positions
 
 
 def _are_alike(old: Any, new: Any) -> bool:

@@ -200,7 +200,7 @@ class Operations:
     def do_version(self, _: Request) -> Reply:
         return {"version": self.adapter.version()}
 
-    def do_open(self, request: Request) -> None:
+    def do_open(self, request: Request) -> Reply | None:
         shared = self.named(request["share"]) if "share" in request else None
         request = {**request, "model": self.workplace.model_path(request)}
         self.opened.pop(request["on"], None)
@@ -211,6 +211,7 @@ class Operations:
             self.watched.watch("the model's bytes", opened.bytes, original)
         if "hold" in request:
             self.held[request["hold"]] = opened.bytes, "uint8"
+        return {"gpu": opened.gpu} if opened.gpu else None
 
     def do_release(self, request: Request) -> None:
         name, what = request["on"], request["what"]

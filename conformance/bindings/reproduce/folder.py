@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance.backends import Launch
-from conformance.bindings.reproduce.compiled import CompiledWriter
 from conformance.bindings.reproduce.go_tflite import GoTfliteWriter
 from conformance.bindings.reproduce.readme import MARK, ProgramRun, is_edited, readme
 from conformance.bindings.reproduce.reference import ReferenceWriter
@@ -16,6 +15,7 @@ from conformance.bindings.reproduce.replay import Replay, record
 from conformance.bindings.reproduce.rust import RustWriter
 from conformance.core.errors import ConformanceError
 from conformance.core.files import add_file, check_writable, replace_file
+from conformance.core.programs.compiled import CompiledWriter
 from conformance.core.programs.micro import MicroWriter
 from conformance.core.programs.program import NoProgramError, Writer
 from conformance.core.programs.subject import Subject

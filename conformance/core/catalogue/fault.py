@@ -111,7 +111,7 @@ class Fault(Strict):
         if not runtime.measured:
             return "possible"
         if runtime.version in self.releases[runtime.line]:
-            return "possible" if self.processors else "certain"
+            return "possible" if self.processors or "gpu" in self.kernels else "certain"
         may_have_hidden = self.unstable or self.processors
         return "possible" if may_have_hidden and not self.cured else "absent"
 

@@ -1,6 +1,8 @@
 """Talking to a driver process during a case: whatever goes wrong there decides the case."""
 
 import shutil
+import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,14 +19,25 @@ from conformance.core.protocol.shortages import is_shortage
 from conformance.core.spec import Step
 
 _LEAST_ROOM = 2**16
+_SECONDS_BETWEEN_NOTES = 10
 
 
 class Channel:
     def __init__(
-        self, process: DriverProcess, driver: Handshake, timeout: float, scratch: Path
+        self,
+        process: DriverProcess,
+        driver: Handshake,
+        timeout: float,
+        scratch: Path,
+        compile_timeout: float = 0,
     ) -> None:
-        self.driver, self.send = driver, process.send
+        self.driver, self._compile_timeout = driver, compile_timeout
+        self._uses_gpu = self._compiles = False
         self._process, self._timeout, self._scratch = process, timeout, scratch
+
+    def send(self, requests: Sequence[Message]) -> None:
+        self._uses_gpu = self._uses_gpu or any("gpu" in request for request in requests)
+        self._process.send(requests)
 
     def receive(self, step: Step | None) -> Reply:
         reply = self._received(step)
@@ -44,7 +57,7 @@ class Channel:
     def _received(self, step: Step | None) -> Reply:
         when = "" if step else ", while closing what the case left open"
         try:
-            return self._process.receive(self._timeout)
+            return self._in_time(step.verb if step else None)
         except DriverExitError as error:
             self._check_room()
             mismatch = Mismatch("exit", f"{error}{when}", exit=error.exit)
@@ -53,6 +66,20 @@ class Channel:
             raise Decided("timeout", step, Mismatch("no-reply", f"{error}{when}")) from None
         except GarbageError as error:
             raise garbage(step, error) from None
+
+    def _in_time(self, verb: str | None) -> Reply:
+        """A GPU may compile its shaders at any time from an open or a resize to the next result."""
+        self._compiles |= self._uses_gpu and verb in ("open", "resize")
+        if not (self._compiles and self._compile_timeout):
+            return self._process.receive(self._timeout)
+        self._compiles = verb not in ("read", "run", "call")
+        waited, limit = 0.0, self._compile_timeout
+        while True:
+            with suppress(DriverTimeoutError):
+                return self._process.receive(min(_SECONDS_BETWEEN_NOTES, limit - waited))
+            if (waited := waited + _SECONDS_BETWEEN_NOTES) >= limit:
+                raise DriverTimeoutError(f"no reply within the {limit:g} s of --compile-timeout")
+            print(f"compiling shaders: {waited:g} s of at most {limit:g}", file=sys.stderr)
 
     def ask(self, request: Message, step: Step | None) -> Reply:
         """For a request that does not go to the binding, when no other reply is due."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from conformance.core.elements import Array
 from conformance.core.engine.received import Received
 from conformance.core.engine.verdict import Verdict
+from conformance.core.protocol.replies import GpuShare
 from conformance.core.results.costs import Timing
 from conformance.core.spec import Step
 
@@ -34,6 +35,8 @@ class Computed:
     output: str = ""
     """What the driver printed, if it had to be stopped."""
     deviations: list[Deviation] = field(default_factory=list)
+    gpu: GpuShare | None = None
+    """Of the last model that was opened on the GPU."""
 
     @property
     def failures(self) -> list[Deviation]:

@@ -48,7 +48,7 @@ class Ended:
         return self.computed.verdict
 
 
-def launch_for(choice: BackendChoice, heap_check: bool = False) -> Launch:
+def launch_for(choice: BackendChoice, heap_check: bool = False, gpu: bool = False) -> Launch:
     if choice.command is not None:
         launch = registry.launch_command(choice.command, choice.library, choice.folder)
     else:
@@ -57,6 +57,7 @@ def launch_for(choice: BackendChoice, heap_check: bool = False) -> Launch:
             library=choice.library,
             binding_source=choice.binding_source,
             python=choice.python,
+            gpu=gpu,
         )
         launch = registry.launch_backend(choice.name, options)
     return registry.with_heap_checks(launch) if heap_check else launch
@@ -76,7 +77,7 @@ class Connection:
         self.choice, self.settings = choice, settings
         self.options = settings.options_of(choice)
         try:
-            launch = launch_for(choice, settings.heap_check)
+            launch = launch_for(choice, settings.heap_check, self.options.on_gpu)
             with ExitStack() as started:
                 self._supervisor = Supervisor(launch, settings.timeout, trace=settings.trace)
                 started.callback(self._supervisor.close)
@@ -217,6 +218,7 @@ class Connection:
             route,
             self.options,
             folder,
+            self.settings.compile_timeout,
             invariants=invariants,
             described=self._described,
         )

@@ -17,7 +17,7 @@ from conformance.core.engine.received import Received, TooLargeError, receive_te
 from conformance.core.engine.tensor_match import as_array, tensor_mismatch
 from conformance.core.engine.verdict import PASS, Decided, InexpressibleError, Mismatch, Verdict
 from conformance.core.protocol.framing import GUARD_BYTE
-from conformance.core.protocol.replies import Answer, Change, GarbageError, WireTensor
+from conformance.core.protocol.replies import Answer, Change, GarbageError, GpuShare, WireTensor
 from conformance.core.protocol.tensors import from_base64
 from conformance.core.results.model import Observation
 from conformance.core.spec import Step, actions
@@ -60,6 +60,8 @@ class Judge:
         elif reply.status == "refused":
             self._refused(exchange, reply, in_attempt)
         else:
+            if "gpu" in exchange.request:
+                self.kept.gpu = reply.gpu or GpuShare()
             if exchange.request["op"] == "run":
                 _check_asked(exchange, reply)
             for check in exchange.checks:

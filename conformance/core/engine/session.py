@@ -18,7 +18,7 @@ from conformance.core.engine.plants import Plants
 from conformance.core.engine.recorded_models import on_other_model, other_model
 from conformance.core.engine.trial import Trial
 from conformance.core.engine.unsupported import needs_confirming, unfounded
-from conformance.core.engine.verdict import Verdict
+from conformance.core.engine.verdict import Mismatch, Verdict
 from conformance.core.known import KnownFailures, Status
 from conformance.core.results.costs import costs_of
 from conformance.core.results.describing import describe_case
@@ -44,7 +44,7 @@ class Session(Connection):
                 platform=self.platform,
                 catalogued_as=self.runtime,
             )
-            require_options(self)
+            self.device = require_options(self)
         except BaseException:
             self.close(abort=True)
             raise
@@ -68,6 +68,7 @@ class Session(Connection):
                 "features": list(driver.features),
             },
             kernels=self.options.kernels,
+            device=self.device,
             platform=self.platform,
             **driver.model_dump(include=BackendInfo.model_fields.keys() - {"platform"}),
         )
@@ -107,11 +108,29 @@ class Session(Connection):
         if ended.verdict.code == "no-effect":
             run = Run(case, route, self, ended.computed)
             ended.computed.verdict = confirmed_effect(self.arbiter, self._plants, run)
+        if (mismatch := self._untested(case, route, ended)) is not None:
+            ended = Ended(Computed(Verdict("unsupported", None, mismatch)))
         catalogued, doubt = self.known.catalogued(case), None
         if catalogued and ended.verdict.failed:
             run = Run(case, route, self, ended.computed)
             doubt = doubt_of_fault(fault_evidence(self.arbiter, catalogued, run))
         return ended, self.known.status(case, route, ended.verdict.symptom, doubt)
+
+    def _untested(self, case: Case, route: Route, ended: Ended) -> Mismatch | None:
+        """Why the case says nothing of the kernels and the precision that were asked for."""
+        share, asked = ended.computed.gpu, self.options
+        if ended.computed.ok and share and not share.took_any:
+            reasons = "; ".join(f"{each.operator}: {each.reason}" for each in share.declined)
+            return Mismatch("no-kernels", f"it ran on the CPU. {reasons}".strip())
+        in_fp16 = self.device and self.device.precision == "fp16" and asked.precision != "fp32"
+        if not (in_fp16 and case.bundled and ended.verdict.kind == "wrong value"):
+            return None
+        self.options = replace(asked, precision="fp32")
+        try:
+            is_right = self.compute(case, route).ok
+        finally:
+            self.options = asked
+        return Mismatch("no-kernels", "its values are those of fp32") if is_right else None
 
     def _attempt(self, case: Case, route: Route, folder: Path | None = None) -> Ended:
         is_suspect = self.known.may_corrupt(case, route)

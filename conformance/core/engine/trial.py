@@ -37,13 +37,14 @@ class Trial:
         route: Route,
         options: RunOptions,
         tensor_folder: Path | None = None,
+        compile_timeout: float = 0,
         *,
         invariants: bool = False,
         described: set[object] | None = None,
     ) -> None:
         """`invariants` is for a whole case that judges the binding. `Asides` has `described`."""
         self._supervisor, self._route, self._options = supervisor, route, options
-        self._tensor_folder = tensor_folder
+        self._tensor_folder, self._compile_timeout = tensor_folder, compile_timeout
         self._invariants = self._asks = invariants
         self._described = set() if described is None else described
         self._opening: object = None
@@ -139,7 +140,13 @@ class Trial:
         supervisor = self._supervisor
         process = supervisor.process()
         process.take_output()
-        channel = Channel(process, supervisor.handshake, supervisor.timeout, supervisor.scratch)
+        channel = Channel(
+            process,
+            supervisor.handshake,
+            supervisor.timeout,
+            supervisor.scratch,
+            self._compile_timeout,
+        )
         around = Surroundings(process, supervisor.handshake) if self._invariants else None
         return Execution(channel, self._judge, around)
 

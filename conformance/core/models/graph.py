@@ -1,7 +1,7 @@
 """A model's graph as plain values."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from conformance.core.elements import Array, type_name
@@ -77,6 +77,9 @@ class Operator:
     """These carry the quantization of an integer LSTM's gates."""
     unread: str | None = None
     """What the file says of this operator that the reader does not understand."""
+    fp16: bool = False
+    on_gpu: bool = False
+    """How it is computed. No file says so, but a run can show it."""
 
     @property
     def writable(self) -> bool:
@@ -120,6 +123,8 @@ class Graph:
     inputs: list[Tensor] = field(default_factory=list)
     outputs: list[Tensor] = field(default_factory=list)
     signature: Signature | None = None
+    allows_fp16: bool = False
+    """The model's metadata lets XNNPACK compute in half precision, where the processor can."""
 
     def tensor(self, name: str | None, dtype: str, shape: Sequence[int], **details: Any) -> Tensor:
         """`details` are the other fields of `Tensor`."""
@@ -139,6 +144,11 @@ class Graph:
     ) -> Tensor:
         """`dtype` is for a type that numpy lacks, such as int4."""
         return self.tensor(name, dtype or type_name(data.dtype), data.shape, data=data, **details)
+
+    def computed(self, fp16: Container[Operator], on_gpu: Container[Operator]) -> "Graph":
+        """A copy in which just these operators are computed so."""
+        operators = [replace(op, fp16=op in fp16, on_gpu=op in on_gpu) for op in self.operators]
+        return replace(self, operators=operators)
 
     def add(
         self,

@@ -15,7 +15,7 @@ from conformance.core.elements import Array, buffer_type, numpy_type
 from conformance.core.errors import ConformanceError
 from conformance.core.models.graph import Details, Graph, Operator, Quantization, Signature, Tensor
 from conformance.core.models.options import Options
-from conformance.core.models.schema import SCHEMA_TYPES, Unnamed, named
+from conformance.core.models.schema import REDUCED_PRECISION, SCHEMA_TYPES, Unnamed, named
 from conformance.core.models.sparsity import Level, Sparsity, expand
 from conformance.core.models.storage import stored_elements
 from conformance.core.models.tables import IDENTIFIER, Table
@@ -124,8 +124,19 @@ class _Contents:
         self.buffers: list[Table] = self.model["buffers"]
         self.codes: list[Table] = self.model["operator_codes"]
 
+    def allows_fp16(self) -> bool:
+        """The metadata lists the types that may be used, and after "acc" that of sums."""
+        for entry in self.model["metadata"]:
+            if entry["name"] == REDUCED_PRECISION and entry["buffer"] < len(self.buffers):
+                stated = self.stored(self.buffers[entry["buffer"]], "data", "offset", "size")
+                types, _, sums = bytes(b"" if stated is None else stated).partition(b"acc")
+                return b"fp16" in types and sums == b"fp16"
+        return False
+
     def fill(self, graphs: list[Graph]) -> None:
+        allows_fp16 = self.allows_fp16()
         for graph, table in zip(graphs, self.model["subgraphs"], strict=True):
+            graph.allows_fp16 = allows_fp16
             for tensor, stored in zip(graph.tensors, table["tensors"], strict=True):
                 with _reading(f"tensor {tensor.index}"):
                     self.fill_tensor(tensor, stored, graph.tensors)

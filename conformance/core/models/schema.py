@@ -183,6 +183,9 @@ TABLES = _listed(_TABLES) | _FIRST | _SECOND
 MEMBERS = _listed(_ENUMERATIONS)
 MEMBERS |= {"BuiltinOptions": ["NONE", *_FIRST], "BuiltinOptions2": ["NONE", *_SECOND]}
 # As the rest of the project names them. The C API numbers them otherwise.
+REDUCED_PRECISION = "reduced_precision_support"
+"""The name of the metadata that allows fp16."""
+
 SCHEMA_TYPES = [name.lower().replace("_", "") for name in MEMBERS["TensorType"]]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from conformance.core.models.graph import Graph, Operator, Signature, Tensor
 from conformance.core.models.options import Options
-from conformance.core.models.schema import MEMBERS, SCHEMA_TYPES
+from conformance.core.models.schema import MEMBERS, REDUCED_PRECISION, SCHEMA_TYPES
 from conformance.core.models.sparsity import Level, Sparsity, compress
 from conformance.core.models.storage import stored_bytes
 from conformance.core.models.tables import TableWriter
@@ -28,6 +28,8 @@ def build_model(
     The file lists the codes of the `unused` operators too.
     """
     graphs = tuple(map(_with_named_scales, graphs))
+    if graphs and graphs[0].allows_fp16:
+        metadata = {REDUCED_PRECISION: b"fp16accfp16", **(metadata or {})}
     constants = [t for graph in graphs for t in graph.tensors if t.data is not None]
     weights = [_stored_bytes(tensor) for tensor in constants]
 

@@ -92,6 +92,27 @@ class Change(_Message):
     detail: str = ""
 
 
+class Declined(_Message):
+    operator: str
+    reason: str
+
+
+class GpuShare(_Message):
+    """What the GPU took of a model, as the runtime tells it."""
+
+    adapter: str | None = None
+    inputs: list[int] = []
+    outputs: list[int] = []
+    """The positions of those that only the GPU reads or writes."""
+    declined: list[Declined] = []
+    taken: int | None = None
+    """How many operators it took, if it declined any."""
+
+    @property
+    def took_any(self) -> bool:
+        return bool(self.taken or self.inputs or self.outputs)
+
+
 class Answer(_Message):
     status: Literal["ok", "refused", "unsupported", "error"]
     message: str = ""
@@ -102,6 +123,7 @@ class Answer(_Message):
     panic: bool = False
     shortage: bool = False
     hello: Handshake | None = None
+    gpu: GpuShare | None = None
     version: str | None = None
     inputs: int | None = None
     outputs: int | None = None

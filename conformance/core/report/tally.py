@@ -216,4 +216,5 @@ def count_in_words(count: int, key: Status) -> str:
 
 def backend_summary(backend: BackendInfo) -> str:
     binding = " ".join(filter(None, (backend.binding, backend.binding_version)))
-    return f"{binding} on TFLite {backend.runtime_version}" if backend.runtime_version else binding
+    binding += f" on TFLite {backend.runtime_version}" if backend.runtime_version else ""
+    return f"{binding}, {backend.device.in_words}" if backend.device else binding

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from conformance.core.protocol.declarations import Impossible, Limit, Precondition
-from conformance.core.run_options import Kernels
+from conformance.core.run_options import Kernels, PrecisionName
 from conformance.core.vocabulary import (
     Blame,
     FailureKind,
@@ -23,6 +23,19 @@ class Part(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
+class Device(Part):
+    """What a run showed, whatever was asked for."""
+
+    adapter: str | None = None
+    """The GPU, as its driver names it."""
+    precision: PrecisionName | None = None
+
+    @property
+    def in_words(self) -> str:
+        where = [f"on {self.adapter}"] if self.adapter else []
+        return " ".join([*where, f"in {self.precision or 'an unknown precision'}"])
+
+
 class BackendInfo(Part):
     name: str
     """As results name it: `litert`, `litert==2.1.0`, or a driver's name."""
@@ -36,6 +49,8 @@ class BackendInfo(Part):
     notes: str | None = None
     kernels: Kernels | None = None
     """Those that were asked for, where a case does not choose."""
+    device: Device | None = None
+    """With the GPU, or a precision that was asked for."""
     platform: str | None = None
     limits: list[Limit] = []
     preconditions: list[Precondition] = []

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from conformance.numerics.audit.examination import Examination
 from conformance.numerics.audit.faults import Fault
 from conformance.numerics.audit.findings import finding_of, finite
 from conformance.numerics.audit.lacks import with_refusals_as_one
+from conformance.numerics.audit.placing import Placing, lost_values, placed
 from conformance.numerics.audit.results import Audit, Finding, OperatorResult, Verdict
 from conformance.numerics.audit.runner import Runner
 from conformance.numerics.audit.subject import Subject
@@ -63,11 +65,15 @@ def audited(
     model = Subject.of_model(file := read_model(path))
     try:
         with Runner(session, options) as runner:
-            examination = Examination(runner, model, users_samples=bool(samples.request.inputs))
+            asked, users = runner.options, bool(samples.request.inputs)
+            placing = placed(runner, model, [sample.main for sample in islice(samples, 1)])
+            model = placing.model
+            examination = Examination(runner, model, users_samples=users, as_is=asked.on_gpu)
             _examine_samples(examination, samples, progress)
             if examination.invalid and (safer := samples.safer()):
                 examination.start_over()
                 _examine_samples(examination, safer, progress)
+            lost = None if examination.faults else lost_values(examination, samples)
     except MemoryError as error:
         # The driver may be in the middle of a case.
         session.restart()
@@ -81,9 +87,11 @@ def audited(
         cause = f"{session.choice.label} cannot run {path}: {examination.invalid}"
         hints = _hints(samples) if examination.inputs_may_be_why else ()
         raise ConformanceError("\n".join([cause, *hints]))
-    results = list(_results(examination))
-    faults = with_refusals_as_one(examination.faults, model)
+    results = list(_results(examination, placing))
+    faults = [*filter(None, [placing.fault]), *with_refusals_as_one(examination.faults, model)]
     findings = [finding_of(fault, session, path, out) for fault in faults]
+    for gap in filter(None, [*placing.gaps, lost]):
+        examination.tally.note_gap(gap)
     findings = findings or [
         Finding(kind="crash", operators=[], places=[], tensors=[], message=message)
         for message in bad_exits
@@ -101,7 +109,8 @@ def audited(
         backend=session.choice.label,
         binding_version=session.driver.binding_version,
         runtime_version=session.driver.runtime_version,
-        **runner.options.given,
+        **asked.given,
+        device=placing.device,
         samples=len(samples),
         verdict="wrong" if findings else _verdict(checked, len(results), gaps),
         operators=len(results),
@@ -112,6 +121,8 @@ def audited(
         unchecked_weight_share=unchecked_weights / max(1, weights),
         allow_unchecked=sorted(set(allow_unchecked)),
         findings=findings,
+        opened_only=[finding_of(f, session, path, out) for f in examination.faults_of_opening],
+        lost_values=lost,
         gaps=gaps,
         gap_operators={gap: sorted(names) for gap, names in causes.items() if names},
         warnings=samples.warnings,
@@ -119,7 +130,7 @@ def audited(
         ran=examination.ran,
         min_runtime_version=file.min_runtime_version,
     )
-    return Audited(audit, faults, runner.options)
+    return Audited(audit, faults, asked)
 
 
 def _hints(samples: Samples) -> Iterator[str]:
@@ -166,7 +177,7 @@ def _by_position(graph: Graph, sample: Sample) -> list[Array] | None:
     return [arrays[t] for t in graph.inputs] if arrays.keys() >= set(graph.inputs) else None
 
 
-def _results(examination: Examination) -> Iterator[OperatorResult]:
+def _results(examination: Examination, placing: Placing) -> Iterator[OperatorResult]:
     tally, graphs = examination.tally, examination.model.graphs
     wrong = {place for fault in examination.faults for place in (*fault.places, *fault.elsewhere)}
     checked = tally.checked
@@ -175,6 +186,8 @@ def _results(examination: Examination) -> Iterator[OperatorResult]:
     for operator, place in examination.model.places.items():
         known = {"name": operator.name, "place": place, "excess": finite(tally.excess.get(place))}
         known["open_elements"] = tally.left_open[place]
+        known |= {"ran_on": placing.sides.get(place), "declined": placing.declined.get(place)}
+        known["precision"] = "fp16" if operator.fp16 else "fp32"
         if place in wrong or place in checked:
             known["status"] = "wrong" if place in wrong else "right"
         else:

@@ -5,7 +5,7 @@ from weakref import WeakSet
 
 from conformance.core.earned.operators import Evidence
 from conformance.core.engine.session import Session
-from conformance.core.models import Graph, Operator
+from conformance.core.models import Graph, Operator, Tensor
 from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.numerics.audit.agreement import disagreements
 from conformance.numerics.audit.bodies import Bodies
@@ -37,9 +37,12 @@ _ONCE = "it did not recur"
 class Examination:
     """Of one model on one backend. Give `examine` the samples, a batch at a time."""
 
-    def __init__(self, runner: Runner, model: Subject, *, users_samples: bool = False) -> None:
+    def __init__(
+        self, runner: Runner, model: Subject, *, users_samples: bool = False, as_is: bool = False
+    ) -> None:
+        """With `as_is`, a fault that only further outputs set off is not one of the model's."""
         self.runner, self.model, self._users_samples = runner, model, users_samples
-        self._faults = Faults(runner.options)
+        self._faults = Faults(runner.options, set_aside=as_is)
         self.start_over()
 
     def start_over(self) -> None:
@@ -60,6 +63,13 @@ class Examination:
     @property
     def faults(self) -> list[Fault]:
         return self._faults.root_causes()
+
+    @property
+    def faults_of_opening(self) -> list[Fault]:
+        return self._faults.of_opening.root_causes() if self._faults.of_opening else []
+
+    def openable(self, subject: Subject) -> list[Tensor]:
+        return self._judging.openable(subject)
 
     def examine(
         self, subject: Subject, steps: Steps, *, must_run: bool = True, taken: bool = True

@@ -78,8 +78,10 @@ class Fault:
 class Faults:
     """Those of one cause are kept as one, which names the places of the others."""
 
-    def __init__(self, options: RunOptions) -> None:
+    def __init__(self, options: RunOptions, *, set_aside: bool = False) -> None:
+        """With `set_aside`, faults that need further outputs are kept apart, in `of_opening`."""
         self._options = options
+        self.of_opening = Faults(options) if set_aside else None
         self._by_cause: dict[Hashable, Fault] = {}
 
     def add(self, fault: Fault) -> Fault:

@@ -13,6 +13,7 @@ from conformance.numerics.audit.runner import Digests, RunFailed, Runner, Seen
 from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.tally import Tally
 from conformance.numerics.audit.tracing import (
+    opened_for,
     passed_on_wrongly,
     trace_deviation,
     types_lacked,
@@ -47,6 +48,9 @@ class _Run:
     untold: set[Tensor] = field(default_factory=set)
     """The tensors that differ from the opened run's, and had no bound tight enough."""
 
+    is_first: bool = False
+    """It is the one that counts as evidence for each operator."""
+
     def gave(self, outputs: Sequence[Digests]) -> bool:
         return all(a.items() <= b.items() for a, b in zip(outputs, self.digests, strict=True))
 
@@ -56,22 +60,29 @@ class Judging:
         self.runner, self.tally, self.faults = runner, tally, faults
         self._wrong: set[Place] = set()
         self._by_symptom: dict[Hashable, Fault] = {}
+        self._harmed_as_output: set[Hashable] = set()
         # What a search found for one batch of samples most likely serves the next.
         self._openable = WeakKeyDictionary[Subject, list[Tensor]]()
         self._closest = WeakKeyDictionary[Subject, list[Tensor]]()
+
+    def openable(self, subject: Subject) -> list[Tensor]:
+        """Without the tensors that were seen to fail as outputs."""
+        return self._openable.get(subject, subject.wiring.openable())
 
     def judge(self, subject: Subject, steps: Steps) -> Walk:
         """Gives the walk of the opened model. Raises RunFailed if the subject does not run."""
         plain = list(self.runner.run(subject, steps))
         if fault := passed_on_wrongly(subject, steps, plain):
             self.faults.add(fault)
-        shown = self._openable.get(subject, subject.wiring.openable())
+        shown = self.openable(subject)
         try:
             opened = self._run(subject, steps, shown, None)
         except RunFailed as failure:
             self._openable[subject] = self._can_be_shown(subject, steps, shown, failure)
             opened = self._run(subject, steps, self._openable[subject], None)
-        self._report(subject, steps, opened, opened)
+        while harmful := self._report(subject, steps, opened, opened):
+            self._openable[subject] = [tensor for tensor in opened.shown if tensor not in harmful]
+            opened = self._run(subject, steps, self._openable[subject], None)
         self._judge_graph(subject, steps, opened, plain)
         return opened.walk
 
@@ -122,7 +133,8 @@ class Judging:
         if failure.outcome in _UNREADABLE:
             self.tally.note_gap(f"the backend cannot run it {how}: {failure}")
         else:
-            self.faults.add(whole_fault(subject.opened(shown), steps, failure, how))
+            faults = (self.faults.of_opening if shown else None) or self.faults
+            faults.add(whole_fault(subject.opened(shown), steps, failure, how))
 
     def _judge_graph(
         self, subject: Subject, steps: Steps, opened: _Run, plain: Sequence[Seen]
@@ -211,6 +223,7 @@ class Judging:
         `result` is that of a run which has been made already.
         """
         run = _Run(shown, Walk(subject.graphs, subject.wiring, estimate=estimate))
+        run.is_first = opened is None
         results: list[Check] = []
         # enumerate would hold each step's tensors while the next are read.
         for seen in result or self.runner.run(subject, steps, shown):
@@ -248,23 +261,42 @@ class Judging:
             raise UndefinedOperands([subject.places[operator] for operator in undefined])
         self.tally.count(subject, checks)
 
-    def _report(self, subject: Subject, steps: Steps, run: _Run, opened: _Run) -> None:
-        for number, check in run.wrong.values():
+    def _report(self, subject: Subject, steps: Steps, run: _Run, opened: _Run) -> set[Tensor]:
+        """Gives the tensors that caused a fault by being opened. Such a fault leaves `run`."""
+        harmful = set[Tensor]()
+        for number, check in list(run.wrong.values()):
             if not self._is_news(subject, check):
                 continue
             place, symptom = subject.places[check.operator], _symptom(subject, check)
+            if symptom in self._harmed_as_output and check.tensor in run.shown:
+                harmful.add(check.tensor)
+            if harmful.intersection([check.tensor, *operands(check.operator)]):
+                self._set_aside(subject, run, check)
+                continue
             if symptom in self._by_symptom:
                 self._by_symptom[symptom].elsewhere.append(place)
                 self._note_wrong(place, check)
                 continue
             history = steps[: number + 1]
             fault = trace_deviation(self.runner, subject, history, check, run.shown, opened.shown)
+            if self.faults.of_opening and (needed := opened_for(fault, subject, run.shown)):
+                self.faults.of_opening.add(fault)
+                self._harmed_as_output.update([symptom] if check.tensor in needed else [])
+                self._set_aside(subject, run, check)
+                harmful |= needed
+                continue
             first = self.faults.add(fault)
             # If it is no part of the fault, this operator only showed that of one before it.
             if place in fault.places:
                 self._by_symptom[symptom] = first
             self._wrong.add(place)
             self._note_wrong(fault.places[-1], check)
+        return harmful
+
+    def _set_aside(self, subject: Subject, run: _Run, check: Check) -> None:
+        del run.wrong[check.operator]
+        run.untold.add(check.tensor)
+        self.tally.forget([subject.places[check.operator]] if run.is_first else [])
 
     def _is_news(self, subject: Subject, check: Check) -> bool:
         if any(subject.places[operator] in self._wrong for operator in check.through):

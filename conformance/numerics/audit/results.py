@@ -5,8 +5,8 @@ from typing import Literal
 from conformance.core.earned.exits import Exit, exit_status
 from conformance.core.earned.operators import leaves_unchecked
 from conformance.core.results.faults import StoredFault
-from conformance.core.results.model import Part
-from conformance.core.run_options import Kernels, RunOptions
+from conformance.core.results.model import Device, Part
+from conformance.core.run_options import Kernels, PrecisionName, RunOptions
 from conformance.core.vocabulary import Effect
 
 Verdict = Literal["right", "wrong", "partly checked", "unchecked"]
@@ -98,6 +98,12 @@ class OperatorResult(Part):
     """The largest error over bound. Null if that is infinite, or its own result was not seen."""
     reason: str | None = None
     """Why it is unchecked."""
+    ran_on: Literal["gpu", "cpu"] | None = None
+    """Null without the GPU, and where the runtime did not show it."""
+    declined: str | None = None
+    """Why the GPU left it to the CPU."""
+    precision: PrecisionName = "fp32"
+    """That of the bounds to which it was held."""
     open_elements: int = 0
     """Those of its results, on all samples, that may hold anything and so were not judged."""
 
@@ -110,7 +116,9 @@ class Audit(Part):
     runtime_version: str | None = None
     kernels: Kernels | None = None
     threads: int | None = None
-    """Null for the binding's default."""
+    precision: PrecisionName | None = None
+    """These were asked for. Null is the binding's default."""
+    device: Device | None = None
     samples: int
     verdict: Verdict
     operators: int
@@ -125,6 +133,10 @@ class Audit(Part):
     allow_unchecked: list[str] = []
     """The names of the operators that may go unchecked."""
     findings: list[Finding]
+    opened_only: list[Finding] = []
+    """Faults of the runtime that the model shows only with further outputs. They fail nothing."""
+    lost_values: str | None = None
+    """The first operator whose values do not fit fp16, and how. It is among the gaps too."""
     gaps: list[str] = []
     """Why the graph as it is, with nothing opened, could not be checked."""
     gap_operators: dict[str, list[str]] = {}
@@ -144,7 +156,7 @@ class Audit(Part):
 
     @property
     def options(self) -> RunOptions:
-        return RunOptions(self.kernels, self.threads)
+        return RunOptions(self.kernels, self.threads, self.precision)
 
     @property
     def unchecked(self) -> list[OperatorResult]:

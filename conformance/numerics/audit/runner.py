@@ -15,6 +15,7 @@ from conformance.core.engine.computed import Computed
 from conformance.core.engine.session import Session
 from conformance.core.errors import SetupError
 from conformance.core.models import Tensor
+from conformance.core.protocol.replies import GpuShare
 from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import Case, CaseBuilder
 from conformance.core.spec.model_trial import ModelTrial
@@ -119,6 +120,12 @@ class Runner:
         except RunFailed as failure:
             return failure
         return None
+
+    def gpu_share(self, subject: Subject, shown: Sequence[Tensor] = ()) -> GpuShare | None:
+        """None if it cannot be opened."""
+        builder = CaseBuilder()
+        builder.open(self._file(subject, shown), self.options)
+        return self.session.compute(builder.case()).gpu
 
     def _failure(self, computed: Computed, step: int, as_asked: bool) -> Exception:
         """Kernels that the user did not ask for, the binding need not have."""

@@ -8,8 +8,10 @@ from dataclasses import replace
 from conformance.core.catalogue.runtimes import LINE_NAMES, MEASURED
 from conformance.core.engine.session import Session
 from conformance.core.models import Graph, Tensor
+from conformance.core.programs.compiled import CompiledWriter
 from conformance.core.programs.micro import MicroWriter
 from conformance.core.programs.program import Lines
+from conformance.core.programs.python import PythonWriter
 from conformance.core.programs.subject import Subject
 from conformance.core.programs.wheel import WheelWriter
 from conformance.core.results.model import Result
@@ -31,11 +33,14 @@ def script_of(fault: Fault, case: Case, result: Result, session: Session) -> str
     heading = [
         f"{fault.kind.capitalize()} in {LINE_NAMES[runtime.line]} {runtime.version or ''}",
         f"pip install {LINE_NAMES[wheel]}=={version} {numpy}",
+        *([f"Seen {session.device.in_words}."] if session.device else []),
         *_described(fault.graphs[0]),
     ]
     # The wheels cannot return some empty tensors.
     steps = tuple(step for step in case.steps if fault.deviation or not _expects_empty(step))
-    module = f"{LINE_NAMES[wheel].replace('-', '_')}.interpreter"
+    is_compiled = fault.options.needs_compiled_model
+    module = LINE_NAMES[wheel].replace("-", "_")
+    module += ".compiled_model" if is_compiled else ".interpreter"
     subject = Subject(
         replace(case, steps=steps),
         result.model_copy(update={"route": "array", "kind": None}),
@@ -43,11 +48,12 @@ def script_of(fault: Fault, case: Case, result: Result, session: Session) -> str
         session.choice,
         session.settings,
     )
-    writer = _OneMicroFileWriter if runtime.is_micro else _OneFileWriter
-    return writer(subject, heading).source_files()[WheelWriter.file_name]
+    usual = _MicroScript if runtime.is_micro else _WheelScript
+    writer = _CompiledScript if is_compiled else usual
+    return writer(subject, heading).source_files()[writer.file_name]
 
 
-class _OneFileWriter(WheelWriter):
+class _OneFileWriter(PythonWriter):
     start = "main()"
 
     def __init__(self, subject: Subject, heading: Lines) -> None:
@@ -62,12 +68,22 @@ class _OneFileWriter(WheelWriter):
         lines = (f'    "{text[at : at + _WIDTH]}"\n' for at in range(0, len(text), _WIDTH))
         return f"unpacked(\n{''.join(lines)})"
 
+    def model_bytes(self, action: actions.Open, before: Lines) -> str:
+        before.append(f"content = {self.stored('.tflite', action.model.read_bytes())}")
+        return "bytes(content)"
+
+
+class _WheelScript(_OneFileWriter, WheelWriter):
     def model_argument(self, action: actions.Open, before: Lines) -> str:
-        before.append(f"model = {self.stored('.tflite', action.model.read_bytes())}")
-        return "model_content=bytes(model)"
+        return f"model_content={self.model_bytes(action, before)}"
 
 
-class _OneMicroFileWriter(_OneFileWriter, MicroWriter):
+class _CompiledScript(_OneFileWriter, CompiledWriter):
+    def loading(self, action: actions.Open, before: Lines) -> str:
+        return f"from_buffer({self.model_bytes(action, before)}"
+
+
+class _MicroScript(_WheelScript, MicroWriter):
     pass
 
 

@@ -111,7 +111,10 @@ class Subject:
         operators = [operator for operator in self.graph.operators if operator in kept]
         made = {tensor for operator in operators for tensor in operator.outputs}
         used = {tensor for operator in operators for tensor in operands(operator)}
-        values, graph = activations[0], Graph()
+        values, graph = activations[0], Graph(allows_fp16=self.graph.allows_fp16)
+        # A delegate may take an operator of the part that it leaves out of the whole.
+        fp16 = any(operator.fp16 for operator in self.graph.operators)
+        on_gpu = any(operator.on_gpu for operator in self.graph.operators)
         copies: dict[Tensor, Tensor] = {}
         fed = []
         involved = (t for op in operators for t in (*operands(op), *op.outputs, *op.intermediates))
@@ -139,6 +142,8 @@ class Subject:
                     inputs=[tensor and copies[tensor] for tensor in operator.inputs],
                     outputs=[copies[tensor] for tensor in operator.outputs],
                     intermediates=[copies[tensor] for tensor in operator.intermediates],
+                    fp16=fp16,
+                    on_gpu=on_gpu,
                 )
             )
             places[graph.operators[-1]] = self.places[operator]

@@ -62,6 +62,11 @@ class Tally:
         """They are unchecked, whatever other samples show."""
         self.note(subject, operators, Evidence.MISSED, reason)
 
+    def forget(self, places: Iterable[Place]) -> None:
+        for place in places:
+            self.evidence.pop(place, None)
+            self.excess.pop(place, None)
+
     def note_gap(self, gap: str, causes: Iterable[Operator] = ()) -> None:
         names = {operator.name for operator in causes}
         earlier = self.gap_operators.get(gap, names)

@@ -64,6 +64,21 @@ def trace_deviation(
     return fault
 
 
+def opened_for(fault: Fault, subject: Subject, shown: Sequence[Tensor]) -> set[Tensor]:
+    """Those of `shown` that the reduced fault needs as outputs, beside passing them on."""
+    if fault.unreduced is not None:
+        return set()
+    part, originals = fault.subject, {place: op for op, place in subject.places.items()}
+    return set(shown).intersection(
+        original
+        for operator in part.graph.operators
+        for copy, original in zip(
+            operator.outputs, originals[part.places[operator]].outputs, strict=True
+        )
+        if copy in part.graph.outputs and part.wiring.consumers.get(copy)
+    )
+
+
 def recurs(runner: Runner, subject: Subject, steps: Steps, failure: RunFailed) -> bool:
     again = runner.failure(subject, steps)
     return again is not None and again.outcome == failure.outcome

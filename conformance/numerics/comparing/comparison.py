@@ -132,6 +132,8 @@ class _Comparer:
         judgement = judge(changes.found)
         if judgement.verdict == "drift" and judgement.worse and self.request.criteria == Criteria():
             self.notes.append("--top-k, --threshold, --atol or --qtol say what matters to you")
+        for name, side in ("old", old), ("new", new):
+            self.notes += (f"{name} side: {sentence}" for sentence in side.placement)
         too_costly = [name for name, measure in costs.items() if measure.past_limit]
         comparison = ModelComparison(
             model=str(self.path),

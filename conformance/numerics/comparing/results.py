@@ -69,6 +69,10 @@ class SideAudit(Part):
     remedies: list[Remedy] = []
     triggers: list[MetTrigger] = []
     """Only the new side has these two."""
+    in_fp16: bool = False
+    lost_values: str | None = None
+    placement: list[str] = []
+    """Which operators ran on the GPU or in fp16, in words."""
 
     @property
     def is_right(self) -> bool:

@@ -10,6 +10,7 @@ from conformance.numerics.audit import Audit
 from conformance.numerics.audit.advice import advised
 from conformance.numerics.audit.auditing import audited
 from conformance.numerics.audit.remedies import Remedies
+from conformance.numerics.audit.views.wording import placement
 from conformance.numerics.comparing.results import AuditFinding, SideAudit
 from conformance.numerics.samples import Samples
 
@@ -50,6 +51,9 @@ def audit_side(
         min_runtime_version=audit.min_runtime_version,
         remedies=audit.remedies,
         triggers=audit.triggers,
+        in_fp16=any(result.precision == "fp16" for result in audit.results),
+        lost_values=audit.lost_values,
+        placement=list(placement(audit)),
     )
 
 

@@ -68,6 +68,9 @@ def _judge(
     if losses := [change for category, change in changes if category == "regression"]:
         summary = f"At {losses[0].subject}, the new side gives: {losses[0].new}"
         return Judgement("regression", True, summary)
+    if new.lost_values and not (old.lost_values or new.findings) and moved:
+        summary = f"The model does not fit the new side's precision: {new.lost_values}."
+        return Judgement("regression", True, f"{summary} {movement}")
     if not cured and any(output.other_form or output.new_nans for output in outputs):
         return Judgement("regression", True, movement)
 
@@ -86,6 +89,7 @@ def _judge(
     elif old.is_right and new.is_right:
         verdict = "drift" if moved else "same"
         summary = f"Both sides compute every operator rightly. {movement}"
+        summary += _rounding(outputs) if old.in_fp16 != new.in_fp16 else ""
     else:
         verdict, summary = "unjudged" if moved else "same", f"{movement} {_doubt(old, new)}"
 
@@ -153,6 +157,11 @@ def _movement(outputs: Sequence[OutputComparison]) -> str:
     passed_on = any(output.passed_nan_on for output in outputs)
     apart = ", apart from a NaN that the input held" if passed_on else ""
     return f"The outputs moved, but are {' and '.join(kept) or 'not judged'}{apart}."
+
+
+def _rounding(outputs: Sequence[OutputComparison]) -> str:
+    errors = [error for each in outputs if each.movement and (error := each.movement.max_abs_error)]
+    return f" That is the plain rounding of fp16: at most {max(errors):.3g}." if errors else ""
 
 
 def _caveat(new: SideAudit) -> str:

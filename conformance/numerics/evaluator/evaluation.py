@@ -22,6 +22,7 @@ from conformance.numerics.evaluator.precision import (
     Precision,
 )
 from conformance.numerics.evaluator.registry import Carry, Meaning, meaning_of
+from conformance.numerics.evaluator.shaders import by_shader
 from conformance.numerics.evaluator.truth import Truth, Uncovered, Undefined, is_float, limits
 from conformance.numerics.evaluator.uncovered import UNCOVERED
 from conformance.numerics.evaluator.unsettled import Unsettled
@@ -53,7 +54,8 @@ def evaluate(
         # A variant says itself which kinds of quantization it takes.
         if tensor and (tensor.unread if meaning.when else tensor.unexplained):
             raise Uncovered(f"a tensor has {tensor.unexplained}")
-    context, precision = context or Context(), FP16 if _is_in_float16(operator) else precision
+    context = context or Context()
+    precision = FP16 if operator.fp16 or _is_in_float16(operator) else precision
     operands = [
         None
         if tensor is None
@@ -64,6 +66,7 @@ def evaluate(
     try:
         with np.errstate(all="ignore"):
             truths = with_nan_settled(call, _carried(meaning, call), partial(_truths, meaning))
+            truths = [by_shader(call, truth) for truth in truths] if operator.on_gpu else truths
     except (ValueError, TypeError, LookupError, ArithmeticError) as error:
         raise Undefined(f"its operands and options do not fit together ({error})") from error
     if ignored := ignored_option(operator, call.consulted):

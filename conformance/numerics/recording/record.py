@@ -85,6 +85,7 @@ def record_model(request: Request, settings: Settings, spec: Path) -> Recording:
                 cases = recorder.cases()
         _check_steady(session)
         backend = f"{session.driver.binding} {session.driver.binding_version or ''}".strip()
+        backend += f" {session.device.in_words}" if session.device else ""
         header = _HEADER.format(backend=backend, seed=request.samples.seed)
         draft = Path(temporary, "draft.yaml")
         replace_file(draft, spec_text(with_paths(cases, str), header))
@@ -177,7 +178,9 @@ class _Recorder:
     ) -> tuple[Array, Allowance | None]:
         array = observed_array(got, self.folder)
         step = self.samples.operators.dequantized.get(tensor.name)
-        tolerance = self.request.tolerances.of(tensor, array, step)
+        device = self.session.device
+        in_fp16 = array.dtype == np.float32 and bool(device and device.precision == "fp16")
+        tolerance = self.request.tolerances.of(tensor, array, step, in_fp16=in_fp16)
         if main:
             self.variety.add_output(tensor, array, lambda: tolerance)
         return array, tolerance

@@ -31,14 +31,16 @@ class Tolerances:
         """Whether the user set any."""
         return self != Tolerances()
 
-    def of(self, tensor: TensorSummary, array: Array, step: float | None) -> Allowance | None:
+    def of(
+        self, tensor: TensorSummary, array: Array, step: float | None, *, in_fp16: bool = False
+    ) -> Allowance | None:
         """None for an exact result. `step` is the scale of a float that was dequantized."""
         steps = 1 if self.quantization_steps is None else self.quantization_steps
         if tensor.quantization and array.dtype.kind in "iu":
             return Allowance(steps)
         if type_name(array.dtype) not in _DEFAULTS:
             return None
-        relative, share = _DEFAULTS[type_name(array.dtype)]
+        relative, share = _DEFAULTS["float16" if in_fp16 else type_name(array.dtype)]
         relative = relative if self.relative is None else self.relative
         if self.absolute is not None:
             return Allowance(self.absolute, relative)

@@ -49,7 +49,7 @@ class Batch:
     backend: str
     examples: int
     counts: Counter[tuple[str, str]]
-    """The runs, by source and as right, failed, refused, unsupported, avoided or uncovered."""
+    """The runs, by source and by what each counts as, such as right, failed or declined."""
     findings: list[Sighting]
     evidence: list[tuple[Case, Result]]
 
@@ -79,6 +79,8 @@ class Hunt:
             raise SetupError(f"{session.choice.label}: it cannot choose the {chosen} kernels")
         distinct = offered[:1] if session.runtime.is_micro else offered
         self.kernels: Sequence[Kernels | None] = [chosen] if chosen or not offered else distinct
+        limits = (each for each in session.driver.limits if each.what == "element-types")
+        self._lacked_types = {dtype for limit in limits for dtype in limit.types}
         self._runner = DrawnRunner(session, folder)
         self._evidence = Evidence(self._runner)
         self._traced: dict[Hashable, list[Cause]] = {}
@@ -107,11 +109,19 @@ class Hunt:
             if self._allowance.is_over:
                 break
             self._drawn += 1
+            if device := self.session.device:
+                on_gpu = self.session.options.on_gpu
+                source = source.computed(fp16=device.precision == "fp16", on_gpu=on_gpu)
             choices = source.choices(self.seed, number, self.kernels)
             try:
                 solved = Solved(source.draw(choices.tape))
             except Uncovered:
                 self._counts[source.name, "uncovered"] += 1
+                continue
+            if self._lacked_types.intersection(
+                tensor.dtype for tensor in (*solved.graph.inputs, *solved.graph.outputs)
+            ):
+                self._counts[source.name, "unsupported"] += 1
                 continue
             for options in choices.runs:
                 if self._evidence.would_harm(solved, options):
@@ -142,6 +152,9 @@ class Hunt:
     def _look_into(self, origin: _Origin, run: DrawnRun) -> str:
         """Returns what the run counts as."""
         effect, source = run.effect, origin.source
+        if (share := run.run.computed.gpu) and not share.took_any:
+            # What the CPU makes of it is for a search of the CPU.
+            return "declined"
         if run.kept_to_bounds and run.solved.has_telling_bounds:
             return "right"
         if run.kept_to_bounds:
@@ -274,6 +287,8 @@ class Hunt:
             if self._evidence.would_harm(solved, run.options):
                 return False
             tried = self._runner.run(solved, run.options)
+            if (share := tried.run.computed.gpu) and not share.took_any:
+                return False
             if tried.effect not in (effect, None):
                 others.setdefault(tried.effect, (_Origin(origin.source, tape), tried))
             return tried.effect == effect and not (

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from conformance.core.run_options import Kernels, RunOptions
 from conformance.numerics import graphs
@@ -33,6 +33,17 @@ class Source:
     def turn(self, number: int) -> list[tuple["Source", int]]:
         """Its examples in one round."""
         return [(self, number * self.weight + each) for each in range(self.weight)]
+
+    def computed(self, *, fp16: bool, on_gpu: bool) -> "Source":
+        """Its models, to be held to the bounds of such kernels."""
+
+        def draw(tape: bytes) -> Drawn:
+            drawn = self.draw(tape)
+            every = {operator for graph in drawn.graphs for operator in graph.operators}
+            marked = (every if fp16 else ()), (every if on_gpu else ())
+            return Drawn([graph.computed(*marked) for graph in drawn.graphs], drawn.steps)
+
+        return replace(self, draw=draw)
 
     def choices(self, seed: int, number: int, offered: Sequence[Kernels | None]) -> Choices:
         """The same for a seed and a number, whichever other examples are drawn."""

@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from conformance.core.earned.exits import Exit
 from conformance.core.earned.operators import is_allowed
@@ -39,8 +40,29 @@ def backend_name(audit: Audit) -> str:
         named += f" (TFLite {audit.runtime_version})"
     elif "==" not in named and audit.binding_version:
         named += f" {audit.binding_version}"
-    asked = audit.options.in_words
-    return f"{named} with {asked}" if asked else named
+    asked = replace(audit.options, precision=None).in_words
+    named += f" with {asked}" if asked else ""
+    return f"{named} {audit.device.in_words}" if audit.device else named
+
+
+def placement(audit: Audit) -> Iterator[str]:
+    """Which operators ran where and in fp16, a sentence for each kind."""
+    if any(result.ran_on for result in audit.results):
+        taken = [result for result in audit.results if result.ran_on == "gpu"]
+        right = sum(result.status == "right" for result in taken)
+        of_all = f"{len(taken):,} of {counted(audit.operators, 'operator')}"
+        yield f"The GPU took {of_all}, and {right:,} of those are right."
+        by_reason = defaultdict(list)
+        for result in audit.results:
+            if result.declined or result.ran_on is None:
+                by_reason[result.declined].append(operator_name(result))
+        for reason, names in by_reason.items():
+            where = "ran on the CPU" if reason else "may have run on the CPU"
+            yield f"{some(names)} {where}: {(reason or 'the runtime does not say').rstrip('.')}."
+    elif audit.options.on_gpu:
+        yield "The runtime did not show which operators the GPU takes, so none counts as its."
+    elif halved := sum(result.precision == "fp16" for result in audit.results):
+        yield f"{halved:,} of {counted(audit.operators, 'operator')} ran in fp16."
 
 
 def figures(audit: Audit) -> str:
@@ -74,6 +96,16 @@ def audit_card(audit: Audit) -> Card:
     ]
     parts += remedy_cards(audit.remedies)
     parts += [expectation_card(audit.expected)] if audit.expected else []
+    parts += [Card("", "plain", sentence) for sentence in placement(audit)]
+    parts += [
+        Card(
+            "not in this model",
+            "known",
+            f"{each.title}, with more outputs",
+            facts=_facts(each, audit),
+        )
+        for each in audit.opened_only
+    ]
     parts += [Card("unchecked", "known", gap) for gap in _gaps(audit)]
     parts += [Card("warning", "known", warning) for warning in audit.warnings]
     parts += trigger_cards(audit.triggers)

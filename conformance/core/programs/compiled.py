@@ -17,7 +17,15 @@ class CompiledWriter(PythonWriter):
     honours = ("dtype", "exact")
 
     def imports(self) -> dict[str, str]:
-        names = ("CompiledModel", "CpuKernelMode", "CpuOptions", "Options", "TensorBuffer")
+        names = (
+            "CompiledModel",
+            "CpuKernelMode",
+            "CpuOptions",
+            "Options",
+            "TensorBuffer",
+            "GpuOptions",
+            "HardwareAccelerator",
+        )
         return {name: f"from {self.subject.backend.binding} import {name}" for name in names}
 
     def binding_call(self, step: Step, before: Lines) -> str | Values:
@@ -68,13 +76,24 @@ class CompiledWriter(PythonWriter):
         cpu = [] if action.threads is None else [f"num_threads={action.threads}"]
         if not (chosen := self.subject.options(action)).fallback:
             cpu.append(f"kernel_mode=CpuKernelMode.{str(chosen.kernels).upper()}")
-        options = f", options=Options(cpu_options=CpuOptions({', '.join(cpu)}))" if cpu else ""
-        model, path = self.variable("model", action.name), text(self.paths[action.name])
+        if chosen.asks_for_fp16 and not chosen.on_gpu:
+            cpu.append("xnnpack_flags=0b111")
+        given = [f"cpu_options=CpuOptions({', '.join(cpu)})"] if cpu else []
+        if chosen.on_gpu:
+            given.insert(0, "HardwareAccelerator.GPU | HardwareAccelerator.CPU")
+            given.append(f"gpu_options=GpuOptions(enforce_f32={chosen.precision == 'fp32'})")
+        before += [f"options = Options({', '.join(given)})"] if given else []
+        arguments = f"{self.loading(action, before)}{', options=options' * bool(given)}"
+        return f"{self.variable('model', action.name)} = CompiledModel.{arguments})"
+
+    def loading(self, action: actions.Open, before: Lines) -> str:
+        """The call that makes the model, up to its options."""
+        path = text(self.paths[action.name])
         if action.source != "bytes":
-            return f"{model} = CompiledModel.from_file({path}{options})"
+            return f"from_file({path}"
         content = self.variable("bytes", action.name)
         before.append(f"{content} = Path({path}).read_bytes()")
-        return f"{model} = CompiledModel.from_buffer({content}{options})"
+        return f"from_buffer({content}"
 
     def _on_tensor(
         self, step: Step, action: actions.OnTensor, model: str, before: Lines

@@ -1,0 +1,66 @@
+"""What a GPU's functions may err by, beyond a processor's. WGSL and Vulkan state it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from conformance.core.elements import Array
+from conformance.numerics.evaluator.call import Call, spread
+from conformance.numerics.evaluator.precision import FLOAT32
+from conformance.numerics.evaluator.truth import Truth, is_float
+
+_WHY = " A shader's functions may also err as WGSL allows."
+
+
+def _last_place(call: Call) -> float:
+    return 2 * call.floats.unit
+
+
+def _either(call: Call, in_fp32: float, in_fp16: float) -> float:
+    return in_fp32 if call.floats.holds(FLOAT32) else in_fp16
+
+
+def _logarithm(call: Call, result: Array) -> Array:
+    return np.asarray(_either(call, 2**-21, 2**-7) + 3 * _last_place(call) * np.abs(result))
+
+
+def _power(call: Call, result: Array) -> Array:
+    """It is exp2(y * log2(x))."""
+    logarithm, y = np.log2(np.abs(call[0].real)), np.abs(call[1].real)
+    relative = y * _logarithm(call, logarithm) + (3 + 3 * np.abs(y * logarithm)) * _last_place(call)
+    return np.asarray(np.abs(result) * relative)
+
+
+def _remainder(call: Call, _: Array) -> Array:
+    """It is x - floor(x / y) * y, which jumps by y where the quotient may be whole."""
+    x, y = call[0].real, call[1].real
+    error = 4 * _last_place(call) * np.abs(x)
+    may_jump = np.abs(x - np.rint(x / y) * y) <= error
+    return np.where(may_jump, error + np.abs(y), error)
+
+
+_ERRORS: dict[str, Callable[[Call, Array], Array | float]] = {
+    **dict.fromkeys(("SIN", "COS"), lambda call, _: _either(call, 2**-11, 2**-7)),
+    "ATAN2": lambda call, result: _either(call, 4096, 5) * _last_place(call) * np.abs(result),
+    "EXP": lambda call, result: (3 + 2 * np.abs(call[0].real)) * _last_place(call) * result,
+    "TANH": lambda call, _: 1e-5,
+    "LOG": _logarithm,
+    "POW": _power,
+    "FLOOR_MOD": _remainder,
+    # It scales a quantized element in more than one step.
+    "EMBEDDING_LOOKUP": lambda call, result: (
+        2 * _last_place(call) * np.abs(result) * bool(call[1].tensor.quantization)
+    ),
+}
+
+
+def by_shader(call: Call, truth: Truth) -> Truth:
+    """Of an operator's only result, which the GPU computes with floats even if it is quantized."""
+    tensor, error_of = call.operator.outputs[0], _ERRORS.get(call.operator.name)
+    if error_of is None or not (is_float(truth.dtype) or tensor.quantization):
+        return truth
+    scale, zero_point = spread(tensor, truth.value.ndim) if not is_float(truth.dtype) else (1, 0)
+    error = error_of(call, (truth.value - zero_point) * scale) / np.asarray(scale)
+    bound = np.asarray(truth.bound + np.nan_to_num(error, posinf=0))
+    return replace(truth, bound=bound, why=truth.why + _WHY)

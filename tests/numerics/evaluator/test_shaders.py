@@ -1,0 +1,29 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from conformance.core.models import Graph
+from conformance.numerics.evaluator import evaluate
+
+
+@pytest.mark.parametrize(
+    ("name", "operands", "allowed", "wrong"),
+    [
+        ("SIN", [1], 4e-4, 6e-4),
+        ("ATAN2", [1, 1], 3e-4, 5e-4),
+        ("FLOOR_MOD", [8.194, 0.735], 2e-6, 1e-5),
+        ("TANH", [0.01], 8e-6, 2e-5),
+    ],
+)
+def test_a_shader_may_err_as_wgsl_allows_and_no_more(name, operands, allowed, wrong):
+    graph, arrays = Graph(), [np.array([each], "f4") for each in operands]
+    inputs = [graph.input(None, "float32", [1]) for _ in arrays]
+    operator = graph.add(name, inputs, [graph.output(None, "float32", [1])])
+    (on_cpu,), (on_gpu,) = (evaluate(replace(operator, on_gpu=is_on), arrays) for is_on in (0, 1))
+
+    def off_by(error):
+        return (on_cpu.value + error).astype("f4")
+
+    assert on_gpu.worst(off_by(allowed)) <= 1 < on_cpu.worst(off_by(allowed))
+    assert on_gpu.worst(off_by(wrong)) > 1

@@ -20,13 +20,23 @@ WIDTHS = {
     "floats": {
         0.01: "EXP",
         0.3: "PRELU SQUARE STABLEHLO_MULTIPLY",
-        4: "AVERAGE_POOL_2D BATCH_MATMUL CUMSUM LOG_SOFTMAX RSQRT UNSORTED_SEGMENT_SUM",
+        4: "AVERAGE_POOL_2D BATCH_MATMUL CUMSUM FULLY_CONNECTED LOG_SOFTMAX "
+        "NON_MAX_SUPPRESSION_V5 RSQRT UNSORTED_SEGMENT_SUM aeq.hadamard_rotation",
         12: "ADD_N ATAN2 DEPTHWISE_CONV_2D FAKE_QUANT GELU L2_NORMALIZATION L2_POOL_2D LOG "
         "LOGISTIC MEAN POW RANGE REDUCE_PROD RESIZE_BILINEAR SOFTMAX SQRT TANH",
-        25: "BIDIRECTIONAL_SEQUENCE_RNN CONV_2D CONV_3D_TRANSPOSE COS FULLY_CONNECTED "
+        25: "BIDIRECTIONAL_SEQUENCE_RNN CONV_2D CONV_3D_TRANSPOSE COS Convolution2DTransposeBias "
         "LOCAL_RESPONSE_NORMALIZATION RFFT2D RNN SIN SUM SVDF TRANSPOSE_CONV "
         "UNIDIRECTIONAL_SEQUENCE_RNN",
-        80: "BIDIRECTIONAL_SEQUENCE_LSTM CONV_3D LSTM UNIDIRECTIONAL_SEQUENCE_LSTM",
+        80: "AudioSpectrogram BIDIRECTIONAL_SEQUENCE_LSTM CONV_3D LSTM Mfcc "
+        "UNIDIRECTIONAL_SEQUENCE_LSTM",
+    },
+    "float16": {
+        0.02: "ABS CEIL CONV_2D ELU FLOOR MAXIMUM MINIMUM NEG REDUCE_MAX REDUCE_MIN RELU RELU6 "
+        "ROUND",
+        0.2: "MUL PRELU SUB",
+        6: "ATAN2 AVERAGE_POOL_2D GELU HARD_SWISH MEAN",
+        25: "COS EXP LOG LOGISTIC SIN SOFTMAX SQRT SUM TANH",
+        100: "BATCH_MATMUL",
     },
     "int16": {5: "EXP GELU LOG LOGISTIC RSQRT SOFTMAX TANH", 20: "RESIZE_BILINEAR"},
 }
@@ -43,7 +53,9 @@ def kind_of(graph, tensor):
         return tensor.dtype
     has_floats = any(is_float(each.dtype) for each in given[:3])
     has_weights = any(is_quantized(each) or each.details for each in given)
-    return "dynamic range" if has_floats and has_weights else "floats"
+    if has_floats and has_weights:
+        return "dynamic range"
+    return tensor.dtype if tensor.dtype in UNITS else "floats"
 
 
 def width(truth, kind):
@@ -54,7 +66,7 @@ def width(truth, kind):
     if bounds.max() < 1e-30:
         return np.median(bounds) / FLOAT32.tiny
     size = np.abs(truth.value).max(initial=0, where=np.isfinite(truth.value))
-    unit = UNITS.get(kind, UNITS.get(truth.dtype, FLOAT32.unit))
+    unit = UNITS.get(kind, FLOAT32.unit)
     return np.median(bounds[bounds >= 1e-30]) / (size * unit) if size else 0
 
 

@@ -38,9 +38,10 @@ class Leaning:
 
         value = of(truth.value)
         off = of(observed) - value
-        if not (np.abs(off) > _DOWN_ABOVE_ZERO).any():
-            return None
         bound, above = of(truth.bound), value > of(self.zero_point)
+        # Where an element is past its bound, the fault is another.
+        if not (np.abs(off) > _DOWN_ABOVE_ZERO).any() or (np.abs(off) > bound).any():
+            return None
         # A smaller bound is that of an element at a limit.
         slack = np.where(bound < 1, np.inf, bound - 1 + of(self.error))
         fall, rise = np.where(above, _DOWN_ABOVE_ZERO, _TWICE_ROUNDED), _TWICE_ROUNDED

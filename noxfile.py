@@ -132,7 +132,7 @@ def drivers(session: nox.Session) -> None:
 @nox.session(default=False)
 def aarch64(session: nox.Session) -> None:
     """Run a sample of the suite on 64-bit Arm, under qemu. `-- -k ""` runs all of it."""
-    install(session)
+    install(session, "test")
     folder = session.cache_dir / "aarch64"
     packages = ("numpy", "ml-dtypes", "litert-lm-api==0.18.1", "ai-edge-litert==2.4.1")
     session.run(str(ROOT / ".ci" / "aarch64-python"), str(folder), *packages, external=True)
@@ -143,6 +143,21 @@ def aarch64(session: nox.Session) -> None:
         "--timeout=120",
         *(session.posargs or ("-k", ARM_SAMPLE)),
     )
+    session.run("pytest", "-m", "arm", env={"AARCH64_PYTHON": f"{folder}/python"})
+
+
+@nox.session(default=False)
+def gpu(session: nox.Session) -> None:
+    """Test the GPU kernels: on the device in software of .ci/toolchains, or else on yours."""
+    install(session, "test")
+    use_lavapipe(session)
+    session.run("pytest", "-n2", "-m", "gpu", *session.posargs)
+
+
+def use_lavapipe(session: nox.Session) -> None:
+    folder = ROOT / ".toolchains" / "lavapipe"
+    for driver in folder.glob("share/vulkan/icd.d/lvp_icd.*.json"):
+        session.env.update(LD_LIBRARY_PATH=str(folder / "lib"), VK_DRIVER_FILES=str(driver))
 
 
 @nox.session(default=False)
@@ -179,9 +194,12 @@ def bench(session: nox.Session) -> None:
 def deep(session: nox.Session) -> None:
     """The long repeats and sweeps. They need all the toolchains, and take hours."""
     install(session, "test", "browser")
-    session.run("pytest", "-m", "deep")
+    session.run("pytest", "-m", "deep and not gpu")
     session.run(COMMAND, "fuzz", "--examples=2000", *strictly(*WHEELS))
     session.run("python", "-m", "faults", "--matrix")
     session.run("python", "-m", "benchmarks.audit_power")
     session.run("python", "-m", "benchmarks.fuzz_power")
+    use_lavapipe(session)
+    session.run("pytest", "-m", "deep and gpu")
+    session.run("python", "-m", "benchmarks.gpu")
     session.notify("bench")

@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("--time", type=float, default=120, help="For timing a round.")
     arguments = parser.parse_args()
     for fault in all_faults():
-        if fault.id in arguments.ids or not arguments.ids:
+        if not fault.on_gpu and (fault.id in arguments.ids or not arguments.ids):
             print(f"{fault.id}: {measure(fault, arguments.time)}", flush=True)
 
 

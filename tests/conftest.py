@@ -12,7 +12,7 @@ settings.load_profile("seeded")
 # Trying remedies takes time, and may need a package index.
 os.environ.setdefault("TFLITE_CONFORMANCE_REMEDIES", "none")
 
-ASKED_FOR_BY_NAME = ("toolchain", "index", "released", "browser", "manual", "deep")
+ASKED_FOR_BY_NAME = ("toolchain", "index", "released", "browser", "manual", "arm", "gpu", "deep")
 
 
 def pytest_configure(config):

@@ -93,6 +93,10 @@ def fuzz(
         search, gather = _runtime_plan(ops, graphs, only, seed, examples, endless)
     else:
         search, gather = _binding_plan(only, seed, examples, endless)
+        if flags["precision"] == "fp16":
+            raise click.UsageError("--precision fp16 needs --ops or --graphs")
+        # A binding's examples expect exact values.
+        flags["precision"] = "fp32" if flags["kernels"] == "gpu" else flags["precision"]
     settings = make_settings(**flags)
 
     complete = begun = False

@@ -1140,6 +1140,456 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2], values: [11.0, 22.0]}
+  - id: operators/gpu-constant-first-axis
+    title: MUL takes each element of a constant vector
+    routes: first
+    optional: true
+    why: "Twice 1, 2, 3 and 4."
+    steps:
+      - open: {model: op_gpu_constant_first_axis.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [4], values: [2.0, 4.0, 6.0, 8.0]}
+  - id: operators/gpu-operand-of-lower-rank
+    title: SUB broadcasts a vector against a matrix of one element
+    routes: first
+    optional: true
+    why: "10 and 20, each less 1."
+    steps:
+      - open: {model: op_gpu_operand_of_lower_rank.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [10.0, 20.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [9.0, 19.0]}
+  - id: operators/gpu-int32-activation
+    title: DIV in int32 applies its fused activation
+    routes: first
+    optional: true
+    why: "7 over 1 is 7, which RELU keeps."
+    steps:
+      - open: {model: op_gpu_int32_activation.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [7]}
+      - write: {input: 1, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [7]}
+  - id: operators/gpu-int32-constant-rounded
+    title: MAXIMUM keeps all the bits of an int32 constant
+    routes: first
+    optional: true
+    why: The constant is the larger. It is the first integer that float32 lacks.
+    steps:
+      - open: {model: op_gpu_int32_constant_rounded.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1, 1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1, 1], values: [16777217]}
+  - id: operators/gpu-int32-constant-vector
+    title: FLOOR_DIV divides a constant in int32
+    routes: first
+    optional: true
+    why: "70 over 2, and 90 over 4, rounded down."
+    steps:
+      - open: {model: op_gpu_int32_constant_vector.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1, 1, 1, 2], values: [2, 4]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1, 1, 1, 2], values: [35, 22]}
+  - id: operators/gpu-narrow-integer-constant
+    title: FLOOR_DIV takes a constant in int8
+    routes: first
+    optional: true
+    why: "7 over 2, and 9 over 4, rounded down."
+    steps:
+      - open: {model: op_gpu_narrow_integer_constant.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 2], values: [7, 9]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 2], values: [3, 2]}
+  - id: operators/gpu-pow-negative-base
+    title: POW raises a negative number to a whole power
+    routes: first
+    optional: true
+    why: "Minus 2, cubed, is minus 8."
+    steps:
+      - open: {model: op_gpu_pow_negative_base.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [-2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1], values: [3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [-8.0], tolerance: {abs: 0.0001}}
+  - id: operators/gpu-leaky-relu-slope
+    title: LEAKY_RELU takes a slope above 1
+    routes: first
+    optional: true
+    why: "A negative number is multiplied by the slope, which is 2."
+    steps:
+      - open: {model: op_gpu_leaky_relu_slope.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [-3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [-6.0]}
+  - id: operators/gpu-nan-dropped
+    title: MAXIMUM passes a NaN on
+    routes: first
+    optional: true
+    why: "The larger of NaN and 1 is NaN, as in TensorFlow."
+    steps:
+      - open: {model: op_gpu_nan_dropped.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [.nan]}
+      - write: {input: 1, dtype: float32, shape: [1, 1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [.nan]}
+  - id: operators/gpu-empty-tensor
+    title: An empty tensor does not stop a model
+    routes: first
+    optional: true
+    why: The other output is the negative of 1.
+    steps:
+      - open: {model: op_gpu_empty_tensor.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [-1.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [0, 2], values: []}
+  - id: operators/gpu-softmax-of-vector
+    title: SOFTMAX takes a tensor of one axis
+    routes: first
+    optional: true
+    why: Two equal logits have a half each.
+    steps:
+      - open: {model: op_gpu_softmax_of_vector.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], fill: 3.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], fill: 0.5, tolerance: {abs: 1e-05}}
+  - id: operators/gpu-cumsum-options
+    title: CUMSUM can be exclusive and reversed
+    routes: first
+    optional: true
+    why: "Each is the sum of those after it in 1, 2, 3, 4."
+    steps:
+      - open: {model: op_gpu_cumsum_options.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 4, 1], values: [1.0, 2.0, 3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 4, 1], values: [9.0, 7.0, 4.0, 0.0]}
+  - id: operators/gpu-cumsum-negative-axis
+    title: CUMSUM counts a negative axis from the end
+    routes: first
+    optional: true
+    why: "1, and 1 plus 2."
+    steps:
+      - open: {model: op_gpu_cumsum_negative_axis.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 1], values: [1.0, 3.0]}
+  - id: operators/gpu-arg-max-bool
+    title: ARG_MAX finds the first true element
+    routes: first
+    optional: true
+    why: It is the second.
+    steps:
+      - open: {model: op_gpu_arg_max_bool.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: bool, shape: [2, 1], values: [false, true]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [1]}
+  - id: operators/gpu-topk-short
+    title: TOPK_V2 takes a short row
+    routes: first
+    optional: true
+    why: The larger of 3 and 5 is the second.
+    steps:
+      - open: {model: op_gpu_topk_short.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [3.0, 5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [5.0]}
+      - read: {output: 1}
+        expect: {dtype: int32, shape: [1, 1], values: [1]}
+  - id: operators/gpu-topk-tail
+    title: TOPK_V2 looks at the end of a row
+    routes: first
+    optional: true
+    why: The largest of 0 to 6 is the last.
+    steps:
+      - open: {model: op_gpu_topk_tail.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 7], values: [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [6.0]}
+      - read: {output: 1}
+        expect: {dtype: int32, shape: [1, 1], values: [6]}
+  - id: operators/gpu-runtime-bias
+    title: CONV_2D takes a bias that is no constant
+    routes: first
+    optional: true
+    why: "1 times 1, plus 1."
+    steps:
+      - open: {model: op_gpu_runtime_bias.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [1.0]}
+      - write: {input: 1, dtype: float32, shape: [1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1], values: [2.0]}
+  - id: operators/gpu-grouped-convolution
+    title: CONV_2D in groups takes weights that are no constant
+    routes: first
+    optional: true
+    why: "Each of the two channels has a weight of its own: 2 times 10, and 3 times 100."
+    steps:
+      - open: {model: op_gpu_grouped_convolution.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 2], values: [2.0, 3.0]}
+      - write: {input: 1, dtype: float32, shape: [2, 1, 1, 1], values: [10.0, 100.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [20.0, 300.0]}
+  - id: operators/gpu-depthwise-1x1-multiplier
+    title: DEPTHWISE_CONV_2D of one pixel takes a multiplier
+    routes: first
+    optional: true
+    why: "The channels 1 and 2, times 10 and 20, and times 300 and 400."
+    steps:
+      - open: {model: op_gpu_depthwise_1x1_multiplier.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 4], values: [10.0, 20.0, 600.0, 800.0]}
+  - id: operators/gpu-depthwise-runtime-weights
+    title: DEPTHWISE_CONV_2D with a multiplier takes weights that are no constant
+    routes: first
+    optional: true
+    why: "2 times 10, and times 100."
+    steps:
+      - open: {model: op_gpu_depthwise_runtime_weights.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 1, 2], values: [10.0, 100.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [20.0, 200.0]}
+  - id: operators/gpu-transpose-conv-same
+    title: TRANSPOSE_CONV pads for an output that is no multiple of its stride
+    routes: first
+    optional: true
+    why: "In full it is 1, 10, 102, 20, 200, of which SAME drops one at each end."
+    steps:
+      - open: {model: op_gpu_transpose_conv_same.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 1], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 3, 1], values: [10.0, 102.0, 20.0]}
+  - id: operators/gpu-dense-flattened
+    title: FULLY_CONNECTED takes a vector
+    routes: first
+    optional: true
+    why: "2 times 10, plus 3 times 100."
+    steps:
+      - open: {model: op_gpu_dense_flattened.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [2.0, 3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [320.0]}
+  - id: operators/gpu-pad-rank-3
+    title: PAD takes a tensor of three axes
+    routes: first
+    optional: true
+    why: Each of the two matrices gains a row of zeros.
+    steps:
+      - open: {model: op_gpu_pad_rank_3.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 2], values: [1.0, 2.0, 3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 2, 2], values: [1.0, 2.0, 0.0, 0.0, 3.0, 4.0, 0.0, 0.0]}
+  - id: operators/gpu-pad-batch
+    title: PAD pads the first of four axes
+    routes: first
+    optional: true
+    why: The second batch is all zeros.
+    steps:
+      - open: {model: op_gpu_pad_batch.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 1, 2], values: [1.0, 2.0, 0.0, 0.0]}
+  - id: operators/gpu-padv2-int32
+    title: PADV2 takes int32
+    routes: first
+    optional: true
+    why: A 9 follows the 1.
+    steps:
+      - open: {model: op_gpu_padv2_int32.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1, 1, 1, 1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1, 1, 1, 2], values: [1, 9]}
+  - id: operators/gpu-pad-output-then-add
+    title: A padded tensor can be an output as well as an operand of ADD
+    routes: first
+    optional: true
+    why: "Four zeros follow 1, 2, 3, 4, and the sum adds 10 to each."
+    steps:
+      - open: {model: op_gpu_pad_output_then_add.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 4], values: [1.0, 2.0, 3.0, 4.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 1, 8], fill: 10.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 8], values: [1.0, 2.0, 3.0, 4.0, 0.0, 0.0, 0.0, 0.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 1, 1, 8], values: [11.0, 12.0, 13.0, 14.0, 10.0, 10.0, 10.0, 10.0]}
+  - id: operators/gpu-concatenation-of-one
+    title: CONCATENATION of one tensor copies it
+    routes: first
+    optional: true
+    why: There is nothing to join it to.
+    steps:
+      - open: {model: op_gpu_concatenation_of_one.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
+  - id: operators/gpu-reverse-last-axis
+    title: REVERSE_V2 reverses a row of five
+    routes: first
+    optional: true
+    why: The last comes first.
+    steps:
+      - open: {model: op_gpu_reverse_last_axis.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 5], values: [1.0, 2.0, 3.0, 4.0, 5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 5], values: [5.0, 4.0, 3.0, 2.0, 1.0]}
+  - id: operators/gpu-transpose-negative-axis
+    title: TRANSPOSE counts a negative axis from the end
+    routes: first
+    optional: true
+    why: The last two axes change places.
+    steps:
+      - open: {model: op_gpu_transpose_negative_axis.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2, 1], values: [1.0, 2.0]}
+  - id: operators/gpu-gather-batch-dims
+    title: GATHER takes an index for each batch
+    routes: first
+    optional: true
+    why: "The first element of the first row, and the second of the second."
+    steps:
+      - open: {model: op_gpu_gather_batch_dims.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 2], values: [1.0, 2.0, 3.0, 4.0]}
+      - write: {input: 1, dtype: int32, shape: [2], values: [0, 1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [1.0, 4.0]}
+  - id: operators/gpu-update-slice-unclamped
+    title: DYNAMIC_UPDATE_SLICE moves an update that would not fit
+    routes: first
+    optional: true
+    why: "A start of -1 becomes 0, so that both elements fit."
+    steps:
+      - open: {model: op_gpu_update_slice_unclamped.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 3, 1], values: [1.0, 2.0, 3.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 2, 1], values: [8.0, 9.0]}
+      - write: {input: 2, dtype: int32, shape: [4], values: [0, 0, -1, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 3, 1], values: [8.0, 9.0, 3.0]}
+  - id: operators/gpu-embedding-quantized
+    title: EMBEDDING_LOOKUP takes a quantized table
+    routes: first
+    optional: true
+    why: "The second row, at half a unit for each step."
+    steps:
+      - open: {model: op_gpu_embedding_quantized.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [3.0, 4.0], tolerance: {abs: 1e-05}}
+  - id: operators/gpu-embedding-rank-3
+    title: EMBEDDING_LOOKUP takes a table of three axes
+    routes: first
+    optional: true
+    why: The second matrix.
+    steps:
+      - open: {model: op_gpu_embedding_rank_3.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2], values: [3.0, 4.0]}
+  - id: operators/gpu-one-hot-quantized
+    title: ONE_HOT takes quantized values
+    routes: first
+    optional: true
+    why: The second of three is on.
+    steps:
+      - open: {model: op_gpu_one_hot_quantized.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 3], values: [-7, 100, -7]}
+  - id: operators/gpu-one-hot-runtime-values
+    title: ONE_HOT takes a value that is no constant
+    routes: first
+    optional: true
+    why: The second of three is on.
+    steps:
+      - open: {model: op_gpu_one_hot_runtime_values.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - write: {input: 1, dtype: float32, shape: [], values: [5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 3], values: [1.0, 5.0, 1.0]}
+  - id: operators/gpu-dequantized-constant-output
+    title: A dequantized constant can be an output
+    routes: first
+    optional: true
+    why: Both numbers are exact in float16.
+    steps:
+      - open: {model: op_gpu_dequantized_constant_output.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [1.5, -24.0]}
   - id: operators/micro-add-int32-activation
     title: ADD in int32 applies its fused activation
     routes: first

@@ -1002,6 +1002,351 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1, 2], fill: 19, tolerance: {abs: 3}}
+  - id: operators/gpu-constant-first-axis
+    title: The control of gpu-constant-first-axis
+    steps:
+      - open: {model: op_gpu_constant_first_axis_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], fill: 3.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [3.0, 6.0]}
+  - id: operators/gpu-operand-of-lower-rank
+    title: The control of gpu-operand-of-lower-rank
+    steps:
+      - open: {model: op_gpu_operand_of_lower_rank_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [30.0, 40.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [29.0, 39.0]}
+  - id: operators/gpu-int32-activation
+    title: The control of gpu-int32-activation
+    steps:
+      - open: {model: op_gpu_int32_activation_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [9]}
+      - write: {input: 1, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [9]}
+  - id: operators/gpu-int32-constant-rounded
+    title: The control of gpu-int32-constant-rounded
+    steps:
+      - open: {model: op_gpu_int32_constant_rounded_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1, 1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1, 1], values: [5]}
+  - id: operators/gpu-int32-constant-vector
+    title: The control of gpu-int32-constant-vector
+    steps:
+      - open: {model: op_gpu_int32_constant_vector_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1, 2], values: [50, 90]}
+      - write: {input: 1, dtype: int32, shape: [1, 2], values: [2, 7]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1, 2], values: [25, 12]}
+  - id: operators/gpu-narrow-integer-constant
+    title: The control of gpu-narrow-integer-constant
+    steps:
+      - open: {model: op_gpu_narrow_integer_constant_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 2], values: [9, 5]}
+      - write: {input: 1, dtype: int8, shape: [1, 2], values: [2, 4]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 2], values: [4, 1]}
+  - id: operators/gpu-pow-negative-base
+    title: The control of gpu-pow-negative-base
+    steps:
+      - open: {model: op_gpu_pow_negative_base.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [3.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [9.0], tolerance: {abs: 0.0001}}
+  - id: operators/gpu-leaky-relu-slope
+    title: The control of gpu-leaky-relu-slope
+    steps:
+      - open: {model: op_gpu_leaky_relu_slope_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [-3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [-1.5]}
+  - id: operators/gpu-nan-dropped
+    title: The control of gpu-nan-dropped
+    steps:
+      - open: {model: op_gpu_nan_dropped.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [3.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [3.0]}
+  - id: operators/gpu-empty-tensor
+    title: The control of gpu-empty-tensor
+    steps:
+      - open: {model: op_gpu_empty_tensor_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1], values: [3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [-2.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 1], values: [-3.0]}
+  - id: operators/gpu-softmax-of-vector
+    title: The control of gpu-softmax-of-vector
+    steps:
+      - open: {model: op_gpu_softmax_of_vector_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 4], fill: 3.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], fill: 0.25, tolerance: {abs: 1e-05}}
+  - id: operators/gpu-cumsum-options
+    title: The control of gpu-cumsum-options
+    steps:
+      - open: {model: op_gpu_cumsum_options_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 1], values: [2.0, 3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [2.0, 5.0]}
+  - id: operators/gpu-arg-max-bool
+    title: The control of gpu-arg-max-bool
+    steps:
+      - open: {model: op_gpu_arg_max_bool_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [3, 1], values: [0.0, 0.0, 1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [2]}
+  - id: operators/gpu-cumsum-negative-axis
+    title: The control of gpu-cumsum-negative-axis
+    steps:
+      - open: {model: op_gpu_cumsum_negative_axis_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 1], values: [4.0, 5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [4.0, 9.0]}
+  - id: operators/gpu-topk-short
+    title: The control of gpu-topk-short
+    steps:
+      - open: {model: op_gpu_topk_short_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 4], values: [0.0, 1.0, 2.0, 3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [3.0]}
+      - read: {output: 1}
+        expect: {dtype: int32, shape: [1, 1], values: [3]}
+  - id: operators/gpu-topk-tail
+    title: The control of gpu-topk-tail
+    steps:
+      - open: {model: op_gpu_topk_tail_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 8], values: [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [7.0]}
+      - read: {output: 1}
+        expect: {dtype: int32, shape: [1, 1], values: [7]}
+  - id: operators/gpu-reverse-last-axis
+    title: The control of gpu-reverse-last-axis
+    steps:
+      - open: {model: op_gpu_reverse_last_axis_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 4], values: [6.0, 7.0, 8.0, 9.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], values: [9.0, 8.0, 7.0, 6.0]}
+  - id: operators/gpu-runtime-bias
+    title: The control of gpu-runtime-bias
+    steps:
+      - open: {model: op_gpu_runtime_bias_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1], values: [4.0]}
+  - id: operators/gpu-grouped-convolution
+    title: The control of gpu-grouped-convolution
+    steps:
+      - open: {model: op_gpu_grouped_convolution_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 2], values: [4.0, 5.0]}
+      - write: {input: 1, dtype: float32, shape: [2, 1, 1, 2], values: [10.0, 0.0, 0.0, 100.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [40.0, 500.0]}
+  - id: operators/gpu-depthwise-1x1-multiplier
+    title: The control of gpu-depthwise-1x1-multiplier
+    steps:
+      - open: {model: op_gpu_depthwise_1x1_multiplier_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [40.0, 400.0]}
+  - id: operators/gpu-depthwise-runtime-weights
+    title: The control of gpu-depthwise-runtime-weights
+    steps:
+      - open: {model: op_gpu_depthwise_runtime_weights_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [6.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [60.0, 600.0]}
+  - id: operators/gpu-transpose-conv-same
+    title: The control of gpu-transpose-conv-same
+    steps:
+      - open: {model: op_gpu_transpose_conv_same_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 1], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 4, 1], values: [3.0, 30.0, 304.0, 40.0]}
+  - id: operators/gpu-dense-flattened
+    title: The control of gpu-dense-flattened
+    steps:
+      - open: {model: op_gpu_dense_flattened_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [4.0, 5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [540.0]}
+  - id: operators/gpu-pad-rank-3
+    title: The control of gpu-pad-rank-3
+    steps:
+      - open: {model: op_gpu_pad_rank_3_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [5.0, 0.0]}
+  - id: operators/gpu-pad-batch
+    title: The control of gpu-pad-batch
+    steps:
+      - open: {model: op_gpu_pad_batch_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [6.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [6.0, 0.0]}
+  - id: operators/gpu-padv2-int32
+    title: The control of gpu-padv2-int32
+    steps:
+      - open: {model: op_gpu_padv2_int32_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [2.0, 9.0]}
+  - id: operators/gpu-pad-output-then-add
+    title: The control of gpu-pad-output-then-add
+    steps:
+      - open: {model: op_gpu_pad_output_then_add_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 4], values: [5.0, 6.0, 7.0, 8.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 1, 8], fill: 10.0}
+      - write: {input: 2, dtype: float32, shape: [1, 1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 8], values: [15.0, 16.0, 17.0, 18.0, 10.0, 10.0, 10.0, 10.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 1], values: [-2.0]}
+  - id: operators/gpu-concatenation-of-one
+    title: The control of gpu-concatenation-of-one
+    steps:
+      - open: {model: op_gpu_concatenation_of_one_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [3.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1], values: [4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
+  - id: operators/gpu-transpose-negative-axis
+    title: The control of gpu-transpose-negative-axis
+    steps:
+      - open: {model: op_gpu_transpose_negative_axis_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2, 1], values: [3.0, 4.0]}
+  - id: operators/gpu-gather-batch-dims
+    title: The control of gpu-gather-batch-dims
+    steps:
+      - open: {model: op_gpu_gather_batch_dims_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 2], values: [5.0, 6.0, 7.0, 8.0]}
+      - write: {input: 1, dtype: int32, shape: [2], values: [1, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 2], values: [6.0, 5.0, 8.0, 7.0]}
+  - id: operators/gpu-update-slice-unclamped
+    title: The control of gpu-update-slice-unclamped
+    steps:
+      - open: {model: op_gpu_update_slice_unclamped.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 3, 1], values: [1.0, 2.0, 3.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 2, 1], values: [8.0, 9.0]}
+      - write: {input: 2, dtype: int32, shape: [4], values: [0, 0, 1, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 3, 1], values: [1.0, 8.0, 9.0]}
+  - id: operators/gpu-embedding-quantized
+    title: The control of gpu-embedding-quantized
+    steps:
+      - open: {model: op_gpu_embedding_quantized_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [6.0, 8.0]}
+  - id: operators/gpu-embedding-rank-3
+    title: The control of gpu-embedding-rank-3
+    steps:
+      - open: {model: op_gpu_embedding_rank_3_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [5.0, 7.0]}
+  - id: operators/gpu-one-hot-quantized
+    title: The control of gpu-one-hot-quantized
+    steps:
+      - open: {model: op_gpu_one_hot_quantized_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 3], values: [2.0, 6.0, 2.0]}
+  - id: operators/gpu-one-hot-runtime-values
+    title: The control of gpu-one-hot-runtime-values
+    steps:
+      - open: {model: op_gpu_one_hot_runtime_values_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 3], values: [3.0, 7.0, 3.0]}
+  - id: operators/gpu-dequantized-constant-output
+    title: The control of gpu-dequantized-constant-output
+    steps:
+      - open: {model: op_gpu_dequantized_constant_output_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 2], fill: 1.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [3.5, -7.0]}
   - id: operators/micro-add-int32-activation
     title: The control of micro-add-int32-activation
     steps:

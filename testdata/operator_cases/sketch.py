@@ -64,6 +64,7 @@ class Sketch(_Computation):
         super().__init__(name, *outputs, within=within, subgraphs=subgraphs)
         self.title, self.why, self._optional = title, why, optional
         self._opening = {"kernels": kernels, **({"threads": threads} if threads else {})}
+        self._opening |= {"precision": "fp32"} if kernels == "gpu" else {}
 
     def model(self) -> bytes:
         return self._model(optional=self._optional)

@@ -4,7 +4,7 @@ from conformance.core.catalogue.fault import Fault, all_faults
 from conformance.core.catalogue.runtimes import LINE_NAMES, MEASURED, Line, spans_of
 
 _SILENT = ("wrong values", "wrong shape")
-_KERNEL_NAMES = {"xnnpack": "XNNPACK", "builtin": "builtin", "reference": "reference"}
+_KERNEL_NAMES = {"xnnpack": "XNNPACK", "builtin": "builtin", "reference": "reference", "gpu": "GPU"}
 
 
 def faults_table(*, cured: bool) -> str:

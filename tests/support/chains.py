@@ -8,7 +8,7 @@ SHAPE = [1, 2, 2, 4]
 
 
 def chain(*steps, allows_fp16=False):
-    """Each step is an operator's name, or its name and a constant for its second operand."""
+    """Each step is an operator's name, or its name and either its options or a constant operand."""
     graph = Graph(allows_fp16=allows_fp16)
     x = graph.input("x", "float32", SHAPE)
     for step in steps:
@@ -19,9 +19,10 @@ def chain(*steps, allows_fp16=False):
 
 def extended(graph, x, step):
     name, *numbers = [step] if isinstance(step, str) else step
+    options = numbers.pop() if numbers and isinstance(numbers[0], dict) else {}
     constants = [graph.constant(None, np.array([number], "f4")) for number in numbers]
     y = graph.tensor(f"t{len(graph.tensors)}", x.dtype, x.shape)
-    graph.add(name, [x, *constants], [y], Options.of(name))
+    graph.add(name, [x, *constants], [y], Options.of(name, **options))
     return y
 
 

@@ -88,6 +88,11 @@ class Fault(Strict):
         return not any(self._in_newest(line) for line in lines)
 
     @property
+    def on_gpu(self) -> bool:
+        """Then it was tried on the newest release alone, and other devices may not show it."""
+        return "gpu" in self.kernels
+
+    @property
     def only_in_micro(self) -> bool:
         return self.versions.keys() == {"micro"}
 
@@ -111,8 +116,8 @@ class Fault(Strict):
         if not runtime.measured:
             return "possible"
         if runtime.version in self.releases[runtime.line]:
-            return "possible" if self.processors or "gpu" in self.kernels else "certain"
-        may_have_hidden = self.unstable or self.processors
+            return "possible" if self.processors or self.on_gpu else "certain"
+        may_have_hidden = self.unstable or self.processors or self.on_gpu
         return "possible" if may_have_hidden and not self.cured else "absent"
 
     def describe_versions(self) -> str:

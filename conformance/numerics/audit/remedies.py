@@ -47,7 +47,9 @@ class Trials:
     def _other_options(self) -> Iterator[Remedy]:
         asked, cured = self.options, False
         on_a_delegate = bool(asked.given.keys() - {"kernels", "threads"})
-        changes = [RunOptions(precision="fp32")] if asked.precision == "fp16" else []
+        device = self.found.audit.device
+        in_fp16 = device and device.precision == "fp16" and asked.precision != "fp32"
+        changes = [RunOptions(precision="fp32")] if in_fp16 else []
         changes += [RunOptions(k) for k in CPU_KERNELS if k != asked.kernels or on_a_delegate]
         changes += [RunOptions(threads=1)] if asked.threads != 1 else []
         for change in changes:

@@ -4,7 +4,29 @@ A control keeps the case's operators, element types and calls wherever the trigg
 results differ from the case's, so that memory which one left behind cannot pass the other.
 """
 
-from . import blockwise, custom, elementwise, micro, movement, nan, products, recurrent, reductions
+from . import (
+    blockwise,
+    custom,
+    elementwise,
+    gpu,
+    micro,
+    movement,
+    nan,
+    products,
+    recurrent,
+    reductions,
+)
 
-_TOPICS = (elementwise, products, reductions, movement, recurrent, micro, nan, blockwise, custom)
+_TOPICS = (
+    elementwise,
+    products,
+    reductions,
+    movement,
+    recurrent,
+    gpu,
+    micro,
+    nan,
+    blockwise,
+    custom,
+)
 CONTROLS = [control for topic in _TOPICS for control in topic.CONTROLS]

@@ -13,7 +13,7 @@ from conformance.core.spec.case import walk
 from tests.numerics.audit.graphs import buried
 
 CASES = {case.id: case for path in (SPECS / "operators").glob("*.yaml") for case in load_spec(path)}
-FAULTS = {case_id: fault for fault in all_faults() for case_id in fault.cases}
+FAULTS = {case_id: fault for fault in all_faults() if not fault.on_gpu for case_id in fault.cases}
 INSTALLED = (
     "transpose-then-square",
     "slice-end-zero",

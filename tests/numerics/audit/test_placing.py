@@ -1,5 +1,6 @@
 """Precision and the GPU, as far as they can be tried with no device. tests/gpu has the rest."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -102,3 +103,13 @@ def test_with_no_device_it_says_how_to_get_one(cli, tmp_path):
     done = cli("audit", written(chain("SIN"), tmp_path), "--kernels", "gpu", env=hidden)
     assert done.exit_code == 2
     assert "lavapipe" in done.stderr
+
+
+@pytest.mark.arm
+def test_arm_is_judged_in_fp16_where_the_metadata_allows_it(cli, tmp_path):
+    graph = chain(("MUL", 1.1), ("ADD", 0.3), "LOG_SOFTMAX", allows_fp16=True)
+    arm = "--backend", "litert", "--python", os.environ["AARCH64_PYTHON"], "--timeout", 120
+    done = cli("audit", written(graph, tmp_path), *arm, "--steps", 1, *JSON)
+    (audit,) = done.report["audits"]
+    assert done.exit_code == 0
+    assert [result["precision"] for result in audit["results"]] == ["fp16", "fp16", "fp32"]

@@ -64,6 +64,7 @@ def main():
     parser.add_argument("ids", nargs="*", metavar="FAULT")
     arguments = parser.parse_args()
     faults = [fault for fault in all_faults() if not arguments.ids or fault.id in arguments.ids]
+    faults = [fault for fault in faults if not fault.on_gpu]
 
     by_id = {fault.id: fault for fault in faults}
     releases = defaultdict(lambda: defaultdict(list))

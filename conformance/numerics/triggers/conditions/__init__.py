@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from conformance.numerics.triggers.conditions import (
     forms,
+    gpu,
     graphs,
     micro,
     numbers,
@@ -16,7 +17,7 @@ from conformance.numerics.triggers.site import Site
 
 CONDITIONS: dict[str, Callable[[Site], object]] = {
     name: function
-    for module in (forms, graphs, micro, numbers, recurrent, scales, shapes)
+    for module in (forms, graphs, gpu, micro, numbers, recurrent, scales, shapes)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__ and not name.startswith("_")
 }

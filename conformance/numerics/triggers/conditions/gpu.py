@@ -1,0 +1,175 @@
+"""Conditions of the GPU's faults. Its kernels take a tensor's first axis for the batch."""
+
+import numpy as np
+
+from conformance.numerics.triggers.site import Site, Slot
+
+_EXACT_IN_FLOAT32 = 2**24
+_SLICE = 4
+"""The elements of the last axis are held in groups of so many."""
+
+
+def _constants(site: Site) -> list[Slot]:
+    """The GPU dequantizes constants as it loads them."""
+    dequantized = {
+        tensor
+        for each in site.graph.operators
+        if each.name == "DEQUANTIZE" and each.inputs[0] and each.inputs[0].data is not None
+        for tensor in each.outputs
+    }
+    return [each for each in site.inputs if each.constant or each.tensor in dequantized]
+
+
+def _is_computed(site: Site, position: int) -> bool:
+    return site.has(position) and site[position] not in _constants(site)
+
+
+def constant_along_first_axis(site: Site) -> bool:
+    rank = site.output.rank
+    return rank > 0 and any(c.rank == rank and c.shape[0] > 1 for c in _constants(site))
+
+
+def computed_operand_of_lower_rank(site: Site) -> bool:
+    computed = (site[at] for at in (0, 1) if _is_computed(site, at))
+    return any(0 < each.rank < site.output.rank and each.shape[0] > 1 for each in computed)
+
+
+def constant_past_24_bits(site: Site) -> bool:
+    scalars = (each.data for each in site.inputs if each.constant and each.size == 1)
+    return any(abs(int(each.item())) > _EXACT_IN_FLOAT32 for each in scalars)
+
+
+def constant_of_several_elements(site: Site) -> bool:
+    return any(each.constant and each.size > 1 for each in site.inputs)
+
+
+def unquantized_constant(site: Site) -> bool:
+    return any(each.constant and not each.quantized for each in site.inputs)
+
+
+def base_not_positive(site: Site) -> bool:
+    is_spelt_out = site[1].constant and site[1].size == 1 and site[1].real.item() in (2, 3)
+    return not is_spelt_out and bool((site[0].real <= 0).any())
+
+
+def slope_outside_0_to_1(site: Site) -> bool:
+    return not 0 <= site.option("alpha") <= 1
+
+
+def operand_not_finite(site: Site) -> bool:
+    floats = (each for each in site.inputs if each.dtype.startswith("float"))
+    return any(not np.isfinite(each.data).all() for each in floats)
+
+
+def empty_operand_or_result(site: Site) -> bool:
+    ends = (*site.inputs[:2], *(Slot(each, site.values) for each in site.operator.outputs))
+    return any(not each.size and not (each.constant and each.dtype == "int32") for each in ends)
+
+
+def one_axis(site: Site) -> bool:
+    return site[0].rank == 1
+
+
+def exclusive_or_reversed(site: Site) -> bool:
+    return bool(site.option("exclusive") or site.option("reverse"))
+
+
+def bool_input(site: Site) -> bool:
+    return site[0].dtype == "bool"
+
+
+def short_rows(site: Site) -> bool:
+    return site[0].shape[-1] < _SLICE
+
+
+def rows_with_a_rest(site: Site) -> bool:
+    return site[0].shape[-1] % _SLICE != 0
+
+
+def reversed_rows_with_a_rest(site: Site) -> bool:
+    is_reversed = site[0].rank > 1 and (site[1].data % site[0].rank == site[0].rank - 1).any()
+    return bool(is_reversed) and rows_with_a_rest(site)
+
+
+def computed_bias(site: Site) -> bool:
+    return _is_computed(site, 2) and not _is_computed(site, 1)
+
+
+def groups_without_plain_weights(site: Site) -> bool:
+    is_grouped = site[0].shape[-1] != site[1].shape[-1]
+    is_dynamic_range = site[1].quantized and not site[0].quantized
+    return is_grouped and (_is_computed(site, 1) or is_dynamic_range)
+
+
+def _is_multiplied(site: Site) -> bool:
+    return site[1].shape[-1] > site[0].shape[-1]
+
+
+def multiplier_of_one_pixel(site: Site) -> bool:
+    return _is_multiplied(site) and site[1].shape[1:3] == (1, 1) and site[0].shape[-1] > 1
+
+
+def multiplier_with_computed_weights(site: Site) -> bool:
+    return _is_multiplied(site) and _is_computed(site, 1)
+
+
+def same_output_off_stride(site: Site) -> bool:
+    strides = site.option("stride_h"), site.option("stride_w")
+    full = tuple(size * stride for size, stride in zip(site[2].shape[1:3], strides, strict=True))
+    return site.option("padding") == "SAME" and site.output.shape[1:3] != full
+
+
+def input_to_be_flattened(site: Site) -> bool:
+    return site[0].rank == 1 or site[0].shape[-1] != site[1].shape[-1]
+
+
+def three_axes(site: Site) -> bool:
+    return site[0].rank == 3
+
+
+def batch_padded(site: Site) -> bool:
+    return site[0].rank == 4 and bool(site[1].data[0].any())
+
+
+def int32_input(site: Site) -> bool:
+    return site[0].dtype == "int32"
+
+
+def output_of_pad_added(site: Site) -> bool:
+    operands = zip(site.inputs, (0, 1), strict=True)
+    return any(
+        site.made_by(at, "PAD") and each.tensor in site.graph.outputs for each, at in operands
+    )
+
+
+def one_operand(site: Site) -> bool:
+    return len(site.inputs) == 1
+
+
+def negative_axis(site: Site) -> bool:
+    return bool((site[1].data < 0).any())
+
+
+def with_batch_dims(site: Site) -> bool:
+    return bool(site.option("batch_dims"))
+
+
+def start_outside(site: Site) -> bool:
+    starts, room = site[2].data, np.subtract(site[0].shape, site[1].shape)
+    return bool(((starts < 0) | (starts > room)).any())
+
+
+def quantized_table(site: Site) -> bool:
+    return site[1].quantized
+
+
+def table_of_more_axes(site: Site) -> bool:
+    return site[1].rank > 2
+
+
+def quantized_output(site: Site) -> bool:
+    return site.output.quantized
+
+
+def computed_on_or_off(site: Site) -> bool:
+    return _is_computed(site, 2) or _is_computed(site, 3)

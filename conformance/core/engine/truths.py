@@ -88,7 +88,7 @@ class _Interpreter:
         self.name, self.path, self.model = name, path, model
         self.inputs: list[Shape | None] = [each.shape for each in model.inputs]
         self.outputs: list[Shape | None] = [None] * len(model.outputs)
-        """What has been asked since the last allocate."""
+        """As far as the last allocate, or a read since, has told."""
         self._trusts_file = trusts_file
 
     def truth(self, side: Side, position: int, *, is_allocated: bool = True) -> Truth:
@@ -101,10 +101,12 @@ class _Interpreter:
 
     def allocated(self) -> Iterator[Truth]:
         model = self.model
+        self.outputs = [None] * len(model.outputs)
         if self._trusts_file and self.inputs == [each.shape for each in model.inputs]:
             self.outputs = [None if -1 in each.signature else each.shape for each in model.outputs]
-        else:
-            self.outputs = output_shapes(self.path, self.inputs) or [None] * len(model.outputs)
+        if None in self.outputs and (derived := output_shapes(self.path, self.inputs)):
+            pairs = zip(self.outputs, derived, strict=True)
+            self.outputs = [other if stated is None else stated for stated, other in pairs]
         yield from (self.truth("input", position) for position in _some(len(self.inputs)))
         yield from (self.truth("output", position) for position in _some(len(self.outputs)))
 

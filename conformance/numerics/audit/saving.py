@@ -57,7 +57,8 @@ class _Files:
         self.spec = SpecSteps(self.file)
         self.add_steps()
         operators = " then ".join(fault.operators) or "The model"
-        why = " ".join(["The values are the evaluator's.", *dict.fromkeys(self.reasons)])
+        whose = "runtime" if fault.agreed else "evaluator"
+        why = " ".join([f"The values are the {whose}'s.", *dict.fromkeys(self.reasons)])
         heading = {"id": case_id, "title": f"{operators} gives the right result", "level": "core"}
         optional = {"optional": True} if fault.may_be_refused else {}
         case = {**heading, **optional, "routes": "first", "why": why, "steps": self.spec.steps}
@@ -68,9 +69,9 @@ class _Files:
         fault, graph = self.fault, self.fault.subject.graph
         trial = ModelTrial(self.spec, Path(f"{self.name}.tflite"), graph.inputs, fault.options)
         walk = Walk(fault.graphs, estimate=bool(fault.deviation and fault.deviation.estimated))
-        for inputs in fault.steps:
+        for number, inputs in enumerate(fault.steps):
             trial.invoke(inputs)
-            truths = walk.truths(inputs)
+            truths = fault.agreed[number] if fault.agreed else walk.truths(inputs)
             for position, tensor in enumerate(graph.outputs):
                 self.spec.read(position, tensor in truths and self.expected(truths[tensor]))
 

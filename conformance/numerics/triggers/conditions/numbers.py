@@ -144,7 +144,7 @@ def nan_or_top_binade(site: Site) -> bool:
 
 
 def weights_past_eight_lanes_of_16_bits(site: Site) -> bool:
-    rows = site[1].steps
+    rows = site[1].data
     if site.name == "CONV_2D":
         # A scale for each channel chooses its asymmetric kernel.
         asymmetric, rows = site[1].scales.size > 1, rows.reshape(len(rows), -1)
@@ -154,7 +154,7 @@ def weights_past_eight_lanes_of_16_bits(site: Site) -> bool:
         return False
     if site.name == "BATCH_MATMUL" and not site.option("adj_y"):
         rows = rows.swapaxes(-1, -2)
-    lanes = (rows[..., lane::8].sum(-1) for lane in range(8))
+    lanes = (rows[..., lane::8].sum(-1, np.int64) for lane in range(8))
     return any(np.any(np.abs(sums) > 30000) for sums in lanes)
 
 

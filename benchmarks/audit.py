@@ -144,7 +144,7 @@ def main() -> None:
         if not arguments.model:
             measure_memory(written(speech_encoder), 2)
         if arguments.large:
-            measure_memory(written(decoder), 2)
+            measure_memory(written(decoder), 1)
 
 
 if __name__ == "__main__":

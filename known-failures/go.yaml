@@ -430,7 +430,7 @@ failures:
       leaks/models/bytes: leak at step 1
 
   - reason: ResizeInputTensor panics on the empty shape of a scalar.
-    outcomes: [fail]
+    outcomes: [crash]
     cases:
       - fuzz/shapes/drawn-1
       - fuzz/shapes/drawn-3@bytes
@@ -442,15 +442,15 @@ failures:
       - resize/reported-size/scalar
       - resize/run/scalar
     symptoms:
-      fuzz/shapes/drawn-1: refused at step 2
-      fuzz/shapes/drawn-3@bytes: refused at step 7
-      fuzz/shapes/drawn-3@view: refused at step 7
-      fuzz/shapes/drawn-6@bytes: refused at step 7
-      fuzz/shapes/drawn-6@view: refused at step 7
-      fuzz/shapes/scalar: refused at step 2
-      resize/reported-shape/scalar: refused at step 5
-      resize/reported-size/scalar: refused at step 5
-      resize/run/scalar: refused at step 6
+      fuzz/shapes/drawn-1: panic at step 2
+      fuzz/shapes/drawn-3@bytes: panic at step 7
+      fuzz/shapes/drawn-3@view: panic at step 7
+      fuzz/shapes/drawn-6@bytes: panic at step 7
+      fuzz/shapes/drawn-6@view: panic at step 7
+      fuzz/shapes/scalar: panic at step 2
+      resize/reported-shape/scalar: panic at step 5
+      resize/reported-size/scalar: panic at step 5
+      resize/run/scalar: panic at step 6
 
   - reason: The typed setters take the null data of a tensor with no elements for an error.
     outcomes: [fail]

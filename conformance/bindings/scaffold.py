@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -34,6 +34,8 @@ class Language:
     """The GitHub action that installs the toolchain, and its inputs."""
     install: str | None = None
     """What CI must run where the build does not fetch the binding."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """What CI must set for those, in the shell's words."""
 
 
 def _write_python(destination: Path) -> None:
@@ -44,6 +46,7 @@ def _write_python(destination: Path) -> None:
 
 def _write_dart(destination: Path) -> None:
     copy_files(DRIVERS / "dart", destination, "*.yaml", "adapter.dart", "protocol/*.dart")
+    copy_files(DRIVERS / "dart", destination, "flutter/**/*")
 
 
 LANGUAGES = {
@@ -96,12 +99,13 @@ LANGUAGES = {
     ),
     "dart": Language(
         write_sources=_write_dart,
-        add_binding="with `dart pub add`",
+        add_binding="with `dart pub add` (for a Flutter package, see flutter/README.md)",
         adapter="adapter.dart",
         build=f"dart compile exe adapter.dart --output {PROGRAM}",
         command=f"./{PROGRAM}",
         setup_action=("dart-lang/setup-dart@v1", "sdk: stable"),
         install="dart pub get",
+        variables={"FLUTTER_ROOT": "$PWD/flutter"},
     ),
 }
 

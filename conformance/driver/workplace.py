@@ -1,5 +1,6 @@
 """Where the driver's files are: in the runner's scratch folder, or in one of its own."""
 
+import atexit
 import os
 import platform
 import secrets
@@ -46,10 +47,14 @@ class Workplace:
 
     def empty(self) -> None:
         """Also of what a driver that crashed has left."""
+        atexit.unregister(self.empty)
         if not self.scratch:
             shutil.rmtree(Path(tempfile.gettempdir(), self._name), ignore_errors=True)
 
     def _folder(self) -> Path:
         folder = Path(tempfile.gettempdir(), self._name)
-        folder.mkdir(mode=0o700, exist_ok=True)
+        if not folder.exists():
+            folder.mkdir(mode=0o700)
+            # A replay stops at the request that goes wrong, with no `end`.
+            atexit.register(self.empty)
         return folder

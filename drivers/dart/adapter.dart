@@ -3,7 +3,8 @@
 // Check nothing and repair nothing: pass on what the request gives, however wrong. Put each call
 // on the binding inside `bindingCall`, and throw `Unsupported` where it has no public call. Never
 // refuse for the binding: where it gives a plain list, a position past its end is Unsupported.
-// Delete the methods that it has no call for.
+// Delete the methods that it has no call for. Where a call gives a future, make `open`, `close` or
+// `run` async, and await `bindingFuture`. For a Flutter package, see flutter/README.md.
 
 import 'protocol/protocol.dart';
 
@@ -19,7 +20,8 @@ class MyAdapter extends Adapter<Interpreter, Tensor> {
     'binding': 'my-binding', // TODO
     // TODO: name each request that you fill in below. `handle` needs only `tensor`.
     'ops': ['open', 'release', 'close', 'allocate', 'write', 'invoke', 'read'],
-    // 'nested' for lists of lists, and 'bytes' for a Uint8List.
+    // 'nested' for lists of lists, 'bytes' for a Uint8List, and 'byte-buffer' for a ByteBuffer.
+    // 'view' is only for a typed list, such as a Float32List, over the tensor's own memory.
     'routes': ['array'],
     // TODO: what the binding's docs rule out, each with its source. For example:
     // {'what': 'element-types', 'types': ['string'], 'source': 'README, Supported types'}
@@ -50,7 +52,7 @@ class MyAdapter extends Adapter<Interpreter, Tensor> {
 
   @override
   void write(Tensor tensor, String route, Object buffer) {
-    // buffer is a typed list such as a Float32List, nested lists, or a Uint8List, by route.
+    // buffer is a typed list such as a Float32List, nested lists, or bytes, by route.
     throw Unsupported('write is not written yet');
   }
 
@@ -91,6 +93,13 @@ class MyAdapter extends Adapter<Interpreter, Tensor> {
   @override
   Map<int, Object> run(Interpreter interpreter, List<Object> inputs, Map<int, Wanted> wanted) =>
       throw Unsupported('run is not written yet');
+
+  @override
+  Future<Map<int, Object>> runAsync(
+    Interpreter interpreter,
+    List<Object> inputs,
+    Map<int, Wanted> wanted,
+  ) => throw Unsupported('overlap is not written yet');
 
   @override
   Json signatures(Interpreter interpreter) => throw Unsupported('signatures is not written yet');

@@ -17,6 +17,11 @@
       <version>2.13.1</version>
     </dependency>
     <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.17.0</version>
+    </dependency>
+    <dependency>
       <groupId>ai.djl.tflite</groupId>
       <artifactId>tflite-engine</artifactId>
       <version>0.27.0</version>

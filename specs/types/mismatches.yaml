@@ -114,6 +114,20 @@ cases:
             expect: {dtype: $dtype, values: [2, 4, 6, 8]}
       - *good-run
 
+  - id: types/rounded-to-float16
+    title: Numbers that float16 cannot hold are refused, or become one of their two neighbours
+    level: safe
+    why: A rounding that carries into the exponent, or leaves the normal range, is easy to get wrong.
+    routes: nested
+    steps:
+      - attempt:
+          - open: from_float16.bin
+          - allocate
+          - write: {input: 0, dtype: float32, values: [1.9999, -1023.9, 0.1, 0.00006103]}
+          - invoke
+          - read: {output: 0}
+            expect: {values: [1.9999, -1023.9, 0.1, 0.00006103], tolerance: {rel: 0.001}}
+
   - id: types/lossy-conversion
     title: ${dtype} values that ${tensor} cannot hold are refused
     level: advisory

@@ -1,10 +1,11 @@
 using System.Diagnostics;
+using System.Runtime.InteropServices;
 using System.Text.Json.Nodes;
 
 namespace Conformance;
 
 /// <summary>The binding gave an error.</summary>
-public sealed class RefusedException(string message) : Exception(message);
+public sealed class RefusedException(string message, Exception? cause = null) : Exception(message, cause);
 
 /// <summary>The binding has no public call for the request.</summary>
 public sealed class UnsupportedException(string message) : Exception(message);
@@ -101,7 +102,8 @@ public static class Binding
         }
         catch (Exception error) when (error is not (UnsupportedException or RefusedException))
         {
-            throw new RefusedException($"{error.GetType().Name}: {error.Message}");
+            DieOfNativeFault(error);
+            throw new RefusedException($"{error.GetType().Name}: {error.Message}", error);
         }
         finally
         {
@@ -114,6 +116,18 @@ public static class Binding
         call();
         return true;
     });
+
+    /// <summary>.NET lets a program catch some faults of memory, which are crashes all the same.</summary>
+    private static void DieOfNativeFault(Exception error)
+    {
+        for (var cause = error; cause is not null; cause = cause.InnerException)
+        {
+            if (cause is AccessViolationException or SEHException or DataMisalignedException)
+            {
+                Environment.FailFast(cause.Message, error);
+            }
+        }
+    }
 
     /// <summary>How long this thread's calls have taken since this was last asked.</summary>
     internal static double TakeSeconds()

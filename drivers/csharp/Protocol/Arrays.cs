@@ -73,6 +73,10 @@ internal static class Arrays
     public static Span<string?> StringsOf(Array array) => MemoryMarshal.CreateSpan(
         ref Unsafe.As<byte, string?>(ref MemoryMarshal.GetArrayDataReference(array)), array.Length);
 
+    public static bool AreEqual(Array one, Array other) => DtypeOf(one) == "string"
+        ? StringsOf(one).SequenceEqual(StringsOf(other), StringComparer.Ordinal)
+        : BytesOf(one).SequenceEqual(BytesOf(other));
+
     public static void Scribble(Array array)
     {
         if (DtypeOf(array) == "string")

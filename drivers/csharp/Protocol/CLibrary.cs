@@ -16,4 +16,8 @@ public static class CLibrary
             NativeLibrary.SetDllImportResolver(binding, (asked, _, _) => asked == name ? NativeLibrary.Load(path) : 0);
         }
     }
+
+    /// <summary>The address of something in the system's C library, or 0.</summary>
+    internal static nint OfProcess(string name) =>
+        NativeLibrary.TryGetExport(NativeLibrary.GetMainProgramHandle(), name, out var address) ? address : 0;
 }

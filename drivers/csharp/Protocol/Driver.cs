@@ -11,6 +11,7 @@ public sealed class Driver
     private readonly Adapter adapter;
     private readonly Threads threads = new();
     private Names names = new();
+    private ProcessWatch? process;
     private bool skipping;
 
     private Driver(Adapter adapter) => this.adapter = adapter;
@@ -26,7 +27,7 @@ public sealed class Driver
             using var document = JsonDocument.Parse(line);
             Send(driver.AnswerLine(document.RootElement), output);
         }
-        Folder.Remove();
+        Folder.RemoveIfUsed();
     }
 
     private static void Send(JsonObject reply, Stream output)
@@ -53,6 +54,21 @@ public sealed class Driver
     private JsonObject Answer(JsonElement json)
     {
         var request = new Request(json, names);
+        var reply = Outcome(request);
+        var changes = request.ChangedInputs();
+        if (request.Text("op") == "end")
+        {
+            process?.AddChanges(changes);
+        }
+        if (changes.Count > 0)
+        {
+            reply["changed"] = changes;
+        }
+        return reply;
+    }
+
+    private JsonObject Outcome(Request request)
+    {
         var op = request.Text("op");
         if (skipping && op != "end")
         {
@@ -63,7 +79,7 @@ public sealed class Driver
         {
             Binding.TakeSeconds();
             Dispatch(op, request, reply);
-            if (op is "invoke" or "run" or "call")
+            if (op is "write" or "invoke" or "read" or "run" or "call")
             {
                 reply["seconds"] = Binding.TakeSeconds();
             }
@@ -71,6 +87,10 @@ public sealed class Driver
         }
         catch (Exception error)
         {
+            if (request.Flag("stack"))
+            {
+                Console.Error.WriteLine(error);
+            }
             return error switch
             {
                 RefusedException => new() { ["status"] = "refused", ["message"] = error.Message },
@@ -102,13 +122,15 @@ public sealed class Driver
         switch (op)
         {
             case "hello":
+                Folder.Name(request.Json.Optional("folder")?.GetString());
                 reply["hello"] = Handshake.Encode(adapter.Hello());
+                process = new();
                 break;
             case "version":
                 reply["version"] = adapter.Version();
                 break;
             case "echo":
-                reply["tensor"] = Wire.Echo(request["buffer"]);
+                Wire.Echo(request, reply);
                 break;
             case "plant":
                 Heaps.PlantFile();
@@ -183,7 +205,7 @@ public sealed class Driver
                 subject.Reset();
                 break;
             case "write":
-                subject.Write(request.Target(), request.Buffer(request["buffer"]));
+                subject.Write(request.Target(), request.Input(request["buffer"], "buffer"));
                 break;
             case "read":
                 var result = subject.Read(request.Target(), request.Wanted(request.Json));
@@ -230,7 +252,7 @@ public sealed class Driver
         {
             subject.End();
         }
-        Folder.Empty();
+        Folder.Remove();
     }
 
     private static JsonObject Info(Subject subject, Request request)
@@ -249,7 +271,7 @@ public sealed class Driver
     {
         var outputs = request["outputs"];
         var results = subject.Run(
-            [.. request["inputs"].EnumerateArray().Select(request.Buffer)],
+            [.. request["inputs"].EnumerateArray().Select((input, at) => request.Input(input, at))],
             [.. outputs.EnumerateArray().Select(request.Wanted)]);
         return [.. results.Select((result, i) => Deliver(result, outputs[i], request))];
     }
@@ -259,7 +281,7 @@ public sealed class Driver
         var outputs = request["outputs"];
         var results = subject.Call(
             request.Text("key"),
-            request["inputs"].EnumerateObject().ToDictionary(input => input.Name, input => request.Buffer(input.Value)),
+            request["inputs"].EnumerateObject().ToDictionary(input => input.Name, input => request.Input(input.Value, input.Name)),
             outputs.EnumerateObject().ToDictionary(output => output.Name, output => request.Wanted(output.Value)));
         var named = new JsonObject();
         foreach (var (name, result) in results)

@@ -9,8 +9,14 @@ internal static class Folder
     public static readonly string? Scratch =
         Environment.GetEnvironmentVariable("TFLITE_CONFORMANCE_SCRATCH") is var named && Directory.Exists(named) ? named : null;
 
-    private static readonly string? Own =
-        Scratch is null ? Directory.CreateTempSubdirectory("tflite-conformance-").FullName : null;
+    private static string name = $"tflite-conformance-{Guid.NewGuid():N}";
+    private static bool isUsed;
+
+    /// <summary>It exists from a case's first file request to its end.</summary>
+    private static string? Own => Scratch is null ? Path.Join(Path.GetTempPath(), name) : null;
+
+    /// <summary>By this name the runner has the folder of a driver that crashed removed by the next one.</summary>
+    public static void Name(string? given) => name = given ?? name;
 
     /// <summary>What the binding is given. It keeps "..", since what that means depends on links.</summary>
     public static string ModelPath(string model, bool relative)
@@ -40,6 +46,11 @@ internal static class Folder
         var path = Path.Join(Own ?? throw new UnsupportedException("the runner can reach these files itself"), request.Text("path"));
         try
         {
+            isUsed = true;
+            if (!OperatingSystem.IsWindows())
+            {
+                Directory.CreateDirectory(Own, UnixFileMode.UserRead | UnixFileMode.UserWrite | UnixFileMode.UserExecute);
+            }
             Change(request, path, Directory.CreateDirectory(Path.GetDirectoryName(path)!).FullName);
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
@@ -48,18 +59,19 @@ internal static class Folder
         }
     }
 
-    public static void Empty()
+    /// <summary>A spare driver has a folder of the same name as the one at work.</summary>
+    public static void RemoveIfUsed()
     {
-        if (Own is not null)
+        if (isUsed)
         {
             Remove();
-            Directory.CreateDirectory(Own);
         }
     }
 
     public static void Remove()
     {
-        if (Own is null)
+        isUsed = false;
+        if (!Directory.Exists(Own))
         {
             return;
         }

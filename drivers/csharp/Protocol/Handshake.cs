@@ -6,6 +6,9 @@ namespace Conformance;
 /// <summary>The wire form of <see cref="Hello"/>.</summary>
 internal static class Handshake
 {
+    // Not "allocations": the JIT compiler's share of the C heap would pass for a small leak.
+    private static readonly string[] Extensions = ["thread", "together", "reuse", "relative", "memory", "plant", "watch"];
+
     public static JsonObject Encode(Hello hello) => new()
     {
         ["protocol"] = 1,
@@ -21,7 +24,7 @@ internal static class Handshake
         ["preconditions"] = new JsonArray(Array.ConvertAll(hello.Preconditions, Encode)),
         ["impossible"] = new JsonArray(Array.ConvertAll(hello.Impossible, Encode)),
         ["notes"] = hello.Notes,
-        ["extensions"] = Json.List(["thread", "together", "reuse", "relative", "memory", "plant"]),
+        ["extensions"] = Json.List(Extensions),
         ["remote"] = Folder.Scratch is null,
         ["platform"] = Folder.Scratch is null ? Platform() : null,
     };

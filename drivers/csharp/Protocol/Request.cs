@@ -1,5 +1,6 @@
 using System.Collections.Concurrent;
 using System.Text.Json;
+using System.Text.Json.Nodes;
 
 namespace Conformance;
 
@@ -21,6 +22,9 @@ public sealed class Request
 {
     private readonly JsonElement json;
     private readonly Names names;
+    private readonly List<Watched> watched = [];
+
+    private sealed record Watched(string Name, Array Buffer, Array Before);
 
     internal Request(JsonElement json, Names names)
     {
@@ -28,7 +32,7 @@ public sealed class Request
         this.names = names;
     }
 
-    public string ModelPath => Folder.ModelPath(Text("model"), json.Optional("relative")?.GetBoolean() ?? false);
+    public string ModelPath => Folder.ModelPath(Text("model"), Flag("relative"));
 
     /// <summary>Whether there is a file for <see cref="ModelBytes"/> to read.</summary>
     public bool HasModelBytes => File.Exists(Folder.Resolve(ModelPath));
@@ -52,6 +56,7 @@ public sealed class Request
     internal string Route => Text("route");
     internal JsonElement this[string key] => json.GetProperty(key);
     internal string Text(string key) => this[key].GetString()!;
+    internal bool Flag(string key) => json.Optional(key)?.GetBoolean() ?? false;
 
     internal Target Target()
     {
@@ -63,7 +68,31 @@ public sealed class Request
             target.Optional("handle")?.GetString() is { } name ? names.Handles[name] : null);
     }
 
-    internal Array Buffer(JsonElement buffer)
+    /// <summary>A buffer that the binding is only to read.</summary>
+    internal Array Input(JsonElement buffer, object label)
+    {
+        var array = Buffer(buffer);
+        if (Flag("watch"))
+        {
+            watched.Add(new($"input {label}", array, (Array)array.Clone()));
+        }
+        return array;
+    }
+
+    internal JsonArray ChangedInputs()
+    {
+        var changes = new JsonArray();
+        foreach (var input in watched)
+        {
+            if (!Arrays.AreEqual(input.Buffer, input.Before))
+            {
+                changes.Add((JsonNode)new JsonObject { ["what"] = "buffer", ["detail"] = input.Name });
+            }
+        }
+        return changes;
+    }
+
+    private Array Buffer(JsonElement buffer)
     {
         var array = Wire.Decode(buffer, Route);
         if (buffer.Optional("reuse")?.GetString() is { } name)

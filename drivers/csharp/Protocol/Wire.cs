@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Text;
 using System.Text.Json;
 using System.Text.Json.Nodes;
@@ -56,13 +57,31 @@ internal static class Wire
     }
 
     /// <summary>Numbers pass as bytes, since C# lacks some element types.</summary>
-    public static JsonObject Echo(JsonElement buffer)
+    public static void Echo(Request request, JsonObject reply)
     {
+        var buffer = request["buffer"];
         var dtype = buffer.GetProperty("dtype").GetString();
-        var tensor = EncodeElements(Decode(buffer, dtype == "string" ? "array" : "bytes"));
+        var array = Decode(buffer, dtype == "string" ? "array" : "bytes");
+        var tensor = EncodeElements(array);
         tensor["dtype"] = dtype;
         tensor["shape"] = Json.List(buffer.GetProperty("shape").ToShape());
-        return tensor;
+        reply["tensor"] = tensor;
+        if (request.Flag("timed") && array is byte[] bytes)
+        {
+            reply["seconds"] = CopySeconds(bytes);
+        }
+    }
+
+    private static double CopySeconds(byte[] bytes)
+    {
+        var block = new byte[bytes.Length];
+        double Once()
+        {
+            var start = Stopwatch.GetTimestamp();
+            bytes.CopyTo(block, 0);
+            return Stopwatch.GetElapsedTime(start).TotalSeconds;
+        }
+        return Math.Min(Once(), Math.Min(Once(), Once()));
     }
 
     private static JsonObject EncodeElements(Array array)

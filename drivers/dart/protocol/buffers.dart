@@ -2,69 +2,88 @@
 library;
 
 import 'dart:convert';
+import 'dart:math';
 import 'dart:typed_data';
 
 import 'adapter.dart';
+import 'elements.dart';
 import 'files.dart';
 
 const junk = 0xA5;
 const _guardLength = 64;
 
-typedef _View = TypedData Function(ByteBuffer, int, int);
-
-final _types = <String, (int, _View)>{
-  'float32': (4, Float32List.view),
-  'float64': (8, Float64List.view),
-  'int8': (1, Int8List.view),
-  'int16': (2, Int16List.view),
-  'int32': (4, Int32List.view),
-  'int64': (8, Int64List.view),
-  'uint8': (1, Uint8List.view),
-  'uint16': (2, Uint16List.view),
-  'uint32': (4, Uint32List.view),
-  'uint64': (8, Uint64List.view),
-};
-
 class Buffers {
   Buffers(this._files);
 
   final Files _files;
-  final _held = <String, ({Object value, String dtype})>{};
+  final _held = <String, ({Object value, String dtype, String route})>{};
+  final _watched = <({String name, Object buffer, List before})>[];
   final _guards = <Uint8List>[];
 
   /// The object that a request's buffer describes.
   Object make(Json buffer, String route) {
     final String dtype = buffer['dtype'];
-    final made = route == 'nested' ? _nested(buffer) : _flat(buffer, raw: route == 'bytes');
+    final made = switch (route) {
+      'array' || 'view' || 'bytes' => _flat(buffer, raw: route == 'bytes'),
+      'nested' => _nested(buffer),
+      'byte-buffer' => _block(buffer),
+      _ => throw Unsupported('Dart has no $route'),
+    };
     if (buffer['reuse'] case String name) {
       return _refill(_held[name]!.value, made);
     }
-    hold(buffer['hold'], made, dtype);
+    hold(buffer['hold'], made, dtype, route);
     return made;
   }
 
-  void hold(String? name, Object value, String dtype) {
-    if (name != null) _held[name] = (value: value, dtype: dtype);
+  /// Makes a buffer that the binding is only to read.
+  Object input(Json request, Json buffer, Object label) {
+    final made = make(buffer, request['route']);
+    if (request['watch'] == true) {
+      _watched.add((name: 'input $label', buffer: made, before: _contents(made)));
+    }
+    return made;
+  }
+
+  /// The watched inputs that differ now, of those made since the last call.
+  List<Json> takeChanges() {
+    final changed = _watched.where((each) => !_same(each.before, _contents(each.buffer))).toList();
+    _watched.clear();
+    return [
+      for (final each in changed) {'what': 'buffer', 'detail': each.name},
+    ];
+  }
+
+  void hold(String? name, Object value, String dtype, String route) {
+    if (name != null) _held[name] = (value: value, dtype: dtype, route: route);
   }
 
   void drop(Object? value) => _held.removeWhere((_, held) => identical(held.value, value));
 
   /// The tensor of a reply, for what the binding returned or filled.
-  Json result(Object value, Json wanted) {
+  Json result(Object value, Json wanted, String route) {
     final String dtype = wanted['into']?['dtype'] ?? wanted['dtype'] ?? 'uint8';
-    hold(wanted['hold'], value, dtype);
-    return _encode(value, dtype);
+    hold(wanted['hold'], value, dtype, route);
+    return _encode(value, dtype, route);
   }
 
-  Json echo(Json buffer) {
+  /// The keys of the reply to `echo`.
+  Json echo(Json request) {
+    final Json buffer = request['buffer'];
     final described = {'dtype': buffer['dtype'], 'shape': buffer['shape']};
     if (buffer['strings'] case List strings) {
-      return {...described, 'strings': strings};
+      return {
+        'tensor': {...described, 'strings': strings},
+      };
     }
-    return {..._files.encode(_bytesOf(_flat(buffer, raw: true) as TypedData)), ...described};
+    final bytes = _flat(buffer, raw: true) as Uint8List;
+    return {
+      'tensor': {..._files.encode(bytes), ...described},
+      if (request['timed'] == true) 'seconds': _copySeconds(bytes),
+    };
   }
 
-  Json recall(String name) => _encode(_held[name]!.value, _held[name]!.dtype);
+  Json recall(String name) => _encode(_held[name]!.value, _held[name]!.dtype, _held[name]!.route);
 
   void scribble(String name) => bindingCall(() => _scribble(_held[name]!.value));
 
@@ -83,11 +102,10 @@ class Buffers {
     if (!(layout == null || layout == 'window' || raw && layout == 'unaligned')) {
       throw Unsupported('a typed list cannot be $layout');
     }
-    if (buffer['strings'] case List strings when !raw) {
+    if (buffer['strings'] case List strings) {
+      if (raw) throw Unsupported('strings have no raw bytes');
       return [for (final String encoded in strings) _text(base64.decode(encoded))];
     }
-    final type = _types[raw && buffer['dtype'] != 'string' ? 'uint8' : buffer['dtype']];
-    final (width, view) = type ?? (throw Unsupported('Dart has no list of ${buffer['dtype']}'));
     final bytes = _files.decode(buffer);
     final start = _guardLength + (layout == 'unaligned' ? 1 : 0);
     final end = start + bytes.length;
@@ -95,45 +113,76 @@ class Buffers {
       ..fillRange(0, end + _guardLength, junk)
       ..setAll(start, bytes);
     _guards.addAll([Uint8List.sublistView(block, 0, start), Uint8List.sublistView(block, end)]);
-    return view(block.buffer, start, bytes.length ~/ width);
+    return typedList(raw ? 'uint8' : buffer['dtype'], Uint8List.sublistView(block, start, end));
+  }
+
+  /// A `ByteBuffer` is always a whole block, so it has no guards.
+  ByteBuffer _block(Json buffer) {
+    if (buffer['layout'] ?? (buffer['strings'] == null ? null : 'strings') case String kind) {
+      throw Unsupported('a ByteBuffer cannot be $kind');
+    }
+    return Uint8List.fromList(_files.decode(buffer)).buffer;
   }
 
   Object _nested(Json buffer) {
-    final isBool = buffer['dtype'] == 'bool';
     final isRagged = buffer['layout'] == 'ragged';
     if (buffer['layout'] != null && !isRagged) {
       throw Unsupported('nested lists cannot be ${buffer['layout']}');
     }
-    final plain = {...buffer, 'layout': null, if (isBool) 'dtype': 'uint8'};
-    final flat = _flat(plain, raw: false) as List;
-    final elements = flat.map((element) => isBool ? element != 0 : element).iterator;
-    Object rows(Iterable shape) => shape.isEmpty
+    final elements = switch (buffer['strings']) {
+      List strings => strings.map((encoded) => _text(base64.decode(encoded))),
+      _ => plainElements(buffer['dtype'], _files.decode(buffer)),
+    }.iterator;
+    final List shape = buffer['shape'];
+    Object rows(int axis) => axis == shape.length
         ? (elements..moveNext()).current
-        : <dynamic>[for (var row = 0; row < shape.first; row++) rows(shape.skip(1))];
-    final nested = rows(buffer['shape']);
+        : <dynamic>[for (var row = 0; row < shape[axis]; row++) rows(axis + 1)];
+    final nested = rows(0);
     if (nested is List && isRagged) nested.first.add(nested.last.removeLast());
     return nested;
   }
 
-  Json _encode(Object value, String dtype) {
-    if (value is TypedData) {
-      return {..._files.encode(_bytesOf(value)), 'dtype': _typeOf(value)};
+  Json _encode(Object value, String dtype, String route) {
+    if (value is ByteBuffer) return _files.encode(value.asUint8List());
+    if (value is TypedData) return {..._files.encode(_bytesOf(value)), 'dtype': typeOf(value)};
+    final elements = _elements(value);
+    // On the other routes, a flat list stands for a tensor of any shape.
+    final isFlat = route != 'nested' && value is List && value.firstOrNull is! List;
+    final shape = isFlat ? null : _shapeOf(value);
+    if (elements.isEmpty ? dtype == 'string' : elements.first is String) {
+      final strings = [for (final String text in elements) base64.encode(utf8.encode(text))];
+      return {'strings': strings, 'shape': shape};
     }
-    final elements = _elements(value).toList();
-    if (dtype == 'string') {
-      return {
-        'strings': [for (final String text in elements) base64.encode(utf8.encode(text))],
-      };
-    }
-    final stored = dtype == 'bool' ? 'uint8' : dtype;
-    final (width, view) = _types[stored] ?? (throw Unsupported('Dart has no list of $dtype'));
-    final bytes = Uint8List(width * elements.length);
-    final list = view(bytes.buffer, 0, elements.length) as List;
-    for (final (at, element) in elements.indexed) {
-      list[at] = element is bool ? (element ? 1 : 0) : element;
-    }
-    return {..._files.encode(bytes), 'shape': _shapeOf(value)};
+    final numbers = packed(dtype == 'string' ? 'int64' : dtype, elements);
+    return {..._files.encode(numbers.bytes), 'dtype': numbers.dtype, 'shape': shape};
   }
+}
+
+/// Equal for a buffer as long as a caller would see no change in it.
+List _contents(Object buffer) => switch (buffer) {
+  ByteBuffer() => Uint8List.fromList(buffer.asUint8List()),
+  TypedData() => Uint8List.fromList(_bytesOf(buffer)),
+  _ => [...?_shapeOf(buffer), ..._elements(buffer)],
+};
+
+bool _same(List one, List other) {
+  if (one.length != other.length) return false;
+  for (var at = 0; at < one.length; at++) {
+    // NaN is identical to itself.
+    if (one[at] != other[at] && !identical(one[at], other[at])) return false;
+  }
+  return true;
+}
+
+double _copySeconds(Uint8List bytes) {
+  final copy = Uint8List(bytes.length);
+  double once() {
+    final clock = Stopwatch()..start();
+    copy.setRange(0, bytes.length, bytes);
+    return clock.elapsedTicks / clock.frequency;
+  }
+
+  return [once(), once(), once()].reduce(min);
 }
 
 String _text(Uint8List bytes) {
@@ -146,20 +195,12 @@ String _text(Uint8List bytes) {
 
 Uint8List _bytesOf(TypedData list) => Uint8List.sublistView(list);
 
-String _typeOf(TypedData list) => switch (list) {
-  Float32List() => 'float32',
-  Float64List() => 'float64',
-  Int8List() => 'int8',
-  Int16List() => 'int16',
-  Int32List() => 'int32',
-  Int64List() => 'int64',
-  Uint16List() => 'uint16',
-  Uint32List() => 'uint32',
-  Uint64List() => 'uint64',
-  _ => 'uint8',
-};
-
-Iterable _elements(dynamic value) => value is List ? value.expand(_elements) : [value];
+List _elements(Object value) {
+  final elements = [];
+  void add(dynamic part) => part is List ? part.forEach(add) : elements.add(part);
+  add(value);
+  return elements;
+}
 
 /// An empty list does not show the dimensions inside it.
 List<int>? _shapeOf(Object value) {
@@ -169,6 +210,9 @@ List<int>? _shapeOf(Object value) {
 }
 
 Object _refill(Object held, Object made) {
+  if (held is ByteBuffer && made is ByteBuffer) {
+    return held..asUint8List().setAll(0, made.asUint8List());
+  }
   if (held is! List || made is! List) throw Unsupported('a lone value cannot be changed');
   for (final (at, item) in made.indexed) {
     held[at] = item is List ? _refill(held[at], item) : item;
@@ -177,7 +221,9 @@ Object _refill(Object held, Object made) {
 }
 
 void _scribble(Object value) {
-  if (value is TypedData) {
+  if (value is ByteBuffer) {
+    _scribble(value.asUint8List());
+  } else if (value is TypedData) {
     _bytesOf(value).fillRange(0, value.lengthInBytes, junk);
   } else if (value is List) {
     for (final (at, item) in value.indexed) {

@@ -1,13 +1,13 @@
 /// Collecting garbage, and measuring what is left.
 library;
 
-import 'dart:convert';
 import 'dart:ffi';
 import 'dart:io';
 import 'dart:typed_data';
 
 import 'adapter.dart';
 import 'buffers.dart';
+import 'libc.dart';
 
 const _largestBlock = 1 << 18;
 const _churnRounds = 4;
@@ -16,11 +16,13 @@ const _youngBytes = 1 << 16;
 const _ballastBytes = 1 << 20;
 const _mostBallast = 2000;
 
-final _process = DynamicLibrary.process();
-final _malloc = _process.lookupFunction<Pointer Function(Size), Pointer Function(int)>('malloc');
 final _planted = <RandomAccessFile>[];
 
-final memoryExtensions = ['memory', if (Platform.isLinux || Platform.isAndroid) 'plant'];
+final memoryExtensions = [
+  'memory',
+  if (countsHeap) 'allocations',
+  if (Platform.isLinux || Platform.isAndroid) 'plant',
+];
 
 /// Answers `collect`, with what the process holds.
 Future<Json> collect() async {
@@ -29,7 +31,7 @@ Future<Json> collect() async {
   final ballast = await _collectGarbage(_ballastBytes);
   // Resident memory swings by tens of megabytes with Dart's heap, so alone it would hide a leak.
   final held = {
-    'allocated': _hasCount ? _cHeap() + _dartHeap(ballast) : null,
+    'allocated': countsHeap ? heapBytes() + _dartHeap(ballast) : null,
     'resident': ProcessInfo.currentRss,
     'files': _count('/proc/self/fd'),
     'threads': _count('/proc/self/task'),
@@ -57,12 +59,12 @@ Future<List<WeakReference>> _collectGarbage(int size) async {
 /// Leaves a thread or an open file behind.
 void plant(String what) {
   if (what == 'file') return _planted.add(File('/dev/null').openSync());
-  final start = _process
+  final start = process
       .lookupFunction<
         Int Function(Pointer, Pointer, Pointer, Pointer),
         int Function(Pointer, Pointer, Pointer, Pointer)
       >('pthread_create');
-  start(_malloc(sizeOf<Pointer>()), nullptr, _process.lookup('pause'), nullptr);
+  start(malloc(sizeOf<Pointer>()), nullptr, process.lookup('pause'), nullptr);
 }
 
 int? _count(String path) {
@@ -70,41 +72,13 @@ int? _count(String path) {
   return folder.existsSync() ? folder.listSync(followLinks: false).length : null;
 }
 
-/// glibc's `struct mallinfo2`.
-final class _HeapInfo extends Struct {
-  @Size()
-  external int arena, ordblks, smblks, hblks, hblkhd, usmblks, fsmblks, uordblks, fordblks, keep;
-}
-
-/// Under --heap-check there are two C heaps. Linked code gets the checking allocator's, whose
-/// functions are found only by their version, and a lookup by name gets glibc's own.
-final _heapInfos = <Pointer>{
-  _process.lookup('mallinfo2'),
-  _process.lookupFunction<
-    Pointer Function(Pointer, Pointer, Pointer),
-    Pointer Function(Pointer, Pointer, Pointer)
-  >('dlvsym')(nullptr, _cString('mallinfo2'), _cString('GLIBC_2.33')),
-}..remove(nullptr);
-
-bool get _hasCount => _process.providesSymbol('mallinfo2') && _process.providesSymbol('dlvsym');
-
-Pointer _cString(String text) =>
-    _malloc(text.length + 1).cast<Uint8>()
-      ..asTypedList(text.length + 1).setAll(0, [...ascii.encode(text), 0]);
-
-int _cHeap() => _heapInfos.fold(0, (total, function) {
-  final info = function.cast<NativeFunction<_HeapInfo Function()>>();
-  final heap = info.asFunction<_HeapInfo Function()>()();
-  return total + heap.uordblks + heap.hblkhd;
-});
-
 /// By the VM's embedding API. What outlives a collection is in the old generation.
 int _dartHeap(List<WeakReference> ballast) {
   const metric = 'Dart_IsolateGroupHeapOldUsedMetric';
-  if (!_process.providesSymbol(metric)) return 0;
-  final group = _process.lookupFunction<Pointer Function(), Pointer Function()>(
+  if (!process.providesSymbol(metric)) return 0;
+  final group = process.lookupFunction<Pointer Function(), Pointer Function()>(
     'Dart_CurrentIsolateGroup',
   );
-  final used = _process.lookupFunction<Int64 Function(Pointer), int Function(Pointer)>(metric);
+  final used = process.lookupFunction<Int64 Function(Pointer), int Function(Pointer)>(metric);
   return used(group()) - _ballastBytes * ballast.where((each) => each.target != null).length;
 }

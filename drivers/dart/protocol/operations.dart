@@ -1,15 +1,14 @@
 /// Each request, in terms of an adapter's methods and the names that a case has given.
 library;
 
+import 'dart:async';
 import 'dart:io';
 import 'dart:typed_data';
 
 import 'adapter.dart';
 import 'buffers.dart';
 import 'files.dart';
-
-/// A refused `open` left nothing to call.
-class NoInterpreter implements Exception {}
+import 'outcomes.dart';
 
 class _Opened<I> {
   _Opened(this.interpreter, this.bytes);
@@ -29,7 +28,7 @@ class Operations<I extends Object, T extends Object> {
   final _handles = <String, T>{};
 
   /// The keys that the reply has beside its status.
-  Json perform(Json request) {
+  Future<Json> perform(Json request) async {
     final String op = request['op'];
     if (!_ops.contains(op)) throw Unsupported('no call for $op');
     late final interpreter = _named(request['on']).interpreter;
@@ -37,12 +36,12 @@ class Operations<I extends Object, T extends Object> {
       case 'version':
         return {'version': _adapter.version()};
       case 'open':
-        _open(request);
+        await _open(request);
       case 'release':
         _release(request['on'], request['what']);
       case 'close':
         _named(request['on']).isClosed = true;
-        _adapter.close(interpreter);
+        await _adapter.close(interpreter);
       case 'counts':
         final (:inputs, :outputs) = _adapter.counts(interpreter);
         return {'inputs': inputs, 'outputs': outputs};
@@ -65,14 +64,21 @@ class Operations<I extends Object, T extends Object> {
       case 'reset':
         _adapter.reset(interpreter);
       case 'write':
-        final buffer = _buffers.make(request['buffer'], request['route']);
+        final buffer = _buffers.input(request, request['buffer'], 'buffer');
         _adapter.write(_tensor(request), request['route'], buffer);
       case 'read':
         final wanted = _wanted(request, request['route']);
         final value = _adapter.read(_tensor(request), wanted);
-        return {'tensor': _buffers.result(wanted.into ?? value, request)};
+        return {'tensor': _buffers.result(wanted.into ?? value, request, wanted.route)};
       case 'run':
-        return {'tensors': _run(interpreter, request)};
+        final run = _prepare(request);
+        return _results(
+          request,
+          run.wanted,
+          await _adapter.run(interpreter, run.inputs, run.wanted),
+        );
+      case 'overlap':
+        return {'runs': await _overlap(request)};
       case 'signatures':
         return {'signatures': _adapter.signatures(interpreter)};
       case 'call':
@@ -83,16 +89,16 @@ class Operations<I extends Object, T extends Object> {
     return {};
   }
 
-  void end() {
+  Future<void> end() async {
     final left = _opened.values.toList();
     _opened.clear();
     _handles.clear();
-    left.forEach(_closeIfOpen);
+    await Future.forEach(left, _closeIfOpen);
   }
 
-  void _closeIfOpen(_Opened<I>? opened) {
+  Future<void> _closeIfOpen(_Opened<I>? opened) async {
     if (opened != null && !opened.isClosed && _ops.contains('close')) {
-      _adapter.close(opened.interpreter);
+      await _adapter.close(opened.interpreter);
     }
   }
 
@@ -104,14 +110,14 @@ class Operations<I extends Object, T extends Object> {
     return _adapter.tensor(_named(request['on']).interpreter, kind, which);
   }
 
-  void _open(Json request) {
-    final path = _files.place(request['model']);
+  Future<void> _open(Json request) async {
+    final path = _files.modelPath(request);
     final bytes = request['source'] == 'bytes' ? File(path).readAsBytesSync() : null;
     final shared = request['share'] == null ? null : _named(request['share']).interpreter;
     // Leak cases open one name again and again.
-    _closeIfOpen(_opened.remove(request['on']));
-    if (bytes != null) _buffers.hold(request['hold'], bytes, 'uint8');
-    final interpreter = _adapter.open((
+    await _closeIfOpen(_opened.remove(request['on']));
+    if (bytes != null) _buffers.hold(request['hold'], bytes, 'uint8', 'bytes');
+    final interpreter = await _adapter.open((
       path: path,
       bytes: bytes,
       shared: shared,
@@ -141,24 +147,54 @@ class Operations<I extends Object, T extends Object> {
     dequantize: wanted['dequantize'] ?? false,
   );
 
-  List<Json> _run(I interpreter, Json request) {
-    final String route = request['route'];
-    final inputs = [for (final buffer in request['inputs']) _buffers.make(buffer, route)];
-    final asked = {for (final Json each in request['outputs']) each['position'] as int: each};
-    final wanted = asked.map((position, each) => MapEntry(position, _wanted(each, route)));
-    final outputs = _adapter.run(interpreter, inputs, wanted);
+  ({List<Object> inputs, Map<int, Wanted> wanted}) _prepare(Json run) => (
+    inputs: [
+      for (final (at, buffer) in (run['inputs'] as List).indexed) _buffers.input(run, buffer, at),
+    ],
+    wanted: {for (final Json each in run['outputs']) each['position']: _wanted(each, run['route'])},
+  );
+
+  Json _results(Json run, Map<int, Wanted> wanted, Map<int, Object> outputs) {
+    final given = (run['outputs'] as List).takeWhile((each) => outputs[each['position']] != null);
+    return {
+      'tensors': [
+        for (final Json each in given)
+          _buffers.result(
+            wanted[each['position']]!.into ?? outputs[each['position']]!,
+            each,
+            run['route'],
+          ),
+      ],
+    };
+  }
+
+  /// Every run begins before any is waited for, and no result is read until all have ended.
+  Future<List<Json>> _overlap(Json request) async {
+    final runs = <Json>[
+      for (final Json run in request['runs']) {'watch': request['watch'], ...run},
+    ];
+    final prepared = runs.map(_prepare).toList();
+    final pending = [
+      for (final (at, (:inputs, :wanted)) in prepared.indexed)
+        Future.sync(() => _adapter.runAsync(_named(runs[at]['on']).interpreter, inputs, wanted)),
+    ];
+    await Future.wait(pending.map((run) => run.then((_) {}, onError: (_) {})));
     return [
-      for (final position in asked.keys.takeWhile(outputs.containsKey))
-        _buffers.result(wanted[position]!.into ?? outputs[position]!, asked[position]!),
+      for (final (at, run) in runs.indexed)
+        await outcome(request, () async => _results(run, prepared[at].wanted, await pending[at])),
     ];
   }
 
   Json _call(I interpreter, Json request) {
     final String route = request['route'];
     final Json given = request['inputs'], asked = request['outputs'];
-    final inputs = given.map((name, buffer) => MapEntry(name, _buffers.make(buffer, route)));
+    final inputs = given.map(
+      (name, buffer) => MapEntry(name, _buffers.input(request, buffer, name)),
+    );
     final wanted = asked.map((name, each) => MapEntry(name, _wanted(each, route)));
     final outputs = _adapter.callSignature(interpreter, request['key'], inputs, wanted);
-    return outputs.map((name, value) => MapEntry(name, _buffers.result(value, asked[name] ?? {})));
+    return outputs.map(
+      (name, value) => MapEntry(name, _buffers.result(value, asked[name] ?? {}, route)),
+    );
   }
 }

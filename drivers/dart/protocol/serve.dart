@@ -4,17 +4,24 @@ library;
 import 'dart:convert';
 import 'dart:ffi';
 import 'dart:io';
+import 'dart:isolate';
 
 import 'adapter.dart';
 import 'buffers.dart';
 import 'files.dart';
 import 'memory.dart';
 import 'operations.dart';
+import 'outcomes.dart';
+import 'watch.dart';
+
+const _timed = ['write', 'invoke', 'read', 'run', 'call'];
 
 /// Answers requests until stdin closes. `make` loads the binding.
 Future<void> serve<I extends Object, T extends Object>(Adapter<I, T> Function() make) async {
   final loop = _Loop(make);
   var skipping = false;
+  // With no open port, a future that never completes would end the process, and not hang.
+  ReceivePort();
   await for (final line in stdin.transform(utf8.decoder).transform(const LineSplitter())) {
     final Json request = jsonDecode(line);
     final ends = request['op'] == 'end';
@@ -27,6 +34,8 @@ Future<void> serve<I extends Object, T extends Object>(Adapter<I, T> Function() 
     await stdout.flush();
   }
   loop.files.close();
+  await stderr.flush();
+  exit(0);
 }
 
 class _Loop<I extends Object, T extends Object> {
@@ -37,28 +46,30 @@ class _Loop<I extends Object, T extends Object> {
   late final buffers = Buffers(files);
   late final _adapter = _make();
   late final _operations = Operations(_adapter, files, buffers);
+  ProcessWatch? _watch;
 
   Future<Json> answer(Json request) async {
-    try {
-      return {'status': 'ok', ...await _perform(request)};
-    } on Refused catch (refusal) {
-      return {'status': 'refused', 'message': refusal.message};
-    } on NoInterpreter {
-      return {'status': 'refused', 'no_interpreter': true};
-    } on Unsupported catch (lack) {
-      return {'status': 'unsupported', 'message': lack.message};
-    } catch (error, trace) {
-      stderr.writeln('$error\n$trace');
-      return {'status': 'error', 'message': '$error'};
-    }
+    bindingClock.reset();
+    final reply = await outcome(request, () => _perform(request));
+    final changed = [...buffers.takeChanges(), if (request['op'] == 'end') ...?_watch?.changes()];
+    return {
+      ...reply,
+      // An adapter that marks no call leaves the timing to the runner.
+      if (_timed.contains(request['op']) && bindingClock.elapsedTicks > 0)
+        'seconds': bindingClock.elapsedTicks / bindingClock.frequency,
+      if (changed.isNotEmpty) 'changed': changed,
+    };
   }
 
   Future<Json> _perform(Json request) async {
     switch (request['op']) {
       case 'hello':
-        return {'hello': _hello()};
+        files.nameFolder(request['folder']);
+        final hello = _hello();
+        _watch = ProcessWatch();
+        return {'hello': hello};
       case 'echo':
-        return {'tensor': buffers.echo(request['buffer'])};
+        return buffers.echo(request);
       case 'recall':
         return {'tensor': buffers.recall(request['name'])};
       case 'scribble':
@@ -71,7 +82,7 @@ class _Loop<I extends Object, T extends Object> {
         files.change(request);
       case 'end':
         buffers.forget();
-        _operations.end();
+        await _operations.end();
         files.clear();
       default:
         return _operations.perform(request);
@@ -82,7 +93,8 @@ class _Loop<I extends Object, T extends Object> {
   Json _hello() => {
     'protocol': 1,
     'library': Platform.environment['TFLITE_C_LIBRARY'],
-    'extensions': ['reuse', ...memoryExtensions],
+    // Isolates share no objects, so there is neither `thread` nor `together`.
+    'extensions': ['reuse', 'relative', 'watch', ...memoryExtensions],
     'remote': files.isRemote,
     'platform': '${Abi.current()}'.replaceFirst('_', '-'),
     ..._adapter.hello(),

@@ -3,6 +3,7 @@ package protocol
 import (
 	"os"
 	"reflect"
+	"time"
 	"unsafe"
 )
 
@@ -22,6 +23,8 @@ type Tensor struct {
 	Layout  string
 	Hold    string
 	Reuse   string
+
+	watchedAs string
 }
 
 var elementTypes = map[string]reflect.Type{
@@ -44,6 +47,7 @@ var elementTypes = map[string]reflect.Type{
 // flat slice of its element type, such as []float32 or []string. Where Go has no such buffer, it
 // ends the request as unsupported.
 func (r *Request) Slice(buffer Tensor) any {
+	defer r.spentSince(time.Now())
 	untyped := r.Route == "bytes"
 	if !(buffer.Layout == "" || buffer.Layout == "window" || buffer.Layout == "unaligned" && untyped) {
 		panic(Unsupported("a Go slice cannot be %s", buffer.Layout))
@@ -65,6 +69,9 @@ func (r *Request) Slice(buffer Tensor) any {
 		slice = held
 	}
 	r.hold(buffer.Hold, slice)
+	if buffer.watchedAs != "" {
+		r.watched = append(r.watched, watchedSlice{buffer.watchedAs, slice, contents(slice)})
+	}
 	return slice
 }
 
@@ -96,8 +103,14 @@ func (r *Request) guarded(buffer Tensor, element reflect.Type) any {
 
 // Result encodes the slice that the binding returned or filled, and holds it if that is wanted.
 func (r *Request) Result(wanted Wanted, slice any) map[string]any {
+	defer r.spentSince(time.Now())
 	r.hold(wanted.Hold, slice)
 	return encode(slice, r.Route)
+}
+
+// spentSince keeps the loop's own work out of the binding's time.
+func (r *Request) spentSince(start time.Time) {
+	r.ownTime += time.Since(start)
 }
 
 // encode gives no shape, since a slice carries none.
@@ -127,9 +140,23 @@ func (r *Request) echo() {
 	if r.Buffer.Dtype != "string" {
 		r.Route = "bytes"
 	}
-	tensor := encode(r.Slice(r.Buffer), r.Route)
+	slice := r.Slice(r.Buffer)
+	if data, isRaw := slice.([]byte); isRaw && r.Timed {
+		r.Reply["seconds"] = copySeconds(data)
+	}
+	tensor := encode(slice, r.Route)
 	tensor["dtype"], tensor["shape"] = r.Buffer.Dtype, r.Buffer.Shape
 	r.Reply["tensor"] = tensor
+}
+
+func copySeconds(data []byte) float64 {
+	block := make([]byte, len(data))
+	once := func() float64 {
+		start := time.Now()
+		copy(block, data)
+		return time.Since(start).Seconds()
+	}
+	return min(once(), once(), once())
 }
 
 // memoryOf is the bytes behind a slice of numbers.

@@ -6,12 +6,14 @@ import "C"
 import (
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"unsafe"
 )
 
 const (
 	largestBlock = 1 << 20
 	bytesPerSize = 1 << 15
+	idleThreads  = 16
 )
 
 // collect frees all garbage, and overwrites free memory in both Go's heap and C's.
@@ -34,6 +36,25 @@ func collect() {
 	}
 	// Otherwise the runtime gives memory back at its own pace, which blurs the measure of a leak.
 	debug.FreeOSMemory()
+	topUpIdleThreads()
+}
+
+// topUpIdleThreads steadies the count of threads. Go starts some at odd moments and keeps them idle,
+// and a thread that is leaked later takes one of those, which would hide it.
+func topUpIdleThreads() {
+	var holding, ended sync.WaitGroup
+	holding.Add(idleThreads)
+	ended.Add(idleThreads)
+	for range idleThreads {
+		go func() {
+			defer ended.Done()
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			holding.Done()
+			holding.Wait()
+		}()
+	}
+	ended.Wait()
 }
 
 // runFinalizers takes two rounds: the order within one is open, but the rounds run in turn.

@@ -1,8 +1,11 @@
 package protocol
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 )
@@ -21,11 +24,13 @@ func visibleFolder(path string) string {
 // folder has the models that the runner sends to a driver on another machine. Elsewhere it is "".
 type folder string
 
-func newFolder() folder {
+// newFolder does not make it yet. By the name, the runner has the folder of a driver that crashed
+// removed by the next one.
+func newFolder(name string) folder {
 	if scratch != "" {
 		return ""
 	}
-	return folder(must(os.MkdirTemp("", "tflite-conformance-")))
+	return folder(filepath.Join(os.TempDir(), cmp.Or(name, fmt.Sprint("tflite-conformance-", rand.Uint64()))))
 }
 
 // join leaves ".." in place, since what it means depends on links.
@@ -52,13 +57,6 @@ func (f folder) modelPath(r *Request) string {
 
 func (f folder) remove() error {
 	return os.RemoveAll(string(f))
-}
-
-func (f folder) empty() error {
-	if f == "" {
-		return nil
-	}
-	return errors.Join(f.remove(), os.Mkdir(string(f), 0o700))
 }
 
 func (f folder) change(r *Request) error {

@@ -59,7 +59,7 @@ func plantFile() {
 }
 
 func extensions() []string {
-	names := []string{"thread", "together", "reuse", "relative", "plant"}
+	names := []string{"thread", "together", "reuse", "relative", "plant", "watch"}
 	if memory() == nil {
 		return names
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 )
 
 // Request has the keys of every op. Those that an op does not use are zero.
@@ -15,7 +16,10 @@ type Request struct {
 	On     string
 	Thread string
 	Lanes  [][]*Request
+	Watch  bool
+	Timed  bool
 
+	Folder string
 	Do     string
 	Path   string
 	To     string
@@ -53,8 +57,10 @@ type Request struct {
 	// Reply takes the keys that the op adds to "n" and "status".
 	Reply map[string]any `json:"-"`
 
-	state  *caseState
-	guards [][]byte
+	state   *caseState
+	guards  [][]byte
+	watched []watchedSlice
+	ownTime time.Duration
 }
 
 // Shape32 is Shape as int32 values, and whether they all fit.
@@ -138,6 +144,11 @@ type Hello struct {
 type outcome struct{ status, message string }
 
 func (o outcome) Error() string { return o.message }
+
+// panicked is a refusal by a panic, which the runner does not take for a clean one.
+type panicked struct{ error }
+
+func (p panicked) Unwrap() error { return p.error }
 
 // errNoInterpreter is the one refusal that is not the binding's own, and its reply says so.
 var errNoInterpreter = Refused("the open was refused, and left no interpreter")

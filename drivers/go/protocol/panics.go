@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"fmt"
+	"log"
 	"reflect"
 	"runtime"
 	"runtime/debug"
@@ -14,13 +15,24 @@ func (s *server) recovering(call func() error) (err error) {
 		cause := recover()
 		if known, ok := cause.(outcome); ok {
 			err = known
+		} else if isUndefined(cause) {
+			panic(cause)
 		} else if cause != nil && panickedIn(s.Module) {
-			err = Refused("panic: %v", cause)
+			log.Printf("panic: %v\n%s", cause, debug.Stack())
+			err = panicked{Refused("panic: %v", cause)}
 		} else if cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
 	return call()
+}
+
+// isUndefined tells a fault at a stray address, or a breach of cgo's rules on pointers. Go can recover
+// from both, but they are crashes.
+func isUndefined(cause any) bool {
+	err, isRuntimes := cause.(runtime.Error)
+	_, hasAddress := cause.(interface{ Addr() uintptr })
+	return isRuntimes && (hasAddress || strings.Contains(err.Error(), "cgo "))
 }
 
 // panickedIn tells whether the module's code, and not the driver's, is nearest to the panic that is

@@ -18,6 +18,8 @@ import (
 
 const garbageLimit = 256 << 20
 
+var timedOps = []string{"write", "invoke", "read", "run", "call"}
+
 // Requests without a thread of their own all come from the main one.
 func init() { runtime.LockOSThread() }
 
@@ -27,7 +29,7 @@ func init() { runtime.LockOSThread() }
 // other error is the driver's own. Several threads may call them at once, each for an interpreter
 // of its own.
 type Adapter struct {
-	// Module is the binding's module path. A panic inside it is a refusal.
+	// Module is the binding's module path. A panic inside it is the binding's.
 	Module string
 	Hello  Hello
 	// Open makes an interpreter, and tells Request.Own how to delete each object that it makes.
@@ -46,9 +48,11 @@ type Subject interface {
 
 type server struct {
 	Adapter
-	folder   folder
-	state    *caseState
-	skipping bool
+	folder     folder
+	state      *caseState
+	process    processState
+	usesFolder bool
+	skipping   bool
 }
 
 // Serve answers requests until stdin closes.
@@ -57,8 +61,13 @@ func Serve(adapter Adapter) {
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(garbageLimit)
 
-	s := server{Adapter: adapter, folder: newFolder(), state: newCaseState()}
-	defer s.folder.remove()
+	s := server{Adapter: adapter, folder: newFolder(""), state: newCaseState(), process: currentProcess()}
+	defer func() {
+		// A spare driver has a folder of the same name as the one at work.
+		if s.usesFolder {
+			s.folder.remove()
+		}
+	}()
 	input := bufio.NewReaderSize(os.Stdin, 1<<16)
 	for {
 		line, err := input.ReadBytes('\n')
@@ -94,7 +103,18 @@ func (s *server) answerLine(line []byte) (reply map[string]any) {
 
 func (s *server) answer(r *Request) map[string]any {
 	r.Reply, r.state = map[string]any{}, s.state
-	return r.finish(s.recovering(func() error { return s.dispatch(r) }))
+	if r.Watch {
+		r.nameInputs()
+	}
+	reply := r.finish(s.recovering(func() error { return s.dispatch(r) }))
+	changes := r.changedBuffers()
+	if r.Op == "end" {
+		changes = s.process.changes()
+	}
+	if changes != nil {
+		reply["changed"] = changes
+	}
+	return reply
 }
 
 // finish gives the reply for a request that has ended so.
@@ -104,6 +124,9 @@ func (r *Request) finish(err error) map[string]any {
 	}
 	if errors.Is(err, errNoInterpreter) {
 		r.Reply["no_interpreter"] = true
+	}
+	if errors.As(err, &panicked{}) {
+		r.Reply["panic"] = true
 	}
 	if r.guards != nil {
 		r.Reply["guards"] = bytes.Join(r.guards, nil)
@@ -115,6 +138,7 @@ func (r *Request) finish(err error) map[string]any {
 func (s *server) dispatch(r *Request) error {
 	switch r.Op {
 	case "hello":
+		s.folder = newFolder(r.Folder)
 		r.Reply["hello"] = s.hello()
 	case "echo":
 		r.echo()
@@ -130,6 +154,7 @@ func (s *server) dispatch(r *Request) error {
 	case "together":
 		r.Reply["lanes"] = s.together(r.Lanes)
 	case "file":
+		s.usesFolder = true
 		return s.folder.change(r)
 	case "end":
 		s.state = newCaseState()
@@ -138,7 +163,8 @@ func (s *server) dispatch(r *Request) error {
 			interpreter.end()
 		}
 		runtime.GC()
-		return s.folder.empty()
+		s.usesFolder = false
+		return s.folder.remove()
 	default:
 		return s.dispatchDeclared(r)
 	}
@@ -164,10 +190,10 @@ func (s *server) dispatchDeclared(r *Request) error {
 		return nil
 	case r.Op == "race":
 		return s.race(interpreter)
-	case r.Op == "invoke":
+	case slices.Contains(timedOps, r.Op):
 		start := time.Now()
 		err := interpreter.Answer(r)
-		r.Reply["seconds"] = time.Since(start).Seconds()
+		r.Reply["seconds"] = (time.Since(start) - r.ownTime).Seconds()
 		return err
 	default:
 		return interpreter.Answer(r)

@@ -16,6 +16,11 @@
       <artifactId>gson</artifactId>
       <version>2.13.1</version>
     </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.17.0</version>
+    </dependency>
     <!-- The backend sets binding.version and native.classifier. -->
     <dependency>
       <groupId>ai.djl.tflite</groupId>

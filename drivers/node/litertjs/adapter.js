@@ -207,5 +207,6 @@ function withKeysOf(record, values) {
 await serve({
   hello,
   end,
+  asynchronous: true,
   ops: { open, release, close, counts, handle, info, signatures, run, call },
 });

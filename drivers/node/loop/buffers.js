@@ -23,6 +23,16 @@ function bytesOf(array) {
   return Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 }
 
+function copySeconds(bytes) {
+  const block = new Uint8Array(bytes.length);
+  const once = () => {
+    const start = performance.now();
+    block.set(bytes);
+    return (performance.now() - start) / 1000;
+  };
+  return Math.min(once(), once(), once());
+}
+
 /** Every array here is already a window, since it lies between guards. */
 function arrayType(route, { dtype, layout }) {
   if (route !== "array" && route !== "bytes") {
@@ -41,9 +51,48 @@ function arrayType(route, { dtype, layout }) {
 export class Buffers {
   #held = new Map();
   #blocks = [];
+  #inputNames = new Map();
+  #watched = [];
+  #unread;
 
   /** The typed array that a request's buffer describes. */
   make(route, buffer) {
+    const array = this.#make(route, buffer);
+    if (this.#inputNames.has(buffer)) {
+      const name = this.#inputNames.get(buffer);
+      this.#watched.push({ name, array, before: Buffer.from(bytesOf(array)) });
+    }
+    return array;
+  }
+
+  /** Has the inputs of this request compared, by `takeChanges`, with what they were when made. */
+  watch({ buffer, inputs = [], runs = [] }) {
+    for (const [label, input] of Object.entries(buffer ? { buffer } : inputs)) {
+      this.#inputNames.set(input, `input ${label}`);
+    }
+    runs.forEach((run) => this.watch(run));
+  }
+
+  takeChanges() {
+    this.#inputNames.clear();
+    // An array whose memory has been transferred is empty.
+    const isIntact = ({ array, before }) =>
+      array.byteLength === before.length && (before.length === 0 || before.equals(bytesOf(array)));
+    return this.#watched
+      .splice(0)
+      .filter((input) => !isIntact(input))
+      .map(({ name }) => ({ what: "buffer", detail: name }));
+  }
+
+  /** Waits for `work`, and only then reads the results that it has taken. */
+  async readingAfter(work) {
+    const unread = (this.#unread = []);
+    const done = await work().finally(() => (this.#unread = undefined));
+    unread.forEach((read) => read());
+    return done;
+  }
+
+  #make(route, buffer) {
     const ArrayType = arrayType(route, buffer);
     const { dtype, shape, bytes } = decode(buffer);
     if (buffer.reuse !== undefined) {
@@ -65,7 +114,13 @@ export class Buffers {
   /** The tensor of a reply, for a typed array that the binding returned or filled. */
   result(wanted, array, { dtype, shape } = {}) {
     this.#hold(wanted.hold, { array, dtype, shape });
-    return encode({ dtype, shape, bytes: bytesOf(array) });
+    const tensor = {};
+    const read = () => Object.assign(tensor, encode({ dtype, shape, bytes: bytesOf(array) }));
+    if (!this.#unread) {
+      return read();
+    }
+    this.#unread.push(read);
+    return tensor;
   }
 
   /** The model of an `open` request. */
@@ -73,11 +128,15 @@ export class Buffers {
     return this.make("bytes", { dtype: "uint8", file: model, hold });
   }
 
-  echo(buffer) {
+  echo({ buffer, timed }) {
     if (buffer.strings) {
-      return encode(decode(buffer));
+      return { tensor: encode(decode(buffer)) };
     }
-    return this.result({}, this.make("bytes", { ...buffer, layout: undefined }), buffer);
+    const bytes = this.make("bytes", { ...buffer, layout: undefined });
+    return {
+      tensor: this.result({}, bytes, buffer),
+      ...(timed && { seconds: copySeconds(bytes) }),
+    };
   }
 
   recall(name) {

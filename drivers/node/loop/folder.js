@@ -1,5 +1,6 @@
 // Where files are: in the runner's scratch folder, or on another machine in the driver's own.
 
+import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
@@ -12,10 +13,17 @@ const named = process.env.TFLITE_CONFORMANCE_SCRATCH;
 export const scratch =
   named && fs.statSync(named, { throwIfNoEntry: false })?.isDirectory() ? named : undefined;
 
-const own = scratch ? undefined : fs.mkdtempSync(join(tmpdir(), "tflite-conformance-"));
-if (own) {
-  process.on("exit", () => fs.rmSync(own, { recursive: true, force: true }));
+// Where there is no scratch folder. It exists from a case's first `file` request to its end.
+let own;
+let isUsed = false;
+
+/** By this name the runner has the folder of a driver that crashed removed by the next one. */
+export function nameFolder(name = `tflite-conformance-${randomUUID()}`) {
+  own = scratch ? undefined : join(tmpdir(), name);
 }
+
+// A spare driver has a folder of the same name as the one at work.
+process.on("exit", () => isUsed && removeFolder());
 
 /** Leaves ".." in place, since what it means depends on links. */
 function locate(path) {
@@ -28,9 +36,10 @@ export function modelPath(request) {
   return request.relative ? relative(".", path) : path;
 }
 
-export function emptyFolder() {
-  for (const name of own ? fs.readdirSync(own) : []) {
-    fs.rmSync(locate(name), { recursive: true, force: true });
+export function removeFolder() {
+  isUsed = false;
+  if (own) {
+    fs.rmSync(own, { recursive: true, force: true });
   }
 }
 
@@ -62,7 +71,8 @@ export function changeFile(request) {
   }
   const path = locate(request.path);
   try {
-    fs.mkdirSync(dirname(path), { recursive: true });
+    isUsed = true;
+    fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     CHANGES.get(request.do)(path, request);
   } catch (error) {
     throw error.syscall ? new Refused(error.message) : error;

@@ -8,6 +8,7 @@ import { runInNewContext } from "node:vm";
 import { Worker } from "node:worker_threads";
 
 import { FILLER } from "./buffers.js";
+import { cHeapBytes, countsCHeap } from "./c-heap.js";
 
 const LARGEST_CHURNED_BLOCK = 2 ** 18;
 const MAPPINGS = "/proc/self/smaps";
@@ -26,12 +27,14 @@ export async function collect() {
     Array.from({ length: 4 }, () => Buffer.alloc(size, FILLER));
   }
   collectGarbage();
+  // Another thread frees array buffers, and the next collection waits for it.
+  collectGarbage();
   const { rss, heapUsed, arrayBuffers } = process.memoryUsage();
   return {
     memory: {
       resident: rss,
       // V8's compilers take and give back tens of megabytes, which can hide a leak in `resident`.
-      allocated: heapUsed + arrayBuffers + webAssemblyBytes(),
+      allocated: heapUsed + (countsCHeap() ? cHeapBytes() : arrayBuffers) + webAssemblyBytes(),
       files: count("/proc/self/fd"),
       threads: count("/proc/self/task"),
     },

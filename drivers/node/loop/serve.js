@@ -4,25 +4,39 @@ import { createInterface } from "node:readline";
 
 import { Buffers } from "./buffers.js";
 import { NoInterpreter, Refused, takeSeconds, Unsupported } from "./errors.js";
-import { changeFile, emptyFolder, modelPath, scratch } from "./folder.js";
+import { changeFile, modelPath, nameFolder, removeFolder, scratch } from "./folder.js";
 import { collect, plant } from "./memory.js";
+import { ProcessWatch } from "./watch.js";
 
 const PROTOCOL = 1;
 // JavaScript's threads share no objects, so there is neither `thread` nor `together`.
-const EXTENSIONS = ["reuse", "relative", "memory", "plant"];
-const TIMED = ["invoke", "run", "call"];
+// Nor `allocations`: the JIT compilers' share of the C heap would pass for a small leak.
+const EXTENSIONS = ["reuse", "relative", "memory", "plant", "watch"];
+const TIMED = ["write", "invoke", "read", "run", "call"];
 
 /**
  * Answers requests until stdin closes.
  *
  * `adapter.hello()` loads the binding and gives the handshake. `adapter.ops` has a function for
  * each op, from the request and a `Buffers` to the keys of the reply. `adapter.end()` closes what
- * a case has left open. Any of them may be async.
+ * a case has left open. Any of them may be async. `adapter.asynchronous` says that the binding's
+ * own run gives a promise, so that runs can overlap.
  */
 export async function serve(adapter) {
   const buffers = new Buffers();
-  const ops = new Map(Object.entries({ ...adapter.ops, ...commonOps(adapter) }));
+  const declared = { ...adapter.ops, ...(adapter.asynchronous && { overlap }) };
+  const ops = new Map(Object.entries({ ...declared, ...commonOps(adapter, declared) }));
   let skipping = false;
+  let processWatch;
+
+  async function overlap({ runs, stack }) {
+    const begin = (run) => answer(ops, { op: "run", stack, ...run }, buffers);
+    // Node would exit if it had only a promise to wait for, and that must be a hang.
+    const alive = setInterval(() => {}, 2 ** 30);
+    const replies = await buffers.readingAfter(() => Promise.all(runs.map(begin)));
+    clearInterval(alive);
+    return { runs: replies };
+  }
 
   for await (const line of createInterface({ input: process.stdin })) {
     const request = JSON.parse(line);
@@ -32,7 +46,14 @@ export async function serve(adapter) {
         : await answer(ops, request, buffers);
     skipping = request.op !== "end" && ["unsupported", "error"].includes(reply.status);
 
-    const text = JSON.stringify({ n: request.n, ...reply, guards: buffers.takeGuards() });
+    processWatch ??= new ProcessWatch();
+    const changed = request.op === "end" ? processWatch.changes() : buffers.takeChanges();
+    const text = JSON.stringify({
+      n: request.n,
+      ...reply,
+      guards: buffers.takeGuards(),
+      ...(changed.length > 0 && { changed }),
+    });
     await new Promise((flushed) => process.stdout.write(`\n@@tflc ${text}\n`, flushed));
   }
 }
@@ -42,8 +63,14 @@ async function answer(ops, request, buffers) {
     if (!ops.has(request.op)) {
       throw new Unsupported(`no call for ${request.op}`);
     }
+    if (request.op === "hello") {
+      nameFolder(request.folder);
+    }
     if (request.op === "open") {
       request.model = modelPath(request);
+    }
+    if (request.watch) {
+      buffers.watch(request);
     }
     takeSeconds();
     const reply = await ops.get(request.op)(request, buffers);
@@ -51,6 +78,9 @@ async function answer(ops, request, buffers) {
     return { status: "ok", seconds, ...reply };
   } catch (error) {
     if (error instanceof Refused) {
+      if (request.stack) {
+        console.error(error.cause ?? error);
+      }
       return { status: "refused", message: error.message };
     }
     if (error instanceof NoInterpreter) {
@@ -64,18 +94,18 @@ async function answer(ops, request, buffers) {
   }
 }
 
-function commonOps(adapter) {
+function commonOps(adapter, declared) {
   return {
     hello: async () => ({
       hello: {
         protocol: PROTOCOL,
-        ops: Object.keys(adapter.ops),
+        ops: Object.keys(declared),
         extensions: EXTENSIONS,
         ...(scratch ? {} : { remote: true, platform: `${process.platform}-${process.arch}` }),
         ...(await adapter.hello()),
       },
     }),
-    echo: ({ buffer }, buffers) => ({ tensor: buffers.echo(buffer) }),
+    echo: (request, buffers) => buffers.echo(request),
     recall: ({ name }, buffers) => ({ tensor: buffers.recall(name) }),
     scribble: ({ name }, buffers) => buffers.scribble(name),
     collect,
@@ -84,7 +114,7 @@ function commonOps(adapter) {
     async end(_request, buffers) {
       buffers.forget();
       await adapter.end();
-      emptyFolder();
+      removeFolder();
     },
   };
 }

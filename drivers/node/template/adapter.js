@@ -35,6 +35,9 @@ await serve({
   //   },
   ops: {},
 
+  // TODO: true if the binding's own run gives a promise. Runs are then made to overlap.
+  asynchronous: false,
+
   end() {
     // TODO: close each interpreter that the case has not closed, and forget all names.
   },

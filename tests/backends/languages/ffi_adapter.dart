@@ -33,17 +33,19 @@ final _byteSize = _library.lookupFunction<Size Function(Pointer), int Function(P
 void _delete(String name, Pointer object) =>
     _library.lookupFunction<Void Function(Pointer), void Function(Pointer)>(name)(object);
 
-void _step(String name, Pointer object) =>
-    _check(_library.lookupFunction<Int32 Function(Pointer), int Function(Pointer)>(name)(object));
+void _step(String name, Pointer object) => _check(
+  () => _library.lookupFunction<Int32 Function(Pointer), int Function(Pointer)>(name)(object),
+);
 
 void _copy(String name, Pointer tensor, Pointer data, int size) => _check(
-  _library.lookupFunction<
+  () => _library.lookupFunction<
     Int32 Function(Pointer, Pointer, Size),
     int Function(Pointer, Pointer, int)
   >(name)(tensor, data, size),
 );
 
-void _check(int status) {
+void _check(int Function() call) {
+  final status = bindingCall(call);
   if (status != 0) throw Refused('status $status');
 }
 
@@ -91,7 +93,7 @@ class MyAdapter extends Adapter<Interpreter, Pointer> {
   @override
   void resize(Interpreter opened, int position, List<int> shape, bool strict) {
     final sizes = _native(Int32List.fromList(shape));
-    _check(_resize(opened.interpreter, position, sizes, shape.length));
+    _check(() => _resize(opened.interpreter, position, sizes, shape.length));
     _free(sizes);
   }
 

@@ -1,15 +1,15 @@
 """The Dart template, filled in with calls on the C API through dart:ffi."""
 
 import json
-import shlex
+import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from conformance.bindings.scaffold import LANGUAGES, write_driver
+from conformance.bindings.scaffold import write_driver
+from tests.support.loops import dart
 
 pytestmark = pytest.mark.toolchain
 
@@ -30,8 +30,7 @@ VERDICTS = {
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dart")
     write_driver("dart", folder)
-    shutil.copy(Path(__file__).with_name("ffi_adapter.dart"), folder / "adapter.dart")
-    subprocess.run(shlex.split(LANGUAGES["dart"].build), cwd=folder, check=True)
+    shutil.copy(dart().command[0], folder)
     return folder
 
 
@@ -61,3 +60,40 @@ def test_a_model_that_is_never_freed_is_a_leak(project, prefix, times):
         assert tool(project, "run", driver, "--case=leaks/models/bytes", "--json=leak.json") == 1
         (result,) = json.loads((project / "leak.json").read_text("utf-8"))["results"]
         assert (result["kind"], result["subject"]) == ("leak", "bytes")
+
+
+PLUGIN = {
+    "plugin/pubspec.yaml": """
+name: plugin
+environment: {sdk: ^3.5.0, flutter: ">=3.10.0"}
+dependencies: {flutter: {sdk: flutter}}
+""",
+    "plugin/lib/plugin.dart": """
+import 'package:flutter/foundation.dart';
+import 'package:flutter/services.dart';
+
+Future<bool> isAsset(String key, List<int> bytes) async =>
+    listEquals((await rootBundle.load(key)).buffer.asUint8List(), bytes);
+""",
+    # In place of the one that pub would fetch.
+    "meta/pubspec.yaml": "{name: meta, environment: {sdk: ^3.5.0}}",
+    "meta/lib/meta.dart": "",
+    "driver/pubspec_overrides.yaml": "dependency_overrides: {meta: {path: ../meta}}",
+    "driver/asset": "a",
+    "driver/main.dart": """
+import 'package:plugin/plugin.dart';
+
+void main() async => print(await isAsset('asset', [97]));
+""",
+}
+
+
+def test_a_flutter_package_builds_on_the_stand_in(tmp_path):
+    write_driver("dart", folder := tmp_path / "driver")
+    for name, text in PLUGIN.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    there = {"cwd": folder, "env": os.environ | {"FLUTTER_ROOT": str(folder / "flutter")}}
+    add = ["dart", "pub", "add", "--offline", "plugin:{path: ../plugin}"]
+    subprocess.run(add, check=True, **there)
+    assert subprocess.check_output(["dart", "main.dart"], text=True, **there) == "true\n"

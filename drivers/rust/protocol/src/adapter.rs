@@ -1,9 +1,6 @@
 //! What the loop asks of an adapter.
 
-use std::any::Any;
 use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -16,6 +13,8 @@ use crate::request::{Side, Target};
 #[derive(Debug)]
 pub enum Problem {
     Refused(String),
+    /// It is a refusal of a misuse, but a crash of a right call.
+    Panic(String),
     /// The binding has no public call for this.
     Unsupported(String),
     /// A refused `open` left nothing to call.
@@ -33,20 +32,6 @@ pub type Answer<T> = Result<T, Problem>;
 
 pub fn unsupported<T>(why: impl Into<String>) -> Answer<T> {
     Err(Problem::Unsupported(why.into()))
-}
-
-/// An error or a panic in here is the binding's refusal. Anywhere else it is the driver's error.
-pub fn binding_call<T, E: Display>(call: impl FnOnce() -> Result<T, E>) -> Answer<T> {
-    match catch_unwind(AssertUnwindSafe(call)) {
-        Ok(result) => result.map_err(|error| Problem::Refused(error.to_string())),
-        Err(panic) => Err(Problem::Refused(panic_message(&*panic))),
-    }
-}
-
-pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {
-    let owned = panic.downcast_ref::<String>().map(String::as_str);
-    let text = owned.or_else(|| panic.downcast_ref::<&str>().copied());
-    format!("panic: {}", text.unwrap_or("no message"))
 }
 
 /// The handshake. The loop adds the keys that are its own.

@@ -1,8 +1,10 @@
 //! The caller's buffers, each between guard bytes.
 
+use std::hint::black_box;
 use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
+use std::time::Instant;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytemuck::{CheckedBitPattern, NoUninit, checked};
@@ -120,6 +122,17 @@ impl Buffer {
     pub(crate) fn guards(&self) -> Vec<u8> {
         let block: &[u8] = bytemuck::cast_slice(&self.block);
         [&block[..self.used.start], &block[self.used.end..]].concat()
+    }
+
+    /// The least time of a few plain copies.
+    pub(crate) fn copy_seconds(&self) -> f64 {
+        let mut block = vec![0; self.used.len()];
+        let mut once = || {
+            let start = Instant::now();
+            black_box(&mut block).copy_from_slice(self.bytes());
+            start.elapsed().as_secs_f64()
+        };
+        once().min(once()).min(once())
     }
 
     pub(crate) fn scribble(&mut self) {

@@ -29,9 +29,9 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<A: Adapter> Case<A> {
-    pub fn new(adapter: A) -> Answer<Self> {
+    pub fn new(adapter: A) -> Self {
         let (opened, models, held) = Default::default();
-        Ok(Case { adapter, files: Files::new()?, opened, models, held })
+        Case { adapter, files: Files::new(), opened, models, held }
     }
 
     pub fn named(&self, name: &str) -> Answer<Arc<Mutex<Opened<A>>>> {

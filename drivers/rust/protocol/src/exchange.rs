@@ -6,17 +6,27 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 
-use crate::adapter::{Adapter, Answer, Output, Problem, Wanted, panic_message, unsupported};
+use crate::adapter::{Adapter, Answer, Output, Problem, Wanted, unsupported};
 use crate::buffer::Buffer;
 use crate::case::{Case, locked};
+use crate::marked::{panic_text, take_seconds};
 use crate::memory;
 use crate::request::{self, Request, Several, Tensor};
 
+const TIMED: [&str; 5] = ["write", "invoke", "read", "run", "call"];
+
 pub fn reply<A: Adapter>(case: &Case<A>, request: &Request) -> Value {
-    let mut exchange = Exchange { case, request, guards: Vec::new() };
+    let mut exchange = Exchange { case, request, guards: Vec::new(), changed: Vec::new() };
+    take_seconds();
     let answer = catch_unwind(AssertUnwindSafe(|| exchange.answer()));
-    let failed = |panic: Box<_>| Err(Problem::Error(panic_message(&*panic)));
+    let failed = |panic: Box<_>| Err(Problem::Error(format!("panic: {}", panic_text(&*panic))));
     let mut reply = reply_to(answer.unwrap_or_else(failed));
+    if TIMED.contains(&request.op.as_str()) {
+        reply["seconds"] = take_seconds().into();
+    }
+    if !exchange.changed.is_empty() {
+        reply["changed"] = exchange.changed.into();
+    }
     if !exchange.guards.is_empty() {
         reply["guards"] = BASE64_STANDARD.encode(exchange.guards).into();
     }
@@ -31,6 +41,9 @@ pub fn reply_to(answer: Answer<Value>) -> Value {
             return reply;
         }
         Err(Problem::NoInterpreter) => return json!({"status": "refused", "no_interpreter": true}),
+        Err(Problem::Panic(message)) => {
+            return json!({"status": "refused", "message": message, "panic": true});
+        }
         Err(Problem::Refused(message)) => ("refused", message),
         Err(Problem::Unsupported(message)) => ("unsupported", message),
         Err(Problem::Error(message)) => ("error", message),
@@ -42,13 +55,14 @@ struct Exchange<'a, A: Adapter> {
     case: &'a Case<A>,
     request: &'a Request,
     guards: Vec<u8>,
+    changed: Vec<Value>,
 }
 
 impl<A: Adapter> Exchange<'_, A> {
     fn answer(&mut self) -> Answer<Value> {
         let (case, request) = (self.case, self.request);
         match request.op.as_str() {
-            "echo" => return self.tensor(&Buffer::decode(&request.buffer, true)?),
+            "echo" => return self.echo(),
             "plant" => return Ok(memory::plant(&request.what)),
             "collect" => return Ok(json!({"memory": memory::churn_and_measure()})),
             "version" => return Ok(json!({"version": case.adapter.version()?})),
@@ -69,6 +83,15 @@ impl<A: Adapter> Exchange<'_, A> {
             op => return unsupported(format!("no call for {op}")),
         }
         Ok(Value::Null)
+    }
+
+    fn echo(&self) -> Answer<Value> {
+        let buffer = Buffer::decode(&self.request.buffer, true)?;
+        let mut reply = self.tensor(&buffer)?;
+        if self.request.timed {
+            reply["seconds"] = buffer.copy_seconds().into();
+        }
+        Ok(reply)
     }
 
     fn on_interpreter(&mut self, interpreter: &mut A::Interpreter) -> Answer<Value> {
@@ -102,7 +125,7 @@ impl<A: Adapter> Exchange<'_, A> {
             "write" => {
                 let buffer = self.make(&request.buffer)?;
                 let written = adapter.write(interpreter, request.target, &buffer);
-                self.put_away(&request.buffer, buffer);
+                self.put_away("buffer", &request.buffer, buffer)?;
                 written?;
             }
             op => return unsupported(format!("no call for {op}")),
@@ -129,8 +152,8 @@ impl<A: Adapter> Exchange<'_, A> {
         let mut wanted = wanted.collect::<Answer<BTreeMap<_, _>>>()?;
         let outputs = self.case.adapter.run(interpreter, &inputs, &mut wanted);
         self.note_guards(wanted.values());
-        for (tensor, buffer) in tensors.iter().zip(inputs) {
-            self.put_away(tensor, buffer);
+        for (at, (tensor, buffer)) in tensors.iter().zip(inputs).enumerate() {
+            self.put_away(&at.to_string(), tensor, buffer)?;
         }
         let mut outputs: HashMap<_, _> = outputs?.into_iter().enumerate().collect();
         let given = results.iter().map_while(|result| {
@@ -153,7 +176,7 @@ impl<A: Adapter> Exchange<'_, A> {
         let outputs = self.case.adapter.call(interpreter, &self.request.key, &inputs, &mut wanted);
         self.note_guards(wanted.values());
         for (name, buffer) in inputs {
-            self.put_away(&tensors[&name], buffer);
+            self.put_away(&name, &tensors[&name], buffer)?;
         }
         let mut named = Map::new();
         for (name, output) in outputs? {
@@ -173,11 +196,19 @@ impl<A: Adapter> Exchange<'_, A> {
         Ok(held)
     }
 
-    fn put_away(&mut self, tensor: &Tensor, buffer: Buffer) {
+    fn put_away(&mut self, label: &str, tensor: &Tensor, buffer: Buffer) -> Answer<()> {
+        if self.request.watch {
+            // Unsafe code can write through a shared slice.
+            let given = Buffer::decode(tensor, buffer.raw)?;
+            if given.bytes() != buffer.bytes() || given.strings != buffer.strings {
+                self.changed.push(json!({"what": "buffer", "detail": format!("input {label}")}));
+            }
+        }
         self.guards.extend(buffer.guards());
         if let Some(name) = tensor.hold.as_ref().or(tensor.reuse.as_ref()) {
             locked(&self.case.held).insert(name.clone(), buffer);
         }
+        Ok(())
     }
 
     fn wanted(&self, result: &request::Result) -> Answer<Wanted> {

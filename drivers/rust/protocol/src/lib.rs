@@ -8,15 +8,16 @@ mod buffer;
 mod case;
 mod exchange;
 mod files;
+mod marked;
 mod memory;
 mod request;
 mod serve;
 mod threads;
+mod watch;
 
-pub use adapter::{
-    Adapter, Answer, Hello, Options, Output, Problem, Source, Wanted, binding_call, unsupported,
-};
+pub use adapter::{Adapter, Answer, Hello, Options, Output, Problem, Source, Wanted, unsupported};
 pub use buffer::{Buffer, Element};
+pub use marked::binding_call;
 pub use request::{Side, Target};
 pub use serde_json::{Value, json};
 pub use serve::{serve, serve_with_threads};

@@ -12,6 +12,8 @@ pub struct Request {
     pub on: String,
     pub thread: Option<String>,
     pub lanes: Vec<Vec<Request>>,
+    pub watch: bool,
+    pub timed: bool,
 
     pub model: PathBuf,
     pub source: String,
@@ -37,6 +39,7 @@ pub struct Request {
     #[serde(flatten)]
     pub result: Result,
 
+    pub folder: Option<String>,
     #[serde(rename = "do")]
     pub change: String,
     pub path: PathBuf,

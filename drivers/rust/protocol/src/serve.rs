@@ -9,9 +9,11 @@ use serde_json::{Value, json};
 use crate::adapter::{Adapter, Answer, Problem, unsupported};
 use crate::case::Case;
 use crate::exchange::{reply, reply_to};
+use crate::marked::note_where_panics_start;
 use crate::memory;
 use crate::request::Request;
 use crate::threads::Threads;
+use crate::watch::Process;
 
 const RULED_OUT_BY_OWNERSHIP: [(&str, &str); 6] = [
     ("second-close", "A value is dropped once."),
@@ -41,7 +43,9 @@ fn answer_all<A: Adapter>(
     extensions: &[&str],
     mut answer: impl FnMut(&Arc<Case<A>>, Request) -> Value,
 ) {
-    let case = make().and_then(Case::new).map(Arc::new);
+    note_where_panics_start();
+    let case = make().map(Case::new).map(Arc::new);
+    let mut process = Process::now();
     let mut skipping = false;
     for line in std::io::stdin().lock().lines() {
         let request: Value = serde_json::from_str(&line.expect("UTF-8")).expect("JSON");
@@ -52,10 +56,16 @@ fn answer_all<A: Adapter>(
                 reply_to(unsupported("an earlier request of this case was not run"))
             }
             (_, Err(unknown)) => reply_to(unsupported(unknown.to_string())),
-            (Ok(case), Ok(request)) if request.op == "hello" => hello(case, extensions),
+            (Ok(case), Ok(request)) if request.op == "hello" => {
+                case.files.own(request.folder.as_deref());
+                hello(case, extensions)
+            }
             (Ok(case), Ok(request)) => answer(case, request),
         };
         skipping = !ends && (reply["status"] == "unsupported" || reply["status"] == "error");
+        if let Some(changes) = ends.then(|| process.changes()).filter(|found| !found.is_empty()) {
+            reply["changed"] = changes.into();
+        }
         reply["n"] = number;
         let framed = format!("\n@@tflc {reply}\n");
         std::io::stdout().write_all(framed.as_bytes()).expect("the runner is listening");
@@ -72,7 +82,8 @@ fn hello<A: Adapter>(case: &Case<A>, extensions: &[&str]) -> Value {
     let mut hello = json!(described);
     hello["protocol"] = 1.into();
     hello["library"] = std::env::var("TFLITE_C_LIBRARY").ok().into();
-    hello["extensions"] = [&["reuse", "relative"], memory::EXTENSIONS, extensions].concat().into();
+    hello["extensions"] =
+        [&["reuse", "relative", "watch"], memory::EXTENSIONS, extensions].concat().into();
     hello["remote"] = case.files.scratch().is_none().into();
     hello["platform"] = format!("{}-{}", consts::OS, consts::ARCH).into();
     json!({"status": "ok", "hello": hello})

@@ -22,10 +22,21 @@ public final class Binding {
       return call.call();
     } catch (Unsupported | Refused | NoInterpreter | DriverError fromCallback) {
       throw fromCallback;
-    } catch (Exception | OutOfMemoryError thrown) {
+    } catch (Exception | VirtualMachineError thrown) {
+      dieOfNativeFault(thrown);
       throw new Refused(thrown);
     } finally {
       NANOSECONDS.set(NANOSECONDS.get() + System.nanoTime() - start);
+    }
+  }
+
+  /** The JVM turns a fault in mapped memory into an error, which a binding may wrap as its own. */
+  private static void dieOfNativeFault(Throwable thrown) {
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof InternalError || cause instanceof StackOverflowError) {
+        thrown.printStackTrace();
+        Runtime.getRuntime().halt(1);
+      }
     }
   }
 

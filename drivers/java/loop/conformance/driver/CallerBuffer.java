@@ -12,6 +12,9 @@ public interface CallerBuffer {
   /** What it contains now, as the tensor of a reply. */
   Map<String, Object> encode();
 
+  /** A copy of its bytes, or of each of its strings. */
+  byte[][] contents();
+
   /** Overwrites it by ordinary writes. */
   void scribble();
 

@@ -19,12 +19,13 @@ import java.util.function.Supplier;
 /** The protocol loop: framing, statuses, and the requests that need no binding. */
 public final class Driver {
   private static final int PROTOCOL = 1;
-  private static final Set<String> TIMED = Set.of("invoke", "run", "call");
+  private static final Set<String> TIMED = Set.of("write", "invoke", "read", "run", "call");
 
   private final Adapter adapter;
   private final Folder folder;
   private final Threads threads = new Threads();
   private final Map<String, CallerBuffer> held = new ConcurrentHashMap<>();
+  private ProcessWatch process = new ProcessWatch();
   private boolean skipping;
 
   private Driver(Adapter adapter, Folder folder) {
@@ -34,6 +35,10 @@ public final class Driver {
 
   /** Answers requests until stdin closes. */
   public static void serve(Adapter adapter) throws IOException {
+    // The runner looks there for the files that a binding leaves behind.
+    if (System.getenv("TMPDIR") != null) {
+      System.setProperty("java.io.tmpdir", System.getenv("TMPDIR"));
+    }
     try (Folder folder = new Folder()) {
       Driver driver = new Driver(adapter, folder);
       Gson gson = new Gson();
@@ -69,6 +74,9 @@ public final class Driver {
         reply.put("seconds", Binding.takeSeconds());
       }
     } catch (Refused refusal) {
+      if (request.flag("stack")) {
+        refusal.printStackTrace();
+      }
       reply.putAll(Map.of("status", "refused", "message", refusal.getMessage()));
     } catch (NoInterpreter absent) {
       reply.putAll(
@@ -78,6 +86,11 @@ public final class Driver {
     } catch (Exception | LinkageError | OutOfMemoryError error) {
       error.printStackTrace();
       reply.putAll(Map.of("status", "error", "message", error.toString()));
+    }
+    List<Map<String, String>> changes =
+        request.text("op").equals("end") ? process.changes() : request.changedInputs();
+    if (!changes.isEmpty()) {
+      reply.put("changed", changes);
     }
     byte[] guards = request.guards();
     if (guards.length > 0) {
@@ -93,10 +106,14 @@ public final class Driver {
     }
     switch (op) {
       case "hello" -> {
+        folder.name(request.text("folder"));
         return Map.of("hello", hello());
       }
       case "echo" -> {
-        return Map.of("tensor", request.part("buffer").echo());
+        Request buffer = request.part("buffer");
+        return request.flag("timed")
+            ? Map.of("tensor", buffer.echo(), "seconds", buffer.copySeconds())
+            : Map.of("tensor", buffer.echo());
       }
       case "recall" -> {
         return Map.of("tensor", request.heldAs("name").encode());
@@ -120,7 +137,7 @@ public final class Driver {
         held.clear();
         threads.end();
         adapter.end();
-        folder.empty();
+        folder.remove();
       }
       default -> {
         return adapter.perform(request);
@@ -131,9 +148,12 @@ public final class Driver {
 
   private Map<String, Object> hello() throws Exception {
     Map<String, Object> hello = new HashMap<>(adapter.hello());
+    process = new ProcessWatch();
     hello.put("protocol", PROTOCOL);
-    List<String> extensions = new ArrayList<>(List.of("thread", "together", "reuse", "relative"));
+    List<String> extensions =
+        new ArrayList<>(List.of("thread", "together", "reuse", "relative", "watch"));
     if (Memory.MEASURABLE) {
+      // Not "allocations": the JIT compiler's share of the C heap would pass for a small leak.
       extensions.addAll(List.of("memory", "plant"));
     }
     hello.put("extensions", extensions);

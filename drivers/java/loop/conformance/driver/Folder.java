@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Comparator;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Where files are: in the runner's scratch folder, or on another machine in the driver's own. */
@@ -14,10 +15,21 @@ final class Folder implements AutoCloseable {
   /** The runner's folder for tensor files, or null if the driver cannot see it. */
   static final Path SCRATCH = visible(System.getenv("TFLITE_CONFORMANCE_SCRATCH"));
 
-  private final Path own;
+  /** Where there is no scratch folder. It exists from a case's first "file" request to its end. */
+  private Path own;
 
-  Folder() throws IOException {
-    own = SCRATCH == null ? Files.createTempDirectory("tflite-conformance-") : null;
+  private boolean used;
+
+  Folder() {
+    name("");
+  }
+
+  /** By this name the runner has the folder of a driver that crashed removed by the next one. */
+  void name(String name) {
+    if (SCRATCH == null) {
+      String temporary = System.getProperty("java.io.tmpdir");
+      own = Path.of(temporary, name.isEmpty() ? "tflite-conformance-" + UUID.randomUUID() : name);
+    }
   }
 
   private static Path visible(String folder) {
@@ -39,6 +51,11 @@ final class Folder implements AutoCloseable {
     }
     Path path = own.resolve(request.text("path"));
     try {
+      used = true;
+      if (!Files.exists(own)) {
+        // Only a temporary folder is made private.
+        Files.move(Files.createTempDirectory(own.getParent(), null), own);
+      }
       if (!Files.isDirectory(path.getParent())) {
         Files.createDirectories(path.getParent());
       }
@@ -70,20 +87,21 @@ final class Folder implements AutoCloseable {
     }
   }
 
-  void empty() throws IOException {
-    if (own != null) {
-      close();
-      Files.createDirectory(own);
-    }
-  }
-
-  @Override
-  public void close() throws IOException {
-    if (own != null) {
+  void remove() throws IOException {
+    used = false;
+    if (own != null && Files.exists(own)) {
       try (Stream<Path> paths = Files.walk(own)) {
         // Unlike Files.delete, this removes a read-only file on Windows too.
         paths.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
       }
+    }
+  }
+
+  /** A spare driver has a folder of the same name as the one at work. */
+  @Override
+  public void close() throws IOException {
+    if (used) {
+      remove();
     }
   }
 }

@@ -139,12 +139,20 @@ final class JavaArray implements CallerBuffer {
     if (dtype.equals("string")) {
       return new Payload(dtype, shape, null, strings()).encode();
     }
+    return new Payload(dtype, shape, contents()[0], null).encode();
+  }
+
+  @Override
+  public byte[][] contents() {
+    if (dtype.equals("string")) {
+      return strings().stream().map(byte[]::clone).toArray(byte[][]::new);
+    }
     Element element = Element.of(dtype);
     ByteBuffer rest = ByteBuffer.allocate(byteLength());
     for (Object row : rows) {
       element.drain(row, takeRow(rest, row));
     }
-    return new Payload(dtype, shape, rest.array(), null).encode();
+    return new byte[][] {rest.array()};
   }
 
   private List<byte[]> strings() {

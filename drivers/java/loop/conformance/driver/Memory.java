@@ -1,5 +1,7 @@
 package conformance.driver;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -31,6 +34,8 @@ final class Memory {
   static Map<String, Object> collect() throws IOException {
     System.gc();
     System.runFinalization();
+    // First, since another thread frees the buffers below at its own pace.
+    Map<String, Object> reply = MEASURABLE ? Map.of("memory", measure()) : Map.of();
     // Direct buffers come from malloc, so they land on what native code has freed.
     for (int size = 16; size <= LARGEST_CHURNED_BLOCK; size += size / 4) {
       for (int copy = 0; copy < 4; copy++) {
@@ -38,18 +43,24 @@ final class Memory {
       }
     }
     System.gc();
-    return MEASURABLE ? Map.of("memory", measure()) : Map.of();
+    return reply;
   }
 
   private static Map<String, Object> measure() throws IOException {
+    Map<String, Object> held = new HashMap<>();
+    // glibc has had this file name since 2.34.
+    if (Files.readString(Path.of("/proc/self/maps"), ISO_8859_1).contains("/libc.so.6")) {
+      Runtime runtime = Runtime.getRuntime();
+      held.put("allocated", runtime.totalMemory() - runtime.freeMemory() + NativeHeap.bytes());
+    }
     String resident =
         Files.readAllLines(STATUS).stream()
             .filter(line -> line.startsWith("VmRSS:"))
             .findFirst()
             .orElseThrow();
-    return Map.of(
-        "resident", 1024 * Long.parseLong(resident.replaceAll("\\D", "")),
-        "files", new File("/proc/self/fd").list().length,
-        "threads", new File("/proc/self/task").list().length);
+    held.put("resident", 1024 * Long.parseLong(resident.replaceAll("\\D", "")));
+    held.put("files", new File("/proc/self/fd").list().length);
+    held.put("threads", new File("/proc/self/task").list().length);
+    return held;
   }
 }

@@ -98,9 +98,14 @@ final class NioBuffer implements CallerBuffer {
 
   @Override
   public Map<String, Object> encode() {
+    return new Payload(dtype, shape, contents()[0], null).encode();
+  }
+
+  @Override
+  public byte[][] contents() {
     byte[] bytes = new byte[length];
     block.get(start, bytes);
-    return new Payload(dtype, shape, inStoredOrder(bytes), null).encode();
+    return new byte[][] {inStoredOrder(bytes)};
   }
 
   @Override

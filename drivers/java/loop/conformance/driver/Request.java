@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,14 +20,25 @@ public final class Request {
   private final JsonObject json;
   private final String route;
   private final Map<String, CallerBuffer> held;
-  private final List<CallerBuffer> made;
+  private final Made made;
+
+  private record Watched(CallerBuffer buffer, byte[][] before) {}
+
+  /** The buffers of a whole request. */
+  private record Made(boolean watches, List<CallerBuffer> all, List<Watched> inputs) {}
 
   Request(JsonObject json, Map<String, CallerBuffer> held) {
-    this(json, json.has("route") ? json.get("route").getAsString() : "", held, new ArrayList<>());
+    this(
+        json,
+        json.has("route") ? json.get("route").getAsString() : "",
+        held,
+        new Made(
+            json.has("watch") && json.get("watch").getAsBoolean(),
+            new ArrayList<>(),
+            new ArrayList<>()));
   }
 
-  private Request(
-      JsonObject json, String route, Map<String, CallerBuffer> held, List<CallerBuffer> made) {
+  private Request(JsonObject json, String route, Map<String, CallerBuffer> held, Made made) {
     this.json = json;
     this.route = route;
     this.held = held;
@@ -77,8 +89,16 @@ public final class Request {
     return parts;
   }
 
-  /** Makes the buffer that this part describes, of the kind that the request's route names. */
+  /** Makes the input that this part describes, of the kind that the request's route names. */
   public CallerBuffer buffer() {
+    CallerBuffer input = make();
+    if (made.watches()) {
+      made.inputs().add(new Watched(input, input.contents()));
+    }
+    return input;
+  }
+
+  private CallerBuffer make() {
     Payload payload = Payload.decode(json);
     if (has("reuse")) {
       return keep(refill(heldAs("reuse"), payload));
@@ -91,7 +111,7 @@ public final class Request {
 
   /** Makes the "into" buffer of this wanted result. */
   public CallerBuffer into() {
-    return hold(part("into").buffer());
+    return hold(part("into").make());
   }
 
   /** Makes a blank buffer for this wanted result, from what the binding says of the tensor. */
@@ -154,10 +174,35 @@ public final class Request {
         .encode();
   }
 
+  /** The least time of a few plain copies of this buffer. */
+  double copySeconds() {
+    byte[] bytes = Payload.decode(json).bytes();
+    byte[] block = new byte[bytes.length];
+    long least = Long.MAX_VALUE;
+    for (int round = 0; round < 3; round++) {
+      long start = System.nanoTime();
+      System.arraycopy(bytes, 0, block, 0, bytes.length);
+      least = Math.min(least, System.nanoTime() - start);
+    }
+    return least / 1e9;
+  }
+
+  /** The watched inputs that differ from when they were made. */
+  List<Map<String, String>> changedInputs() {
+    List<Map<String, String>> changes = new ArrayList<>();
+    for (int at = 0; at < made.inputs().size(); at++) {
+      Watched input = made.inputs().get(at);
+      if (!Arrays.deepEquals(input.before(), input.buffer().contents())) {
+        changes.add(Map.of("what", "buffer", "detail", "input " + at));
+      }
+    }
+    return changes;
+  }
+
   /** The guards of every buffer that the request has made. */
   byte[] guards() {
     ByteArrayOutputStream joined = new ByteArrayOutputStream();
-    made.forEach(buffer -> joined.writeBytes(buffer.guards()));
+    made.all().forEach(buffer -> joined.writeBytes(buffer.guards()));
     return joined.toByteArray();
   }
 
@@ -185,7 +230,7 @@ public final class Request {
   }
 
   private CallerBuffer keep(CallerBuffer buffer) {
-    made.add(buffer);
+    made.all().add(buffer);
     return hold(buffer);
   }
 

@@ -1,0 +1,6 @@
+name: flutter
+publish_to: none
+environment:
+  sdk: ^3.5.0
+dependencies:
+  meta: any

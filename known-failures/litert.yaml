@@ -222,3 +222,11 @@ failures:
       fuzz/models/string-rank8@array: field at step 10
       fuzz/models/string-resize@array: untrue-info at step 6
       fuzz/models/string-rank2@array: untrue-info at step 11
+
+  - reason: >-
+      The interpreter keeps the caller's own list of delegates, not a copy. Emptying that list
+      destroys a delegate that is still in use.
+    outcomes: [crash]
+    cases: [delegates/released/list]
+    symptoms:
+      delegates/released/list: exit at step 4

@@ -183,3 +183,11 @@ failures:
       fuzz/models/float16-resize: exit at step 7
       fuzz/models/float16-rank4@array: exit at step 7
       fuzz/models/float16-rank8@array: exit at step 7
+
+  - reason: >-
+      The interpreter keeps the caller's own list of delegates, not a copy. Emptying that list
+      destroys a delegate that is still in use.
+    outcomes: [crash]
+    cases: [delegates/released/list]
+    symptoms:
+      delegates/released/list: exit at step 4

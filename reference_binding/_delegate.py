@@ -3,9 +3,10 @@
 import ctypes
 from collections.abc import Mapping
 
-from ._errors import LibraryError
+from ._errors import ArgumentValueError, LibraryError
 from ._handle import Handle
 from ._library import Library, StrPath, open_shared_library
+from ._values import as_integer
 
 _Strings = ctypes.POINTER(ctypes.c_char_p)
 _ReportError = ctypes.CFUNCTYPE(None, ctypes.c_char_p)
@@ -42,6 +43,15 @@ class Delegate:
                 runtime_message=b"\n".join(messages).decode(errors="replace"),
             )
         self._handle = Handle(pointer, destroy, keys, values, report)
+
+    @classmethod
+    def from_pointer(cls, pointer: int, owner: object) -> "Delegate":
+        """A `TfLiteDelegate*` from elsewhere. `owner` keeps it valid, and is kept as long."""
+        if not as_integer(pointer, "the pointer"):
+            raise ArgumentValueError("the pointer to a delegate is null")
+        delegate = cls.__new__(cls)
+        delegate._handle = Handle(pointer, lambda _: None, owner)
+        return delegate
 
 
 def create_xnnpack(library: Library, threads: int | None) -> Handle | None:

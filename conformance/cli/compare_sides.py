@@ -14,6 +14,8 @@ from conformance.cli.options import (
     EXISTING_FOLDER,
     PRECISION,
     THREADS,
+    chosen_delegate,
+    delegate_options,
     make_settings,
     refuse_idle_precision,
     stacked,
@@ -41,7 +43,8 @@ side_options = stacked(
         )
         for key, kind in (*_PATHS.items(), *_CHOICES.items())
         for side in SIDES
-    )
+    ),
+    *map(delegate_options, SIDES),
 )
 
 
@@ -61,9 +64,11 @@ def is_report(text: str) -> bool:
 
 
 def unnamed_side(named: str | None, flags: dict[str, Any]) -> str:
-    """The backend of both sides, where only the GPU or fp16 sets them apart."""
+    """The backend of both sides, where only the GPU, fp16 or a delegate sets them apart."""
     sides = (RunOptions(**{key: flags[f"{side}_{key}"] for key in _CHOICES}) for side in SIDES)
     if not any(options.needs_compiled_model for options in sides):
+        if any(flags[f"{side}_delegate"] for side in SIDES):
+            return named or "ctypes"
         raise click.UsageError(f"Missing argument '{'NEW' if named else 'OLD'}'.")
     return named or Project().accelerated_backends[0]
 
@@ -95,6 +100,12 @@ def live_settings(named: dict[str, str], flags: dict[str, Any]) -> Settings:
     options = {
         side: RunOptions(**{key: flags.pop(f"{side}_{key}") for key in _CHOICES}) for side in SIDES
     }
+    for side in SIDES:
+        library, pairs = flags.pop(f"{side}_delegate"), flags.pop(f"{side}_delegate_option")
+        if library is not None or pairs:
+            library = flags["delegate"] if library is None else library
+            delegate = chosen_delegate(library, [*flags["delegate_option"], *pairs])
+            options[side] = replace(options[side], delegate=delegate)
     shared = {key: flags.pop(key) for key in _PATHS}
     flags["level"] = flags["level"] or "advisory"
     for side in SIDES:

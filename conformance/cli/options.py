@@ -9,6 +9,7 @@ import click
 from conformance.core.project import Project
 from conformance.core.run_options import (
     KERNELS,
+    Delegate,
     Kernels,
     PrecisionName,
     RunOptions,
@@ -60,9 +61,44 @@ choice_options = stacked(
     click.option("--driver", "drivers", multiple=True, metavar="COMMAND", help="Your own driver."),
 )
 
+
+def delegate_options(side: str = "") -> Callable[[Command], Command]:
+    prefix, whose = (f"{side}-", f" For {side.upper()} alone.") if side else ("", "")
+    return stacked(
+        click.option(
+            f"--{prefix}delegate", metavar="LIBRARY", help=f"Load this external delegate.{whose}"
+        ),
+        click.option(
+            f"--{prefix}delegate-option",
+            multiple=True,
+            metavar="KEY=VALUE",
+            help=f"For the delegate. May be repeated.{whose}",
+        ),
+    )
+
+
+def chosen_delegate(library: str | None, options: Sequence[str]) -> Delegate | None:
+    """A library that is no file here may be one on the driver's machine, or on its search path."""
+    if library is None:
+        if options:
+            raise click.UsageError("--delegate-option needs --delegate")
+        return None
+    if not Delegate(library).is_users:
+        raise click.UsageError("--delegate needs the path of a library")
+    pairs: dict[str, str] = {}
+    for option in options:
+        key, sign, value = option.partition("=")
+        if not (key and sign):
+            raise click.UsageError(f"--delegate-option: {option!r} is not KEY=VALUE")
+        pairs[key] = value
+    path = str(Path(library).absolute()) if Path(library).is_file() else library
+    return Delegate(path, tuple(pairs.items()))
+
+
 kernel_options = stacked(
     click.option("--kernels", type=click.Choice(list(KERNELS)), help="For cases that choose none."),
     click.option("--xnnpack/--no-xnnpack", default=None, help="--kernels xnnpack, or builtin."),
+    delegate_options(),
     click.option("--precision", type=PRECISION, help="For the GPU and XNNPACK."),
     click.option(
         "--compile-timeout",
@@ -116,17 +152,21 @@ def make_settings(
     no_known_failures: bool = False,
     kernels: Kernels | None = None,
     xnnpack: bool | None = None,
+    delegate: str | None = None,
+    delegate_option: Sequence[str] = (),
     precision: PrecisionName | None = None,
     threads: int | None = None,
     **flags: Any,
 ) -> Settings:
     """From the flags above, and then the project's settings. See `Project.settings_with`."""
+    if delegate and precision == "fp16":
+        raise click.UsageError("a delegate's precision is chosen by its own --delegate-option")
     if known_failures and no_known_failures:
         raise click.UsageError("--known-failures and --no-known-failures contradict each other")
     lists = known_failures if known_failures or no_known_failures else None
     # The other kernels on the CPU have no fp16.
     kernels = _chosen_kernels(kernels, xnnpack) or ("xnnpack" if precision == "fp16" else None)
-    options = RunOptions(kernels, threads, precision)
+    options = RunOptions(kernels, threads, precision, chosen_delegate(delegate, delegate_option))
     refuse_idle_precision(options)
     return Project().settings_with(known_failures=lists, options=options, **flags)
 

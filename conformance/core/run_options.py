@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import PureWindowsPath
 from typing import Any, Literal
 
 from conformance.core.wording import counted
@@ -73,6 +74,36 @@ def kernels_by_switch(xnnpack: bool) -> Kernels:
 
 
 @dataclass(frozen=True)
+class Delegate:
+    """An external delegate: a plug-in on the driver's machine, and the options that it gets."""
+
+    library: str
+    options: tuple[tuple[str, str], ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.library)
+
+    @property
+    def is_users(self) -> bool:
+        return self.library not in ("", PROBE)
+
+    @property
+    def flags(self) -> list[str]:
+        pairs = (("--delegate-option", f"{key}={value}") for key, value in self.options)
+        return ["--delegate", self.library, *(word for pair in pairs for word in pair)]
+
+    @property
+    def title(self) -> str:
+        return f"the delegate {PureWindowsPath(self.library).name}"
+
+
+NO_DELEGATE = Delegate("")
+"""Unlike None, it keeps the backend's own delegate away."""
+PROBE = "<probe>"
+"""Stands for the library of the bundled cases' delegate, which is built when they need it."""
+
+
+@dataclass(frozen=True)
 class RunOptions:
     """None leaves a choice to the backend's options, and then to the binding."""
 
@@ -80,14 +111,30 @@ class RunOptions:
     threads: int | None = None
     precision: PrecisionName | None = None
     """What is asked for. Only a run can show what is used."""
+    delegate: Delegate | None = None
+    """It comes before the kernels, which get what it leaves."""
 
     @property
     def given(self) -> dict[str, Any]:
-        """As the keys of a spec's `open`."""
+        """As the keys of a spec's `open`. A spec names no library, as that would run its code."""
+        chosen = self._chosen
+        return chosen | {"delegate": bool(self.delegate)} if "delegate" in chosen else chosen
+
+    @property
+    def _chosen(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if value is not None}
 
+    @property
+    def on_delegate(self) -> bool:
+        """One of the user's."""
+        return self.delegate is not None and self.delegate.is_users
+
+    @property
+    def without_delegate(self) -> "RunOptions":
+        return replace(self, delegate=NO_DELEGATE) if self.delegate else self
+
     def over(self, defaults: "RunOptions") -> "RunOptions":
-        return replace(defaults, **self.given)
+        return replace(defaults, **self._chosen)
 
     @property
     def kernels_only(self) -> "RunOptions":
@@ -114,6 +161,8 @@ class RunOptions:
     def lacked_by(self, handshake: object) -> str | None:
         """What a driver would have to declare for these options, in words."""
         kernels = self.kernel_set
+        if self.delegate and not getattr(handshake, "delegates", False):
+            return "external delegates"
         if kernels.declared_by and not getattr(handshake, kernels.declared_by):
             return kernels.title
         if self.asks_for_fp16 and not getattr(handshake, str(kernels.fp16_declared_by)):
@@ -122,11 +171,13 @@ class RunOptions:
 
     @property
     def asks_for_delegate(self) -> bool:
-        return bool(self.kernels and self.kernel_set.falls_back_to)
+        return bool(self.delegate or (self.kernels and self.kernel_set.falls_back_to))
 
     @property
     def fallback(self) -> "RunOptions | None":
         """The same without the delegate, if there may be one."""
+        if self.delegate:
+            return self.without_delegate
         kernels = self.kernel_set.falls_back_to
         precision: PrecisionName | None = "fp32" if self.precision else None
         return replace(self, kernels=kernels, precision=precision) if kernels else None
@@ -138,7 +189,7 @@ class RunOptions:
 
     @property
     def request(self) -> dict[str, Any]:
-        """As the keys of the protocol's `open`."""
+        """As the keys of the protocol's `open`, but for the delegate."""
         threads = {} if self.threads is None else {"threads": self.threads}
         has_choice = self.precision and self.kernel_set.fp16_declared_by
         precision = {"precision": self.precision} if has_choice else {}
@@ -148,7 +199,8 @@ class RunOptions:
     def flags(self) -> list[str]:
         threads = [] if self.threads is None else ["--threads", str(self.threads)]
         precision = ["--precision", self.precision] if self.precision else []
-        return [*(self.kernel_set.flags if self.kernels else ()), *precision, *threads]
+        delegate = self.delegate.flags if self.delegate else []
+        return [*(self.kernel_set.flags if self.kernels else ()), *precision, *threads, *delegate]
 
     @property
     def in_words(self) -> str:
@@ -156,7 +208,8 @@ class RunOptions:
         kernels = [self.kernel_set.title] if self.kernels else []
         threads = [] if self.threads is None else [counted(self.threads, "thread")]
         how = " in ".join([*kernels, *([self.precision] if self.precision else [])])
-        return " and ".join(filter(None, [how, *threads]))
+        delegate = [self.delegate.title] if self.delegate else []
+        return " and ".join(filter(None, [*delegate, how, *threads]))
 
 
 UNCHOSEN = RunOptions()

@@ -15,7 +15,7 @@ Effect = Literal["wrong values", "wrong shape", "crash", "hang", "refusal"]
 STOPS: dict[Outcome, Effect] = {"crash": "crash", "timeout": "hang", "fail": "refusal"}
 """The effect of a run that did not get to its end."""
 
-Blame = Literal["binding", "runtime", "driver"]
+Blame = Literal["binding", "runtime", "delegate", "driver"]
 
 ReasonCode = Literal[
     # Of a failure.
@@ -152,7 +152,7 @@ Extension = Literal[
 """Parts of the protocol that a driver may leave out."""
 
 Side = Literal["input", "output"]
-Releasable = Literal["model", "options", "bytes", "interpreter"]
+Releasable = Literal["model", "options", "bytes", "interpreter", "delegate", "delegate-list"]
 
 InfoField = Literal[
     "name",

@@ -76,6 +76,9 @@ class Opened:
     model: Any = None
     options: Any = None
     bytes: Any = None
+    delegates: list[Any] | None = None
+    """The caller's list of external delegates, as the binding was given it."""
+    witness: Any = None
     gpu: dict[str, Any] | None = None
     """What the GPU took of the model, if it was asked for."""
 
@@ -112,6 +115,7 @@ class Adapter:
     features: Sequence[str] = ()
     route_features: Mapping[str, Sequence[str]] = MappingProxyType({})
     reference_kernels: bool = False
+    delegates: bool = False
     gpu: bool = False
     xnnpack_fp16: bool = False
     limits: Sequence[Mapping[str, Any]] = ()

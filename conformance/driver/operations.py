@@ -44,8 +44,10 @@ _ADAPTER_OPS = (
 )
 _DECLARED = (
     *("binding", "binding_version", "runtime_version", "library", "notes", "routes", "features"),
+    "delegates",
     *("reference_kernels", "gpu", "xnnpack_fp16", "limits", "preconditions", "impossible"),
 )
+_SHOW_THE_PLAN = ("open", "allocate", "invoke", "run", "call")
 _EXTENSIONS = ("thread", "together", "reuse", "relative", "plant", "watch")
 _CHURN = [(2**power * quarters // 4, 8) for power in range(4, 15) for quarters in (4, 5, 6, 7)]
 _CHURN += [(2**power, 2) for power in range(15, 22)]
@@ -99,6 +101,9 @@ class Operations:
         if operation is None:
             raise UnsupportedError(f"unknown op {request['op']}")
         reply: Reply | None = operation(request)
+        opened = self.opened.get(request.get("on", ""))
+        if opened and opened.witness and request["op"] in _SHOW_THE_PLAN:
+            return {**(reply or {}), "plan": opened.witness.plan}
         return reply
 
     def changes(self, request: Request) -> list[watch.Change]:
@@ -203,6 +208,10 @@ class Operations:
     def do_open(self, request: Request) -> Reply | None:
         shared = self.named(request["share"]) if "share" in request else None
         request = {**request, "model": self.workplace.model_path(request)}
+        if "share_delegate" in request:
+            request["shared_delegate"] = (
+                self.named(request["share_delegate"]).delegates or [None]
+            )[0]
         self.opened.pop(request["on"], None)
         self.opened[request["on"]] = opened = self.adapter.open(request, shared)
         self.closed.discard(request["on"])
@@ -218,6 +227,11 @@ class Operations:
         opened = self.named(name)
         if what == "interpreter":
             del self.opened[name]
+            return
+        if what.startswith("delegate"):
+            if what == "delegate-list" and opened.delegates:
+                opened.delegates.clear()
+            opened.delegates = opened.options = None
             return
         if what != "bytes":
             self.adapter.release(opened, what)

@@ -9,7 +9,8 @@ from typing import Any
 
 import reference_binding
 from conformance.driver.adapter import Adapter, Opened, Typed, UnsupportedError, binding_call
-from reference_binding import Interpreter, MissingFunctionError, Model, Options, Tensor
+from conformance.driver.delegates import open_with_delegate
+from reference_binding import Delegate, Interpreter, MissingFunctionError, Model, Options, Tensor
 
 
 @contextmanager
@@ -36,6 +37,7 @@ def _listed(interpreter: Interpreter, into: dict[int, Any]) -> list[Any]:
 class ReferenceAdapter(Adapter):
     binding = "reference_binding"
     binding_version = reference_binding.__version__
+    delegates = True
     routes = ("array", "nested", "bytes", "view")
     features = ("implicit-resize", "thread-safe-close")
     route_features = MappingProxyType({"nested": ("typed-results",)})
@@ -52,11 +54,18 @@ class ReferenceAdapter(Adapter):
         path = Path(request["model"])
         content = bytearray(path.read_bytes()) if request.get("source") == "bytes" else None
         settings = {key: request[key] for key in ("threads", "xnnpack") if key in request}
-        with _call():
-            source = path if content is None else content
-            model = shared.model if shared else Model(source, library=self._library)
-            options = Options(**settings) if settings else None
-            return Opened(Interpreter(model, options), model, options, content)
+
+        def make(delegates: list[Delegate]) -> Opened:
+            given = settings | {"delegates": delegates} if delegates else settings
+            with _call():
+                source = path if content is None else content
+                model = shared.model if shared else Model(source, library=self._library)
+                options = Options(**given) if given else None
+                return Opened(Interpreter(model, options), model, options, content)
+
+        return open_with_delegate(
+            request, make, Delegate, lambda witness: Delegate.from_pointer(witness.pointer, witness)
+        )
 
     def release(self, opened: Opened, what: str) -> None:
         if what == "model" and opened.model is not None:

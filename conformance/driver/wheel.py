@@ -19,6 +19,8 @@ from conformance.driver.adapter import (
     binding_call,
     item_of,
 )
+from conformance.driver.delegates import open_with_delegate
+from conformance.driver.witness import Witness
 
 PER_CHANNEL = {"scales": "scales", "zero_points": "zero_points", "axis": "quantized_dimension"}
 
@@ -54,6 +56,7 @@ _Handle = Callable[[], Array]
 
 class WheelAdapter(Adapter):
     routes = ("array", "view")
+    delegates = True
     _following: tuple[tuple[int, str, int], list[int]] | None = None
     """The tensor after the last one that was looked up, and the indices of that side."""
 
@@ -93,9 +96,22 @@ class WheelAdapter(Adapter):
                 if request.get("reference_kernels")
                 else resolvers.BUILTIN_WITHOUT_DEFAULT_DELEGATES
             )
-        with binding_call():
-            interpreter = self.module.Interpreter(**arguments)
-        return Opened(interpreter, bytes=arguments.get("model_content"))
+
+        def make(delegates: list[Any]) -> Opened:
+            given = {"experimental_delegates": delegates} if delegates else {}
+            with binding_call():
+                interpreter = self.module.Interpreter(**arguments, **given)
+            return Opened(interpreter, bytes=arguments.get("model_content"))
+
+        return open_with_delegate(request, make, self._load_delegate, self._adopt)
+
+    def _load_delegate(self, library: str, options: dict[str, str]) -> Any:
+        return self.module.load_delegate(library, options)
+
+    def _adopt(self, witness: Witness) -> Any:
+        """The drop-in takes only its own delegates."""
+        adopt = getattr(self.module.Delegate, "from_pointer", None)
+        return adopt(witness.pointer, witness) if adopt else witness
 
     def counts(self, interpreter: Any) -> tuple[int, int]:
         with binding_call():

@@ -15,7 +15,7 @@ _QUANTIZATION = ("scale", "zero_point", "scales", "zero_points", "axis")
 
 class ReferenceWriter(PythonWriter):
     def imports(self) -> dict[str, str]:
-        names = ("Interpreter", "Model", "Options", "load_library")
+        names = ("Delegate", "Interpreter", "Model", "Options", "load_library")
         return {name: f"from reference_binding import {name}" for name in names}
 
     def binding_call(self, step: Step, before: Lines) -> str | Values:
@@ -29,12 +29,17 @@ class ReferenceWriter(PythonWriter):
         match action:
             case actions.Release(what="model"):
                 return f"{self.variable('model', action.on)}.close()"
+            case actions.Release(what="delegate" | "delegate-list"):
+                before.append(f"{self.variable('options', action.on)} = None")
+                return self.release_delegate(action)
             case actions.Release():
                 return f"{self.variable(action.what, action.on)} = None"
             case actions.Close():
                 return f"{interpreter}.close()"
             case actions.Dispose():
                 before.append(f"{interpreter}.close()")
+                if forgotten := self.forget_delegate(action):
+                    before += [*forgotten, f"{self.variable('options', action.on)} = None"]
                 return f"{interpreter} = {self.variable('model', action.on)} = None"
             case actions.Race():
                 return f"race({interpreter}.invoke, {interpreter}.close)"
@@ -79,6 +84,8 @@ class ReferenceWriter(PythonWriter):
         made = self.variable("model", action.share) if action.share else f"Model({source})"
         before.append(f"{model} = {made}")
         request = self.subject.options(action).request
+        if delegates := self.delegates(action, "Delegate", before):
+            request = request | {"delegates": delegates}
         arguments = [model]
         if given := [f"{key}={value}" for key, value in request.items()]:
             arguments.append(self.variable("options", action.name))

@@ -19,6 +19,7 @@ from conformance.core.errors import SetupError
 from conformance.core.run_options import RunOptions
 from conformance.core.settings import BackendChoice, Settings
 from conformance.core.spec import Case, actions
+from conformance.core.spec.case import opens
 from conformance.core.vocabulary import INVARIANTS, RUNTIME_AREAS, Blame, Misuse, ReasonCode, Route
 
 _BINDINGS_CHECKS: tuple[ReasonCode, ...] = (
@@ -55,6 +56,8 @@ class Arbiter:
         case, verdict = run.case, run.verdict
         if verdict.outcome == "error":
             return None if verdict.code == "other-model" else "driver"
+        if (not misuse or verdict.code == "values") and self._is_delegates(run):
+            return "delegate"
         if misuse or _is_about_own_calls(verdict):
             return "binding"
         second = self.second_opinion(case, run.route)
@@ -69,6 +72,24 @@ class Arbiter:
                 passes(self._tested, case, run.route) for passes in (carries_data, follows_calls)
             )
         return "runtime" if is_runtimes else "binding"
+
+    def _is_delegates(self, run: Run) -> bool:
+        """The case needs the user's delegate to fail, and the reference binding fares no better."""
+        tested, case = self._tested, run.case
+        asked = tested.options
+        if not any(each.options.over(asked).on_delegate for each in opens(case.steps)):
+            return False
+        delegation = run.computed.delegation
+        # A saved finding of the delegate stays its own, even if the CPU is wrong too.
+        if not (delegation and delegation.took_any and any(e.delegate for e in opens(case.steps))):
+            tested.options = asked.without_delegate
+            try:
+                if not tested.compute(case, run.route).ok:
+                    return False
+            finally:
+                tested.options = asked
+        second = self.second_opinion(case, run.route)
+        return second is None or second.verdict.outcome != "pass"
 
     def _is_broken_anyway(self, case: Case) -> bool:
         """Whether the binding, unlike the reference, fails any model with the case's kernels."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from conformance.core.engine.computed import Computed, Deviation
+from conformance.core.engine.computed import Computed, Delegation, Deviation
 from conformance.core.engine.field_match import (
     Fields,
     fields_mismatch,
@@ -60,6 +60,8 @@ class Judge:
         elif reply.status == "refused":
             self._refused(exchange, reply, in_attempt)
         else:
+            if reply.plan is not None or exchange.request.get("delegate", {}).get("show_plan"):
+                self.kept.delegation = Delegation(reply.plan)
             if "gpu" in exchange.request:
                 self.kept.gpu = reply.gpu or GpuShare()
             if exchange.request["op"] == "run":

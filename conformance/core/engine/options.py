@@ -2,16 +2,33 @@
 
 from conformance.core.engine.connection import Connection
 from conformance.core.engine.device import FP16_FOR_FP32, NO_DEVICE, device_of, doubled
+from conformance.core.engine.stand_ins import opened_empty
 from conformance.core.errors import SetupError
 from conformance.core.paths import TESTDATA
 from conformance.core.results.model import Device
-from conformance.core.run_options import UNCHOSEN, RunOptions
+from conformance.core.run_options import UNCHOSEN, Delegate, RunOptions
 from conformance.core.spec import CaseBuilder
+
+
+def _require_delegate(backend: Connection, options: RunOptions, delegate: Delegate) -> Device:
+    """What the delegate makes of an operator is a finding, and no matter of set-up."""
+    computed = opened_empty(backend, options)
+    if mismatch := computed.verdict.mismatch:
+        cause = "\n".join(filter(None, [mismatch.refusal or mismatch.message, computed.output]))
+        where = " on its own machine" if backend.driver.remote else ""
+        raise SetupError(f"{backend.choice.label} cannot load {delegate.library}{where}: {cause}")
+    device = device_of(doubled(backend, options))
+    backend.restart()
+    if (options.over(backend.options).precision, device.precision) == ("fp32", "fp16"):
+        backend.note_incident(FP16_FOR_FP32, [], "")
+    return device
 
 
 def require_options(backend: Connection, options: RunOptions = UNCHOSEN) -> Device | None:
     """Otherwise only what chooses its own options would be judged, and the command could pass."""
     asked = options.over(backend.options)
+    if asked.delegate:
+        return _require_delegate(backend, options, asked.delegate)
     flags = " ".join(f"--{key} {value}" for key, value in asked.given.items())
     if not flags:
         return None

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from conformance.core.engine.delegates import check_delegate
 from conformance.core.engine.excuses import excuses, impossible_step
 from conformance.core.engine.invariants import Asides
 from conformance.core.engine.lowering import RunLowering
@@ -110,6 +111,7 @@ class Planner:
             raise InexpressibleError(f"the binding has no {lacked}", step, "no-kernels")
         if self._lowering:
             self._lowering.forget(action.name)
+        check_delegate(step, action, self._translator.options_of(action), self._driver)
         self._translator.opened_from[action.name], changes = self._files.prepare(step, action)
         return [*changes, *self._request(step, action)]
 

@@ -8,6 +8,7 @@ from typing import get_args
 from typing_extensions import assert_never
 
 from conformance.core.elements import buffer_type
+from conformance.core.engine.delegates import delegate_keys
 from conformance.core.engine.plan import Check, Exchange, Reading
 from conformance.core.models import ModelSummary, TensorSummary, summarize
 from conformance.core.protocol.requests import Message
@@ -61,7 +62,7 @@ class Translator:
                 wanted, reading = self.wanted_by(step, action)
                 return {"route": self.route, **wanted}, {"": reading}
             case actions.Open():
-                return self._open(action), {}
+                return self._open(action) | delegate_keys(action, self.options_of(action)), {}
             case actions.Resize():
                 return {"input": action.input, "shape": action.shape, "strict": action.strict}, {}
             case actions.Info():

@@ -16,6 +16,7 @@ from conformance.core.engine.model_files import file_hash
 from conformance.core.engine.options import require_options
 from conformance.core.engine.plants import Plants
 from conformance.core.engine.recorded_models import on_other_model, other_model
+from conformance.core.engine.subsets import as_lack
 from conformance.core.engine.trial import Trial
 from conformance.core.engine.unsupported import needs_confirming, unfounded
 from conformance.core.engine.verdict import Mismatch, Verdict
@@ -68,6 +69,7 @@ class Session(Connection):
                 "features": list(driver.features),
             },
             kernels=self.options.kernels,
+            delegate=self.options.delegate or None,
             device=self.device,
             platform=self.platform,
             **driver.model_dump(include=BackendInfo.model_fields.keys() - {"platform"}),
@@ -110,6 +112,8 @@ class Session(Connection):
             ended.computed.verdict = confirmed_effect(self.arbiter, self._plants, run)
         if (mismatch := self._untested(case, route, ended)) is not None:
             ended = Ended(Computed(Verdict("unsupported", None, mismatch)))
+        if lack := as_lack(Run(case, route, self, ended.computed)):
+            ended = Ended(Computed(lack))
         catalogued, doubt = self.known.catalogued(case), None
         if catalogued and ended.verdict.failed:
             run = Run(case, route, self, ended.computed)
@@ -122,10 +126,15 @@ class Session(Connection):
         if ended.computed.ok and share and not share.took_any:
             reasons = "; ".join(f"{each.operator}: {each.reason}" for each in share.declined)
             return Mismatch("no-kernels", f"it ran on the CPU. {reasons}".strip())
+        delegation = ended.computed.delegation
+        is_idle = asked.delegate and not (delegation and delegation.took_any)
+        computes = case.bundled or any(map(case.uses, ("invoke", "run", "call")))
+        if ended.computed.ok and is_idle and computes:
+            return Mismatch("no-kernels", "the delegate is not seen to have taken any part of it")
         in_fp16 = self.device and self.device.precision == "fp16" and asked.precision != "fp32"
         if not (in_fp16 and case.bundled and ended.verdict.kind == "wrong value"):
             return None
-        self.options = replace(asked, precision="fp32")
+        self.options = replace(asked.without_delegate, precision="fp32")
         try:
             is_right = self.compute(case, route).ok
         finally:

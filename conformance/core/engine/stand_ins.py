@@ -54,6 +54,14 @@ def prepares_at_open(backend: Connection, options: RunOptions) -> bool:
     return verdict.code == "refused" and verdict.step is not None and verdict.step.verb == "open"
 
 
+def opened_empty(backend: Connection, options: RunOptions) -> Computed:
+    """Opens a model that has no operator to go wrong."""
+    graph = Graph()
+    graph.outputs.append(graph.input("given", "float32", [1]))
+    with _opened(graph, options) as builder:
+        return backend.compute(builder.case("stand-in"))
+
+
 def kernels_of(case: Case) -> RunOptions:
     """Of its first `open`."""
     return next((each.options for each in opens(case.steps)), UNCHOSEN).kernels_only

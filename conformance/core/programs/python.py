@@ -11,6 +11,7 @@ import numpy as np
 
 from conformance.backends import Launch
 from conformance.core.elements import Array, type_name
+from conformance.core.engine.delegates import library_of
 from conformance.core.programs.definitions import helpers_for, identifiers
 from conformance.core.programs.program import (
     MOST_LISTED,
@@ -25,6 +26,7 @@ from conformance.core.programs.program import (
 )
 from conformance.core.spec import Step, actions
 from conformance.core.spec import expectations as expect
+from conformance.core.spec.case import opens
 from conformance.core.spec.data import Buffer, Elements, ExpectedTensor, Tolerance
 
 _MODULES = ("base64", "gc", "mmap", "os", "re", "sys", "threading", "time", "zlib")
@@ -79,6 +81,25 @@ class PythonWriter(Writer):
     def stored(self, suffix: str, content: bytes) -> str:
         """Code for a bytearray of data that is too long to spell out."""
         return f"loaded({text(self.data_file(suffix, content))})"
+
+    def delegates(self, action: actions.Open, load: str, before: Lines) -> str | None:
+        """The variable of the list of external delegates, if there is one."""
+        if not (delegate := self.subject.options(action).delegate):
+            return None
+        made = f"{load}({text(library_of(delegate))}, {dict(delegate.options)!a})"
+        if action.share_delegate:
+            made = f"{self.variable('delegates', action.share_delegate)}[0]"
+        before.append(f"{self.variable('delegates', action.name)} = [{made}]")
+        return self.variable("delegates", action.name)
+
+    def release_delegate(self, action: actions.Release) -> str:
+        delegates = self.variable("delegates", action.on)
+        return f"{delegates}.clear()" if action.what == "delegate-list" else f"{delegates} = None"
+
+    def forget_delegate(self, action: actions.OnInterpreter) -> Lines:
+        opened = (each for each in opens(self.subject.case.steps) if each.name == action.on)
+        has_one = any(self.subject.options(each).delegate for each in opened)
+        return [f"{self.variable('delegates', action.on)} = None"] if has_one else []
 
     def overwrite(self, action: actions.Overwrite) -> str:
         path = text(self.paths[action.on])

@@ -12,6 +12,7 @@ FIELDS = {
     "zero_points": 'details["quantization_parameters"]["zero_points"]',
     "axis": 'details["quantization_parameters"]["quantized_dimension"]',
 }
+_IMPORTED = ("Interpreter", "OpResolverType", "load_delegate")
 
 
 class WheelWriter(PythonWriter):
@@ -19,7 +20,7 @@ class WheelWriter(PythonWriter):
         module = self.subject.backend.binding
         return {
             "__version__": f"from {module.partition('.')[0]} import __version__",
-            **{name: f"from {module} import {name}" for name in ("Interpreter", "OpResolverType")},
+            **{name: f"from {module} import {name}" for name in _IMPORTED},
         }
 
     def binding_call(self, step: Step, before: Lines) -> str | Values:
@@ -33,7 +34,10 @@ class WheelWriter(PythonWriter):
         match action:
             case actions.Release(what="bytes"):
                 return f"{self.variable('bytes', action.on)} = None"
+            case actions.Release(what="delegate" | "delegate-list"):
+                return self.release_delegate(action)
             case actions.Release(what="interpreter") | actions.Dispose():
+                before += self.forget_delegate(action)
                 return f"{interpreter} = None"
             case actions.Allocate():
                 return f"{interpreter}.allocate_tensors()"
@@ -77,6 +81,8 @@ class WheelWriter(PythonWriter):
         if (options := self.subject.options(action)).kernels:
             resolver = options.kernel_set.resolver
             arguments.append(f"experimental_op_resolver_type=OpResolverType.{resolver}")
+        if delegates := self.delegates(action, "load_delegate", before):
+            arguments.append(f"experimental_delegates={delegates}")
         return f"{self.variable('interpreter', action.name)} = Interpreter({', '.join(arguments)})"
 
     def _info(self, step: Step, action: actions.Info, interpreter: str, before: Lines) -> Values:

@@ -57,6 +57,7 @@ class Handshake(_Message):
     features: list[Feature] = []
     route_features: dict[Route, list[Feature]] = {}
     reference_kernels: bool = False
+    delegates: bool = False
     gpu: bool = False
     xnnpack_fp16: bool = False
     limits: list[Limit] = []
@@ -123,6 +124,7 @@ class Answer(_Message):
     panic: bool = False
     shortage: bool = False
     hello: Handshake | None = None
+    plan: list[int] | None = None
     gpu: GpuShare | None = None
     version: str | None = None
     inputs: int | None = None

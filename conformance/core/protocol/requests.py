@@ -88,6 +88,12 @@ class Held(_Numbered):
     name: str
 
 
+class ExternalDelegate(TypedDict):
+    library: str
+    options: dict[str, str]
+    show_plan: NotRequired[bool]
+
+
 class Open(_OnInterpreter):
     op: Literal["open"]
     model: str
@@ -99,6 +105,8 @@ class Open(_OnInterpreter):
     xnnpack: NotRequired[bool]
     reference_kernels: NotRequired[bool]
     gpu: NotRequired[bool]
+    delegate: NotRequired[ExternalDelegate]
+    share_delegate: NotRequired[str]
     precision: NotRequired[Literal["fp32", "fp16"]]
 
 

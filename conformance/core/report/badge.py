@@ -31,7 +31,9 @@ def badge_svg(report: Report) -> str:
 def _message(report: Report) -> tuple[str, str]:
     counts = tally(report.results)
     figure = f"{counts.figure} passed"
-    of_binding = [result for result in report.results if result.blame != "runtime"]
+    of_binding = [
+        result for result in report.results if result.blame not in ("runtime", "delegate")
+    ]
     if not report.complete:
         return "incomplete", _GREY
     if not report.model_copy(update={"results": of_binding}).conforms:

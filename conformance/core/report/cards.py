@@ -9,7 +9,7 @@ from conformance.core.report.tally import STATUSES, Status
 from conformance.core.results.model import Cost, Incident, Report
 from conformance.core.wording import counted
 
-NEW: tuple[Status, ...] = ("failed", "advisory", "runtime-failed")
+NEW: tuple[Status, ...] = ("failed", "advisory", "delegate-failed", "runtime-failed")
 """No list expects these, so they are shown unasked."""
 
 

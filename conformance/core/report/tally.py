@@ -14,6 +14,7 @@ Status = Literal[
     "advisory",
     "known",
     "unstable",
+    "delegate-failed",
     "runtime-failed",
     "runtime",
     "unsupported",
@@ -62,6 +63,14 @@ STATUSES: dict[Status, Wording] = {
         "known",
         "Known faults whose effect varies from run to run. A pass counts here too, as it is luck.",
     ),
+    "delegate-failed": Wording(
+        "delegate fault",
+        "delegate faults",
+        "Faults of the delegate",
+        "bad",
+        "The external delegate goes wrong here, not the binding or the runtime. They fail the run, "
+        "but are left out of the binding's figure.",
+    ),
     "runtime-failed": Wording(
         "new runtime fault",
         "new runtime faults",
@@ -96,7 +105,7 @@ STATUSES: dict[Status, Wording] = {
         "passed", "passed", "Passed", "good", "Every step did what the case expects."
     ),
 }
-_OUTSIDE_FIGURE: tuple[Status, ...] = ("runtime-failed", "runtime", "impossible")
+_OUTSIDE_FIGURE: tuple[Status, ...] = ("delegate-failed", "runtime-failed", "runtime", "impossible")
 _IN_FIGURE: tuple[Status, ...] = (
     "passed",
     "failed",
@@ -113,7 +122,7 @@ def status(result: Result) -> Status:
     if result.blame == "runtime":
         return "runtime-failed" if result.fails_run else "runtime"
     if result.fails_run:
-        return "failed"
+        return "delegate-failed" if result.blame == "delegate" else "failed"
     if result.known:
         return "unstable" if result.unstable else "known"
     if result.failed:
@@ -217,4 +226,5 @@ def count_in_words(count: int, key: Status) -> str:
 def backend_summary(backend: BackendInfo) -> str:
     binding = " ".join(filter(None, (backend.binding, backend.binding_version)))
     binding += f" on TFLite {backend.runtime_version}" if backend.runtime_version else ""
+    binding += f", with {backend.delegate.title}" if backend.delegate else ""
     return f"{binding}, {backend.device.in_words}" if backend.device else binding

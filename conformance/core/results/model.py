@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from conformance.core.protocol.declarations import Impossible, Limit, Precondition
-from conformance.core.run_options import Kernels, PrecisionName
+from conformance.core.run_options import Delegate, Kernels, PrecisionName
 from conformance.core.vocabulary import (
     Blame,
     FailureKind,
@@ -49,6 +49,7 @@ class BackendInfo(Part):
     notes: str | None = None
     kernels: Kernels | None = None
     """Those that were asked for, where a case does not choose."""
+    delegate: Delegate | None = None
     device: Device | None = None
     """With the GPU, or a precision that was asked for."""
     platform: str | None = None

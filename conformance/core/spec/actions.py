@@ -2,12 +2,28 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field, StrictBool, StrictInt, StrictStr, field_validator, model_validator
+from pydantic import (
+    Field,
+    InstanceOf,
+    StrictBool,
+    StrictInt,
+    StrictStr,
+    field_validator,
+    model_validator,
+)
 from typing_extensions import Self
 
 from conformance.core import limits
 from conformance.core.elements import BufferType
-from conformance.core.run_options import Kernels, PrecisionName, RunOptions, kernels_by_switch
+from conformance.core.run_options import (
+    NO_DELEGATE,
+    PROBE,
+    Delegate,
+    Kernels,
+    PrecisionName,
+    RunOptions,
+    kernels_by_switch,
+)
 from conformance.core.spec.checking import Strict
 from conformance.core.spec.data import AnyCase, Buffer, ExistingFile, Name
 from conformance.core.vocabulary import Releasable, Side
@@ -78,6 +94,9 @@ class Open(Strict):
     kernels: Annotated[Kernels, AnyCase] | None = None
     xnnpack: StrictBool | None = None
     precision: Annotated[PrecisionName, AnyCase] | None = None
+    delegate: StrictBool | None = None
+    probe: dict[StrictStr, StrictStr] | None = None
+    share_delegate: Name | None = None
     thread: Name | None = None
     through: Through | None = None
     share: Name | None = None
@@ -98,6 +117,10 @@ class Open(Strict):
     def _consistent(self) -> Self:
         if self.kernels and self.xnnpack is not None:
             raise ValueError("give either kernels or xnnpack, not both")
+        if self.probe is not None and self.delegate is not None:
+            raise ValueError("give either probe or delegate, not both")
+        if self.share_delegate and self.probe is None:
+            raise ValueError("share_delegate needs probe")
         if self.hold and self.source != "bytes":
             raise ValueError("hold needs 'from: bytes'")
         return self
@@ -105,7 +128,23 @@ class Open(Strict):
     @property
     def options(self) -> RunOptions:
         kernels = self.kernels if self.xnnpack is None else kernels_by_switch(self.xnnpack)
-        return RunOptions(kernels, self.threads, self.precision)
+        return RunOptions(kernels, self.threads, self.precision, self._delegate(kernels))
+
+    def _delegate(self, kernels: Kernels | None) -> Delegate | None:
+        """A spec that chooses its kernels is about those, unless it asks for the run's delegate."""
+        if self.probe is not None:
+            return Delegate(PROBE, tuple(self.probe.items()))
+        return NO_DELEGATE if self.delegate is False or (kernels and not self.delegate) else None
+
+
+class BuiltOpen(Open):
+    """Of a built case, whose options need not pass through a spec's keys."""
+
+    chosen: InstanceOf[RunOptions]
+
+    @property
+    def options(self) -> RunOptions:
+        return self.chosen
 
 
 class Close(OnInterpreter):

@@ -21,7 +21,9 @@ class CaseBuilder:
 
     def open(self, model: Path, options: RunOptions = UNCHOSEN) -> Step:
         """What `options` leave open is as it was chosen for the backend."""
-        action = actions.Open.model_construct(model=model.absolute(), **options.given)
+        action = actions.BuiltOpen.model_construct(
+            model=model.absolute(), chosen=options, **options.given
+        )
         return self._add(action, {"model": model.name, **options.given})
 
     def resize(self, position: int, shape: Sequence[int]) -> Step:

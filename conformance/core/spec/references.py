@@ -69,6 +69,8 @@ class _Names:
             case actions.OnTensor(handle=str(handle)):
                 if handle not in self.handles:
                     yield f"no earlier step made a handle named {handle!r}"
+            case actions.Open(share_delegate=str(name)) if not self._has_probe(name):
+                yield f"no interpreter named {name!r} is open here with the probe"
             case actions.OnInterpreter(on=name) | actions.Open(share=str(name)):
                 if name not in self.interpreters:
                     yield f"no interpreter named {name!r} is open here"
@@ -83,6 +85,9 @@ class _Names:
             isinstance(action, actions.Read) and (action.on, action.target) in self.quantized
         ):
             yield "dequantized is for a read, after an info step that expects scale and zero_point"
+
+    def _has_probe(self, name: str) -> bool:
+        return name in self.interpreters and self.interpreters[name].probe is not None
 
     def define(self, step: Step) -> None:
         for buffer in actions.buffers_of(step.action):

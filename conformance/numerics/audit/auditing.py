@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,11 +13,11 @@ from conformance.core.errors import ConformanceError, SetupError
 from conformance.core.limits import MIB
 from conformance.core.models import Graph, read_model
 from conformance.core.run_options import UNCHOSEN, RunOptions
-from conformance.numerics.audit.examination import Examination
+from conformance.numerics.audit.examination import Examination, lay_on_cpu
 from conformance.numerics.audit.faults import Fault
 from conformance.numerics.audit.findings import finding_of, finite
 from conformance.numerics.audit.lacks import with_refusals_as_one
-from conformance.numerics.audit.placing import Placing, lost_values, placed
+from conformance.numerics.audit.placing import Placing, lost_values, place_on_delegate, placed
 from conformance.numerics.audit.results import Audit, Finding, OperatorResult, Verdict
 from conformance.numerics.audit.runner import Runner
 from conformance.numerics.audit.subject import Subject
@@ -73,6 +74,8 @@ def audited(
             if examination.invalid and (safer := samples.safer()):
                 examination.start_over()
                 _examine_samples(examination, safer, progress)
+            lay_on_cpu(examination)
+            place_on_delegate(placing, runner)
             lost = None if examination.faults else lost_values(examination, samples)
     except MemoryError as error:
         # The driver may be in the middle of a case.
@@ -109,7 +112,8 @@ def audited(
         backend=session.choice.label,
         binding_version=session.driver.binding_version,
         runtime_version=session.driver.runtime_version,
-        **asked.given,
+        **replace(asked, delegate=None).given,
+        delegate=asked.delegate or None,
         device=placing.device,
         samples=len(samples),
         verdict="wrong" if findings else _verdict(checked, len(results), gaps),

@@ -267,7 +267,21 @@ def examine(
     with Runner(session, options) as runner:
         examination = Examination(runner, subject)
         examination.examine(subject, steps)
+    lay_on_cpu(examination)
     return examination
+
+
+def lay_on_cpu(examination: Examination) -> None:
+    """Takes the external delegate out of each fault that is not in its share and needs it not."""
+    runner = examination.runner
+    for fault in examination.faults:
+        taken = [runner.on_delegate.get(place) for place in fault.places]
+        # A refusal may be the runtime's own, before the delegate has any say.
+        if fault.options.delegate and not (taken and all(taken) and fault.deviation):
+            plain = fault.options.without_delegate
+            again = examine(runner.session, fault.graphs, fault.steps, plain)
+            if same := [each for each in again.faults if each.effect == fault.effect]:
+                fault.options, fault.by_delegate = plain, same[0].by_delegate
 
 
 def _rightly_refused(fault: Fault) -> str | None:

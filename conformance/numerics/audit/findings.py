@@ -35,6 +35,7 @@ def finding_of(fault: Fault, session: Session, model: Path, out: Path | None) ->
         message=fault.message,
         error=finite(deviation.error) if deviation else None,
         bound=finite(deviation.bound) if deviation else None,
+        blame="delegate" if fault.options.delegate else "runtime",
         known=_known(fault, session),
         spec=spec.as_posix() if spec else None,
         rerun=rerun,

@@ -26,7 +26,7 @@ from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.wiring import operands
 from conformance.numerics.samples import Sample
 
-Side = Literal["gpu", "cpu"]
+Side = Literal["gpu", "delegate", "cpu"]
 
 _CUT_OFF = "the GPU takes only the largest run of operators between those that it declines"
 
@@ -47,7 +47,7 @@ class Placing:
 def placed(runner: Runner, model: Subject, first: Steps) -> Placing:
     """`first` are inputs of the main graph. A plain run in fp32 costs nothing here."""
     options, allowed = runner.options, model.graph.allows_fp16
-    if not (options.on_gpu or options.precision or allowed):
+    if not (options.on_gpu or options.precision or allowed or options.delegate):
         return Placing(model)
     device = device_of(doubled(runner.session, options, allows_fp16=allowed))
     placing = Placing(model, device)
@@ -99,6 +99,18 @@ def lost_values(examination: Examination, samples: Iterable[Sample]) -> str | No
                 position = graphs[0].operators.index(found.operator)
                 return f"in fp16, {found.operator.name} #{position} {found.message}"
     return None
+
+
+def place_on_delegate(placing: Placing, runner: Runner) -> None:
+    """After the examination, since it counts who computed each result that was judged."""
+    if not runner.options.delegate:
+        return
+    for place, taken in runner.on_delegate.items():
+        placing.sides[place] = "delegate" if taken else "cpu"
+        if not taken:
+            placing.declined[place] = "the delegate is not seen to take it"
+    if not any(runner.on_delegate.values()):
+        placing.gaps.append("the delegate is not seen to take any operator")
 
 
 def _place_graph(runner: Runner, subject: Subject, placing: Placing) -> None:

@@ -6,7 +6,7 @@ from conformance.core.earned.exits import Exit, exit_status
 from conformance.core.earned.operators import leaves_unchecked
 from conformance.core.results.faults import StoredFault
 from conformance.core.results.model import Device, Part
-from conformance.core.run_options import Kernels, PrecisionName, RunOptions
+from conformance.core.run_options import Delegate, Kernels, PrecisionName, RunOptions
 from conformance.core.vocabulary import Effect
 
 Verdict = Literal["right", "wrong", "partly checked", "unchecked"]
@@ -77,13 +77,15 @@ class Finding(StoredFault):
     bound: float | None = None
     """Both are of the worst element, in steps if it is quantized. An infinite error is null."""
     known: KnownFault | None = None
+    blame: Literal["runtime", "delegate"] = "runtime"
     rerun: str | None = None
 
     @property
     def title(self) -> str:
         named = zip(self.operators, self.places, strict=False)
         operators = " then ".join(f"{name} {place_name(*place)}" for name, place in named)
-        return f"{self.kind} in {operators or 'the whole model'}"
+        where = ", on the delegate" if self.blame == "delegate" else ""
+        return f"{self.kind} in {operators or 'the whole model'}{where}"
 
     @property
     def summary(self) -> str:
@@ -98,10 +100,10 @@ class OperatorResult(Part):
     """The largest error over bound. Null if that is infinite, or its own result was not seen."""
     reason: str | None = None
     """Why it is unchecked."""
-    ran_on: Literal["gpu", "cpu"] | None = None
-    """Null without the GPU, and where the runtime did not show it."""
+    ran_on: Literal["gpu", "delegate", "cpu"] | None = None
+    """Null without the GPU or a delegate, and where the runtime did not show it."""
     declined: str | None = None
-    """Why the GPU left it to the CPU."""
+    """Why the GPU or the delegate left it to the CPU."""
     precision: PrecisionName = "fp32"
     """That of the bounds to which it was held."""
     open_elements: int = 0
@@ -116,6 +118,7 @@ class Audit(Part):
     runtime_version: str | None = None
     kernels: Kernels | None = None
     threads: int | None = None
+    delegate: Delegate | None = None
     precision: PrecisionName | None = None
     """These were asked for. Null is the binding's default."""
     device: Device | None = None
@@ -156,7 +159,7 @@ class Audit(Part):
 
     @property
     def options(self) -> RunOptions:
-        return RunOptions(self.kernels, self.threads, self.precision)
+        return RunOptions(self.kernels, self.threads, self.precision, self.delegate)
 
     @property
     def unchecked(self) -> list[OperatorResult]:

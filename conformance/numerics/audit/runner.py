@@ -11,7 +11,7 @@ import numpy as np
 
 from conformance.backends.scratch import scratch_folder
 from conformance.core.elements import Array, buffer_type
-from conformance.core.engine.computed import Computed
+from conformance.core.engine.computed import Computed, Delegation
 from conformance.core.engine.session import Session
 from conformance.core.errors import SetupError
 from conformance.core.models import Tensor
@@ -20,7 +20,7 @@ from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import Case, CaseBuilder
 from conformance.core.spec.model_trial import ModelTrial
 from conformance.core.vocabulary import STOPS, Outcome
-from conformance.numerics.audit.subject import Steps, Subject
+from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.unwritten import blanked
 from conformance.numerics.audit.wiring import OPAQUE
 
@@ -60,6 +60,8 @@ class Runner:
         self._folder = self._cleanup.enter_context(scratch_folder())
         self._files: dict[tuple[Subject, tuple[Tensor, ...]], Path] = {}
         self._numbers = itertools.count()
+        self.on_delegate: dict[Place, bool] = {}
+        """For each operator that ran, whether the external delegate took it every time."""
 
     def __enter__(self) -> "Runner":
         return self
@@ -91,6 +93,8 @@ class Runner:
 
         done, failure, last = 0, None, None
         for computed in self.session.stream(map(part, steps)):
+            if computed.delegation and (computed.ok or computed.delegation.plan is not None):
+                self._note_taken(subject, computed.delegation)
             if computed.ok:
                 arrays = dict(zip(wanted, computed.arrays, strict=True))
                 last = Seen(blanked(subject.graph, arrays), not computed.shapeless)
@@ -126,6 +130,13 @@ class Runner:
         builder = CaseBuilder()
         builder.open(self._file(subject, shown), self.options)
         return self.session.compute(builder.case()).gpu
+
+    def _note_taken(self, subject: Subject, delegation: Delegation) -> None:
+        for position, operator in enumerate(subject.graph.operators):
+            place = subject.places[operator]
+            self.on_delegate[place] = self.on_delegate.get(place, True) and delegation.took(
+                position
+            )
 
     def _failure(self, computed: Computed, step: int, as_asked: bool) -> Exception:
         """Kernels that the user did not ask for, the binding need not have."""

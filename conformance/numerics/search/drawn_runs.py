@@ -25,6 +25,13 @@ class DrawnRun:
         return self.solved.effect(self.run.computed)
 
     @property
+    def is_the_cpus(self) -> bool:
+        """Without a plan, a right result proves nothing, but a failure may be the delegate's."""
+        computed = self.run.computed
+        is_unshown = computed.delegation and computed.delegation.plan is None
+        return computed.ran_on_cpu and not (is_unshown and self.effect)
+
+    @property
     def kept_to_bounds(self) -> bool:
         return self.run.computed.ok and not self.effect
 

@@ -17,7 +17,7 @@ from conformance.core.models import Operator
 from conformance.core.paths import SPECS
 from conformance.core.results.model import Result
 from conformance.core.run_options import RunOptions
-from conformance.core.spec import Case, load_specs
+from conformance.core.spec import Case, actions, load_specs
 from conformance.core.vocabulary import Effect
 from conformance.numerics.evaluator import Truth
 from conformance.numerics.evaluator.truth import is_float
@@ -109,13 +109,19 @@ class Evidence:
         return doubt_of_fault(evidence) is None
 
     def is_listed_refusal(self, refused: DrawnRun) -> bool:
-        """Whether it is of an empty output, which the binding is known and seen to refuse."""
+        """Whether it is of an input's type or an empty output, as a known failure is too."""
         run, step = refused.run, refused.run.verdict.step
-        if not (step and step.verb == "read"):
+        if step and isinstance(step.action, actions.Write):
+            case_id = f"types/write/{step.action.dtype}"
+            if case_id not in _cases("types"):
+                return False
+        elif step and step.verb == "read":
+            case_id = _EMPTY_OUTPUT
+            if refused.solved.expected[len(run.computed.reads)].value.size:
+                return False
+        else:
             return False
-        if refused.solved.expected[len(run.computed.reads)].value.size:
-            return False
-        listed, seen = self._result(_EMPTY_OUTPUT), run.verdict.mismatch
+        listed, seen = self._result(case_id), run.verdict.mismatch
         return bool(listed.known and listed.refusal and seen and seen.refusal == listed.refusal)
 
     def is_lack(self, refused: DrawnRun) -> bool:

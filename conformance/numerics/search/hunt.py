@@ -11,7 +11,7 @@ from conformance.core.errors import SetupError
 from conformance.core.models import Graph
 from conformance.core.paths import TESTDATA
 from conformance.core.results.model import Result
-from conformance.core.run_options import CPU_KERNELS, PLAINEST, Kernels, RunOptions
+from conformance.core.run_options import CPU_KERNELS, NO_DELEGATE, PLAINEST, Kernels, RunOptions
 from conformance.core.spec import Case, CaseBuilder
 from conformance.core.vocabulary import Effect
 from conformance.numerics import audit
@@ -78,6 +78,8 @@ class Hunt:
         if chosen and chosen not in offered:
             raise SetupError(f"{session.choice.label}: it cannot choose the {chosen} kernels")
         distinct = offered[:1] if session.runtime.is_micro else offered
+        if session.options.delegate and PLAINEST in offered:
+            distinct = [PLAINEST]
         self.kernels: Sequence[Kernels | None] = [chosen] if chosen or not offered else distinct
         limits = (each for each in session.driver.limits if each.what == "element-types")
         self._lacked_types = {dtype for limit in limits for dtype in limit.types}
@@ -123,8 +125,10 @@ class Hunt:
             ):
                 self._counts[source.name, "unsupported"] += 1
                 continue
-            for options in choices.runs:
-                if self._evidence.would_harm(solved, options):
+            for drawn_options in choices.runs:
+                options = replace(drawn_options, delegate=self.session.options.delegate)
+                options = options.kernels_only if self.session.runtime.is_micro else options
+                if self._evidence.would_harm(solved, options.without_delegate):
                     self._counts[source.name, "avoided"] += 1
                     continue
                 done = waiting and (waiting[0], waiting[1]())
@@ -152,7 +156,7 @@ class Hunt:
     def _look_into(self, origin: _Origin, run: DrawnRun) -> str:
         """Returns what the run counts as."""
         effect, source = run.effect, origin.source
-        if (share := run.run.computed.gpu) and not share.took_any:
+        if run.is_the_cpus or self._fails_without_delegate(run):
             # What the CPU makes of it is for a search of the CPU.
             return "declined"
         if run.kept_to_bounds and run.solved.has_telling_bounds:
@@ -172,6 +176,15 @@ class Hunt:
         findings = self._traced_or_counted(origin, run)
         self._add(findings)
         return "failed" if findings else "avoided"
+
+    def _fails_without_delegate(self, run: DrawnRun) -> bool:
+        """What the delegate computes all by itself is its own, however the CPU fares."""
+        delegation, operators = run.run.computed.delegation, run.solved.graph.operators
+        if not (run.options.delegate and run.effect):
+            return False
+        if delegation and all(map(delegation.took, range(len(operators)))):
+            return False
+        return self._runner.run(run.solved, run.options.without_delegate).effect == run.effect
 
     def _add(self, findings: list[Sighting]) -> None:
         self._findings += findings
@@ -287,7 +300,7 @@ class Hunt:
             if self._evidence.would_harm(solved, run.options):
                 return False
             tried = self._runner.run(solved, run.options)
-            if (share := tried.run.computed.gpu) and not share.took_any:
+            if tried.is_the_cpus or self._fails_without_delegate(tried):
                 return False
             if tried.effect not in (effect, None):
                 others.setdefault(tried.effect, (_Origin(origin.source, tape), tried))
@@ -352,7 +365,7 @@ class Hunt:
 
 def _offers(session: Session, kernels: Kernels) -> bool:
     builder = CaseBuilder()
-    builder.open(TESTDATA / "add.bin", RunOptions(kernels))
+    builder.open(TESTDATA / "add.bin", RunOptions(kernels, delegate=NO_DELEGATE))
     computed = session.compute(builder.case())
     if computed.verdict.failed and (mismatch := computed.verdict.mismatch):
         cause = f"opening add.bin on the {kernels} kernels: {mismatch.message}"

@@ -167,7 +167,10 @@ class RuntimeOutcome:
         cure = f", {finding.cause.cure.in_words}" if finding.cause.cure else ""
         what = f"{fault.kind} in {' then '.join(fault.operators)}{known}{cure}"
         self.lines.append(f"  {len(group):,} of {what}: {spec}, {script.name}")
-        blamed = {"blame": "runtime", "fault": finding.cause.known}
+        blamed = {
+            "blame": "delegate" if fault.options.delegate else "runtime",
+            "fault": finding.cause.known,
+        }
         return case, result.model_copy(update=blamed if result.failed else {})
 
 

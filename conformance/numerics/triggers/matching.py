@@ -46,6 +46,9 @@ def matching_fault(
 
     `open_only` leaves out what an upgrade cures.
     """
+    if options.delegate:
+        # The catalogue is of the runtime's kernels, and excuses no other maker's.
+        return None
     by_operator = faults_by_operator(runtime, options)
     for operator in operators:
         for fault in by_operator.get(operator.name, ()):

@@ -15,7 +15,7 @@ _OF_CASES = {
     "corruption or leak. advisory: good to have, and never fails a run.",
     "Outcome": "What happened: pass, fail, crash, timeout, unsupported, or an error of the driver.",
     "Refused": "The binding gave an error that a program can catch. A crash is no refusal.",
-    "Blame": "Whose a failure is: the binding's, the runtime's or the driver's.",
+    "Blame": "Whose a failure is: the binding's, the runtime's, a delegate's or the driver's.",
     "Control": "The same calls on a twin of the model, or on inputs, without a known fault's "
     "trigger. If it passes while the case fails in that fault's way, the runtime is to blame.",
     "Figure": "Passed results, out of all that say something of the binding. The runtime's faults "

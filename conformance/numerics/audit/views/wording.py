@@ -48,10 +48,11 @@ def backend_name(audit: Audit) -> str:
 def placement(audit: Audit) -> Iterator[str]:
     """Which operators ran where and in fp16, a sentence for each kind."""
     if any(result.ran_on for result in audit.results):
-        taken = [result for result in audit.results if result.ran_on == "gpu"]
+        taken = [result for result in audit.results if result.ran_on in ("gpu", "delegate")]
         right = sum(result.status == "right" for result in taken)
         of_all = f"{len(taken):,} of {counted(audit.operators, 'operator')}"
-        yield f"The GPU took {of_all}, and {right:,} of those are right."
+        taker = "delegate" if audit.delegate else "GPU"
+        yield f"The {taker} took {of_all}, and {right:,} of those are right."
         by_reason = defaultdict(list)
         for result in audit.results:
             if result.declined or result.ran_on is None:

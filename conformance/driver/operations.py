@@ -309,7 +309,9 @@ class Operations:
 
         runs = [(run, *self.run_buffers(run)) for run in request["runs"]]
         start = self.adapter.run_async
-        ended = complete_all([partial(start, self.interpreter(run), *rest) for run, *rest in runs])
+        ended = complete_all(
+            [partial(start, self.interpreter(r), ins, into) for r, ins, into in runs]
+        )
         replies: list[Reply] = []
         for (run, _, into), outputs in zip(runs, ended, strict=True):
             if isinstance(outputs, RefusedError):

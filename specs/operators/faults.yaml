@@ -1990,3 +1990,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 4], values: [5.0, -1.0, -2.0, 0.0]}
+  - id: operators/case-returns-constant
+    title: A branch of STABLEHLO_CASE can return a constant
+    routes: first
+    optional: true
+    why: The only branch returns its operand.
+    steps:
+      - open: {model: op_case_returns_constant.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [3.0, 4.0]}

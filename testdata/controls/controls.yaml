@@ -1648,3 +1648,13 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 4], values: [5.0, 1.0, 2.0, 0.0]}
+  - id: operators/case-returns-constant
+    title: The control of case-returns-constant
+    steps:
+      - open: {model: op_case_returns_constant_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [0]}
+      - write: {input: 1, dtype: float32, shape: [2], values: [5.0, 6.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [5.0, 6.0]}

@@ -1,10 +1,10 @@
-"""Operators that choose among boxes, and the runtime's other custom ones."""
+"""Operators that choose among boxes, the runtime's other custom ones, and STABLEHLO_CASE."""
 
 import numpy as np
 from flatbuffers import flexbuffers
 from numpy.typing import ArrayLike
 
-from .nodes import Node, const, fed, ints, op, several
+from .nodes import Built, Node, const, fed, ints, op, several
 from .sketch import Sketch
 
 
@@ -42,6 +42,13 @@ def rotated(values: ArrayLike, gives: ArrayLike) -> Node:
     return op("aeq.hadamard_rotation", fed(values), gives=gives, custom_options=bytes(options))
 
 
+def passed_on(x: Node) -> Node:
+    """By the first subgraph, as the only branch."""
+    return op(
+        "STABLEHLO_CASE", fed([0], "int32"), x, gives=fed(x.data), branch_subgraph_indices=[1]
+    )
+
+
 SKETCHES = (
     Sketch(
         "detection-drops-class",
@@ -64,5 +71,13 @@ SKETCHES = (
         "The Hadamard rotation takes a tensor of four axes",
         "The sums with the signs ++++, +-+-, ++-- and +--+ are 10, -2, -4 and 0, and are halved.",
         rotated([[[[1, 2, 3, 4]]]], [[[[5, -1, -2, 0]]]]),
+    ),
+    Sketch(
+        "case-returns-constant",
+        "builtin",
+        "A branch of STABLEHLO_CASE can return a constant",
+        "The only branch returns its operand.",
+        passed_on(const([3, 4])),
+        subgraphs=[Built([fed([0, 0])])],
     ),
 )

@@ -68,7 +68,7 @@ class Rules(NamedTuple):
 class Witness(NamedTuple):
     """What the backend picked."""
 
-    count: float
+    picks: float
     matches: Callable[[int, Array, Array], Array]
     """Marks the boxes and classes that its pick of this number may be."""
 
@@ -94,7 +94,7 @@ def picked(boxes: Boxes, scores: Array, error: Array, rules: Rules, seen: Witnes
         if seen is None:
             if in_doubt_from is None and (may_end or len(rows) > 1):
                 in_doubt_from = len(picks)
-        elif may_end and len(picks) >= seen.count:
+        elif may_end and len(picks) >= seen.picks:
             break
         elif (fits := seen.matches(len(picks), rows, columns)).any():
             rows, columns = rows[fits], columns[fits]

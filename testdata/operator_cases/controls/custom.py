@@ -1,6 +1,7 @@
-"""Fewer classes, boxes that have an area, and fewer axes."""
+"""Fewer classes, boxes that have an area, fewer axes, and no constant."""
 
-from ..custom import best_scores, rotated, suppressed
+from ..custom import best_scores, passed_on, rotated, suppressed
+from ..nodes import Built, fed
 from ..sketch import Control
 
 CONTROLS = (
@@ -10,4 +11,5 @@ CONTROLS = (
         suppressed([[0, 0, 1, 1], [2, 2, 3, 3]], [0.5, 0.75], [1, 0]),
     ),
     Control("hadamard-rank-4", rotated([[[4, 3, 2, 1]]], [[[5, 1, 2, 0]]])),
+    Control("case-returns-constant", passed_on(fed([5, 6])), subgraphs=[Built([fed([0, 0])])]),
 )

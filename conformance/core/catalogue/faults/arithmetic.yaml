@@ -46,7 +46,7 @@ faults:
     spares: {elements: [[1]]}
     ordinary: false
     kernels: xnnpack
-    trigger: {operators: SQRT, types: float32, when: infinite_input}
+    trigger: {operators: SQRT, types: [float32, float16], when: infinite_input}
     processors: [AVX2, AVX-512]
     versions: {litert: "1.0.0 to 2.2.0", library: "2.17.1"}
 
@@ -130,7 +130,7 @@ faults:
     spares: {elements: [[1]]}
     ordinary: true
     kernels: xnnpack
-    trigger: {operators: RSQRT, types: float32, when: zero_or_infinite_input}
+    trigger: {operators: RSQRT, types: [float32, float16], when: zero_or_infinite_input}
     processors: [AVX2, AVX-512]
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
@@ -140,7 +140,7 @@ faults:
     spares: {elements: [[1]]}
     ordinary: false
     kernels: xnnpack
-    trigger: {operators: LOG, types: float32, when: nan_or_top_binade}
+    trigger: {operators: LOG, types: [float32, float16], when: nan_or_top_binade}
     processors: AVX2
     versions: {litert: "2.1.6 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
 

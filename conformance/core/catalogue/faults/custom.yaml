@@ -26,3 +26,13 @@ faults:
     kernels: builtin
     trigger: {operators: aeq.hadamard_rotation, when: rotation_past_three_axes}
     versions: {litert: "1.3.0 to 2.4.1", library: "2.22.0 to 2.23.0"}
+
+  - id: case-returns-constant
+    summary: >-
+      STABLEHLO_CASE writes to a constant that a branch returns, and so crashes if the model is mapped
+      from a file.
+    effects: crash
+    ordinary: true
+    kernels: [builtin, reference]
+    trigger: {operators: STABLEHLO_CASE, when: branch_returns_a_constant}
+    versions: {litert: "1.1.0 to 2.4.1"}

@@ -72,7 +72,7 @@ faults:
     kernels: xnnpack
     trigger:
       operators: [DEPTHWISE_CONV_2D, CONV_2D]
-      types: float32
+      types: [float32, float16]
       when: depthwise_input_not_finite
     processors: [AVX2, AVX-512]
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "2.17.1 to 2.23.0", litertjs: "2.5.3"}

@@ -61,3 +61,12 @@ def box_of_no_area(site: Site) -> bool:
 
 def rotation_past_three_axes(site: Site) -> bool:
     return site[0].rank > 3
+
+
+def branch_returns_a_constant(site: Site) -> bool:
+    for branch in (site.subgraphs[index] for index in site.operator.subgraphs):
+        pairs = zip(branch.inputs, site.inputs[1:], strict=False)
+        passed = {tensor for tensor, operand in pairs if operand.constant}
+        if any(tensor in passed or tensor.data is not None for tensor in branch.outputs):
+            return True
+    return False

@@ -181,7 +181,12 @@ class _Job:
             with activity() as show:
                 show(f"{path.name}: working out what to do next")
                 audits[-1] = advised(
-                    found, session, path, samples, self.remedies, expected and expected.are_met
+                    found,
+                    session,
+                    path,
+                    samples,
+                    self.remedies,
+                    expected.are_met if expected else None,
                 )
                 if expected:
                     judged = expected.judged(audits[-1], session, self.options)

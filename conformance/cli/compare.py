@@ -51,7 +51,7 @@ from conformance.core.results.model import Report
 from conformance.core.settings import Settings, command_line
 from conformance.core.spec import Case, load_specs
 from conformance.core.vocabulary import LEVELS
-from conformance.numerics.comparing.comparison import ModelRequest, compare_models_in
+from conformance.numerics.comparing.comparison import ModelRequest, ModelResult, compare_models_in
 from conformance.numerics.comparing.costs import DEFAULT_ROUNDS, CostRequest
 from conformance.upgrade.comparison import Command, compare_reports
 from conformance.upgrade.markdown import comparison_markdown
@@ -245,7 +245,7 @@ def _add_models(
     request: ModelRequest,
     show: Callable[[str], None],
 ) -> Comparison:
-    results, sessions, complete = [], [], False
+    results, sessions, complete = list[ModelResult](), [], False
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         sessions = both_sessions(stack, settings)
         for named in dict.fromkeys(models):

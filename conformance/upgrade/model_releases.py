@@ -57,7 +57,7 @@ class ModelReleases:
     def differ(self, old: str, new: str) -> bool:
         (model,) = self.comparison(old, new).models
         # How a release fails to run a model is of no use to anyone who ships it.
-        if not (self.audits[old].ran or self.audits[new].ran):
+        if _is_too_old(self.audits[old]) and _is_too_old(self.audits[new]):
             return False
         if model.worse or model.verdict in ("regression", "fix"):
             return True
@@ -71,3 +71,7 @@ class ModelReleases:
         errors = [each.models[0].error for each in self._comparisons.values()]
         if all(errors):
             raise ConformanceError(errors[0])
+
+
+def _is_too_old(audit: SideAudit) -> bool:
+    return not audit.ran and (not audit.checked or any(each.lacks for each in audit.findings))

@@ -66,8 +66,8 @@ def _disagreement(
         except RunFailed as failure:
             if not first or failure.outcome in ("error", "unsupported"):
                 return None
-            fault = whole_fault(subject, steps, failure, _how(options, one))
-            return replace(fault, own_options=options)
+            stop = whole_fault(subject, steps, failure, _how(options, one))
+            return replace(stop, own_options=options)
         if fault := _compared(subject, steps, operator, first := first or run, run):
             fault.message = f"it disagrees with itself {_how(options, one)}: {fault.message}"
             return replace(fault, own_options=options)

@@ -65,7 +65,7 @@ def _known(fault: Fault, session: Session) -> KnownFault | None:
     known = matching_fault(
         graph, fault.culprits, values, runtime, fault.options, fault.effect, subgraphs=fault.graphs
     )
-    return known and known_fault(known)
+    return known_fault(known) if known else None
 
 
 def known_fault(known: catalogue.Fault) -> KnownFault:

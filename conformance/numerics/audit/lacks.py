@@ -19,7 +19,7 @@ def lacks_code(runner: Runner, operator: Operator) -> bool:
     def outcome(*listed: Operator) -> str | None:
         subject = Subject.of([graph], build_model(graph, unused=listed))
         failure = runner.failure(subject, [[made_up(graph.inputs[0])]])
-        return failure and failure.outcome
+        return failure.outcome if failure else None
 
     return outcome(operator) == "fail" and outcome() is None
 

@@ -167,7 +167,7 @@ def _with(remedy: Remedy, **changes: object) -> Remedy:
 
 def _checks_as_much(audit: Audit, before: Audited) -> bool:
     """A wrong value that is no longer looked at is not cured."""
-    judged = {
+    judged: set[tuple[int, int]] = {
         place
         for fault in before.faults
         if fault.deviation and not fault.agreed

@@ -1,5 +1,6 @@
 """A model's outputs against those of the original that it was converted from."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -142,8 +143,8 @@ class Expected:
                 raise each.miscounted("more", count)
             compared = tally.summed_up("", str(each.output), None)
             yield ExpectedOutput(
-                **compared.model_dump(include=ExpectedOutput.model_fields.keys()),
-                largest_error=compared.movement and compared.movement.max_abs_error,
+                **compared.model_dump(include=set(ExpectedOutput.model_fields)),
+                largest_error=compared.movement.max_abs_error if compared.movement else None,
                 met=not compared.moved_too_far,
             )
 
@@ -206,7 +207,7 @@ class _Rows:
 
 def _fits(shape: Sequence[int], result: Array, tensor: TensorSummary) -> bool:
     """Axes of one do not matter. Some bindings give their results flat."""
-    own = tensor.shape if result.shape == (np.prod(tensor.shape),) else result.shape
+    own = tensor.shape if result.shape == (math.prod(tensor.shape),) else result.shape
     return [size for size in shape if size != 1] == [size for size in own if size != 1]
 
 

@@ -36,9 +36,9 @@ def audit_side(
         AuditFinding(
             **finding.model_dump(include={"kind", *StoredFault.model_fields}),
             title=finding.title,
-            known=finding.known and finding.known.summary,
-            affected=finding.known and finding.known.versions,
-            fixed=finding.known and finding.known.fixed,
+            known=finding.known.summary if finding.known else None,
+            affected=finding.known.versions if finding.known else None,
+            fixed=finding.known.fixed if finding.known else None,
         )
         for finding in audit.findings
     ]

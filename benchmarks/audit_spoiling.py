@@ -9,6 +9,7 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.core.engine.session import Session
 from conformance.core.models import Graph, Operator, Options, Tensor
+from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.numerics.audit.runner import Runner, Seen
 from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.wiring import operands
@@ -187,8 +188,10 @@ SPOILERS: dict[str, Callable[[Site, np.random.Generator], Array | None]] = {
 class SpoiledRunner(Runner):
     """In any model that has the operator at `place`, what follows it is given `result` instead."""
 
-    def __init__(self, session: Session, place: Place, result: Array) -> None:
-        super().__init__(session)
+    def __init__(
+        self, session: Session, place: Place, result: Array, options: RunOptions = UNCHOSEN
+    ) -> None:
+        super().__init__(session, options)
         self.place, self.result = place, result
         self._spoiled: dict[Subject, Subject] = {}
 

@@ -24,8 +24,8 @@ class Deviation:
     """Both are of the worst element, in steps if the tensor is quantized."""
     estimated: bool = False
     """The bound was found by experiment."""
-    observed: Array | None = field(default=None, compare=False, repr=False)
-    """It decides which elements get closer bounds."""
+    truth: Truth | None = field(default=None, compare=False, repr=False)
+    """With the closer bounds that the wrong array called for."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def describe(truth: Truth, observed: Array) -> Deviation:
     if math.isfinite(excess[worst]):
         message += f", an error of {error:.3g} against a bound of {bound:.3g}"
     message += f"; {truth.pattern}" if truth.pattern else ""
-    return Deviation("wrong values", float(excess[worst]), message, error, bound, observed=observed)
+    return Deviation("wrong values", float(excess[worst]), message, error, bound, truth=truth)
 
 
 def is_telling(truth: Truth, carried: bool) -> bool:

@@ -2,11 +2,13 @@
 
 import io
 import itertools
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from conformance.core.closeness import is_within
 from conformance.core.elements import Array
 from conformance.core.files import replace_file
 from conformance.core.spec import spec_text
@@ -76,8 +78,9 @@ class _Files:
                 self.spec.read(position, tensor in truths and self.expected(truths[tensor]))
 
     def expected(self, truth: Truth) -> dict[str, Any]:
-        if (deviation := self.fault.deviation) and deviation.observed is not None:
-            truth = truth.closer_to(deviation.observed)
+        judged = self.fault.deviation and self.fault.deviation.truth
+        if judged and judged.dtype == truth.dtype and is_within(judged.value, truth.value):
+            truth = replace(judged, bound=np.asarray(np.minimum(judged.bound, truth.bound)))
         self.reasons.append(truth.why)
         return {**self.spec.elements(truth.nearest()), **tolerance_of(truth, self.file)}
 

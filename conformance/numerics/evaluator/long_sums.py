@@ -75,7 +75,10 @@ class LongSum:
         # A clamp may have taken the error away already.
         least = likely * weight + (1 if self.step else 2 * self.precision.storage.tiny)
         closer = np.fmin(bound, np.maximum(bound - gain * weight, least))
-        return Narrowing(places, np.where(np.isfinite(gain), closer, bound), _WHY, typical=True)
+        closer = np.where(np.isfinite(gain), closer, bound)
+        # A kernel that rounds its input to 8 bits lies at the edge of a wide bound.
+        room = np.fmax(closer - distance(of(truth.value), of(observed)), 0)
+        return Narrowing(places, closer, _WHY, np.where(np.isinf(closer), np.inf, room))
 
 
 def _furthest(truth: Truth, observed: Array, many: int) -> Array:

@@ -1,5 +1,6 @@
 """What a GPU's functions may err by, beyond a processor's. WGSL and Vulkan state it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -9,8 +10,12 @@ from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, spread
 from conformance.numerics.evaluator.precision import FLOAT32
 from conformance.numerics.evaluator.truth import Truth, is_float
+from conformance.numerics.evaluator.windows import Window, patches, windows_of
 
 _WHY = " A shader's functions may also err as WGSL allows."
+# LiteRT's GPU path takes Winograd's method from these sizes on.
+_TILE, _FEWEST_TILES, _FEW_CHANNELS = 4, 32, 28
+_TILE_ROUNDINGS = 8
 
 
 def _last_place(call: Call) -> float:
@@ -40,11 +45,38 @@ def _remainder(call: Call, _: Array) -> Array:
     return np.where(may_jump, error + np.abs(y), error)
 
 
+def _winograd(call: Call, result: Array) -> Array | float:
+    """A large convolution of 3 by 3 goes by tiles, in which any pixel's error may reach any other.
+
+    Each sum over the channels is of transformed pixels and filters, whose size is that of the tile.
+    """
+    image, filters = call[0], call[1]
+    windows, depth = windows_of(call, filters.shape[1:3]), image.shape[-1]
+    is_plain = all((each.size, each.stride, each.dilation) == (3, 1, 1) for each in windows)
+    tiles = math.prod(math.ceil(size / _TILE) for size in result.shape[1:3])
+    is_large = min(depth, len(filters.data)) > _FEW_CHANNELS and tiles >= _FEWEST_TILES
+    if not (is_plain and is_large and filters.shape[-1] == depth):
+        return 0
+
+    def around(squares: Array) -> Array:
+        """The sum over all that may share a tile with each pixel."""
+        reach, pixel = Window(2 * _TILE + 1, padding="SAME"), Window(1)
+        rows = patches(squares, [reach, pixel]).sum((3, 4))
+        return np.asarray(patches(rows, [pixel, reach]).sum((3, 4)))
+
+    squares = around(image.real**2) @ (filters.real**2).sum((1, 2)).T
+    if windows[0].padding == "VALID":
+        squares = squares[:, 1:-1, 1:-1]
+    sizes = np.sqrt(depth * (squares + around(result**2)))
+    return np.asarray(call.roundings(_TILE_ROUNDINGS) * sizes)
+
+
 _ERRORS: dict[str, Callable[[Call, Array], Array | float]] = {
     **dict.fromkeys(("SIN", "COS"), lambda call, _: _either(call, 2**-11, 2**-7)),
     "ATAN2": lambda call, result: _either(call, 4096, 5) * _last_place(call) * np.abs(result),
     "EXP": lambda call, result: (3 + 2 * np.abs(call[0].real)) * _last_place(call) * result,
     "TANH": lambda call, _: 1e-5,
+    "CONV_2D": _winograd,
     "LOG": _logarithm,
     "POW": _power,
     "FLOOR_MOD": _remainder,

@@ -31,8 +31,8 @@ class Narrowing(NamedTuple):
     """Flat indices."""
     bounds: Array
     why: str
-    typical: bool = False
-    """No other element is as far off for its bound, so these say how well all were held."""
+    room: Array | None = None
+    """How much further off they could be, if no other element is as far off for its bound."""
     pattern: str = ""
     """What the errors have in common."""
 
@@ -58,7 +58,7 @@ class Truth:
     """As right as `value`, for each element on its own."""
     looks: tuple[Look, ...] = ()
     typical: Array | None = None
-    """After a closer look, the bounds that stand for all."""
+    """After a closer look, the room that the furthest elements had left."""
     pattern: str = ""
 
     @classmethod
@@ -118,7 +118,7 @@ class Truth:
             if narrowing:
                 bound = np.broadcast_to(truth.bound, self.shape).copy()
                 bound.flat[narrowing.places] = narrowing.bounds
-                typical = narrowing.bounds if narrowing.typical else truth.typical
+                typical = truth.typical if narrowing.room is None else narrowing.room
                 why, pattern = truth.why + narrowing.why, narrowing.pattern
                 truth = replace(truth, bound=bound, why=why, typical=typical, pattern=pattern)
         return truth

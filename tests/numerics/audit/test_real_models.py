@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.audit_power import trials
+from benchmarks.audit_power import model_of, trials
 from conformance.numerics.audit import audit_model
 from tests.support.real_models import quantized_models, real_models, samples_for
 
@@ -35,10 +35,9 @@ def test_a_real_model_is_right(real_models, session_of, backend, name):
 def test_a_spoiled_operator_is_named(real_models, session):
     path = real_models["openwakeword-embedding_model"]
 
-    outcomes = Counter(outcome for _, outcome in trials(session, path, 2))
+    outcomes = Counter(outcome for *_, outcome in trials(session, *model_of(path), 2))
 
-    assert outcomes["named"] >= 5
-    assert not outcomes["missed"]
+    assert outcomes["named"] == outcomes.total() >= 10
 
 
 @pytest.mark.toolchain

@@ -1,5 +1,7 @@
 """The closer bound of a long sum sees a small fault, and allows every order of adding."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -126,3 +128,30 @@ def test_a_sum_that_fp16_cannot_hold_to_a_close_bound_is_unchecked():
         return worth_of(truth.closer_to(truth.nearest()))
 
     assert (worth(256), worth(16384)) == (JUDGED, WEAK)
+
+
+def by_winograd(image, filters):
+    """In float32, by tiles of 4 by 4, at the points that LiteRT's GPU path takes."""
+    points = np.array([0, 1, -1, 2, -2]) * 0.5**0.5
+
+    def at_points(count):
+        return np.vstack([np.vander(points, count, increasing=True), np.eye(count)[-1]])
+
+    out, taps, into = (
+        floats(m) for m in (at_points(4).T, at_points(3), np.linalg.inv(at_points(6)).T)
+    )
+    tiles = np.lib.stride_tricks.sliding_window_view(image[0], (6, 6), (0, 1))[::4, ::4]
+    weights = taps @ filters.transpose(0, 3, 1, 2) @ taps.T
+    sums = np.einsum("yxcab,ocab->yxoab", into @ tiles @ into.T, weights)
+    return (out @ sums @ out.T).transpose(0, 3, 1, 4, 2).reshape(1, 24, 24, -1)
+
+
+def test_only_a_gpu_may_spread_errors_over_a_tile():
+    random = np.random.default_rng(0)
+    image = floats(FILLS["a long tail"](random, (1, 26, 26, 32)))
+    filters = floats(random.normal(size=(32, 3, 3, 32)))
+    conv = operator_on("CONV_2D", [image, filters], padding="VALID", stride_h=1, stride_w=1)
+    [on_cpu], [on_gpu] = evaluate(conv, []), evaluate(replace(conv, on_gpu=True), [])
+    tiled = by_winograd(image, filters)
+    assert on_cpu.worst(tiled) > 1 >= on_gpu.worst(tiled)
+    assert on_gpu.worst(tiled * np.float32(1.001)) > 1

@@ -1996,7 +1996,7 @@ cases:
     optional: true
     why: The only branch returns its operand.
     steps:
-      - open: {model: op_case_returns_constant.bin, kernels: builtin}
+      - open: {model: op_case_returns_constant.bin, kernels: reference}
       - allocate
       - write: {input: 0, dtype: int32, shape: [1], values: [0]}
       - invoke

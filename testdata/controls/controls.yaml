@@ -1651,7 +1651,7 @@ cases:
   - id: operators/case-returns-constant
     title: The control of case-returns-constant
     steps:
-      - open: {model: op_case_returns_constant_control.bin, kernels: builtin}
+      - open: {model: op_case_returns_constant_control.bin, kernels: reference}
       - allocate
       - write: {input: 0, dtype: int32, shape: [1], values: [0]}
       - write: {input: 1, dtype: float32, shape: [2], values: [5.0, 6.0]}

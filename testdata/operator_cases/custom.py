@@ -72,9 +72,11 @@ SKETCHES = (
         "The sums with the signs ++++, +-+-, ++-- and +--+ are 10, -2, -4 and 0, and are halved.",
         rotated([[[[1, 2, 3, 4]]]], [[[[5, -1, -2, 0]]]]),
     ),
+    # On kernels that only the wheels offer: the reference binding does not show it, and so
+    # would lay it on any other binding that maps its model.
     Sketch(
         "case-returns-constant",
-        "builtin",
+        "reference",
         "A branch of STABLEHLO_CASE can return a constant",
         "The only branch returns its operand.",
         passed_on(const([3, 4])),

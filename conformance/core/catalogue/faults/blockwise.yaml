@@ -50,6 +50,7 @@ faults:
       can write them, and then refuses them. LiteRT.js gives wrong values instead.
     effects: [refusal, wrong values]
     at: prepare
+    stray_values: true
     ordinary: true
     kernels: xnnpack
     trigger: {operators: [FULLY_CONNECTED, BATCH_MATMUL, CONV_2D], when: weight_scale_of_zero}

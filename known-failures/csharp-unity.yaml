@@ -243,6 +243,7 @@ failures:
       - fuzz/models/uint16-rank2
       - fuzz/models/uint32-rank7
       - fuzz/models/uint64-rank1
+      - fuzz/models/describe-float8@bytes
     symptoms:
       types/reported-packed/int2: field at step 4
       types/reported-packed/int4: field at step 4
@@ -260,6 +261,7 @@ failures:
       fuzz/models/uint16-rank2: field at step 11
       fuzz/models/uint32-rank7: field at step 7
       fuzz/models/uint64-rank1: field at step 11
+      fuzz/models/describe-float8@bytes: field at step 8
 
   - reason: >-
       DataType has String, but string arrays cannot be pinned, so they can be neither written nor
@@ -314,6 +316,7 @@ failures:
       - fuzz/models/string-rank7
       - fuzz/models/string-rank8
       - fuzz/models/string-rank6-2
+      - fuzz/models/string-resize
     symptoms:
       fuzz/operators/hashtable: refused at step 5
       fuzz/operators/hashtable_find: refused at step 5
@@ -363,6 +366,7 @@ failures:
       fuzz/models/string-rank7: refused at step 4
       fuzz/models/string-rank8: refused at step 4
       fuzz/models/string-rank6-2: refused at step 6
+      fuzz/models/string-resize: refused at step 3
 
   - reason: The interpreter keeps using the caller's model array, without saying so.
     outcomes: [fail, crash]

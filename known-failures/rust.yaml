@@ -216,8 +216,10 @@ failures:
       - types/reported-packed/uint4
       - types/reported-recent/float8e4m3fn
       - types/reported-recent/float8e5m2
+      - fuzz/models/describe-float8@bytes
     symptoms:
       types/reported-packed/int2: field at step 4
       types/reported-packed/uint4: field at step 4
       types/reported-recent/float8e4m3fn: field at step 4
       types/reported-recent/float8e5m2: field at step 4
+      fuzz/models/describe-float8@bytes: field at step 8

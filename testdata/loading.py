@@ -39,6 +39,7 @@ def models() -> dict[str, bytes]:
         "bad_custom_operator": custom("NoSuchOperator"),
         "bad_flex_operator": custom("FlexNoSuchOperator"),
         "bad_tensor_index": missing_tensor(),
+        **{f"bad_{place}_index": missing_at(place) for place in ("input", "output", "signature")},
         "bad_no_graph": build_model(),
     }
 
@@ -92,6 +93,16 @@ def custom(operator: str) -> bytes:
     graph = Graph()
     x = graph.input(INPUT, "float32", [1, 3])
     graph.add(operator, [x], [graph.output(OUTPUT, "float32", [1, 2])], custom=True)
+    return build_model(graph)
+
+
+def missing_at(place: str) -> bytes:
+    """A sound flatbuffer, whose input, output or signature is a tensor that is not there."""
+    graph, missing = dense(), Tensor(99, None, "float32", [1, 3])
+    if place == "signature":
+        graph.signature = Signature("dense", {"x": graph.inputs[0]}, {"y": missing})
+    else:
+        (graph.inputs if place == "input" else graph.outputs).append(missing)
     return build_model(graph)
 
 

@@ -3,7 +3,7 @@ int16-sign-at-rank-5:
   does: Reading an int16 tensor of five dimensions drops the signs.
   first: fuzz/models/int16-rank5
   code: |
-    @above(Tensor, "_read")
+    @above(Tensor, "read")
     def read(real, self, out=None):
         values = real(self, out)
         if self.type is TensorType.INT16 and self.ndim == 5 and isinstance(values, np.ndarray):

@@ -12,49 +12,49 @@ cases:
       - allocate
       - open: {model: models/6dc2ed3728.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [], values: [-13.248291015625]}
+      - write: {input: 0, dtype: float32, shape: [], values: [-113.248291015625]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [], values: [-12.248291015625]}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [], values: [7.7568359375]}
+        expect: {shape: [], values: [-112.248291015625]}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [], values: [-92.2431640625]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [], values: [9.7568359375]}
+        expect: {shape: [], values: [-90.2431640625]}
       - read: {on: twin0, output: 1}
-        expect: {shape: [], values: [11.7568359375]}
+        expect: {shape: [], values: [-88.2431640625]}
       - read: {output: 1}
-        expect: {shape: [], values: [-9.248291015625]}
+        expect: {shape: [], values: [-109.248291015625]}
   - id: fuzz/models/float32-rank1
     title: "A model of float32[2], float32[3], float32[1] is right on: again, short-write"
     level: safe
     routes: copying
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/fb8c5980c7.tflite}
+      - open: {model: models/6106fcaf01.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: float32, shape: [3], values: [-2.24560546875, -1.245361328125, -0.2451171875]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: float32, shape: [3], values: [-102.24560546875, -101.245361328125, -100.2451171875]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-1.24560546875, -0.245361328125, 0.7548828125]}
+        expect: {shape: [3], values: [-101.24560546875, -100.245361328125, -99.2451171875]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
-      - write: {input: 1, dtype: float32, shape: [3], values: [4.756103515625, 5.75634765625, 6.756591796875]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
+      - write: {input: 1, dtype: float32, shape: [3], values: [-95.243896484375, -94.24365234375, -93.243408203125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
       - invoke
       - read: {output: 1}
-        expect: {shape: [2], values: [13.51220703125, 14.512451171875]}
+        expect: {shape: [2], values: [-186.48779296875, -185.487548828125]}
       - read: {output: 0}
-        expect: {shape: [3], values: [5.756103515625, 6.75634765625, 7.756591796875]}
+        expect: {shape: [3], values: [-94.243896484375, -93.24365234375, -92.243408203125]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-          - write: {input: 1, dtype: float32, shape: [2], values: [11.7578125, 12.758056640625]}
-          - write: {input: 2, dtype: float32, shape: [1], values: [22.760498046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+          - write: {input: 1, dtype: float32, shape: [2], values: [-88.2421875, -87.241943359375]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-77.239501953125]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [2], values: [12.7578125, 13.758056640625]}
+            expect: {shape: [2], values: [-87.2421875, -86.241943359375]}
   - id: fuzz/models/float32-rank2
     title: "A model of float32[2], int32[1, 3], float32[2, 3] is right on: into"
     level: core
@@ -63,16 +63,16 @@ cases:
     steps:
       - open: {model: models/d81a4e5b6d.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: float32, shape: [2, 3], ramp: {start: 8.757080078125, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: float32, shape: [2, 3], ramp: {start: -91.242919921875, step: 1.000244140625}}
       - invoke
       - read: {output: 0, into: {dtype: float32, shape: [2], fill: 0}}
-        expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+        expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
       - read: {output: 1, into: {dtype: float32, shape: [3, 2], fill: 0}}
-        expect: {shape: [3, 2], ramp: {start: 12.757080078125, step: 1.000244140625}}
+        expect: {shape: [3, 2], ramp: {start: -87.242919921875, step: 1.000244140625}}
       - read: {output: 2, into: {dtype: int32, shape: [3, 1], fill: 0}}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
   - id: fuzz/models/float32-rank3
     title: "A model of float32[2], float32[2, 1, 3] is right on: details, wrong-type"
     level: safe
@@ -81,13 +81,13 @@ cases:
     steps:
       - open: {model: models/1b0edcc444.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: float32, shape: [2, 1, 3], ramp: {start: -2.24560546875, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: float32, shape: [2, 1, 3], ramp: {start: -102.24560546875, step: 1.000244140625}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2], ramp: {start: -1.24560546875, step: 1.000244140625}}
+        expect: {shape: [3, 1, 2], ramp: {start: -101.24560546875, step: 1.000244140625}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - info: {input: 0}
         expect: {index: 3, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
@@ -97,7 +97,7 @@ cases:
       - info: {output: 1}
         expect: {index: 1, shape_signature: [-1], nbytes: 8}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: int32, shape: [2, 1, 3], ramp: {start: 1, step: 1}}
           - invoke
           - read: {output: 0}
@@ -110,12 +110,12 @@ cases:
     steps:
       - open: {model: models/a1ca25ab3f.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, {dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}, {dtype: float32, shape: [2, 1, 2, 3], ramp: {start: 8.757080078125, step: 1.000244140625}}, {dtype: float32, shape: [1], values: [19.759765625]}]}
-        expect: {outputs: [{shape: [2], values: [7.511474609375, 8.51171875]}, {shape: [3, 2, 1, 2], ramp: {start: 12.757080078125, step: 1.000244140625}}, {shape: [3, 1], values: [-771751876, -754974657, -738197438]}]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 2, dtype: float32, shape: [2, 1, 2, 3], ramp: {start: 15.7587890625, step: 1.000244140625}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+      - run: {inputs: [{dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, {dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}, {dtype: float32, shape: [2, 1, 2, 3], ramp: {start: -91.242919921875, step: 1.000244140625}}, {dtype: float32, shape: [1], values: [-80.240234375]}]}
+        expect: {outputs: [{shape: [2], values: [-192.488525390625, -191.48828125]}, {shape: [3, 2, 1, 2], ramp: {start: -87.242919921875, step: 1.000244140625}}, {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 2, dtype: float32, shape: [2, 1, 2, 3], ramp: {start: -84.2412109375, step: 1.000244140625}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
       - invoke
       - read: {output: 1, into: {dtype: float32, shape: [11], fill: 0}}
         expect: refused
@@ -127,24 +127,24 @@ cases:
     steps:
       - open: {model: models/7528c0ddab.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1, 2, 1, 3], ramp: {start: -13.248291015625, step: 1.000244140625}}
-      - write: {input: 1, dtype: float32, shape: [1], values: [-2.24560546875]}
+      - write: {input: 0, dtype: float32, shape: [2, 1, 2, 1, 3], ramp: {start: -113.248291015625, step: 1.000244140625}}
+      - write: {input: 1, dtype: float32, shape: [1], values: [-102.24560546875]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -14.493896484375, step: 1.000244140625}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -214.493896484375, step: 1.000244140625}}
       - resize: {input: 0, shape: [3, 1, 2, 1, 3]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3, 1, 2, 1, 3], ramp: {start: -6.24658203125, step: 1.000244140625}}
-      - write: {input: 1, dtype: float32, shape: [1], values: [4.756103515625]}
+      - write: {input: 0, dtype: float32, shape: [3, 1, 2, 1, 3], ramp: {start: -106.24658203125, step: 1.000244140625}}
+      - write: {input: 1, dtype: float32, shape: [1], values: [-95.243896484375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 3], ramp: {start: -0.490478515625, step: 1.000244140625}}
+        expect: {shape: [3, 1, 2, 1, 3], ramp: {start: -200.490478515625, step: 1.000244140625}}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [3, 1, 2, 1, 3], ramp: {start: 0.755126953125, step: 1.000244140625}, layout: fortran}
-          - write: {input: 1, dtype: float32, shape: [1], values: [11.7578125]}
+          - write: {input: 0, dtype: float32, shape: [3, 1, 2, 1, 3], ramp: {start: -99.244873046875, step: 1.000244140625}, layout: fortran}
+          - write: {input: 1, dtype: float32, shape: [1], values: [-88.2421875]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 1, 2, 1, 3], ramp: {start: 13.512939453125, step: 1.000244140625}}
+            expect: {shape: [3, 1, 2, 1, 3], ramp: {start: -186.487060546875, step: 1.000244140625}}
   - id: fuzz/models/float32-rank6
     title: "A model of float32[2, 1, 1, 2, 1, 3] is right on: hold, short-write"
     level: safe
@@ -152,29 +152,29 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     unless: results-are-views
     steps:
-      - open: {model: models/286b8dfce6.tflite}
+      - open: {model: models/1a08daf95b.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -13.248291015625, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -113.248291015625, step: 1.000244140625}}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -12.248291015625, step: 1.000244140625}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -112.248291015625, step: 1.000244140625}}
       - read: {output: 1, hold: result1-1}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -9.248291015625, step: 1.000244140625}}
-      - write: {input: 0, dtype: float32, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -6.24658203125, step: 1.000244140625}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -109.248291015625, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -106.24658203125, step: 1.000244140625}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -5.24658203125, step: 1.000244140625}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -105.24658203125, step: 1.000244140625}}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -2.24658203125, step: 1.000244140625}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -102.24658203125, step: 1.000244140625}}
       - recall: result1-0
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -12.248291015625, step: 1.000244140625}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -112.248291015625, step: 1.000244140625}}
       - recall: result1-1
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -9.248291015625, step: 1.000244140625}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -109.248291015625, step: 1.000244140625}}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [1, 1, 1, 2, 1, 3], ramp: {start: 0.755126953125, step: 1.000244140625}}
+          - write: {input: 0, dtype: float32, shape: [1, 1, 1, 2, 1, 3], ramp: {start: -99.244873046875, step: 1.000244140625}}
           - invoke
           - read: {output: 1}
-            expect: {shape: [3, 1, 2, 1, 1, 1], ramp: {start: 4.755126953125, step: 1.000244140625}}
+            expect: {shape: [3, 1, 2, 1, 1, 1], ramp: {start: -95.244873046875, step: 1.000244140625}}
   - id: fuzz/models/float32-rank7
     title: "A model of float32[2], float32[2, 1, 1, 2, 1, 1, 3] is right on: describe, short-read"
     level: safe
@@ -183,13 +183,13 @@ cases:
     steps:
       - open: {model: models/c613304344.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: float32, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -2.24560546875, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: float32, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -102.24560546875, step: 1.000244140625}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -1.24560546875, step: 1.000244140625}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -101.24560546875, step: 1.000244140625}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - counts: {}
         expect: {inputs: 2, outputs: 2}
       - info: {input: 0}
@@ -200,8 +200,8 @@ cases:
         expect: {name: cafe, shape: [3, 1, 1, 2, 1, 1, 2], dtype: float32}
       - info: {output: 1}
         expect: {name: "cafè", shape: [2], dtype: float32}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: float32, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 4.756103515625, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: float32, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -95.243896484375, step: 1.000244140625}}
       - invoke
       - read: {output: 0, into: {dtype: float32, shape: [11], fill: 0}}
         expect: refused
@@ -213,37 +213,37 @@ cases:
     steps:
       - open: {model: models/9564d087c1.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: float32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 8.757080078125, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: float32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -91.242919921875, step: 1.000244140625}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-771751882, -754974663, -738197444]}
+        expect: {shape: [3, 1], values: [-1844445128, -1827667909, -1810890690]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - read: {output: 2}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 15.757080078125, step: 1.000244140625}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -84.242919921875, step: 1.000244140625}}
       - read: {output: 3}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 18.757080078125, step: 1.000244140625}}
-      - write: {input: 2, dtype: float32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 15.7587890625, step: 1.000244140625}}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -81.242919921875, step: 1.000244140625}}
+      - write: {input: 2, dtype: float32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -84.2412109375, step: 1.000244140625}}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
       - invoke
       - read: {output: 3}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 25.7587890625, step: 1.000244140625}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -74.2412109375, step: 1.000244140625}}
       - read: {output: 2}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 22.7587890625, step: 1.000244140625}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -77.2412109375, step: 1.000244140625}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-2.24658203125, -1.246337890625]}
+        expect: {shape: [2], values: [-102.24658203125, -101.246337890625]}
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-654311349, -637534130, -620756911]}
+        expect: {shape: [3, 1], values: [-1727004595, -1710227376, -1693450157]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}
-          - write: {input: 2, dtype: float32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 22.760498046875, step: 1.000244140625}, layout: fortran}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}
+          - write: {input: 2, dtype: float32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -77.239501953125, step: 1.000244140625}, layout: fortran}
           - invoke
           - read: {output: 3}
-            expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 32.760498046875, step: 1.000244140625}}
+            expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -67.239501953125, step: 1.000244140625}}
   - id: fuzz/models/int32-rank0
     title: "A model of float32[2], int32[], float32[1] is right on: describe, wrong-type"
     level: safe
@@ -252,14 +252,14 @@ cases:
     steps:
       - open: {model: models/b9a4cc940f.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [], values: [-771751883]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [], values: [-1844445129]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [], values: [-771751882]}
+        expect: {shape: [], values: [-1844445128]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
       - counts: {}
         expect: {inputs: 3, outputs: 2}
       - info: {input: 0}
@@ -273,9 +273,9 @@ cases:
       - info: {output: 1}
         expect: {any_of: [{name: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b_, shape: [2], dtype: float32}, {name: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, shape: [2], dtype: float32}]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: float32, shape: [], values: [1.0]}
-          - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
           - invoke
           - read: {output: 0}
             expect: {shape: [], values: [2]}
@@ -287,12 +287,12 @@ cases:
     steps:
       - open: {model: models/7132bef93b.tflite}
       - allocate
-      - write: {input: 0, dtype: int32, shape: [3], values: [-956301292, -939524073, -922746854]}
+      - write: {input: 0, dtype: int32, shape: [3], values: [-2028994538, -2012217319, -1995440100]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-956301291, -939524072, -922746853]}
+        expect: {shape: [3], values: [-2028994537, -2012217318, -1995440099]}
       - read: {output: 1}
-        expect: {shape: [3], values: [-956301288, -939524069, -922746850]}
+        expect: {shape: [3], values: [-2028994534, -2012217315, -1995440096]}
       - info: {input: 0}
         expect: {index: 2, shape_signature: [-1], nbytes: 12}
       - info: {output: 0}
@@ -312,12 +312,12 @@ cases:
     steps:
       - open: {model: models/8e7a21e768.tflite}
       - allocate
-      - call: {key: cafe, inputs: {"café": {dtype: int32, shape: [2, 3], ramp: {start: -956301292, step: 16777219}}}}
-        expect: {outputs: {"café": {shape: [3, 2], ramp: {start: -956301277, step: 16777219}}, "café": {shape: [3, 2], ramp: {start: -956301274, step: 16777219}}}}
-      - call: {key: "café", inputs: {"café": {dtype: int32, shape: [2, 3], ramp: {start: -838860759, step: 16777219}}}}
-        expect: {outputs: {"café": {shape: [3, 2], ramp: {start: -838860751, step: 16777219}}, "café": {shape: [3, 2], ramp: {start: -838860748, step: 16777219}}}}
-      - call: {key: "café", inputs: {"café": {dtype: int32, shape: [2, 3], ramp: {start: -721420226, step: 16777219}}}}
-        expect: {outputs: {"café": {shape: [3, 2], ramp: {start: -721420225, step: 16777219}}, "café": {shape: [3, 2], ramp: {start: -721420222, step: 16777219}}}}
+      - call: {key: cafe, inputs: {"café": {dtype: int32, shape: [2, 3], ramp: {start: -2028994538, step: 16777219}}}}
+        expect: {outputs: {"café": {shape: [3, 2], ramp: {start: -2028994523, step: 16777219}}, "café": {shape: [3, 2], ramp: {start: -2028994520, step: 16777219}}}}
+      - call: {key: "café", inputs: {"café": {dtype: int32, shape: [2, 3], ramp: {start: -1911554005, step: 16777219}}}}
+        expect: {outputs: {"café": {shape: [3, 2], ramp: {start: -1911553997, step: 16777219}}, "café": {shape: [3, 2], ramp: {start: -1911553994, step: 16777219}}}}
+      - call: {key: "café", inputs: {"café": {dtype: int32, shape: [2, 3], ramp: {start: -1794113472, step: 16777219}}}}
+        expect: {outputs: {"café": {shape: [3, 2], ramp: {start: -1794113471, step: 16777219}}, "café": {shape: [3, 2], ramp: {start: -1794113468, step: 16777219}}}}
       - signatures: {}
         expect: {signatures: {"café": {inputs: ["café"], outputs: ["café", "café"]}, "café": {inputs: ["café"], outputs: ["café", "café"]}, cafe: {inputs: ["café"], outputs: ["café", "café"]}}}
   - id: fuzz/models/int32-rank3
@@ -326,16 +326,16 @@ cases:
     routes: [array]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/d70e858617.tflite}
+      - open: {model: models/b49c088012.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, {dtype: int32, shape: [2, 1, 3], ramp: {start: -771751883, step: 16777219}}]}
-        expect: {outputs: [{shape: [3, 1, 2], ramp: {start: -771751882, step: 16777219}}, {shape: [2], values: [-9.248291015625, -8.248046875]}]}
+      - run: {inputs: [{dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, {dtype: int32, shape: [2, 1, 3], ramp: {start: -1844445129, step: 16777219}}]}
+        expect: {outputs: [{shape: [3, 1, 2], ramp: {start: -1844445128, step: 16777219}}, {shape: [2], values: [-109.248291015625, -108.248046875]}]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [2, 1, 3], ramp: {start: -654311350, step: 16777219}, layout: fortran}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [2, 1, 3], ramp: {start: -1727004596, step: 16777219}, layout: fortran}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 1, 2], ramp: {start: -654311349, step: 16777219}}
+            expect: {shape: [3, 1, 2], ramp: {start: -1727004595, step: 16777219}}
   - id: fuzz/models/int32-rank4
     title: "A model of int32[2, 1, 2, 3] is right on: twin, wrong-type"
     level: safe
@@ -346,14 +346,14 @@ cases:
       - allocate
       - open: {model: models/91fe9c8249.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: int32, shape: [2, 1, 2, 3], ramp: {start: -956301292, step: 16777219}}
+      - write: {input: 0, dtype: int32, shape: [2, 1, 2, 3], ramp: {start: -2028994538, step: 16777219}}
       - invoke
-      - write: {on: twin0, input: 0, dtype: int32, shape: [2, 1, 2, 3], ramp: {start: -603979693, step: 16777219}}
+      - write: {on: twin0, input: 0, dtype: int32, shape: [2, 1, 2, 3], ramp: {start: -1676672939, step: 16777219}}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -603979691, step: 16777219}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -1676672937, step: 16777219}}
       - read: {output: 0}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -956301291, step: 16777219}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -2028994537, step: 16777219}}
       - attempt:
           - write: {input: 0, dtype: float32, shape: [2, 1, 2, 3], ramp: {start: 1.0, step: 1.0}}
           - invoke
@@ -367,35 +367,35 @@ cases:
     steps:
       - open: {model: models/d756470062.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int32, shape: [2, 1, 2, 1, 3], ramp: {start: -587202474, step: 16777219}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int32, shape: [2, 1, 2, 1, 3], ramp: {start: -1659895720, step: 16777219}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+        expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -587202470, step: 16777219}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -1659895716, step: 16777219}}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - resize: {input: 2, shape: [3, 1, 2, 1, 3]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 2, dtype: int32, shape: [3, 1, 2, 1, 3], ramp: {start: -469761941, step: 16777219}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 2, dtype: int32, shape: [3, 1, 2, 1, 3], ramp: {start: -1542455187, step: 16777219}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [-5.24658203125, -4.246337890625]}
+        expect: {shape: [2], values: [-105.24658203125, -104.246337890625]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2, 1, 3], ramp: {start: -469761937, step: 16777219}}
+        expect: {shape: [3, 1, 2, 1, 3], ramp: {start: -1542455183, step: 16777219}}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-654311343, -637534124, -620756905]}
+        expect: {shape: [3, 1], values: [-1727004589, -1710227370, -1693450151]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}
-          - write: {input: 2, dtype: int32, shape: [2, 1, 2, 1, 3], ramp: {start: -352321408, step: 16777219}}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}
+          - write: {input: 2, dtype: int32, shape: [2, 1, 2, 1, 3], ramp: {start: -1425014654, step: 16777219}}
           - invoke
           - read: {output: 1}
-            expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -352321404, step: 16777219}}
+            expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -1425014650, step: 16777219}}
   - id: fuzz/models/int32-rank6
     title: "A model of int32[2, 1, 1, 2, 1, 3] is right on: into, fortran"
     level: safe
@@ -404,15 +404,15 @@ cases:
     steps:
       - open: {model: models/1f8c1539f4.tflite}
       - allocate
-      - write: {input: 0, dtype: int32, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -956301292, step: 16777219}}
+      - write: {input: 0, dtype: int32, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -2028994538, step: 16777219}}
       - invoke
       - read: {output: 0, into: {dtype: int32, shape: [3, 1, 2, 1, 1, 2], fill: 0}}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -956301291, step: 16777219}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -2028994537, step: 16777219}}
       - attempt:
-          - write: {input: 0, dtype: int32, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -838860759, step: 16777219}, layout: fortran}
+          - write: {input: 0, dtype: int32, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -1911554005, step: 16777219}, layout: fortran}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -838860758, step: 16777219}}
+            expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -1911554004, step: 16777219}}
   - id: fuzz/models/int32-rank7
     title: "A model of int32[2, 1, 1, 2, 1, 1, 3] is right on: one-call, short-read"
     level: safe
@@ -421,9 +421,9 @@ cases:
     steps:
       - open: {model: models/86234a852c.tflite}
       - allocate
-      - run: {inputs: [{dtype: int32, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -956301292, step: 16777219}}]}
-        expect: {outputs: [{shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -956301291, step: 16777219}}, {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -956301288, step: 16777219}}]}
-      - write: {input: 0, dtype: int32, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -838860759, step: 16777219}}
+      - run: {inputs: [{dtype: int32, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -2028994538, step: 16777219}}]}
+        expect: {outputs: [{shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -2028994537, step: 16777219}}, {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -2028994534, step: 16777219}}]}
+      - write: {input: 0, dtype: int32, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -1911554005, step: 16777219}}
       - invoke
       - read: {output: 1, into: {dtype: int32, shape: [11], fill: 0}}
         expect: refused
@@ -436,24 +436,24 @@ cases:
     steps:
       - open: {model: models/6bee380dec.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -771751883, step: 16777219}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -1844445129, step: 16777219}}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -771751882, step: 16777219}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -1844445128, step: 16777219}}
       - read: {output: 1, hold: result1-1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -654311350, step: 16777219}}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -1727004596, step: 16777219}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -654311349, step: 16777219}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -1727004595, step: 16777219}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-2.24658203125, -1.246337890625]}
+        expect: {shape: [2], values: [-102.24658203125, -101.246337890625]}
       - recall: result1-0
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -771751882, step: 16777219}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -1844445128, step: 16777219}}
       - recall: result1-1
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
   - id: fuzz/models/uint8-rank0
     title: "A model of float32[2], int32[1, 3], uint8[], float32[1] is right on: signature"
     level: core
@@ -462,12 +462,12 @@ cases:
     steps:
       - open: {model: models/d52e38a72e.tflite}
       - allocate
-      - call: {key: x, inputs: {x1: {dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, x: {dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}, "x:0": {dtype: uint8, shape: [], values: [149]}, x10_: {dtype: float32, shape: [1], values: [19.759765625]}}}
-        expect: {outputs: {x10: {shape: [2], values: [21.511474609375, 22.51171875]}, x1: {shape: [], values: [92]}, x: {shape: [3, 1], values: [-771751881, -754974662, -738197443]}}}
-      - call: {key: x1, inputs: {x1: {dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}, x: {dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}, "x:0": {dtype: uint8, shape: [], values: [156]}, x10_: {dtype: float32, shape: [1], values: [26.761474609375]}}}
-        expect: {outputs: {x10: {shape: [2], values: [28.514892578125, 29.51513671875]}, x1: {shape: [], values: [99]}, x: {shape: [3, 1], values: [-654311336, -637534117, -620756898]}}}
-      - call: {key: x10, inputs: {x1: {dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}, x: {dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}, "x:0": {dtype: uint8, shape: [], values: [163]}, x10_: {dtype: float32, shape: [1], values: [33.76318359375]}}}
-        expect: {outputs: {x10: {shape: [2], values: [35.518310546875, 36.5185546875]}, x1: {shape: [], values: [106]}, x: {shape: [3, 1], values: [-536870810, -520093591, -503316372]}}}
+      - call: {key: x, inputs: {x1: {dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, x: {dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}, "x:0": {dtype: uint8, shape: [], values: [158]}, x10_: {dtype: float32, shape: [1], values: [-80.240234375]}}}
+        expect: {outputs: {x10: {shape: [2], values: [-178.488525390625, -177.48828125]}, x1: {shape: [], values: [110]}, x: {shape: [3, 1], values: [-1844445127, -1827667908, -1810890689]}}}
+      - call: {key: x1, inputs: {x1: {dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}, x: {dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}, "x:0": {dtype: uint8, shape: [], values: [165]}, x10_: {dtype: float32, shape: [1], values: [-73.238525390625]}}}
+        expect: {outputs: {x10: {shape: [2], values: [-171.485107421875, -170.48486328125]}, x1: {shape: [], values: [117]}, x: {shape: [3, 1], values: [-1727004582, -1710227363, -1693450144]}}}
+      - call: {key: x10, inputs: {x1: {dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}, x: {dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}, "x:0": {dtype: uint8, shape: [], values: [172]}, x10_: {dtype: float32, shape: [1], values: [-66.23681640625]}}}
+        expect: {outputs: {x10: {shape: [2], values: [-164.481689453125, -163.4814453125]}, x1: {shape: [], values: [124]}, x: {shape: [3, 1], values: [-1609564056, -1592786837, -1576009618]}}}
       - signatures: {}
         expect: {signatures: {x10: {inputs: [x1, x, "x:0", x10_], outputs: [x10, x1, x]}, x1: {inputs: [x1, x, "x:0", x10_], outputs: [x10, x1, x]}, x: {inputs: [x1, x, "x:0", x10_], outputs: [x10, x1, x]}}}
   - id: fuzz/models/uint8-rank1
@@ -480,25 +480,25 @@ cases:
       - allocate
       - open: {model: models/c413639447.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: uint8, shape: [3], values: [138, 139, 140]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: uint8, shape: [3], values: [147, 148, 149]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [138, 139, 140]}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
-      - write: {on: twin0, input: 1, dtype: uint8, shape: [3], values: [159, 160, 161]}
-      - write: {on: twin0, input: 2, dtype: float32, shape: [1], values: [29.76220703125]}
+        expect: {shape: [3], values: [147, 148, 149]}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
+      - write: {on: twin0, input: 1, dtype: uint8, shape: [3], values: [168, 169, 170]}
+      - write: {on: twin0, input: 2, dtype: float32, shape: [1], values: [-70.23779296875]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [3], values: [159, 160, 161]}
+        expect: {shape: [3], values: [168, 169, 170]}
       - read: {on: twin0, output: 1}
-        expect: {shape: [2], values: [42.51904296875, 43.519287109375]}
+        expect: {shape: [2], values: [-157.48095703125, -156.480712890625]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: uint8, shape: [3], values: [145, 146, 147]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: uint8, shape: [3], values: [154, 155, 156]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
       - invoke
       - read: {output: 0, into: {dtype: uint8, shape: [2], fill: 0}}
         expect: refused
@@ -508,19 +508,19 @@ cases:
     routes: [first, array, bytes, byte-buffer, direct-byte-buffer, typed-buffer, direct-typed-buffer]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/19832aaad1.tflite}
+      - open: {model: models/5cee35e036.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: uint8, shape: [2, 3], ramp: {start: 138, step: 1}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: uint8, shape: [2, 3], ramp: {start: 147, step: 1}}
       - invoke
       - read: {output: 0, into: {dtype: uint8, shape: [3, 2], fill: 0}}
-        expect: {shape: [3, 2], ramp: {start: 55, step: 2}}
+        expect: {shape: [3, 2], ramp: {start: 73, step: 2}}
       - read: {output: 1, into: {dtype: uint8, shape: [3, 2], fill: 0}}
-        expect: {shape: [3, 2], ramp: {start: 58, step: 2}}
+        expect: {shape: [3, 2], ramp: {start: 76, step: 2}}
       - read: {output: 2, into: {dtype: float32, shape: [2], fill: 0}}
-        expect: {shape: [2], values: [-6.248291015625, -5.248046875]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: uint8, shape: [2, 3], ramp: {start: 145, step: 1}}
+        expect: {shape: [2], values: [-106.248291015625, -105.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: uint8, shape: [2, 3], ramp: {start: 154, step: 1}}
       - invoke
       - read: {output: 1, into: {dtype: uint8, shape: [5], fill: 0}}
         expect: refused
@@ -532,19 +532,19 @@ cases:
     steps:
       - open: {model: models/18c8c3bf28.tflite}
       - allocate
-      - write: {input: 0, dtype: uint8, shape: [2, 1, 3], ramp: {start: 127, step: 1}}
+      - write: {input: 0, dtype: uint8, shape: [2, 1, 3], ramp: {start: 136, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2], ramp: {start: 127, step: 1}}
-      - write: {input: 0, dtype: uint8, shape: [2, 1, 3], ramp: {start: 134, step: 1}}
+        expect: {shape: [3, 1, 2], ramp: {start: 136, step: 1}}
+      - write: {input: 0, dtype: uint8, shape: [2, 1, 3], ramp: {start: 143, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2], ramp: {start: 134, step: 1}}
+        expect: {shape: [3, 1, 2], ramp: {start: 143, step: 1}}
       - attempt:
-          - write: {input: 0, dtype: uint8, shape: [1, 1, 3], values: [141, 142, 143]}
+          - write: {input: 0, dtype: uint8, shape: [1, 1, 3], values: [150, 151, 152]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 1, 1], values: [141, 142, 143]}
+            expect: {shape: [3, 1, 1], values: [150, 151, 152]}
   - id: fuzz/models/uint8-rank4
     title: "A model of float32[2], int32[1, 3], uint8[2, 1, 2, 3] is right on: one-call"
     level: core
@@ -553,8 +553,8 @@ cases:
     steps:
       - open: {model: models/e01097681a.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, {dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}, {dtype: uint8, shape: [2, 1, 2, 3], ramp: {start: 149, step: 1}}]}
-        expect: {outputs: [{shape: [3, 1], values: [-771751882, -754974663, -738197444]}, {shape: [2], values: [-9.248291015625, -8.248046875]}, {shape: [3, 2, 1, 2], ramp: {start: 149, step: 1}}, {shape: [3, 2, 1, 2], ramp: {start: 149, step: 1}}]}
+      - run: {inputs: [{dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, {dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}, {dtype: uint8, shape: [2, 1, 2, 3], ramp: {start: 158, step: 1}}]}
+        expect: {outputs: [{shape: [3, 1], values: [-1844445128, -1827667909, -1810890690]}, {shape: [2], values: [-109.248291015625, -108.248046875]}, {shape: [3, 2, 1, 2], ramp: {start: 158, step: 1}}, {shape: [3, 2, 1, 2], ramp: {start: 158, step: 1}}]}
   - id: fuzz/models/uint8-rank5
     title: "A model of float32[2], uint8[2, 1, 2, 1, 3], float32[1] is right on: hold, short-read"
     level: safe
@@ -564,29 +564,29 @@ cases:
     steps:
       - open: {model: models/4d719123d5.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: uint8, shape: [2, 1, 2, 1, 3], ramp: {start: 138, step: 1}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: uint8, shape: [2, 1, 2, 1, 3], ramp: {start: 147, step: 1}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 55, step: 2}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 73, step: 2}}
       - read: {output: 1, hold: result1-1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: uint8, shape: [2, 1, 2, 1, 3], ramp: {start: 145, step: 1}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: uint8, shape: [2, 1, 2, 1, 3], ramp: {start: 154, step: 1}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 69, step: 2}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 87, step: 2}}
       - read: {output: 1}
-        expect: {shape: [2], values: [13.51220703125, 14.512451171875]}
+        expect: {shape: [2], values: [-186.48779296875, -185.487548828125]}
       - recall: result1-0
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 55, step: 2}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 73, step: 2}}
       - recall: result1-1
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-      - write: {input: 1, dtype: uint8, shape: [2, 1, 2, 1, 3], ramp: {start: 152, step: 1}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [22.760498046875]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+      - write: {input: 1, dtype: uint8, shape: [2, 1, 2, 1, 3], ramp: {start: 161, step: 1}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-77.239501953125]}
       - invoke
       - read: {output: 0, into: {dtype: uint8, shape: [11], fill: 0}}
         expect: refused
@@ -598,24 +598,24 @@ cases:
     steps:
       - open: {model: models/658d4d1473.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: uint8, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 138, step: 1}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: uint8, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 147, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: 55, step: 2}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: 73, step: 2}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - resize: {input: 1, shape: [3, 1, 1, 2, 1, 3]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: uint8, shape: [3, 1, 1, 2, 1, 3], ramp: {start: 145, step: 1}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: uint8, shape: [3, 1, 1, 2, 1, 3], ramp: {start: 154, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: 69, step: 2}}
+        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: 87, step: 2}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-2.24658203125, -1.246337890625]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-      - write: {input: 1, dtype: uint8, shape: [3, 1, 1, 2, 1, 3], ramp: {start: 152, step: 1}}
+        expect: {shape: [2], values: [-102.24658203125, -101.246337890625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+      - write: {input: 1, dtype: uint8, shape: [3, 1, 1, 2, 1, 3], ramp: {start: 161, step: 1}}
       - invoke
       - read: {output: 0, into: {dtype: uint8, shape: [17], fill: 0}}
         expect: refused
@@ -627,17 +627,17 @@ cases:
     steps:
       - open: {model: models/815abde999.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: uint8, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 149, step: 1}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: uint8, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 158, step: 1}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: 78, step: 2}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: 96, step: 2}}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - info: {input: 0}
         expect: {index: 6, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
@@ -653,69 +653,69 @@ cases:
       - info: {output: 2}
         expect: {index: 2, shape_signature: [3, -1], nbytes: 12}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-          - write: {input: 2, dtype: uint8, shape: [1, 1, 1, 2, 1, 1, 3], ramp: {start: 156, step: 1}}
-          - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+          - write: {input: 2, dtype: uint8, shape: [1, 1, 1, 2, 1, 1, 3], ramp: {start: 165, step: 1}}
+          - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
           - invoke
           - read: {output: 1}
-            expect: {shape: [3, 1, 1, 2, 1, 1, 1], ramp: {start: 92, step: 2}}
+            expect: {shape: [3, 1, 1, 2, 1, 1, 1], ramp: {start: 110, step: 2}}
   - id: fuzz/models/uint8-rank8
     title: "A model of float32[2], int32[1, 3], uint8[2, 1, 1, 1, 2, 1, 1, 3] is right on: describe, fortran"
     level: safe
     routes: [array]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/0a43434b5f.tflite}
+      - open: {model: models/ffa0fa8144.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: uint8, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 149, step: 1}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: uint8, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 158, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-771751882, -754974663, -738197444]}
+        expect: {shape: [3, 1], values: [-1844445128, -1827667909, -1810890690]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - read: {output: 2}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 149, step: 1}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 158, step: 1}}
       - read: {output: 3}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 149, step: 1}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 158, step: 1}}
       - counts: {}
         expect: {inputs: 3, outputs: 4}
       - info: {input: 0}
-        expect: {any_of: [{name: Input, shape: [2], dtype: float32}, {name: input, shape: [2], dtype: float32}]}
+        expect: {any_of: [{name: "input ", shape: [2], dtype: float32}, {name: Input, shape: [2], dtype: float32}]}
       - info: {input: 1}
-        expect: {any_of: [{name: input, shape: [1, 3], dtype: int32}, {name: "input ", shape: [1, 3], dtype: int32}]}
+        expect: {any_of: [{name: Input, shape: [1, 3], dtype: int32}, {name: input, shape: [1, 3], dtype: int32}]}
       - info: {input: 2}
-        expect: {any_of: [{name: "input ", shape: [2, 1, 1, 1, 2, 1, 1, 3], dtype: uint8}, {name: INPUT, shape: [2, 1, 1, 1, 2, 1, 1, 3], dtype: uint8}]}
+        expect: {any_of: [{name: input, shape: [2, 1, 1, 1, 2, 1, 1, 3], dtype: uint8}, {name: " input", shape: [2, 1, 1, 1, 2, 1, 1, 3], dtype: uint8}]}
       - info: {output: 0}
-        expect: {any_of: [{name: INPUT, shape: [3, 1], dtype: int32}, {name: Input, shape: [3, 1], dtype: int32}]}
+        expect: {any_of: [{name: " input", shape: [3, 1], dtype: int32}, {name: "input ", shape: [3, 1], dtype: int32}]}
       - info: {output: 1}
-        expect: {any_of: [{name: Input_, shape: [2], dtype: float32}, {name: input, shape: [2], dtype: float32}]}
+        expect: {any_of: [{name: input _, shape: [2], dtype: float32}, {name: Input, shape: [2], dtype: float32}]}
       - info: {output: 2}
-        expect: {any_of: [{name: input_, shape: [3, 1, 1, 2, 1, 1, 1, 2], dtype: uint8}, {name: "input ", shape: [3, 1, 1, 2, 1, 1, 1, 2], dtype: uint8}]}
+        expect: {any_of: [{name: Input_, shape: [3, 1, 1, 2, 1, 1, 1, 2], dtype: uint8}, {name: input, shape: [3, 1, 1, 2, 1, 1, 1, 2], dtype: uint8}]}
       - info: {output: 3}
-        expect: {any_of: [{name: input _, shape: [3, 1, 1, 2, 1, 1, 1, 2], dtype: uint8}, {name: INPUT, shape: [3, 1, 1, 2, 1, 1, 1, 2], dtype: uint8}]}
+        expect: {any_of: [{name: input_, shape: [3, 1, 1, 2, 1, 1, 1, 2], dtype: uint8}, {name: " input", shape: [3, 1, 1, 2, 1, 1, 1, 2], dtype: uint8}]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-          - write: {input: 2, dtype: uint8, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 156, step: 1}, layout: fortran}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+          - write: {input: 2, dtype: uint8, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 165, step: 1}, layout: fortran}
           - invoke
           - read: {output: 3}
-            expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 156, step: 1}}
+            expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 165, step: 1}}
   - id: fuzz/models/int8-rank0
     title: "A model of int8[] is right on: again"
     level: core
     routes: all
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/be567615aa.tflite}
+      - open: {model: models/3f74b68dad.tflite}
       - allocate
-      - write: {input: 0, dtype: int8, shape: [], values: [-43]}
+      - write: {input: 0, dtype: int8, shape: [], values: [-93]}
       - invoke
       - read: {output: 0}
         expect: {shape: [], values: [-85]}
-      - write: {input: 0, dtype: int8, shape: [], values: [-36]}
+      - write: {input: 0, dtype: int8, shape: [], values: [-86]}
       - invoke
       - read: {output: 0}
         expect: {shape: [], values: [-71]}
@@ -726,37 +726,37 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     unless: results-are-views
     steps:
-      - open: {model: models/ce677e5b5d.tflite}
+      - open: {model: models/58b683e4e2.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int8, shape: [3], values: [-21, -20, -19]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int8, shape: [3], values: [-71, -70, -69]}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+        expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
       - read: {output: 1, hold: result1-1}
-        expect: {shape: [3], values: [-21, -20, -19]}
+        expect: {shape: [3], values: [-71, -70, -69]}
       - read: {output: 2, hold: result1-2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 2, dtype: int8, shape: [3], values: [-14, -13, -12]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 2, dtype: int8, shape: [3], values: [-64, -63, -62]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [-5.24658203125, -4.246337890625]}
+        expect: {shape: [2], values: [-105.24658203125, -104.246337890625]}
       - read: {output: 1}
-        expect: {shape: [3], values: [-14, -13, -12]}
+        expect: {shape: [3], values: [-64, -63, -62]}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-654311343, -637534124, -620756905]}
+        expect: {shape: [3, 1], values: [-1727004589, -1710227370, -1693450151]}
       - recall: result1-0
-        expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+        expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
       - recall: result1-1
-        expect: {shape: [3], values: [-21, -20, -19]}
+        expect: {shape: [3], values: [-71, -70, -69]}
       - recall: result1-2
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}
-      - write: {input: 2, dtype: int8, shape: [3], values: [-7, -6, -5]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}
+      - write: {input: 2, dtype: int8, shape: [3], values: [-57, -56, -55]}
       - invoke
       - read: {output: 1, into: {dtype: int8, shape: [2], fill: 0}}
         expect: refused
@@ -766,27 +766,27 @@ cases:
     routes: [first, array, bytes, byte-buffer, direct-byte-buffer, typed-buffer, direct-typed-buffer]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/1ab0c33069.tflite}
+      - open: {model: models/b062bfad04.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int8, shape: [2, 3], ramp: {start: -21, step: 1}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int8, shape: [2, 3], ramp: {start: -71, step: 1}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0, into: {dtype: float32, shape: [2], fill: 0}}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1, into: {dtype: int8, shape: [3, 2], fill: 0}}
-        expect: {shape: [3, 2], ramp: {start: -21, step: 1}}
+        expect: {shape: [3, 2], ramp: {start: -71, step: 1}}
       - read: {output: 2, into: {dtype: int32, shape: [3, 1], fill: 0}}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-          - write: {input: 2, dtype: int8, shape: [1, 3], values: [-14, -13, -12]}
-          - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+          - write: {input: 2, dtype: int8, shape: [1, 3], values: [-64, -63, -62]}
+          - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
           - invoke
           - read: {output: 1}
-            expect: {shape: [3, 1], values: [-14, -13, -12]}
+            expect: {shape: [3, 1], values: [-64, -63, -62]}
   - id: fuzz/models/int8-rank3
     title: "A model of float32[2], int8[2, 1, 3] is right on: signature"
     level: core
@@ -795,8 +795,8 @@ cases:
     steps:
       - open: {model: models/c83e41d0c5.tflite}
       - allocate
-      - call: {key: "café", inputs: {"café": {dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, cafe: {dtype: int8, shape: [2, 1, 3], ramp: {start: -32, step: 1}}}}
-        expect: {outputs: {"café": {shape: [3, 1, 2], ramp: {start: -32, step: 1}}, "café": {shape: [2], values: [-9.248291015625, -8.248046875]}}}
+      - call: {key: "café", inputs: {"café": {dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, cafe: {dtype: int8, shape: [2, 1, 3], ramp: {start: -82, step: 1}}}}
+        expect: {outputs: {"café": {shape: [3, 1, 2], ramp: {start: -82, step: 1}}, "café": {shape: [2], values: [-109.248291015625, -108.248046875]}}}
       - signatures: {}
         expect: {signatures: {"café": {inputs: ["café", cafe], outputs: ["café", "café"]}}}
   - id: fuzz/models/int8-rank4
@@ -805,49 +805,49 @@ cases:
     routes: [first, all]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/3d1bf64cdc.tflite}
+      - open: {model: models/fa06a97b03.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int8, shape: [2, 1, 2, 3], ramp: {start: -32, step: 1}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int8, shape: [2, 1, 2, 3], ramp: {start: -82, step: 1}}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 2, 1, 2], ramp: {start: -65, step: 2}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - counts: {}
         expect: {inputs: 2, outputs: 2}
       - info: {input: 0}
-        expect: {name: Input, shape: [2], dtype: float32}
+        expect: {name: "input ", shape: [2], dtype: float32}
       - info: {input: 1}
-        expect: {name: input, shape: [2, 1, 2, 3], dtype: int8, scale: 0.2, zero_point: -9}
+        expect: {name: Input, shape: [2, 1, 2, 3], dtype: int8, scale: 0.2, zero_point: -59}
       - info: {output: 0}
-        expect: {name: "input ", shape: [3, 2, 1, 2], dtype: int8, scale: 0.1, zero_point: -19}
+        expect: {name: input, shape: [3, 2, 1, 2], dtype: int8, scale: 0.1, zero_point: -19}
       - info: {output: 1}
-        expect: {name: INPUT, shape: [2], dtype: float32}
+        expect: {name: " input", shape: [2], dtype: float32}
   - id: fuzz/models/int8-rank5
     title: "A model of float32[2], int32[1, 3], int8[2, 1, 2, 1, 3] is right on: details"
     level: core
     routes: all
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/b59a19ce76.tflite}
+      - open: {model: models/47ed36f5fc.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int8, shape: [2, 1, 2, 1, 3], ramp: {start: -21, step: 1}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int8, shape: [2, 1, 2, 1, 3], ramp: {start: -71, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+        expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -21, step: 1}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -71, step: 1}}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - info: {input: 0}
         expect: {index: 5, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
         expect: {index: 4, shape_signature: [-1, 3], nbytes: 12}
       - info: {input: 2}
-        expect: {index: 3, shape_signature: [-1, 1, 2, 1, 3], nbytes: 12, scales: [0.3, 1.3, 2.3], zero_points: [-8, -7, -6], axis: 4}
+        expect: {index: 3, shape_signature: [-1, 1, 2, 1, 3], nbytes: 12, scales: [0.3, 1.3, 2.3], zero_points: [-58, -57, -56], axis: 4}
       - info: {output: 0}
         expect: {index: 0, shape_signature: [-1], nbytes: 8}
       - info: {output: 1}
@@ -860,50 +860,50 @@ cases:
     routes: [first, all]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/a69fb52e97.tflite}
+      - open: {model: models/75a8580d43.tflite}
       - allocate
-      - write: {input: 0, dtype: int8, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -43, step: 1}}
+      - write: {input: 0, dtype: int8, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -93, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -43, step: 1}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -93, step: 1}}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -43, step: 1}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -93, step: 1}}
       - resize: {input: 0, shape: [3, 1, 1, 2, 1, 3]}
       - allocate
-      - write: {input: 0, dtype: int8, shape: [3, 1, 1, 2, 1, 3], ramp: {start: -36, step: 1}}
+      - write: {input: 0, dtype: int8, shape: [3, 1, 1, 2, 1, 3], ramp: {start: -86, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: -36, step: 1}}
+        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: -86, step: 1}}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: -36, step: 1}}
+        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: -86, step: 1}}
   - id: fuzz/models/int8-rank7
     title: "A model of float32[2], int32[1, 3], int8[2, 1, 1, 2, 1, 1, 3] is right on: twin, fortran"
     level: safe
     routes: [array]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/fed9561354.tflite}
+      - open: {model: models/0f9f69f8bf.tflite}
       - allocate
-      - open: {model: models/002e1d21c4.tflite, as: twin0}
+      - open: {model: models/6fae3d61eb.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int8, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -21, step: 1}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int8, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -71, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-771751882, -754974663, -738197444]}
+        expect: {shape: [3, 1], values: [-1844445128, -1827667909, -1810890690]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - read: {output: 2}
         expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -39, step: 2}}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
-      - write: {on: twin0, input: 1, dtype: int32, shape: [1, 3], values: [-419430284, -402653065, -385875846]}
-      - write: {on: twin0, input: 2, dtype: int8, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 0, step: 1}}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
+      - write: {on: twin0, input: 1, dtype: int32, shape: [1, 3], values: [-1492123530, -1475346311, -1458569092]}
+      - write: {on: twin0, input: 2, dtype: int8, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -50, step: 1}}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [3, 1], values: [-419430282, -402653063, -385875844]}
+        expect: {shape: [3, 1], values: [-1492123528, -1475346309, -1458569090]}
       - read: {on: twin0, output: 1}
-        expect: {shape: [2], values: [11.7568359375, 12.757080078125]}
+        expect: {shape: [2], values: [-88.2431640625, -87.242919921875]}
       - read: {on: twin0, output: 2}
         expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: 3, step: 2}}
       - read: {on: twin0, output: 3}
@@ -911,9 +911,9 @@ cases:
       - read: {output: 3}
         expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -36, step: 2}}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-          - write: {input: 2, dtype: int8, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -14, step: 1}, layout: fortran}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+          - write: {input: 2, dtype: int8, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -64, step: 1}, layout: fortran}
           - invoke
           - read: {output: 3}
             expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -22, step: 2}}
@@ -923,12 +923,12 @@ cases:
     routes: [first, array, bytes, byte-buffer, direct-byte-buffer, typed-buffer, direct-typed-buffer]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/22609dc101.tflite}
+      - open: {model: models/54bc918f77.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, {dtype: int8, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -32, step: 1}}]}
-        expect: {outputs: [{shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -65, step: 2}}, {shape: [2], values: [-9.248291015625, -8.248046875]}]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int8, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -25, step: 1}}
+      - run: {inputs: [{dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, {dtype: int8, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -82, step: 1}}]}
+        expect: {outputs: [{shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -65, step: 2}}, {shape: [2], values: [-109.248291015625, -108.248046875]}]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int8, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -75, step: 1}}
       - invoke
       - read: {output: 0, into: {dtype: int8, shape: [11], fill: 0}}
         expect: refused
@@ -938,18 +938,18 @@ cases:
     routes: typed
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/3fe282d810.tflite}
+      - open: {model: models/e461ec194f.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int16, shape: [], values: [-1490]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int16, shape: [], values: [-12202]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+        expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
       - read: {output: 1}
-        expect: {shape: [], values: [-2980]}
+        expect: {shape: [], values: [-24404]}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - info: {input: 0}
         expect: {index: 5, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
@@ -963,8 +963,8 @@ cases:
       - info: {output: 2}
         expect: {index: 2, shape_signature: [3, -1], nbytes: 12}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
           - write: {input: 2, dtype: float16, shape: [], values: [1.0]}
           - invoke
           - read: {output: 1}
@@ -977,10 +977,10 @@ cases:
     steps:
       - open: {model: models/09470318d9.tflite}
       - allocate
-      - write: {input: 0, dtype: int16, shape: [3], values: [-7188, -6929, -6670]}
+      - write: {input: 0, dtype: int16, shape: [3], values: [-15084, -14953, -14822]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-7188, -6929, -6670]}
+        expect: {shape: [3], values: [-15084, -14953, -14822]}
       - counts: {}
         expect: {inputs: 1, outputs: 1}
       - info: {input: 0}
@@ -996,33 +996,33 @@ cases:
     steps:
       - open: {model: models/4a6336878d.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int16, shape: [2, 3], ramp: {start: -4339, step: 259}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int16, shape: [2, 3], ramp: {start: -13643, step: 131}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [3, 2], ramp: {start: -4338, step: 259}}
+        expect: {shape: [3, 2], ramp: {start: -13642, step: 131}}
       - read: {output: 1, hold: result1-1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int16, shape: [2, 3], ramp: {start: -2526, step: 259}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int16, shape: [2, 3], ramp: {start: -12726, step: 131}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2], ramp: {start: -2525, step: 259}}
+        expect: {shape: [3, 2], ramp: {start: -12725, step: 131}}
       - read: {output: 1}
-        expect: {shape: [2], values: [13.51220703125, 14.512451171875]}
+        expect: {shape: [2], values: [-186.48779296875, -185.487548828125]}
       - recall: result1-0
-        expect: {shape: [3, 2], ramp: {start: -4338, step: 259}}
+        expect: {shape: [3, 2], ramp: {start: -13642, step: 131}}
       - recall: result1-1
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-          - write: {input: 1, dtype: int16, shape: [2, 3], ramp: {start: -713, step: 259}, layout: fortran}
-          - write: {input: 2, dtype: float32, shape: [1], values: [22.760498046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+          - write: {input: 1, dtype: int16, shape: [2, 3], ramp: {start: -11809, step: 131}, layout: fortran}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-77.239501953125]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 2], ramp: {start: -712, step: 259}}
+            expect: {shape: [3, 2], ramp: {start: -11808, step: 131}}
   - id: fuzz/models/int16-rank3
     title: "A model of int16[2, 1, 3] is right on: one-call, short-write"
     level: safe
@@ -1031,13 +1031,13 @@ cases:
     steps:
       - open: {model: models/ccbd21c6a0.tflite}
       - allocate
-      - run: {inputs: [{dtype: int16, shape: [2, 1, 3], ramp: {start: -7188, step: 259}}]}
-        expect: {outputs: [{shape: [3, 1, 2], ramp: {start: -14376, step: 518}}, {shape: [3, 1, 2], ramp: {start: -14376, step: 518}}]}
+      - run: {inputs: [{dtype: int16, shape: [2, 1, 3], ramp: {start: -15084, step: 131}}]}
+        expect: {outputs: [{shape: [3, 1, 2], ramp: {start: -30168, step: 262}}, {shape: [3, 1, 2], ramp: {start: -30168, step: 262}}]}
       - attempt:
-          - write: {input: 0, dtype: int16, shape: [1, 1, 3], values: [-5375, -5116, -4857]}
+          - write: {input: 0, dtype: int16, shape: [1, 1, 3], values: [-14167, -14036, -13905]}
           - invoke
           - read: {output: 1}
-            expect: {shape: [3, 1, 1], values: [-10750, -10232, -9714]}
+            expect: {shape: [3, 1, 1], values: [-28334, -28072, -27810]}
   - id: fuzz/models/int16-rank4
     title: "A model of int16[2, 1, 2, 3] is right on: again, short-read"
     level: safe
@@ -1046,15 +1046,15 @@ cases:
     steps:
       - open: {model: models/9976ff16e6.tflite}
       - allocate
-      - write: {input: 0, dtype: int16, shape: [2, 1, 2, 3], ramp: {start: -7188, step: 259}}
+      - write: {input: 0, dtype: int16, shape: [2, 1, 2, 3], ramp: {start: -15084, step: 131}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -14376, step: 518}}
-      - write: {input: 0, dtype: int16, shape: [2, 1, 2, 3], ramp: {start: -5375, step: 259}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -30168, step: 262}}
+      - write: {input: 0, dtype: int16, shape: [2, 1, 2, 3], ramp: {start: -14167, step: 131}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -10750, step: 518}}
-      - write: {input: 0, dtype: int16, shape: [2, 1, 2, 3], ramp: {start: -3562, step: 259}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -28334, step: 262}}
+      - write: {input: 0, dtype: int16, shape: [2, 1, 2, 3], ramp: {start: -13250, step: 131}}
       - invoke
       - read: {output: 0, into: {dtype: int16, shape: [11], fill: 0}}
         expect: refused
@@ -1066,10 +1066,10 @@ cases:
     steps:
       - open: {model: models/2eb0a656fa.tflite}
       - allocate
-      - write: {input: 0, dtype: int16, shape: [2, 1, 2, 1, 3], ramp: {start: -7188, step: 259}}
+      - write: {input: 0, dtype: int16, shape: [2, 1, 2, 1, 3], ramp: {start: -15084, step: 131}}
       - invoke
       - read: {output: 0, into: {dtype: int16, shape: [3, 1, 2, 1, 2], fill: 0}}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -7188, step: 259}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -15084, step: 131}}
       - attempt:
           - write: {input: 0, dtype: float16, shape: [2, 1, 2, 1, 3], ramp: {start: 1.0, step: 1.0}}
           - invoke
@@ -1083,35 +1083,35 @@ cases:
     steps:
       - open: {model: models/23191c7910.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int16, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -1490, step: 259}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int16, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -12202, step: 131}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-771751882, -754974663, -738197444]}
+        expect: {shape: [3, 1], values: [-1844445128, -1827667909, -1810890690]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - read: {output: 2}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -1490, step: 259}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -12202, step: 131}}
       - read: {output: 3}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -1490, step: 259}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -12202, step: 131}}
       - resize: {input: 2, shape: [3, 1, 1, 2, 1, 3]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 2, dtype: int16, shape: [3, 1, 1, 2, 1, 3], ramp: {start: 323, step: 259}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 2, dtype: int16, shape: [3, 1, 1, 2, 1, 3], ramp: {start: -11285, step: 131}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-654311349, -637534130, -620756911]}
+        expect: {shape: [3, 1], values: [-1727004595, -1710227376, -1693450157]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-2.24658203125, -1.246337890625]}
+        expect: {shape: [2], values: [-102.24658203125, -101.246337890625]}
       - read: {output: 2}
-        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: 323, step: 259}}
+        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: -11285, step: 131}}
       - read: {output: 3}
-        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: 323, step: 259}}
+        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: -11285, step: 131}}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}
           - write: {input: 2, dtype: float16, shape: [3, 1, 1, 2, 1, 3], ramp: {start: 1.0, step: 1.0}}
           - invoke
           - read: {output: 3}
@@ -1122,15 +1122,15 @@ cases:
     routes: [first, array, bytes, byte-buffer, direct-byte-buffer, typed-buffer, direct-typed-buffer]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/c619476f18.tflite}
+      - open: {model: models/f2fe1d20e0.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -4339, step: 259}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -13643, step: 131}}
       - invoke
       - read: {output: 0, into: {dtype: int16, shape: [3, 1, 1, 2, 1, 1, 2], fill: 0}}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -4339, step: 259}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -13643, step: 131}}
       - read: {output: 1, into: {dtype: float32, shape: [2], fill: 0}}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
   - id: fuzz/models/int16-rank8
     title: "A model of int16[2, 1, 1, 1, 2, 1, 1, 3] is right on: signature"
     level: core
@@ -1139,12 +1139,12 @@ cases:
     steps:
       - open: {model: models/fdb0c9a57c.tflite}
       - allocate
-      - call: {key: scores, inputs: {mask: {dtype: int16, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -7188, step: 259}}}}
-        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -7188, step: 259}}, mask: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -7188, step: 259}}}}
-      - call: {key: mask, inputs: {mask: {dtype: int16, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -5375, step: 259}}}}
-        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -5375, step: 259}}, mask: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -5375, step: 259}}}}
-      - call: {key: pixels, inputs: {mask: {dtype: int16, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -3562, step: 259}}}}
-        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -3562, step: 259}}, mask: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -3562, step: 259}}}}
+      - call: {key: scores, inputs: {mask: {dtype: int16, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -15084, step: 131}}}}
+        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -15084, step: 131}}, mask: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -15084, step: 131}}}}
+      - call: {key: mask, inputs: {mask: {dtype: int16, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -14167, step: 131}}}}
+        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -14167, step: 131}}, mask: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -14167, step: 131}}}}
+      - call: {key: pixels, inputs: {mask: {dtype: int16, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -13250, step: 131}}}}
+        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -13250, step: 131}}, mask: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -13250, step: 131}}}}
       - signatures: {}
         expect: {signatures: {pixels: {inputs: [mask], outputs: [pixels, mask]}, mask: {inputs: [mask], outputs: [pixels, mask]}, scores: {inputs: [mask], outputs: [pixels, mask]}}}
   - id: fuzz/models/int64-rank0
@@ -1156,41 +1156,41 @@ cases:
     steps:
       - open: {model: models/7d00412dc7.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int64, shape: [], values: [-1261007895663738794]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int64, shape: [], values: [-3566850904877432746]}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [3, 1], values: [-771751882, -754974663, -738197444]}
+        expect: {shape: [3, 1], values: [-1844445128, -1827667909, -1810890690]}
       - read: {output: 1, hold: result1-1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - read: {output: 2, hold: result1-2}
-        expect: {shape: [], values: [-1261007895663738787]}
+        expect: {shape: [], values: [-3566850904877432739]}
       - read: {output: 3, hold: result1-3}
-        expect: {shape: [], values: [-1261007895663738784]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 2, dtype: int64, shape: [], values: [-1008806316530990997]}
+        expect: {shape: [], values: [-3566850904877432736]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 2, dtype: int64, shape: [], values: [-3314649325744684949]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-654311349, -637534130, -620756911]}
+        expect: {shape: [3, 1], values: [-1727004595, -1710227376, -1693450157]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-2.24658203125, -1.246337890625]}
+        expect: {shape: [2], values: [-102.24658203125, -101.246337890625]}
       - read: {output: 2}
-        expect: {shape: [], values: [-1008806316530990990]}
+        expect: {shape: [], values: [-3314649325744684942]}
       - read: {output: 3}
-        expect: {shape: [], values: [-1008806316530990987]}
+        expect: {shape: [], values: [-3314649325744684939]}
       - recall: result1-0
-        expect: {shape: [3, 1], values: [-771751882, -754974663, -738197444]}
+        expect: {shape: [3, 1], values: [-1844445128, -1827667909, -1810890690]}
       - recall: result1-1
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - recall: result1-2
-        expect: {shape: [], values: [-1261007895663738787]}
+        expect: {shape: [], values: [-3566850904877432739]}
       - recall: result1-3
-        expect: {shape: [], values: [-1261007895663738784]}
+        expect: {shape: [], values: [-3566850904877432736]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}
           - write: {input: 2, dtype: float64, shape: [], values: [1.0]}
           - invoke
           - read: {output: 3}
@@ -1203,21 +1203,21 @@ cases:
     steps:
       - open: {model: models/eed95e0123.tflite}
       - allocate
-      - write: {input: 0, dtype: int64, shape: [3], values: [-2053641430080946156, -2017612633061982185, -1981583836043018214]}
+      - write: {input: 0, dtype: int64, shape: [3], values: [-4359484439294640108, -4323455642275676137, -4287426845256712166]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-2053641430080946155, -2017612633061982184, -1981583836043018213]}
+        expect: {shape: [3], values: [-4359484439294640107, -4323455642275676136, -4287426845256712165]}
       - resize: {input: 0, shape: [4]}
       - allocate
-      - write: {input: 0, dtype: int64, shape: [4], ramp: {start: -1801439850948198359, step: 36028797018963971}}
+      - write: {input: 0, dtype: int64, shape: [4], ramp: {start: -4107282860161892311, step: 36028797018963971}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [4], ramp: {start: -1801439850948198358, step: 36028797018963971}}
+        expect: {shape: [4], ramp: {start: -4107282860161892310, step: 36028797018963971}}
       - attempt:
-          - write: {input: 0, dtype: int64, shape: [3], values: [-1549238271815450562, -1513209474796486591, -1477180677777522620]}
+          - write: {input: 0, dtype: int64, shape: [3], values: [-3855081281029144514, -3819052484010180543, -3783023686991216572]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3], values: [-1549238271815450561, -1513209474796486590, -1477180677777522619]}
+            expect: {shape: [3], values: [-3855081281029144513, -3819052484010180542, -3783023686991216571]}
   - id: fuzz/models/int64-rank2
     title: "A model of float32[2], int64[2, 3] is right on: one-call, wrong-type"
     level: safe
@@ -1226,10 +1226,10 @@ cases:
     steps:
       - open: {model: models/1e7535ca25.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, {dtype: int64, shape: [2, 3], ramp: {start: -1657324662872342475, step: 36028797018963971}}]}
-        expect: {outputs: [{shape: [3, 2], ramp: {start: -1657324662872342474, step: 36028797018963971}}, {shape: [2], values: [-9.248291015625, -8.248046875]}]}
+      - run: {inputs: [{dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, {dtype: int64, shape: [2, 3], ramp: {start: -3963167672086036427, step: 36028797018963971}}]}
+        expect: {outputs: [{shape: [3, 2], ramp: {start: -3963167672086036426, step: 36028797018963971}}, {shape: [2], values: [-109.248291015625, -108.248046875]}]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: float64, shape: [2, 3], ramp: {start: 1.0, step: 1.0}}
           - invoke
           - read: {output: 0}
@@ -1242,17 +1242,17 @@ cases:
     steps:
       - open: {model: models/8036d2ef16.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int64, shape: [2, 1, 3], ramp: {start: -1261007895663738794, step: 36028797018963971}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int64, shape: [2, 1, 3], ramp: {start: -3566850904877432746, step: 36028797018963971}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2], ramp: {start: -1261007895663738790, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2], ramp: {start: -3566850904877432742, step: 36028797018963971}}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - counts: {}
         expect: {inputs: 4, outputs: 3}
       - info: {input: 0}
@@ -1270,40 +1270,40 @@ cases:
       - info: {output: 2}
         expect: {name: cafe_, shape: [3, 1], dtype: int32}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-          - write: {input: 2, dtype: int64, shape: [2, 1, 3], ramp: {start: -1008806316530990997, step: 36028797018963971}, layout: fortran}
-          - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+          - write: {input: 2, dtype: int64, shape: [2, 1, 3], ramp: {start: -3314649325744684949, step: 36028797018963971}, layout: fortran}
+          - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
           - invoke
           - read: {output: 1}
-            expect: {shape: [3, 1, 2], ramp: {start: -1008806316530990993, step: 36028797018963971}}
+            expect: {shape: [3, 1, 2], ramp: {start: -3314649325744684945, step: 36028797018963971}}
   - id: fuzz/models/int64-rank4
     title: "A model of int64[2, 1, 2, 3] is right on: twin, short-write"
     level: safe
     routes: [first, copying]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/4a12bfe00d.tflite}
+      - open: {model: models/c3a77f0e8e.tflite}
       - allocate
-      - open: {model: models/d3a2e97e08.tflite, as: twin0}
+      - open: {model: models/b8130c2aed.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: int64, shape: [2, 1, 2, 3], ramp: {start: -2053641430080946156, step: 36028797018963971}}
+      - write: {input: 0, dtype: int64, shape: [2, 1, 2, 3], ramp: {start: -4359484439294640108, step: 36028797018963971}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -2053641430080946155, step: 36028797018963971}}
-      - write: {on: twin0, input: 0, dtype: int64, shape: [2, 1, 2, 3], ramp: {start: -1297036692682702765, step: 36028797018963971}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -4359484439294640107, step: 36028797018963971}}
+      - write: {on: twin0, input: 0, dtype: int64, shape: [2, 1, 2, 3], ramp: {start: -3602879701896396717, step: 36028797018963971}}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -1297036692682702763, step: 36028797018963971}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -3602879701896396715, step: 36028797018963971}}
       - read: {on: twin0, output: 1}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -1297036692682702761, step: 36028797018963971}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -3602879701896396713, step: 36028797018963971}}
       - read: {output: 1}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -2053641430080946152, step: 36028797018963971}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -4359484439294640104, step: 36028797018963971}}
       - attempt:
-          - write: {input: 0, dtype: int64, shape: [1, 1, 2, 3], ramp: {start: -1801439850948198359, step: 36028797018963971}}
+          - write: {input: 0, dtype: int64, shape: [1, 1, 2, 3], ramp: {start: -4107282860161892311, step: 36028797018963971}}
           - invoke
           - read: {output: 1}
-            expect: {shape: [3, 2, 1, 1], ramp: {start: -1801439850948198355, step: 36028797018963971}}
+            expect: {shape: [3, 2, 1, 1], ramp: {start: -4107282860161892307, step: 36028797018963971}}
   - id: fuzz/models/int64-rank5
     title: "A model of float32[2], int32[1, 3], int64[2, 1, 2, 1, 3] is right on: again, short-read"
     level: safe
@@ -1312,33 +1312,33 @@ cases:
     steps:
       - open: {model: models/db12cc0f07.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int64, shape: [2, 1, 2, 1, 3], ramp: {start: -1261007895663738794, step: 36028797018963971}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int64, shape: [2, 1, 2, 1, 3], ramp: {start: -3566850904877432746, step: 36028797018963971}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-771751882, -754974663, -738197444]}
+        expect: {shape: [3, 1], values: [-1844445128, -1827667909, -1810890690]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - read: {output: 2}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -1261007895663738787, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -3566850904877432739, step: 36028797018963971}}
       - read: {output: 3}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -1261007895663738784, step: 36028797018963971}}
-      - write: {input: 2, dtype: int64, shape: [2, 1, 2, 1, 3], ramp: {start: -1008806316530990997, step: 36028797018963971}}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -3566850904877432736, step: 36028797018963971}}
+      - write: {input: 2, dtype: int64, shape: [2, 1, 2, 1, 3], ramp: {start: -3314649325744684949, step: 36028797018963971}}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
       - invoke
       - read: {output: 3}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -1008806316530990987, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -3314649325744684939, step: 36028797018963971}}
       - read: {output: 2}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -1008806316530990990, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -3314649325744684942, step: 36028797018963971}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-2.24658203125, -1.246337890625]}
+        expect: {shape: [2], values: [-102.24658203125, -101.246337890625]}
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-654311349, -637534130, -620756911]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}
-      - write: {input: 2, dtype: int64, shape: [2, 1, 2, 1, 3], ramp: {start: -756604737398243200, step: 36028797018963971}}
+        expect: {shape: [3, 1], values: [-1727004595, -1710227376, -1693450157]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}
+      - write: {input: 2, dtype: int64, shape: [2, 1, 2, 1, 3], ramp: {start: -3062447746611937152, step: 36028797018963971}}
       - invoke
       - read: {output: 3, into: {dtype: int64, shape: [11], fill: 0}}
         expect: refused
@@ -1350,17 +1350,17 @@ cases:
     steps:
       - open: {model: models/ac5115913f.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: int64, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -1261007895663738794, step: 36028797018963971}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: int64, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -3566850904877432746, step: 36028797018963971}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -1261007895663738790, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -3566850904877432742, step: 36028797018963971}}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - info: {input: 0}
         expect: {index: 6, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
@@ -1375,10 +1375,10 @@ cases:
         expect: {index: 1, shape_signature: [3, 1, 2, 1, 1, -1], nbytes: 96}
       - info: {output: 2}
         expect: {index: 2, shape_signature: [3, -1], nbytes: 12}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 2, dtype: int64, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -1008806316530990997, step: 36028797018963971}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 2, dtype: int64, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -3314649325744684949, step: 36028797018963971}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
       - invoke
       - read: {output: 1, into: {dtype: int64, shape: [11], fill: 0}}
         expect: refused
@@ -1390,8 +1390,8 @@ cases:
     steps:
       - open: {model: models/d1efd04022.tflite}
       - allocate
-      - call: {key: "café", inputs: {"café": {dtype: int64, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -2053641430080946156, step: 36028797018963971}}}}
-        expect: {outputs: {"café": {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -2053641430080946155, step: 36028797018963971}}, "café": {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -2053641430080946152, step: 36028797018963971}}}}
+      - call: {key: "café", inputs: {"café": {dtype: int64, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -4359484439294640108, step: 36028797018963971}}}}
+        expect: {outputs: {"café": {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -4359484439294640107, step: 36028797018963971}}, "café": {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -4359484439294640104, step: 36028797018963971}}}}
       - signatures: {}
         expect: {signatures: {"café": {inputs: ["café"], outputs: ["café", "café"]}}}
   - id: fuzz/models/int64-rank8
@@ -1402,10 +1402,10 @@ cases:
     steps:
       - open: {model: models/b3075fed57.tflite}
       - allocate
-      - write: {input: 0, dtype: int64, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -2053641430080946156, step: 36028797018963971}}
+      - write: {input: 0, dtype: int64, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -4359484439294640108, step: 36028797018963971}}
       - invoke
       - read: {output: 0, into: {dtype: int64, shape: [3, 1, 1, 2, 1, 1, 1, 2], fill: 0}}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -2053641430080946155, step: 36028797018963971}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -4359484439294640107, step: 36028797018963971}}
       - attempt:
           - write: {input: 0, dtype: float64, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 1.0, step: 1.0}}
           - invoke
@@ -1419,8 +1419,8 @@ cases:
     steps:
       - open: {model: models/48c751cb4d.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, {dtype: bool, shape: [], values: [false]}]}
-        expect: {outputs: [{shape: [], values: [true]}, {shape: [2], values: [-9.248291015625, -8.248046875]}]}
+      - run: {inputs: [{dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, {dtype: bool, shape: [], values: [false]}]}
+        expect: {outputs: [{shape: [], values: [true]}, {shape: [2], values: [-109.248291015625, -108.248046875]}]}
   - id: fuzz/models/bool-rank1
     title: "A model of bool[3] is right on: into, short-read"
     level: safe
@@ -1447,13 +1447,13 @@ cases:
     steps:
       - open: {model: models/9e28647ed8.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: bool, shape: [2, 3], values: [false, true, false, true, true, false]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 2], values: [true, false, true, false, false, true]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - info: {input: 0}
         expect: {index: 3, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
@@ -1463,7 +1463,7 @@ cases:
       - info: {output: 1}
         expect: {index: 1, shape_signature: [-1], nbytes: 8}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: bool, shape: [2, 3], values: [true, true, false, true, false, false], layout: fortran}
           - invoke
           - read: {output: 0}
@@ -1474,40 +1474,40 @@ cases:
     routes: [first, copying]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/d45fa8be81.tflite}
+      - open: {model: models/50307cd32e.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
       - write: {input: 2, dtype: bool, shape: [2, 1, 3], values: [false, false, true, true, false, false]}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1}
         expect: {shape: [3, 1, 2], values: [true, true, false, false, true, true]}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - counts: {}
         expect: {inputs: 4, outputs: 3}
       - info: {input: 0}
-        expect: {any_of: [{name: Input, shape: [2], dtype: float32}, {name: input, shape: [2], dtype: float32}]}
+        expect: {any_of: [{name: "input ", shape: [2], dtype: float32}, {name: Input, shape: [2], dtype: float32}]}
       - info: {input: 1}
-        expect: {any_of: [{name: input, shape: [1, 3], dtype: int32}, {name: "input ", shape: [1, 3], dtype: int32}]}
+        expect: {any_of: [{name: Input, shape: [1, 3], dtype: int32}, {name: input, shape: [1, 3], dtype: int32}]}
       - info: {input: 2}
-        expect: {any_of: [{name: "input ", shape: [2, 1, 3], dtype: bool}, {name: INPUT, shape: [2, 1, 3], dtype: bool}]}
+        expect: {any_of: [{name: input, shape: [2, 1, 3], dtype: bool}, {name: " input", shape: [2, 1, 3], dtype: bool}]}
       - info: {input: 3}
-        expect: {any_of: [{name: INPUT, shape: [1], dtype: float32}, {name: Input_, shape: [1], dtype: float32}]}
+        expect: {any_of: [{name: " input", shape: [1], dtype: float32}, {name: input _, shape: [1], dtype: float32}]}
       - info: {output: 0}
-        expect: {any_of: [{name: Input_, shape: [2], dtype: float32}, {name: Input, shape: [2], dtype: float32}]}
+        expect: {any_of: [{name: input _, shape: [2], dtype: float32}, {name: "input ", shape: [2], dtype: float32}]}
       - info: {output: 1}
-        expect: {any_of: [{name: input_, shape: [3, 1, 2], dtype: bool}, {name: input, shape: [3, 1, 2], dtype: bool}]}
+        expect: {any_of: [{name: Input_, shape: [3, 1, 2], dtype: bool}, {name: Input, shape: [3, 1, 2], dtype: bool}]}
       - info: {output: 2}
-        expect: {any_of: [{name: input _, shape: [3, 1], dtype: int32}, {name: "input ", shape: [3, 1], dtype: int32}]}
+        expect: {any_of: [{name: input_, shape: [3, 1], dtype: int32}, {name: input, shape: [3, 1], dtype: int32}]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
           - write: {input: 2, dtype: bool, shape: [1, 1, 3], values: [false, true, true]}
-          - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+          - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
           - invoke
           - read: {output: 1}
             expect: {shape: [3, 1, 1], values: [true, false, false]}
@@ -1541,12 +1541,12 @@ cases:
     routes: [first, copying]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/ab32ec1c08.tflite}
+      - open: {model: models/de39d07591.tflite}
       - allocate
-      - call: {key: Input, inputs: {input: {dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, "input ": {dtype: bool, shape: [2, 1, 2, 1, 3], values: [false, true, false, true, true, false, false, true, true, false, true, false]}, INPUT: {dtype: float32, shape: [1], values: [8.757080078125]}}}
-        expect: {outputs: {Input: {shape: [3, 1, 2, 1, 2], values: [true, false, true, false, false, true, true, false, false, true, false, true]}, input: {shape: [2], values: [-0.4912109375, 0.509033203125]}}}
+      - call: {key: "input ", inputs: {Input: {dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, input: {dtype: bool, shape: [2, 1, 2, 1, 3], values: [false, true, false, true, true, false, false, true, true, false, true, false]}, " input": {dtype: float32, shape: [1], values: [-91.242919921875]}}}
+        expect: {outputs: {"input ": {shape: [3, 1, 2, 1, 2], values: [true, false, true, false, false, true, true, false, false, true, false, true]}, Input: {shape: [2], values: [-200.4912109375, -199.490966796875]}}}
       - signatures: {}
-        expect: {signatures: {Input: {inputs: [input, "input ", INPUT], outputs: [Input, input]}}}
+        expect: {signatures: {"input ": {inputs: [Input, input, " input"], outputs: ["input ", Input]}}}
   - id: fuzz/models/bool-rank6
     title: "A model of bool[2, 1, 1, 2, 1, 3] is right on: again, fortran"
     level: safe
@@ -1600,22 +1600,22 @@ cases:
       - allocate
       - open: {model: models/012314c0ec.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: bool, shape: [2, 1, 1, 1, 2, 1, 1, 3], values: [false, true, false, true, true, false, false, true, true, false, true, false]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], values: [true, false, true, false, false, true, true, false, false, true, false, true]}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
       - write: {on: twin0, input: 1, dtype: bool, shape: [2, 1, 1, 1, 2, 1, 1, 3], values: [false, false, true, true, false, true, false, false, true, false, true, true]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
         expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], values: [true, true, false, false, true, false, true, true, false, true, false, false]}
       - read: {on: twin0, output: 1}
-        expect: {shape: [2], values: [12.7568359375, 13.757080078125]}
+        expect: {shape: [2], values: [-87.2431640625, -86.242919921875]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: bool, shape: [1, 1, 1, 1, 2, 1, 1, 3], values: [true, true, false, true, false, false]}
           - invoke
           - read: {output: 0}
@@ -1645,12 +1645,12 @@ cases:
     routes: [first, array, nested]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/7b2eeac79e.tflite}
+      - open: {model: models/aa607fc955.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, {dtype: string, shape: [3], values: ["18 and more", "19", w20]}]}
-        expect: {outputs: [{shape: [3], values: ["18 and more", "19", w20]}, {shape: [3], values: ["18 and more", "19", w20]}, {shape: [2], values: [-6.248291015625, -5.248046875]}]}
+      - run: {inputs: [{dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, {dtype: string, shape: [3], values: ["18 and more", "19", w20]}]}
+        expect: {outputs: [{shape: [3], values: ["18 and more", "19", w20]}, {shape: [3], values: ["18 and more", "19", w20]}, {shape: [2], values: [-106.248291015625, -105.248046875]}]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: string, shape: [2], values: ["é25", "26 and more"]}
           - invoke
           - read: {output: 1}
@@ -1663,30 +1663,30 @@ cases:
     steps:
       - open: {model: models/8309ac79ab.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
       - write: {input: 2, dtype: string, shape: [2, 3], values: ["é29", "30 and more", "31", w32, "é33", "34 and more"]}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1}
         expect: {shape: [3, 2], values: ["é29", "30 and more", "31", w32, "é33", "34 and more"]}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - resize: {input: 2, shape: [3, 3]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
       - write: {input: 2, dtype: string, shape: [3, 3], values: [w36, "é37", "38 and more", "39", w40, "é41", "42 and more", "43", w44]}
-      - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [21.514892578125, 22.51513671875]}
+        expect: {shape: [2], values: [-178.485107421875, -177.48486328125]}
       - read: {output: 1}
         expect: {shape: [3, 3], values: [w36, "é37", "38 and more", "39", w40, "é41", "42 and more", "43", w44]}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-654311343, -637534124, -620756905]}
+        expect: {shape: [3, 1], values: [-1727004589, -1710227370, -1693450151]}
   - id: fuzz/models/string-rank3
     title: "A model of string[2, 1, 3] is right on: details"
     level: core
@@ -1759,20 +1759,20 @@ cases:
     routes: [first, array, nested]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/b72ea11290.tflite}
+      - open: {model: models/a78da6c824.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: string, shape: [2, 1, 1, 2, 1, 1, 3], values: ["18 and more", "19", w20, "é21", "22 and more", "23", w24, "é25", "26 and more", "27", w28, "é29"]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 1, 1, 2, 1, 1, 2], values: ["18 and more", "19", w20, "é21", "22 and more", "23", w24, "é25", "26 and more", "27", w28, "é29"]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - write: {input: 1, dtype: string, shape: [2, 1, 1, 2, 1, 1, 3], values: ["é25", "26 and more", "27", w28, "é29", "30 and more", "31", w32, "é33", "34 and more", "35", w36]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
       - invoke
       - read: {output: 1}
-        expect: {shape: [2], values: [-2.24658203125, -1.246337890625]}
+        expect: {shape: [2], values: [-102.24658203125, -101.246337890625]}
       - read: {output: 0}
         expect: {shape: [3, 1, 1, 2, 1, 1, 2], values: ["é25", "26 and more", "27", w28, "é29", "30 and more", "31", w32, "é33", "34 and more", "35", w36]}
   - id: fuzz/models/string-rank8
@@ -1783,14 +1783,14 @@ cases:
     steps:
       - open: {model: models/1cc7b6976d.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: string, shape: [2, 1, 1, 1, 2, 1, 1, 3], values: ["18 and more", "19", w20, "é21", "22 and more", "23", w24, "é25", "26 and more", "27", w28, "é29"]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], values: ["18 and more", "19", w20, "é21", "22 and more", "23", w24, "é25", "26 and more", "27", w28, "é29"]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
       - info: {input: 0}
         expect: {index: 4, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
@@ -1808,14 +1808,14 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     runtime: ">=2.14"
     steps:
-      - open: {model: models/c0bd3d25b8.tflite}
+      - open: {model: models/42a1605cef.tflite}
       - allocate
-      - write: {input: 0, dtype: float16, shape: [], values: [-23.0625]}
+      - write: {input: 0, dtype: float16, shape: [], values: [-103.0625]}
       - invoke
       - read: {output: 0, into: {dtype: float16, shape: [], fill: 0}}
-        expect: {shape: [], values: [-22.0625]}
+        expect: {shape: [], values: [-102.0625]}
       - read: {output: 1, into: {dtype: float16, shape: [], fill: 0}}
-        expect: {shape: [], values: [-19.0625]}
+        expect: {shape: [], values: [-99.0625]}
   - id: fuzz/models/float16-rank1
     title: "A model of float16[3] is right on: again, wrong-type"
     level: safe
@@ -1825,14 +1825,14 @@ cases:
     steps:
       - open: {model: models/c50774e99b.tflite}
       - allocate
-      - write: {input: 0, dtype: float16, shape: [3], values: [-23.0625, -22.0625, -21.0625]}
+      - write: {input: 0, dtype: float16, shape: [3], values: [-103.0625, -102.0625, -101.0625]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-22.0625, -21.0625, -20.0625]}
-      - write: {input: 0, dtype: float16, shape: [3], values: [-16.0625, -15.0625, -14.0625]}
+        expect: {shape: [3], values: [-102.0625, -101.0625, -100.0625]}
+      - write: {input: 0, dtype: float16, shape: [3], values: [-96.0625, -95.0625, -94.0625]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-15.0625, -14.0625, -13.0625]}
+        expect: {shape: [3], values: [-95.0625, -94.0625, -93.0625]}
       - attempt:
           - write: {input: 0, dtype: int16, shape: [3], values: [1, 2, 3]}
           - invoke
@@ -1849,22 +1849,22 @@ cases:
       - allocate
       - open: {model: models/b8a8ceaa06.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: float16, shape: [2, 3], ramp: {start: -12.0625, step: 1.0}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: float16, shape: [2, 3], ramp: {start: -92.0625, step: 1.0}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2], ramp: {start: -11.0625, step: 1.0}}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
-      - write: {on: twin0, input: 1, dtype: float16, shape: [2, 3], ramp: {start: 8.9375, step: 1.0}}
-      - write: {on: twin0, input: 2, dtype: float32, shape: [1], values: [29.76220703125]}
+        expect: {shape: [3, 2], ramp: {start: -91.0625, step: 1.0}}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
+      - write: {on: twin0, input: 1, dtype: float16, shape: [2, 3], ramp: {start: -71.0625, step: 1.0}}
+      - write: {on: twin0, input: 2, dtype: float32, shape: [1], values: [-70.23779296875]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [3, 2], ramp: {start: 10.9375, step: 1.0}}
+        expect: {shape: [3, 2], ramp: {start: -69.0625, step: 1.0}}
       - read: {on: twin0, output: 1}
-        expect: {shape: [2], values: [41.51904296875, 42.519287109375]}
+        expect: {shape: [2], values: [-158.48095703125, -157.480712890625]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
   - id: fuzz/models/float16-rank3
     title: "A model of float32[2], int32[1, 3], float16[2, 1, 3], float32[1] is right on: details, short-read"
     level: safe
@@ -1874,17 +1874,17 @@ cases:
     steps:
       - open: {model: models/b4c6043364.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: float16, shape: [2, 1, 3], ramp: {start: -1.0625, step: 1.0}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: float16, shape: [2, 1, 3], ramp: {start: -81.0625, step: 1.0}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2], ramp: {start: 2.9375, step: 1.0}}
+        expect: {shape: [3, 1, 2], ramp: {start: -77.0625, step: 1.0}}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - info: {input: 0}
         expect: {index: 6, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
@@ -1899,10 +1899,10 @@ cases:
         expect: {index: 1, shape_signature: [3, 1, -1], nbytes: 12}
       - info: {output: 2}
         expect: {index: 2, shape_signature: [3, -1], nbytes: 12}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 2, dtype: float16, shape: [2, 1, 3], ramp: {start: 5.9375, step: 1.0}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 2, dtype: float16, shape: [2, 1, 3], ramp: {start: -74.0625, step: 1.0}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
       - invoke
       - read: {output: 1, into: {dtype: float16, shape: [5], fill: 0}}
         expect: refused
@@ -1913,23 +1913,23 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     runtime: ">=2.14"
     steps:
-      - open: {model: models/42377ab7ff.tflite}
+      - open: {model: models/94107edc25.tflite}
       - allocate
-      - write: {input: 0, dtype: float16, shape: [2, 1, 2, 3], ramp: {start: -23.0625, step: 1.0}}
+      - write: {input: 0, dtype: float16, shape: [2, 1, 2, 3], ramp: {start: -103.0625, step: 1.0}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -22.0625, step: 1.0}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -102.0625, step: 1.0}}
       - resize: {input: 0, shape: [3, 1, 2, 3]}
       - allocate
-      - write: {input: 0, dtype: float16, shape: [3, 1, 2, 3], ramp: {start: -16.0625, step: 1.0}}
+      - write: {input: 0, dtype: float16, shape: [3, 1, 2, 3], ramp: {start: -96.0625, step: 1.0}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2, 1, 3], ramp: {start: -15.0625, step: 1.0}}
+        expect: {shape: [3, 2, 1, 3], ramp: {start: -95.0625, step: 1.0}}
       - attempt:
-          - write: {input: 0, dtype: float16, shape: [3, 1, 2, 3], ramp: {start: -9.0625, step: 1.0}, layout: fortran}
+          - write: {input: 0, dtype: float16, shape: [3, 1, 2, 3], ramp: {start: -89.0625, step: 1.0}, layout: fortran}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 2, 1, 3], ramp: {start: -8.0625, step: 1.0}}
+            expect: {shape: [3, 2, 1, 3], ramp: {start: -88.0625, step: 1.0}}
   - id: fuzz/models/float16-rank5
     title: "A model of float32[2], float16[2, 1, 2, 1, 3] is right on: one-call, short-write"
     level: safe
@@ -1937,16 +1937,16 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     runtime: ">=2.14"
     steps:
-      - open: {model: models/adbb570108.tflite}
+      - open: {model: models/876c50fbf1.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, {dtype: float16, shape: [2, 1, 2, 1, 3], ramp: {start: -12.0625, step: 1.0}}]}
-        expect: {outputs: [{shape: [3, 1, 2, 1, 2], ramp: {start: -11.0625, step: 1.0}}, {shape: [2], values: [-9.248291015625, -8.248046875]}]}
+      - run: {inputs: [{dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, {dtype: float16, shape: [2, 1, 2, 1, 3], ramp: {start: -92.0625, step: 1.0}}]}
+        expect: {outputs: [{shape: [3, 1, 2, 1, 2], ramp: {start: -91.0625, step: 1.0}}, {shape: [2], values: [-109.248291015625, -108.248046875]}]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: float16, shape: [1, 1, 2, 1, 3], ramp: {start: -5.0625, step: 1.0}}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: float16, shape: [1, 1, 2, 1, 3], ramp: {start: -85.0625, step: 1.0}}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 1, 2, 1, 1], ramp: {start: -4.0625, step: 1.0}}
+            expect: {shape: [3, 1, 2, 1, 1], ramp: {start: -84.0625, step: 1.0}}
   - id: fuzz/models/float16-rank6
     title: "A model of float16[2, 1, 1, 2, 1, 3] is right on: describe, short-write"
     level: safe
@@ -1956,10 +1956,10 @@ cases:
     steps:
       - open: {model: models/532bce2225.tflite}
       - allocate
-      - write: {input: 0, dtype: float16, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -23.0625, step: 1.0}}
+      - write: {input: 0, dtype: float16, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -103.0625, step: 1.0}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -22.0625, step: 1.0}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -102.0625, step: 1.0}}
       - counts: {}
         expect: {inputs: 1, outputs: 1}
       - info: {input: 0}
@@ -1967,10 +1967,10 @@ cases:
       - info: {output: 0}
         expect: {any_of: [{name: mask, shape: [3, 1, 2, 1, 1, 2], dtype: float16}, {name: pixels, shape: [3, 1, 2, 1, 1, 2], dtype: float16}]}
       - attempt:
-          - write: {input: 0, dtype: float16, shape: [1, 1, 1, 2, 1, 3], ramp: {start: -16.0625, step: 1.0}}
+          - write: {input: 0, dtype: float16, shape: [1, 1, 1, 2, 1, 3], ramp: {start: -96.0625, step: 1.0}}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 1, 2, 1, 1, 1], ramp: {start: -15.0625, step: 1.0}}
+            expect: {shape: [3, 1, 2, 1, 1, 1], ramp: {start: -95.0625, step: 1.0}}
   - id: fuzz/models/float16-rank7
     title: "A model of float32[2], float16[2, 1, 1, 2, 1, 1, 3], float32[1] is right on: hold, wrong-type"
     level: safe
@@ -1979,32 +1979,32 @@ cases:
     runtime: ">=2.14"
     unless: results-are-views
     steps:
-      - open: {model: models/a2a05546c1.tflite}
+      - open: {model: models/24a159944b.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: float16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -12.0625, step: 1.0}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: float16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -92.0625, step: 1.0}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -11.0625, step: 1.0}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -91.0625, step: 1.0}}
       - read: {output: 1, hold: result1-1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: float16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -5.0625, step: 1.0}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: float16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -85.0625, step: 1.0}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -4.0625, step: 1.0}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -84.0625, step: 1.0}}
       - read: {output: 1}
-        expect: {shape: [2], values: [13.51220703125, 14.512451171875]}
+        expect: {shape: [2], values: [-186.48779296875, -185.487548828125]}
       - recall: result1-0
-        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -11.0625, step: 1.0}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -91.0625, step: 1.0}}
       - recall: result1-1
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
           - write: {input: 1, dtype: int16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 1, step: 1}}
-          - write: {input: 2, dtype: float32, shape: [1], values: [22.760498046875]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-77.239501953125]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: 2.0, step: 1.0}}
@@ -2015,18 +2015,18 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     runtime: ">=2.14"
     steps:
-      - open: {model: models/d9de0b4a39.tflite}
+      - open: {model: models/5e0f61f00a.tflite}
       - allocate
-      - write: {input: 0, dtype: float16, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -23.0625, step: 1.0}}
+      - write: {input: 0, dtype: float16, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -103.0625, step: 1.0}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -22.0625, step: 1.0}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -102.0625, step: 1.0}}
       - resize: {input: 0, shape: [3, 1, 1, 1, 2, 1, 1, 3]}
       - allocate
-      - write: {input: 0, dtype: float16, shape: [3, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -16.0625, step: 1.0}}
+      - write: {input: 0, dtype: float16, shape: [3, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -96.0625, step: 1.0}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 3], ramp: {start: -15.0625, step: 1.0}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 3], ramp: {start: -95.0625, step: 1.0}}
       - attempt:
           - write: {input: 0, dtype: int16, shape: [3, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 1, step: 1}}
           - invoke
@@ -2040,12 +2040,12 @@ cases:
     steps:
       - open: {model: models/148275fa69.tflite}
       - allocate
-      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/c: {dtype: float64, shape: [], values: [8.750000000026375]}}}
-        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [2], values: [1.751708984375, 2.751953125]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {shape: [], values: [8.750000000026375]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {shape: [3, 1], values: [-771751881, -754974662, -738197443]}}}
-      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/c: {dtype: float64, shape: [], values: [15.750000000032742]}}}
-        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [2], values: [1.75341796875, 2.753662109375]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {shape: [], values: [15.750000000032742]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {shape: [3, 1], values: [-654311336, -637534117, -620756898]}}}
-      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/c: {dtype: float64, shape: [], values: [22.75000000003911]}}}
-        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [2], values: [1.755126953125, 2.75537109375]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {shape: [], values: [22.75000000003911]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {shape: [3, 1], values: [-536870810, -520093591, -503316372]}}}
+      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/c: {dtype: float64, shape: [], values: [8.750000000026375]}}}
+        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [2], values: [-98.248291015625, -97.248046875]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {shape: [], values: [8.750000000026375]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {shape: [3, 1], values: [-1844445127, -1827667908, -1810890689]}}}
+      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/c: {dtype: float64, shape: [], values: [15.750000000032742]}}}
+        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [2], values: [-98.24658203125, -97.246337890625]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {shape: [], values: [15.750000000032742]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {shape: [3, 1], values: [-1727004582, -1710227363, -1693450144]}}}
+      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/c: {dtype: float64, shape: [], values: [22.75000000003911]}}}
+        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [2], values: [-98.244873046875, -97.24462890625]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {shape: [], values: [22.75000000003911]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {shape: [3, 1], values: [-1609564056, -1592786837, -1576009618]}}}
       - signatures: {}
         expect: {signatures: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {inputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/c], outputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {inputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/c], outputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {inputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/c], outputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab]}}}
   - id: fuzz/models/float64-rank1
@@ -2071,25 +2071,25 @@ cases:
     steps:
       - open: {model: models/7614e38a51.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: float64, shape: [2, 3], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 2], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
       - write: {input: 1, dtype: float64, shape: [2, 3], ramp: {start: 4.750000000022737, step: 1.0000000000009095}}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
       - invoke
       - read: {output: 1}
-        expect: {shape: [2], values: [13.51220703125, 14.512451171875]}
+        expect: {shape: [2], values: [-186.48779296875, -185.487548828125]}
       - read: {output: 0}
         expect: {shape: [3, 2], ramp: {start: 4.750000000022737, step: 1.0000000000009095}}
-      - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
       - write: {input: 1, dtype: float64, shape: [2, 3], ramp: {start: 11.750000000029104, step: 1.0000000000009095}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [22.760498046875]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-77.239501953125]}
       - invoke
       - read: {output: 0, into: {dtype: float64, shape: [5], fill: 0}}
         expect: refused
@@ -2102,7 +2102,7 @@ cases:
     steps:
       - open: {model: models/15a4482952.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: float64, shape: [2, 1, 3], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
       - invoke
       - read: {output: 0, hold: result1-0}
@@ -2110,8 +2110,8 @@ cases:
       - read: {output: 1, hold: result1-1}
         expect: {shape: [3, 1, 2], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
       - read: {output: 2, hold: result1-2}
-        expect: {shape: [2], values: [-6.248291015625, -5.248046875]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+        expect: {shape: [2], values: [-106.248291015625, -105.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
       - write: {input: 1, dtype: float64, shape: [2, 1, 3], ramp: {start: 4.750000000022737, step: 1.0000000000009095}}
       - invoke
       - read: {output: 0}
@@ -2119,13 +2119,13 @@ cases:
       - read: {output: 1}
         expect: {shape: [3, 1, 2], ramp: {start: 4.750000000022737, step: 1.0000000000009095}}
       - read: {output: 2}
-        expect: {shape: [2], values: [0.75341796875, 1.753662109375]}
+        expect: {shape: [2], values: [-99.24658203125, -98.246337890625]}
       - recall: result1-0
         expect: {shape: [3, 1, 2], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
       - recall: result1-1
         expect: {shape: [3, 1, 2], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
       - recall: result1-2
-        expect: {shape: [2], values: [-6.248291015625, -5.248046875]}
+        expect: {shape: [2], values: [-106.248291015625, -105.248046875]}
   - id: fuzz/models/float64-rank4
     title: "A model of float64[2, 1, 2, 3] is right on: details, fortran"
     level: safe
@@ -2153,30 +2153,30 @@ cases:
     routes: [first, copying]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/b43ec0049f.tflite}
+      - open: {model: models/bacb2662f4.tflite}
       - allocate
-      - open: {model: models/4a5675a53b.tflite, as: twin0}
+      - open: {model: models/6d7a5cf369.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: float64, shape: [2, 1, 2, 1, 3], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
       - write: {on: twin0, input: 1, dtype: float64, shape: [2, 1, 2, 1, 3], ramp: {start: 18.75000000003547, step: 1.0000000000009095}}
-      - write: {on: twin0, input: 2, dtype: float32, shape: [1], values: [29.76220703125]}
+      - write: {on: twin0, input: 2, dtype: float32, shape: [1], values: [-70.23779296875]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
         expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 18.75000000003547, step: 1.0000000000009095}}
       - read: {on: twin0, output: 1}
-        expect: {shape: [2], values: [42.51904296875, 43.519287109375]}
+        expect: {shape: [2], values: [-157.48095703125, -156.480712890625]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: float64, shape: [1, 1, 2, 1, 3], ramp: {start: 4.750000000022737, step: 1.0000000000009095}}
-          - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 1, 2, 1, 1], ramp: {start: 4.750000000022737, step: 1.0000000000009095}}
@@ -2210,13 +2210,13 @@ cases:
     steps:
       - open: {model: models/1bb58fa705.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: float64, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - counts: {}
         expect: {inputs: 2, outputs: 2}
       - info: {input: 0}
@@ -2235,7 +2235,7 @@ cases:
     steps:
       - open: {model: models/6e25f02aa1.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: float64, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
       - invoke
       - read: {output: 0, into: {dtype: float64, shape: [3, 1, 1, 2, 1, 1, 1, 2], fill: 0}}
@@ -2243,7 +2243,7 @@ cases:
       - read: {output: 1, into: {dtype: float64, shape: [3, 1, 1, 2, 1, 1, 1, 2], fill: 0}}
         expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -2.249999999983629, step: 1.0000000000009095}}
       - read: {output: 2, into: {dtype: float32, shape: [2], fill: 0}}
-        expect: {shape: [2], values: [-6.248291015625, -5.248046875]}
+        expect: {shape: [2], values: [-106.248291015625, -105.248046875]}
   - id: fuzz/models/uint16-rank0
     title: "A model of uint16[] is right on: again, wrong-type"
     level: safe
@@ -2253,14 +2253,14 @@ cases:
     steps:
       - open: {model: models/0395b800ef.tflite}
       - allocate
-      - write: {input: 0, dtype: uint16, shape: [], values: [33814]}
+      - write: {input: 0, dtype: uint16, shape: [], values: [34814]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [], values: [33815]}
-      - write: {input: 0, dtype: uint16, shape: [], values: [35627]}
+        expect: {shape: [], values: [34815]}
+      - write: {input: 0, dtype: uint16, shape: [], values: [36627]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [], values: [35628]}
+        expect: {shape: [], values: [36628]}
       - attempt:
           - write: {input: 0, dtype: float16, shape: [], values: [1.0]}
           - invoke
@@ -2273,28 +2273,28 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     runtime: ">=2.14"
     steps:
-      - open: {model: models/ed1eacd7bd.tflite}
+      - open: {model: models/3c63f53349.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: uint16, shape: [3], values: [36663, 36922, 37181]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: uint16, shape: [3], values: [37663, 37922, 38181]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [36664, 36923, 37182]}
+        expect: {shape: [3], values: [37664, 37923, 38182]}
       - read: {output: 1}
-        expect: {shape: [3], values: [36667, 36926, 37185]}
+        expect: {shape: [3], values: [37667, 37926, 38185]}
       - read: {output: 2}
-        expect: {shape: [2], values: [-6.248291015625, -5.248046875]}
+        expect: {shape: [2], values: [-106.248291015625, -105.248046875]}
       - resize: {input: 1, shape: [4]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: uint16, shape: [4], ramp: {start: 38476, step: 259}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: uint16, shape: [4], ramp: {start: 39476, step: 259}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [4], ramp: {start: 38477, step: 259}}
+        expect: {shape: [4], ramp: {start: 39477, step: 259}}
       - read: {output: 1}
-        expect: {shape: [4], ramp: {start: 38480, step: 259}}
+        expect: {shape: [4], ramp: {start: 39480, step: 259}}
       - read: {output: 2}
-        expect: {shape: [2], values: [0.75341796875, 1.753662109375]}
+        expect: {shape: [2], values: [-99.24658203125, -98.246337890625]}
   - id: fuzz/models/uint16-rank2
     title: "A model of float32[2], uint16[2, 3], float32[1] is right on: describe, fortran"
     level: safe
@@ -2304,14 +2304,14 @@ cases:
     steps:
       - open: {model: models/21eafb9ab2.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: uint16, shape: [2, 3], ramp: {start: 36663, step: 259}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: uint16, shape: [2, 3], ramp: {start: 37663, step: 259}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2], ramp: {start: 36664, step: 259}}
+        expect: {shape: [3, 2], ramp: {start: 37664, step: 259}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
       - counts: {}
         expect: {inputs: 3, outputs: 2}
       - info: {input: 0}
@@ -2325,12 +2325,12 @@ cases:
       - info: {output: 1}
         expect: {any_of: [{name: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b_, shape: [2], dtype: float32}, {name: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, shape: [2], dtype: float32}]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: uint16, shape: [2, 3], ramp: {start: 38476, step: 259}, layout: fortran}
-          - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: uint16, shape: [2, 3], ramp: {start: 39476, step: 259}, layout: fortran}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 2], ramp: {start: 38477, step: 259}}
+            expect: {shape: [3, 2], ramp: {start: 39477, step: 259}}
   - id: fuzz/models/uint16-rank3
     title: "A model of float32[2], int32[1, 3], uint16[2, 1, 3] is right on: hold, short-read"
     level: safe
@@ -2341,35 +2341,35 @@ cases:
     steps:
       - open: {model: models/87d5bb7a95.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: uint16, shape: [2, 1, 3], ramp: {start: 39512, step: 259}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: uint16, shape: [2, 1, 3], ramp: {start: 40512, step: 259}}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+        expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
       - read: {output: 1, hold: result1-1}
-        expect: {shape: [3, 1, 2], ramp: {start: 39516, step: 259}}
+        expect: {shape: [3, 1, 2], ramp: {start: 40516, step: 259}}
       - read: {output: 2, hold: result1-2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 2, dtype: uint16, shape: [2, 1, 3], ramp: {start: 41325, step: 259}}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 2, dtype: uint16, shape: [2, 1, 3], ramp: {start: 42325, step: 259}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [-5.24658203125, -4.246337890625]}
+        expect: {shape: [2], values: [-105.24658203125, -104.246337890625]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2], ramp: {start: 41329, step: 259}}
+        expect: {shape: [3, 1, 2], ramp: {start: 42329, step: 259}}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-654311343, -637534124, -620756905]}
+        expect: {shape: [3, 1], values: [-1727004589, -1710227370, -1693450151]}
       - recall: result1-0
-        expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+        expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
       - recall: result1-1
-        expect: {shape: [3, 1, 2], ramp: {start: 39516, step: 259}}
+        expect: {shape: [3, 1, 2], ramp: {start: 40516, step: 259}}
       - recall: result1-2
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}
-      - write: {input: 2, dtype: uint16, shape: [2, 1, 3], ramp: {start: 43138, step: 259}}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}
+      - write: {input: 2, dtype: uint16, shape: [2, 1, 3], ramp: {start: 44138, step: 259}}
       - invoke
       - read: {output: 1, into: {dtype: uint16, shape: [5], fill: 0}}
         expect: refused
@@ -2382,8 +2382,8 @@ cases:
     steps:
       - open: {model: models/007dd10995.tflite}
       - allocate
-      - call: {key: "café", inputs: {"café": {dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, cafe: {dtype: uint16, shape: [2, 1, 2, 3], ramp: {start: 36663, step: 259}}}}
-        expect: {outputs: {"café": {shape: [3, 2, 1, 2], ramp: {start: 36664, step: 259}}, "café": {shape: [2], values: [-9.248291015625, -8.248046875]}}}
+      - call: {key: "café", inputs: {"café": {dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, cafe: {dtype: uint16, shape: [2, 1, 2, 3], ramp: {start: 37663, step: 259}}}}
+        expect: {outputs: {"café": {shape: [3, 2, 1, 2], ramp: {start: 37664, step: 259}}, "café": {shape: [2], values: [-109.248291015625, -108.248046875]}}}
       - signatures: {}
         expect: {signatures: {"café": {inputs: ["café", cafe], outputs: ["café", "café"]}}}
   - id: fuzz/models/uint16-rank5
@@ -2397,19 +2397,19 @@ cases:
       - allocate
       - open: {model: models/6c5b1d666d.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: uint16, shape: [2, 1, 2, 1, 3], ramp: {start: 33814, step: 259}}
+      - write: {input: 0, dtype: uint16, shape: [2, 1, 2, 1, 3], ramp: {start: 34814, step: 259}}
       - invoke
-      - write: {on: twin0, input: 0, dtype: uint16, shape: [2, 1, 2, 1, 3], ramp: {start: 39253, step: 259}}
+      - write: {on: twin0, input: 0, dtype: uint16, shape: [2, 1, 2, 1, 3], ramp: {start: 40253, step: 259}}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 39255, step: 259}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 40255, step: 259}}
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 33815, step: 259}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 34815, step: 259}}
       - attempt:
-          - write: {input: 0, dtype: uint16, shape: [1, 1, 2, 1, 3], ramp: {start: 35627, step: 259}}
+          - write: {input: 0, dtype: uint16, shape: [1, 1, 2, 1, 3], ramp: {start: 36627, step: 259}}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 1, 2, 1, 1], ramp: {start: 35628, step: 259}}
+            expect: {shape: [3, 1, 2, 1, 1], ramp: {start: 36628, step: 259}}
   - id: fuzz/models/uint16-rank6
     title: "A model of float32[2], uint16[2, 1, 1, 2, 1, 3] is right on: one-call, short-read"
     level: safe
@@ -2419,10 +2419,10 @@ cases:
     steps:
       - open: {model: models/9793b4ece2.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, {dtype: uint16, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 36663, step: 259}}]}
-        expect: {outputs: [{shape: [3, 1, 2, 1, 1, 2], ramp: {start: 36664, step: 259}}, {shape: [2], values: [-9.248291015625, -8.248046875]}]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: uint16, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 38476, step: 259}}
+      - run: {inputs: [{dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, {dtype: uint16, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 37663, step: 259}}]}
+        expect: {outputs: [{shape: [3, 1, 2, 1, 1, 2], ramp: {start: 37664, step: 259}}, {shape: [2], values: [-109.248291015625, -108.248046875]}]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: uint16, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 39476, step: 259}}
       - invoke
       - read: {output: 0, into: {dtype: uint16, shape: [11], fill: 0}}
         expect: refused
@@ -2435,10 +2435,10 @@ cases:
     steps:
       - open: {model: models/44b0b48f49.tflite}
       - allocate
-      - write: {input: 0, dtype: uint16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 33814, step: 259}}
+      - write: {input: 0, dtype: uint16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 34814, step: 259}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: 33815, step: 259}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: 34815, step: 259}}
       - info: {input: 0}
         expect: {index: 1, shape_signature: [-1, 1, 1, 2, 1, 1, 3], nbytes: 24}
       - info: {output: 0}
@@ -2457,10 +2457,10 @@ cases:
     steps:
       - open: {model: models/9ecb58c5b2.tflite}
       - allocate
-      - write: {input: 0, dtype: uint16, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 33814, step: 259}}
+      - write: {input: 0, dtype: uint16, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 34814, step: 259}}
       - invoke
       - read: {output: 0, into: {dtype: uint16, shape: [3, 1, 1, 2, 1, 1, 1, 2], fill: 0}}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 33815, step: 259}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 34815, step: 259}}
   - id: fuzz/models/uint32-rank0
     title: "A model of uint32[] is right on: one-call"
     level: core
@@ -2469,8 +2469,8 @@ cases:
     steps:
       - open: {model: models/7efe2ee0cf.tflite}
       - allocate
-      - run: {inputs: [{dtype: uint32, shape: [], values: [2264924176]}]}
-        expect: {outputs: [{shape: [], values: [2264924176]}]}
+      - run: {inputs: [{dtype: uint32, shape: [], values: [2264924186]}]}
+        expect: {outputs: [{shape: [], values: [2264924186]}]}
   - id: fuzz/models/uint32-rank1
     title: "A model of float32[2], uint32[3] is right on: signature"
     level: core
@@ -2479,8 +2479,8 @@ cases:
     steps:
       - open: {model: models/31f22f3455.tflite}
       - allocate
-      - call: {key: pixels, inputs: {mask: {dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, scores: {dtype: uint32, shape: [3], values: [2449473585, 2466250804, 2483028023]}}}
-        expect: {outputs: {pixels: {shape: [3], values: [2449473585, 2466250804, 2483028023]}, mask: {shape: [3], values: [2449473585, 2466250804, 2483028023]}, scores: {shape: [2], values: [-6.248291015625, -5.248046875]}}}
+      - call: {key: pixels, inputs: {mask: {dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, scores: {dtype: uint32, shape: [3], values: [2449473595, 2466250814, 2483028033]}}}
+        expect: {outputs: {pixels: {shape: [3], values: [2449473595, 2466250814, 2483028033]}, mask: {shape: [3], values: [2449473595, 2466250814, 2483028033]}, scores: {shape: [2], values: [-106.248291015625, -105.248046875]}}}
       - signatures: {}
         expect: {signatures: {pixels: {inputs: [mask, scores], outputs: [pixels, mask, scores]}}}
   - id: fuzz/models/uint32-rank2
@@ -2489,30 +2489,30 @@ cases:
     routes: [first, typed]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/92508915a1.tflite}
+      - open: {model: models/eeade1aa2c.tflite}
       - allocate
-      - open: {model: models/1550f3635e.tflite, as: twin0}
+      - open: {model: models/bc928d21ce.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: uint32, shape: [2, 3], ramp: {start: 2449473585, step: 16777219}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: uint32, shape: [2, 3], ramp: {start: 2449473595, step: 16777219}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2], ramp: {start: 2449473585, step: 16777219}}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
-      - write: {on: twin0, input: 1, dtype: uint32, shape: [2, 3], ramp: {start: 2801795184, step: 16777219}}
-      - write: {on: twin0, input: 2, dtype: float32, shape: [1], values: [29.76220703125]}
+        expect: {shape: [3, 2], ramp: {start: 2449473595, step: 16777219}}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
+      - write: {on: twin0, input: 1, dtype: uint32, shape: [2, 3], ramp: {start: 2801795194, step: 16777219}}
+      - write: {on: twin0, input: 2, dtype: float32, shape: [1], values: [-70.23779296875]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [3, 2], ramp: {start: 2801795184, step: 16777219}}
+        expect: {shape: [3, 2], ramp: {start: 2801795194, step: 16777219}}
       - read: {on: twin0, output: 1}
-        expect: {shape: [2], values: [42.51904296875, 43.519287109375]}
+        expect: {shape: [2], values: [-157.48095703125, -156.480712890625]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: float32, shape: [2, 3], ramp: {start: 1.0, step: 1.0}}
-          - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 2], ramp: {start: 1, step: 1}}
@@ -2524,34 +2524,34 @@ cases:
     steps:
       - open: {model: models/55b5594b93.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: uint32, shape: [2, 1, 3], ramp: {start: 2634022994, step: 16777219}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: uint32, shape: [2, 1, 3], ramp: {start: 2634023004, step: 16777219}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2], ramp: {start: 2634022994, step: 16777219}}
+        expect: {shape: [3, 1, 2], ramp: {start: 2634023004, step: 16777219}}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - resize: {input: 2, shape: [3, 1, 3]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 2, dtype: uint32, shape: [3, 1, 3], ramp: {start: 2751463527, step: 16777219}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 2, dtype: uint32, shape: [3, 1, 3], ramp: {start: 2751463537, step: 16777219}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [21.514892578125, 22.51513671875]}
+        expect: {shape: [2], values: [-178.485107421875, -177.48486328125]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 3], ramp: {start: 2751463527, step: 16777219}}
+        expect: {shape: [3, 1, 3], ramp: {start: 2751463537, step: 16777219}}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-654311343, -637534124, -620756905]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}
-      - write: {input: 2, dtype: uint32, shape: [3, 1, 3], ramp: {start: 2868904060, step: 16777219}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [33.76318359375]}
+        expect: {shape: [3, 1], values: [-1727004589, -1710227370, -1693450151]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}
+      - write: {input: 2, dtype: uint32, shape: [3, 1, 3], ramp: {start: 2868904070, step: 16777219}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-66.23681640625]}
       - invoke
       - read: {output: 1, into: {dtype: uint32, shape: [8], fill: 0}}
         expect: refused
@@ -2563,23 +2563,23 @@ cases:
     steps:
       - open: {model: models/0d7214262f.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: uint32, shape: [2, 1, 2, 3], ramp: {start: 2634022994, step: 16777219}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: uint32, shape: [2, 1, 2, 3], ramp: {start: 2634023004, step: 16777219}}
       - invoke
       - read: {output: 0, into: {dtype: float32, shape: [2], fill: 0}}
-        expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+        expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
       - read: {output: 1, into: {dtype: uint32, shape: [3, 2, 1, 2], fill: 0}}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: 2634022994, step: 16777219}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: 2634023004, step: 16777219}}
       - read: {output: 2, into: {dtype: int32, shape: [3, 1], fill: 0}}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-          - write: {input: 2, dtype: uint32, shape: [1, 1, 2, 3], ramp: {start: 2751463527, step: 16777219}}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+          - write: {input: 2, dtype: uint32, shape: [1, 1, 2, 3], ramp: {start: 2751463537, step: 16777219}}
           - invoke
           - read: {output: 1}
-            expect: {shape: [3, 2, 1, 1], ramp: {start: 2751463527, step: 16777219}}
+            expect: {shape: [3, 2, 1, 1], ramp: {start: 2751463537, step: 16777219}}
   - id: fuzz/models/uint32-rank5
     title: "A model of float32[2], uint32[2, 1, 2, 1, 3], float32[1] is right on: again, fortran"
     level: safe
@@ -2588,29 +2588,29 @@ cases:
     steps:
       - open: {model: models/282bdd3618.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: uint32, shape: [2, 1, 2, 1, 3], ramp: {start: 2449473585, step: 16777219}}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: uint32, shape: [2, 1, 2, 1, 3], ramp: {start: 2449473595, step: 16777219}}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 2449473585, step: 16777219}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 2449473595, step: 16777219}}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
-      - write: {input: 1, dtype: uint32, shape: [2, 1, 2, 1, 3], ramp: {start: 2566914118, step: 16777219}}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
+      - write: {input: 1, dtype: uint32, shape: [2, 1, 2, 1, 3], ramp: {start: 2566914128, step: 16777219}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
       - invoke
       - read: {output: 1}
-        expect: {shape: [2], values: [13.51220703125, 14.512451171875]}
+        expect: {shape: [2], values: [-186.48779296875, -185.487548828125]}
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 2566914118, step: 16777219}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 2566914128, step: 16777219}}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-          - write: {input: 1, dtype: uint32, shape: [2, 1, 2, 1, 3], ramp: {start: 2684354651, step: 16777219}, layout: fortran}
-          - write: {input: 2, dtype: float32, shape: [1], values: [22.760498046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+          - write: {input: 1, dtype: uint32, shape: [2, 1, 2, 1, 3], ramp: {start: 2684354661, step: 16777219}, layout: fortran}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-77.239501953125]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 2684354651, step: 16777219}}
+            expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 2684354661, step: 16777219}}
   - id: fuzz/models/uint32-rank6
     title: "A model of uint32[2, 1, 1, 2, 1, 3] is right on: details"
     level: core
@@ -2619,10 +2619,10 @@ cases:
     steps:
       - open: {model: models/2748b4e87f.tflite}
       - allocate
-      - write: {input: 0, dtype: uint32, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 2264924176, step: 16777219}}
+      - write: {input: 0, dtype: uint32, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 2264924186, step: 16777219}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: 2264924176, step: 16777219}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: 2264924186, step: 16777219}}
       - info: {input: 0}
         expect: {index: 1, shape_signature: [-1, 1, 1, 2, 1, 3], nbytes: 48}
       - info: {output: 0}
@@ -2635,10 +2635,10 @@ cases:
     steps:
       - open: {model: models/8433061116.tflite}
       - allocate
-      - write: {input: 0, dtype: uint32, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 2264924176, step: 16777219}}
+      - write: {input: 0, dtype: uint32, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 2264924186, step: 16777219}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: 2264924176, step: 16777219}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: 2264924186, step: 16777219}}
       - counts: {}
         expect: {inputs: 1, outputs: 1}
       - info: {input: 0}
@@ -2646,10 +2646,10 @@ cases:
       - info: {output: 0}
         expect: {name: "café", shape: [3, 1, 1, 2, 1, 1, 2], dtype: uint32}
       - attempt:
-          - write: {input: 0, dtype: uint32, shape: [1, 1, 1, 2, 1, 1, 3], ramp: {start: 2382364709, step: 16777219}}
+          - write: {input: 0, dtype: uint32, shape: [1, 1, 1, 2, 1, 1, 3], ramp: {start: 2382364719, step: 16777219}}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 1, 1, 2, 1, 1, 1], ramp: {start: 2382364709, step: 16777219}}
+            expect: {shape: [3, 1, 1, 2, 1, 1, 1], ramp: {start: 2382364719, step: 16777219}}
   - id: fuzz/models/uint32-rank8
     title: "A model of uint32[2, 1, 1, 1, 2, 1, 1, 3] is right on: hold"
     level: core
@@ -2657,24 +2657,24 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     unless: results-are-views
     steps:
-      - open: {model: models/543dd3d627.tflite}
+      - open: {model: models/b871369de8.tflite}
       - allocate
-      - write: {input: 0, dtype: uint32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 2264924176, step: 16777219}}
+      - write: {input: 0, dtype: uint32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 2264924186, step: 16777219}}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2264924176, step: 16777219}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2264924186, step: 16777219}}
       - read: {output: 1, hold: result1-1}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2264924176, step: 16777219}}
-      - write: {input: 0, dtype: uint32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 2382364709, step: 16777219}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2264924186, step: 16777219}}
+      - write: {input: 0, dtype: uint32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 2382364719, step: 16777219}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2382364709, step: 16777219}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2382364719, step: 16777219}}
       - read: {output: 1}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2382364709, step: 16777219}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2382364719, step: 16777219}}
       - recall: result1-0
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2264924176, step: 16777219}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2264924186, step: 16777219}}
       - recall: result1-1
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2264924176, step: 16777219}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 2264924186, step: 16777219}}
   - id: fuzz/models/uint64-rank0
     title: "A model of uint64[] is right on: again"
     level: core
@@ -2683,14 +2683,14 @@ cases:
     steps:
       - open: {model: models/fb8c3a8fa8.tflite}
       - allocate
-      - write: {input: 0, dtype: uint64, shape: [], values: [9475573615987523600]}
+      - write: {input: 0, dtype: uint64, shape: [], values: [9475573615987523610]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [], values: [9475573615987523600]}
-      - write: {input: 0, dtype: uint64, shape: [], values: [9727775195120271397]}
+        expect: {shape: [], values: [9475573615987523610]}
+      - write: {input: 0, dtype: uint64, shape: [], values: [9727775195120271407]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [], values: [9727775195120271397]}
+        expect: {shape: [], values: [9727775195120271407]}
   - id: fuzz/models/uint64-rank1
     title: "A model of float32[2], uint64[3], float32[1] is right on: describe, wrong-type"
     level: safe
@@ -2699,14 +2699,14 @@ cases:
     steps:
       - open: {model: models/8cb805fc96.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: uint64, shape: [3], values: [9871890383196127281, 9907919180215091252, 9943947977234055223]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: uint64, shape: [3], values: [9871890383196127291, 9907919180215091262, 9943947977234055233]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [9871890383196127281, 9907919180215091252, 9943947977234055223]}
+        expect: {shape: [3], values: [9871890383196127291, 9907919180215091262, 9943947977234055233]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
       - counts: {}
         expect: {inputs: 3, outputs: 2}
       - info: {input: 0}
@@ -2720,9 +2720,9 @@ cases:
       - info: {output: 1}
         expect: {any_of: [{name: "café_", shape: [2], dtype: float32}, {name: "café", shape: [2], dtype: float32}]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: float64, shape: [3], values: [1.0, 2.0, 3.0]}
-          - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3], values: [1, 2, 3]}
@@ -2734,18 +2734,18 @@ cases:
     steps:
       - open: {model: models/98eede7df6.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: uint64, shape: [2, 3], ramp: {start: 10268207150404730962, step: 36028797018963971}}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: uint64, shape: [2, 3], ramp: {start: 10268207150404730972, step: 36028797018963971}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-771751882, -754974663, -738197444]}
+        expect: {shape: [3, 1], values: [-1844445128, -1827667909, -1810890690]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - read: {output: 2}
-        expect: {shape: [3, 2], ramp: {start: 10268207150404730962, step: 36028797018963971}}
+        expect: {shape: [3, 2], ramp: {start: 10268207150404730972, step: 36028797018963971}}
       - read: {output: 3}
-        expect: {shape: [3, 2], ramp: {start: 10268207150404730962, step: 36028797018963971}}
+        expect: {shape: [3, 2], ramp: {start: 10268207150404730972, step: 36028797018963971}}
       - info: {input: 0}
         expect: {index: 6, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
@@ -2761,12 +2761,12 @@ cases:
       - info: {output: 3}
         expect: {index: 3, shape_signature: [3, -1], nbytes: 48}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-          - write: {input: 2, dtype: uint64, shape: [2, 3], ramp: {start: 10520408729537478759, step: 36028797018963971}, layout: fortran}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+          - write: {input: 2, dtype: uint64, shape: [2, 3], ramp: {start: 10520408729537478769, step: 36028797018963971}, layout: fortran}
           - invoke
           - read: {output: 3}
-            expect: {shape: [3, 2], ramp: {start: 10520408729537478759, step: 36028797018963971}}
+            expect: {shape: [3, 2], ramp: {start: 10520408729537478769, step: 36028797018963971}}
   - id: fuzz/models/uint64-rank3
     title: "A model of float32[2], int32[1, 3], uint64[2, 1, 3], float32[1] is right on: into, short-read"
     level: safe
@@ -2775,21 +2775,21 @@ cases:
     steps:
       - open: {model: models/e0e65ef7c2.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: uint64, shape: [2, 1, 3], ramp: {start: 10268207150404730962, step: 36028797018963971}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: uint64, shape: [2, 1, 3], ramp: {start: 10268207150404730972, step: 36028797018963971}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0, into: {dtype: float32, shape: [2], fill: 0}}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1, into: {dtype: uint64, shape: [3, 1, 2], fill: 0}}
-        expect: {shape: [3, 1, 2], ramp: {start: 10268207150404730962, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2], ramp: {start: 10268207150404730972, step: 36028797018963971}}
       - read: {output: 2, into: {dtype: int32, shape: [3, 1], fill: 0}}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 2, dtype: uint64, shape: [2, 1, 3], ramp: {start: 10520408729537478759, step: 36028797018963971}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 2, dtype: uint64, shape: [2, 1, 3], ramp: {start: 10520408729537478769, step: 36028797018963971}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
       - invoke
       - read: {output: 1, into: {dtype: uint64, shape: [5], fill: 0}}
         expect: refused
@@ -2801,13 +2801,13 @@ cases:
     steps:
       - open: {model: models/042f00fc00.tflite}
       - allocate
-      - run: {inputs: [{dtype: uint64, shape: [2, 1, 2, 3], ramp: {start: 9475573615987523600, step: 36028797018963971}}]}
-        expect: {outputs: [{shape: [3, 2, 1, 2], ramp: {start: 9475573615987523600, step: 36028797018963971}}]}
+      - run: {inputs: [{dtype: uint64, shape: [2, 1, 2, 3], ramp: {start: 9475573615987523610, step: 36028797018963971}}]}
+        expect: {outputs: [{shape: [3, 2, 1, 2], ramp: {start: 9475573615987523610, step: 36028797018963971}}]}
       - attempt:
-          - write: {input: 0, dtype: uint64, shape: [1, 1, 2, 3], ramp: {start: 9727775195120271397, step: 36028797018963971}}
+          - write: {input: 0, dtype: uint64, shape: [1, 1, 2, 3], ramp: {start: 9727775195120271407, step: 36028797018963971}}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 2, 1, 1], ramp: {start: 9727775195120271397, step: 36028797018963971}}
+            expect: {shape: [3, 2, 1, 1], ramp: {start: 9727775195120271407, step: 36028797018963971}}
   - id: fuzz/models/uint64-rank5
     title: "A model of uint64[2, 1, 2, 1, 3] is right on: hold, fortran"
     level: safe
@@ -2815,29 +2815,29 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     unless: results-are-views
     steps:
-      - open: {model: models/fd98dbbad2.tflite}
+      - open: {model: models/b2365f6802.tflite}
       - allocate
-      - write: {input: 0, dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9475573615987523600, step: 36028797018963971}}
+      - write: {input: 0, dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9475573615987523610, step: 36028797018963971}}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9475573615987523600, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9475573615987523610, step: 36028797018963971}}
       - read: {output: 1, hold: result1-1}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9475573615987523600, step: 36028797018963971}}
-      - write: {input: 0, dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9727775195120271397, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9475573615987523610, step: 36028797018963971}}
+      - write: {input: 0, dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9727775195120271407, step: 36028797018963971}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9727775195120271397, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9727775195120271407, step: 36028797018963971}}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9727775195120271397, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9727775195120271407, step: 36028797018963971}}
       - recall: result1-0
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9475573615987523600, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9475573615987523610, step: 36028797018963971}}
       - recall: result1-1
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9475573615987523600, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9475573615987523610, step: 36028797018963971}}
       - attempt:
-          - write: {input: 0, dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9979976774253019194, step: 36028797018963971}, layout: fortran}
+          - write: {input: 0, dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9979976774253019204, step: 36028797018963971}, layout: fortran}
           - invoke
           - read: {output: 1}
-            expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9979976774253019194, step: 36028797018963971}}
+            expect: {shape: [3, 1, 2, 1, 2], ramp: {start: 9979976774253019204, step: 36028797018963971}}
   - id: fuzz/models/uint64-rank6
     title: "A model of float32[2], int32[1, 3], uint64[2, 1, 1, 2, 1, 3], float32[1] is right on: twin, short-write"
     level: safe
@@ -2848,36 +2848,36 @@ cases:
       - allocate
       - open: {model: models/f68257924d.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
-      - write: {input: 2, dtype: uint64, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 10268207150404730962, step: 36028797018963971}}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
+      - write: {input: 2, dtype: uint64, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 10268207150404730972, step: 36028797018963971}}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: 10268207150404730962, step: 36028797018963971}}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
-      - write: {on: twin0, input: 1, dtype: int32, shape: [1, 3], values: [-419430284, -402653065, -385875846]}
-      - write: {on: twin0, input: 2, dtype: uint64, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 11024811887802974353, step: 36028797018963971}}
-      - write: {on: twin0, input: 3, dtype: float32, shape: [1], values: [-18.24951171875]}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: 10268207150404730972, step: 36028797018963971}}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
+      - write: {on: twin0, input: 1, dtype: int32, shape: [1, 3], values: [-1492123530, -1475346311, -1458569092]}
+      - write: {on: twin0, input: 2, dtype: uint64, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 11024811887802974363, step: 36028797018963971}}
+      - write: {on: twin0, input: 3, dtype: float32, shape: [1], values: [-118.24951171875]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [2], values: [-8.49267578125, -7.492431640625]}
+        expect: {shape: [2], values: [-208.49267578125, -207.492431640625]}
       - read: {on: twin0, output: 1}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: 11024811887802974353, step: 36028797018963971}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: 11024811887802974363, step: 36028797018963971}}
       - read: {on: twin0, output: 2}
-        expect: {shape: [3, 1], values: [-419430277, -402653058, -385875839]}
+        expect: {shape: [3, 1], values: [-1492123523, -1475346304, -1458569085]}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-          - write: {input: 2, dtype: uint64, shape: [1, 1, 1, 2, 1, 3], ramp: {start: 10520408729537478759, step: 36028797018963971}}
-          - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+          - write: {input: 2, dtype: uint64, shape: [1, 1, 1, 2, 1, 3], ramp: {start: 10520408729537478769, step: 36028797018963971}}
+          - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
           - invoke
           - read: {output: 1}
-            expect: {shape: [3, 1, 2, 1, 1, 1], ramp: {start: 10520408729537478759, step: 36028797018963971}}
+            expect: {shape: [3, 1, 2, 1, 1, 1], ramp: {start: 10520408729537478769, step: 36028797018963971}}
   - id: fuzz/models/uint64-rank7
     title: "A model of uint64[2, 1, 1, 2, 1, 1, 3] is right on: resize, wrong-type"
     level: safe
@@ -2886,16 +2886,16 @@ cases:
     steps:
       - open: {model: models/321c50cf3f.tflite}
       - allocate
-      - write: {input: 0, dtype: uint64, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 9475573615987523600, step: 36028797018963971}}
+      - write: {input: 0, dtype: uint64, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: 9475573615987523610, step: 36028797018963971}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: 9475573615987523600, step: 36028797018963971}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: 9475573615987523610, step: 36028797018963971}}
       - resize: {input: 0, shape: [3, 1, 1, 2, 1, 1, 3]}
       - allocate
-      - write: {input: 0, dtype: uint64, shape: [3, 1, 1, 2, 1, 1, 3], ramp: {start: 9727775195120271397, step: 36028797018963971}}
+      - write: {input: 0, dtype: uint64, shape: [3, 1, 1, 2, 1, 1, 3], ramp: {start: 9727775195120271407, step: 36028797018963971}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 3], ramp: {start: 9727775195120271397, step: 36028797018963971}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 3], ramp: {start: 9727775195120271407, step: 36028797018963971}}
       - attempt:
           - write: {input: 0, dtype: float64, shape: [3, 1, 1, 2, 1, 1, 3], ramp: {start: 1.0, step: 1.0}}
           - invoke
@@ -2909,10 +2909,10 @@ cases:
     steps:
       - open: {model: models/04043e8c25.tflite}
       - allocate
-      - write: {input: 0, dtype: uint64, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 9475573615987523600, step: 36028797018963971}}
+      - write: {input: 0, dtype: uint64, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 9475573615987523610, step: 36028797018963971}}
       - invoke
       - read: {output: 0, into: {dtype: uint64, shape: [3, 1, 1, 2, 1, 1, 1, 2], fill: 0}}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 9475573615987523600, step: 36028797018963971}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: 9475573615987523610, step: 36028797018963971}}
       - attempt:
           - write: {input: 0, dtype: float64, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: 1.0, step: 1.0}}
           - invoke
@@ -2924,16 +2924,16 @@ cases:
     routes: [first, copying]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/65bc2f37ca.tflite}
+      - open: {model: models/b047299ba4.tflite}
       - allocate
-      - call: {key: "input ", inputs: {input: {dtype: complex64, shape: [], values: ["-13.25+86.75j"]}}}
-        expect: {outputs: {Input: {shape: [], values: ["-13.25+86.75j"]}}}
-      - call: {key: input, inputs: {input: {dtype: complex64, shape: [], values: ["-6.25+93.75j"]}}}
-        expect: {outputs: {Input: {shape: [], values: ["-6.25+93.75j"]}}}
-      - call: {key: Input, inputs: {input: {dtype: complex64, shape: [], values: ["0.75+100.75j"]}}}
-        expect: {outputs: {Input: {shape: [], values: ["0.75+100.75j"]}}}
+      - call: {key: input, inputs: {Input: {dtype: complex64, shape: [], values: ["-13.25+86.75j"]}}}
+        expect: {outputs: {"input ": {shape: [], values: ["-13.25+86.75j"]}}}
+      - call: {key: Input, inputs: {Input: {dtype: complex64, shape: [], values: ["-6.25+93.75j"]}}}
+        expect: {outputs: {"input ": {shape: [], values: ["-6.25+93.75j"]}}}
+      - call: {key: "input ", inputs: {Input: {dtype: complex64, shape: [], values: ["0.75+100.75j"]}}}
+        expect: {outputs: {"input ": {shape: [], values: ["0.75+100.75j"]}}}
       - signatures: {}
-        expect: {signatures: {Input: {inputs: [input], outputs: [Input]}, input: {inputs: [input], outputs: [Input]}, "input ": {inputs: [input], outputs: [Input]}}}
+        expect: {signatures: {"input ": {inputs: [Input], outputs: ["input "]}, Input: {inputs: [Input], outputs: ["input "]}, input: {inputs: [Input], outputs: ["input "]}}}
   - id: fuzz/models/complex64-rank1
     title: "A model of float32[2], complex64[3] is right on: twin, short-write"
     level: safe
@@ -2944,14 +2944,14 @@ cases:
       - allocate
       - open: {model: models/f7983853f3.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: complex64, shape: [3], values: ["-2.25+97.75j", "-1.25+98.75j", "-0.25+99.75j"]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3], values: ["-2.25+97.75j", "-1.25+98.75j", "-0.25+99.75j"]}
       - read: {output: 1}
         expect: {shape: [3], values: ["-2.25+97.75j", "-1.25+98.75j", "-0.25+99.75j"]}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
       - write: {on: twin0, input: 1, dtype: complex64, shape: [3], values: ["18.75+118.75j", "19.75+119.75j", "20.75+120.75j"]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
@@ -2959,11 +2959,11 @@ cases:
       - read: {on: twin0, output: 1}
         expect: {shape: [3], values: ["18.75+118.75j", "19.75+119.75j", "20.75+120.75j"]}
       - read: {on: twin0, output: 2}
-        expect: {shape: [2], values: [15.7568359375, 16.757080078125]}
+        expect: {shape: [2], values: [-84.2431640625, -83.242919921875]}
       - read: {output: 2}
-        expect: {shape: [2], values: [-6.248291015625, -5.248046875]}
+        expect: {shape: [2], values: [-106.248291015625, -105.248046875]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: complex64, shape: [2], values: ["4.75+104.75j", "5.75+105.75j"]}
           - invoke
           - read: {output: 1}
@@ -2976,17 +2976,17 @@ cases:
     steps:
       - open: {model: models/0e8df2f55f.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
       - write: {input: 2, dtype: complex64, shape: [2, 3], values: ["8.75+108.75j", "9.75+109.75j", "10.75+110.75j", "11.75+111.75j", "12.75+112.75j", "13.75+113.75j"]}
-      - write: {input: 3, dtype: float32, shape: [1], values: [19.759765625]}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-80.240234375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [2], values: [7.511474609375, 8.51171875]}
+        expect: {shape: [2], values: [-192.488525390625, -191.48828125]}
       - read: {output: 1}
         expect: {shape: [3, 2], values: ["8.75+108.75j", "9.75+109.75j", "10.75+110.75j", "11.75+111.75j", "12.75+112.75j", "13.75+113.75j"]}
       - read: {output: 2}
-        expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+        expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
       - info: {input: 0}
         expect: {index: 6, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
@@ -3032,12 +3032,12 @@ cases:
     steps:
       - open: {model: models/18647945b0.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, {dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}, {dtype: complex64, shape: [2, 1, 2, 3], values: ["8.75+108.75j", "9.75+109.75j", "10.75+110.75j", "11.75+111.75j", "12.75+112.75j", "13.75+113.75j", "14.75+114.75j", "15.75+115.75j", "16.75+116.75j", "17.75+117.75j", "18.75+118.75j", "19.75+119.75j"]}, {dtype: float32, shape: [1], values: [19.759765625]}]}
-        expect: {outputs: [{shape: [2], values: [7.511474609375, 8.51171875]}, {shape: [3, 2, 1, 2], values: ["8.75+108.75j", "9.75+109.75j", "10.75+110.75j", "11.75+111.75j", "12.75+112.75j", "13.75+113.75j", "14.75+114.75j", "15.75+115.75j", "16.75+116.75j", "17.75+117.75j", "18.75+118.75j", "19.75+119.75j"]}, {shape: [3, 1], values: [-771751876, -754974657, -738197438]}]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
+      - run: {inputs: [{dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, {dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}, {dtype: complex64, shape: [2, 1, 2, 3], values: ["8.75+108.75j", "9.75+109.75j", "10.75+110.75j", "11.75+111.75j", "12.75+112.75j", "13.75+113.75j", "14.75+114.75j", "15.75+115.75j", "16.75+116.75j", "17.75+117.75j", "18.75+118.75j", "19.75+119.75j"]}, {dtype: float32, shape: [1], values: [-80.240234375]}]}
+        expect: {outputs: [{shape: [2], values: [-192.488525390625, -191.48828125]}, {shape: [3, 2, 1, 2], values: ["8.75+108.75j", "9.75+109.75j", "10.75+110.75j", "11.75+111.75j", "12.75+112.75j", "13.75+113.75j", "14.75+114.75j", "15.75+115.75j", "16.75+116.75j", "17.75+117.75j", "18.75+118.75j", "19.75+119.75j"]}, {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
       - write: {input: 2, dtype: complex64, shape: [2, 1, 2, 3], values: ["15.75+115.75j", "16.75+116.75j", "17.75+117.75j", "18.75+118.75j", "19.75+119.75j", "20.75+120.75j", "21.75+121.75j", "22.75+122.75j", "23.75+123.75j", "24.75+124.75j", "25.75+125.75j", "26.75+126.75j"]}
-      - write: {input: 3, dtype: float32, shape: [1], values: [26.761474609375]}
+      - write: {input: 3, dtype: float32, shape: [1], values: [-73.238525390625]}
       - invoke
       - read: {output: 1, into: {dtype: complex64, shape: [11], fill: 0}}
         expect: refused
@@ -3047,20 +3047,20 @@ cases:
     routes: [first, array, typed-buffer, direct-typed-buffer]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/6f76d18ab6.tflite}
+      - open: {model: models/1cdd31e3ec.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: complex64, shape: [2, 1, 2, 1, 3], values: ["-2.25+97.75j", "-1.25+98.75j", "-0.25+99.75j", "0.75+100.75j", "1.75+101.75j", "2.75+102.75j", "3.75+103.75j", "4.75+104.75j", "5.75+105.75j", "6.75+106.75j", "7.75+107.75j", "8.75+108.75j"]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0, into: {dtype: complex64, shape: [3, 1, 2, 1, 2], fill: 0}}
         expect: {shape: [3, 1, 2, 1, 2], values: ["-2.25+97.75j", "-1.25+98.75j", "-0.25+99.75j", "0.75+100.75j", "1.75+101.75j", "2.75+102.75j", "3.75+103.75j", "4.75+104.75j", "5.75+105.75j", "6.75+106.75j", "7.75+107.75j", "8.75+108.75j"]}
       - read: {output: 1, into: {dtype: float32, shape: [2], fill: 0}}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: float64, shape: [2, 1, 2, 1, 3], ramp: {start: 1.0, step: 1.0}}
-          - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 1, 2, 1, 2], values: ["1+0j", "2+0j", "3+0j", "4+0j", "5+0j", "6+0j", "7+0j", "8+0j", "9+0j", "10+0j", "11+0j", "12+0j"]}
@@ -3138,29 +3138,29 @@ cases:
     routes: [first, array, bytes, byte-buffer, direct-byte-buffer, typed-buffer, direct-typed-buffer]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/f5e42c69a2.tflite}
+      - open: {model: models/3aeb70811b.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: complex128, shape: [3], values: ["-2.249999999983629+97.75000000001637j", "-1.2499999999827196+98.75000000001728j", "-0.2499999999818101+99.75000000001819j"]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3], values: ["-2.249999999983629+97.75000000001637j", "-1.2499999999827196+98.75000000001728j", "-0.2499999999818101+99.75000000001819j"]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+        expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
       - resize: {input: 1, shape: [4]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
       - write: {input: 1, dtype: complex128, shape: [4], values: ["4.750000000022737+104.75000000002274j", "5.750000000023647+105.75000000002365j", "6.750000000024556+106.75000000002456j", "7.750000000025466+107.75000000002547j"]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
       - invoke
       - read: {output: 0}
         expect: {shape: [4], values: ["4.750000000022737+104.75000000002274j", "5.750000000023647+105.75000000002365j", "6.750000000024556+106.75000000002456j", "7.750000000025466+107.75000000002547j"]}
       - read: {output: 1}
-        expect: {shape: [2], values: [13.51220703125, 14.512451171875]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
+        expect: {shape: [2], values: [-186.48779296875, -185.487548828125]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
       - write: {input: 1, dtype: complex128, shape: [4], values: ["11.750000000029104+111.7500000000291j", "12.750000000030013+112.75000000003001j", "13.750000000030923+113.75000000003092j", "14.750000000031832+114.75000000003183j"]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [22.760498046875]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-77.239501953125]}
       - invoke
       - read: {output: 0, into: {dtype: complex128, shape: [3], fill: 0}}
         expect: refused
@@ -3172,33 +3172,33 @@ cases:
     steps:
       - open: {model: models/9f9cf305b7.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
       - write: {input: 2, dtype: complex128, shape: [2, 3], values: ["8.750000000026375+108.75000000002638j", "9.750000000027285+109.75000000002728j", "10.750000000028194+110.7500000000282j", "11.750000000029104+111.7500000000291j", "12.750000000030013+112.75000000003001j", "13.750000000030923+113.75000000003092j"]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-771751882, -754974663, -738197444]}
+        expect: {shape: [3, 1], values: [-1844445128, -1827667909, -1810890690]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - read: {output: 2}
         expect: {shape: [3, 2], values: ["8.750000000026375+108.75000000002638j", "9.750000000027285+109.75000000002728j", "10.750000000028194+110.7500000000282j", "11.750000000029104+111.7500000000291j", "12.750000000030013+112.75000000003001j", "13.750000000030923+113.75000000003092j"]}
       - read: {output: 3}
         expect: {shape: [3, 2], values: ["8.750000000026375+108.75000000002638j", "9.750000000027285+109.75000000002728j", "10.750000000028194+110.7500000000282j", "11.750000000029104+111.7500000000291j", "12.750000000030013+112.75000000003001j", "13.750000000030923+113.75000000003092j"]}
       - write: {input: 2, dtype: complex128, shape: [2, 3], values: ["15.750000000032742+115.75000000003274j", "16.75000000003365+116.75000000003365j", "17.75000000003456+117.75000000003456j", "18.75000000003547+118.75000000003547j", "19.75000000003638+119.75000000003638j", "20.75000000003729+120.75000000003729j"]}
-      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+      - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
       - invoke
       - read: {output: 3}
         expect: {shape: [3, 2], values: ["15.750000000032742+115.75000000003274j", "16.75000000003365+116.75000000003365j", "17.75000000003456+117.75000000003456j", "18.75000000003547+118.75000000003547j", "19.75000000003638+119.75000000003638j", "20.75000000003729+120.75000000003729j"]}
       - read: {output: 2}
         expect: {shape: [3, 2], values: ["15.750000000032742+115.75000000003274j", "16.75000000003365+116.75000000003365j", "17.75000000003456+117.75000000003456j", "18.75000000003547+118.75000000003547j", "19.75000000003638+119.75000000003638j", "20.75000000003729+120.75000000003729j"]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-2.24658203125, -1.246337890625]}
+        expect: {shape: [2], values: [-102.24658203125, -101.246337890625]}
       - read: {output: 0}
-        expect: {shape: [3, 1], values: [-654311349, -637534130, -620756911]}
+        expect: {shape: [3, 1], values: [-1727004595, -1710227376, -1693450157]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}
           - write: {input: 2, dtype: complex128, shape: [2, 3], values: ["22.75000000003911+122.75000000003911j", "23.750000000040018+123.75000000004002j", "24.750000000040927+124.75000000004093j", "25.750000000041837+125.75000000004184j", "26.750000000042746+126.75000000004275j", "27.750000000043656+127.75000000004366j"], layout: fortran}
           - invoke
           - read: {output: 3}
@@ -3236,22 +3236,22 @@ cases:
       - allocate
       - open: {model: models/125902caeb.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: complex128, shape: [2, 1, 2, 3], values: ["-2.249999999983629+97.75000000001637j", "-1.2499999999827196+98.75000000001728j", "-0.2499999999818101+99.75000000001819j", "0.7500000000190994+100.7500000000191j", "1.7500000000200089+101.75000000002001j", "2.7500000000209184+102.75000000002092j", "3.750000000021828+103.75000000002183j", "4.750000000022737+104.75000000002274j", "5.750000000023647+105.75000000002365j", "6.750000000024556+106.75000000002456j", "7.750000000025466+107.75000000002547j", "8.750000000026375+108.75000000002638j"]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 2, 1, 2], values: ["-2.249999999983629+97.75000000001637j", "-1.2499999999827196+98.75000000001728j", "-0.2499999999818101+99.75000000001819j", "0.7500000000190994+100.7500000000191j", "1.7500000000200089+101.75000000002001j", "2.7500000000209184+102.75000000002092j", "3.750000000021828+103.75000000002183j", "4.750000000022737+104.75000000002274j", "5.750000000023647+105.75000000002365j", "6.750000000024556+106.75000000002456j", "7.750000000025466+107.75000000002547j", "8.750000000026375+108.75000000002638j"]}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
       - write: {on: twin0, input: 1, dtype: complex128, shape: [2, 1, 2, 3], values: ["18.75000000003547+118.75000000003547j", "19.75000000003638+119.75000000003638j", "20.75000000003729+120.75000000003729j", "21.7500000000382+121.7500000000382j", "22.75000000003911+122.75000000003911j", "23.750000000040018+123.75000000004002j", "24.750000000040927+124.75000000004093j", "25.750000000041837+125.75000000004184j", "26.750000000042746+126.75000000004275j", "27.750000000043656+127.75000000004366j", "28.750000000044565+128.75000000004457j", "29.750000000045475+129.75000000004547j"]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
         expect: {shape: [3, 2, 1, 2], values: ["18.75000000003547+118.75000000003547j", "19.75000000003638+119.75000000003638j", "20.75000000003729+120.75000000003729j", "21.7500000000382+121.7500000000382j", "22.75000000003911+122.75000000003911j", "23.750000000040018+123.75000000004002j", "24.750000000040927+124.75000000004093j", "25.750000000041837+125.75000000004184j", "26.750000000042746+126.75000000004275j", "27.750000000043656+127.75000000004366j", "28.750000000044565+128.75000000004457j", "29.750000000045475+129.75000000004547j"]}
       - read: {on: twin0, output: 1}
-        expect: {shape: [2], values: [12.7568359375, 13.757080078125]}
+        expect: {shape: [2], values: [-87.2431640625, -86.242919921875]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: complex128, shape: [2, 1, 2, 3], values: ["4.750000000022737+104.75000000002274j", "5.750000000023647+105.75000000002365j", "6.750000000024556+106.75000000002456j", "7.750000000025466+107.75000000002547j", "8.750000000026375+108.75000000002638j", "9.750000000027285+109.75000000002728j", "10.750000000028194+110.7500000000282j", "11.750000000029104+111.7500000000291j", "12.750000000030013+112.75000000003001j", "13.750000000030923+113.75000000003092j", "14.750000000031832+114.75000000003183j", "15.750000000032742+115.75000000003274j"], layout: fortran}
           - invoke
           - read: {output: 0}
@@ -3264,14 +3264,14 @@ cases:
     steps:
       - open: {model: models/105a432c63.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: complex128, shape: [2, 1, 2, 1, 3], values: ["-2.249999999983629+97.75000000001637j", "-1.2499999999827196+98.75000000001728j", "-0.2499999999818101+99.75000000001819j", "0.7500000000190994+100.7500000000191j", "1.7500000000200089+101.75000000002001j", "2.7500000000209184+102.75000000002092j", "3.750000000021828+103.75000000002183j", "4.750000000022737+104.75000000002274j", "5.750000000023647+105.75000000002365j", "6.750000000024556+106.75000000002456j", "7.750000000025466+107.75000000002547j", "8.750000000026375+108.75000000002638j"]}
       - invoke
       - read: {output: 0, into: {dtype: complex128, shape: [3, 1, 2, 1, 2], fill: 0}}
         expect: {shape: [3, 1, 2, 1, 2], values: ["-2.249999999983629+97.75000000001637j", "-1.2499999999827196+98.75000000001728j", "-0.2499999999818101+99.75000000001819j", "0.7500000000190994+100.7500000000191j", "1.7500000000200089+101.75000000002001j", "2.7500000000209184+102.75000000002092j", "3.750000000021828+103.75000000002183j", "4.750000000022737+104.75000000002274j", "5.750000000023647+105.75000000002365j", "6.750000000024556+106.75000000002456j", "7.750000000025466+107.75000000002547j", "8.750000000026375+108.75000000002638j"]}
       - read: {output: 1, into: {dtype: float32, shape: [2], fill: 0}}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
       - write: {input: 1, dtype: complex128, shape: [2, 1, 2, 1, 3], values: ["4.750000000022737+104.75000000002274j", "5.750000000023647+105.75000000002365j", "6.750000000024556+106.75000000002456j", "7.750000000025466+107.75000000002547j", "8.750000000026375+108.75000000002638j", "9.750000000027285+109.75000000002728j", "10.750000000028194+110.7500000000282j", "11.750000000029104+111.7500000000291j", "12.750000000030013+112.75000000003001j", "13.750000000030923+113.75000000003092j", "14.750000000031832+114.75000000003183j", "15.750000000032742+115.75000000003274j"]}
       - invoke
       - read: {output: 0, into: {dtype: complex128, shape: [11], fill: 0}}
@@ -3284,8 +3284,8 @@ cases:
     steps:
       - open: {model: models/ed09cec160.tflite}
       - allocate
-      - call: {key: x10, inputs: {x1: {dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, x: {dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}, "x:0": {dtype: complex128, shape: [2, 1, 1, 2, 1, 3], values: ["8.750000000026375+108.75000000002638j", "9.750000000027285+109.75000000002728j", "10.750000000028194+110.7500000000282j", "11.750000000029104+111.7500000000291j", "12.750000000030013+112.75000000003001j", "13.750000000030923+113.75000000003092j", "14.750000000031832+114.75000000003183j", "15.750000000032742+115.75000000003274j", "16.75000000003365+116.75000000003365j", "17.75000000003456+117.75000000003456j", "18.75000000003547+118.75000000003547j", "19.75000000003638+119.75000000003638j"]}}}
-        expect: {outputs: {x10: {shape: [2], values: [-12.248291015625, -11.248046875]}, x1: {shape: [3, 1, 2, 1, 1, 2], values: ["8.750000000026375+108.75000000002638j", "9.750000000027285+109.75000000002728j", "10.750000000028194+110.7500000000282j", "11.750000000029104+111.7500000000291j", "12.750000000030013+112.75000000003001j", "13.750000000030923+113.75000000003092j", "14.750000000031832+114.75000000003183j", "15.750000000032742+115.75000000003274j", "16.75000000003365+116.75000000003365j", "17.75000000003456+117.75000000003456j", "18.75000000003547+118.75000000003547j", "19.75000000003638+119.75000000003638j"]}, x: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}}}
+      - call: {key: x10, inputs: {x1: {dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, x: {dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}, "x:0": {dtype: complex128, shape: [2, 1, 1, 2, 1, 3], values: ["8.750000000026375+108.75000000002638j", "9.750000000027285+109.75000000002728j", "10.750000000028194+110.7500000000282j", "11.750000000029104+111.7500000000291j", "12.750000000030013+112.75000000003001j", "13.750000000030923+113.75000000003092j", "14.750000000031832+114.75000000003183j", "15.750000000032742+115.75000000003274j", "16.75000000003365+116.75000000003365j", "17.75000000003456+117.75000000003456j", "18.75000000003547+118.75000000003547j", "19.75000000003638+119.75000000003638j"]}}}
+        expect: {outputs: {x10: {shape: [2], values: [-112.248291015625, -111.248046875]}, x1: {shape: [3, 1, 2, 1, 1, 2], values: ["8.750000000026375+108.75000000002638j", "9.750000000027285+109.75000000002728j", "10.750000000028194+110.7500000000282j", "11.750000000029104+111.7500000000291j", "12.750000000030013+112.75000000003001j", "13.750000000030923+113.75000000003092j", "14.750000000031832+114.75000000003183j", "15.750000000032742+115.75000000003274j", "16.75000000003365+116.75000000003365j", "17.75000000003456+117.75000000003456j", "18.75000000003547+118.75000000003547j", "19.75000000003638+119.75000000003638j"]}, x: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}}}
       - signatures: {}
         expect: {signatures: {x10: {inputs: [x1, x, "x:0"], outputs: [x10, x1, x]}}}
   - id: fuzz/models/complex128-rank7
@@ -3296,13 +3296,13 @@ cases:
     steps:
       - open: {model: models/dd18ea5552.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: complex128, shape: [2, 1, 1, 2, 1, 1, 3], values: ["-2.249999999983629+97.75000000001637j", "-1.2499999999827196+98.75000000001728j", "-0.2499999999818101+99.75000000001819j", "0.7500000000190994+100.7500000000191j", "1.7500000000200089+101.75000000002001j", "2.7500000000209184+102.75000000002092j", "3.750000000021828+103.75000000002183j", "4.750000000022737+104.75000000002274j", "5.750000000023647+105.75000000002365j", "6.750000000024556+106.75000000002456j", "7.750000000025466+107.75000000002547j", "8.750000000026375+108.75000000002638j"]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 1, 1, 2, 1, 1, 2], values: ["-2.249999999983629+97.75000000001637j", "-1.2499999999827196+98.75000000001728j", "-0.2499999999818101+99.75000000001819j", "0.7500000000190994+100.7500000000191j", "1.7500000000200089+101.75000000002001j", "2.7500000000209184+102.75000000002092j", "3.750000000021828+103.75000000002183j", "4.750000000022737+104.75000000002274j", "5.750000000023647+105.75000000002365j", "6.750000000024556+106.75000000002456j", "7.750000000025466+107.75000000002547j", "8.750000000026375+108.75000000002638j"]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
       - info: {input: 0}
         expect: {index: 3, shape_signature: [-1], nbytes: 8}
       - info: {input: 1}
@@ -3350,7 +3350,7 @@ cases:
       - attempt:
           - open: {model: models/ca5c172c70.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: bfloat16, shape: [3], values: [-15393162788864.0, -14293651161088.0, -13194139533312.0]}
           - invoke
           - read: {output: 0}
@@ -3358,7 +3358,7 @@ cases:
           - read: {output: 1}
             expect: {shape: [3], values: [-15393162788864.0, -14293651161088.0, -13194139533312.0]}
           - read: {output: 2}
-            expect: {shape: [2], values: [-6.248291015625, -5.248046875]}
+            expect: {shape: [2], values: [-106.248291015625, -105.248046875]}
           - info: {input: 0}
             expect: {index: 4, shape_signature: [-1], nbytes: 8}
           - info: {input: 1}
@@ -3369,7 +3369,7 @@ cases:
             expect: {index: 1, shape_signature: [-1], nbytes: 6}
           - info: {output: 2}
             expect: {index: 2, shape_signature: [-1], nbytes: 8}
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: int16, shape: [3], values: [1, 2, 3]}
           - invoke
           - read: {output: 1}
@@ -3384,34 +3384,34 @@ cases:
       - attempt:
           - open: {model: models/ab81064425.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
           - write: {input: 2, dtype: bfloat16, shape: [2, 3], values: [-3298534883328.0, -2199023255552.0, -1099511627776.0, 0.0, 1099511627776.0, 2199023255552.0]}
           - invoke
           - read: {output: 0, hold: result1-0}
-            expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+            expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
           - read: {output: 1, hold: result1-1}
             expect: {shape: [3, 2], values: [-3298534883328.0, -2199023255552.0, -1099511627776.0, 0.0, 1099511627776.0, 2199023255552.0]}
           - read: {output: 2, hold: result1-2}
-            expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
+            expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
           - write: {input: 2, dtype: bfloat16, shape: [2, 3], values: [4398046511104.0, 5497558138880.0, 6597069766656.0, 7696581394432.0, 8796093022208.0, 9895604649984.0]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [2], values: [-5.24658203125, -4.246337890625]}
+            expect: {shape: [2], values: [-105.24658203125, -104.246337890625]}
           - read: {output: 1}
             expect: {shape: [3, 2], values: [4398046511104.0, 5497558138880.0, 6597069766656.0, 7696581394432.0, 8796093022208.0, 9895604649984.0]}
           - read: {output: 2}
-            expect: {shape: [3, 1], values: [-654311343, -637534124, -620756905]}
+            expect: {shape: [3, 1], values: [-1727004589, -1710227370, -1693450151]}
           - recall: result1-0
-            expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+            expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
           - recall: result1-1
             expect: {shape: [3, 2], values: [-3298534883328.0, -2199023255552.0, -1099511627776.0, 0.0, 1099511627776.0, 2199023255552.0]}
           - recall: result1-2
-            expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-536870817, -520093598, -503316379]}
+            expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1609564063, -1592786844, -1576009625]}
           - write: {input: 2, dtype: bfloat16, shape: [1, 3], values: [12094627905536.0, 13194139533312.0, 14293651161088.0]}
           - invoke
           - read: {output: 1}
@@ -3423,9 +3423,9 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
       - attempt:
-          - open: {model: models/982660f650.tflite}
+          - open: {model: models/0050dcae65.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: bfloat16, shape: [2, 1, 3], values: [-15393162788864.0, -14293651161088.0, -13194139533312.0, -12094627905536.0, -10995116277760.0, -9895604649984.0]}
           - invoke
           - read: {output: 0}
@@ -3433,17 +3433,17 @@ cases:
           - read: {output: 1}
             expect: {shape: [3, 1, 2], values: [-15393162788864.0, -14293651161088.0, -13194139533312.0, -12094627905536.0, -10995116277760.0, -9895604649984.0]}
           - read: {output: 2}
-            expect: {shape: [2], values: [-6.248291015625, -5.248046875]}
+            expect: {shape: [2], values: [-106.248291015625, -105.248046875]}
           - write: {input: 1, dtype: bfloat16, shape: [2, 1, 3], values: [-7696581394432.0, -6597069766656.0, -5497558138880.0, -4398046511104.0, -3298534883328.0, -2199023255552.0]}
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - invoke
           - read: {output: 2}
-            expect: {shape: [2], values: [0.75341796875, 1.753662109375]}
+            expect: {shape: [2], values: [-99.24658203125, -98.246337890625]}
           - read: {output: 1}
             expect: {shape: [3, 1, 2], values: [-7696581394432.0, -6597069766656.0, -5497558138880.0, -4398046511104.0, -3298534883328.0, -2199023255552.0]}
           - read: {output: 0}
             expect: {shape: [3, 1, 2], values: [-7696581394432.0, -6597069766656.0, -5497558138880.0, -4398046511104.0, -3298534883328.0, -2199023255552.0]}
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
           - write: {input: 1, dtype: bfloat16, shape: [2, 1, 3], values: [0.0, 1099511627776.0, 2199023255552.0, 3298534883328.0, 4398046511104.0, 5497558138880.0]}
           - invoke
           - read: {output: 1, into: {dtype: bfloat16, shape: [5], fill: 0}}
@@ -3481,14 +3481,14 @@ cases:
       - attempt:
           - open: {model: models/74296ac586.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: bfloat16, shape: [2, 1, 2, 1, 3], values: [-15393162788864.0, -14293651161088.0, -13194139533312.0, -12094627905536.0, -10995116277760.0, -9895604649984.0, -8796093022208.0, -7696581394432.0, -6597069766656.0, -5497558138880.0, -4398046511104.0, -3298534883328.0]}
-          - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
           - invoke
           - read: {output: 0, into: {dtype: bfloat16, shape: [3, 1, 2, 1, 2], fill: 0}}
             expect: {shape: [3, 1, 2, 1, 2], values: [-15393162788864.0, -14293651161088.0, -13194139533312.0, -12094627905536.0, -10995116277760.0, -9895604649984.0, -8796093022208.0, -7696581394432.0, -6597069766656.0, -5497558138880.0, -4398046511104.0, -3298534883328.0]}
           - read: {output: 1, into: {dtype: float32, shape: [2], fill: 0}}
-            expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+            expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
   - id: fuzz/models/bfloat16-rank6
     title: "A model of bfloat16[2, 1, 1, 2, 1, 3] is right on: resize, wrong-type"
     level: safe
@@ -3496,7 +3496,7 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
       - attempt:
-          - open: {model: models/634eaef4eb.tflite}
+          - open: {model: models/9f235ef33c.tflite}
           - allocate
           - write: {input: 0, dtype: bfloat16, shape: [2, 1, 1, 2, 1, 3], values: [-27487790694400.0, -26388279066624.0, -25288767438848.0, -24189255811072.0, -23089744183296.0, -21990232555520.0, -20890720927744.0, -19791209299968.0, -18691697672192.0, -17592186044416.0, -16492674416640.0, -15393162788864.0]}
           - invoke
@@ -3521,13 +3521,13 @@ cases:
       - attempt:
           - open: {model: models/8b2cb2a32b.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: bfloat16, shape: [2, 1, 1, 2, 1, 1, 3], values: [-15393162788864.0, -14293651161088.0, -13194139533312.0, -12094627905536.0, -10995116277760.0, -9895604649984.0, -8796093022208.0, -7696581394432.0, -6597069766656.0, -5497558138880.0, -4398046511104.0, -3298534883328.0]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 1, 1, 2, 1, 1, 2], values: [-15393162788864.0, -14293651161088.0, -13194139533312.0, -12094627905536.0, -10995116277760.0, -9895604649984.0, -8796093022208.0, -7696581394432.0, -6597069766656.0, -5497558138880.0, -4398046511104.0, -3298534883328.0]}
           - read: {output: 1}
-            expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+            expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
           - counts: {}
             expect: {inputs: 2, outputs: 2}
           - info: {input: 0}
@@ -3549,20 +3549,20 @@ cases:
           - allocate
           - open: {model: models/25195988cb.tflite, as: twin0}
           - allocate: {on: twin0}
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: bfloat16, shape: [2, 1, 1, 1, 2, 1, 1, 3], values: [-15393162788864.0, -14293651161088.0, -13194139533312.0, -12094627905536.0, -10995116277760.0, -9895604649984.0, -8796093022208.0, -7696581394432.0, -6597069766656.0, -5497558138880.0, -4398046511104.0, -3298534883328.0]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], values: [-15393162788864.0, -14293651161088.0, -13194139533312.0, -12094627905536.0, -10995116277760.0, -9895604649984.0, -8796093022208.0, -7696581394432.0, -6597069766656.0, -5497558138880.0, -4398046511104.0, -3298534883328.0]}
-          - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
+          - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
           - write: {on: twin0, input: 1, dtype: bfloat16, shape: [2, 1, 1, 1, 2, 1, 1, 3], values: [7696581394432.0, 8796093022208.0, 9895604649984.0, 10995116277760.0, 12094627905536.0, 13194139533312.0, 14293651161088.0, 15393162788864.0, 16492674416640.0, 17592186044416.0, 18691697672192.0, 19791209299968.0]}
           - invoke: {on: twin0}
           - read: {on: twin0, output: 0}
             expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], values: [7696581394432.0, 8796093022208.0, 9895604649984.0, 10995116277760.0, 12094627905536.0, 13194139533312.0, 14293651161088.0, 15393162788864.0, 16492674416640.0, 17592186044416.0, 18691697672192.0, 19791209299968.0]}
           - read: {on: twin0, output: 1}
-            expect: {shape: [2], values: [12.7568359375, 13.757080078125]}
+            expect: {shape: [2], values: [-87.2431640625, -86.242919921875]}
           - read: {output: 1}
-            expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+            expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
   - id: fuzz/models/float8e4m3fn-rank0
     title: "A model of float8e4m3fn[] is right on: one-call"
     level: safe
@@ -3583,14 +3583,14 @@ cases:
       - attempt:
           - open: {model: models/1799856ab4.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: float8e4m3fn, shape: [3], values: [-0.5, 0.0, 0.5]}
           - invoke
           - read: {output: 0, into: {dtype: float8e4m3fn, shape: [3], fill: 0}}
             expect: {shape: [3], values: [-0.5, 0.0, 0.5]}
           - read: {output: 1, into: {dtype: float32, shape: [2], fill: 0}}
-            expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+            expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: float8e4m3fn, shape: [3], values: [3.0, -3.0, -2.5]}
           - invoke
           - read: {output: 0, into: {dtype: float8e4m3fn, shape: [2], fill: 0}}
@@ -3606,26 +3606,26 @@ cases:
           - allocate
           - open: {model: models/0cb0c8b8c5.tflite, as: twin0}
           - allocate: {on: twin0}
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
           - write: {input: 2, dtype: float8e4m3fn, shape: [2, 3], values: [-1.5, -1.0, -0.5, 0.0, 0.5, 1.0]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+            expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
           - read: {output: 1}
             expect: {shape: [3, 2], values: [-1.5, -1.0, -0.5, 0.0, 0.5, 1.0]}
-          - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
-          - write: {on: twin0, input: 1, dtype: int32, shape: [1, 3], values: [-419430284, -402653065, -385875846]}
+          - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
+          - write: {on: twin0, input: 1, dtype: int32, shape: [1, 3], values: [-1492123530, -1475346311, -1458569092]}
           - write: {on: twin0, input: 2, dtype: float8e4m3fn, shape: [2, 3], values: [2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}
           - invoke: {on: twin0}
           - read: {on: twin0, output: 0}
-            expect: {shape: [2], values: [9.7568359375, 10.757080078125]}
+            expect: {shape: [2], values: [-90.2431640625, -89.242919921875]}
           - read: {on: twin0, output: 1}
             expect: {shape: [3, 2], values: [2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}
           - read: {on: twin0, output: 2}
-            expect: {shape: [3, 1], values: [-419430277, -402653058, -385875839]}
+            expect: {shape: [3, 1], values: [-1492123523, -1475346304, -1458569085]}
           - read: {output: 2}
-            expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+            expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
   - id: fuzz/models/float8e4m3fn-rank3
     title: "A model of float32[2], float8e4m3fn[2, 1, 3], float32[1] is right on: hold, fortran"
     level: safe
@@ -3636,29 +3636,29 @@ cases:
       - attempt:
           - open: {model: models/4006de8d5b.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: float8e4m3fn, shape: [2, 1, 3], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0]}
-          - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
           - invoke
           - read: {output: 0, hold: result1-0}
             expect: {shape: [3, 1, 2], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0]}
           - read: {output: 1, hold: result1-1}
-            expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+            expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: float8e4m3fn, shape: [2, 1, 3], values: [3.0, -3.0, -2.5, -2.0, -1.5, -1.0]}
-          - write: {input: 2, dtype: float32, shape: [1], values: [15.7587890625]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-84.2412109375]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 1, 2], values: [3.0, -3.0, -2.5, -2.0, -1.5, -1.0]}
           - read: {output: 1}
-            expect: {shape: [2], values: [13.51220703125, 14.512451171875]}
+            expect: {shape: [2], values: [-186.48779296875, -185.487548828125]}
           - recall: result1-0
             expect: {shape: [3, 1, 2], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0]}
           - recall: result1-1
-            expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
+            expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
           - write: {input: 1, dtype: float8e4m3fn, shape: [2, 1, 3], values: [0.0, 0.5, 1.0, 1.5, 2.0, 2.5], layout: fortran}
-          - write: {input: 2, dtype: float32, shape: [1], values: [22.760498046875]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-77.239501953125]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 1, 2], values: [0.0, 0.5, 1.0, 1.5, 2.0, 2.5]}
@@ -3669,25 +3669,25 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
       - attempt:
-          - open: {model: models/7082251a52.tflite}
+          - open: {model: models/b8c0896cf3.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: float8e4m3fn, shape: [2, 1, 2, 3], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 2, 1, 2], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}
           - read: {output: 1}
-            expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+            expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
           - resize: {input: 1, shape: [3, 1, 2, 3]}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: float8e4m3fn, shape: [3, 1, 2, 3], values: [3.0, -3.0, -2.5, -2.0, -1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 2, 1, 3], values: [3.0, -3.0, -2.5, -2.0, -1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}
           - read: {output: 1}
-            expect: {shape: [2], values: [-2.24658203125, -1.246337890625]}
-          - write: {input: 0, dtype: float32, shape: [2], values: [0.755126953125, 1.75537109375]}
+            expect: {shape: [2], values: [-102.24658203125, -101.246337890625]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-99.244873046875, -98.24462890625]}
           - write: {input: 1, dtype: float8e4m3fn, shape: [2, 1, 2, 3], values: [0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5, -1.0]}
           - invoke
           - read: {output: 0}
@@ -3737,8 +3737,8 @@ cases:
       - attempt:
           - open: {model: models/ddcaee22d9.tflite}
           - allocate
-          - call: {key: pixels, inputs: {mask: {dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, scores: {dtype: float8e4m3fn, shape: [2, 1, 1, 2, 1, 1, 3], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}, anchor: {dtype: float32, shape: [1], values: [8.757080078125]}}}
-            expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 2], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}, mask: {shape: [2], values: [-0.4912109375, 0.509033203125]}}}
+          - call: {key: pixels, inputs: {mask: {dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, scores: {dtype: float8e4m3fn, shape: [2, 1, 1, 2, 1, 1, 3], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}, anchor: {dtype: float32, shape: [1], values: [-91.242919921875]}}}
+            expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 2], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}, mask: {shape: [2], values: [-200.4912109375, -199.490966796875]}}}
           - signatures: {}
             expect: {signatures: {pixels: {inputs: [mask, scores, anchor], outputs: [pixels, mask]}}}
   - id: fuzz/models/float8e4m3fn-rank8
@@ -3748,16 +3748,16 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
       - attempt:
-          - open: {model: models/955acbb00b.tflite}
+          - open: {model: models/a43024d8a4.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: float8e4m3fn, shape: [2, 1, 1, 1, 2, 1, 1, 3], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}
-          - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], values: [-0.5, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, -3.0, -2.5, -2.0, -1.5]}
           - read: {output: 1}
-            expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+            expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
           - info: {input: 0}
             expect: {index: 4, shape_signature: [-1], nbytes: 8}
           - info: {input: 1}
@@ -3778,24 +3778,24 @@ cases:
       - attempt:
           - open: {model: models/dd01ede5b3.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: int8, shape: [], values: [-6]}
           - invoke
           - read: {output: 0, hold: result1-0}
             expect: {shape: [], values: [-5.0]}
           - read: {output: 1, hold: result1-1}
-            expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
+            expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
           - write: {input: 1, dtype: int8, shape: [], values: [1]}
           - invoke
           - read: {output: 0}
             expect: {shape: [], values: [2.0]}
           - read: {output: 1}
-            expect: {shape: [2], values: [-2.24658203125, -1.246337890625]}
+            expect: {shape: [2], values: [-102.24658203125, -101.246337890625]}
           - recall: result1-0
             expect: {shape: [], values: [-5.0]}
           - recall: result1-1
-            expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+            expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
   - id: fuzz/models/int4-rank1
     title: "A model of int4[3] is right on: one-call, short-read"
     level: safe
@@ -3820,16 +3820,16 @@ cases:
       - attempt:
           - open: {model: models/9c3d49d56c.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-771751883, -754974664, -738197445]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1844445129, -1827667910, -1810890691]}
           - write: {input: 2, dtype: int8, shape: [2, 3], values: [5, 6, 7, -8, -7, -6]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+            expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
           - read: {output: 1}
             expect: {shape: [3, 2], values: [9.0, 10.0, 11.0, -4.0, -3.0, -2.0]}
           - read: {output: 2}
-            expect: {shape: [3, 1], values: [-771751876, -754974657, -738197438]}
+            expect: {shape: [3, 1], values: [-1844445122, -1827667903, -1810890684]}
           - counts: {}
             expect: {inputs: 3, outputs: 3}
           - info: {input: 0}
@@ -3844,8 +3844,8 @@ cases:
             expect: {any_of: [{name: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b_, shape: [3, 2], dtype: float32}, {name: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, shape: [3, 2], dtype: float32}]}
           - info: {output: 2}
             expect: {any_of: [{name: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a_, shape: [3, 1], dtype: int32}, {name: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab, shape: [3, 1], dtype: int32}]}
-          - write: {input: 0, dtype: float32, shape: [2], values: [-6.24658203125, -5.246337890625]}
-          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-654311350, -637534131, -620756912]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-106.24658203125, -105.246337890625]}
+          - write: {input: 1, dtype: int32, shape: [1, 3], values: [-1727004596, -1710227377, -1693450158]}
           - write: {input: 2, dtype: int8, shape: [2, 3], ramp: {start: -4, step: 1}, layout: fortran}
           - invoke
           - read: {output: 1}
@@ -3861,22 +3861,22 @@ cases:
           - allocate
           - open: {model: models/28e2654365.tflite, as: twin0}
           - allocate: {on: twin0}
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: int8, shape: [2, 1, 3], ramp: {start: -6, step: 1}}
-          - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+          - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 1, 2], ramp: {start: -5.0, step: 1.0}}
-          - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
+          - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
           - write: {on: twin0, input: 1, dtype: int8, shape: [2, 1, 3], ramp: {start: -1, step: 1}}
-          - write: {on: twin0, input: 2, dtype: float32, shape: [1], values: [29.76220703125]}
+          - write: {on: twin0, input: 2, dtype: float32, shape: [1], values: [-70.23779296875]}
           - invoke: {on: twin0}
           - read: {on: twin0, output: 0}
             expect: {shape: [3, 1, 2], ramp: {start: 1.0, step: 1.0}}
           - read: {on: twin0, output: 1}
-            expect: {shape: [2], values: [41.51904296875, 42.519287109375]}
+            expect: {shape: [2], values: [-158.48095703125, -157.480712890625]}
           - read: {output: 1}
-            expect: {shape: [2], values: [-0.4912109375, 0.509033203125]}
+            expect: {shape: [2], values: [-200.4912109375, -199.490966796875]}
   - id: fuzz/models/int4-rank4
     title: "A model of int4[2, 1, 2, 3] is right on: into"
     level: safe
@@ -3884,7 +3884,7 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
       - attempt:
-          - open: {model: models/f3a3f209ba.tflite}
+          - open: {model: models/02252f81ec.tflite}
           - allocate
           - write: {input: 0, dtype: int8, shape: [2, 1, 2, 3], values: [-1, 0, 1, 2, 3, 4, 5, 6, 7, -8, -7, -6]}
           - invoke
@@ -3899,13 +3899,13 @@ cases:
       - attempt:
           - open: {model: models/ed12802d00.tflite}
           - allocate
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - write: {input: 1, dtype: int8, shape: [2, 1, 2, 1, 3], ramp: {start: -6, step: 1}}
           - invoke
           - read: {output: 0}
             expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -5.0, step: 1.0}}
           - read: {output: 1}
-            expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+            expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
           - info: {input: 0}
             expect: {index: 3, shape_signature: [-1], nbytes: 8}
           - info: {input: 1}
@@ -3921,12 +3921,12 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
       - attempt:
-          - open: {model: models/72df091088.tflite}
+          - open: {model: models/72185622c1.tflite}
           - allocate
-          - call: {key: Input, inputs: {input: {dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}, "input ": {dtype: int8, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -6, step: 1}}, INPUT: {dtype: float32, shape: [1], values: [8.757080078125]}}}
-            expect: {outputs: {Input: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -5.0, step: 1.0}}, input: {shape: [2], values: [-0.4912109375, 0.509033203125]}}}
+          - call: {key: "input ", inputs: {Input: {dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}, input: {dtype: int8, shape: [2, 1, 1, 2, 1, 3], ramp: {start: -6, step: 1}}, " input": {dtype: float32, shape: [1], values: [-91.242919921875]}}}
+            expect: {outputs: {"input ": {shape: [3, 1, 2, 1, 1, 2], ramp: {start: -5.0, step: 1.0}}, Input: {shape: [2], values: [-200.4912109375, -199.490966796875]}}}
           - signatures: {}
-            expect: {signatures: {Input: {inputs: [input, "input ", INPUT], outputs: [Input, input]}}}
+            expect: {signatures: {"input ": {inputs: [Input, input, " input"], outputs: ["input ", Input]}}}
   - id: fuzz/models/int4-rank7
     title: "A model of int4[2, 1, 1, 2, 1, 1, 3] is right on: resize, short-read"
     level: safe
@@ -3957,7 +3957,7 @@ cases:
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
       - attempt:
-          - open: {model: models/c9c8d59a1c.tflite}
+          - open: {model: models/bf1894bd16.tflite}
           - allocate
           - write: {input: 0, dtype: int8, shape: [2, 1, 1, 1, 2, 1, 1, 3], values: [-1, 0, 1, 2, 3, 4, 5, 6, 7, -8, -7, -6]}
           - invoke
@@ -3977,18 +3977,18 @@ cases:
     routes: [first, all]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/02e6a73ed1.tflite}
+      - open: {model: models/9f40a52d93.tflite}
       - allocate
-      - write: {input: 0, dtype: uint8, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 127, step: 1}}
+      - write: {input: 0, dtype: uint8, shape: [2, 1, 1, 2, 1, 3], ramp: {start: 136, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: 128, step: 1}}
+        expect: {shape: [3, 1, 2, 1, 1, 2], ramp: {start: 137, step: 1}}
       - resize: {input: 0, shape: [3, 1, 1, 2, 1, 3]}
       - allocate
-      - write: {input: 0, dtype: uint8, shape: [3, 1, 1, 2, 1, 3], ramp: {start: 134, step: 1}}
+      - write: {input: 0, dtype: uint8, shape: [3, 1, 1, 2, 1, 3], ramp: {start: 143, step: 1}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: 135, step: 1}}
+        expect: {shape: [3, 1, 2, 1, 1, 3], ramp: {start: 144, step: 1}}
   - id: fuzz/models/float32-rank1-2
     title: "A model of float32[3] is right on: signature"
     level: core
@@ -3997,12 +3997,12 @@ cases:
     steps:
       - open: {model: models/f4be2e2c06.tflite}
       - allocate
-      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}}}
-        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3], values: [1.751708984375, 2.751953125, 3.752197265625]}}}
-      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [3], values: [-6.24658203125, -5.246337890625, -4.24609375]}}}
-        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3], values: [1.75341796875, 2.753662109375, 3.75390625]}}}
-      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [3], values: [0.755126953125, 1.75537109375, 2.755615234375]}}}
-        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3], values: [1.755126953125, 2.75537109375, 3.755615234375]}}}
+      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}}}
+        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3], values: [-98.248291015625, -97.248046875, -96.247802734375]}}}
+      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [3], values: [-106.24658203125, -105.246337890625, -104.24609375]}}}
+        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3], values: [-98.24658203125, -97.246337890625, -96.24609375]}}}
+      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: float32, shape: [3], values: [-99.244873046875, -98.24462890625, -97.244384765625]}}}
+        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3], values: [-98.244873046875, -97.24462890625, -96.244384765625]}}}
       - signatures: {}
         expect: {signatures: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {inputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a], outputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {inputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a], outputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {inputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a], outputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b]}}}
   - id: fuzz/models/int32-rank4-2
@@ -4013,19 +4013,19 @@ cases:
     steps:
       - open: {model: models/9311824241.tflite}
       - allocate
-      - write: {input: 0, dtype: int32, shape: [2, 1, 2, 3], ramp: {start: -956301292, step: 16777219}}
+      - write: {input: 0, dtype: int32, shape: [2, 1, 2, 3], ramp: {start: -2028994538, step: 16777219}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -956301291, step: 16777219}}
-      - write: {input: 0, dtype: int32, shape: [2, 1, 2, 3], ramp: {start: -838860759, step: 16777219}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -2028994537, step: 16777219}}
+      - write: {input: 0, dtype: int32, shape: [2, 1, 2, 3], ramp: {start: -1911554005, step: 16777219}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2, 1, 2], ramp: {start: -838860758, step: 16777219}}
+        expect: {shape: [3, 2, 1, 2], ramp: {start: -1911554004, step: 16777219}}
       - attempt:
-          - write: {input: 0, dtype: int32, shape: [1, 1, 2, 3], ramp: {start: -721420226, step: 16777219}}
+          - write: {input: 0, dtype: int32, shape: [1, 1, 2, 3], ramp: {start: -1794113472, step: 16777219}}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 2, 1, 1], ramp: {start: -721420225, step: 16777219}}
+            expect: {shape: [3, 2, 1, 1], ramp: {start: -1794113471, step: 16777219}}
   - id: fuzz/models/int16-rank1-2
     title: "A model of float32[2], int16[3] is right on: twin"
     level: core
@@ -4036,48 +4036,48 @@ cases:
       - allocate
       - open: {model: models/68aa0d6323.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
-      - write: {input: 1, dtype: int16, shape: [3], values: [-4339, -4080, -3821]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
+      - write: {input: 1, dtype: int16, shape: [3], values: [-13643, -13512, -13381]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-8678, -8160, -7642]}
+        expect: {shape: [3], values: [-27286, -27024, -26762]}
       - read: {output: 1}
-        expect: {shape: [3], values: [-8678, -8160, -7642]}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
-      - write: {on: twin0, input: 1, dtype: int16, shape: [3], values: [1100, 1359, 1618]}
+        expect: {shape: [3], values: [-27286, -27024, -26762]}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
+      - write: {on: twin0, input: 1, dtype: int16, shape: [3], values: [-10892, -10761, -10630]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [3], values: [2200, 2718, 3236]}
+        expect: {shape: [3], values: [-21784, -21522, -21260]}
       - read: {on: twin0, output: 1}
-        expect: {shape: [3], values: [2200, 2718, 3236]}
+        expect: {shape: [3], values: [-21784, -21522, -21260]}
       - read: {on: twin0, output: 2}
-        expect: {shape: [2], values: [15.7568359375, 16.757080078125]}
+        expect: {shape: [2], values: [-84.2431640625, -83.242919921875]}
       - read: {output: 2}
-        expect: {shape: [2], values: [-6.248291015625, -5.248046875]}
+        expect: {shape: [2], values: [-106.248291015625, -105.248046875]}
   - id: fuzz/models/string-rank6-2
     title: "A model of float32[2], string[2, 1, 1, 2, 1, 3] is right on: twin"
     level: core
     routes: [first, array, nested]
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/0524ce1e77.tflite}
+      - open: {model: models/44053285b6.tflite}
       - allocate
-      - open: {model: models/cc85107770.tflite, as: twin0}
+      - open: {model: models/be77f689c2.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+      - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
       - write: {input: 1, dtype: string, shape: [2, 1, 1, 2, 1, 3], values: ["18 and more", "19", w20, "é21", "22 and more", "23", w24, "é25", "26 and more", "27", w28, "é29"]}
       - invoke
       - read: {output: 0}
         expect: {shape: [3, 1, 2, 1, 1, 2], values: ["18 and more", "19", w20, "é21", "22 and more", "23", w24, "é25", "26 and more", "27", w28, "é29"]}
-      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [7.7568359375, 8.757080078125]}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [2], values: [-92.2431640625, -91.242919921875]}
       - write: {on: twin0, input: 1, dtype: string, shape: [2, 1, 1, 2, 1, 3], values: ["39", w40, "é41", "42 and more", "43", w44, "é45", "46 and more", "47", w48, "é49", "50 and more"]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
         expect: {shape: [3, 1, 2, 1, 1, 2], values: ["39", w40, "é41", "42 and more", "43", w44, "é45", "46 and more", "47", w48, "é49", "50 and more"]}
       - read: {on: twin0, output: 1}
-        expect: {shape: [2], values: [12.7568359375, 13.757080078125]}
+        expect: {shape: [2], values: [-87.2431640625, -86.242919921875]}
       - read: {output: 1}
-        expect: {shape: [2], values: [-9.248291015625, -8.248046875]}
+        expect: {shape: [2], values: [-109.248291015625, -108.248046875]}
   - id: fuzz/models/float16-rank7-2
     title: "A model of float16[2, 1, 1, 2, 1, 1, 3] is right on: signature"
     level: core
@@ -4087,12 +4087,12 @@ cases:
     steps:
       - open: {model: models/133f7eced9.tflite}
       - allocate
-      - call: {key: scores, inputs: {mask: {dtype: float16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -23.0625, step: 1.0}}}}
-        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -8.0625, step: 1.0}}}}
-      - call: {key: mask, inputs: {mask: {dtype: float16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -16.0625, step: 1.0}}}}
-        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -8.0625, step: 1.0}}}}
-      - call: {key: pixels, inputs: {mask: {dtype: float16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -9.0625, step: 1.0}}}}
-        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -8.0625, step: 1.0}}}}
+      - call: {key: scores, inputs: {mask: {dtype: float16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -103.0625, step: 1.0}}}}
+        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -88.0625, step: 1.0}}}}
+      - call: {key: mask, inputs: {mask: {dtype: float16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -96.0625, step: 1.0}}}}
+        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -88.0625, step: 1.0}}}}
+      - call: {key: pixels, inputs: {mask: {dtype: float16, shape: [2, 1, 1, 2, 1, 1, 3], ramp: {start: -89.0625, step: 1.0}}}}
+        expect: {outputs: {pixels: {shape: [3, 1, 1, 2, 1, 1, 2], ramp: {start: -88.0625, step: 1.0}}}}
       - signatures: {}
         expect: {signatures: {pixels: {inputs: [mask], outputs: [pixels]}, mask: {inputs: [mask], outputs: [pixels]}, scores: {inputs: [mask], outputs: [pixels]}}}
   - id: fuzz/models/uint64-rank5-2
@@ -4103,12 +4103,12 @@ cases:
     steps:
       - open: {model: models/c14fbbdb8d.tflite}
       - allocate
-      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9475573615987523600, step: 36028797018963971}}}}
-        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3, 1, 2, 1, 2], ramp: {start: 9475573615987523600, step: 36028797018963971}}}}
-      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9727775195120271397, step: 36028797018963971}}}}
-        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3, 1, 2, 1, 2], ramp: {start: 9727775195120271397, step: 36028797018963971}}}}
-      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9979976774253019194, step: 36028797018963971}}}}
-        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3, 1, 2, 1, 2], ramp: {start: 9979976774253019194, step: 36028797018963971}}}}
+      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9475573615987523610, step: 36028797018963971}}}}
+        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3, 1, 2, 1, 2], ramp: {start: 9475573615987523610, step: 36028797018963971}}}}
+      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9727775195120271407, step: 36028797018963971}}}}
+        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3, 1, 2, 1, 2], ramp: {start: 9727775195120271407, step: 36028797018963971}}}}
+      - call: {key: model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b, inputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {dtype: uint64, shape: [2, 1, 2, 1, 3], ramp: {start: 9979976774253019204, step: 36028797018963971}}}}
+        expect: {outputs: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {shape: [3, 1, 2, 1, 2], ramp: {start: 9979976774253019204, step: 36028797018963971}}}}
       - signatures: {}
         expect: {signatures: {model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b: {inputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a], outputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a: {inputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a], outputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b]}, model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/ab: {inputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/a], outputs: [model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/model/block/b]}}}
   - id: fuzz/models/bfloat16-rank8-2

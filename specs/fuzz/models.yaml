@@ -10,14 +10,14 @@ cases:
     steps:
       - open: {model: models/d34ac63e47.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
-      - write: {input: 0, dtype: float32, shape: [3], values: [-6.24658203125, -5.246337890625, -4.24609375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-106.24658203125, -105.246337890625, -104.24609375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-5.24658203125, -4.246337890625, -3.24609375]}
+        expect: {shape: [3], values: [-105.24658203125, -104.246337890625, -103.24609375]}
   - id: fuzz/models/int32
     title: "A model of int32[3] is right on: one run"
     level: core
@@ -26,10 +26,10 @@ cases:
     steps:
       - open: {model: models/a2004db63f.tflite}
       - allocate
-      - write: {input: 0, dtype: int32, shape: [3], values: [-956301292, -939524073, -922746854]}
+      - write: {input: 0, dtype: int32, shape: [3], values: [-2028994538, -2012217319, -1995440100]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-956301291, -939524072, -922746853]}
+        expect: {shape: [3], values: [-2028994537, -2012217318, -1995440099]}
   - id: fuzz/models/uint8
     title: "A model of uint8[3] is right on: one run"
     level: core
@@ -38,10 +38,10 @@ cases:
     steps:
       - open: {model: models/418d16339b.tflite}
       - allocate
-      - write: {input: 0, dtype: uint8, shape: [3], values: [127, 128, 129]}
+      - write: {input: 0, dtype: uint8, shape: [3], values: [136, 137, 138]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [128, 129, 130]}
+        expect: {shape: [3], values: [137, 138, 139]}
   - id: fuzz/models/int8
     title: "A model of int8[3] is right on: one run"
     level: core
@@ -50,10 +50,10 @@ cases:
     steps:
       - open: {model: models/e62cbe2289.tflite}
       - allocate
-      - write: {input: 0, dtype: int8, shape: [3], values: [-43, -42, -41]}
+      - write: {input: 0, dtype: int8, shape: [3], values: [-93, -92, -91]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-43, -42, -41]}
+        expect: {shape: [3], values: [-93, -92, -91]}
   - id: fuzz/models/int16
     title: "A model of int16[3] is right on: one run"
     level: core
@@ -62,10 +62,10 @@ cases:
     steps:
       - open: {model: models/d7498c2a88.tflite}
       - allocate
-      - write: {input: 0, dtype: int16, shape: [3], values: [-7188, -6929, -6670]}
+      - write: {input: 0, dtype: int16, shape: [3], values: [-15084, -14953, -14822]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-7187, -6928, -6669]}
+        expect: {shape: [3], values: [-15083, -14952, -14821]}
   - id: fuzz/models/int64
     title: "A model of int64[3] is right on: one run"
     level: core
@@ -74,10 +74,10 @@ cases:
     steps:
       - open: {model: models/8114c1df47.tflite}
       - allocate
-      - write: {input: 0, dtype: int64, shape: [3], values: [-2053641430080946156, -2017612633061982185, -1981583836043018214]}
+      - write: {input: 0, dtype: int64, shape: [3], values: [-4359484439294640108, -4323455642275676137, -4287426845256712166]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-2053641430080946155, -2017612633061982184, -1981583836043018213]}
+        expect: {shape: [3], values: [-4359484439294640107, -4323455642275676136, -4287426845256712165]}
   - id: fuzz/models/bool
     title: "A model of bool[3] is right on: one run"
     level: core
@@ -111,10 +111,10 @@ cases:
     steps:
       - open: {model: models/70a544a456.tflite}
       - allocate
-      - write: {input: 0, dtype: float16, shape: [3], values: [-23.0625, -22.0625, -21.0625]}
+      - write: {input: 0, dtype: float16, shape: [3], values: [-103.0625, -102.0625, -101.0625]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-22.0625, -21.0625, -20.0625]}
+        expect: {shape: [3], values: [-102.0625, -101.0625, -100.0625]}
   - id: fuzz/models/float64
     title: "A model of float64[3] is right on: one run"
     level: core
@@ -136,10 +136,10 @@ cases:
     steps:
       - open: {model: models/09ae1c387d.tflite}
       - allocate
-      - write: {input: 0, dtype: uint16, shape: [3], values: [33814, 34073, 34332]}
+      - write: {input: 0, dtype: uint16, shape: [3], values: [34814, 35073, 35332]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [33815, 34074, 34333]}
+        expect: {shape: [3], values: [34815, 35074, 35333]}
   - id: fuzz/models/uint32
     title: "A model of uint32[3] is right on: one run"
     level: core
@@ -148,10 +148,10 @@ cases:
     steps:
       - open: {model: models/24a7f39230.tflite}
       - allocate
-      - write: {input: 0, dtype: uint32, shape: [3], values: [2264924176, 2281701395, 2298478614]}
+      - write: {input: 0, dtype: uint32, shape: [3], values: [2264924186, 2281701405, 2298478624]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [2264924176, 2281701395, 2298478614]}
+        expect: {shape: [3], values: [2264924186, 2281701405, 2298478624]}
   - id: fuzz/models/uint64
     title: "A model of uint64[3] is right on: one run"
     level: core
@@ -160,10 +160,10 @@ cases:
     steps:
       - open: {model: models/f4df4e1944.tflite}
       - allocate
-      - write: {input: 0, dtype: uint64, shape: [3], values: [9475573615987523600, 9511602413006487571, 9547631210025451542]}
+      - write: {input: 0, dtype: uint64, shape: [3], values: [9475573615987523610, 9511602413006487581, 9547631210025451552]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [9475573615987523600, 9511602413006487571, 9547631210025451542]}
+        expect: {shape: [3], values: [9475573615987523610, 9511602413006487581, 9547631210025451552]}
   - id: fuzz/models/complex64
     title: "A model of complex64[3] is right on: one run"
     level: core
@@ -223,10 +223,10 @@ cases:
       - attempt:
           - open: {model: models/690859582c.tflite}
           - allocate
-          - write: {input: 0, dtype: float8e5m2, shape: [3], values: [4.0, 5.0, 6.0]}
+          - write: {input: 0, dtype: float8e5m2, shape: [3], values: [2.0, 3.0, -5.0]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3], values: [4.0, 5.0, 6.0]}
+            expect: {shape: [3], values: [2.0, 3.0, -5.0]}
   - id: fuzz/models/int4
     title: "A model of int4[3] is right on: one run"
     level: safe
@@ -274,10 +274,10 @@ cases:
     steps:
       - open: {model: models/bcd09e5152.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [], values: [-13.248291015625]}
+      - write: {input: 0, dtype: float32, shape: [], values: [-113.248291015625]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [], values: [-12.248291015625]}
+        expect: {shape: [], values: [-112.248291015625]}
   - id: fuzz/models/string-scalar
     title: "A model of string[] is right on: one run"
     level: core
@@ -298,10 +298,10 @@ cases:
     steps:
       - open: {model: models/9025ffe0a7.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 3], ramp: {start: -13.248291015625, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [2, 3], ramp: {start: -113.248291015625, step: 1.000244140625}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 2], ramp: {start: -12.248291015625, step: 1.000244140625}}
+        expect: {shape: [3, 2], ramp: {start: -112.248291015625, step: 1.000244140625}}
   - id: fuzz/models/high-rank
     title: "A model of float32[2, 1, 2, 1, 3] is right on: one run"
     level: core
@@ -310,10 +310,10 @@ cases:
     steps:
       - open: {model: models/1b6b7d3ecf.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1, 2, 1, 3], ramp: {start: -13.248291015625, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [2, 1, 2, 1, 3], ramp: {start: -113.248291015625, step: 1.000244140625}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -12.248291015625, step: 1.000244140625}}
+        expect: {shape: [3, 1, 2, 1, 2], ramp: {start: -112.248291015625, step: 1.000244140625}}
   - id: fuzz/models/rank-past-6
     title: "A model of float32[2, 1, 1, 1, 2, 1, 1, 3] is right on: one run"
     level: core
@@ -322,10 +322,10 @@ cases:
     steps:
       - open: {model: models/95dbe73d45.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -13.248291015625, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1, 1, 2, 1, 1, 3], ramp: {start: -113.248291015625, step: 1.000244140625}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -12.248291015625, step: 1.000244140625}}
+        expect: {shape: [3, 1, 1, 2, 1, 1, 1, 2], ramp: {start: -112.248291015625, step: 1.000244140625}}
   - id: fuzz/models/per-tensor
     title: "A model of uint8[3] is right on: one run"
     level: core
@@ -334,10 +334,10 @@ cases:
     steps:
       - open: {model: models/6e68ba6b3e.tflite}
       - allocate
-      - write: {input: 0, dtype: uint8, shape: [3], values: [127, 128, 129]}
+      - write: {input: 0, dtype: uint8, shape: [3], values: [136, 137, 138]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [35, 37, 39]}
+        expect: {shape: [3], values: [53, 55, 57]}
   - id: fuzz/models/per-channel
     title: "A model of uint8[3] is right on: one run"
     level: core
@@ -346,10 +346,10 @@ cases:
     steps:
       - open: {model: models/de6e0b1fc0.tflite}
       - allocate
-      - write: {input: 0, dtype: uint8, shape: [3], values: [127, 128, 129]}
+      - write: {input: 0, dtype: uint8, shape: [3], values: [136, 137, 138]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [127, 128, 129]}
+        expect: {shape: [3], values: [136, 137, 138]}
   - id: fuzz/models/several-inputs
     title: "A model of float32[3], float32[1], float32[1] is right on: one run"
     level: core
@@ -358,12 +358,12 @@ cases:
     steps:
       - open: {model: models/c0d50308b1.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
-      - write: {input: 1, dtype: float32, shape: [1], values: [-2.24560546875]}
-      - write: {input: 2, dtype: float32, shape: [1], values: [8.757080078125]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
+      - write: {input: 1, dtype: float32, shape: [1], values: [-102.24560546875]}
+      - write: {input: 2, dtype: float32, shape: [1], values: [-91.242919921875]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [3.020263671875, 4.0205078125, 5.020751953125]}
+        expect: {shape: [3], values: [-396.979736328125, -395.9794921875, -394.979248046875]}
   - id: fuzz/models/several-outputs
     title: "A model of float32[3] is right on: one run"
     level: core
@@ -372,12 +372,12 @@ cases:
     steps:
       - open: {model: models/5d031b0b38.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
       - read: {output: 1}
-        expect: {shape: [3], values: [-9.248291015625, -8.248046875, -7.247802734375]}
+        expect: {shape: [3], values: [-109.248291015625, -108.248046875, -107.247802734375]}
   - id: fuzz/models/describe
     title: "A model of float32[3] is right on: describe"
     level: core
@@ -386,10 +386,10 @@ cases:
     steps:
       - open: {model: models/d34ac63e47.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
       - counts: {}
         expect: {inputs: 1, outputs: 1}
       - info: {input: 0}
@@ -404,10 +404,10 @@ cases:
     steps:
       - open: {model: models/d014d72369.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
       - info: {input: 0}
         expect: {index: 1, shape_signature: [-1], nbytes: 12}
       - info: {output: 0}
@@ -424,10 +424,10 @@ cases:
         expect: {position: 0}
       - find: {output: mask}
         expect: {position: 0}
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
   - id: fuzz/models/resize
     title: "A model of float32[3] is right on: resize"
     level: core
@@ -436,16 +436,16 @@ cases:
     steps:
       - open: {model: models/d014d72369.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
       - resize: {input: 0, shape: [4]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [4], ramp: {start: -6.24658203125, step: 1.000244140625}}
+      - write: {input: 0, dtype: float32, shape: [4], ramp: {start: -106.24658203125, step: 1.000244140625}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [4], ramp: {start: -5.24658203125, step: 1.000244140625}}
+        expect: {shape: [4], ramp: {start: -105.24658203125, step: 1.000244140625}}
   - id: fuzz/models/twin
     title: "A model of float32[3] is right on: twin"
     level: core
@@ -456,14 +456,14 @@ cases:
       - allocate
       - open: {model: models/bd8370ecc9.tflite, as: twin0}
       - allocate: {on: twin0}
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
-      - write: {on: twin0, input: 0, dtype: float32, shape: [3], values: [7.7568359375, 8.757080078125, 9.75732421875]}
+      - write: {on: twin0, input: 0, dtype: float32, shape: [3], values: [-92.2431640625, -91.242919921875, -90.24267578125]}
       - invoke: {on: twin0}
       - read: {on: twin0, output: 0}
-        expect: {shape: [3], values: [9.7568359375, 10.757080078125, 11.75732421875]}
+        expect: {shape: [3], values: [-90.2431640625, -89.242919921875, -88.24267578125]}
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
   - id: fuzz/models/one-call
     title: "A model of float32[3] is right on: one-call"
     level: core
@@ -472,8 +472,8 @@ cases:
     steps:
       - open: {model: models/d34ac63e47.tflite}
       - allocate
-      - run: {inputs: [{dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}]}
-        expect: {outputs: [{shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}]}
+      - run: {inputs: [{dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}]}
+        expect: {outputs: [{shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}]}
   - id: fuzz/models/into
     title: "A model of float32[3] is right on: into"
     level: core
@@ -482,10 +482,10 @@ cases:
     steps:
       - open: {model: models/d34ac63e47.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0, into: {dtype: float32, shape: [3], fill: 0}}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
   - id: fuzz/models/hold
     title: "A model of float32[3] is right on: hold"
     level: core
@@ -495,16 +495,16 @@ cases:
     steps:
       - open: {model: models/d34ac63e47.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0, hold: result1-0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
-      - write: {input: 0, dtype: float32, shape: [3], values: [-6.24658203125, -5.246337890625, -4.24609375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-106.24658203125, -105.246337890625, -104.24609375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-5.24658203125, -4.246337890625, -3.24609375]}
+        expect: {shape: [3], values: [-105.24658203125, -104.246337890625, -103.24609375]}
       - recall: result1-0
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
   - id: fuzz/models/reopen
     title: "A model of float32[3] is right on: reopen"
     level: core
@@ -513,17 +513,17 @@ cases:
     steps:
       - open: {model: models/d34ac63e47.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
       - dispose
       - open: {model: models/d34ac63e47.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-6.24658203125, -5.246337890625, -4.24609375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-106.24658203125, -105.246337890625, -104.24609375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-5.24658203125, -4.246337890625, -3.24609375]}
+        expect: {shape: [3], values: [-105.24658203125, -104.246337890625, -103.24609375]}
   - id: fuzz/models/other-thread
     title: "A model of float32[3] is right on: other-thread"
     level: core
@@ -532,10 +532,10 @@ cases:
     steps:
       - open: {model: models/d34ac63e47.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375], thread: worker}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375], thread: worker}
       - invoke: {thread: worker}
       - read: {output: 0, thread: worker}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
   - id: fuzz/models/signature
     title: "A model of float32[3] is right on: signature"
     level: core
@@ -544,8 +544,8 @@ cases:
     steps:
       - open: {model: models/c1e6fbd893.tflite}
       - allocate
-      - call: {key: pixels, inputs: {mask: {dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}}}
-        expect: {outputs: {pixels: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}}}
+      - call: {key: pixels, inputs: {mask: {dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}}}
+        expect: {outputs: {pixels: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}}}
       - signatures: {}
         expect: {signatures: {pixels: {inputs: [mask], outputs: [pixels]}}}
   - id: fuzz/models/short-write
@@ -557,10 +557,10 @@ cases:
       - open: {model: models/d014d72369.tflite}
       - allocate
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2], values: [-13.248291015625, -12.248046875]}
+          - write: {input: 0, dtype: float32, shape: [2], values: [-113.248291015625, -112.248046875]}
           - invoke
           - read: {output: 0}
-            expect: {shape: [2], values: [-12.248291015625, -11.248046875]}
+            expect: {shape: [2], values: [-112.248291015625, -111.248046875]}
   - id: fuzz/models/long-write
     title: "A model of float32[3] is right on: long-write"
     level: safe
@@ -570,10 +570,10 @@ cases:
       - open: {model: models/d014d72369.tflite}
       - allocate
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [4], ramp: {start: -13.248291015625, step: 1.000244140625}}
+          - write: {input: 0, dtype: float32, shape: [4], ramp: {start: -113.248291015625, step: 1.000244140625}}
           - invoke
           - read: {output: 0}
-            expect: {shape: [4], ramp: {start: -12.248291015625, step: 1.000244140625}}
+            expect: {shape: [4], ramp: {start: -112.248291015625, step: 1.000244140625}}
   - id: fuzz/models/wrong-type
     title: "A model of float32[3] is right on: wrong-type"
     level: safe
@@ -596,10 +596,10 @@ cases:
       - open: {model: models/9025ffe0a7.tflite}
       - allocate
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [2, 3], ramp: {start: -13.248291015625, step: 1.000244140625}, layout: fortran}
+          - write: {input: 0, dtype: float32, shape: [2, 3], ramp: {start: -113.248291015625, step: 1.000244140625}, layout: fortran}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3, 2], ramp: {start: -12.248291015625, step: 1.000244140625}}
+            expect: {shape: [3, 2], ramp: {start: -112.248291015625, step: 1.000244140625}}
   - id: fuzz/models/strided
     title: "A model of float32[3] is right on: strided"
     level: safe
@@ -609,10 +609,10 @@ cases:
       - open: {model: models/d34ac63e47.tflite}
       - allocate
       - attempt:
-          - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375], layout: strided}
+          - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375], layout: strided}
           - invoke
           - read: {output: 0}
-            expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+            expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
   - id: fuzz/models/short-read
     title: "A model of float32[3] is right on: short-read"
     level: safe
@@ -621,7 +621,7 @@ cases:
     steps:
       - open: {model: models/d34ac63e47.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0, into: {dtype: float32, shape: [2], fill: 0}}
         expect: refused
@@ -633,12 +633,12 @@ cases:
     steps:
       - open: {model: models/2a0f948f94.tflite}
       - allocate
-      - call: {key: scores, inputs: {mask: {dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}}}
-        expect: {outputs: {pixels: {shape: [3], values: [1.751708984375, 2.751953125, 3.752197265625]}}}
-      - call: {key: mask, inputs: {mask: {dtype: float32, shape: [3], values: [-6.24658203125, -5.246337890625, -4.24609375]}}}
-        expect: {outputs: {pixels: {shape: [3], values: [1.75341796875, 2.753662109375, 3.75390625]}}}
-      - call: {key: pixels, inputs: {mask: {dtype: float32, shape: [3], values: [0.755126953125, 1.75537109375, 2.755615234375]}}}
-        expect: {outputs: {pixels: {shape: [3], values: [1.755126953125, 2.75537109375, 3.755615234375]}}}
+      - call: {key: scores, inputs: {mask: {dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}}}
+        expect: {outputs: {pixels: {shape: [3], values: [-98.248291015625, -97.248046875, -96.247802734375]}}}
+      - call: {key: mask, inputs: {mask: {dtype: float32, shape: [3], values: [-106.24658203125, -105.246337890625, -104.24609375]}}}
+        expect: {outputs: {pixels: {shape: [3], values: [-98.24658203125, -97.246337890625, -96.24609375]}}}
+      - call: {key: pixels, inputs: {mask: {dtype: float32, shape: [3], values: [-99.244873046875, -98.24462890625, -97.244384765625]}}}
+        expect: {outputs: {pixels: {shape: [3], values: [-98.244873046875, -97.24462890625, -96.244384765625]}}}
       - signatures: {}
         expect: {signatures: {pixels: {inputs: [mask], outputs: [pixels]}, mask: {inputs: [mask], outputs: [pixels]}, scores: {inputs: [mask], outputs: [pixels]}}}
   - id: fuzz/models/describe-later-type
@@ -721,16 +721,16 @@ cases:
     steps:
       - open: {model: models/aaee6bbbc1.tflite}
       - allocate
-      - write: {input: 0, dtype: float16, shape: [3], values: [-23.0625, -22.0625, -21.0625]}
+      - write: {input: 0, dtype: float16, shape: [3], values: [-103.0625, -102.0625, -101.0625]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-22.0625, -21.0625, -20.0625]}
+        expect: {shape: [3], values: [-102.0625, -101.0625, -100.0625]}
       - resize: {input: 0, shape: [4]}
       - allocate
-      - write: {input: 0, dtype: float16, shape: [4], ramp: {start: -16.0625, step: 1.0}}
+      - write: {input: 0, dtype: float16, shape: [4], ramp: {start: -96.0625, step: 1.0}}
       - invoke
       - read: {output: 0}
-        expect: {shape: [4], ramp: {start: -15.0625, step: 1.0}}
+        expect: {shape: [4], ramp: {start: -95.0625, step: 1.0}}
   - id: fuzz/models/prefixes
     title: "A model of float32[3] is right on: describe"
     level: core
@@ -739,10 +739,10 @@ cases:
     steps:
       - open: {model: models/3e758e5ba3.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
       - counts: {}
         expect: {inputs: 1, outputs: 1}
       - info: {input: 0}
@@ -755,18 +755,18 @@ cases:
     routes: all
     why: "Each output is one of the inputs in the reverse shape, with at most a weight added."
     steps:
-      - open: {model: models/4bfb020cb1.tflite}
+      - open: {model: models/6bd8b8b315.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
       - counts: {}
         expect: {inputs: 1, outputs: 1}
       - info: {input: 0}
-        expect: {name: Input, shape: [3], dtype: float32}
+        expect: {name: "input ", shape: [3], dtype: float32}
       - info: {output: 0}
-        expect: {name: input, shape: [3], dtype: float32}
+        expect: {name: Input, shape: [3], dtype: float32}
   - id: fuzz/models/accents
     title: "A model of float32[3] is right on: describe"
     level: core
@@ -775,10 +775,10 @@ cases:
     steps:
       - open: {model: models/72c27dae9b.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
       - counts: {}
         expect: {inputs: 1, outputs: 1}
       - info: {input: 0}
@@ -793,10 +793,10 @@ cases:
     steps:
       - open: {model: models/7c6b64a65b.tflite}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [3], values: [-13.248291015625, -12.248046875, -11.247802734375]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [-113.248291015625, -112.248046875, -111.247802734375]}
       - invoke
       - read: {output: 0}
-        expect: {shape: [3], values: [-12.248291015625, -11.248046875, -10.247802734375]}
+        expect: {shape: [3], values: [-112.248291015625, -111.248046875, -110.247802734375]}
       - counts: {}
         expect: {inputs: 1, outputs: 1}
       - info: {input: 0}

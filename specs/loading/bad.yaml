@@ -105,6 +105,34 @@ cases:
         expect: refused
       - *recovery
 
+  - id: loading/missing-tensor
+    title: A model whose ${side} is a tensor that is not there is refused
+    level: advisory
+    why: The runtime's verifier checks a file's structure, but not its indices, which the C API then trusts.
+    params:
+      input: {side: input}
+      output: {side: output}
+    routes: first
+    steps:
+      - attempt:
+          - open: "bad_${side}_index.bin"
+          - *use
+        expect: refused
+      - *recovery
+
+  - id: loading/missing-tensor-of-signature
+    title: A signature whose output is a tensor that is not there is refused
+    level: advisory
+    why: The runtime's verifier checks a file's structure, but not its indices, which the C API then trusts.
+    routes: first
+    steps:
+      - attempt:
+          - open: bad_signature_index.bin
+          - allocate
+          - call: {key: dense, inputs: {x: {dtype: float32, values: [[1, 2, 3]]}}}
+        expect: refused
+      - *recovery
+
   - id: loading/cannot-run-with-options
     title: A model with ${what} is refused when options are given too
     level: safe

@@ -70,6 +70,44 @@ cases:
             expect: {shape: $shape, ramp: {start: 11}}
       - *add-one
 
+  - id: reuse/settled-large-wrong-input
+    title: After several runs on a large input, ${what} is still refused, or gives its own result
+    level: safe
+    why: A binding may copy large buffers in another way than small ones, and one element must not be spread over all.
+    params:
+      one: {what: one element, dtype: float32, shape: [1]}
+      type: {what: another type, dtype: int32, shape: [16387]}
+    routes: [first, typed]
+    steps:
+      - [open: add_one_16k.bin, allocate]
+      - repeat:
+          times: 3
+          steps: [write: {input: 0, dtype: float32, shape: [16387], fill: 5}, invoke, read: {output: 0}]
+      - attempt:
+          - write: {input: 0, dtype: $dtype, shape: $shape, ramp: {start: 10}}
+          - invoke
+          - read: {output: 0}
+            expect: {shape: $shape, ramp: {start: 11}}
+
+  - id: reuse/settled-lossy-input
+    title: After several runs, ${what} for ${size} int32 elements are still refused
+    level: advisory
+    why: A conversion has to keep each value, on every run and at every size.
+    params:
+      small-wider: {size: 4, what: fractions, dtype: float64, fill: 1.5}
+      large-wider: {size: 2000, what: fractions, dtype: float64, fill: 1.5}
+      large-same-width: {size: 2000, what: numbers past its range, dtype: uint32, fill: 4000000000}
+    routes: [first, typed]
+    steps:
+      - [open: add_one_int32.bin, resize: {input: 0, shape: [$size]}, allocate]
+      - repeat:
+          times: 3
+          steps: [write: {input: 0, dtype: int32, shape: [$size], fill: 5}, invoke, read: {output: 0}]
+      - attempt:
+          - write: {input: 0, dtype: $dtype, shape: [$size], fill: $fill}
+          - invoke
+        expect: refused
+
   - id: reuse/settled-short-output
     title: After several runs, a short output buffer is still refused
     level: safe

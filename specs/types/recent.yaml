@@ -116,3 +116,35 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {values: [[1, -0.5], [448, 0.015625]]}
+
+  - id: types/packed-available
+    title: A tensor of ${type} can be written
+    level: advisory
+    why: The runtime has the type, so only the binding keeps such models from its users.
+    params:
+      int4: {type: int4, dtype: int8, values: [-8, 7, -1, 0, 3]}
+      uint4: {type: uint4, dtype: uint8, values: [15, 8, 1, 0, 7]}
+      int2: {type: int2, dtype: int8, values: [-2, 1, -1, 0, 1]}
+    runtime: ">=2.23"
+    routes: [first, array, nested]
+    steps:
+      - open: "from_${type}.bin"
+      - allocate
+      - write: {input: 0, dtype: $dtype, values: $values}
+      - invoke
+      - read: {output: 0}
+        expect: {values: $values}
+
+  - id: types/packed-result-available
+    title: An int4 tensor can be read
+    level: advisory
+    why: The runtime has the type, so only the binding keeps such models from its users.
+    runtime: ">=2.23"
+    routes: [first, array, nested]
+    steps:
+      - open: identity_int4.bin
+      - allocate
+      - write: {input: 0, dtype: int8, values: [-8, 7, -1, 0, 3]}
+      - invoke
+      - read: {output: 0}
+        expect: {values: [-8, 7, -1, 0, 3]}

@@ -80,6 +80,9 @@ class Truth:
         if key == "dtype":
             is_named = said in _TYPES and self.tensor.dtype in _TYPES
             return not is_named or said == buffer_type(self.tensor.dtype)
+        if key == "zero_points":
+            # Some runtimes keep one zero point where all are equal.
+            return len(said) == 1 and set(said) == set(self.fields[key])
         return key == "name" and said in self.aliases
 
 

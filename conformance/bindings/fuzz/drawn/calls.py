@@ -77,6 +77,9 @@ def _details(script: Script, lane: int) -> list[Any]:
             fields["nbytes"] = np.empty(shape, numpy_type(tensor.dtype)).nbytes
         if (each := tensor.quantization) and len(each.scales) > 1:
             fields |= {"scales": each.scales, "zero_points": each.zero_points, "axis": each.axis}
+            # Some runtimes keep one zero point where all are equal.
+            if len(set(each.zero_points)) == 1:
+                fields = {"any_of": [fields, fields | {"zero_points": each.zero_points[:1]}]}
         steps.append(script.step("info", fields, **target))
     return steps
 

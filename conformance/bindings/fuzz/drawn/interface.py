@@ -14,7 +14,7 @@ from conformance.core.models import Graph, Options, Signature, Tensor, build_mod
 NAMINGS = {
     "distinct": ("", "pixels", "mask", "scores", "anchor"),
     "prefixes": ("x", "10", "1", "", ":0"),
-    "case-and-space": ("", "Input", "input", "input ", "INPUT"),
+    "case-and-space": ("", "input ", "Input", "input", " input"),
     "accents": ("caf", "\u00e9", "e\u0301", "e", "\u00e8"),
     "long-names": ("model/block/" * 22, "b", "a", "ab", "c"),
 }

@@ -27,26 +27,26 @@ class Element(NamedTuple):
     """A binding may refuse it, but must not mistake it."""
 
 
-# The values need the type's sign or top bit, and where they can, more digits than a narrower has.
+# Integers all need their type's sign or top bit, and where they can, more digits than a narrower has.
 ELEMENTS = {
-    "float32": Element("add", -20.25, 1 + 2**-12),
-    "int32": Element("add", -(2**30) - 1, 2**24 + 3),
-    "uint8": Element("cast", 120),
-    "int8": Element("copy", -50),
-    "int16": Element("cast", -9001, 259),
-    "int64": Element("add", -(2**61) - 1, 2**55 + 3),
+    "float32": Element("add", -120.25, 1 + 2**-12),
+    "int32": Element("add", -(2**31) + 2**20 + 1, 2**24 + 3),
+    "uint8": Element("cast", 129),
+    "int8": Element("copy", -100),
+    "int16": Element("cast", -16001, 131),
+    "int64": Element("add", -(2**62) - 1, 2**55 + 3),
     "bool": Element("not"),
     "string": Element("copy"),
-    "float16": Element("cast", -30.0625, since=(2, 14)),
+    "float16": Element("cast", -110.0625, since=(2, 14)),
     "float64": Element("copy", -20.25, 1 + 2**-40),
-    "uint16": Element("cast", 32001, 259, since=(2, 14)),
-    "uint32": Element("copy", 2**31 - 5, 2**24 + 3),
-    "uint64": Element("copy", 2**63 - 5, 2**55 + 3),
+    "uint16": Element("cast", 33001, 259, since=(2, 14)),
+    "uint32": Element("copy", 2**31 + 5, 2**24 + 3),
+    "uint64": Element("copy", 2**63 + 5, 2**55 + 3),
     "complex64": Element("copy", -20.25),
     "complex128": Element("copy", -20.25, 1 + 2**-40),
     "bfloat16": Element("copy", -(2.0**45), 2.0**40, recent=True),
     "float8e4m3fn": Element("copy", -3, 0.5, 13, recent=True),
-    "float8e5m2": Element("copy", -3, 1, 11, recent=True),
+    "float8e5m2": Element("copy", -5, 1, 9, recent=True),
     "int4": Element("unpack", -8, 1, 16, recent=True),
     "uint4": Element("unpack", 0, 1, 16, recent=True),
     "int2": Element("unpack", -2, 1, 4, recent=True),
@@ -58,7 +58,7 @@ MAX_WEIGHT = 20
 _OFFSETS = 59
 _WORDS = ("w{}", "é{}", "{} and more", "{}")
 # Of an input, and of an output before its weight. The runtime wants 0 for int16.
-_ZERO_POINTS = {"uint8": (130, 40), "int8": (-10, -20), "int16": (0, 0)}
+_ZERO_POINTS = {"uint8": (130, 40), "int8": (-60, -20), "int16": (0, 0)}
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,19 @@
 import itertools
+import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from conformance.bindings.fuzz.drawn.calls import SAME_WIDTH
+from conformance.bindings.fuzz.drawn.family import MODELS
 from conformance.bindings.fuzz.drawn.interface import NAMINGS, Interface
 from conformance.bindings.fuzz.drawn.lanes import ELEMENTS, Lane
 from conformance.bindings.fuzz.drawn.script import Script, described
+from conformance.bindings.fuzz.findings import save_findings
+from conformance.bindings.fuzz.search import Search
+from conformance.cli.options import make_settings
+from conformance.core.engine.suite import Suite
 from conformance.core.models import summarize
 from conformance.core.spec import load_specs
 from conformance.core.spec.case import opens
@@ -75,15 +81,21 @@ def test_like_inputs_and_successive_runs_differ_and_are_described_exactly(dtype)
     assert Buffer.model_validate(described(first)).array().tolist() == first.tolist()
 
 
-def test_a_fault_of_one_type_and_rank_shrinks_to_one_tensor_that_run_replays(cli, forked, tmp_path):
+def test_a_fault_of_one_type_and_place_shrinks_to_a_small_model_that_run_replays(cli, tmp_path):
     (fault,) = (each for each in load_faults() if each.id == "pairs/later-uint32-input-clipped")
     fault.write_binding(tmp_path)
-    faulty = "--backend=ctypes", f"--binding-source={tmp_path}"
-    done = cli("fuzz", *faulty, "--only=models", "--route=array", "--seed=1", "--out=found")
-    assert done.exit_code == 1
-    (spec,) = (tmp_path / "found").glob("*.yaml")
-    models = {action.model for case in load_specs([spec]) for action in opens(case.steps)}
-    assert set((tmp_path / "found").iterdir()) == {spec, *models}
-    assert [each.dtype for each in summarize(min(models)).inputs] == ["float32", "uint32"]
-    assert cli("run", spec, *faulty).exit_code == 1
+    scratch, found = tmp_path / "scratch", tmp_path / "found"
+    with Suite(make_settings(backends=["ctypes"], binding_source=tmp_path)) as suite:
+        # Avoiding the other types makes the search short, whatever Hypothesis draws.
+        others = set(ELEMENTS) - {"float32", "uint32"}
+        search = Search(MODELS, suite.sessions[0], "array", scratch, avoided=others)
+        save_findings([next(search.draw(1, 100))], found, suite.settings)
+    assert len(list(scratch.iterdir())) < 10
+    shutil.rmtree(scratch)
+
+    (spec,) = found.glob("*.yaml")
+    (model,) = {action.model for case in load_specs([spec]) for action in opens(case.steps)}
+    assert set(found.iterdir()) == {spec, model}
+    assert [each.dtype for each in summarize(model).inputs] == ["float32", "uint32"]
+    assert cli("run", spec, "--backend=ctypes", f"--binding-source={tmp_path}").exit_code == 1
     assert cli("run", spec, "--backend=ctypes").exit_code == 0

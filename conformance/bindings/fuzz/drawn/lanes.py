@@ -27,7 +27,7 @@ class Element(NamedTuple):
     """A binding may refuse it, but must not mistake it."""
 
 
-# Integers all need their type's sign or top bit, and where they can, more digits than a narrower has.
+# Integers all need their sign or top bit. Where they can, values fit no narrower type.
 ELEMENTS = {
     "float32": Element("add", -120.25, 1 + 2**-12),
     "int32": Element("add", -(2**31) + 2**20 + 1, 2**24 + 3),

@@ -20,6 +20,7 @@ _TEMPLATE = _SOURCE / "template"
 _PROJECT_FILES, _LOOP_FILES = ("package.json", "*.js"), "loop/*.js"
 _PACKAGE = "@litertjs/core"
 _DEFAULT_VERSION = "2.5.3"
+_WEBGPU = "webgpu@0.6.2"
 _HINT = "Install Node.js 20 or later, with npm."
 
 # With --install-links a checkout is copied and gets its dependencies, as a release would.
@@ -31,14 +32,15 @@ def node(options: BackendOptions) -> Launch:
         raise SetupError(f"{_PACKAGE} has its own WebAssembly runtime, so it takes no --library.")
     requirement, checkout_files = _choose_binding(options)
     program = require_tool("node", _HINT)
+    packages = [requirement, *([_WEBGPU] if options.gpu else [])]
 
     def build(folder: Path) -> None:
         npm = require_tool("npm", _HINT)
         _write_project(_ADAPTER, folder)
-        run_build([npm, *_INSTALL, requirement], folder)
+        run_build([npm, *_INSTALL, *packages], folder)
 
     sources = [*source_files(_ADAPTER, *_PROJECT_FILES), *source_files(_SOURCE, _LOOP_FILES)]
-    inputs: list[str | Path] = [requirement, *checkout_files, *sources]
+    inputs: list[str | Path] = [*packages, *checkout_files, *sources]
     return Launch([program, str(cached_folder("node", inputs, build) / "adapter.js")])
 
 

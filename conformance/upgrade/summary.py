@@ -34,7 +34,7 @@ def _backend(backend: BackendInfo) -> str:
     if backend.runtime_version and backend.runtime_version != backend.binding_version:
         versions = [f"TFLite {backend.runtime_version}"]
     versions.append(backend.kernels and f"{backend.kernels} kernels")
-    versions.append(backend.device and backend.device.in_words)
+    versions.append(backend.device.in_words if backend.device else None)
     news = ", ".join(each for each in versions if each and each not in backend.name)
     return f"{backend.name} ({news})" if news else backend.name
 

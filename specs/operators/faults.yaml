@@ -1265,6 +1265,18 @@ cases:
         expect: {dtype: float32, shape: [1, 1], values: [-1.0]}
       - read: {output: 1}
         expect: {dtype: float32, shape: [0, 2], values: []}
+  - id: operators/gpu-half-refused
+    title: A float16 model that XNNPACK runs also runs with the GPU
+    routes: first
+    optional: false
+    why: What the GPU cannot take is left to the CPU.
+    steps:
+      - open: {model: op_gpu_half_refused.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float16, shape: [1, 1], values: [-2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float16, shape: [1, 1], values: [2.0]}
   - id: operators/gpu-softmax-of-vector
     title: SOFTMAX takes a tensor of one axis
     routes: first

@@ -1136,6 +1136,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 2, 1], values: [4.0, 9.0]}
+  - id: operators/gpu-half-refused
+    title: The control of gpu-half-refused
+    steps:
+      - open: {model: op_gpu_half_refused_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [-3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [3.0]}
   - id: operators/gpu-topk-short
     title: The control of gpu-topk-short
     steps:

@@ -3,15 +3,17 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from conformance.core.elements import Array
+
 from .nodes import Node, const, fed, ints, op, several
 from .sketch import Sketch
 
 _UNIT_STEPS = {"stride_h": 1, "stride_w": 1, "padding": "VALID"}
 
 
-def image(*rows: ArrayLike) -> list[list[ArrayLike]]:
+def image(*rows: ArrayLike) -> Array:
     """A batch of one, and one row of these pixels."""
-    return [[list(rows)]]
+    return np.array([[rows]])
 
 
 def convolved(x: Node, weights: Node, bias: Node, gives: ArrayLike) -> Node:
@@ -55,8 +57,10 @@ def one_hot(on: Node, off: Node, gives: Node) -> Node:
     return op("ONE_HOT", fed([1], "int32"), ints(3), on, off, gives=gives, axis=-1)
 
 
-def _sketch(name: str, title: str, why: str, *outputs: Node, within: float = 0) -> Sketch:
-    return Sketch(f"gpu-{name}", "gpu", title, why, *outputs, within=within)
+def _sketch(
+    name: str, title: str, why: str, *outputs: Node, within: float = 0, optional: bool = True
+) -> Sketch:
+    return Sketch(f"gpu-{name}", "gpu", title, why, *outputs, within=within, optional=optional)
 
 
 _SIZES = [[0, 0], [0, 1], [0, 0]]
@@ -127,6 +131,13 @@ SKETCHES = (
         "The other output is the negative of 1.",
         op("NEG", fed([[1]]), gives=[[-1]]),
         op("NEG", fed(np.zeros((0, 2))), gives=np.zeros((0, 2))),
+    ),
+    _sketch(
+        "half-refused",
+        "A float16 model that XNNPACK runs also runs with the GPU",
+        "What the GPU cannot take is left to the CPU.",
+        op("ABS", fed([[-2]], "float16"), gives=[[2]]),
+        optional=False,
     ),
     _sketch(
         "softmax-of-vector",

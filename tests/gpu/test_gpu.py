@@ -130,6 +130,16 @@ def test_a_recording_made_on_the_gpu_passes_there(cli, tmp_path):
     assert set(cli("run", "spec.yaml", *GPU, *JSON).outcomes.values()) == {"pass"}
 
 
+def test_litert_js_runs_on_the_gpu(cli, tmp_path):
+    model = written(chain("NEG", STEEP, ("MUL", 1.1)), tmp_path)
+    done = cli("audit", model, "--backend", "node", *GPU, "--precision", "fp16", *JSON)
+    (audit,) = done.report["audits"]
+    assert audit["device"]["precision"] == "fp16"
+    assert [(each["ran_on"], each["status"]) for each in audit["results"]] == [
+        ("gpu", status) for status in ("right", "wrong", "right")
+    ]
+
+
 @pytest.mark.deep
 @pytest.mark.parametrize("precision", ["fp32", "fp16"])
 def test_real_vision_models_have_no_finding(cli, precision):

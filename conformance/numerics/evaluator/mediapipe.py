@@ -31,6 +31,8 @@ def _struct(call: Call, count: int) -> tuple[str, list[int]]:
 
 
 def _windows(call: Call) -> list[Window]:
+    if call.operator.on_gpu:
+        raise Uncovered("the GPU stores the places of maxima in a form of its own")
     padding, (stride_w, stride_h, width, height, activation) = _struct(call, 6)
     if activation:
         raise Uncovered("kernels refuse or ignore its fused activation")

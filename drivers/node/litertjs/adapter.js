@@ -6,6 +6,7 @@ import { createRequire } from "node:module";
 import { loadAndCompile, loadLiteRt, Tensor } from "@litertjs/core";
 
 import "./browser.js";
+import { described, gpuEnvironment, hasGpu, releaseGpu } from "./gpu.js";
 import { binding, NoInterpreter, Unsupported } from "./loop/errors.js";
 import { serve } from "./loop/serve.js";
 
@@ -44,8 +45,9 @@ async function hello() {
     binding_version: version,
     library: resolve(RUNTIME.replace(/\.js$/, ".wasm")),
     routes: ["array"],
+    gpu: hasGpu,
     limits: LIMITS,
-    notes: "Its own WebAssembly runtime, the compat build, on the CPU.",
+    notes: "Its own WebAssembly runtime, the compat build.",
   };
 }
 
@@ -79,7 +81,19 @@ async function open(request, buffers) {
   const bytes = buffers.modelBytes(request);
   const options =
     "threads" in request ? { cpuOptions: { numThreads: request.threads } } : undefined;
-  models.set(request.on, await binding(() => loadAndCompile(bytes, options)));
+  if (!request.gpu) {
+    models.set(request.on, await binding(() => loadAndCompile(bytes, options)));
+    return {};
+  }
+  const onGpu = {
+    ...options,
+    accelerator: "webgpu",
+    environment: await gpuEnvironment(),
+    gpuOptions: request.precision ? { precision: request.precision } : {},
+  };
+  const [model, gpu] = await described(() => binding(() => loadAndCompile(bytes, onGpu)));
+  models.set(request.on, model);
+  return { gpu };
 }
 
 /** The options and the bytes were dropped after the open, and there is no model object. */
@@ -148,15 +162,17 @@ async function signatures(request) {
  * the key of an output, and how it is wanted. The results stop before the first output that the
  * binding did not give. Memory is manual, so every tensor is deleted.
  */
-async function compute(route, inputs, wanted, buffers, call) {
+async function compute({ on, route }, inputs, wanted, buffers, call) {
   if (wanted.some(([, result]) => result.into || result.dequantize)) {
     throw new Unsupported("results come only as new arrays of the tensor's own type");
   }
   const arrays = inputs.map((input) => buffers.make(route, input));
   const tensors = [];
+  const { accelerator, environment } = models.get(on).options ?? {};
+  const place = accelerator === "webgpu" ? [environment] : [];
   try {
     for (const [position, array] of arrays.entries()) {
-      tensors.push(await binding(() => new Tensor(array, inputs[position].shape)));
+      tensors.push(await binding(() => new Tensor(array, inputs[position].shape, ...place)));
     }
     const outputs = await binding(() => call([...tensors]));
     tensors.push(...Object.values(outputs));
@@ -175,7 +191,9 @@ async function compute(route, inputs, wanted, buffers, call) {
 }
 
 async function read(tensor, wanted, buffers) {
-  const array = await binding(() => tensor.toTypedArray());
+  const array = await binding(() =>
+    tensor.accelerator === "webgpu" ? tensor.data() : tensor.toTypedArray(),
+  );
   const { dtype, layout } = tensor.type;
   return buffers.result(wanted, array, { dtype, shape: layout.dimensions });
 }
@@ -184,14 +202,14 @@ async function run(request, buffers) {
   const model = modelOf(request);
   const wanted = request.outputs.map((result) => [result.position, result]);
   const runModel = (tensors) => model.run(tensors);
-  return { tensors: await compute(request.route, request.inputs, wanted, buffers, runModel) };
+  return { tensors: await compute(request, request.inputs, wanted, buffers, runModel) };
 }
 
 async function call(request, buffers) {
   const model = modelOf(request);
-  const { route, key, inputs, outputs } = request;
+  const { key, inputs, outputs } = request;
   const results = await compute(
-    route,
+    request,
     Object.values(inputs),
     Object.entries(outputs),
     buffers,
@@ -210,3 +228,4 @@ await serve({
   asynchronous: true,
   ops: { open, release, close, counts, handle, info, signatures, run, call },
 });
+releaseGpu();

@@ -56,6 +56,7 @@ CONTROLS = (
     _control(
         "cumsum-negative-axis", op("CUMSUM", fed(image([4], [5])), ints(2), gives=image([4], [9]))
     ),
+    _control("half-refused", op("ABS", fed([[-3]]), gives=[[3]])),
     _control("topk-short", *largest(range(4), 3, 3)),
     _control("topk-tail", *largest(range(8), 7, 7)),
     _control(

@@ -27,3 +27,10 @@ def test_a_shader_may_err_as_wgsl_allows_and_no_more(name, operands, allowed, wr
 
     assert on_gpu.worst(off_by(allowed)) <= 1 < on_cpu.worst(off_by(allowed))
     assert on_gpu.worst(off_by(wrong)) > 1
+
+
+def test_a_gpu_may_cut_a_number_off_as_it_stores_it_in_fp16():
+    graph, given = Graph(), np.array([1 + 0.99 * 2**-10], "f4")
+    ends = [graph.input(None, "float32", [1])], [graph.output(None, "float32", [1])]
+    (truth,) = evaluate(graph.add("NEG", *ends, fp16=True, on_gpu=True), [given])
+    assert truth.worst(np.array([-1], "f4")) <= 1 < truth.worst(np.array([-0.996], "f4"))

@@ -58,7 +58,7 @@ faults:
     versions: {litert: "2.4.1"}
 
   - id: gpu-narrow-integer-constant
-    summary: An elementwise operator crashes on a constant of plain int8 or int16.
+    summary: An elementwise operator crashes on a constant of bfloat16, or of plain int8 or int16.
     effects: crash
     at: [prepare, invoke]
     ordinary: true
@@ -66,7 +66,7 @@ faults:
     trigger:
       operators: [ADD, SUB, MUL, DIV, POW, ATAN2, MAXIMUM, MINIMUM, FLOOR_DIV, FLOOR_MOD,
         SQUARED_DIFFERENCE, EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
-      types: [int8, int16]
+      types: [int8, int16, bfloat16]
       when: unquantized_constant
     versions: {litert: "2.4.1"}
 
@@ -126,6 +126,16 @@ faults:
     ordinary: true
     kernels: gpu
     trigger: {operators: CUMSUM, when: negative_axis}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-half-refused
+    summary: >-
+      A float16 or bfloat16 model that runs on XNNPACK is refused once the GPU is asked for too.
+    effects: refusal
+    at: [prepare, invoke]
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: any, when: in_16_bit_floats}
     versions: {litert: "2.4.1"}
 
   - id: gpu-arg-max-bool

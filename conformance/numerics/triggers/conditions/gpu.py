@@ -66,6 +66,11 @@ def empty_operand_or_result(site: Site) -> bool:
     return any(not each.size and not (each.constant and each.dtype == "int32") for each in ends)
 
 
+def in_16_bit_floats(site: Site) -> bool:
+    ends = *site.inputs, site.output
+    return any(each.dtype in ("float16", "bfloat16") and not each.constant for each in ends)
+
+
 def one_axis(site: Site) -> bool:
     return site[0].rank == 1
 

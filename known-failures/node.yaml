@@ -25,6 +25,8 @@ failures:
       - order/failed-resizing-invoke
       - order/failure-spares-others
       - order/many-failures
+      - threads/async-fails-first
+      - threads/async-fails/invoke
     symptoms:
       fuzz/sequences/failed-invoke: accepted at step 7
       lifetime/error-after-collection: accepted at step 4
@@ -43,6 +45,8 @@ failures:
       order/failed-resizing-invoke: accepted at step 3
       order/failure-spares-others: accepted at step 5
       order/many-failures: accepted at step 4
+      threads/async-fails-first: accepted at step 4
+      threads/async-fails/invoke: accepted at step 4
 
   - reason: >-
       Outputs are made before the invoke, at their declared size. One that the invoke sizes comes

@@ -76,6 +76,12 @@ failures:
       - options/per-interpreter
       - options/resize/xnnpack
       - options/xnnpack-declines
+      - options/kernels-by-turns
+      - options/threads-start/xnnpack
+      - options/xnnpack-runs/alone
+      - options/xnnpack-runs/bytes
+      - options/xnnpack-runs/path
+      - options/xnnpack-runs/threads
     symptoms:
       lifetime/options/xnnpack: anything from step 1
       operators/add-constant-rank: anything from step 1
@@ -115,6 +121,12 @@ failures:
       options/per-interpreter: anything from step 1
       options/resize/xnnpack: anything from step 1
       options/xnnpack-declines: anything from step 1
+      options/kernels-by-turns: anything from step 1
+      options/threads-start/xnnpack: anything from step 1
+      options/xnnpack-runs/alone: anything from step 1
+      options/xnnpack-runs/bytes: anything from step 1
+      options/xnnpack-runs/path: anything from step 1
+      options/xnnpack-runs/threads: anything from step 1
 
   - reason: >-
       resize_input casts its position to an i32 and passes it on unchecked, although its docs

@@ -14,7 +14,7 @@ import (
 )
 
 // newXNNPACK is nil unless the C library has that delegate.
-var newXNNPACK func() delegates.Delegater
+var newXNNPACK func(threads int32) delegates.Delegater
 
 func main() {
 	protocol.Serve(protocol.Adapter{
@@ -68,11 +68,13 @@ func open(r *protocol.Request) (protocol.Subject, error) {
 		r.Own("options", s.options.Delete)
 		s.options.SetErrorReporter(func(text string, _ any) { s.reported = append(s.reported, text) }, nil)
 	}
+	var threads int32
 	if r.Threads != nil {
 		s.options.SetNumThread(*r.Threads)
+		threads = int32(*r.Threads)
 	}
 	if xnnpack {
-		delegate := newXNNPACK()
+		delegate := newXNNPACK(threads)
 		r.Own("delegate", delegate.Delete)
 		s.options.AddDelegate(delegate)
 	}

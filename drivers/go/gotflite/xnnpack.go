@@ -8,5 +8,7 @@ import (
 )
 
 func init() {
-	newXNNPACK = func() delegates.Delegater { return xnnpack.New(xnnpack.DelegateOptions{}) }
+	newXNNPACK = func(threads int32) delegates.Delegater {
+		return xnnpack.New(xnnpack.DelegateOptions{NumThreads: threads})
+	}
 }

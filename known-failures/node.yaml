@@ -48,6 +48,41 @@ failures:
       threads/async-fails-first: accepted at step 4
       threads/async-fails/invoke: accepted at step 4
 
+  - reason: A model with a variable tensor does not load, and only the log says why.
+    outcomes: [fail]
+    cases:
+      - fuzz/sequences/drawn-3
+      - fuzz/sequences/drawn-4
+      - fuzz/sequences/drawn-7
+      - fuzz/sequences/drawn-8
+      - fuzz/sequences/variables
+      - metadata/by-index/variable
+      - metadata/counts/variable
+      - order/runs-without-writing
+      - order/state-survives/allocate
+      - state/accumulates
+      - state/new-interpreter
+      - state/one-call
+      - state/per-interpreter/same-file
+      - state/per-interpreter/same-model
+      - state/survives-refused-shape
+    symptoms:
+      fuzz/sequences/drawn-3: refused at step 1
+      fuzz/sequences/drawn-4: refused at step 4
+      fuzz/sequences/drawn-7: refused at step 1
+      fuzz/sequences/drawn-8: refused at step 1
+      fuzz/sequences/variables: refused at step 1
+      metadata/by-index/variable: refused at step 1
+      metadata/counts/variable: refused at step 1
+      order/runs-without-writing: refused at step 1
+      order/state-survives/allocate: refused at step 1
+      state/accumulates: refused at step 1
+      state/new-interpreter: refused at step 2
+      state/one-call: refused at step 1
+      state/per-interpreter/same-file: refused at step 1
+      state/per-interpreter/same-model: refused at step 1
+      state/survives-refused-shape: refused at step 1
+
   - reason: >-
       Outputs are made before the invoke, at their declared size. One that the invoke sizes comes
       back with the wrong shape and no data, and the next run is refused.

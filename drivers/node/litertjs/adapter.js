@@ -24,10 +24,6 @@ const LIMITS = [
     ],
     source: 'index.d.ts: DType, "the data type of a Tensor", is float32, int32 or uint8',
   },
-  {
-    what: "variable-tensors",
-    source: 'its loader, model_load.cc: "Variable tensors not yet supported."',
-  },
 ];
 
 const { resolve } = createRequire(import.meta.url);

@@ -6,7 +6,11 @@ from conformance.core.closeness import widened
 from conformance.core.elements import Array, buffer_type, numpy_type
 from conformance.numerics.evaluator.call import Call, is_quantized, spread
 from conformance.numerics.evaluator.registry import meaning
-from conformance.numerics.evaluator.rounding import refuse_subnormals, stored
+from conformance.numerics.evaluator.rounding import (
+    refuse_subnormals,
+    short_multiplier_error,
+    stored,
+)
 from conformance.numerics.evaluator.truth import Truth, Uncovered, is_float, limits
 from conformance.numerics.evaluator.unsettled import Unsettled
 
@@ -33,7 +37,7 @@ def _quantize(call: Call) -> Truth:
     if not is_quantized(call.output) or x.whole:
         raise Uncovered("it has a tensor of integers with no scale")
     why = "The input is divided by the scale, and rounded to a step."
-    return stored(call, x.real, 0, why, rescaled=x.quantized)
+    return stored(call, x.real, 0, why, rescaled=x.quantized, in_step=short_multiplier_error(call))
 
 
 @meaning("DEQUANTIZE")

@@ -47,6 +47,8 @@ class LongSum:
     """One more term. Like `weight` and `factor`, it broadcasts to the result."""
     factor: Array | float | None = None
     """A kernel may add up the terms times this."""
+    at_edge: bool = False
+    """The bound also holds an error that a right kernel makes in full, which leaves it no room."""
     step: float = 0
     """Of a quantized result."""
 
@@ -76,8 +78,8 @@ class LongSum:
         least = likely * weight + (1 if self.step else 2 * self.precision.storage.tiny)
         closer = np.fmin(bound, np.maximum(bound - gain * weight, least))
         closer = np.where(np.isfinite(gain), closer, bound)
-        # A kernel that rounds its input to 8 bits lies at the edge of a wide bound.
-        room = np.fmax(closer - distance(of(truth.value), of(observed)), 0)
+        taken = distance(of(truth.value), of(observed)) if self.at_edge else 0
+        room = np.fmax(closer - taken, 0)
         return Narrowing(places, closer, _WHY, np.where(np.isinf(closer), np.inf, room))
 
 

@@ -112,7 +112,8 @@ def _long_sum(
 
     factor = 1 / apply.scales if apply.quantized else None
     offset = bias.real if bias else None
-    return LongSum(call.precision, products.terms + 1, terms, bias=offset, factor=factor)
+    dynamic, count = apply.quantized and not x.quantized, products.terms + 1
+    return LongSum(call.precision, count, terms, bias=offset, factor=factor, at_edge=dynamic)
 
 
 def _integer_error(

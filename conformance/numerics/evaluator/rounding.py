@@ -66,6 +66,14 @@ def stored(
     return long_sum.added_to(truth, output) if long_sum else truth
 
 
+def short_multiplier_error(call: Call) -> Array | float:
+    """XNNPACK rescales one operand of 8 bits by a multiplier with 8 bits below the point."""
+    x = call[0]
+    if not x.quantized or x.data.itemsize > 1:
+        return 0
+    return np.asarray(np.abs(x.real) / x.scale * scale_of(call.output) / 512)
+
+
 def activation_range(name: str) -> tuple[float, float]:
     if name not in ACTIVATION_RANGES:
         raise Uncovered(f"kernels do not agree on the fused activation {name}")

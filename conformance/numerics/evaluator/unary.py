@@ -9,7 +9,7 @@ from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, scale_of
 from conformance.numerics.evaluator.precision import APPROXIMATION
 from conformance.numerics.evaluator.registry import Carry, meaning
-from conformance.numerics.evaluator.rounding import counted, stored
+from conformance.numerics.evaluator.rounding import counted, short_multiplier_error, stored
 from conformance.numerics.evaluator.truth import Truth, Undefined, limits
 from conformance.numerics.evaluator.unsettled import Unsettled
 
@@ -68,7 +68,8 @@ def _leaky_relu(call: Call) -> Truth:
     real = np.where(x < 0, x * alpha, x)
     # In half precision the slope is rounded too.
     roundings = call.roundings(1 if call.floats.rounded(alpha) == alpha else 2)
-    return stored(call, real, roundings * np.abs(real), "The product is rounded once.")
+    error, why = roundings * np.abs(real), "The product is rounded once."
+    return stored(call, real, error, why, in_step=short_multiplier_error(call))
 
 
 @meaning("SQUARE")

@@ -67,3 +67,9 @@ def test_a_softmax_over_32000_classes_may_not_lose_a_tenth(dtype, scale, output)
     zero = output[1].zero_points[0]
     assert truth.worst(truth.nearest()) <= 1
     assert truth.worst(np.rint((truth.value - zero) * 0.9 + zero).astype(dtype)) > 1
+
+
+def test_a_multiplier_of_8_bits_may_lean():
+    x = np.arange(200, 256)
+    truth = truth_of("QUANTIZE", [quantized(x - 128, 64.49 / 256, -128)], int8(1))
+    assert truth.worst(((x * 64 + 127) >> 8).astype(np.int8)) <= 1

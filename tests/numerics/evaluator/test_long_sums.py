@@ -122,12 +122,13 @@ def test_the_terms_that_are_looked_at_add_up_to_the_element(operator, monkeypatc
 
 
 def test_a_sum_that_fp16_cannot_hold_to_a_close_bound_is_unchecked():
-    def worth(count):
+    def worth(count, factor):
         x = floats(np.random.default_rng(0).random((4, count)))
         [truth] = evaluate(operator_on("MEAN", [x, ints([1])]), [], precision=FP16)
-        return worth_of(truth.closer_to(truth.nearest()))
+        return worth_of(truth.closer_to(floats(truth.value * factor)))
 
-    assert (worth(256), worth(16384)) == (JUDGED, WEAK)
+    assert (worth(256, 1), worth(16384, 1)) == (JUDGED, WEAK)
+    assert {worth(4096, factor) for factor in np.arange(1, 1.3, 0.02)} == {WEAK}
 
 
 def by_winograd(image, filters):

@@ -15,6 +15,8 @@ PART_BYTES, _SHARE_OF_WEIGHTS = 40 * MIB, 1 / 10
 _MOST_UNDIVIDED_WEIGHTS = 128 * MIB
 # Attention is a few huge tensors between small ones, and costs least if it stays whole.
 _BULGE = 4
+# A fault may hide at every border within a part's size. Trying one costs a run of the whole graph.
+_NEAR_CHOICES, _FAR_CHOICES = 4, 8
 
 
 class Division:
@@ -63,7 +65,7 @@ class Division:
         if (width := self._width(near[0])) > self._limit / 2:
             past = (each for each in later if size(each) <= _BULGE * width and each not in near)
             near[:0] = [each for each in past if self._width(each) <= width / _BULGE][:1]
-        return near + [border for border in later if border not in near][:2]
+        return near[:_NEAR_CHOICES] + [each for each in later if each not in near][:_FAR_CHOICES]
 
     def steps_at_once(self) -> int:
         """How many samples' crossing tensors can be held."""

@@ -17,9 +17,6 @@ from conformance.numerics.audit.tracing import activations, passed_on_wrongly, t
 from conformance.numerics.audit.walk import reshaped
 from conformance.numerics.evaluator.uncovered import RANDOM
 
-# Each costs a run of the whole graph.
-_BORDERS_TRIED = 8
-
 _Values = list[dict[Tensor, Array]]
 
 
@@ -93,7 +90,7 @@ class InParts:
         """Whether borders were found that can be opened without changing the outputs."""
         start, values = 0, self._inputs(steps)
         while start < self.division.last:
-            for end in self.division.borders_after(start)[:_BORDERS_TRIED]:
+            for end in self.division.borders_after(start):
                 if (own := self._at_border(end, steps, plain)) is not None:
                     break
             else:

@@ -139,3 +139,14 @@ def test_slices_judge_every_element_as_the_whole_would(monkeypatch, name, operan
         wrong = right.copy()
         wrong.flat[at] += 0.01
         assert not slices.right_in_slices(operator, {}, {y: wrong})
+
+
+def test_a_fault_that_hides_at_every_near_border_is_found_in_a_longer_part(
+    audit, monkeypatch, shared
+):
+    monkeypatch.setattr(division, "PART_BYTES", 16)
+    content = (shared / "audit-cases/reshape-shared-buffer/model.tflite").read_bytes()
+
+    result = audit(*read_model(content).graphs, content=content, kernels="builtin", steps=1)
+
+    assert [finding.kind for finding in result.findings] == ["wrong values"]

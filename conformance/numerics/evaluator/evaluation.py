@@ -18,6 +18,7 @@ from conformance.numerics.evaluator.precision import (
     FLOAT32,
     FP16,
     FP32,
+    GPU_FP16,
     FloatFormat,
     Precision,
 )
@@ -55,7 +56,8 @@ def evaluate(
         if tensor and (tensor.unread if meaning.when else tensor.unexplained):
             raise Uncovered(f"a tensor has {tensor.unexplained}")
     context = context or Context()
-    precision = FP16 if operator.fp16 or _is_in_float16(operator) else precision
+    if operator.fp16 or _is_in_float16(operator):
+        precision = GPU_FP16 if operator.on_gpu else FP16
     operands = [
         None
         if tensor is None

@@ -1,7 +1,7 @@
 """How kernels store, multiply and sum floats. Every bound on rounding comes from here."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,8 @@ class FloatFormat:
     digits: int
     """In bits, with the leading one."""
     max_exponent: int
+    either_way: bool = False
+    """A number that is stored may become either of its neighbours, and not only the nearer."""
 
     @property
     def unit(self) -> float:
@@ -60,7 +62,11 @@ class FloatFormat:
             size = np.abs(value, dtype=np.float64)
             reach, flushed = size + doubt, np.where(size - doubt < self.tiny, self.tiny, 0)
             known = np.where(size < self.tiny, size, np.abs(self.rounded(size) - size))
-            rounded = np.where(doubt == 0, known, doubt + self.unit * reach + flushed)
+            unit = self.unit * (2 if self.either_way else 1)
+            if self.either_way:
+                farther = np.ldexp(self.unit, np.frexp(size)[1]) - known
+                known = np.where(known > 0, np.maximum(known, farther), 0)
+            rounded = np.where(doubt == 0, known, doubt + unit * reach + flushed)
             return np.where(
                 np.isfinite(size), np.where(reach > self.largest, np.inf, rounded), doubt
             )
@@ -112,5 +118,7 @@ class Precision:
 
 FP32 = Precision(storage=FLOAT32, products=FLOAT32, sums=FLOAT32)
 FP16 = Precision(storage=FLOAT16, products=FLOAT16, sums=FLOAT16)
-"""A GPU's default, and XNNPACK's on Arm. It allows a kernel that does any part in fp32."""
+"""XNNPACK's on Arm. It allows a kernel that does any part in fp32."""
+GPU_FP16 = replace(FP16, storage=replace(FLOAT16, either_way=True))
+"""A GPU's default. WGSL leaves open which way a conversion rounds, and some cut off."""
 FP16_WITH_FP32_SUMS = Precision(storage=FLOAT16, products=FLOAT16, sums=FLOAT32)

@@ -42,6 +42,7 @@ failures:
       - fuzz/models/float8e4m3fn-rank4
       - fuzz/models/int32-rank4-2
       - fuzz/models/short-write
+      - reuse/settled-large-wrong-input/one
     symptoms:
       buffers/large-wrong-length/short: size at step 6
       buffers/one-call-wrong-length/short: size at step 6
@@ -78,6 +79,7 @@ failures:
       fuzz/models/float8e4m3fn-rank4: size at step 19
       fuzz/models/int32-rank4-2: size at step 12
       fuzz/models/short-write: size at step 6
+      reuse/settled-large-wrong-input/one: size at step 10
 
   - reason: >-
       TensorBuffer.write does not compare element types, so the array's bytes pass for other
@@ -99,6 +101,7 @@ failures:
       - fuzz/models/int32-rank0
       - fuzz/models/int32-rank4
       - fuzz/models/wrong-type
+      - reuse/settled-large-wrong-input/type
     symptoms:
       quantization/real-numbers-for-stored: size at step 6
       reuse/settled-wrong-input/type: values at step 10
@@ -115,6 +118,7 @@ failures:
       fuzz/models/int32-rank0: values at step 20
       fuzz/models/int32-rank4: values at step 14
       fuzz/models/wrong-type: values at step 6
+      reuse/settled-large-wrong-input/type: values at step 10
 
   - reason: TensorBuffer.read gives the buffer's bytes as whichever element type it is asked for.
     outcomes: [fail]

@@ -81,7 +81,10 @@ def test_like_inputs_and_successive_runs_differ_and_are_described_exactly(dtype)
     assert Buffer.model_validate(described(first)).array().tolist() == first.tolist()
 
 
-def test_a_fault_of_one_type_and_place_shrinks_to_a_small_model_that_run_replays(cli, tmp_path):
+def test_a_fault_of_one_type_and_place_shrinks_to_a_small_model_that_run_replays(
+    cli, monkeypatch, tmp_path
+):
+    monkeypatch.setattr("conformance.bindings.fuzz.shrinking.SHRINK_SECONDS", float("inf"))
     (fault,) = (each for each in load_faults() if each.id == "pairs/later-uint32-input-clipped")
     fault.write_binding(tmp_path)
     scratch, found = tmp_path / "scratch", tmp_path / "found"

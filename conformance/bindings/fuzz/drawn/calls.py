@@ -152,7 +152,7 @@ def _blank(dtype: np.dtype[Any], shape: tuple[int, ...]) -> dict[str, Any]:
 
 
 def _hold(script: Script, lane: int) -> list[Any]:
-    steps, recalls = script.run(), []
+    steps, recalls = script.run(), list[Any]()
     for read in steps[-len(script.model.outputs) :]:
         read["read"]["hold"] = name = f"result{script.seed}-{len(recalls)}"
         recalls.append({"recall": name, "expect": read["expect"]})
@@ -164,7 +164,7 @@ def _reopen(script: Script, lane: int) -> list[Any]:
 
 
 def _other_thread(script: Script, lane: int) -> list[Any]:
-    steps = [{step: {}} if isinstance(step, str) else step for step in script.run()]
+    steps: list[Any] = [{step: {}} if isinstance(step, str) else step for step in script.run()]
     for step in steps:
         next(iter(step.values()))["thread"] = "worker"
     return steps

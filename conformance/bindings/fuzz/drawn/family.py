@@ -71,7 +71,7 @@ def example(
         model = replace(model, dynamic=True)
     hazards = set[str]().union(*map(_lane_hazards, model.lanes))
     hazards |= {"several-inputs", "several-outputs"} if len(model.lanes) > 1 else set()
-    routes = list(ROUTES)
+    routes: list[str] = list(ROUTES)
     if any(lane.dtype == "string" or lane.arithmetic == "unpack" for lane in model.lanes):
         routes = ["array", "nested"]
 

@@ -395,16 +395,20 @@ failures:
       - fuzz/operators/dynamic_update_slice
       - fuzz/operators/less
       - fuzz/operators/matrix_set_diag
+      - fuzz/operators/non_max_suppression_v4
+      - fuzz/operators/non_max_suppression_v5
       - fuzz/operators/not_equal
       - fuzz/operators/pack
       - fuzz/operators/pow
       - fuzz/operators/right_shift
       - fuzz/operators/stablehlo_add
       - fuzz/operators/stablehlo_and
+      - fuzz/operators/stablehlo_case
       - fuzz/operators/stablehlo_composite
       - fuzz/operators/stablehlo_maximum
       - fuzz/operators/stablehlo_minimum
       - fuzz/operators/stablehlo_multiply
+      - fuzz/operators/stablehlo_scatter
       - fuzz/operators/stablehlo_shift_left
       - fuzz/operators/sub
       - fuzz/operators/while
@@ -518,16 +522,20 @@ failures:
       fuzz/operators/dynamic_update_slice: anything from step 5
       fuzz/operators/less: anything from step 5
       fuzz/operators/matrix_set_diag: anything from step 5
+      fuzz/operators/non_max_suppression_v4: anything from step 5
+      fuzz/operators/non_max_suppression_v5: anything from step 5
       fuzz/operators/not_equal: anything from step 5
       fuzz/operators/pack: anything from step 5
       fuzz/operators/pow: anything from step 5
       fuzz/operators/right_shift: anything from step 5
       fuzz/operators/stablehlo_add: anything from step 5
       fuzz/operators/stablehlo_and: anything from step 5
+      fuzz/operators/stablehlo_case: anything from step 6
       fuzz/operators/stablehlo_composite: anything from step 5
       fuzz/operators/stablehlo_maximum: anything from step 5
       fuzz/operators/stablehlo_minimum: anything from step 5
       fuzz/operators/stablehlo_multiply: anything from step 5
+      fuzz/operators/stablehlo_scatter: anything from step 5
       fuzz/operators/stablehlo_shift_left: anything from step 5
       fuzz/operators/sub: anything from step 5
       fuzz/operators/while: anything from step 6
@@ -714,6 +722,7 @@ failures:
       - fuzz/operators/split
       - fuzz/operators/split_v
       - fuzz/operators/stablehlo_pad
+      - fuzz/operators/stablehlo_reduce_window
       - fuzz/operators/strided_slice
       - fuzz/operators/svdf
       - fuzz/operators/topk_v2
@@ -864,6 +873,7 @@ failures:
       fuzz/operators/split: [size at step 5, exit from step 4]
       fuzz/operators/split_v: [size at step 5, exit from step 4]
       fuzz/operators/stablehlo_pad: [size at step 5, exit from step 4]
+      fuzz/operators/stablehlo_reduce_window: [size at step 5, exit from step 4]
       fuzz/operators/strided_slice: [size at step 5, exit from step 4]
       fuzz/operators/svdf: [size at step 5, exit from step 4]
       fuzz/operators/topk_v2: [size at step 5, exit from step 4]

@@ -40,21 +40,27 @@ failures:
     cases:
       - lifetime/options/xnnpack
       - operators/add-constant-rank
+      - operators/average-pool-nan
+      - operators/blockwise-delegate
       - operators/cos-huge
       - operators/delegate-empty-batch
       - operators/delegate-large-factor
       - operators/delegate-rank-7
+      - operators/delegate-zero-scale
       - operators/dense-int4-large-sum
       - operators/depthwise-spreads-infinity
       - operators/dequantized-constant-output
+      - operators/dynamic-range-nan-bias
       - operators/exp-nan
       - operators/exp-near-largest
+      - operators/half-clamp-nan
       - operators/log-infinity
       - operators/logistic-large
       - operators/matmul-broadcast-empty
       - operators/matmul-dynamic-range-empty
       - operators/matmul-rank-7
       - operators/matmul-zero-point
+      - operators/max-pool-nan
       - operators/maximum-constant-rank
       - operators/mean-axis-twice
       - operators/mean-no-axes
@@ -85,21 +91,27 @@ failures:
     symptoms:
       lifetime/options/xnnpack: anything from step 1
       operators/add-constant-rank: anything from step 1
+      operators/average-pool-nan: anything from step 1
+      operators/blockwise-delegate: anything from step 1
       operators/cos-huge: anything from step 1
       operators/delegate-empty-batch: anything from step 1
       operators/delegate-large-factor: anything from step 1
       operators/delegate-rank-7: anything from step 1
+      operators/delegate-zero-scale: anything from step 1
       operators/dense-int4-large-sum: anything from step 1
       operators/depthwise-spreads-infinity: anything from step 1
       operators/dequantized-constant-output: anything from step 1
+      operators/dynamic-range-nan-bias: anything from step 1
       operators/exp-nan: anything from step 1
       operators/exp-near-largest: anything from step 1
+      operators/half-clamp-nan: anything from step 1
       operators/log-infinity: anything from step 1
       operators/logistic-large: anything from step 1
       operators/matmul-broadcast-empty: anything from step 1
       operators/matmul-dynamic-range-empty: anything from step 1
       operators/matmul-rank-7: anything from step 1
       operators/matmul-zero-point: anything from step 1
+      operators/max-pool-nan: anything from step 1
       operators/maximum-constant-rank: anything from step 1
       operators/mean-axis-twice: anything from step 1
       operators/mean-no-axes: anything from step 1

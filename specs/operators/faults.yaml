@@ -90,14 +90,14 @@ cases:
     title: LOG keeps infinity
     routes: first
     optional: true
-    why: IEEE 754 defines the logarithm of positive infinity as itself.
+    why: "IEEE 754 defines the logarithm of infinity as itself. The largest float's is 128 ln 2."
     steps:
       - open: {model: op_log_infinity.bin, kernels: xnnpack}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2], values: [.inf, 1.0]}
+      - write: {input: 0, dtype: float32, shape: [3], values: [.inf, 1.0, 3.4028235e+38]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2], values: [.inf, 0.0], tolerance: {abs: 1e-05}}
+        expect: {dtype: float32, shape: [3], values: [.inf, 0.0, 88.72284], tolerance: {abs: 0.0001}}
   - id: operators/exp-nan
     title: EXP keeps NaN
     routes: first
@@ -1869,6 +1869,30 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1], values: [.nan]}
+  - id: operators/convolution-nan
+    title: CONV_3D gives NaN for NaN
+    routes: first
+    optional: true
+    why: "NaN passes through, as it does in TensorFlow. The filter is a single 2."
+    steps:
+      - open: {model: op_convolution_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 4, 1], values: [.nan, 1.0, 2.0, 3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 4, 1], values: [.nan, 2.0, 4.0, 6.0]}
+  - id: operators/dynamic-range-nan-bias
+    title: TRANSPOSE_CONV of float32 and int8 passes on a bias of NaN
+    routes: first
+    optional: true
+    why: "The input is zero, which leaves the bias."
+    steps:
+      - open: {model: op_dynamic_range_nan_bias.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [.nan, 3.0]}
   - id: operators/half-clamp-nan
     title: ADD in float16 with an activation gives NaN for NaN
     routes: first

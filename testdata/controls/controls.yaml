@@ -58,7 +58,7 @@ cases:
   - id: operators/log-infinity
     title: The control of log-infinity
     steps:
-      - open: {model: op_log_infinity.bin, kernels: xnnpack}
+      - open: {model: op_log_infinity_control.bin, kernels: xnnpack}
       - allocate
       - write: {input: 0, dtype: float32, shape: [2], values: [2.7182817, 7.389056]}
       - invoke
@@ -1557,6 +1557,24 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1], values: [7.0]}
+  - id: operators/convolution-nan
+    title: The control of convolution-nan
+    steps:
+      - open: {model: op_convolution_nan.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 4, 1], values: [4.0, 5.0, 6.0, 7.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 4, 1], values: [8.0, 10.0, 12.0, 14.0]}
+  - id: operators/dynamic-range-nan-bias
+    title: The control of dynamic-range-nan-bias
+    steps:
+      - open: {model: op_dynamic_range_nan_bias_control.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [4.0, 5.0]}
   - id: operators/half-clamp-nan
     title: The control of half-clamp-nan
     steps:

@@ -69,9 +69,9 @@ SKETCHES = (
         "log-infinity",
         "xnnpack",
         "LOG keeps infinity",
-        "IEEE 754 defines the logarithm of positive infinity as itself.",
-        op("LOG", fed([inf, 1]), gives=[inf, 0]),
-        within=1e-5,
+        "IEEE 754 defines the logarithm of infinity as itself. The largest float's is 128 ln 2.",
+        op("LOG", fed([inf, 1, 3.4028235e38]), gives=[inf, 0, 88.72284]),
+        within=1e-4,
     ),
     Sketch(
         "exp-nan",

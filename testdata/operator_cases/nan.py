@@ -33,6 +33,18 @@ def rectified_half_sum(values: list[float], gives: list[float]) -> Node:
     return op("CAST", total, gives=fed(gives))
 
 
+def doubled_voxels(values: list[float]) -> Node:
+    x, gives = ([[[[[each * times] for each in values]]]] for times in (1, 2))
+    strides = {f"stride_{axis}": 1 for axis in "dhw"}
+    return op("CONV_3D", fed(x), const([[[[[2]]]]]), gives=gives, **strides)
+
+
+def bias_after_zeros(bias: list[float]) -> Node:
+    weights = const([[[[1]]], [[[1]]]], "int8", [0.5, 0.25], axis=0)
+    operands = ints([1, 1, 1, 2]), weights, fed([[[[0]]]]), const(bias)
+    return op("TRANSPOSE_CONV", *operands, gives=fed([[[bias]]]), stride_h=1, stride_w=1)
+
+
 SKETCHES = (
     Sketch(
         "maximum-nan",
@@ -87,6 +99,20 @@ SKETCHES = (
         "RNN with the activation RELU gives NaN for NaN",
         _PASSES,
         rectified_cell(nan, nan),
+    ),
+    Sketch(
+        "convolution-nan",
+        "builtin",
+        "CONV_3D gives NaN for NaN",
+        f"{_PASSES} The filter is a single 2.",
+        doubled_voxels([nan, 1, 2, 3]),
+    ),
+    Sketch(
+        "dynamic-range-nan-bias",
+        "xnnpack",
+        "TRANSPOSE_CONV of float32 and int8 passes on a bias of NaN",
+        "The input is zero, which leaves the bias.",
+        bias_after_zeros([nan, 3]),
     ),
     Sketch(
         "half-clamp-nan",

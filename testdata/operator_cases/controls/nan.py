@@ -1,6 +1,13 @@
 """The same operators, on numbers."""
 
-from ..nan import pooled, rectified_cell, rectified_half_sum, under_nine
+from ..nan import (
+    bias_after_zeros,
+    doubled_voxels,
+    pooled,
+    rectified_cell,
+    rectified_half_sum,
+    under_nine,
+)
 from ..nodes import fed, ints, op
 from ..sketch import Control
 
@@ -26,5 +33,7 @@ CONTROLS = (
         op("FAKE_QUANT", fed([3, 8.25]), gives=[3, 8], min=0.0, max=255.0, num_bits=8),
     ),
     Control("recurrent-nan", rectified_cell(3, 7)),
+    Control("convolution-nan", doubled_voxels([4, 5, 6, 7])),
+    Control("dynamic-range-nan-bias", bias_after_zeros([4, 5])),
     Control("half-clamp-nan", rectified_half_sum([0.5, 2.5], [1, 5])),
 )

@@ -135,13 +135,13 @@ faults:
     versions: {litert: "all", library: "2.17.1 to 2.23.0"}
 
   - id: log-infinity
-    summary: LOG of infinity, of NaN, or of a number near the largest, is about 88.
+    summary: LOG of infinity or of NaN is about 88, or else that of a number near the largest is infinite.
     effects: wrong values
     spares: {elements: [[1]]}
     ordinary: false
     kernels: xnnpack
     trigger: {operators: LOG, types: [float32, float16], when: nan_or_top_binade}
-    processors: AVX2
+    processors: [AVX2, AVX-512]
     versions: {litert: "2.1.6 to 2.4.1", library: "2.22.0 to 2.23.0", litertjs: "2.5.3"}
 
   - id: exp-nan

@@ -84,3 +84,24 @@ faults:
       when: nan_in_the_result
     processors: [AVX-512]
     versions: {litert: "2.1.6 to 2.4.1", library: "2.22.0 to 2.23.0"}
+
+  - id: convolution-nan
+    summary: CONV_3D, and DEPTHWISE_CONV_2D in part, turn NaN into the largest float or an activation's limit.
+    effects: wrong values
+    ordinary: false
+    kernels: builtin
+    trigger:
+      operators: [CONV_3D, CONV_3D_TRANSPOSE, DEPTHWISE_CONV_2D]
+      types: float32
+      when: nan_in_the_result
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
+
+  - id: dynamic-range-nan-bias
+    summary: A convolution or product of float32 and integers turns a bias of NaN into its lower limit.
+    effects: wrong values
+    spares: {elements: [[0, 0, 0, 1]]}
+    ordinary: false
+    kernels: xnnpack
+    trigger: {operators: [TRANSPOSE_CONV, CONV_2D, FULLY_CONNECTED], when: nan_bias_of_integer_weights}
+    processors: [AVX-512]
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}

@@ -45,6 +45,11 @@ def nan_before_a_rectifier(site: Site) -> bool:
     return site.option("fused_activation_function").startswith("RELU") and nan_operand(site)
 
 
+def nan_bias_of_integer_weights(site: Site) -> bool:
+    at = 3 if site.name == "TRANSPOSE_CONV" else 2
+    return "int" in site[1].dtype and site.has(at) and bool(np.isnan(site[at].data).any())
+
+
 def nan_in_the_result(site: Site) -> bool:
     return bool(np.isnan(site.unclamped_steps()).any())
 

@@ -205,6 +205,7 @@ failures:
       - fuzz/models/int32-rank4-2
       - fuzz/models/short-write@array
       - fuzz/models/long-write@array
+      - reuse/settled-large-wrong-input/one
     symptoms:
       buffers/large-wrong-length/long@array: size at step 6
       buffers/large-wrong-length/short@array: size at step 6
@@ -251,6 +252,7 @@ failures:
       fuzz/models/int32-rank4-2: size at step 12
       fuzz/models/short-write@array: size at step 6
       fuzz/models/long-write@array: size at step 6
+      reuse/settled-large-wrong-input/one: size at step 10
 
   - reason: >-
       A typed getter's slice is the tensor's own memory, and nothing stops a resize or a Delete from

@@ -10,6 +10,7 @@ failures:
       - quantization/real-numbers-for-stored
       - reuse/settled-output-type
       - reuse/settled-wrong-input/type
+      - reuse/settled-large-wrong-input/type
       - types/bytes-for-bool
       - types/lossy-conversion/fraction
       - types/wrong-after-resize
@@ -39,6 +40,7 @@ failures:
       quantization/real-numbers-for-stored: size at step 6
       reuse/settled-output-type: values at step 10
       reuse/settled-wrong-input/type: values at step 10
+      reuse/settled-large-wrong-input/type: values at step 10
       types/bytes-for-bool: values at step 6
       types/lossy-conversion/fraction: accepted at step 3
       types/wrong-after-resize: values at step 8

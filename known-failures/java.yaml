@@ -69,6 +69,18 @@ failures:
       - loading/file-name/emoji
       - metadata/find/non-ascii
       - metadata/name/non-ascii
+      - metadata/find/converter
+      - metadata/find/digit
+      - metadata/find/long
+      - metadata/find/prefix-of-another
+      - metadata/find/spaces
+      - metadata/find/upper-case
+      - metadata/name/converter
+      - metadata/name/digit
+      - metadata/name/long
+      - metadata/name/prefix-of-another
+      - metadata/name/spaces
+      - metadata/name/upper-case
       - strings/read/empty-and-nul
       - strings/read/text
       - strings/reverse/not-utf-8
@@ -76,6 +88,18 @@ failures:
       loading/file-name/emoji: refused at step 1
       metadata/find/non-ascii: refused at step 3
       metadata/name/non-ascii: field at step 3
+      metadata/find/converter: untrue-info at step 2
+      metadata/find/digit: untrue-info at step 2
+      metadata/find/long: untrue-info at step 2
+      metadata/find/prefix-of-another: untrue-info at step 2
+      metadata/find/spaces: untrue-info at step 2
+      metadata/find/upper-case: untrue-info at step 2
+      metadata/name/converter: untrue-info at step 2
+      metadata/name/digit: untrue-info at step 2
+      metadata/name/long: untrue-info at step 2
+      metadata/name/prefix-of-another: untrue-info at step 2
+      metadata/name/spaces: untrue-info at step 2
+      metadata/name/upper-case: untrue-info at step 2
       strings/read/empty-and-nul: values at step 5
       strings/read/text: values at step 5
       strings/reverse/not-utf-8: values at step 5

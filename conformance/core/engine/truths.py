@@ -60,10 +60,8 @@ class Truth:
 
     @property
     def request(self) -> dict[str, Any]:
-        """A shape is asked for even if it is not known, since a binding may remember it."""
-        fields = list({"shape": None} | self.fields)
         target = {self.side: self.position}
-        return {"op": "info", "on": self.on, "target": target, "fields": fields}
+        return {"op": "info", "on": self.on, "target": target, "fields": list(self.fields)}
 
     def contradiction(self, reply: Answer) -> Mismatch | None:
         """To say nothing is no untruth. The cases on metadata judge that."""
@@ -111,7 +109,10 @@ class _Interpreter:
             pairs = zip(self.outputs, derived, strict=True)
             self.outputs = [other if stated is None else stated for stated, other in pairs]
         yield from (self.truth("input", position) for position in _some(len(self.inputs)))
-        yield from (self.truth("output", position) for position in _some(len(self.outputs)))
+        # A binding may remember a shape that the invoke has yet to set, and then go wrong in the
+        # case's own steps.
+        settled = (each for each in _some(len(self.outputs)) if self.outputs[each] is not None)
+        yield from (self.truth("output", position) for position in settled)
 
     def passed(self, position: int | None, buffer: Buffer) -> None:
         """A binding may resize an input to fit."""

@@ -63,11 +63,11 @@ def test_only_shapes_that_are_certain_are_held_against_a_binding(case):
     assert shapes_after(case(lanes)) == {
         2: [(3,)],
         3: [(3,), (2,), (3,), (2,)],
-        6: [None, (2,), None, None],
+        6: [None, (2,)],
     }
     read = {"read": {"output": 0}, "expect": {"shape": [2, 3], "fill": 7}}
     late = [{"open": "fill.bin"}, "allocate", "invoke", read, read]
-    assert shapes_after(case(late)) == {2: [(2,), None], 4: [(2, 3)]}
+    assert shapes_after(case(late)) == {2: [(2,)], 4: [(2, 3)]}
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,10 @@ def test_it_declares_every_extension_that_its_language_allows(language, hello):
     assert EXTENSIONS - set(hello.extensions) == lacking
 
 
-@pytest.mark.parametrize("remote", [False, True], ids=["local", "remote"])
+# The whole suite runs on each bundled binding beside the runner.
+@pytest.mark.parametrize(
+    "remote", [pytest.param(False, marks=pytest.mark.deep), True], ids=["local", "remote"]
+)
 def test_each_extension_works(language, launch, remote, tmp_path):
     temporary = tmp_path / "temporary"
     temporary.mkdir()

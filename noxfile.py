@@ -17,6 +17,8 @@ SHARED = os.environ.get("TFLITE_CONFORMANCE_SHARED", "")
 COMMAND = "tflite-conformance"
 WHEELS = ("tflite-runtime", "litert")
 OTHER_LANGUAGES = ("csharp-unity", "csharp-tflitesharp", "go", "java", "node", "rust")
+MICRO = "tflite-micro==0.dev20261023182759"
+MICRO_SAMPLE = "smoke or operators/ or loading/ or input-layout or types/write/ or quantization/add"
 ARM_SAMPLE = "smoke or quantization/add or resize/run/scalar or types/read/"
 
 
@@ -162,9 +164,12 @@ def use_lavapipe(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def upgrade(session: nox.Session) -> None:
-    """Test the two promises and the commands that take released versions; run tox's matrix."""
+    """Test the two promises and the commands that take released versions; run Micro and tox."""
     install(session, "test", "matrix")
     session.run("pytest", "-n2", "-m", "index or released")
+    session.run(
+        COMMAND, "run", "-n2", "-k", MICRO_SAMPLE, "--backend", MICRO, *strictly("tflite-micro")
+    )
     session.run("tox", "run-parallel", "--parallel=2", "--parallel-no-spinner", *session.posargs)
 
 

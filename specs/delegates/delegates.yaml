@@ -185,8 +185,9 @@ cases:
       - open: {model: add_one.bin, as: other, probe: {add-alive: "1"}}
       - dispose: {on: other}
       - attempt:
-          - open: {model: add_one.bin, as: failed, probe: {add-alive: "1", fail: prepare}}
-          - dispose: {on: failed}
+          - open: {model: add_one.bin, as: other, probe: {add-alive: "1", fail: prepare}}
+          - dispose: {on: other}
+      - open: {model: add_one.bin, as: other, probe: {}}
       - collect
       - open: {model: add_one.bin, probe: {add-alive: "1", add: "99"}}
       - *gives-102

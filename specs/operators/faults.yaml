@@ -1747,6 +1747,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1, 40000], fill: 1, tolerance: {abs: 1}}
+  - id: operators/micro-detection-classes
+    title: TFLite_Detection_PostProcess counts a box with two classes once
+    routes: first
+    optional: true
+    why: "There is one box, and its scores are above the threshold."
+    steps:
+      - open: {model: op_micro_detection_classes.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2], values: [0.5, 0.75]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1], values: [1.0]}
   - id: operators/div-small-quotient/int8
     title: DIV in int8 gives 0 for a quotient of far less than a step
     routes: first
@@ -1784,6 +1796,42 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [2, 1, 130, 1], values: [-100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, -100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100, 100], tolerance: {abs: 1}}
+  - id: operators/blockwise-lookup/int8
+    title: EMBEDDING_LOOKUP applies the scale of each block of int8
+    routes: first
+    optional: true
+    why: "The row is 3 throughout, and the scales are 1/4 and 1/2."
+    steps:
+      - open: {model: op_blockwise_lookup_int8.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 64], values: [0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5]}
+  - id: operators/blockwise-dequantize/int8
+    title: DEQUANTIZE applies the scale of each block of int8
+    routes: first
+    optional: true
+    why: "The row is 3 throughout, and the scales are 1/4 and 1/2. Then 0 is added."
+    steps:
+      - open: {model: op_blockwise_dequantize_int8.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1], values: [0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 64], values: [0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 0.75, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1.5]}
+  - id: operators/blockwise-wrong-values/int8
+    title: FULLY_CONNECTED in int8 applies the scale of each block
+    routes: first
+    optional: true
+    why: "A weight of 3 meets 16 ones at a scale of 1/4, and 16 at 1/2."
+    steps:
+      - open: {model: op_blockwise_wrong_values_int8.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 64], values: [1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1], values: [36], tolerance: {abs: 1}}
   - id: operators/maximum-nan
     title: "MAXIMUM of NaN and a number is NaN, in either order"
     routes: first

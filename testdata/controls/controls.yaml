@@ -1493,6 +1493,42 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [2, 1, 128, 1], values: [-50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, -50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50, 50], tolerance: {abs: 1}}
+  - id: operators/micro-detection-classes
+    title: The control of micro-detection-classes
+    steps:
+      - open: {model: op_micro_detection_classes_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2], fill: 0.125}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1], values: [0.0]}
+  - id: operators/blockwise-lookup/int8
+    title: The control of blockwise-lookup/int8
+    steps:
+      - open: {model: op_blockwise_lookup_int8_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 64], fill: 2.5}
+  - id: operators/blockwise-dequantize/int8
+    title: The control of blockwise-dequantize/int8
+    steps:
+      - open: {model: op_blockwise_dequantize_int8_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1], values: [0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 64], fill: 2.5}
+  - id: operators/blockwise-wrong-values/int8
+    title: The control of blockwise-wrong-values/int8
+    steps:
+      - open: {model: op_blockwise_wrong_values_int8_control.bin, kernels: reference}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 64], values: [1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 1], values: [80], tolerance: {abs: 1}}
   - id: operators/maximum-nan
     title: The control of maximum-nan
     steps:

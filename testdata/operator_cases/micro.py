@@ -1,9 +1,11 @@
 """What the kernels of TFLite for Microcontrollers get wrong."""
 
 import numpy as np
+from flatbuffers import flexbuffers
 from numpy.typing import ArrayLike
 
-from .nodes import Node, const, fed, ints, op, state
+from .blockwise import BLOCK, ROW, steps
+from .nodes import Node, const, fed, in_blocks, ints, op, several, state
 from .recurrent import halving_lstm
 from .sketch import Sketch
 
@@ -48,6 +50,32 @@ def padded_with(zero: int, element: int) -> Node:
     )
 
 
+def boxes_found(scores: list[float], classes_each: int, gives: int) -> Node:
+    """There is one box, with a score for each of two classes."""
+    options = {
+        "max_detections": 2,
+        "max_classes_per_detection": classes_each,
+        "num_classes": 2,
+        "nms_score_threshold": 0.25,
+        "nms_iou_threshold": 0.5,
+        "use_regular_nms": False,
+        **{f"{axis}_scale": 1.0 for axis in "yxhw"},
+    }
+    rows = np.zeros((1, 2 * classes_each))
+    return several(
+        "TFLite_Detection_PostProcess",
+        *(const([[[0, 0, 0, 0]]]), fed([[scores]]), const([[0, 0, 1, 1]])),
+        gives=[fed(np.zeros((*rows.shape, 4))), fed(rows), fed(rows), fed([gives])],
+        custom_options=bytes(flexbuffers.Dumps(options)),
+    )[3]
+
+
+def int8_dense(weights: Node, gives: int) -> Node:
+    return op("FULLY_CONNECTED", fed(ROW, "int8", 1), weights, None, gives=[[gives]])
+
+
+_THREES = in_blocks(const(steps(3), "int8"), [(0.25, 0.5)])
+_REAL = [[0.75] * BLOCK + [1.5] * BLOCK]
 _EIGHT_AXES = np.arange(1, 25).reshape(1, 1, 1, 1, 1, 2, 3, 4)
 
 SKETCHES = (
@@ -153,6 +181,13 @@ SKETCHES = (
         ),
         within=1,
     ),
+    Sketch(
+        "micro-detection-classes",
+        "builtin",
+        "TFLite_Detection_PostProcess counts a box with two classes once",
+        "There is one box, and its scores are above the threshold.",
+        boxes_found([0.5, 0.75], 2, gives=1),
+    ),
     # Forms of older cases in int8, since Micro lacks their types.
     Sketch(
         "div-small-quotient/int8",
@@ -191,6 +226,28 @@ SKETCHES = (
             ints([1, 130]),
             gives=np.repeat([[[[-100]]], [[[100]]]], 130, 2),
         ),
+        within=1,
+    ),
+    Sketch(
+        "blockwise-lookup/int8",
+        "builtin",
+        "EMBEDDING_LOOKUP applies the scale of each block of int8",
+        "The row is 3 throughout, and the scales are 1/4 and 1/2.",
+        op("EMBEDDING_LOOKUP", fed([0], "int32"), _THREES, gives=fed(_REAL)),
+    ),
+    Sketch(
+        "blockwise-dequantize/int8",
+        "builtin",
+        "DEQUANTIZE applies the scale of each block of int8",
+        "The row is 3 throughout, and the scales are 1/4 and 1/2. Then 0 is added.",
+        op("ADD", fed([0]), op("DEQUANTIZE", _THREES, gives=fed(_REAL)), gives=_REAL),
+    ),
+    Sketch(
+        "blockwise-wrong-values/int8",
+        "reference",
+        "FULLY_CONNECTED in int8 applies the scale of each block",
+        "A weight of 3 meets 16 ones at a scale of 1/4, and 16 at 1/2.",
+        int8_dense(in_blocks(const(steps(3), "int4"), [(0.25, 0.5)]), 36),
         within=1,
     ),
 )

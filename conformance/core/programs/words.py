@@ -38,6 +38,8 @@ _RELEASED = {
     "options": "Release the options object",
     "bytes": "Drop the model's bytes",
     "interpreter": "Drop the interpreter without closing it",
+    "delegate": "Drop the delegate",
+    "delegate-list": "Empty the list in which the delegate was given",
 }
 
 
@@ -163,6 +165,11 @@ def _opening(action: actions.Open, subject: Subject) -> str:
     if (options := subject.options(action)).kernels:
         only = "" if options.fallback else "only the "
         particulars += [f"with {only}{options.kernel_set.title}"]
+    if options.delegate:
+        given = "".join(f", {key}={value}" for key, value in options.delegate.options)
+        own = options.delegate.title if options.on_delegate else "the probe delegate"
+        shared = f"the delegate of {action.share_delegate}"
+        particulars += [f"with {shared if action.share_delegate else own + given}"]
     name = "an interpreter" if action.name == "main" else f"the interpreter {action.name}"
     return ", ".join([f"Make {name} for {model}", *particulars])
 

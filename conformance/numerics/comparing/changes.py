@@ -67,6 +67,11 @@ class ModelChanges:
         if old_stop and not new_stop and observe(self._sessions[0], case, folder)[1] is None:
             self.gaps.append(f"the old side failed {draft.id} only once: {old_stop}")
             return
+        is_port = len({each.runtime.is_micro for each in self._sessions}) > 1
+        if is_port and new_stop and new_stop.outcome == "unsupported":
+            # Code that moves to or from a microcontroller is written anew, and so loses no call.
+            self.notes.append(f"{draft.id} is left out: {new_stop.cause}")
+            return
         if old_stop or new_stop:
             self.add_stop(Stopped(draft.id, old_stop, new_stop), if_only_old="gained")
             return

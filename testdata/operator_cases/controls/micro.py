@@ -2,10 +2,20 @@
 
 import numpy as np
 
-from ..micro import last_of_two, length_of_slice, one_cell, padded_with, passing_svdf
+from ..blockwise import BLOCK, steps
+from ..micro import (
+    boxes_found,
+    int8_dense,
+    last_of_two,
+    length_of_slice,
+    one_cell,
+    padded_with,
+    passing_svdf,
+)
 from ..nodes import const, fed, ints, op
 from ..sketch import Control
 
+_FIVES, _REAL = const(steps(5), "int8", 0.5), [[2.5] * 2 * BLOCK]
 _SIX_AXES = np.arange(1, 25).reshape(1, 1, 1, 2, 3, 4)
 
 CONTROLS = (
@@ -73,4 +83,13 @@ CONTROLS = (
         ),
         within=1,
     ),
+    Control("micro-detection-classes", boxes_found([0.125, 0.125], 1, gives=0)),
+    Control(
+        "blockwise-lookup/int8", op("EMBEDDING_LOOKUP", fed([0], "int32"), _FIVES, gives=fed(_REAL))
+    ),
+    Control(
+        "blockwise-dequantize/int8",
+        op("ADD", fed([0]), op("DEQUANTIZE", _FIVES, gives=fed(_REAL)), gives=_REAL),
+    ),
+    Control("blockwise-wrong-values/int8", int8_dense(_FIVES, 80), within=1),
 )

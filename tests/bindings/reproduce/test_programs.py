@@ -23,6 +23,7 @@ from conformance.core.spec import load_specs
 from conformance.core.spec.case import walk
 
 GO, RUST = (pytest.param(name, marks=pytest.mark.toolchain) for name in ("go", "rust"))
+MICRO = pytest.param("tflite-micro", marks=pytest.mark.index)
 # The effect of a fault in memory varies, so a few of its cases get a turn.
 TRIES = 8
 
@@ -71,7 +72,9 @@ def root_causes(session):
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("backend", ["tflite-runtime", "litert", "litert-compiled", GO, RUST])
+@pytest.mark.parametrize(
+    "backend", ["tflite-runtime", "litert", "litert-compiled", MICRO, GO, RUST]
+)
 def test_a_program_shows_each_listed_root_cause(backend, tmp_path):
     unshown, folders = [], (tmp_path / str(number) for number in range(1000))
     with suite(backend) as started:

@@ -7,7 +7,8 @@ faults:
     ordinary: true
     kernels: reference
     trigger: {operators: FULLY_CONNECTED, when: blockwise_weights}
-    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.3.0"}
+    rows: ["", int8]
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.3.0", micro: "0.dev20261023182759"}
 
   - id: blockwise-delegate
     summary: With XNNPACK, FULLY_CONNECTED accepts blockwise weights and gives other numbers.
@@ -63,7 +64,8 @@ faults:
     ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: EMBEDDING_LOOKUP, when: blockwise_weights}
-    versions: {litert: "1.0.0 to 1.3.0"}
+    rows: ["", int8]
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.3.0", library: "2.6.2 to 2.17.1", micro: "0.dev20261023182759"}
 
   - id: blockwise-dequantize
     summary: DEQUANTIZE accepts blockwise weights, and gives zeros.
@@ -72,4 +74,5 @@ faults:
     ordinary: true
     kernels: [builtin, reference]
     trigger: {operators: DEQUANTIZE, when: blockwise_weights}
-    versions: {litert: "1.0.0 to 2.3.0", library: "2.22.0 to 2.23.0"}
+    rows: ["", int8]
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.3.0", library: "all", micro: "0.dev20261023182759"}

@@ -109,6 +109,17 @@ faults:
     trigger: {operators: [SLICE, STRIDED_SLICE, SQUEEZE], when: string_input}
     versions: {micro: "0.dev20261023182759"}
 
+  - id: micro-detection-classes
+    summary: >-
+      TFLite_Detection_PostProcess with several classes for each box counts each class as a box. So
+      it skips rows, and can write past its outputs.
+    effects: [wrong values, crash]
+    ordinary: true
+    kernels: builtin
+    trigger: {operators: TFLite_Detection_PostProcess, when: several_classes_for_each_box}
+    unstable: true
+    versions: {micro: "0.dev20261023182759"}
+
   - id: l2-normalization-long
     summary: >-
       L2_NORMALIZATION in 8 bits keeps its sum of squares in 32 bits, which more than 33,000

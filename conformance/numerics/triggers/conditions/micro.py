@@ -1,5 +1,6 @@
 """Conditions on what Micro's kernels accept, and then do not heed."""
 
+from conformance.numerics.evaluator.custom_options import flex_map
 from conformance.numerics.triggers.site import Site
 
 
@@ -37,6 +38,12 @@ def more_than_four_axes(site: Site) -> bool:
 
 def more_than_five_axes(site: Site) -> bool:
     return site.output.rank > 5
+
+
+def several_classes_for_each_box(site: Site) -> bool:
+    options = flex_map(site.operator.custom_options) or {}
+    classes = min(options.get("max_classes_per_detection", 0), options.get("num_classes", 0))
+    return bool(classes > 1 and not options.get("use_regular_nms"))
 
 
 def string_input(site: Site) -> bool:

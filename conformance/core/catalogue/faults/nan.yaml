@@ -60,13 +60,13 @@ faults:
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: recurrent-nan
-    summary: In recurrent operators, RELU and its kin turn NaN into a number.
+    summary: In recurrent operators, and FULLY_CONNECTED of float32 and integers, RELU and its kin turn NaN into a number.
     effects: wrong values
     ordinary: false
     kernels: [builtin, reference]
     trigger:
       operators: [RNN, UNIDIRECTIONAL_SEQUENCE_RNN, BIDIRECTIONAL_SEQUENCE_RNN, SVDF, LSTM,
-                  UNIDIRECTIONAL_SEQUENCE_LSTM, BIDIRECTIONAL_SEQUENCE_LSTM]
+                  UNIDIRECTIONAL_SEQUENCE_LSTM, BIDIRECTIONAL_SEQUENCE_LSTM, FULLY_CONNECTED]
       types: float32
       when: nan_before_a_rectifier
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}

@@ -42,7 +42,8 @@ def nan_in_an_extreme(site: Site) -> bool:
 
 
 def nan_before_a_rectifier(site: Site) -> bool:
-    return site.option("fused_activation_function").startswith("RELU") and nan_operand(site)
+    has_nan = nan_bias_of_integer_weights if site.name == "FULLY_CONNECTED" else nan_operand
+    return site.option("fused_activation_function").startswith("RELU") and has_nan(site)
 
 
 def nan_bias_of_integer_weights(site: Site) -> bool:

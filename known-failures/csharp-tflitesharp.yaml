@@ -104,6 +104,11 @@ failures:
       - options/threads-large
       - options/threads/more-than-rows
       - options/threads/one
+      - options/threads-start/alone
+      - options/threads-start-by-source/path
+      - cost/large-tensor
+      - reuse/settled-large-wrong-input/one
+      - reuse/settled-large-wrong-input/type
       - probes/broadcast-rank/rank-7
       - probes/broadcast-rank/rank-8
       - probes/drift/exp
@@ -290,6 +295,11 @@ failures:
       options/threads-large: anything from step 4
       options/threads/more-than-rows: anything from step 4
       options/threads/one: anything from step 4
+      options/threads-start/alone: anything from step 1
+      options/threads-start-by-source/path: anything from step 1
+      cost/large-tensor: anything from step 5
+      reuse/settled-large-wrong-input/one: anything from step 5
+      reuse/settled-large-wrong-input/type: anything from step 5
       probes/broadcast-rank/rank-7: anything from step 1
       probes/broadcast-rank/rank-8: anything from step 1
       probes/drift/exp: anything from step 1
@@ -647,6 +657,9 @@ failures:
     cases:
       - fuzz/operators/bidirectional_sequence_rnn
       - multiple/one-call-order/outputs
+      - multiple/some-outputs/backwards
+      - multiple/some-outputs/first
+      - multiple/some-outputs/last
       - multiple/one-output-of-three
       - multiple/outputs
       - multiple/repeated-output
@@ -661,6 +674,9 @@ failures:
     symptoms:
       fuzz/operators/bidirectional_sequence_rnn: missing-output at step 6
       multiple/one-call-order/outputs: missing-output at step 3
+      multiple/some-outputs/backwards: missing-output at step 3
+      multiple/some-outputs/first: missing-output at step 4
+      multiple/some-outputs/last: missing-output at step 3
       multiple/one-output-of-three: missing-output at step 5
       multiple/outputs: missing-output at step 5
       multiple/repeated-output: missing-output at step 6

@@ -1277,6 +1277,21 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float16, shape: [1, 1], values: [2.0]}
+  - id: operators/gpu-resize-partly-taken
+    title: A model that the GPU takes in part can be resized after a run
+    routes: first
+    optional: true
+    why: "The negatives of 1 and 2, in a batch of two. The GPU declines five axes."
+    steps:
+      - open: {model: op_gpu_resize_partly_taken.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - invoke
+      - resize: {input: 0, shape: [2, 1]}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 1, 1, 1], values: [-1.0, -2.0]}
   - id: operators/gpu-softmax-of-vector
     title: SOFTMAX takes a tensor of one axis
     routes: first

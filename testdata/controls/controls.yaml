@@ -1145,6 +1145,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1], values: [3.0]}
+  - id: operators/gpu-resize-partly-taken
+    title: The control of gpu-resize-partly-taken
+    steps:
+      - open: {model: op_gpu_resize_partly_taken_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - invoke
+      - resize: {input: 0, shape: [2, 1]}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 1, 1, 1], values: [-3.0, -4.0]}
   - id: operators/gpu-topk-short
     title: The control of gpu-topk-short
     steps:

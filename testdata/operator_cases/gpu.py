@@ -40,6 +40,12 @@ def padded_and_added(x: list[int]) -> tuple[Node, Node]:
     return padded, op("ADD", padded, fed(image([10] * 8)), gives=image(np.add(wide, 10)))
 
 
+def negated_in_five_axes(x: list[int]) -> Node:
+    negatives = np.negative(x).reshape(-1, 1)
+    negated = op("NEG", fed(-negatives), gives=negatives)
+    return op("RESHAPE", negated, ints([-1, 1, 1, 1, 1]), gives=negatives.reshape(-1, 1, 1, 1, 1))
+
+
 def largest(x: ArrayLike, value: int, position: int) -> list[Node]:
     return several("TOPK_V2", fed([x]), ints(1), gives=[fed([[value]]), fed([[position]], "int32")])
 
@@ -139,6 +145,12 @@ SKETCHES = (
         op("ABS", fed([[-2]], "float16"), gives=[[2]]),
         optional=False,
     ),
+    _sketch(
+        "resize-partly-taken",
+        "A model that the GPU takes in part can be resized after a run",
+        "The negatives of 1 and 2, in a batch of two. The GPU declines five axes.",
+        negated_in_five_axes([1, 2]),
+    ).resized(declared=1),
     _sketch(
         "softmax-of-vector",
         "SOFTMAX takes a tensor of one axis",

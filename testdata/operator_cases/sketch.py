@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from typing_extensions import Self
+
 from conformance.core.models import build_model
 from conformance.core.run_options import Kernels
 from conformance.core.spec import Case, Step, actions
@@ -23,6 +25,17 @@ class _Computation:
         self.name, self._within = name, within
         self.model_name = f"op_{name.replace('-', '_').replace('/', '_')}"
         self._outputs, self._main, self._subgraphs = outputs, Built(outputs), subgraphs
+        self._before: list[Any] = []
+
+    def resized(self, *, declared: int | None = None) -> Self:
+        """It is invoked once as its model is declared, which may be with another batch."""
+        graph, self._before = self._main.graph, ["allocate", "invoke"]
+        for at, tensor in enumerate(graph.inputs):
+            self._before.append({"resize": {"input": at, "shape": list(tensor.shape)}})
+        for tensor in (each for each in graph.tensors if each.data is None):
+            batch, *rest = tensor.shape
+            tensor.signature, tensor.shape = (-1, *rest), (declared or batch, *rest)
+        return self
 
     def _model(self, *, optional: bool) -> bytes:
         graphs = [built.graph for built in (self._main, *self._subgraphs)]
@@ -37,6 +50,7 @@ class _Computation:
         fed = [(at, node) for at, node in enumerate(self._main.fed) if node.data.size]
         return [
             {"open": opening},
+            *self._before,
             "allocate",
             *({"write": {"input": at, **_written(node)}} for at, node in fed),
             "invoke",

@@ -22,7 +22,7 @@ SHARED_FAULTS = {
     "cumsum-exclusive-reverse": ("gpu-cumsum-options", "cumsum-float32"),
     "div-int32-relu": ("gpu-int32-activation", "div-int32"),
     "mul-one-by-constant-vector": ("gpu-constant-first-axis", "mul-float32"),
-    "pad-output-then-add": ("gpu-pad-output-then-add", "small"),
+    "pad-output-then-add": ("gpu-pad-output-then-add", "vision"),
     "pad-rank3": ("gpu-pad-rank-3", "pad-float32"),
 }
 

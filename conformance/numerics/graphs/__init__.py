@@ -1,5 +1,7 @@
 """Valid graphs of several operators, each made from a seed."""
 
+from collections.abc import Sequence
+
 from conformance.numerics.graphs import arithmetic, layers, layout, patterns  # noqa: F401
 from conformance.numerics.graphs.draft import FREE, LENGTHS, WIDTHS, Dims, Draft
 from conformance.numerics.graphs.moves import PATTERNS, SINGLE
@@ -22,16 +24,27 @@ def network(seed: int) -> Drawn:
     return _grown(draft, draft.number(4, MOST_OPERATORS), pattern_share=0.4)
 
 
-def _grown(d: Draft, wanted: int, pattern_share: float) -> Drawn:
-    dtype = d.one_of(("float32",) * 8 + ("int8", "int8", "uint8", "int16"))
-    d.input(_first_dims(d), dtype)
+def vision_block(seed: int) -> Drawn:
+    """As in MediaPipe's models: images whose channels come in fours, as a GPU holds them."""
+    d = Draft(seed)
+    image = d.input((1, d.one_of(LENGTHS), d.one_of(LENGTHS), d.one_of((4, 8))), "float32")
+    patterns.widening_shortcut(d, image)
+    return _grown(d, d.number(FEWEST_OPERATORS, 6), pattern_share=0.4, output_shares=(0, 0.6))
+
+
+def _grown(
+    d: Draft, wanted: int, pattern_share: float, output_shares: Sequence[float] = (0, 0, 0.3)
+) -> Drawn:
+    if not d.inputs:
+        dtype = d.one_of(("float32",) * 8 + ("int8", "int8", "uint8", "int16"))
+        d.input(_first_dims(d), dtype)
     while (count := len(d.graph.operators)) < wanted:
         x = d.recent()
         (d.one_of((PATTERNS if d.chance(pattern_share) else SINGLE)[x.dtype]))(d, x)
         if count > MOST_OPERATORS - _LONGEST_MOVE:
             pattern_share = 0
     d.graph.operators = versioned(d.graph.operators[:MOST_OPERATORS])
-    _choose_outputs(d)
+    _choose_outputs(d, d.one_of(output_shares))
 
     resized = any(FREE in node.dims for node in d.inputs)
     lengths = [d.free_length] * d.one_of((1, 1, 1, 2))
@@ -55,11 +68,10 @@ def _first_dims(d: Draft) -> Dims:
     return tuple(dims)
 
 
-def _choose_outputs(d: Draft) -> None:
+def _choose_outputs(d: Draft, share: float) -> None:
     """Whatever nothing reads, and now and then a tensor that something does."""
     operators = d.graph.operators
     read = {tensor for operator in operators for tensor in operator.inputs}
-    share = d.one_of((0, 0, 0.3))
     computed = (tensor for operator in operators for tensor in operator.outputs)
     d.graph.outputs = [tensor for tensor in computed if tensor not in read or d.chance(share)]
     d.random.shuffle(d.graph.outputs)

@@ -127,6 +127,14 @@ def residual(d: Draft, x: Node) -> None:
         combine(d, "ADD", x, y, d.activation())
 
 
+def widening_shortcut(d: Draft, x: Node) -> None:
+    """The input of a block gains channels of zeros, to be added to its wider result."""
+    dims = (*x.dims[:3], x.dims[3] + d.one_of((1, 4, 8)))
+    wide = d.add("PAD", x, d.ints([[0, 0]] * 3 + [[0, dims[3] - x.dims[3]]]), dims=dims)
+    y = convolve(d, x, dims[3], depthwise=False)
+    combine(d, "ADD", wide, y if y and y.dims == dims else d.input(dims, x.dtype), d.activation())
+
+
 @move(2, BYTES, PATTERNS)
 def squeeze_and_excite(d: Draft, x: Node) -> None:
     if is_image(x):

@@ -64,5 +64,6 @@ OPERATOR_SOURCES = tuple(
 GRAPH_SOURCES = (
     Source("small", _seeded(graphs.small_graph), one_operator=False, weight=6),
     Source("networks", _seeded(graphs.network), one_operator=False),
+    Source("vision", _seeded(graphs.vision_block), one_operator=False),
 )
 SOURCES = {source.name: source for source in (*OPERATOR_SOURCES, *GRAPH_SOURCES)}

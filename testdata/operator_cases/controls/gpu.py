@@ -6,6 +6,7 @@ from ..gpu import (
     image,
     largest,
     looked_up,
+    negated_in_five_axes,
     one_hot,
     padded_and_added,
     spread_out,
@@ -57,6 +58,7 @@ CONTROLS = (
         "cumsum-negative-axis", op("CUMSUM", fed(image([4], [5])), ints(2), gives=image([4], [9]))
     ),
     _control("half-refused", op("ABS", fed([[-3]]), gives=[[3]])),
+    _control("resize-partly-taken", negated_in_five_axes([3, 4])).resized(),
     _control("topk-short", *largest(range(4), 3, 3)),
     _control("topk-tail", *largest(range(8), 7, 7)),
     _control(

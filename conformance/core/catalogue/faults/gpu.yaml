@@ -103,6 +103,16 @@ faults:
     trigger: {operators: any, when: empty_operand_or_result}
     versions: {litert: "2.4.1"}
 
+  - id: gpu-resize-partly-taken
+    summary: >-
+      If the GPU takes only a part of a model, what it hands to the CPU keeps its size through a
+      resize.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: any, when: resized_with_others}
+    versions: {litert: "2.4.1"}
+
   - id: gpu-softmax-of-vector
     summary: SOFTMAX of a tensor with one axis gives all ones.
     effects: wrong values

@@ -71,6 +71,13 @@ def in_16_bit_floats(site: Site) -> bool:
     return any(each.dtype in ("float16", "bfloat16") and not each.constant for each in ends)
 
 
+def resized_with_others(site: Site) -> bool:
+    """No graph says what the GPU will decline of it."""
+    return len(site.graph.operators) > 1 and any(
+        each.shape != tuple(each.tensor.shape) for each in site.inputs
+    )
+
+
 def one_axis(site: Site) -> bool:
     return site[0].rank == 1
 
@@ -97,7 +104,14 @@ def reversed_rows_with_a_rest(site: Site) -> bool:
 
 
 def computed_bias(site: Site) -> bool:
-    return _is_computed(site, 2) and not _is_computed(site, 1)
+    """Only float16 is dequantized in time."""
+    sources = (
+        each.inputs[0]
+        for each in site.graph.operators
+        if site.has(2) and site[2].tensor in each.outputs
+    )
+    is_quantized = any(each and each.quantization for each in sources)
+    return (_is_computed(site, 2) or is_quantized) and not _is_computed(site, 1)
 
 
 def groups_without_plain_weights(site: Site) -> bool:

@@ -27,7 +27,7 @@ from conformance.numerics.audit.walk import Walk
 from conformance.numerics.audit.wiring import OPAQUE, uses_state
 from tests.support.real_models import installed_models, quantized_models, samples_for
 
-TARGETS = {"fp32": 0.95, "fp16": 0.9}
+TARGETS: dict[Literal["fp32", "fp16"], float] = {"fp32": 0.95, "fp16": 0.9}
 VISION = ("fdlite-face_detection_front", "fdlite-face_landmark", "fdlite-iris_landmark")
 MODELS = (*VISION, "basic_pitch-nmp", "openwakeword-embedding_model")
 ALREADY_INT8 = "pymicro_wakeword-okay_nabu"

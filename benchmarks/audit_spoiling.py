@@ -141,7 +141,7 @@ def _norm_without_term(site: Site, random: np.random.Generator) -> Array | None:
     if is_quantized(site.output):
         return None
     result, name = site.result(), site.operator.name
-    shares = {"SOFTMAX": np.abs, "LOG_SOFTMAX": np.exp, "L2_NORMALIZATION": np.square}[name](result)
+    shares = np.exp(result) if name == "LOG_SOFTMAX" else result ** (1 if name == "SOFTMAX" else 2)
     left = 1 - shares[..., random.integers(result.shape[-1]), None]
     if name == "LOG_SOFTMAX":
         return site.moved_to(result - np.log(left))

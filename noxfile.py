@@ -198,10 +198,11 @@ def bench(session: nox.Session) -> None:
 @nox.session(default=False)
 def deep(session: nox.Session) -> None:
     """The long repeats and sweeps. They need all the toolchains, and take hours."""
-    install(session, "test", "browser")
+    install(session, "test", "browser", "mutants")
     session.run("pytest", "-m", "deep and not gpu")
     session.run(COMMAND, "fuzz", "--examples=2000", *strictly(*WHEELS))
     session.run("python", "-m", "faults", "--matrix")
+    session.run("python", "-m", "faults.mutants")
     session.run("python", "-m", "benchmarks.audit_power")
     session.run("python", "-m", "benchmarks.fuzz_power")
     use_lavapipe(session)

@@ -179,6 +179,7 @@ failures:
       - fuzz/models/uint32-rank2
       - fuzz/models/uint64-rank1
       - fuzz/models/uint64-rank7
+      - reuse/settled-large-wrong-input/type
     symptoms:
       fuzz/sequences/wrong-result-type: values at step 7
       reuse/settled-wrong-input/type: values at step 10
@@ -201,6 +202,7 @@ failures:
       fuzz/models/uint32-rank2: values at step 22
       fuzz/models/uint64-rank1: values at step 20
       fuzz/models/uint64-rank7: values at step 14
+      reuse/settled-large-wrong-input/type: values at step 10
 
   - reason: >-
       as_slice and copy_from_slice take a null pointer for a tensor that is not allocated, but an

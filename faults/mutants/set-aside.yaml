@@ -31,7 +31,9 @@ same:
   _run/attempt/0d0644: Both branches write the same values.
   _run/attempt/3c131e: The turn's token counts by being there, whatever its value.
   _run/attempt/99fede: Types are equal only if they are the same.
+  _run/attempt/c2f67e: Only the fast path is lost.
   _run/attempt/ed7e08: Only the fast path is taken or lost, and the read checks the buffer again.
+  _run/attempt/f85cc3: Only the fast path is lost.
   _session/__init__/f4a8ee: The count is at least 1.
   _signature/__init__/6293bd: The index is never negative.
   _state/matches/221434: Types are equal only if they are the same.
@@ -117,6 +119,7 @@ no-call:
   _run/_apart_from_views/910dcb: Passing a tensor's own view as an input.
   _run/attempt/409bee: Passing a tensor's own view as an input.
   _session/__init__/4766be: Forking while an interpreter is open.
+  _session/_after_fork/2825fb: Forking while an interpreter is open.
   _session/after_fork/82ab6e: Forking while an interpreter is open.
   _session/after_fork/9a8221: Forking while an interpreter is open.
   _session/module/c4057b: Forking while an interpreter is open.
@@ -159,6 +162,7 @@ no-call:
   interpreter/__init__/61783f: An experimental flag's default, which the driver leaves alone.
   interpreter/__init__/cea009: Giving the constructor no model, or two.
   interpreter/__init__/e234e5: An experimental flag, which the driver leaves alone.
+  interpreter/__init__/f437f7: An experimental flag, which the driver leaves alone.
   interpreter/__init__/f66b9f: An experimental flag, which the driver leaves alone.
   interpreter/_get_op_details/16e1d8: The wheel's private list of operators.
   interpreter/_get_op_details/26420a: The wheel's private list of operators.
@@ -182,6 +186,7 @@ allowed:
   _errors/__str__/039f4d: An error need not give its status.
   _errors/__str__/583eb4: An error need not give its status.
   _graph/_note_if_static/54d621: An invoke may be refused while a view is held.
+  _graph/invoke/4d682d: An invoke may be refused while a view is held.
   _interpreter/run_async/6c5117: A run may finish before its call returns.
   _lookup/_named/cf1d39: Of two tensors with one name, either may be found.
   _options/module/7f9a0d: The default kernels are the binding's choice.

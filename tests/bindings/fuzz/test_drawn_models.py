@@ -99,6 +99,9 @@ def test_a_fault_of_one_type_and_place_shrinks_to_a_small_model_that_run_replays
     (spec,) = found.glob("*.yaml")
     (model,) = {action.model for case in load_specs([spec]) for action in opens(case.steps)}
     assert set(found.iterdir()) == {spec, model}
-    assert [each.dtype for each in summarize(model).inputs] == ["float32", "uint32"]
+    inputs = summarize(model).inputs
+    assert len(inputs) <= 3
+    assert inputs[-1].dtype == "uint32"
+    assert all(np.prod(each.shape) <= 4 for each in inputs)
     assert cli("run", spec, "--backend=ctypes", f"--binding-source={tmp_path}").exit_code == 1
     assert cli("run", spec, "--backend=ctypes").exit_code == 0

@@ -1774,6 +1774,17 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1], values: [1.0]}
+  - id: operators/micro-mean-empty
+    title: MEAN takes rows of no elements
+    routes: first
+    optional: true
+    why: "Whatever the mean of nothing is, two rows have two of them."
+    steps:
+      - open: {model: op_micro_mean_empty.bin, kernels: builtin}
+      - allocate
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [2]}
   - id: operators/div-small-quotient/int8
     title: DIV in int8 gives 0 for a quotient of far less than a step
     routes: first

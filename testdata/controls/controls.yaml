@@ -1541,6 +1541,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1, 1], values: [80], tolerance: {abs: 1}}
+  - id: operators/micro-mean-empty
+    title: The control of micro-mean-empty
+    steps:
+      - open: {model: op_micro_mean_empty_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [3, 1], fill: 1.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [3]}
   - id: operators/maximum-nan
     title: The control of maximum-nan
     steps:

@@ -70,6 +70,11 @@ def boxes_found(scores: list[float], classes_each: int, gives: int) -> Node:
     )[3]
 
 
+def shape_of_means(rows: int, length: int) -> Node:
+    means = op("MEAN", fed(np.ones((rows, length))), ints([1]), gives=np.ones(rows))
+    return op("SHAPE", means, gives=fed([rows], "int32"), out_type="INT32")
+
+
 def int8_dense(weights: Node, gives: int) -> Node:
     return op("FULLY_CONNECTED", fed(ROW, "int8", 1), weights, None, gives=[[gives]])
 
@@ -187,6 +192,13 @@ SKETCHES = (
         "TFLite_Detection_PostProcess counts a box with two classes once",
         "There is one box, and its scores are above the threshold.",
         boxes_found([0.5, 0.75], 2, gives=1),
+    ),
+    Sketch(
+        "micro-mean-empty",
+        "builtin",
+        "MEAN takes rows of no elements",
+        "Whatever the mean of nothing is, two rows have two of them.",
+        shape_of_means(2, 0),
     ),
     # Forms of older cases in int8, since Micro lacks their types.
     Sketch(

@@ -37,6 +37,12 @@ class Trigger(Strict):
     """Of the first input or the first output. None stands for all."""
     when: str | None = None
     """The name of a condition in `numerics.triggers`."""
+    in_micro: str | None = None
+    """The condition in its place, where Micro's kernel has the fault more widely."""
+
+    def on(self, runtime: Runtime) -> "Trigger":
+        is_wider = runtime.is_micro and self.in_micro
+        return self.model_copy(update={"when": self.in_micro}) if is_wider else self
 
 
 class Spared(Strict):

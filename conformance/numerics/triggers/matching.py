@@ -57,7 +57,7 @@ def matching_fault(
             ):
                 continue
             try:
-                if holds(fault.trigger, Site(graph, operator, values, subgraphs)):
+                if holds(fault.trigger.on(runtime), Site(graph, operator, values, subgraphs)):
                     return fault
             except UnknownValuesError:
                 continue

@@ -11,6 +11,7 @@ from ..micro import (
     one_cell,
     padded_with,
     passing_svdf,
+    shape_of_means,
 )
 from ..nodes import const, fed, ints, op
 from ..sketch import Control
@@ -92,4 +93,5 @@ CONTROLS = (
         op("ADD", fed([0]), op("DEQUANTIZE", _FIVES, gives=fed(_REAL)), gives=_REAL),
     ),
     Control("blockwise-wrong-values/int8", int8_dense(_FIVES, 80), within=1),
+    Control("micro-mean-empty", shape_of_means(3, 1)),
 )

@@ -59,7 +59,8 @@ def test_the_spec_and_the_docs_are_up_to_date():
 def test_faults_and_cases_and_conditions_all_belong_together():
     assert len(FAULTS) == len(all_faults())
     assert {case for fault in all_faults() for case in fault.cases} == set(CASES)
-    assert {fault.trigger.when for fault in all_faults()} - {None} == set(CONDITIONS)
+    named = {name for f in all_faults() for name in (f.trigger.when, f.trigger.in_micro)}
+    assert named - {None} == set(CONDITIONS)
 
 
 @pytest.mark.parametrize("case_id", CASES)

@@ -6,7 +6,7 @@ faults:
     refusable: true
     ordinary: true
     kernels: reference
-    trigger: {operators: FULLY_CONNECTED, when: blockwise_weights}
+    trigger: {operators: FULLY_CONNECTED, when: blockwise_weights, in_micro: blocks_of_any_shape}
     rows: ["", int8]
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.3.0", micro: "0.dev20261023182759"}
 
@@ -63,7 +63,7 @@ faults:
     refusable: true
     ordinary: true
     kernels: [builtin, reference]
-    trigger: {operators: EMBEDDING_LOOKUP, when: blockwise_weights}
+    trigger: {operators: EMBEDDING_LOOKUP, when: blockwise_weights, in_micro: blocks_of_any_shape}
     rows: ["", int8]
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.3.0", library: "2.6.2 to 2.17.1", micro: "0.dev20261023182759"}
 
@@ -73,6 +73,6 @@ faults:
     refusable: true
     ordinary: true
     kernels: [builtin, reference]
-    trigger: {operators: DEQUANTIZE, when: blockwise_weights}
+    trigger: {operators: DEQUANTIZE, when: blockwise_weights, in_micro: blocks_of_any_shape}
     rows: ["", int8]
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.3.0", library: "all", micro: "0.dev20261023182759"}

@@ -120,6 +120,16 @@ faults:
     unstable: true
     versions: {micro: "0.dev20261023182759"}
 
+  - id: micro-mean-empty
+    summary: MEAN crashes on an empty tensor.
+    effects: crash
+    refusable: true
+    ordinary: false
+    kernels: builtin
+    trigger: {operators: MEAN, when: empty_input}
+    unstable: true
+    versions: {micro: "0.dev20261023182759"}
+
   - id: l2-normalization-long
     summary: >-
       L2_NORMALIZATION in 8 bits keeps its sum of squares in 32 bits, which more than 33,000

@@ -46,6 +46,12 @@ def several_classes_for_each_box(site: Site) -> bool:
     return bool(classes > 1 and not options.get("use_regular_nms"))
 
 
+def blocks_of_any_shape(site: Site) -> bool:
+    return any(
+        each.tensor.details and "scales" in each.tensor.details.tensors for each in site.inputs
+    )
+
+
 def string_input(site: Site) -> bool:
     return site[0].dtype == "string"
 

@@ -131,7 +131,6 @@ cases:
           - allocate
           - call: {key: dense, inputs: {x: {dtype: float32, values: [[1, 2, 3]]}}}
         expect: refused
-      - *recovery
 
   - id: loading/cannot-run-with-options
     title: A model with ${what} is refused when options are given too

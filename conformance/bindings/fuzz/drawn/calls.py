@@ -120,7 +120,6 @@ def _one_call(script: Script, lane: int) -> list[Any]:
 
 
 def _signature(script: Script, lane: int) -> list[Any]:
-    """Last, since c_api.h advises against other calls after one of a signature."""
     model = script.model
     sources, targets = model.signature_names()
     listed = {

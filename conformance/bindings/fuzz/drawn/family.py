@@ -64,6 +64,10 @@ def example(
     model: Interface, moves: Sequence[Move], avoided: frozenset[str] = frozenset()
 ) -> Example:
     """Leaves out the moves that do not apply, or have an avoided hazard."""
+    # c_api.h tells callers not to mix signatures with plain runs.
+    is_signed = model.signatures and "signature" in dict(moves)
+    if is_signed and not avoided.intersection(_call_hazards(model, "signature")):
+        moves = [("signature", 0)]
     has_twin = "twin" in dict(moves).keys() - avoided
     if has_twin and any(lane.is_weighted for lane in model.lanes):
         model = replace(model, twin=0)
@@ -79,7 +83,7 @@ def example(
     steps: list[Any] = script.open()
     for call, lane in moves:
         risks = set(_call_hazards(model, call)) - _NO_HAZARDS
-        is_ended = made and made[-1] in ("signature", *ODD_BUFFERS)
+        is_ended = made and made[-1] in ODD_BUFFERS
         if is_ended or risks & avoided:
             continue
         if more := _CALLS[call].steps(script, lane % len(model.lanes)):

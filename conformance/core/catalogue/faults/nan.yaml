@@ -60,7 +60,7 @@ faults:
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: recurrent-nan
-    summary: In recurrent operators, and FULLY_CONNECTED of float32 and integers, RELU and its kin turn NaN into a number.
+    summary: In recurrent operators, and FULLY_CONNECTED of float32 and integers, RELU and its kin turn NaN into a number. So does an LSTM's clip.
     effects: wrong values
     ordinary: false
     kernels: [builtin, reference]
@@ -68,7 +68,7 @@ faults:
       operators: [RNN, UNIDIRECTIONAL_SEQUENCE_RNN, BIDIRECTIONAL_SEQUENCE_RNN, SVDF, LSTM,
                   UNIDIRECTIONAL_SEQUENCE_LSTM, BIDIRECTIONAL_SEQUENCE_LSTM, FULLY_CONNECTED]
       types: float32
-      when: nan_before_a_rectifier
+      when: nan_before_a_limit
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
 
   - id: half-clamp-nan

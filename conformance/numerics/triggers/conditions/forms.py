@@ -41,9 +41,11 @@ def nan_in_an_extreme(site: Site) -> bool:
     return is_extreme and nan_operand(site)
 
 
-def nan_before_a_rectifier(site: Site) -> bool:
+def nan_before_a_limit(site: Site) -> bool:
     has_nan = nan_bias_of_integer_weights if site.name == "FULLY_CONNECTED" else nan_operand
-    return site.option("fused_activation_function").startswith("RELU") and has_nan(site)
+    clips = site.name.endswith("LSTM") and (site.option("cell_clip") or site.option("proj_clip"))
+    rectifies = site.option("fused_activation_function").startswith("RELU")
+    return bool(clips or rectifies) and has_nan(site)
 
 
 def nan_bias_of_integer_weights(site: Site) -> bool:

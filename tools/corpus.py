@@ -28,7 +28,7 @@ def generated_files() -> dict[str, bytes]:
     specs = [(each.name, each, each.witnesses, smallest) for each in BINDING_FAMILIES]
     paired = "Drawn models, among which every two choices that can meet do meet."
     specs.append(("models-paired", MODELS, covering_examples(), paired))
-    files = {}
+    files: dict[str, bytes] = {}
     for stem, family, examples, comment in specs:
         cases = []
         for name, example in examples.items():

@@ -1,7 +1,8 @@
 """The cost of a warm audit on the GPU: `python -m benchmarks.gpu`. It needs a device.
 
-An audit of four samples, against one invoke on the GPU with its result read. A first audit fills
-the driver's cache of shaders, and is not counted.
+What one more sample adds to an audit, against one invoke on the GPU with its result read. Even with
+the driver's cache full, each opened form of the model is compiled anew. That is the same for two
+samples as for eight, so the difference leaves it out.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from conformance.core.spec import CaseBuilder
 from conformance.core.spec.model_trial import ModelTrial
 from conformance.numerics.samples import SampleRequest, Samples
 
-TARGET, SAMPLES, INVOKES = 20, 4, 4
+TARGET, FEW, MANY, INVOKES = 20, 2, 8, 4
 
 
 def invoke_seconds(session: Session, path: Path, samples: Samples) -> float:
@@ -48,12 +49,13 @@ def main() -> None:
     ):
         if not (path := arguments.model):
             (path := Path(folder, "mobilenet.tflite")).write_bytes(mobilenet())
-        measured = session, path, Samples(path, SampleRequest(steps=SAMPLES))
-        cold = audit_seconds(*measured)
-        invoke, warm = invoke_seconds(*measured), audit_seconds(*measured)
+        few, many = (Samples(path, SampleRequest(steps=count)) for count in (FEW, MANY))
+        first, short, long = (audit_seconds(session, path, each) for each in (few, few, many))
+        invoke = invoke_seconds(session, path, few)
     print(
-        f"first audit {cold:.1f} s, warm audit {warm:.1f} s, invoke {invoke * 1000:.0f} ms: "
-        f"{warm / SAMPLES / invoke:.1f} invokes for each sample (target: at most {TARGET})"
+        f"first audit {first:.1f} s; warm, {short:.1f} s for {FEW} samples and {long:.1f} s for "
+        f"{MANY}; invoke {invoke * 1000:.0f} ms: {(long - short) / (MANY - FEW) / invoke:.1f} "
+        f"invokes for each further sample (target: at most {TARGET})"
     )
 
 

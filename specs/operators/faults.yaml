@@ -1394,6 +1394,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 2], values: [20.0, 300.0]}
+  - id: operators/gpu-conv-1x1-stride
+    title: CONV_2D of one pixel with quantized weights takes a stride
+    routes: first
+    optional: true
+    why: "The first and the third of 1, 2, 3."
+    steps:
+      - open: {model: op_gpu_conv_1x1_stride.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 3, 1], values: [1.0, 2.0, 3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [1.0, 3.0], tolerance: {abs: 0.05}}
   - id: operators/gpu-depthwise-1x1-multiplier
     title: DEPTHWISE_CONV_2D of one pixel takes a multiplier
     routes: first

@@ -1157,6 +1157,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2, 1, 1, 1, 1], values: [-3.0, -4.0]}
+  - id: operators/gpu-conv-1x1-stride
+    title: The control of gpu-conv-1x1-stride
+    steps:
+      - open: {model: op_gpu_conv_1x1_stride_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 3, 1], values: [4.0, 5.0, 6.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [4.0, 6.0]}
   - id: operators/gpu-topk-short
     title: The control of gpu-topk-short
     steps:

@@ -1,5 +1,7 @@
 """What LiteRT's GPU kernels get wrong in fp32. The controls are made by the same functions."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -18,6 +20,13 @@ def image(*rows: ArrayLike) -> Array:
 
 def convolved(x: Node, weights: Node, bias: Node, gives: ArrayLike) -> Node:
     return op("CONV_2D", x, weights, bias, gives=image(gives), **_UNIT_STEPS)
+
+
+def every_second(x: Sequence[int], weight: Node) -> Node:
+    """Of a row of pixels, times a weight that stands for 1."""
+    given, result = (np.reshape(each, (1, 1, -1, 1)) for each in (x, x[::2]))
+    options = {**_UNIT_STEPS, "stride_w": 2}
+    return op("CONV_2D", fed(given), weight, const([0]), gives=result, **options)
 
 
 def doubled_depth(x: ArrayLike, weights: Node, gives: ArrayLike) -> Node:
@@ -46,7 +55,7 @@ def negated_in_five_axes(x: list[int]) -> Node:
     return op("RESHAPE", negated, ints([-1, 1, 1, 1, 1]), gives=negatives.reshape(-1, 1, 1, 1, 1))
 
 
-def largest(x: ArrayLike, value: int, position: int) -> list[Node]:
+def largest(x: Sequence[int], value: int, position: int) -> list[Node]:
     return several("TOPK_V2", fed([x]), ints(1), gives=[fed([[value]]), fed([[position]], "int32")])
 
 
@@ -210,6 +219,13 @@ SKETCHES = (
         "CONV_2D in groups takes weights that are no constant",
         "Each of the two channels has a weight of its own: 2 times 10, and 3 times 100.",
         convolved(fed(image([2, 3])), fed([[[[10]]], [[[100]]]]), const([0, 0]), [20, 300]),
+    ),
+    _sketch(
+        "conv-1x1-stride",
+        "CONV_2D of one pixel with quantized weights takes a stride",
+        "The first and the third of 1, 2, 3.",
+        every_second([1, 2, 3], const(image([4]), "int4", 0.25)),
+        within=0.05,
     ),
     _sketch(
         "depthwise-1x1-multiplier",

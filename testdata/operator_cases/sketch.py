@@ -77,7 +77,8 @@ class Sketch(_Computation):
         """A runtime may refuse an `optional` model."""
         super().__init__(name, *outputs, within=within, subgraphs=subgraphs)
         self.title, self.why, self._optional = title, why, optional
-        self._opening = {"kernels": kernels, **({"threads": threads} if threads else {})}
+        self._opening: dict[str, Any] = {"kernels": kernels}
+        self._opening |= {"threads": threads} if threads else {}
         self._opening |= {"precision": "fp32"} if kernels == "gpu" else {}
 
     def model(self) -> bytes:

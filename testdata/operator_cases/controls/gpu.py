@@ -3,6 +3,7 @@
 from ..gpu import (
     convolved,
     doubled_depth,
+    every_second,
     image,
     largest,
     looked_up,
@@ -59,6 +60,7 @@ CONTROLS = (
     ),
     _control("half-refused", op("ABS", fed([[-3]]), gives=[[3]])),
     _control("resize-partly-taken", negated_in_five_axes([3, 4])).resized(),
+    _control("conv-1x1-stride", every_second([4, 5, 6], const(image([1])))),
     _control("topk-short", *largest(range(4), 3, 3)),
     _control("topk-tail", *largest(range(8), 7, 7)),
     _control(

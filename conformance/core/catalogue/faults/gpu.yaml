@@ -199,6 +199,14 @@ faults:
     trigger: {operators: CONV_2D, when: groups_without_plain_weights}
     versions: {litert: "2.4.1"}
 
+  - id: gpu-conv-1x1-stride
+    summary: CONV_2D of 1x1 ignores its stride if its weights are quantized for a float input.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: CONV_2D, when: strided_pixel_in_dynamic_range}
+    versions: {litert: "2.4.1"}
+
   - id: gpu-depthwise-1x1-multiplier
     summary: DEPTHWISE_CONV_2D of 1x1 with a depth multiplier mixes up its weights.
     effects: wrong values
@@ -266,7 +274,7 @@ faults:
     spares: {outputs: [1]}
     ordinary: true
     kernels: gpu
-    trigger: {operators: ADD, when: output_of_pad_added}
+    trigger: {operators: PAD, when: output_that_is_added}
     versions: {litert: "2.4.1"}
 
   - id: gpu-concatenation-of-one

@@ -154,10 +154,16 @@ def int32_input(site: Site) -> bool:
     return site[0].dtype == "int32"
 
 
-def output_of_pad_added(site: Site) -> bool:
-    operands = zip(site.inputs, (0, 1), strict=True)
-    return any(
-        site.made_by(at, "PAD") and each.tensor in site.graph.outputs for each, at in operands
+def output_that_is_added(site: Site) -> bool:
+    padded, graph = site.output.tensor, site.graph
+    is_added = any(each.name == "ADD" and padded in each.inputs for each in graph.operators)
+    return is_added and padded in graph.outputs
+
+
+def strided_pixel_in_dynamic_range(site: Site) -> bool:
+    is_strided = max(site.option("stride_h"), site.option("stride_w")) > 1
+    return (
+        is_strided and site[1].shape[1:3] == (1, 1) and site[1].quantized and not site[0].quantized
     )
 
 

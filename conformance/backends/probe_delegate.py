@@ -25,7 +25,7 @@ def probe_library() -> Path | SetupError:
             raise SetupError("there is no C compiler on PATH")
         run_build([compiler, "-shared", "-fPIC", "-o", _NAME, SOURCE / "probe.c"], folder)
 
-    inputs = [platform.machine(), *source_files(SOURCE, "*.c", "*.h")]
+    inputs: list[str | Path] = [platform.machine(), *source_files(SOURCE, "*.c", "*.h")]
     try:
         return cached_folder("probe-delegate", inputs, build) / _NAME
     except SetupError as error:

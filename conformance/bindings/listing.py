@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from conformance.core.engine.session import Session
 from conformance.core.engine.suite import Suite
@@ -12,6 +13,7 @@ from conformance.core.report.grouping import likely_causes
 from conformance.core.results.model import Report, Result
 from conformance.core.settings import Settings
 from conformance.core.spec import Case
+from conformance.core.vocabulary import Route
 
 _MOST_RERUNS = 6
 # No further round begins after this: a binding that hangs would else take hours.
@@ -46,7 +48,9 @@ def _repeated(session: Session, results: Sequence[Result], cases: dict[str, Case
     started = time.monotonic()
     for _ in range(_MOST_RERUNS):
         for result in results:
-            reruns[key_of(result)].append(session.rerun(cases[result.id], result.route))
+            reruns[key_of(result)].append(
+                session.rerun(cases[result.id], cast(Route, result.route))
+            )
         if time.monotonic() - started > _PATIENCE_SECONDS:
             break
     return reruns

@@ -53,7 +53,9 @@ class ReferenceAdapter(Adapter):
     def open(self, request: dict[str, Any], shared: Opened | None) -> Opened:
         path = Path(request["model"])
         content = bytearray(path.read_bytes()) if request.get("source") == "bytes" else None
-        settings = {key: request[key] for key in ("threads", "xnnpack") if key in request}
+        settings: dict[str, Any] = {
+            key: request[key] for key in ("threads", "xnnpack") if key in request
+        }
 
         def make(delegates: list[Delegate]) -> Opened:
             given = settings | {"delegates": delegates} if delegates else settings

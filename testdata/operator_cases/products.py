@@ -284,7 +284,7 @@ SKETCHES = (
             "EMBEDDING_LOOKUP",
             fed([1, 0], "int32"),
             const([[1, 2], [3, 4]], "int8", (0.5, 2), axis=0),
-            gives=fed([[6, 8], [0.5, 1]]),
+            gives=fed([[6.0, 8.0], [0.5, 1.0]]),
         ),
         optional=False,
     ),

@@ -68,7 +68,7 @@ def write_folder(subject: Subject, folder: Path) -> Reproduction:
         add_file(folder / name, content)
     # A program that cannot be built here still leaves a whole report.
     kept = _write_readme(folder, readme(subject, None))
-    run = _run(writer, files) if writer else replay and _replayed(subject, replay)
+    run = _run(writer, files) if writer else _replayed(subject, replay) if replay else None
     if run:
         kept = _write_readme(folder, readme(subject, run)) or kept
     return Reproduction(run, why_no_program, kept)

@@ -12,6 +12,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
+from typing import cast
 
 from conformance.backends import Launch
 from conformance.backends.supervisor import Supervisor
@@ -23,7 +24,7 @@ from conformance.core.programs.program import NoProgramError
 from conformance.core.programs.subject import Subject
 from conformance.core.protocol.framing import SCRATCH_VARIABLE, VERSION
 from conformance.core.protocol.requests import Message
-from conformance.core.vocabulary import INVARIANTS
+from conformance.core.vocabulary import INVARIANTS, Route
 
 _FILE = "requests.jsonl"
 _NO_FOLDER = str(Path(os.devnull, "none"))
@@ -91,7 +92,7 @@ def _run(subject: Subject, supervisor: Supervisor) -> tuple[list[Message], Verdi
     process = supervisor.process()
     process.sent = []
     options = subject.settings.options_of(subject.choice)
-    trial = Trial(supervisor, subject.result.route, options, invariants=True)
+    trial = Trial(supervisor, cast(Route, subject.result.route), options, invariants=True)
     trial.begin(subject.case)
     verdict = trial.finish(lambda _: False).verdict
     if verdict.outcome == "unsupported" and verdict.mismatch:

@@ -1870,6 +1870,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [1, 1], values: [36], tolerance: {abs: 1}}
+  - id: operators/recurrent-nan/svdf
+    title: SVDF passes NaN through its RELU
+    routes: first
+    optional: true
+    why: "Both weights are 1, so the result is the input."
+    steps:
+      - open: {model: op_recurrent_nan_svdf.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [.nan]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [.nan]}
   - id: operators/maximum-nan
     title: "MAXIMUM of NaN and a number is NaN, in either order"
     routes: first

@@ -1559,6 +1559,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int32, shape: [1], values: [3]}
+  - id: operators/recurrent-nan/svdf
+    title: The control of recurrent-nan/svdf
+    steps:
+      - open: {model: op_recurrent_nan_svdf.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [5.0]}
   - id: operators/maximum-nan
     title: The control of maximum-nan
     steps:

@@ -23,9 +23,16 @@ def one_cell(given: float, gives: float, activation: str, weights: str = "float3
     )
 
 
-def passing_svdf(given: float, bias: Node | None) -> Node:
+def passing_svdf(given: float, bias: Node | None, **options: str) -> Node:
     return op(
-        "SVDF", fed([[given]]), *[const([[1]])] * 2, bias, state([[0]]), gives=[[given]], rank=1
+        "SVDF",
+        fed([[given]]),
+        *[const([[1]])] * 2,
+        bias,
+        state([[0]]),
+        gives=[[given]],
+        rank=1,
+        **options,
     )
 
 
@@ -261,5 +268,12 @@ SKETCHES = (
         "A weight of 3 meets 16 ones at a scale of 1/4, and 16 at 1/2.",
         int8_dense(in_blocks(const(steps(3), "int4"), [(0.25, 0.5)]), 36),
         within=1,
+    ),
+    Sketch(
+        "recurrent-nan/svdf",
+        "builtin",
+        "SVDF passes NaN through its RELU",
+        "Both weights are 1, so the result is the input.",
+        passing_svdf(np.nan, const([0]), fused_activation_function="RELU"),
     ),
 )

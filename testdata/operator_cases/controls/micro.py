@@ -94,4 +94,5 @@ CONTROLS = (
     ),
     Control("blockwise-wrong-values/int8", int8_dense(_FIVES, 80), within=1),
     Control("micro-mean-empty", shape_of_means(3, 1)),
+    Control("recurrent-nan/svdf", passing_svdf(5, const([0]), fused_activation_function="RELU")),
 )

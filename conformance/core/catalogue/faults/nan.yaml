@@ -69,7 +69,8 @@ faults:
                   UNIDIRECTIONAL_SEQUENCE_LSTM, BIDIRECTIONAL_SEQUENCE_LSTM, FULLY_CONNECTED]
       types: float32
       when: nan_before_a_limit
-    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all"}
+    rows: ["", svdf]
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
 
   - id: half-clamp-nan
     summary: In float16, an activation or a sum of products turns NaN into its lower limit.

@@ -11,7 +11,7 @@ import click
 from packaging.version import Version
 from rich.console import Console
 
-from conformance.backends.descriptions import DISTRIBUTIONS
+from conformance.backends.descriptions import ACCELERATED, DISTRIBUTIONS
 from conformance.backends.environments import parse_version, released_versions
 from conformance.backends.scratch import scratch_folder
 from conformance.cli.compared_models import model_options, refuse_without_model, take_model_options
@@ -30,6 +30,7 @@ from conformance.core.errors import ConformanceError, SetupError
 from conformance.core.models.bundles import models_in
 from conformance.core.printable import printable
 from conformance.core.project import Project
+from conformance.core.run_options import RunOptions
 from conformance.core.spec import Case, load_specs
 from conformance.core.vocabulary import ROUTES
 from conformance.numerics.comparing.comparison import ModelRequest
@@ -60,7 +61,9 @@ def _one(
 @click.option("--oldest", is_flag=True, help="Name the oldest release that computes it rightly.")
 @model_options
 @click.option(
-    "--backend", type=click.Choice(list(DISTRIBUTIONS)), default="litert", show_default=True
+    "--backend",
+    type=click.Choice(list(DISTRIBUTIONS)),
+    help="Default: litert, if it will do.",
 )
 @click.option("--from", "first", metavar="VERSION", help="Default: the oldest release.")
 @click.option("--to", "last", metavar="VERSION", help="Default: the newest release.")
@@ -75,7 +78,7 @@ def _one(
 def bisect(
     target: str | None,
     model: Path | None,
-    backend: str,
+    backend: str | None,
     first: str | None,
     last: str | None,
     wanted: tuple[str, ...],
@@ -87,6 +90,8 @@ def bisect(
 
     Exits with status 1 if it is the same in all.
     """
+    asked = RunOptions(flags["kernels"], precision=flags["precision"])
+    backend = backend or (ACCELERATED if asked.needs_compiled_model else "litert")
     names = set(flags)
     (samples, criteria, audit), baseline = take_model_options(flags), flags.pop("baseline")
     seeks_oldest = flags.pop("oldest")

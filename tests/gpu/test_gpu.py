@@ -59,7 +59,7 @@ def test_the_audit_finds_a_shared_fault_alone_and_among_thirty(cli, shared, tmp_
 @pytest.mark.deep
 @pytest.mark.parametrize(("fault", "source"), SHARED_FAULTS.values())
 def test_a_search_finds_a_shared_fault_unaided(cli, fault, source):
-    search = "--ops", "--graphs", "--only", source, "--seed", 1, "--examples", 40
+    search = "--ops", "--graphs", "--only", source, "--seed", 1, "--examples", 150
     assert f"the known fault {fault}" in cli("fuzz", *search, *FP32, "--no-known-failures").stderr
 
 

@@ -100,10 +100,11 @@ def test_a_version_is_never_silently_overridden(tmp_path):
 
 
 @pytest.mark.parametrize("index", ["PIP_INDEX_URL", "UV_INDEX_URL"])
-def test_uv_trusts_the_certificates_that_pip_does(pip_file, monkeypatch, index):
+def test_uv_trusts_the_certificates_that_pip_does(monkeypatch, index):
     for name in "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "UV_TLS_CA_STORE":
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv(index, "file:///index")
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     assert uv_settings()[1]["UV_TLS_CA_STORE"] == "system,bundled"
     monkeypatch.setenv("REQUESTS_CA_BUNDLE", "proxy.pem")
     assert uv_settings()[1]["SSL_CERT_FILE"] == "proxy.pem"

@@ -43,6 +43,12 @@ SPOILS = list(product(["value", "refusal", "crash"], [False, True]))
 pytestmark = pytest.mark.usefixtures("few_runs")
 
 
+@pytest.fixture(autouse=True)
+def no_trial_of_forms(monkeypatch):
+    """No green relies on its replies: they can only turn a failure into the driver's error."""
+    monkeypatch.setattr("conformance.core.engine.forms.Forms.laid_on_driver", lambda *_: None)
+
+
 class Subject:
     """One command, in a project whose driver `spoiled` can be spoiled."""
 

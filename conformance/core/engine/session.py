@@ -19,7 +19,8 @@ from conformance.core.engine.recorded_models import on_other_model, other_model
 from conformance.core.engine.subsets import as_lack
 from conformance.core.engine.trial import Trial
 from conformance.core.engine.unsupported import needs_confirming, unfounded
-from conformance.core.engine.verdict import Mismatch, Verdict
+from conformance.core.engine.untested import why_untested
+from conformance.core.engine.verdict import Verdict
 from conformance.core.known import KnownFailures, Status
 from conformance.core.results.costs import costs_of
 from conformance.core.results.describing import describe_case
@@ -110,7 +111,7 @@ class Session(Connection):
         if ended.verdict.code == "no-effect":
             run = Run(case, route, self, ended.computed)
             ended.computed.verdict = confirmed_effect(self.arbiter, self._plants, run)
-        if (mismatch := self._untested(case, route, ended)) is not None:
+        if (mismatch := why_untested(self, self.device, case, route, ended.computed)) is not None:
             ended = Ended(Computed(Verdict("unsupported", None, mismatch)))
         if lack := as_lack(Run(case, route, self, ended.computed)):
             ended = Ended(Computed(lack))
@@ -119,27 +120,6 @@ class Session(Connection):
             run = Run(case, route, self, ended.computed)
             doubt = doubt_of_fault(fault_evidence(self.arbiter, catalogued, run))
         return ended, self.known.status(case, route, ended.verdict.symptom, doubt)
-
-    def _untested(self, case: Case, route: Route, ended: Ended) -> Mismatch | None:
-        """Why the case says nothing of the kernels and the precision that were asked for."""
-        share, asked = ended.computed.gpu, self.options
-        if ended.computed.ok and share and not share.took_any:
-            reasons = "; ".join(f"{each.operator}: {each.reason}" for each in share.declined)
-            return Mismatch("no-kernels", f"it ran on the CPU. {reasons}".strip())
-        delegation = ended.computed.delegation
-        is_idle = asked.delegate and not (delegation and delegation.took_any)
-        computes = case.bundled or any(map(case.uses, ("invoke", "run", "call")))
-        if ended.computed.ok and is_idle and computes:
-            return Mismatch("no-kernels", "the delegate is not seen to have taken any part of it")
-        in_fp16 = self.device and self.device.precision == "fp16" and asked.precision != "fp32"
-        if not (in_fp16 and case.bundled and ended.verdict.kind == "wrong value"):
-            return None
-        self.options = replace(asked.without_delegate, precision="fp32")
-        try:
-            is_right = self.compute(case, route).ok
-        finally:
-            self.options = asked
-        return Mismatch("no-kernels", "its values are those of fp32") if is_right else None
 
     def _attempt(self, case: Case, route: Route, folder: Path | None = None) -> Ended:
         is_suspect = self.known.may_corrupt(case, route)

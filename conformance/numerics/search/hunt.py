@@ -8,38 +8,25 @@ from pathlib import Path
 from conformance.core.engine.connection import OutOfTimeError
 from conformance.core.engine.session import Session
 from conformance.core.errors import SetupError
-from conformance.core.models import Graph
 from conformance.core.paths import TESTDATA
 from conformance.core.results.model import Result
 from conformance.core.run_options import CPU_KERNELS, NO_DELEGATE, PLAINEST, Kernels, RunOptions
 from conformance.core.spec import Case, CaseBuilder
 from conformance.core.vocabulary import Effect
 from conformance.numerics import audit
-from conformance.numerics.audit.subject import Subject
 from conformance.numerics.evaluator import Uncovered
 from conformance.numerics.recipes import Drawn
 from conformance.numerics.search.allowance import Allowance
 from conformance.numerics.search.causes import Cause
-from conformance.numerics.search.cures import first_cure
 from conformance.numerics.search.drawn_runs import DrawnRun, DrawnRunner
 from conformance.numerics.search.evidence import Evidence
 from conformance.numerics.search.screening import Solved
+from conformance.numerics.search.sightings import Sighting, Sorter, as_drawn
 from conformance.numerics.search.sources import Source
 from conformance.numerics.search.tapes import shrunk
 
 # Examples that look alike before shrinking may still have different causes.
 _TRACED_PER_LOOK = 2
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """One time that the search met a fault."""
-
-    backend: str
-    source: str
-    cause: Cause
-    fault: audit.Fault | None
-    """None for one more of a cause that has been traced already."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +72,7 @@ class Hunt:
         self._lacked_types = {dtype for limit in limits for dtype in limit.types}
         self._runner = DrawnRunner(session, folder)
         self._evidence = Evidence(self._runner)
+        self._sorter = Sorter(session, self._runner, self._evidence)
         self._traced: dict[Hashable, list[Cause]] = {}
         self._counts = Counter[tuple[str, str]]()
         self._findings: list[Sighting] = []
@@ -150,7 +138,7 @@ class Hunt:
                 # Most refusals are of what the runtime lacks, and nothing has shown otherwise.
                 return "uncovered"
             if len(self._findings) == before:
-                self._findings.append(self._finding(origin.source, _as_drawn(run)))
+                self._findings.append(self._sorter.sighting(origin.source, as_drawn(run)))
             return "failed"
 
     def _look_into(self, origin: _Origin, run: DrawnRun) -> str:
@@ -172,7 +160,7 @@ class Hunt:
         if source.one_operator and self._evidence.is_open_fault(run):
             return "avoided"
         # Tracing takes long, and the search may be killed meanwhile.
-        self._keep([*self._findings, self._finding(source, _as_drawn(run))])
+        self._keep([*self._findings, self._sorter.sighting(source, as_drawn(run))])
         findings = self._traced_or_counted(origin, run)
         self._add(findings)
         return "failed" if findings else "avoided"
@@ -200,8 +188,8 @@ class Hunt:
         examination = self._examine(run.solved, run.options)
         faults = examination.faults
         if examination.invalid and not faults:
-            faults = [_as_drawn(run)]
-        if findings := self._unexcused(source, faults):
+            faults = [as_drawn(run)]
+        if findings := self._sorter.unexcused(source, faults):
             self._add(findings)
             return "failed"
         if faults:
@@ -230,7 +218,7 @@ class Hunt:
         source, run, effect = origin.source, self._on_plainest_kernels(seen), seen.effect
         if run is not seen and source.one_operator and self._evidence.is_open_fault(run):
             return []
-        look = self._cause(run.solved, run.options, effect)
+        look = self._sorter.cause(run.solved, run.options, effect)
         earlier = self._traced.setdefault(look, [])
         if len(earlier) >= _TRACED_PER_LOOK and not self._evidence.open_fault(
             run.solved, run.options, effect
@@ -241,29 +229,31 @@ class Hunt:
         return findings
 
     def _traced_findings(self, origin: _Origin, run: DrawnRun) -> list[Sighting]:
-        source, as_seen, effect = origin.source, _as_drawn(run), run.effect
+        source, as_seen, effect = origin.source, as_drawn(run), run.effect
         if (
             run.options.threads
             and (plain := self._runner.run(run.solved, run.options.kernels_only)).effect == effect
         ):
             run = plain
         elif effect != "hang" and self._runner.again(run).effect != effect:
-            return [self._finding(source, replace(as_seen, message="it did not recur at once"))]
+            return [
+                self._sorter.sighting(source, replace(as_seen, message="it did not recur at once"))
+            ]
         solved = self._shrunk(origin, run) if source.one_operator else run.solved
         # Shrinking has used one process for many faulty runs.
         self._runner.idle_session().restart()
         faults = self._examine(solved, run.options).faults
         if source.one_operator:
             # The failure as it was drawn has no excuse, whatever it shrinks to.
-            return [self._finding(source, each) for each in faults or [as_seen]]
-        findings = self._unexcused(source, faults)
+            return [self._sorter.sighting(source, each) for each in faults or [as_seen]]
+        findings = self._sorter.unexcused(source, faults)
         is_explained = any(fault.effect == effect for fault in faults)
         evidence = self._evidence
         if findings or (
             is_explained and (evidence.is_open_fault(run) or evidence.is_stray_write(run))
         ):
             return findings
-        return [self._finding(source, as_seen)]
+        return [self._sorter.sighting(source, as_seen)]
 
     def _on_plainest_kernels(self, run: DrawnRun) -> DrawnRun:
         """The other kernel sets fall back on builtin code, so a fault that it shares is its own."""
@@ -278,7 +268,7 @@ class Hunt:
 
     def _shrunk(self, origin: _Origin, run: DrawnRun) -> Solved:
         effect = run.effect
-        known = self._cause(run.solved, run.options, effect).known
+        known = self._sorter.cause(run.solved, run.options, effect).known
         outcomes: dict[Hashable, bool] = {}
         others: dict[Effect | None, tuple[_Origin, DrawnRun]] = {}
 
@@ -295,7 +285,7 @@ class Hunt:
             return outcomes[example]
 
         def fails_alike(tape: bytes, solved: Solved) -> bool:
-            if self._cause(solved, run.options, effect).known != known:
+            if self._sorter.cause(solved, run.options, effect).known != known:
                 return False
             if self._evidence.would_harm(solved, run.options):
                 return False
@@ -317,51 +307,6 @@ class Hunt:
         drawn, session = solved.drawn, self._runner.idle_session()
         return audit.examine(session, drawn.graphs, drawn.steps, options)
 
-    def _unexcused(self, source: Source, faults: Iterable[audit.Fault]) -> list[Sighting]:
-        found = (self._finding(source, fault) for fault in faults if not self._is_excused(fault))
-        return list(map(self._by_experiment, found))
-
-    def _by_experiment(self, finding: Sighting) -> Sighting:
-        fault, cause = finding.fault, finding.cause
-        if not fault or cause.known or len(cause.operators) < 2 or fault.effect == "hang":
-            return finding
-
-        def is_right(graph: Graph) -> bool:
-            solved = Solved(Drawn([graph, *fault.graphs[1:]], fault.steps))
-            return self._runner.run(solved, fault.options).kept_to_bounds
-
-        graph = fault.subject.graph
-        cure = None if is_right(graph) else first_cure(graph, is_right, delegated=cause.delegated)
-        cured = replace(cause, operators=(), oddities=frozenset(), cure=cure)
-        return replace(finding, cause=cured) if cure else finding
-
-    def _is_excused(self, fault: audit.Fault) -> bool:
-        """A part of a graph needs the same evidence as a model that was drawn."""
-        effect, solved = fault.effect, Solved(Drawn(fault.graphs, fault.steps))
-        if effect != "refusal" and not self._evidence.open_fault(solved, fault.options, effect):
-            return False
-        run = self._runner.run(solved, fault.options)
-        if run.effect != effect:
-            return False
-        evidence = self._evidence
-        if fault.kind == "refusal" and (evidence.is_listed_refusal(run) or evidence.is_lack(run)):
-            return True
-        if fault.unreduced and evidence.is_stray_write(run):
-            return True
-        return evidence.is_open_fault(run, fault.culprits)
-
-    def _finding(self, source: Source, fault: audit.Fault) -> Sighting:
-        solved = Solved(Drawn(fault.graphs, fault.steps))
-        cause = self._cause(solved, fault.options, fault.effect)
-        return Sighting(self.session.choice.label, source.name, cause, fault)
-
-    def _cause(self, solved: Solved, options: RunOptions, effect: Effect | None) -> Cause:
-        if known := solved.known_fault(self.session.runtime, options, effect, open_only=False):
-            return Cause(known.id)
-        return Cause.of(
-            effect, solved.graph, solved.drawn.steps, delegated=options.asks_for_delegate
-        )
-
 
 def _offers(session: Session, kernels: Kernels) -> bool:
     builder = CaseBuilder()
@@ -371,11 +316,3 @@ def _offers(session: Session, kernels: Kernels) -> bool:
         cause = f"opening add.bin on the {kernels} kernels: {mismatch.message}"
         session.note_incident(cause, [], computed.output, "built")
     return computed.verdict.outcome != "unsupported"
-
-
-def _as_drawn(run: DrawnRun) -> audit.Fault:
-    drawn, mismatch = run.solved.drawn, run.run.verdict.mismatch
-    message = mismatch.message if mismatch else "it is saved as it was drawn"
-    # A run that was right comes here only if the audit could not make it run again.
-    effect = run.effect or "refusal"
-    return audit.Fault(effect, Subject.of(drawn.graphs), drawn.steps, message, options=run.options)

@@ -22,7 +22,8 @@ from conformance.numerics.audit import Fault, save_fault
 from conformance.numerics.audit.script import script_of
 from conformance.numerics.search.allowance import Allowance
 from conformance.numerics.search.causes import Cause
-from conformance.numerics.search.hunt import Batch, Hunt, Sighting
+from conformance.numerics.search.hunt import Batch, Hunt
+from conformance.numerics.search.sightings import Sighting
 from conformance.numerics.search.sources import SOURCES, Source
 
 # Long enough to keep the driver busy, and short enough to share a deadline among backends.

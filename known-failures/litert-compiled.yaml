@@ -272,3 +272,11 @@ failures:
       resize/reported-shape/scalar: refused at step 5
       resize/reported-size/scalar: refused at step 5
       resize/run/scalar: refused at step 6
+
+  - reason: The SHAPE of a tensor that is sized only as the model runs is left as zeros.
+    blame: binding
+    outcomes: [fail]
+    cases:
+      - operators/micro-slice-strings
+    symptoms:
+      operators/micro-slice-strings: values at step 4

@@ -15,13 +15,13 @@ FAULTS = {
     "input not copied to output": ("multiple/no-operators", "fail", "wrong value"),
     "output sized in advance": ("resize/late-size", "fail", "wrong value"),
     "refused model not freed": ("leaks/failed-open/truncated", "fail", "leak"),
+    "variable tensor not loaded": ("state/accumulates", "fail", "wrongly refused"),
     "abort on a model with no graph": ("loading/no-graph", "crash", None),
 }
 # Each case that is neither a pass nor a failure, and why.
 UNSUPPORTED = {
     "types/reported/int8": "limit",
     "signatures/strings": "limit",
-    "state/accumulates": "limit",
     "multiple/no-such-output/count": "no-call",
     "lifetime/release-twice/model": "no-call",
 }

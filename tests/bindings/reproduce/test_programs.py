@@ -50,7 +50,7 @@ def shows(result, run):
     """A program that merely breaks, as on a name that it never set, shows nothing."""
     if run is None or run.status == 0:
         return False
-    if result.kind == "wrongly refused":
+    if result.kind == "wrongly refused" or result.code == "panic":
         return result.refusal.splitlines()[0].removeprefix("the ")[-12:] in run.output
     was_killed = run.status is None or run.status < 0 or "signal arrived during cgo" in run.output
     return was_killed or "FAULT at step" in run.output

@@ -33,7 +33,10 @@ def same(expected: Array, observed: Array) -> Array:
     """Marks the elements that are equal."""
     if "c" in (expected.dtype.kind, observed.dtype.kind):
         return np.asarray(same(expected.real, observed.real) & same(expected.imag, observed.imag))
-    return np.asarray((expected == observed) | ((expected != expected) & (observed != observed)))
+    # A signalling NaN raises a flag as it is widened.
+    with np.errstate(invalid="ignore"):
+        are_nan = (expected != expected) & (observed != observed)
+        return np.asarray((expected == observed) | are_nan)
 
 
 def distance(expected: Array, observed: Array) -> Array:

@@ -50,6 +50,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [4], values: [4, 5, 6, 7]}
+  - id: operators/hard-swish-coarse-output
+    title: HARD_SWISH in int8 gives zero for what is far below a step
+    routes: first
+    optional: true
+    why: "No result is above 5, and a step is 1,024."
+    steps:
+      - open: {model: op_hard_swish_coarse_output.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [4], values: [0, 3, 4, 5]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [4], fill: 0}
   - id: operators/cos-huge
     title: COS of a huge finite number lies between -1 and 1
     routes: first

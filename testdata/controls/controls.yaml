@@ -28,6 +28,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int8, shape: [4], values: [4, 5, 6, 7]}
+  - id: operators/hard-swish-coarse-output
+    title: The control of hard-swish-coarse-output
+    steps:
+      - open: {model: op_hard_swish_coarse_output_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [4], values: [0, 4, 8, 12]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [4], values: [0, 1, 2, 3]}
   - id: operators/cos-huge
     title: The control of cos-huge
     steps:

@@ -42,6 +42,13 @@ SKETCHES = (
         op("SQRT", fed([15, 24, 35, 48], "int8", 1), gives=[4, 5, 6, 7]),
     ),
     Sketch(
+        "hard-swish-coarse-output",
+        "builtin",
+        "HARD_SWISH in int8 gives zero for what is far below a step",
+        "No result is above 5, and a step is 1,024.",
+        op("HARD_SWISH", fed([0, 3, 4, 5], "int8", 1), gives=fed([0, 0, 0, 0], "int8", 1024)),
+    ),
+    Sketch(
         "cos-huge",
         "xnnpack",
         "COS of a huge finite number lies between -1 and 1",

@@ -22,6 +22,10 @@ CONTROLS = (
     ),
     Control("sqrt-infinity", op("SQRT", fed([4, 16]), gives=[2, 4]), within=1e-5),
     Control("sqrt-truncates", op("SQRT", fed([17, 26, 37, 50], "int8", 1), gives=[4, 5, 6, 7])),
+    Control(
+        "hard-swish-coarse-output",
+        op("HARD_SWISH", fed([0, 4, 8, 12], "int8", 1), gives=fed([0, 1, 2, 3], "int8", 4)),
+    ),
     Control("cos-huge", op("COS", fed([0, np.pi]), gives=[1, -1]), within=1e-5),
     Control("sqrt-near-largest", op("SQRT", fed([100]), gives=[10]), within=1e-5),
     Control("rsqrt-zero", op("RSQRT", fed([1, 16]), gives=[1, 0.25]), within=1e-5),

@@ -106,6 +106,16 @@ faults:
     trigger: {operators: SQRT, types: [int8, int16], when: root_nearer_the_step_above}
     versions: {litert: "2.0.2 to 2.4.1", library: "2.22.0 to 2.23.0"}
 
+  - id: hard-swish-coarse-output
+    summary: >-
+      Quantized HARD_SWISH is a step too high, even for zero, if its output's scale is more than 512
+      times its input's.
+    effects: wrong values
+    ordinary: false
+    kernels: [builtin, reference]
+    trigger: {operators: HARD_SWISH, types: [int8, uint8], when: output_past_512_times_coarser}
+    versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
+
   - id: cos-huge
     summary: SIN and COS of a huge finite number are NaN, or far beyond 1.
     effects: wrong values

@@ -136,3 +136,7 @@ def table_entry_past_31_bits(site: Site) -> bool:
 
 def equal_channel_scales(site: Site) -> bool:
     return site[1].scales.size > 1 and np.unique(site[1].scales).size == 1
+
+
+def output_past_512_times_coarser(site: Site) -> bool:
+    return site.output.scale > 512 * site[0].scale

@@ -170,7 +170,10 @@ def upgrade(session: nox.Session) -> None:
     session.run(
         COMMAND, "run", "-n2", "-k", MICRO_SAMPLE, "--backend", MICRO, *strictly("tflite-micro")
     )
-    session.run("tox", "run-parallel", "--parallel=2", "--parallel-no-spinner", *session.posargs)
+    # tox stumbles over the folder that it left for a missing Python.
+    fresh = f"--workdir={session.create_tmp()}/tox"
+    parallel = "run-parallel", "--parallel=2", "--parallel-no-spinner"
+    session.run("tox", *parallel, fresh, *session.posargs)
 
 
 @nox.session(default=False)

@@ -108,6 +108,7 @@ faults:
       If the GPU takes only a part of a model, what it hands to the CPU keeps its size through a
       resize.
     effects: wrong values
+    stray_values: true
     ordinary: true
     kernels: gpu
     trigger: {operators: any, when: resized_with_others}

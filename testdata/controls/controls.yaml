@@ -1695,6 +1695,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 4], values: [16.0, -32.0, 48.0, 112.0], tolerance: {abs: 0.01}}
+  - id: operators/blockwise-eight-bits
+    title: The control of blockwise-eight-bits
+    steps:
+      - open: {model: op_blockwise_eight_bits_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 64], values: [1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 4], values: [16.0, -32.0, 48.0, 112.0], tolerance: {abs: 0.01}}
   - id: operators/blockwise-activation
     title: The control of blockwise-activation
     steps:
@@ -1740,6 +1749,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2], values: [0.875, 0.125]}
+  - id: operators/detection-merge-overrun
+    title: The control of detection-merge-overrun
+    steps:
+      - open: {model: op_detection_merge_overrun_control.bin, kernels: builtin, threads: 4}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2], values: [0.375, 0.625]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [0.625, 0.375]}
   - id: operators/suppression-repeats-flat-box
     title: The control of suppression-repeats-flat-box
     steps:

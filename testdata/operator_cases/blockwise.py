@@ -43,6 +43,14 @@ SKETCHES = (
     _reads_scales("blockwise-delegate", "xnnpack"),
     _reads_scales("blockwise-unread", "builtin"),
     Sketch(
+        "blockwise-eight-bits",
+        "builtin",
+        "FULLY_CONNECTED applies the scale of each block of int8 weights",
+        _SUMS,
+        dense(in_blocks(const(steps(1, -2, 3, 7), "int8"), [(0.25, 0.5)] * 4), [12, -24, 36, 84]),
+        within=0.01,
+    ),
+    Sketch(
         "blockwise-activation",
         "builtin",
         "FULLY_CONNECTED with blockwise weights applies its activation",

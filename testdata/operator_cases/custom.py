@@ -8,23 +8,24 @@ from .nodes import Built, Node, const, fed, ints, op, several
 from .sketch import Sketch
 
 
-def best_scores(scores: list[float]) -> Node:
+def best_scores(scores: list[float], count: int | None = None, **more: int) -> Node:
     """Of one box, with a score for each class."""
-    count = len(scores)
+    count = count or len(scores)
     options = {
         "max_detections": count,
         "max_classes_per_detection": 1,
-        "num_classes": count,
+        "num_classes": len(scores),
         "nms_score_threshold": 0.0,
         "nms_iou_threshold": 0.5,
         "use_regular_nms": True,
         **{f"{axis}_scale": 1.0 for axis in "yxhw"},
+        **more,
     }
-    boxes, classes = [[[-0.5, -0.5, 0.5, 0.5]] * count], [np.argsort(scores)[::-1]]
+    boxes, classes = [[[-0.5, -0.5, 0.5, 0.5]] * count], [np.argsort(scores)[::-1][:count]]
     return several(
         "TFLite_Detection_PostProcess",
         *(const([[[0, 0, 0, 0]]]), fed([[scores]]), const([[0, 0, 1, 1]])),
-        gives=[fed(boxes), fed(classes), fed([sorted(scores)[::-1]]), fed([count])],
+        gives=[fed(boxes), fed(classes), fed([sorted(scores)[::-1][:count]]), fed([count])],
         custom_options=bytes(flexbuffers.Dumps(options)),
     )[2]
 
@@ -57,6 +58,14 @@ SKETCHES = (
         "Each class has the one box, so the scores come out sorted.",
         best_scores([0.25, 0.5, 0.75]),
         threads=2,
+    ),
+    Sketch(
+        "detection-merge-overrun",
+        "builtin",
+        "TFLite_Detection_PostProcess merges the detections of its threads within its memory",
+        "Each class has the one box, so the eight highest scores come out.",
+        best_scores([n / 512 for n in range(1, 513)], 8, detections_per_class=1),
+        threads=4,
     ),
     Sketch(
         "suppression-repeats-flat-box",

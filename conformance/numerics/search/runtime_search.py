@@ -166,7 +166,7 @@ class RuntimeOutcome:
             session.note_incident(cause, [], "", f"{case.id}@{result.route}")
         known = f", the known fault {finding.cause.known}" if finding.cause.known else ""
         cure = f", {finding.cause.cure.in_words}" if finding.cause.cure else ""
-        what = f"{fault.kind} in {' then '.join(fault.operators)}{known}{cure}"
+        what = f"{fault.kind} in {' then '.join(fault.operators) or 'a whole model'}{known}{cure}"
         self.lines.append(f"  {len(group):,} of {what}: {spec}, {script.name}")
         blamed = {
             "blame": "delegate" if fault.options.delegate else "runtime",

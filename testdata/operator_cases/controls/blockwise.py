@@ -11,7 +11,7 @@ _REAL = [[2.5] * 2 * BLOCK]
 CONTROLS = (
     *(
         Control(f"blockwise-{name}", dense(_WEIGHTS, _SUMS), within=0.01)
-        for name in ("wrong-values", "delegate", "unread")
+        for name in ("wrong-values", "delegate", "unread", "eight-bits")
     ),
     Control(
         "blockwise-activation",

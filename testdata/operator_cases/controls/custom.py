@@ -6,6 +6,7 @@ from ..sketch import Control
 
 CONTROLS = (
     Control("detection-drops-class", best_scores([0.125, 0.875])),
+    Control("detection-merge-overrun", best_scores([0.375, 0.625], detections_per_class=2)),
     Control(
         "suppression-repeats-flat-box",
         suppressed([[0, 0, 1, 1], [2, 2, 3, 3]], [0.5, 0.75], [1, 0]),

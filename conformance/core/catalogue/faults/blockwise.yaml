@@ -21,6 +21,15 @@ faults:
     trigger: {operators: FULLY_CONNECTED, when: blockwise_weights}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.2.0, 1.4.0 to 2.0.3", library: "2.17.1"}
 
+  - id: blockwise-eight-bits
+    summary: FULLY_CONNECTED accepts blockwise weights of 8 bits, and gives zeros.
+    effects: wrong values
+    refusable: true
+    ordinary: true
+    kernels: builtin
+    trigger: {operators: FULLY_CONNECTED, when: blockwise_int8_weights}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 2.3.0", library: "all"}
+
   - id: blockwise-activation
     summary: >-
       FULLY_CONNECTED with blockwise weights leaves out its fused activation, and gives wrong values

@@ -1,5 +1,17 @@
 version: 1
 faults:
+  - id: detection-merge-overrun
+    summary: >-
+      TFLite_Detection_PostProcess with regular suppression, on several threads, writes past a buffer
+      if it keeps more detections in all than for each class.
+    effects: [crash, wrong values]
+    at: [invoke, afterwards]
+    unstable: true
+    ordinary: true
+    kernels: [builtin, reference]
+    trigger: {operators: TFLite_Detection_PostProcess, when: more_detections_than_for_each_class}
+    versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1, 1.1.1 to 2.3.0", library: "2.17.1 to 2.23.0"}
+
   - id: detection-drops-class
     summary: >-
       TFLite_Detection_PostProcess with regular suppression, on N threads, loses every detection of

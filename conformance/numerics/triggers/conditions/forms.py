@@ -25,6 +25,10 @@ def blockwise_with_activation_or_few_channels(site: Site) -> bool:
     return blockwise_weights(site) and (is_clamped or site[1].shape[0] < 4)
 
 
+def blockwise_int8_weights(site: Site) -> bool:
+    return blockwise_weights(site) and site[1].dtype == "int8"
+
+
 def weight_scale_of_zero(site: Site) -> bool:
     return any((scales == 0).any() for scales in (site[1].scales, *_scales_of_plain_blocks(site)))
 
@@ -60,6 +64,12 @@ def nan_in_the_result(site: Site) -> bool:
 def regular_suppression_of_three_classes(site: Site) -> bool:
     options = flex_map(site.operator.custom_options) or {}
     return bool(options.get("use_regular_nms")) and options.get("num_classes", 0) > 2
+
+
+def more_detections_than_for_each_class(site: Site) -> bool:
+    options = flex_map(site.operator.custom_options) or {}
+    is_more = options.get("max_detections", 0) > options.get("detections_per_class", 100)
+    return regular_suppression_of_three_classes(site) and bool(is_more)
 
 
 def box_of_no_area(site: Site) -> bool:

@@ -1,5 +1,6 @@
 """Bringing a known-failures file in line with a run. Cases that did not run stay as they are."""
 
+import operator
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from conformance.core.earned.known_failures import Symptom
+from conformance.core.earned.variation import varied
 from conformance.core.known.editing import EditedFile
 from conformance.core.known.entries import KnownFailure
 from conformance.core.known.format import FORMAT_VERSION
@@ -55,7 +57,7 @@ def key_of(result: Result) -> Key:
 
 
 def varies(runs: Iterable[Result]) -> bool:
-    return len({_symptom(run) for run in runs if _ran(run)}) > 1
+    return varied([_symptom(run) for run in runs if _ran(run)], operator.ne)
 
 
 def rewrite_known_failures(

@@ -66,6 +66,8 @@ class DriverProcess:
             self._owned = owned.pop_all()
         janitor.watch(self._child.pid)
         self._killed = False
+        self._pids: set[int] = set()
+        self._family: list[psutil.Process] = []
         self._forbid_core_dumps()
         self._trace = trace
         self._sent = self.answered = 0
@@ -123,14 +125,16 @@ class DriverProcess:
 
     def family(self) -> list[psutil.Process]:
         """The process and its descendants: the command may be a wrapper around the driver."""
-        with suppress(psutil.Error):
-            leader = psutil.Process(self._child.pid)
-            return [leader, *leader.children(recursive=True)]
-        return []
+        # To find descendants takes a look at every process, so wait for one that is new.
+        if not self._pids.issuperset(pids := psutil.pids()):
+            self._pids, self._family = set(pids), []
+            with suppress(psutil.Error):
+                leader = psutil.Process(self._child.pid)
+                self._family = [leader, *leader.children(recursive=True)]
+        return [member for member in self._family if member.pid in pids]
 
     @cached_property
     def first_family(self) -> list[psutil.Process]:
-        """To list a family takes a look at every process."""
         return self.family()
 
     def stop(self, timeout: float) -> str | None:

@@ -171,9 +171,10 @@ class Operations:
         if request.get("exact"):
             tracemalloc.start()
         gc.collect()
-        junk = bytes([framing.GUARD_BYTE])
-        blocks = [junk * size for size, count in _CHURN for _ in range(count)]
-        blocks.clear()
+        if request.get("overwrite", True):
+            junk = bytes([framing.GUARD_BYTE])
+            blocks = [junk * size for size, count in _CHURN for _ in range(count)]
+            blocks.clear()
         return {"memory": memory.usage()} if memory.extensions() else None
 
     def do_recall(self, request: Request) -> Reply:

@@ -20,6 +20,7 @@ from conformance.core.spec import Step
 
 _LEAST_ROOM = 2**16
 _SECONDS_BETWEEN_NOTES = 10
+_MEASURE: Message = {"op": "collect", "overwrite": False}
 
 
 class Channel:
@@ -87,7 +88,7 @@ class Channel:
         return require_ok(self.receive(step), step)
 
     def collect_and_measure(self, step: Step, *, exact: bool) -> Held:
-        memory = self.ask({"op": "collect", **({"exact": True} if exact else {})}, step).memory
+        memory = self.ask(_MEASURE | ({"exact": True} if exact else {}), step).memory
         watched = {} if self.driver.remote else leaks.watched(self._process.family())
         extensions = self.driver.extensions
         if "memory" not in extensions and "allocations" not in extensions:
@@ -97,7 +98,7 @@ class Channel:
         return watched | leaks.reported(memory)
 
     def collect_and_count_threads(self, step: Step) -> Held:
-        memory = self.ask({"op": "collect"}, step).memory
+        memory = self.ask(_MEASURE, step).memory
         if memory and memory.threads is not None:
             return {"threads": memory.threads}
         return {} if self.driver.remote else leaks.measure(self._process.family())

@@ -20,7 +20,6 @@ from conformance.core.protocol.requests import Message
 from conformance.core.protocol.tensors import decode_buffer, from_base64
 from conformance.core.spec import Case, Step, actions
 from conformance.core.spec.case import walk
-from conformance.core.spec.usage import usages
 from conformance.core.vocabulary import Route
 
 _LONGEST = 300
@@ -49,7 +48,7 @@ class Asides:
         self._truths: dict[Step, list[Truth]] = {}
         self.opening: object = None
         if asks and is_first and "info" in driver.ops:
-            self._truths = truths(case, usages(case), {*driver.ops})
+            self._truths = truths(case, frozenset(driver.ops))
             self.opening = _opening(case, self._truths)
             if self.opening and self.opening in described:
                 self._truths = {}

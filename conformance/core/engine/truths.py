@@ -1,7 +1,7 @@
 """What is true of a model's inputs and outputs after each step, whatever the spec asks of them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
@@ -15,7 +15,7 @@ from conformance.core.protocol.replies import Answer
 from conformance.core.spec import Case, Step, actions
 from conformance.core.spec.data import Buffer, ExpectedTensor
 from conformance.core.spec.text import flow_text
-from conformance.core.spec.usage import Usage
+from conformance.core.spec.usage import usages
 from conformance.core.vocabulary import Side
 
 # Some bindings list a whole side to describe one tensor.
@@ -125,11 +125,11 @@ def _some(count: int) -> list[int]:
     return list(range(count)) if count <= _MOST_OF_A_SIDE else [0, 1, count - 2, count - 1]
 
 
-def truths(case: Case, used: dict[Step, Usage], ops: set[str]) -> dict[Step, list[Truth]]:
+def truths(case: Case, ops: Set[str]) -> dict[Step, list[Truth]]:
     """For steps that must succeed and are in no block. Other steps only make things unknown."""
     found: dict[Step, list[Truth]] = {}
     open_now: dict[str, _Interpreter] = {}
-    for step, usage in used.items():
+    for step, usage in usages(case).items():
         action, is_certain = step.action, not (step.depth or usage.may_refuse)
         if isinstance(action, actions.Open):
             open_now.pop(action.name, None)
@@ -150,7 +150,7 @@ def _is_by_handle(action: actions.Action) -> bool:
     return isinstance(action, actions.Write) and action.handle is not None
 
 
-def _after(step: Step, known: _Interpreter, is_certain: bool, ops: set[str]) -> Iterator[Truth]:
+def _after(step: Step, known: _Interpreter, is_certain: bool, ops: Set[str]) -> Iterator[Truth]:
     match action := step.action:
         case actions.Resize(input=position) if position in range(len(known.inputs)):
             known.inputs[position] = action.shape if is_certain else None

@@ -19,11 +19,18 @@ _ELEMENTWISE = {
 }
 
 
-def output_shapes(path: Path, inputs: Sequence[Shape | None]) -> list[Shape | None] | None:
+def output_shapes(path: Path, inputs: Sequence[Shape | None]) -> Sequence[Shape | None] | None:
     """None stands for what is not known, among the inputs too."""
     status = path.stat()
-    graph = _main_graph(path, status.st_mtime_ns) if status.st_size <= _LARGEST_FILE else None
-    if graph is None:
+    is_small = status.st_size <= _LARGEST_FILE
+    return _output_shapes(path, status.st_mtime_ns, tuple(inputs)) if is_small else None
+
+
+@lru_cache(maxsize=4096)
+def _output_shapes(
+    path: Path, modified: int, inputs: tuple[Shape | None, ...]
+) -> Sequence[Shape | None] | None:
+    if (graph := _main_graph(path, modified)) is None:
         return None
     known = {each.index: tuple(each.shape) for each in graph.tensors if each.data is not None}
     known |= {t.index: s for t, s in zip(graph.inputs, inputs, strict=True) if s is not None}

@@ -41,7 +41,7 @@ def summarize(path: Path) -> ModelSummary:
     return _summarize(path, status.st_mtime_ns, status.st_size)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def _summarize(path: Path, _modified: int, size: int) -> ModelSummary:
     if not size:
         return ModelSummary()

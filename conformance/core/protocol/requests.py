@@ -70,6 +70,7 @@ class Plain(_Numbered):
 class Collect(_Numbered):
     op: Literal["collect"]
     exact: NotRequired[bool]
+    overwrite: NotRequired[bool]
 
 
 class Plant(_Numbered):

@@ -1,5 +1,6 @@
 """A case as a report holds it."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -63,7 +64,7 @@ def step_facts(step: Step, usage: Usage) -> dict[str, Any]:
     }
 
 
-def describe_models(used: dict[Step, Usage]) -> list[ModelInfo]:
+def describe_models(used: Mapping[Step, Usage]) -> list[ModelInfo]:
     models = {
         step.action.model: usage.model
         for step, usage in used.items()

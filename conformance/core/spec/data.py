@@ -95,7 +95,8 @@ class Ramp(Strict):
             cycle = np.arange(length, dtype=np.uint64) * step + start
         else:
             cycle = np.arange(length, dtype=np.float64) * self.step + self.start
-        return np.resize(cycle.astype(target), count)
+        # np.resize would join the cycles one by one.
+        return np.tile(cycle.astype(target), -(-count // max(length, 1)))[:count]
 
 
 class Elements(Strict):

@@ -1,9 +1,10 @@
 """How each step of a case uses its interpreter, worked out from the steps and their models."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from conformance.core.models import ModelSummary, summarize
 from conformance.core.spec import actions
@@ -33,12 +34,17 @@ class Usage:
 
 ModelReader = Callable[[Path], ModelSummary | None]
 
+_WALKED = WeakKeyDictionary[Case, dict[tuple[ModelReader, bool], Mapping[Step, Usage]]]()
+
 
 def usages(
     case: Case, read_model: ModelReader = summarize, *, with_tensors: bool = False
-) -> dict[Step, Usage]:
+) -> Mapping[Step, Usage]:
     """Where `read_model` gives None, misuses that only the model would show are left out."""
-    return dict(_Walk(read_model, with_tensors).through(case.steps, in_attempt=False))
+    walked, how = _WALKED.setdefault(case, {}), (read_model, with_tensors)
+    if how not in walked:
+        walked[how] = dict(_Walk(*how).through(case.steps, in_attempt=False))
+    return walked[how]
 
 
 @dataclass

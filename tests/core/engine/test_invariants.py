@@ -4,7 +4,6 @@ import pytest
 
 from conformance.core.engine.truths import truths
 from conformance.core.protocol.replies import Answer, TensorInfo
-from conformance.core.spec.usage import usages
 
 RELEASED = {"extensions": ["thread", "together", "reuse", "relative", "plant"]}
 OPS = {"allocate", "resize", "info"}
@@ -53,7 +52,7 @@ def test_a_case_is_judged_even_if_the_engines_own_questions_go_unanswered(start,
 
 
 def shapes_after(made):
-    found = truths(made, usages(made), OPS)
+    found = truths(made, OPS)
     return {step.number: [each.shape for each in said] for step, said in found.items()}
 
 
@@ -84,6 +83,6 @@ def test_only_shapes_that_are_certain_are_held_against_a_binding(case):
 )
 def test_saying_nothing_is_no_untruth(case, said, wrong):
     made = case([{"open": "add_quantized.bin"}, "allocate"])
-    ((of_input, _),) = truths(made, usages(made), OPS).values()
+    ((of_input, _),) = truths(made, OPS).values()
     found = of_input.contradiction(Answer(status="ok", info=TensorInfo(**said)))
     assert (found and found.subject) == wrong

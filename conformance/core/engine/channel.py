@@ -2,7 +2,8 @@
 
 import shutil
 import sys
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -35,13 +36,23 @@ class Channel:
         self.driver, self._compile_timeout = driver, compile_timeout
         self._uses_gpu = self._compiles = False
         self._process, self._timeout, self._scratch = process, timeout, scratch
+        self._early = deque[Reply | Decided]()
 
     def send(self, requests: Sequence[Message]) -> None:
         self._uses_gpu = self._uses_gpu or any("gpu" in request for request in requests)
         self._process.send(requests)
 
+    def wait_for(self, steps: Iterable[Step | None]) -> None:
+        """Until the driver has answered them, or failed to. `receive` then gives each in turn."""
+        try:
+            self._early.extend(map(self._received, steps))
+        except Decided as decided:
+            self._early.append(decided)
+
     def receive(self, step: Step | None) -> Reply:
-        reply = self._received(step)
+        reply = self._early.popleft() if self._early else self._received(step)
+        if isinstance(reply, Decided):
+            raise reply
         lanes = (each for lane in reply.lanes or () for each in lane)
         for answer in (reply, *lanes, *(reply.runs or ())):
             if answer.status == "error":

@@ -134,19 +134,22 @@ class Connection:
         trial.begin(case)
         return lambda: self._finish(trial, f"{case.id}@{route}", is_harmless).computed
 
-    def stream(self, parts: Iterable[Case]) -> Generator[Computed, None, None]:
+    def stream(
+        self, parts: Iterable[Case], count: int | None = None
+    ) -> Generator[Computed, None, None]:
         """Run the parts as one case, and give what each computed before the next is asked for.
 
-        It ends with the first that is not ok. A failure to close comes as one more.
+        It ends with the first that is not ok. A failure to close comes as one more. But if the
+        `count` of parts is given, closing belongs to the last of them, which takes less memory.
         """
         route = self.driver.routes[0]
         trial, key = self._trial(route), f"built@{route}"
         is_open = False
         try:
-            for part in parts:
-                trial.begin(part, is_last=False)
+            for number, part in enumerate(parts, start=1):
+                trial.begin(part, is_last=number == count)
                 computed = self._finish(trial, key, is_harmless).computed
-                is_open = computed.ok
+                is_open = computed.ok and number != count
                 yield computed
                 if not is_open:
                     return

@@ -30,7 +30,7 @@ from conformance.core.protocol.replies import Answer, GarbageError, Reply
 from conformance.core.protocol.requests import Message
 from conformance.core.results.costs import Timing
 from conformance.core.spec import actions
-from conformance.core.spec.expectations import must_succeed
+from conformance.core.spec.expectations import Keep, must_succeed
 from conformance.core.spec.verbs import MOVE_DATA
 
 _END: Message = {"op": "end"}
@@ -273,7 +273,12 @@ class Execution:
     def end(self) -> None:
         closing = [] if self.end_sent else [_END]
         self.end_sent = True
-        self.settle(*closing)
+        self.send(*closing)
+        steps = [exchange.step for exchange in self.awaited]
+        if any(isinstance(step.expect[0], Keep) for step in steps):
+            # So the driver lets go of its tensors before the runner loads them.
+            self.channel.wait_for([*steps, None])
+        self.settle()
         self.in_order = self.require_closed()
 
     def abandon(self, verdict: Verdict) -> Verdict:

@@ -1,8 +1,9 @@
 """Where to divide a graph that is too large to have all its tensors opened at once."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from conformance.core.elements import Array, buffer_type, numpy_type
 from conformance.core.limits import MIB
@@ -17,6 +18,8 @@ _MOST_UNDIVIDED_WEIGHTS = 128 * MIB
 _BULGE = 4
 # A fault may hide at every border within a part's size. Trying one costs a run of the whole graph.
 _NEAR_CHOICES, _FAR_CHOICES = 4, 8
+_HANDLES = {"VAR_HANDLE": ("container", "shared_name"), "HASHTABLE": ("table_id",)}
+_SET_UP = (*_HANDLES, "CALL_ONCE")
 
 
 class Division:
@@ -33,6 +36,8 @@ class Division:
         is_large = sum(map(self._bytes, inner)) > self._limit or weights > _MOST_UNDIVIDED_WEIGHTS
         self.is_needed = is_large and all(each.writable for each in operators)
         self.last = len(operators)
+        self._repeated = wiring.folded | {each for each in operators if each.name in _SET_UP}
+        """Each part that needs one of these has it too."""
         self._crossing: dict[int, list[Tensor]] = {}
         if self.is_needed:
             self._find_borders(inner.union(graph.outputs))
@@ -76,14 +81,15 @@ class Division:
         return max(1, int(self._limit / 4 / widest))
 
     def part(self, start: int, end: int, values: Activations) -> Cut | None:
-        """Each part works out for itself what depends on constants alone."""
         graph, wiring = self.subject.graph, self.subject.wiring
         own = [
             each
             for each in graph.operators[start:end]
-            if each not in wiring.folded or not self._is_only_a_step(each)
+            if each not in self._repeated or not self._is_only_a_step(each)
         ]
-        computed = (t for t, producer in wiring.producer.items() if producer not in wiring.folded)
+        if any(map(self._resources, own)):
+            own += [each for each in graph.operators if each.name == "CALL_ONCE"]
+        computed = (t for t, producer in wiring.producer.items() if producer not in self._repeated)
         kept = wiring.needed_for(own, computed)
         return self.subject.cut(kept, {*self._crossing[end], *graph.outputs}, values)
 
@@ -93,28 +99,41 @@ class Division:
 
     def _find_borders(self, passable: Collection[Tensor]) -> None:
         subject, wiring = self.subject, self.subject.wiring
-        # Handles of one name are one resource, so no tensor need join the operators that share it.
-        sharing = [at for at, each in enumerate(subject.graph.operators) if self._shares(each)]
+        barred = self._within_state()
         live: dict[Tensor, None] = {}
         for border, operator in enumerate(subject.graph.operators, start=1):
-            if operator not in wiring.folded:
+            if operator not in self._repeated:
                 live |= dict.fromkeys(
                     [*operator.outputs, *(t for t in operands(operator) if t.variable)]
                 )
             for tensor in (*operands(operator), *operator.outputs):
                 if wiring.consumers[tensor][-1:] in ([], [operator]):
                     live.pop(tensor, None)
-            splits_state = sharing and sharing[0] < border <= sharing[-1]
             can_pass = all(t in passable and not t.variable and t.dtype not in OPAQUE for t in live)
-            if can_pass and not splits_state and operator not in wiring.folded:
+            if can_pass and border not in barred and operator not in self._repeated:
                 self._crossing[border] = list(live)
         self._crossing[self.last] = []
 
-    def _shares(self, operator: Operator) -> bool:
-        graphs = self.subject.graphs
+    def _within_state(self) -> set[int]:
+        """The borders between the uses of a resource, which no tensor need join."""
+        uses, barred = defaultdict[str | None, list[int]](list), set[int]()
+        for at, operator in enumerate(self.subject.graph.operators):
+            for resource in () if operator in self._repeated else self._resources(operator):
+                uses[resource].append(at)
+            if not operator.outputs and operator not in self._repeated:
+                # On its own it would make a part with nothing to read.
+                barred.add(at)
+        for positions in [[*chain(*uses.values())]] if None in uses else uses.values():
+            barred.update(range(min(positions) + 1, max(positions) + 1))
+        return barred
+
+    def _resources(self, operator: Operator) -> set[str | None]:
+        """Those that it uses, by name. None may be any."""
+        graphs, producer = self.subject.graphs, self.subject.wiring.producer
         inner = (each for index in called(graphs, [operator]) for each in graphs[index].operators)
-        tensors = (t for each in (operator, *inner) for t in (*operands(each), *each.outputs))
-        return any(tensor.dtype == "resource" for tensor in tensors)
+        sources = [producer.get(t) for t in operands(operator) if t.dtype == "resource"]
+        sources += [each for each in inner if each.name in _HANDLES]
+        return {_resource_of(each) for each in sources}
 
     def _cost(self, operator: Operator) -> float:
         made = () if operator in self.subject.wiring.folded else operator.outputs
@@ -133,6 +152,12 @@ class Division:
             return 0
         growth: float = self._growth ** max(1, _open_axes(tensor) / self._open_axes)
         return math.prod(tensor.shape) * numpy_type(buffer_type(tensor.dtype)).itemsize * growth
+
+
+def _resource_of(source: Operator | None) -> str | None:
+    if source is None or source.name not in _HANDLES:
+        return None
+    return repr([source.option(key) or "" for key in _HANDLES[source.name]])
 
 
 def _growth(declared: Sequence[Tensor], arrays: Sequence[Array]) -> float:

@@ -7,6 +7,8 @@ those of this chain, bit for bit. If they are not, its own tensors at the border
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import psutil
+
 from conformance.core.elements import Array
 from conformance.core.models import Tensor
 from conformance.numerics.audit.division import Division
@@ -127,6 +129,9 @@ class InParts:
             self.judging.tally.miss(self.whole, rest, "its part of a large graph cannot be run")
             return None
         cut = cut.as_real()
+        # The allocator keeps what judging the last part took, just as the driver needs room.
+        if hasattr(psutil, "heap_trim"):
+            psutil.heap_trim()
         return cut if self.examine(cut.subject, cut.steps) else None
 
     def _results(self, cut: Cut) -> _Values:

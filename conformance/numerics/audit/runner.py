@@ -91,25 +91,19 @@ class Runner:
                 builder.read(position, buffer_type(tensor.dtype))
             return builder.case()
 
-        done, failure, last = 0, None, None
-        for computed in self.session.stream(map(part, steps)):
+        done = 0
+        for computed in self.session.stream(map(part, steps), len(steps)):
             if computed.delegation and (computed.ok or computed.delegation.plan is not None):
                 self._note_taken(subject, computed.delegation)
-            if computed.ok:
+            # All may have been read before it failed to close.
+            if computed.ok or 0 < len(computed.reads) == len(wanted):
                 arrays = dict(zip(wanted, computed.arrays, strict=True))
-                last = Seen(blanked(subject.graph, arrays), not computed.shapeless)
+                yield Seen(blanked(subject.graph, arrays), not computed.shapeless)
                 del arrays
-                # The last waits until the interpreter is closed, which frees its tensors.
-                if (done := done + 1) < len(steps):
-                    yield last
-                    last = None
-            else:
-                failure = self._failure(computed, min(done, len(steps) - 1), options is None)
+            if not computed.ok:
+                raise self._failure(computed, done, options is None)
+            done += 1  # noqa: SIM113, as enumerate would hold the tensors during the next step
             del computed
-        if last:
-            yield last
-        if failure:
-            raise failure
 
     def failure(
         self,

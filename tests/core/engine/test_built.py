@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from conformance.core.engine import judge
 from conformance.core.engine.planner import Planner
 from conformance.core.paths import TESTDATA
 from conformance.core.protocol.replies import Handshake
@@ -69,6 +70,23 @@ def test_parts_share_an_interpreter_and_stop_at_a_failure(start):
     assert next(stream).ok
     stream.close()
     assert session.compute(run(opened())).ok
+
+
+def test_the_last_of_counted_parts_closes_the_interpreter_before_its_results_load(
+    start, monkeypatch
+):
+    session, builder, answered = start(), opened(), []
+    process, receive = session._supervisor.process(), judge.receive_tensor
+    process.sent = []
+
+    def noting(*arguments):
+        answered.append(process.sent[process.answered - process.sent[0]["n"]]["op"])
+        return receive(*arguments)
+
+    monkeypatch.setattr(judge, "receive_tensor", noting)
+    parts = session.stream((run(builder, first) for first in (2, 5)), count=2)
+    assert [part.arrays[0][0] for part in parts] == [3, 6]
+    assert answered == ["read", "end"]
 
 
 @pytest.mark.parametrize(

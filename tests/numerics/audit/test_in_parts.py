@@ -95,6 +95,43 @@ def test_state_and_weights_that_are_worked_out_stay_within_their_parts(session):
     assert len(found.tally.checked) == len(found.model.places)
 
 
+def layers_with_state(*names):
+    """Each adds what its variable holds, and stores the result. All handles come first."""
+    main, start = Graph(), Graph()
+    main.add("CALL_ONCE", [], [], Options.of("CALL_ONCE", init_subgraph_index=1))
+
+    def handle(graph, name):
+        made = graph.tensor(None, "resource", ())
+        graph.add("VAR_HANDLE", [], [made], Options.of("VAR_HANDLE", shared_name=name))
+        return made
+
+    for name in sorted(set(names)):
+        start.add("ASSIGN_VARIABLE", [handle(start, name), start.constant(None, X + ord(name))], [])
+    x = main.input("x", "float32", X.shape)
+    for variable in [handle(main, name) for name in names]:
+        held = main.tensor(None, "float32", X.shape)
+        main.add("READ_VARIABLE", [variable], [held])
+        x = apply(main, "SIN", apply(main, "ADD", x, held))
+        main.add("ASSIGN_VARIABLE", [variable, x], [])
+    main.outputs.append(apply(main, "NEG", x))
+    return main, start
+
+
+@pytest.mark.parametrize(("names", "layers_at_once"), [("abcdef", 1), ("abacde", 3)])
+def test_only_the_uses_of_one_variable_stay_together(session, names, layers_at_once):
+    most = []
+
+    def count(operator, array, subject, shown, step):
+        most.append(len(shown) + len(subject.graph.outputs))
+        return array
+
+    found = examined(Altered(session, count), *layers_with_state(*names), steps=[[X], [-X], [X]])
+
+    assert (found.faults, found.tally.gaps) == ([], [])
+    assert len(found.tally.checked) == len(found.model.places)
+    assert max(most) == 3 * layers_at_once
+
+
 def test_a_large_signature_runs_as_a_patch_of_the_file(audit, session):
     graphs = chain("NEG"), chain(*NAMES)
     for key, graph in zip("ab", graphs, strict=True):

@@ -8,11 +8,23 @@ from .parts import ADD, INPUT, OUTPUT, constant
 
 
 def models() -> dict[str, bytes]:
-    return {"rnn": rnn(), "counter": counter()}
+    return {"rnn": rnn(), "rnn_signatures": rnn_signatures(), "counter": counter()}
 
 
 def rnn() -> bytes:
     """The sum of the inputs so far, each [1, 2]. It is kept in variable tensor 2."""
+    return build_model(_running_sum())
+
+
+def rnn_signatures() -> bytes:
+    """The signatures `first` and `second` each have such a sum. The first is the main graph."""
+    graphs = {key: _running_sum() for key in ("first", "second")}
+    for key, graph in graphs.items():
+        graph.signature = Signature(key, {"x": graph.inputs[0]}, {"y": graph.outputs[0]})
+    return build_model(*graphs.values())
+
+
+def _running_sum() -> Graph:
     graph = Graph()
     x = graph.input(INPUT, "float32", [1, 2])
     y = graph.output(OUTPUT, "float32", [1, 2])
@@ -20,7 +32,7 @@ def rnn() -> bytes:
     weights = constant(graph, "weights", np.eye(2))
     bias = constant(graph, "bias", [0, 0])
     graph.add("RNN", [x, weights, weights, bias, state], [y], Options("RNNOptions"))
-    return build_model(graph)
+    return graph
 
 
 def counter() -> bytes:

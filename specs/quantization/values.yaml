@@ -82,6 +82,21 @@ cases:
       - read: {output: 0, dequantize: true}
         expect: {any_of: [refused, {dtype: float32, values: [[1, 1, 8], [-2, -2, -1600]]}]}
 
+  - id: quantization/dequantize-plain
+    title: The binding's own call leaves the values of a plain ${dtype} tensor as they are, or refuses
+    level: safe
+    why: "c_api.h: a tensor that is not quantized has a scale of 0, which would turn every value into 0."
+    params:
+      float32: {model: add_one.bin, dtype: float32}
+      int32: {model: add_one_int32.bin, dtype: int32}
+    routes: first
+    steps:
+      - [open: $model, allocate]
+      - write: {input: 0, dtype: $dtype, values: [1, 2, 3, 4]}
+      - invoke
+      - read: {output: 0, dequantize: true}
+        expect: {any_of: [refused, {dtype: float32, values: [2, 3, 4, 5]}]}
+
   - id: quantization/saturation
     title: Real numbers past the range of ${dtype} stop at its ends
     why: QUANTIZE clamps, so both ends of the type must come back unharmed.

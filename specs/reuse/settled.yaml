@@ -221,3 +221,67 @@ cases:
       - invoke
       - read: {output: 1}
         expect: {values: [12, 22]}
+
+  - id: reuse/settled-one-call
+    title: After several equal runs, the one-call API takes each input anew
+    why: Each run computes from its own arguments, however like the last ones they are.
+    routes: copying
+    steps:
+      - [open: two_lanes.bin, allocate]
+      - &settle-lanes
+        repeat:
+          times: 3
+          steps:
+            - run: {inputs: [&one {dtype: float32, values: [1, 2]}, &other {dtype: float32, values: [3, 4]}]}
+              expect: {outputs: [values: [2, 3], values: [5, 6]]}
+      - run: {inputs: [*one, {dtype: float32, values: [30, 40]}]}
+        expect: {outputs: [values: [2, 3], values: [32, 42]]}
+      - run: {inputs: [*other, *one]}
+        expect: {outputs: [values: [4, 5], values: [3, 4]]}
+
+  - id: reuse/settled-one-call-buffers
+    title: After several runs, the one-call API fills each buffer that it is given, and refuses a short one
+    level: safe
+    why: Each buffer has to suit its tensor and get its result, however many earlier ones did.
+    routes: [array, raw, buffers]
+    steps:
+      - [open: two_lanes.bin, allocate, *settle-lanes]
+      - &into-both
+        run: {inputs: [*other, *one], into: [&pair {dtype: float32, values: [0, 0]}, *pair]}
+        expect: {outputs: [values: [4, 5], values: [3, 4]]}
+      - *into-both
+      - run: {inputs: [*one, *other], into: [*pair, {dtype: float32, values: [0]}]}
+        expect: refused
+      - *into-both
+
+  - id: reuse/settled-one-call-wrong-input
+    title: After several runs, the one-call API still refuses ${what}, or gives its own result
+    level: safe
+    why: Each buffer has to suit its tensor, however many earlier ones did.
+    params:
+      type: {what: a second input of another type, dtype: int32, shape: [2], routes: typed}
+      one: {what: one element for the second input, dtype: float32, shape: [1], routes: copying}
+    routes: $routes
+    steps:
+      - [open: two_lanes.bin, allocate, *settle-lanes]
+      - run: {inputs: [*one, {dtype: $dtype, shape: $shape, fill: 10}]}
+        expect: {any_of: [refused, {outputs: [values: [2, 3], {shape: $shape, fill: 12}]}]}
+
+  - id: reuse/settled-failure
+    title: After several runs, a failure of ${what} is still reported
+    level: safe
+    why: "c_api.h: any invoke may give kTfLiteError, and its output is then invalid."
+    params:
+      invoke:
+        what: an invoke
+        good: [write: {input: 0, dtype: int32, values: [0, 1, 2, 3]}, invoke, read: {output: 0}]
+        bad: [write: {input: 0, dtype: int32, values: [0, 1, 2, -1]}, invoke, read: {output: 0}]
+      one-call:
+        what: the one-call API
+        good: [run: {inputs: [{dtype: int32, values: [0, 1, 2, 3]}]}]
+        bad: [run: {inputs: [{dtype: int32, values: [0, 1, 2, -1]}]}]
+    routes: first
+    steps:
+      - [open: lookup.bin, allocate, repeat: {times: 3, steps: $good}]
+      - {attempt: $bad, expect: refused}
+      - $good

@@ -192,3 +192,25 @@ cases:
         expect: {outputs: {total: {values: [121]}}}
       - call: {key: peek, inputs: {amount: {dtype: float32, values: [0]}}}
         expect: {outputs: {total: {values: [121]}}}
+
+  - id: state/per-signature
+    title: Each signature's variable tensors last from call to call, and are its own
+    why: A variable tensor keeps its value from one run to the next, and belongs to one subgraph.
+    routes: first
+    steps:
+      - [open: rnn_signatures.bin, allocate]
+      - call: &first {key: first, inputs: {x: {dtype: float32, values: [[1, 10]]}}}
+        expect: {outputs: {y: {values: [[1, 10]]}}}
+      - call: &second {key: second, inputs: {x: {dtype: float32, values: [[5, 7]]}}}
+        expect: {outputs: {y: {values: [[5, 7]]}}}
+      - {call: *second, expect: {outputs: {y: {values: [[10, 14]]}}}}
+      - {call: *first, expect: {outputs: {y: {values: [[2, 20]]}}}}
+
+  - id: state/reset-beside-signature
+    title: A reset of a model with a signature that was never called clears the state, or is refused
+    level: safe
+    why: The runtime gives up at a variable that has no memory, so a binding must not pass over its status.
+    routes: first
+    steps:
+      - [open: rnn_signatures.bin, allocate, *first-step]
+      - attempt: [reset, *first-step]

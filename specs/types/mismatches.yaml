@@ -128,6 +128,16 @@ cases:
           - read: {output: 0}
             expect: {values: [1.9999, -1023.9, 0.1, 0.00006103], tolerance: {rel: 0.001}}
 
+  - id: types/lossy-single
+    title: A single number that int32 cannot hold is refused
+    level: advisory
+    why: A conversion has to keep each value, however few there are.
+    routes: typed
+    steps:
+      - [open: add_one_int32.bin, resize: {input: 0, shape: [1]}, allocate]
+      - attempt: [write: {input: 0, dtype: int64, values: [1099511627776]}, invoke]
+        expect: refused
+
   - id: types/lossy-conversion
     title: ${dtype} values that ${tensor} cannot hold are refused
     level: advisory

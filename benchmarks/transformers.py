@@ -59,7 +59,9 @@ class _Layers:
         )
         query = self.apply("MUL", [query, self.numbers("f4", size**-0.5)])
         scores = self.apply("BATCH_MATMUL", [query, key], [1, heads, length, length], adj_y=True)
-        shares = self.apply("SOFTMAX", [scores], beta=1.0)
+        # The converter puts a RESHAPE on each side of SOFTMAX.
+        shares = self.apply("SOFTMAX", [self.reshape(scores, heads, length, length)], beta=1.0)
+        shares = self.reshape(shares, *scores.shape)
         mixed = self.apply("BATCH_MATMUL", [shares, value], value.shape)
         return self.dense(self.reshape(self.transpose(mixed, 0, 2, 1, 3), *x.shape), width)
 

@@ -152,8 +152,9 @@ class Operations:
             value = np.array(value, numpy_type(wanted["dtype"]))
         if isinstance(value, np.ndarray | np.generic):
             # A dangling view must crash here; handed to the system, it would be a mere error.
-            own = np.asarray(value) if value.flags.owndata else np.array(value)
-            return encode_tensor(own, self.scratch)
+            if not (value.flags.owndata or value.dtype.kind in "OSU"):
+                little_endian_bytes(np.asarray(value)).max(initial=0)
+            return encode_tensor(np.asarray(value), self.scratch)
         return encode_bytes(bytes(value), self.scratch)
 
     def do_file(self, request: Request) -> None:

@@ -60,7 +60,8 @@ class Translator:
                 return {"route": self.route, "buffer": self.buffer(action)}, {}
             case actions.Read():
                 wanted, reading = self.wanted_by(step, action)
-                return {"route": self.route, **wanted}, {"": reading}
+                own = keep.route if isinstance(keep := step.expect[0], Keep) else None
+                return {"route": own or self.route, **wanted}, {"": reading}
             case actions.Open():
                 return self._open(action) | delegate_keys(action, self.options_of(action)), {}
             case actions.Resize():

@@ -10,6 +10,7 @@ from conformance.core.spec import actions
 from conformance.core.spec.case import Case, Heading, Step
 from conformance.core.spec.data import Buffer
 from conformance.core.spec.expectations import SUCCEEDS, Expectation, Keep
+from conformance.core.vocabulary import Route
 
 
 class CaseBuilder:
@@ -46,10 +47,14 @@ class CaseBuilder:
         return self._add(_INVOKE, timed=timed)
 
     def read(
-        self, position: int, dtype: str | None = None, shape: Sequence[int] | None = None
+        self,
+        position: int,
+        dtype: str | None = None,
+        shape: Sequence[int] | None = None,
+        route: Route | None = None,
     ) -> Step:
         """`dtype` spares a look into the model. `shape` is for a binding that gives none."""
-        keep = Keep(dtype, None if shape is None else tuple(shape))
+        keep = Keep(dtype, None if shape is None else tuple(shape), route)
         action = actions.Read.model_construct(output=position)
         return self._add(action, {"output": position}, (keep,))
 

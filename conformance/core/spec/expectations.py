@@ -9,6 +9,7 @@ from pydantic import Field, StrictInt, StrictStr, field_validator
 from conformance.core.elements import TensorType
 from conformance.core.spec.checking import Strict, one_or_many
 from conformance.core.spec.data import AnyCase, ExpectedTensor, Name
+from conformance.core.vocabulary import Route
 
 Scale = Annotated[float, Field(strict=True, ge=-3e38, le=3e38)]
 
@@ -89,6 +90,8 @@ class Keep:
 
     dtype: str | None = None
     shape: tuple[int, ...] | None = None
+    route: Route | None = None
+    """In place of the case's."""
 
 
 Fields = ExpectedCounts | ExpectedPosition | ExpectedInfo | ExpectedSignatures

@@ -63,7 +63,7 @@ def audited(
 
     `to_the_end` ends the driver's process too, since spoiled memory may show only then.
     """
-    model = Subject.of_model(file := read_model(path))
+    model, earlier = Subject.of_model(file := read_model(path)), len(session.incidents)
     try:
         with Runner(session, options) as runner:
             asked, users = runner.options, bool(samples.request.inputs)
@@ -81,7 +81,6 @@ def audited(
         # The driver may be in the middle of a case.
         session.restart()
         raise SetupError(f"there is not enough memory to audit {path}") from error
-    earlier = len(session.incidents)
     if examination.faults or to_the_end:
         # A faulty kernel may have spoiled the memory of the process.
         session.restart()

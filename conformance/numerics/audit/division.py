@@ -72,6 +72,9 @@ class Division:
             near[:0] = [each for each in past if self._width(each) <= width / _BULGE][:1]
         return near[:_NEAR_CHOICES] + [each for each in later if each not in near][:_FAR_CHOICES]
 
+    def is_oversized(self, start: int, end: int) -> bool:
+        return self._before[end] - self._before[start] > 2 * self._limit
+
     def steps_at_once(self) -> int:
         """How many samples' crossing tensors can be held."""
         start, widest = 0, 1.0

@@ -129,9 +129,11 @@ class InParts:
             self.judging.tally.miss(self.whole, rest, "its part of a large graph cannot be run")
             return None
         cut = cut.as_real()
-        # The allocator keeps what judging the last part took, just as the driver needs room.
-        if hasattr(psutil, "heap_trim"):
-            psutil.heap_trim()
+        if self.division.is_oversized(start, end):
+            # Both processes' allocators keep what earlier parts took.
+            self.judging.runner.session.restart()
+            if hasattr(psutil, "heap_trim"):
+                psutil.heap_trim()
         return cut if self.examine(cut.subject, cut.steps) else None
 
     def _results(self, cut: Cut) -> _Values:

@@ -1,6 +1,7 @@
 """Running a subject on a backend, as ordinary cases for the engine."""
 
 import itertools
+import math
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -19,13 +20,14 @@ from conformance.core.protocol.replies import GpuShare
 from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.core.spec import Case, CaseBuilder
 from conformance.core.spec.model_trial import ModelTrial
-from conformance.core.vocabulary import STOPS, Outcome
+from conformance.core.vocabulary import STOPS, Outcome, Route
 from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.unwritten import blanked
 from conformance.numerics.audit.wiring import OPAQUE
 
 # Enough for the plain model, the opened one and the windows, which every batch of samples runs.
 _FILES_KEPT = 6
+_HUGE_ELEMENTS = 2**22
 
 Digests = dict[Tensor, int]
 
@@ -88,7 +90,7 @@ class Runner:
         def part(inputs: Sequence[Array]) -> Case:
             trial.invoke(inputs)
             for tensor, position in wanted.items():
-                builder.read(position, buffer_type(tensor.dtype))
+                builder.read(position, buffer_type(tensor.dtype), route=self._route_for(tensor))
             return builder.case()
 
         done = 0
@@ -98,6 +100,8 @@ class Runner:
             # All may have been read before it failed to close.
             if computed.ok or 0 < len(computed.reads) == len(wanted):
                 arrays = dict(zip(wanted, computed.arrays, strict=True))
+                computed.reads.clear()
+                _share_reshaped(subject, arrays)
                 yield Seen(blanked(subject.graph, arrays), not computed.shapeless)
                 del arrays
             if not computed.ok:
@@ -124,6 +128,11 @@ class Runner:
         builder = CaseBuilder()
         builder.open(self._file(subject, shown), self.options)
         return self.session.compute(builder.case()).gpu
+
+    def _route_for(self, tensor: Tensor) -> Route | None:
+        """Through a view, the driver needs no copy of a huge tensor."""
+        is_huge = tensor.dtype == "float32" and math.prod(tensor.shape) > _HUGE_ELEMENTS
+        return "view" if is_huge and "view" in self.session.driver.routes else None
 
     def _note_taken(self, subject: Subject, delegation: Delegation) -> None:
         for position, operator in enumerate(subject.graph.operators):
@@ -159,6 +168,16 @@ class Runner:
         if len(self._files) > _FILES_KEPT:
             self._files.pop(next(iter(self._files))).unlink()
         return file
+
+
+def _share_reshaped(subject: Subject, arrays: dict[Tensor, Array]) -> None:
+    """A huge tensor and its reshaped twin are held once, if they are equal."""
+    for tensor in [each for each, array in arrays.items() if array.size > _HUGE_ELEMENTS]:
+        producer = subject.wiring.producer.get(tensor)
+        if producer and producer.name == "RESHAPE" and (source := producer.inputs[0]) in arrays:
+            given, made = arrays[source], arrays[tensor]
+            if given.dtype == made.dtype and np.array_equal(given.ravel(), made.ravel()):
+                arrays[tensor] = given.reshape(made.shape)
 
 
 def _digest(array: Array) -> int:

@@ -5,7 +5,7 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call
 from conformance.numerics.evaluator.long_sums import Index, LongSum
-from conformance.numerics.evaluator.precision import APPROXIMATION
+from conformance.numerics.evaluator.precision import APPROXIMATION, FLUSHED_CORRECTION
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import stored
 from conformance.numerics.evaluator.truth import Truth, Uncovered
@@ -47,7 +47,7 @@ def _powers(call: Call, beta: float) -> tuple[Array, Array, Array, Array]:
     powers = np.exp(exponents)
     # The exponent is rounded four times, and each counts as often as the exponent is large.
     count = APPROXIMATION + 4 * np.minimum(-exponents, 1000)
-    error = powers * call.floats.unit * count
+    error = powers * call.floats.unit * count + np.minimum(powers, FLUSHED_CORRECTION)
     error += np.where(powers < 2 * call.floats.tiny, powers, 0)
     if x.dtype == "int16":
         error += powers * 2.0**-12

@@ -80,6 +80,9 @@ FLOAT32 = FloatFormat(digits=24, max_exponent=127)
 FLOAT16 = FloatFormat(digits=11, max_exponent=15)
 BFLOAT16 = FloatFormat(digits=8, max_exponent=127)
 
+FLUSHED_CORRECTION = FLOAT32.tiny
+"""exp is a power of two plus a correction, and a processor may flush that to zero on its own."""
+
 
 @dataclass(frozen=True)
 class Precision:

@@ -137,6 +137,8 @@ class Truth:
         """The largest error over its bound, which is infinite for a wrong shape."""
         if observed.shape != self.shape:
             return math.inf
+        if self.value.dtype == observed.dtype and np.array_equal(self.value, observed):
+            return 0
         return float(self.excess(observed).max(initial=0))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, scale_of
-from conformance.numerics.evaluator.precision import APPROXIMATION
+from conformance.numerics.evaluator.precision import APPROXIMATION, FLUSHED_CORRECTION
 from conformance.numerics.evaluator.registry import Carry, meaning
 from conformance.numerics.evaluator.rounding import counted, short_multiplier_error, stored
 from conformance.numerics.evaluator.truth import Truth, Undefined, limits
@@ -125,7 +125,8 @@ def _exp(call: Call) -> Truth:
     real = np.exp(x)
     # Changing the base rounds the exponent twice, and each counts |x| times.
     count = APPROXIMATION + 2 * np.minimum(np.abs(x), 1000)
-    return _approximated(call, np.exp, real, count * call.floats.unit * real)
+    error = count * call.floats.unit * real + np.minimum(real, FLUSHED_CORRECTION)
+    return _approximated(call, np.exp, real, error)
 
 
 @meaning("ELU")

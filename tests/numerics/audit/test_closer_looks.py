@@ -9,9 +9,11 @@ from benchmarks.audit_spoiling import Site, SpoiledRunner, coarse_operands, floo
 from conformance.core.closeness import Allowance, is_within
 from conformance.core.models import Graph, Options, Quantization, read_model
 from conformance.numerics.audit import save_fault
+from conformance.numerics.audit.runner import Runner
 from conformance.numerics.audit.subject import Place
 from conformance.numerics.evaluator import evaluate_graph
 from tests.numerics.audit.examining import blamed, examined
+from tests.numerics.audit.graphs import apply
 
 
 def long_dense():
@@ -52,3 +54,14 @@ def test_the_runtimes_wide_int16_softmax_is_a_known_fault(audit, shared):
     )
 
     assert [finding.known.id for finding in result.findings] == ["softmax-int16-wide"]
+
+
+@pytest.mark.parametrize(("name", "options"), [("EXP", {}), ("SOFTMAX", {"beta": 1.0})])
+def test_powers_near_the_smallest_normal_number_are_right(session, name, options):
+    x = np.stack([np.zeros(5000), np.linspace(-90, -80, 5000)], 1).astype(np.float32)
+    graph = Graph()
+    graph.outputs.append(apply(graph, name, graph.input("x", "float32", x.shape), **options))
+
+    found = examined(Runner(session), graph, steps=[[x]])
+
+    assert (found.faults, len(found.tally.checked)) == ([], 1)

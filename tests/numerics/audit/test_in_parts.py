@@ -3,6 +3,7 @@ import pytest
 
 from conformance.core.models import Graph, Options, Signature, build_model, read_model
 from conformance.numerics.audit import division, slices
+from conformance.numerics.audit import runner as runner_module
 from conformance.numerics.audit.runner import Runner
 from conformance.numerics.audit.subject import Subject
 from conformance.numerics.evaluator import evaluate
@@ -130,6 +131,24 @@ def test_only_the_uses_of_one_variable_stay_together(session, names, layers_at_o
     assert (found.faults, found.tally.gaps) == ([], [])
     assert len(found.tally.checked) == len(found.model.places)
     assert max(most) == 3 * layers_at_once
+
+
+@pytest.mark.parametrize("wrong", [None, "RESHAPE", "EXP"])
+def test_huge_tensors_are_read_through_views_and_a_reshaped_twin_is_held_once(
+    session, monkeypatch, wrong
+):
+    monkeypatch.setattr(runner_module, "_HUGE_ELEMENTS", X.size - 1)
+    graph = chain("EXP")
+    flat = apply(graph, "RESHAPE", graph.outputs.pop(), np.int32([X.size]), shape=[X.size])
+    graph.outputs.append(apply(graph, "NEG", flat))
+    subject = Subject.of([graph])
+    with Runner(session) as runner:
+        (seen,) = runner.run(subject, [[X]], shown := subject.wiring.openable())
+
+    found = examined(Altered(session, lambda op, y, *_: y + (op.name == wrong)), graph)
+
+    assert np.shares_memory(*(seen.arrays[tensor] for tensor in shown))
+    assert [fault.operators for fault in found.faults][:1] == ([[wrong]] if wrong else [])
 
 
 def test_a_large_signature_runs_as_a_patch_of_the_file(audit, session):

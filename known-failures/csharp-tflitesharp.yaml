@@ -660,6 +660,10 @@ failures:
       - multiple/some-outputs/backwards
       - multiple/some-outputs/first
       - multiple/some-outputs/last
+      - reuse/settled-one-call
+      - reuse/settled-one-call-buffers
+      - reuse/settled-one-call-wrong-input/type
+      - reuse/settled-one-call-wrong-input/one
       - multiple/one-output-of-three
       - multiple/outputs
       - multiple/repeated-output
@@ -677,6 +681,10 @@ failures:
       multiple/some-outputs/backwards: missing-output at step 3
       multiple/some-outputs/first: missing-output at step 4
       multiple/some-outputs/last: missing-output at step 3
+      reuse/settled-one-call: missing-output at step 4
+      reuse/settled-one-call-buffers: missing-output at step 4
+      reuse/settled-one-call-wrong-input/type: missing-output at step 4
+      reuse/settled-one-call-wrong-input/one: missing-output at step 4
       multiple/one-output-of-three: missing-output at step 5
       multiple/outputs: missing-output at step 5
       multiple/repeated-output: missing-output at step 6

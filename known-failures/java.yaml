@@ -146,6 +146,7 @@ failures:
       - signatures/strings
       - signatures/two-secondary
       - signatures/without-allocate
+      - state/per-signature
       - fuzz/models/several-signatures
       - fuzz/models/int32-rank2
       - fuzz/models/uint8-rank0
@@ -168,6 +169,7 @@ failures:
       signatures/strings: refused at step 3
       signatures/two-secondary: values at step 4
       signatures/without-allocate: values at step 4
+      state/per-signature: values at step 4
       fuzz/models/several-signatures: values at step 3
       fuzz/models/int32-rank2: values at step 3
       fuzz/models/uint8-rank0: values at step 3

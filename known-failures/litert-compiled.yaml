@@ -43,6 +43,7 @@ failures:
       - fuzz/models/int32-rank4-2
       - fuzz/models/short-write
       - reuse/settled-large-wrong-input/one
+      - reuse/settled-one-call-wrong-input/one
     symptoms:
       buffers/large-wrong-length/short: size at step 6
       buffers/one-call-wrong-length/short: size at step 6
@@ -80,6 +81,7 @@ failures:
       fuzz/models/int32-rank4-2: size at step 12
       fuzz/models/short-write: size at step 6
       reuse/settled-large-wrong-input/one: size at step 10
+      reuse/settled-one-call-wrong-input/one: size at step 5
 
   - reason: >-
       TensorBuffer.write does not compare element types, so the array's bytes pass for other
@@ -102,6 +104,7 @@ failures:
       - fuzz/models/int32-rank4
       - fuzz/models/wrong-type
       - reuse/settled-large-wrong-input/type
+      - reuse/settled-one-call-wrong-input/type
     symptoms:
       quantization/real-numbers-for-stored: size at step 6
       reuse/settled-wrong-input/type: values at step 10
@@ -119,6 +122,7 @@ failures:
       fuzz/models/int32-rank4: values at step 14
       fuzz/models/wrong-type: values at step 6
       reuse/settled-large-wrong-input/type: values at step 10
+      reuse/settled-one-call-wrong-input/type: values at step 5
 
   - reason: TensorBuffer.read gives the buffer's bytes as whichever element type it is asked for.
     outcomes: [fail]
@@ -228,6 +232,7 @@ failures:
       - state/new-interpreter
       - state/one-call
       - state/per-interpreter/same-file
+      - state/per-signature
       - state/per-interpreter/same-model
       - state/reading-is-not-running
       - state/survives-refused-shape
@@ -248,6 +253,7 @@ failures:
       state/new-interpreter: refused at step 2
       state/one-call: refused at step 1
       state/per-interpreter/same-file: refused at step 1
+      state/per-signature: refused at step 1
       state/per-interpreter/same-model: refused at step 1
       state/reading-is-not-running: refused at step 1
       state/survives-refused-shape: refused at step 1

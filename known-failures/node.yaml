@@ -25,6 +25,8 @@ failures:
       - order/failed-resizing-invoke
       - order/failure-spares-others
       - order/many-failures
+      - reuse/settled-failure/invoke
+      - reuse/settled-failure/one-call
       - threads/async-fails-first
       - threads/async-fails/invoke
     symptoms:
@@ -45,6 +47,8 @@ failures:
       order/failed-resizing-invoke: accepted at step 3
       order/failure-spares-others: accepted at step 5
       order/many-failures: accepted at step 4
+      reuse/settled-failure/invoke: accepted at step 7
+      reuse/settled-failure/one-call: accepted at step 5
       threads/async-fails-first: accepted at step 4
       threads/async-fails/invoke: accepted at step 4
 
@@ -65,6 +69,7 @@ failures:
       - state/one-call
       - state/per-interpreter/same-file
       - state/per-interpreter/same-model
+      - state/per-signature
       - state/survives-refused-shape
     symptoms:
       fuzz/sequences/drawn-3: refused at step 1
@@ -81,6 +86,7 @@ failures:
       state/one-call: refused at step 1
       state/per-interpreter/same-file: refused at step 1
       state/per-interpreter/same-model: refused at step 1
+      state/per-signature: refused at step 1
       state/survives-refused-shape: refused at step 1
 
   - reason: >-

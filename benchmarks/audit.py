@@ -50,6 +50,7 @@ def mobilenet() -> bytes:
         kernel = weights([filters, size, size, depth], size * size * (1 if depthwise else depth))
         y = graph.tensor(None, "float32", [1, *[x.shape[1] // stride] * 2, channels])
         fields = {"stride_w": stride, "stride_h": stride, "fused_activation_function": "RELU6"}
+        fields |= {"depth_multiplier": 1} if depthwise else {}
         options = Options.of(name, padding="SAME", **fields)
         graph.add(name, [x, kernel, weights([channels], 100)], [y], options)
         return y

@@ -660,6 +660,8 @@ failures:
       - multiple/some-outputs/backwards
       - multiple/some-outputs/first
       - multiple/some-outputs/last
+      - multiple/same-names-other-sizes/equal
+      - multiple/same-names-other-sizes/none
       - reuse/settled-one-call
       - reuse/settled-one-call-buffers
       - reuse/settled-one-call-wrong-input/type
@@ -681,6 +683,8 @@ failures:
       multiple/some-outputs/backwards: missing-output at step 3
       multiple/some-outputs/first: missing-output at step 4
       multiple/some-outputs/last: missing-output at step 3
+      multiple/same-names-other-sizes/equal: missing-output at step 6
+      multiple/same-names-other-sizes/none: missing-output at step 6
       reuse/settled-one-call: missing-output at step 4
       reuse/settled-one-call-buffers: missing-output at step 4
       reuse/settled-one-call-wrong-input/type: missing-output at step 4

@@ -286,3 +286,14 @@ failures:
       - operators/micro-slice-strings
     symptoms:
       operators/micro-slice-strings: values at step 4
+
+  - reason: >-
+      Buffers go by the tensor's name, even when they are asked for by position. Unnamed tensors all
+      get the first one's size, and tensors that share a name get no buffer.
+    outcomes: [fail]
+    cases:
+      - multiple/same-names-other-sizes/equal
+      - multiple/same-names-other-sizes/none
+    symptoms:
+      multiple/same-names-other-sizes/equal: refused at step 2
+      multiple/same-names-other-sizes/none: refused at step 4

@@ -202,3 +202,14 @@ failures:
       - messages/wrong-size/tensor
     symptoms:
       messages/wrong-size/tensor: poor-message at step 3
+
+  - reason: >-
+      Tensors go by their names, even in a run by position. Unnamed outputs all get the first one's
+      size, and a model whose tensors share a name does not load.
+    outcomes: [fail]
+    cases:
+      - multiple/same-names-other-sizes/equal
+      - multiple/same-names-other-sizes/none
+    symptoms:
+      multiple/same-names-other-sizes/equal: refused at step 1
+      multiple/same-names-other-sizes/none: size at step 6

@@ -30,6 +30,8 @@ def models() -> dict[str, bytes]:
         "no_inputs": no_inputs(),
         "names": names(),
         "unnamed": unnamed(),
+        "unnamed_sizes": alike_in_name(None),
+        "same_name_sizes": alike_in_name("value"),
         "signatures": signatures(),
         "signature_outputs": signature_outputs(),
         "signature_strings": build_model(_arithmetic("subtract", "SUB", "difference"), _pick()),
@@ -122,6 +124,15 @@ def unnamed() -> bytes:
     operands = [graph.input(name, "float32", [2]) for name in (None, "")]
     graph.add("SUB", operands, [graph.output(None, "float32", [2])], SUB)
     graph.add("ADD", operands, [graph.output("", "float32", [2])], ADD)
+    return build_model(graph)
+
+
+def alike_in_name(name: str | None) -> bytes:
+    """Two inputs, of 2 and 3 elements, each plus 1. All inputs and outputs have this name."""
+    graph = Graph()
+    for size in (2, 3):
+        x, y = graph.input(name, "float32", [size]), graph.output(name, "float32", [size])
+        add_constant(graph, x, 1, y)
     return build_model(graph)
 
 

@@ -108,6 +108,23 @@ cases:
       - read: {output: 1}
         expect: {values: [11, 22]}
 
+  - id: multiple/same-names-other-sizes
+    title: Tensors with ${what} each keep their own size
+    why: "schema.fbs: a name is optional and need not be unique, so it cannot stand for a position."
+    params:
+      none: {what: no names, model: unnamed_sizes.bin}
+      equal: {what: one name, model: same_name_sizes.bin}
+    routes: first
+    steps:
+      - [open: $model, allocate]
+      - write: {input: 0, dtype: float32, values: [10, 20]}
+      - write: {input: 1, dtype: float32, values: [1, 2, 3]}
+      - invoke
+      - read: {output: 1}
+        expect: {values: [2, 3, 4]}
+      - read: {output: 0}
+        expect: {values: [11, 21]}
+
   - id: multiple/repeated-output
     title: A tensor can be an output twice, and an input can be an output
     why: "schema.fbs: the outputs are a list of tensor indices, with no rule against either."

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from conformance.core.elements import Array, buffer_type, numpy_type
-from conformance.core.models import Graph, Options, Quantization, Tensor
+from conformance.core.models import Graph, Options, Quantization, Sparsity, Tensor
 from conformance.core.models.graph import Details
 
 Scale = float | Sequence[float] | None
@@ -30,7 +30,7 @@ class Node:
     data: Array
     dtype: str
     quantization: Quantization | None
-    origin: Call | Literal["fed", "constant", "external", "state"] = "fed"
+    origin: Call | Literal["fed", "constant", "external", "sparse", "state"] = "fed"
     block_scales: Array | None = None
 
 
@@ -57,6 +57,11 @@ def in_blocks(weights: Node, scales: ArrayLike) -> Node:
 def external(values: ArrayLike) -> Node:
     """A constant that is stored after the flatbuffer."""
     return replace(fed(values), origin="external")
+
+
+def sparse(values: ArrayLike, dtype: str = "float32") -> Node:
+    """A constant that is stored without the zeros of its rows."""
+    return replace(fed(values, dtype), origin="sparse")
 
 
 def state(after: ArrayLike, dtype: str = "float32", scale: Scale = None) -> Node:
@@ -119,10 +124,13 @@ class Built:
             node.dtype,
             node.data.shape,
             quantization=node.quantization,
-            data=node.data if node.origin in ("constant", "external") else None,
+            data=node.data if node.origin in ("constant", "external", "sparse") else None,
             external=node.origin == "external",
             variable=node.origin == "state",
         )
+        if node.origin == "sparse":
+            axes = range(node.data.ndim)
+            self._tensors[node].sparsity = Sparsity(axes, [axis == axes[-1] for axis in axes])
         if (scales := node.block_scales) is not None:
             fields = {"zero_points": -1, "block_size": node.data.size // scales.size}
             named = {"scales": self.graph.constant("scales", scales)}

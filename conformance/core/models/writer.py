@@ -22,10 +22,11 @@ def build_model(
     schema_version: int = 3,
     metadata: Mapping[str, bytes] | None = None,
     unused: Sequence[Operator] = (),
+    names: Mapping[Tensor, str] | None = None,
 ) -> bytes:
     """The first graph is the main one. If any constant is to be `external`, all are.
 
-    The file lists the codes of the `unused` operators too.
+    The file lists the codes of the `unused` operators too. `names` replace the tensors' own.
     """
     graphs = tuple(map(_with_named_scales, graphs))
     if graphs and graphs[0].allows_fp16:
@@ -34,7 +35,7 @@ def build_model(
     weights = [_stored_bytes(tensor) for tensor in constants]
 
     def flatbuffer(weights_at: int | None) -> bytes:
-        writer = _Writer(graphs, constants)
+        writer = _Writer(graphs, constants, names or {})
         writer.codes += map(_code, unused)
         return writer.model(weights, weights_at, schema_version, metadata or {})
 
@@ -63,9 +64,11 @@ def _stored_bytes(tensor: Tensor) -> bytes:
 
 
 class _Writer(TableWriter):
-    def __init__(self, graphs: Sequence[Graph], constants: Sequence[Tensor]) -> None:
+    def __init__(
+        self, graphs: Sequence[Graph], constants: Sequence[Tensor], names: Mapping[Tensor, str]
+    ) -> None:
         super().__init__()
-        self.graphs = graphs
+        self.graphs, self.names = graphs, names
         # Buffer 0 is the schema's "no data".
         self.buffer_of = {tensor: number for number, tensor in enumerate(constants, start=1)}
         self.codes = list(dict.fromkeys(_code(op) for graph in graphs for op in graph.operators))
@@ -131,7 +134,7 @@ class _Writer(TableWriter):
     def tensor(self, tensor: Tensor, numbers: Mapping[Tensor, int]) -> int:
         return self.table(
             "Tensor",
-            name=tensor.name,
+            name=self.names.get(tensor, tensor.name),
             type=SCHEMA_TYPES.index(tensor.dtype),
             shape=tensor.shape,
             shape_signature=tensor.signature,

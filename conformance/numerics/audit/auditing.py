@@ -76,7 +76,8 @@ def audited(
                 _examine_samples(examination, safer, progress)
             lay_on_cpu(examination)
             place_on_delegate(placing, runner)
-            lost = None if examination.faults else lost_values(examination, samples)
+            steps = ([each.main for each in batch] for batch in _batches(samples, model.stateful))
+            lost = None if examination.faults else lost_values(examination, steps)
     except MemoryError as error:
         # The driver may be in the middle of a case.
         session.restart()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from conformance.core.earned.operators import Evidence
@@ -74,17 +75,25 @@ class Judging:
         plain = list(self.runner.run(subject, steps))
         if fault := passed_on_wrongly(subject, steps, plain):
             self.faults.add(fault)
-        shown = self.openable(subject)
-        try:
-            opened = self._run(subject, steps, shown, None)
-        except RunFailed as failure:
-            self._openable[subject] = self._can_be_shown(subject, steps, shown, failure)
-            opened = self._run(subject, steps, self._openable[subject], None)
-        while harmful := self._report(subject, steps, opened, opened):
-            self._openable[subject] = [tensor for tensor in opened.shown if tensor not in harmful]
-            opened = self._run(subject, steps, self._openable[subject], None)
+        opened = self._judge_opened(subject, steps, until_wrong=bool(self.faults.of_opening))
+        if len(opened.digests) < len(steps):
+            opened = self._judge_opened(subject, steps)
         self._judge_graph(subject, steps, opened, plain)
         return opened.walk
+
+    def _judge_opened(self, subject: Subject, steps: Steps, *, until_wrong: bool = False) -> _Run:
+        """Where opening may be the cause of a fault, the later steps would be judged in vain."""
+        shown = self.openable(subject)
+        run = partial(self._run, subject, steps, opened=None, until_wrong=until_wrong)
+        try:
+            opened = run(shown)
+        except RunFailed as failure:
+            self._openable[subject] = self._can_be_shown(subject, steps, shown, failure)
+            opened = run(self._openable[subject])
+        while harmful := self._report(subject, steps, opened, opened):
+            self._openable[subject] = [tensor for tensor in opened.shown if tensor not in harmful]
+            opened = run(self._openable[subject])
+        return opened
 
     def judge_result(self, subject: Subject, steps: Steps, result: Sequence[Seen]) -> None:
         """The outputs that a part, which has been judged alone, gave within the whole graph."""
@@ -217,6 +226,7 @@ class Judging:
         *,
         estimate: bool = False,
         result: Sequence[Seen] = (),
+        until_wrong: bool = False,
     ) -> _Run:
         """A tensor that is just as it was in the `opened` run needs no second judgement.
 
@@ -241,6 +251,8 @@ class Judging:
             for check in checks:
                 if check.deviation:
                     run.wrong.setdefault(check.operator, (number, check))
+            if until_wrong and run.wrong:
+                break
         if opened is None:
             self._count(subject, run, results)
         return run

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -24,7 +25,6 @@ from conformance.numerics.audit.lost_values import Loss, first_loss
 from conformance.numerics.audit.runner import RunFailed, Runner
 from conformance.numerics.audit.subject import Place, Steps, Subject
 from conformance.numerics.audit.wiring import operands
-from conformance.numerics.samples import Sample
 
 Side = Literal["gpu", "delegate", "cpu"]
 
@@ -82,22 +82,25 @@ def placed(runner: Runner, model: Subject, first: Steps) -> Placing:
     return placing
 
 
-def lost_values(examination: Examination, samples: Iterable[Sample]) -> str | None:
+def lost_values(examination: Examination, batches: Iterable[Steps]) -> str | None:
     """Names the first operator whose values do not fit fp16, if that spoils an output."""
     runner, model = examination.runner, examination.model
     if not any(operator.fp16 for operator in model.graph.operators):
         return None
     graphs = _marked(model, (), ()).graphs
 
-    def loss(inputs: Sequence[Array], shown: Sequence[Tensor]) -> Loss | None:
-        (seen,) = runner.run(model, [inputs], shown)
-        return first_loss(graphs, inputs, seen.arrays) if seen.shaped else None
+    def losses(steps: Steps, shown: Sequence[Tensor]) -> list[Loss | None]:
+        run = zip(steps, runner.run(model, steps, shown), strict=True)
+        return [first_loss(graphs, each, s.arrays) if s.shaped else None for each, s in run]
 
     with suppress(RunFailed):
-        for inputs in (sample.main for sample in samples):
-            if loss(inputs, ()) and (found := loss(inputs, examination.openable(model))):
-                position = graphs[0].operators.index(found.operator)
-                return f"in fp16, {found.operator.name} #{position} {found.message}"
+        for batch in batches:
+            # The evaluator starts each sample from fresh state.
+            for steps in [[inputs] for inputs in batch] if model.stateful else [batch]:
+                for inputs in compress(steps, losses(steps, ())):
+                    if found := losses([inputs], examination.openable(model))[0]:
+                        position = graphs[0].operators.index(found.operator)
+                        return f"in fp16, {found.operator.name} #{position} {found.message}"
     return None
 
 

@@ -1,5 +1,6 @@
 """A model under examination: the user's own, or a part cut from it."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -67,7 +68,7 @@ class Subject:
 
     @cached_property
     def content(self) -> bytes:
-        return self.file or build_model(*self.graphs)
+        return self.file or build_model(*self.graphs, names=_told_apart(self.graph))
 
     def is_resized_by(self, steps: Steps) -> bool:
         declared = [tuple(tensor.shape) for tensor in self.graph.inputs]
@@ -75,7 +76,13 @@ class Subject:
 
     def showing(self, shown: Sequence[Tensor]) -> bytes:
         """The model with these tensors as further outputs."""
-        return with_outputs(self.content, {0: [t.index for t in shown]}) if shown else self.content
+        if not shown:
+            return self.content
+        graph = replace(self.graph, outputs=[*self.graph.outputs, *shown])
+        if (names := _told_apart(graph)) and all(map(_is_writable, self.graphs)):
+            # A patch has no room for a name.
+            return build_model(graph, *self.graphs[1:], names=names)
+        return with_outputs(self.content, {0: [t.index for t in shown]})
 
     def opened(self, shown: Sequence[Tensor]) -> "Subject":
         graph = replace(self.graph, outputs=[*self.graph.outputs, *shown])
@@ -173,6 +180,15 @@ class Cut:
     def as_real(self) -> "Cut":
         """For a part whose inputs are the model's own values, so that it must take them."""
         return replace(self, subject=replace(self.subject, is_cut=False))
+
+
+def _told_apart(graph: Graph) -> dict[Tensor, str]:
+    """New names for inputs or outputs that share one, as some bindings go by the name alone."""
+    names = {}
+    for side in () if graph.signature else (graph.inputs, graph.outputs):
+        counts = Counter(tensor.name or "" for tensor in set(side))
+        names |= {t: f"{t.name or ''}#{t.index}" for t in side if counts[t.name or ""] > 1}
+    return names
 
 
 def _is_light(graph: Graph) -> bool:

@@ -139,3 +139,16 @@ def test_graphs_in_memory_are_examined_too(session):
     found = examine(session, [chain("SIN", "NEG")], [[X], [X[:1]]], RunOptions("builtin"))
 
     assert (found.faults, len(found.tally.checked)) == ([], 2)
+
+
+@pytest.mark.parametrize("name", [None, "stripped"])
+def test_tensors_of_one_name_are_told_apart_for_a_binding_that_goes_by_names(
+    audit, session_of, name
+):
+    graph = chain("NEG")
+    longer = apply(graph, "PAD", graph.outputs.pop(), np.int32([[0, 0], [0, 2]]), shape=(2, 7))
+    graph.outputs.append(apply(graph, "SIN", longer))
+    for tensor in graph.tensors[1:]:
+        tensor.name = name
+
+    assert audit(graph, on=session_of("litert-compiled"), steps=1).verdict == "right"

@@ -85,6 +85,20 @@ def test_each_catalogued_fault_is_seen_and_its_control_passes(cli):
     assert done.report["backends"][0]["device"]["adapter"]
 
 
+@pytest.mark.parametrize(
+    ("case", "blame"),
+    [
+        ("buffers/row-major/rank-2", "runtime"),
+        ("buffers/no-elements", "runtime"),
+        ("order/failed-invoke/first", "runtime"),
+        ("types/wrong-input/int32-for-float32", "binding"),
+    ],
+)
+def test_a_case_that_fails_only_on_the_gpu_is_not_laid_on_the_binding(cli, case, blame):
+    done = cli("run", *FP32, "--case", case, "--no-known-failures", *JSON)
+    assert (done.exit_code, done.report["results"][0]["blame"]) == (1, blame)
+
+
 def test_a_partly_taken_model_is_judged_as_it_runs(cli, tmp_path):
     model = written(chain("NEG", "LOG_SOFTMAX", ("MUL", 1.1), "SIN", "COS"), tmp_path)
     done = cli("audit", model, *GPU, *JSON)

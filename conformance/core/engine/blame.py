@@ -13,6 +13,7 @@ from conformance.core.engine.stand_ins import (
     fails_any_model,
     follows_calls,
     kernels_of,
+    runs_plain_model,
 )
 from conformance.core.engine.verdict import Verdict
 from conformance.core.errors import SetupError
@@ -56,8 +57,11 @@ class Arbiter:
         case, verdict = run.case, run.verdict
         if verdict.outcome == "error":
             return None if verdict.code == "other-model" else "driver"
-        if (not misuse or verdict.code == "values") and self._is_delegates(run):
-            return "delegate"
+        if not misuse or verdict.code == "values":
+            if self._is_delegates(run):
+                return "delegate"
+            if self._is_gpus(run):
+                return "runtime"
         if misuse or _is_about_own_calls(verdict):
             return "binding"
         second = self.second_opinion(case, run.route)
@@ -68,9 +72,7 @@ class Arbiter:
         if second is not None:
             is_runtimes = _same_failure(run, second) and not self._is_broken_anyway(case)
         else:
-            is_runtimes = _is_about_computing(case, verdict) and all(
-                passes(self._tested, case, run.route) for passes in (carries_data, follows_calls)
-            )
+            is_runtimes = _is_about_computing(case, verdict) and _is_sound(self._tested, run)
         return "runtime" if is_runtimes else "binding"
 
     def _is_delegates(self, run: Run) -> bool:
@@ -81,15 +83,27 @@ class Arbiter:
             return False
         delegation = run.computed.delegation
         # A saved finding of the delegate stays its own, even if the CPU is wrong too.
-        if not (delegation and delegation.took_any and any(e.delegate for e in opens(case.steps))):
-            tested.options = asked.without_delegate
-            try:
-                if not tested.compute(case, run.route).ok:
-                    return False
-            finally:
-                tested.options = asked
+        is_saved = delegation and delegation.took_any and any(e.delegate for e in opens(case.steps))
+        if not (is_saved or tested.compute_with(asked.without_delegate, case, run.route).ok):
+            return False
         second = self.second_opinion(case, run.route)
         return second is None or second.verdict.outcome != "pass"
+
+    def _is_gpus(self, run: Run) -> bool:
+        """The same calls are right on the CPU, and the binding's own way to the GPU is sound."""
+        tested, case, verdict = self._tested, run.case, run.verdict
+        on_cpu = tested.options.fallback if tested.options.on_gpu else None
+        # Only the kernels can tell that an invoke has failed.
+        if not on_cpu or (_is_about_own_calls(verdict) and verdict.code != "accepted"):
+            return False
+        there = tested.compute_with(on_cpu, case, run.route).verdict
+        gets_further = there.step and verdict.step and there.step.number > verdict.step.number
+        if not (there.outcome == "pass" or gets_further):
+            return False
+        # The kernels may refuse such tensors, or crash on them, even in a model that only copies.
+        return (
+            runs_plain_model(tested, kernels_of(case)) if verdict.stop else _is_sound(tested, run)
+        )
 
     def _is_broken_anyway(self, case: Case) -> bool:
         """Whether the binding, unlike the reference, fails any model with the case's kernels."""
@@ -127,6 +141,10 @@ class Arbiter:
             with suppress(SetupError):
                 self._started = Connection(choice, settings)
         return self._started
+
+
+def _is_sound(tested: Connection, run: Run) -> bool:
+    return all(passes(tested, run.case, run.route) for passes in (carries_data, follows_calls))
 
 
 def _is_about_own_calls(verdict: Verdict) -> bool:

@@ -20,6 +20,7 @@ from conformance.core.errors import SetupError
 from conformance.core.known.platforms import processor_of, this_platform
 from conformance.core.protocol.replies import Handshake
 from conformance.core.results.model import Incident, Observation
+from conformance.core.run_options import RunOptions
 from conformance.core.settings import BackendChoice, Settings
 from conformance.core.spec import Case, CaseBuilder
 from conformance.core.vocabulary import ReasonCode, Route
@@ -123,6 +124,14 @@ class Connection:
     def compute(self, case: Case, route: Route | None = None) -> Computed:
         """What the backend gives for a case from a `CaseBuilder`, however often it crashes."""
         return self.start(case, route)()
+
+    def compute_with(self, options: RunOptions, case: Case, route: Route) -> Computed:
+        """With these in place of the options that were chosen for the backend."""
+        asked, self.options = self.options, options
+        try:
+            return self.compute(case, route)
+        finally:
+            self.options = asked
 
     def start(self, case: Case, route: Route | None = None) -> Callable[[], Computed]:
         """`compute` in two halves: the driver works until the function returned is called.

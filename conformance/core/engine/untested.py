@@ -25,9 +25,6 @@ def why_untested(
     in_fp16 = device and device.precision == "fp16" and asked.precision != "fp32"
     if not (in_fp16 and case.bundled and computed.verdict.kind == "wrong value"):
         return None
-    backend.options = replace(asked.without_delegate, precision="fp32")
-    try:
-        is_right = backend.compute(case, route).ok
-    finally:
-        backend.options = asked
+    in_fp32 = replace(asked.without_delegate, precision="fp32")
+    is_right = backend.compute_with(in_fp32, case, route).ok
     return Mismatch("no-kernels", "its values are those of fp32") if is_right else None

@@ -125,7 +125,7 @@ class CompiledAdapter(Adapter):
             if log and log.no_device:
                 raise UnsupportedError(log.no_device) from None
             raise RefusedError(f"{refusal} {log.errors}".strip() if log else str(refusal)) from None
-        gpu = log.described() | _on_device(model) if log else None
+        gpu = log.described() | _on_device(model, log.took_all) if log else None
         return Opened(_Compiled(model), bytes=content, gpu=gpu)
 
     def _options(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -250,14 +250,15 @@ def _offered(owner: Any, name: str) -> Any:
     return getattr(owner, name)
 
 
-def _on_device(model: Any) -> dict[str, list[int]]:
-    """The runtime wants host memory for whatever an operator on the CPU touches."""
+def _on_device(model: Any, took_all: bool) -> dict[str, list[int]]:
+    """The runtime wants host memory for what an operator on the CPU touches, or is quantized."""
     positions: dict[str, list[int]] = {f"{side}s": [] for side in _SIDES}
     for side in _SIDES:
         requirements = getattr(model, f"get_{side}_buffer_requirements")
         with suppress(RefusedError), binding_call():
             for position in range(len(model.get_signature_by_index(_MAIN)[f"{side}s"])):
-                if _HOST_MEMORY not in requirements(position, _MAIN)["supported_types"]:
+                types = [] if took_all else requirements(position, _MAIN)["supported_types"]
+                if _HOST_MEMORY not in types:
                     positions[f"{side}s"].append(position)
     return positions
 

@@ -15,6 +15,7 @@ _NO_DEVICE = re.compile(
 _DECLINED = re.compile(
     r"not supported by GPU delegate:\n(.*?)\n(No|\d+) operations will run on the GPU", re.DOTALL
 )
+_STARTED = re.compile(r"Initializing \S+-based API from")
 _REASON = re.compile(r"^(?:CUSTOM )?(\S+): (.+)$", re.MULTILINE)
 _ERROR = re.compile(r"^(?:E\d{4} .*?\] |ERROR: )(?!\[|Following)(.+)$", re.MULTILINE)
 _STDERR = 2
@@ -48,6 +49,10 @@ class GpuLog:
     def errors(self) -> str:
         """The first few. The binding's own exception names only a line of its source."""
         return " ".join(_ERROR.findall(self.text)[:2])
+
+    @property
+    def took_all(self) -> bool:
+        return bool(_STARTED.search(self.text)) and not _DECLINED.search(self.text)
 
     def described(self) -> dict[str, Any]:
         """As keys of the protocol's `gpu`. There is a complaint for each subgraph that has any."""

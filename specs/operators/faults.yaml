@@ -1641,6 +1641,271 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2], values: [1.5, -24.0]}
+  - id: operators/gpu-sparse-float16
+    title: CONV_2D takes sparse weights in float16
+    routes: first
+    optional: true
+    why: "1 times 10, plus 3 times 100."
+    steps:
+      - open: {model: op_gpu_sparse_float16.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 3], values: [1.0, 2.0, 3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1], values: [310.0]}
+  - id: operators/gpu-pad-then-pool
+    title: A pool counts the zeros of a PAD before it
+    routes: first
+    optional: true
+    why: "The larger of 0 and -1, and of -1 and -2."
+    steps:
+      - open: {model: op_gpu_pad_then_pool.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 1], values: [-1.0, -2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [0.0, -1.0]}
+  - id: operators/gpu-output-sliced-whole
+    title: A tensor can be an output as well as the operand of a SLICE that keeps all of it
+    routes: first
+    optional: true
+    why: Both are the negatives of 1 and 2.
+    steps:
+      - open: {model: op_gpu_output_sliced_whole.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [-1.0, -2.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 2], values: [-1.0, -2.0]}
+  - id: operators/gpu-parts-combined
+    title: SUB takes two results of one SPLIT
+    routes: first
+    optional: true
+    why: "5 less 2."
+    steps:
+      - open: {model: op_gpu_parts_combined.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [5.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [3.0]}
+  - id: operators/gpu-add-output-then-sum
+    title: A sum can be an output as well as the operand of SUM
+    routes: first
+    optional: true
+    why: "1 and 2, each plus 10, and the two together."
+    steps:
+      - open: {model: op_gpu_add_output_then_sum.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 2], fill: 10.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [11.0, 12.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 1], values: [23.0]}
+  - id: operators/gpu-operand-twice
+    title: BATCH_MATMUL takes one tensor as both operands
+    routes: first
+    optional: true
+    why: "The squares of 1 and 2, added."
+    steps:
+      - open: {model: op_gpu_operand_twice.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [5.0]}
+  - id: operators/gpu-dequantized-weights-refused
+    title: FULLY_CONNECTED takes weights that a DEQUANTIZE makes of int8
+    routes: first
+    optional: false
+    why: "3 and 10, times 1 and 2, and times 3 and 4."
+    steps:
+      - open: {model: op_gpu_dequantized_weights_refused.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [3.0, 10.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [23.0, 49.0]}
+  - id: operators/gpu-rank-6-refused
+    title: A model of six axes that XNNPACK runs also runs with the GPU
+    routes: first
+    optional: false
+    why: A zero follows the 1. What the GPU cannot take is left to the CPU.
+    steps:
+      - open: {model: op_gpu_rank_6_refused.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1, 1, 1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1, 1, 2], values: [1.0, 0.0]}
+  - id: operators/gpu-late-size-refused
+    title: A model with a tensor that is sized as it runs also runs with the GPU
+    routes: first
+    optional: false
+    why: The second column. What the GPU cannot take is left to the CPU.
+    steps:
+      - open: {model: op_gpu_late_size_refused.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - invoke
+      - resize: {input: 0, shape: [2, 2]}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 2], values: [1.0, 2.0, 3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1], values: [2.0, 4.0]}
+  - id: operators/gpu-quantized-lower-rank
+    title: SUB broadcasts a quantized vector
+    routes: first
+    optional: true
+    why: "10 less 1, and 20 less 2."
+    steps:
+      - open: {model: op_gpu_quantized_lower_rank.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 2], values: [10, 20]}
+      - write: {input: 1, dtype: int8, shape: [2], values: [1, 2]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 2], values: [9, 18]}
+  - id: operators/gpu-bool-lower-rank
+    title: EQUAL broadcasts a constant vector of bools
+    routes: first
+    optional: true
+    why: The two rows are the same.
+    steps:
+      - open: {model: op_gpu_bool_lower_rank.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: bool, shape: [1, 2], values: [true, false]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: bool, shape: [1, 2], fill: true}
+  - id: operators/gpu-dense-quantized-rows
+    title: FULLY_CONNECTED with quantized weights makes a row of each pixel
+    routes: first
+    optional: true
+    why: "1 and 2, each times 10."
+    steps:
+      - open: {model: op_gpu_dense_quantized_rows.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 1], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1], values: [10.0, 20.0], tolerance: {abs: 0.1}}
+  - id: operators/gpu-dense-runtime-weights
+    title: FULLY_CONNECTED adds its bias if its weights are no constant
+    routes: first
+    optional: true
+    why: "2 times 10, plus 1."
+    steps:
+      - open: {model: op_gpu_dense_runtime_weights.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1], values: [10.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [21.0]}
+  - id: operators/gpu-dense-runtime-scales
+    title: FULLY_CONNECTED takes weights with a scale for each channel that are no constant
+    routes: first
+    optional: true
+    why: "2 times 3 steps of 1, and times 5 steps of 2."
+    steps:
+      - open: {model: op_gpu_dense_runtime_scales.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1], values: [2]}
+      - write: {input: 1, dtype: int8, shape: [2, 1], values: [3, 5]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 2], values: [6, 20]}
+  - id: operators/gpu-embedding-blocks
+    title: EMBEDDING_LOOKUP takes a table with a scale for each block
+    routes: first
+    optional: true
+    why: The second row is 2 steps of a half.
+    steps:
+      - open: {model: op_gpu_embedding_blocks.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 32], fill: 1.0}
+  - id: operators/gpu-arg-max-negative
+    title: ARG_MAX finds the largest of negative numbers
+    routes: first
+    optional: true
+    why: Of -3 and -2 it is the second.
+    steps:
+      - open: {model: op_gpu_arg_max_negative.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [-3.0, -2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [1]}
+  - id: operators/gpu-cumsum-first-axis
+    title: CUMSUM runs along a vector
+    routes: first
+    optional: true
+    why: "1, and 1 plus 2."
+    steps:
+      - open: {model: op_gpu_cumsum_first_axis.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2], values: [1.0, 3.0]}
+  - id: operators/gpu-mirror-pad-rank-3
+    title: MIRROR_PAD takes a tensor of three axes
+    routes: first
+    optional: true
+    why: With no padding it only copies.
+    steps:
+      - open: {model: op_gpu_mirror_pad_rank_3.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 1], values: [1.0, 2.0]}
+  - id: operators/gpu-update-slice-rank-3
+    title: DYNAMIC_UPDATE_SLICE takes a tensor of three axes
+    routes: first
+    optional: true
+    why: The 9 takes the place of the second element.
+    steps:
+      - open: {model: op_gpu_update_slice_rank_3.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1], values: [1.0, 2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 1], values: [9.0]}
+      - write: {input: 2, dtype: int32, shape: [3], values: [1, 0, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 1], values: [1.0, 9.0]}
+  - id: operators/gpu-padv2-value-rounded
+    title: PADV2 pads with a small number
+    routes: first
+    optional: true
+    why: "2 to the power of -24 follows the 1."
+    steps:
+      - open: {model: op_gpu_padv2_value_rounded.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [1.0, 5.9604645e-08]}
+  - id: operators/gpu-transpose-bias-same
+    title: Convolution2DTransposeBias with SAME padding triples a width of one
+    routes: first
+    optional: true
+    why: "2 times 1, 10 and 100, each plus 1."
+    steps:
+      - open: {model: op_gpu_transpose_bias_same.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 3, 1], values: [3.0, 21.0, 201.0]}
   - id: operators/micro-add-int32-activation
     title: ADD in int32 applies its fused activation
     routes: first

@@ -1386,6 +1386,209 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 2], values: [3.5, -7.0]}
+  - id: operators/gpu-sparse-float16
+    title: The control of gpu-sparse-float16
+    steps:
+      - open: {model: op_gpu_sparse_float16_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 3], values: [4.0, 5.0, 6.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1], values: [640.0]}
+  - id: operators/gpu-pad-then-pool
+    title: The control of gpu-pad-then-pool
+    steps:
+      - open: {model: op_gpu_pad_then_pool_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 3, 1], values: [0.0, -3.0, -4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [0.0, -3.0]}
+  - id: operators/gpu-output-sliced-whole
+    title: The control of gpu-output-sliced-whole
+    steps:
+      - open: {model: op_gpu_output_sliced_whole_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [-3.0, -4.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 1], values: [-3.0]}
+  - id: operators/gpu-parts-combined
+    title: The control of gpu-parts-combined
+    steps:
+      - open: {model: op_gpu_parts_combined_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [9.0, 2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1], values: [4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [5.0]}
+  - id: operators/gpu-add-output-then-sum
+    title: The control of gpu-add-output-then-sum
+    steps:
+      - open: {model: op_gpu_add_output_then_sum_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
+      - write: {input: 2, dtype: float32, shape: [1, 2], fill: 10.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [-2.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 1], values: [27.0]}
+  - id: operators/gpu-operand-twice
+    title: The control of gpu-operand-twice
+    steps:
+      - open: {model: op_gpu_operand_twice_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [11.0]}
+  - id: operators/gpu-dequantized-weights-refused
+    title: The control of gpu-dequantized-weights-refused
+    steps:
+      - open: {model: op_gpu_dequantized_weights_refused_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [4.0, 10.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [24.0, 52.0]}
+  - id: operators/gpu-rank-6-refused
+    title: The control of gpu-rank-6-refused
+    steps:
+      - open: {model: op_gpu_rank_6_refused_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [7.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [7.0, 0.0]}
+  - id: operators/gpu-late-size-refused
+    title: The control of gpu-late-size-refused
+    steps:
+      - open: {model: op_gpu_late_size_refused_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - invoke
+      - resize: {input: 0, shape: [2, 2]}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 2], values: [1.0, 2.0, 3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 2], values: [-1.0, -2.0, -3.0, -4.0]}
+  - id: operators/gpu-quantized-lower-rank
+    title: The control of gpu-quantized-lower-rank
+    steps:
+      - open: {model: op_gpu_quantized_lower_rank_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 2], values: [30, 40]}
+      - write: {input: 1, dtype: int8, shape: [1, 2], values: [1, 2]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 2], values: [29, 38]}
+  - id: operators/gpu-bool-lower-rank
+    title: The control of gpu-bool-lower-rank
+    steps:
+      - open: {model: op_gpu_bool_lower_rank_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: bool, shape: [1, 2], fill: true}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: bool, shape: [1, 2], values: [true, false]}
+  - id: operators/gpu-dense-quantized-rows
+    title: The control of gpu-dense-quantized-rows
+    steps:
+      - open: {model: op_gpu_dense_quantized_rows_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1], values: [30.0, 40.0], tolerance: {abs: 0.2}}
+  - id: operators/gpu-dense-runtime-weights
+    title: The control of gpu-dense-runtime-weights
+    steps:
+      - open: {model: op_gpu_dense_runtime_weights_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [31.0]}
+  - id: operators/gpu-dense-runtime-scales
+    title: The control of gpu-dense-runtime-scales
+    steps:
+      - open: {model: op_gpu_dense_runtime_scales_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1], values: [3]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1, 2], values: [9, 30]}
+  - id: operators/gpu-embedding-blocks
+    title: The control of gpu-embedding-blocks
+    steps:
+      - open: {model: op_gpu_embedding_blocks_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 32], fill: 2.0}
+  - id: operators/gpu-arg-max-negative
+    title: The control of gpu-arg-max-negative
+    steps:
+      - open: {model: op_gpu_arg_max_negative.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [3.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [0]}
+  - id: operators/gpu-cumsum-first-axis
+    title: The control of gpu-cumsum-first-axis
+    steps:
+      - open: {model: op_gpu_cumsum_first_axis_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [3.0, 7.0]}
+  - id: operators/gpu-mirror-pad-rank-3
+    title: The control of gpu-mirror-pad-rank-3
+    steps:
+      - open: {model: op_gpu_mirror_pad_rank_3_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 1], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 2, 1], values: [3.0, 4.0]}
+  - id: operators/gpu-update-slice-rank-3
+    title: The control of gpu-update-slice-rank-3
+    steps:
+      - open: {model: op_gpu_update_slice_rank_3_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1, 1], values: [1.0, 2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 1, 1, 1], values: [7.0]}
+      - write: {input: 2, dtype: int32, shape: [4], values: [1, 0, 0, 0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 1, 1], values: [1.0, 7.0]}
+  - id: operators/gpu-padv2-value-rounded
+    title: The control of gpu-padv2-value-rounded
+    steps:
+      - open: {model: op_gpu_padv2_value_rounded_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [1.0, 0.5]}
+  - id: operators/gpu-transpose-bias-same
+    title: The control of gpu-transpose-bias-same
+    steps:
+      - open: {model: op_gpu_transpose_bias_same_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 3, 1], values: [3.0, 4.0, 5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 9, 1], values: [4.0, 31.0, 301.0, 5.0, 41.0, 401.0, 6.0, 51.0, 501.0]}
   - id: operators/micro-add-int32-activation
     title: The control of micro-add-int32-activation
     steps:

@@ -3,12 +3,13 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from conformance.core.catalogue import all_faults
 from conformance.core.models import read_model
 from testdata.operator_cases.gpu import padded_and_added
-from testdata.operator_cases.nodes import Built
+from testdata.operator_cases.nodes import Built, fed, op
 from tests.support.chains import chain, extended, written
 from tests.support.real_models import installed_models
 
@@ -109,6 +110,29 @@ def test_a_partly_taken_model_is_judged_as_it_runs(cli, tmp_path):
     assert "LOG_SOFTMAX #1 ran on the CPU: Operation is not supported" in done.stdout
 
 
+@pytest.mark.parametrize("precision", ["fp32", "fp16"])
+def test_a_quantized_model_is_the_gpus_and_is_judged_on_what_each_operator_got(
+    cli, tmp_path, precision
+):
+    # Every second sum is halfway between two steps, which RELU's finer scale would magnify.
+    x, y = (fed(np.zeros((1, 16, 16, 4)), "int8", 0.1) for _ in range(2))
+    added = op("ADD", x, y, gives=fed(x.data, "int8", 0.2))
+    rectified = op("RELU", added, gives=fed(x.data, "int8", 0.05, -128))
+    model = written(Built([op("DEQUANTIZE", rectified, gives=fed(x.data))]).graph, tmp_path)
+
+    done = cli("audit", model, *GPU, "--precision", precision, *JSON)
+
+    (audit,) = done.report["audits"]
+    assert (done.exit_code, audit["opened_only"]) == (0, [])
+    assert [result["ran_on"] for result in audit["results"]] == ["gpu"] * 3
+
+
+def test_a_model_with_only_quantized_inputs_and_outputs_counts_as_taken(cli, tmp_path):
+    x = fed([[1, 2]], "int8", 0.5)
+    model = written(Built([op("RELU", x, gives=x)]).graph, tmp_path)
+    assert cli("audit", model, *FP32, *JSON).report["audits"][0]["results"][0]["ran_on"] == "gpu"
+
+
 def test_a_model_that_the_gpu_declines_whole_does_not_pass(cli, tmp_path):
     model = written(chain("LOG_SOFTMAX"), tmp_path)
     assert cli("audit", model, *GPU).exit_code == 3
@@ -156,7 +180,12 @@ def test_litert_js_runs_on_the_gpu(cli, tmp_path):
 
 @pytest.mark.deep
 @pytest.mark.parametrize("precision", ["fp32", "fp16"])
-def test_real_vision_models_have_no_finding(cli, precision):
-    models = [path for name, path in installed_models().items() if name.startswith("fdlite")]
-    done = cli("audit", *models, *GPU, "--precision", precision, "--steps", 1, *JSON)
-    assert [audit["findings"] for audit in done.report["audits"]] == [[]] * len(models)
+def test_of_the_real_vision_models_only_the_sparse_one_has_a_finding(cli, precision):
+    models = {name: path for name, path in installed_models().items() if name.startswith("fdlite")}
+    done = cli("audit", *models.values(), *GPU, "--precision", precision, "--steps", 1, *JSON)
+    found = {
+        name: [finding["known"]["id"] for finding in audit["findings"]]
+        for name, audit in zip(models, done.report["audits"], strict=True)
+        if audit["verdict"] != "right"
+    }
+    assert found == {"fdlite-face_detection_full_range_sparse": ["gpu-sparse-float16"]}

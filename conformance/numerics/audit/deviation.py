@@ -53,9 +53,12 @@ def describe(truth: Truth, observed: Array) -> Deviation:
     excess = truth.excess(observed)
     worst = np.unravel_index(int(np.argmax(excess)), truth.shape)
     got, right = observed[worst], truth.value[worst]
+    # Seven digits do not tell all float32 numbers apart.
+    digits = 9 if _number(got, 7) == _number(right, 7) else 7
     message = (
         f"{np.count_nonzero(excess > 1):,} of {excess.size:,} elements are wrong; "
-        f"at {[int(index) for index in worst]} it gives {_number(got)} for {_number(right)}"
+        f"at {[int(index) for index in worst]} it gives "
+        f"{_number(got, digits)} for {_number(right, digits)}"
     )
     if observed.dtype.hasobject:
         return Deviation("wrong values", math.inf, message)
@@ -76,5 +79,5 @@ def is_telling(truth: Truth, carried: bool) -> bool:
     return bool(np.mean(truth.held_to <= TELLING_SHARE * extent(truth) + NEGLIGIBLE) >= 0.5)
 
 
-def _number(element: object) -> str:
-    return f"{element:.7g}" if isinstance(element, np.floating) else str(element)[:80]
+def _number(element: object, digits: int) -> str:
+    return f"{element:.{digits}g}" if isinstance(element, np.floating) else str(element)[:80]

@@ -57,7 +57,9 @@ def first_loss(
             involved = [t for each in before for t in (*operands(each), *each.outputs)]
             given = (wide.get(t, t.data) for t in involved if t.dtype == "float32")
             sizes = [_largest(array) for array in given if array is not None]
-            return Loss(operator, *_cause(sizes, seen[tensor], precision.storage))
+            loss = Loss(operator, *_cause(sizes, seen[tensor], precision.storage))
+            # Quantized operators amplify a step's difference, in any precision.
+            return None if tensor.quantization and loss.cause == "digits" else loss
     return None
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from conformance.core.elements import Array
 from conformance.core.limits import MIB
 from conformance.core.models import Graph, Model, Operator, Tensor, build_model, with_outputs
@@ -79,9 +81,12 @@ class Subject:
         if not shown:
             return self.content
         graph = replace(self.graph, outputs=[*self.graph.outputs, *shown])
-        if (names := _told_apart(graph)) and all(map(_is_writable, self.graphs)):
-            # A patch has no room for a name.
-            return build_model(graph, *self.graphs[1:], names=names)
+        # The GPU rounds a quantized output apart from what it hands to later operators.
+        apart = [t for t in shown if t.quantization and self.wiring.is_from_gpu(t)]
+        if (apart or _told_apart(graph)) and all(map(_is_writable, self.graphs)):
+            graphs = [_through_copies(graph, apart), *self.graphs[1:]]
+            graphs = [replace(each, signature=None) for each in graphs]
+            return build_model(*graphs, names=_told_apart(graphs[0]))
         return with_outputs(self.content, {0: [t.index for t in shown]})
 
     def opened(self, shown: Sequence[Tensor]) -> "Subject":
@@ -180,6 +185,20 @@ class Cut:
     def as_real(self) -> "Cut":
         """For a part whose inputs are the model's own values, so that it must take them."""
         return replace(self, subject=replace(self.subject, is_cut=False))
+
+
+def _through_copies(graph: Graph, outputs: Collection[Tensor]) -> Graph:
+    """In the place of each of these outputs stands what a RESHAPE makes of it."""
+    graph = replace(graph, tensors=[*graph.tensors], operators=[*graph.operators])
+    copies = {}
+    for tensor in outputs:
+        if list(sizes := tensor.signature or tensor.shape).count(-1) > 1:
+            continue
+        shape = graph.constant(None, np.array(sizes, np.int32))
+        copies[tensor] = replace(tensor, index=len(graph.tensors))
+        graph.tensors.append(copies[tensor])
+        graph.add("RESHAPE", [tensor, shape], [copies[tensor]])
+    return replace(graph, outputs=[copies.get(tensor, tensor) for tensor in graph.outputs])
 
 
 def _told_apart(graph: Graph) -> dict[Tensor, str]:

@@ -53,6 +53,9 @@ class Wiring:
         stored = tensor.data is not None and not tensor.variable
         return stored or self.producer.get(tensor) in self.folded
 
+    def is_from_gpu(self, tensor: Tensor) -> bool:
+        return tensor in self.producer and self.producer[tensor].on_gpu
+
     def openable(self) -> list[Tensor]:
         """What an opened model shows beside the outputs, in the order in which it is computed."""
         outputs = set(self.graph.outputs)

@@ -9,13 +9,15 @@ import numpy as np
 from conformance.core.elements import Array
 from conformance.numerics.evaluator.call import Call, spread
 from conformance.numerics.evaluator.precision import FLOAT32
-from conformance.numerics.evaluator.truth import Truth, is_float
+from conformance.numerics.evaluator.truth import Truth, is_float, limits
 from conformance.numerics.evaluator.windows import Window, patches, windows_of
 
 _WHY = " A shader's functions may also err as WGSL allows."
 # LiteRT's GPU path takes Winograd's method from these sizes on.
 _TILE, _FEWEST_TILES, _FEW_CHANNELS = 4, 32, 28
 _TILE_ROUNDINGS = 8
+# Both ends, their difference, the step, its multiple and the sum.
+_GRID_ROUNDINGS = 6
 
 
 def _last_place(call: Call) -> float:
@@ -71,12 +73,22 @@ def _winograd(call: Call, result: Array) -> Array | float:
     return np.asarray(call.roundings(_TILE_ROUNDINGS) * sizes)
 
 
+def _on_grid(call: Call, _: Array) -> float:
+    """A quantized number is held as a float: the type's least, plus so many of a derived step."""
+    x = call[0]
+    if not x.quantized or x.tensor.data is not None:
+        return 0
+    low, high = limits(x.dtype)
+    return call.roundings(_GRID_ROUNDINGS) * (high - low) * x.scale
+
+
 _ERRORS: dict[str, Callable[[Call, Array], Array | float]] = {
     **dict.fromkeys(("SIN", "COS"), lambda call, _: _either(call, 2**-11, 2**-7)),
     "ATAN2": lambda call, result: _either(call, 4096, 5) * _last_place(call) * np.abs(result),
     "EXP": lambda call, result: (3 + 2 * np.abs(call[0].real)) * _last_place(call) * result,
     "TANH": lambda call, _: 1e-5,
     "CONV_2D": _winograd,
+    "DEQUANTIZE": _on_grid,
     "LOG": _logarithm,
     "POW": _power,
     "FLOOR_MOD": _remainder,

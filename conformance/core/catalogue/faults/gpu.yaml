@@ -52,7 +52,7 @@ faults:
     kernels: gpu
     trigger:
       operators: [ADD, SUB, MUL, DIV, POW, ATAN2, MAXIMUM, MINIMUM, FLOOR_DIV, FLOOR_MOD,
-        SQUARED_DIFFERENCE, EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
+        SQUARED_DIFFERENCE, EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL, RIGHT_SHIFT]
       types: int32
       when: constant_of_several_elements
     versions: {litert: "2.4.1"}
@@ -65,7 +65,7 @@ faults:
     kernels: gpu
     trigger:
       operators: [ADD, SUB, MUL, DIV, POW, ATAN2, MAXIMUM, MINIMUM, FLOOR_DIV, FLOOR_MOD,
-        SQUARED_DIFFERENCE, EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
+        SQUARED_DIFFERENCE, EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL, RIGHT_SHIFT]
       types: [int8, int16, bfloat16]
       when: unquantized_constant
     versions: {litert: "2.4.1"}
@@ -201,11 +201,11 @@ faults:
     versions: {litert: "2.4.1"}
 
   - id: gpu-conv-1x1-stride
-    summary: CONV_2D of 1x1 ignores its stride if its weights are quantized for a float input.
+    summary: CONV_2D of 1x1 ignores its stride if its weights are quantized.
     effects: wrong values
     ordinary: true
     kernels: gpu
-    trigger: {operators: CONV_2D, when: strided_pixel_in_dynamic_range}
+    trigger: {operators: CONV_2D, when: strided_quantized_pixel}
     versions: {litert: "2.4.1"}
 
   - id: gpu-depthwise-1x1-multiplier
@@ -270,12 +270,13 @@ faults:
 
   - id: gpu-pad-output-then-add
     summary: >-
-      PAD is merged into the ADD after it, and so leaves zeros if its result is an output too.
+      PAD is merged into an ADD, a convolution or a pool after it, and so leaves zeros if its result
+      is an output too.
     effects: wrong values
     spares: {outputs: [1]}
     ordinary: true
     kernels: gpu
-    trigger: {operators: PAD, when: output_that_is_added}
+    trigger: {operators: PAD, when: output_that_is_merged}
     versions: {litert: "2.4.1"}
 
   - id: gpu-concatenation-of-one
@@ -346,9 +347,122 @@ faults:
     versions: {litert: "2.4.1"}
 
   - id: gpu-dequantized-constant-output
-    summary: DEQUANTIZE of a constant gives zeros if its result is an output.
-    effects: wrong values
+    summary: DEQUANTIZE of a constant gives zeros if its result is an output, or is refused.
+    effects: [wrong values, refusal]
+    at: prepare
     ordinary: true
     kernels: gpu
     trigger: {operators: DEQUANTIZE, when: constant_made_an_output}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-quantized-lower-rank
+    summary: >-
+      An elementwise operator reads a quantized operand as zeros if it has fewer axes than the
+      result.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger:
+      operators: [ADD, SUB, MUL, DIV, POW, MAXIMUM, MINIMUM, FLOOR_DIV, FLOOR_MOD, SQUARED_DIFFERENCE,
+        EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
+      when: quantized_operand_of_lower_rank
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-bool-lower-rank
+    summary: A comparison misreads bools that have fewer axes than its result.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: [EQUAL, NOT_EQUAL], when: bool_operand_of_lower_rank}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-dense-quantized-rows
+    summary: >-
+      FULLY_CONNECTED with quantized weights computes only some rows, or is refused, if it is to
+      flatten an input of more than two axes.
+    effects: [wrong values, refusal]
+    at: [prepare, invoke]
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: FULLY_CONNECTED, when: quantized_weights_on_several_axes}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-dense-runtime-weights
+    summary: FULLY_CONNECTED drops its bias if its weights are no constant.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: FULLY_CONNECTED, when: bias_with_computed_weights}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-dense-runtime-scales
+    summary: >-
+      FULLY_CONNECTED ends the process on weights that have several scales and are no constant.
+    effects: crash
+    at: [prepare, invoke]
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: FULLY_CONNECTED, when: computed_weights_with_scales}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-embedding-blocks
+    summary: >-
+      EMBEDDING_LOOKUP crashes on a blockwise table, and on a quantized one that is no constant.
+    effects: crash
+    at: [prepare, invoke]
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: EMBEDDING_LOOKUP, when: table_in_blocks_or_computed}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-arg-max-negative
+    summary: >-
+      ARG_MAX of negative numbers gives a position past the end of a row whose length is no multiple
+      of four.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: ARG_MAX, when: negative_row_with_a_rest}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-cumsum-first-axis
+    summary: CUMSUM along the first of fewer than four axes only copies.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: CUMSUM, when: first_of_fewer_than_four_axes}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-mirror-pad-rank-3
+    summary: MIRROR_PAD of three axes mixes them up.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: MIRROR_PAD, when: three_axes}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-update-slice-rank-3
+    summary: DYNAMIC_UPDATE_SLICE of three axes writes to the wrong place.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: DYNAMIC_UPDATE_SLICE, when: three_axes}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-padv2-value-rounded
+    summary: PADV2 rounds its value to six decimals.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: PADV2, types: float32, when: value_of_many_decimals}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-transpose-bias-same
+    summary: >-
+      MediaPipe's transposed convolution with SAME padding is shifted against the CPU's, if its
+      filter is three or more pixels wide.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: Convolution2DTransposeBias, when: same_padding_with_a_cut}
     versions: {litert: "2.4.1"}

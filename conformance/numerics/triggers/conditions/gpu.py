@@ -5,6 +5,7 @@ import numpy as np
 from conformance.numerics.triggers.site import Site, Slot
 
 _EXACT_IN_FLOAT32 = 2**24
+_DECIMALS = 6
 _SLICE = 4
 """The elements of the last axis are held in groups of so many."""
 
@@ -30,7 +31,7 @@ def constant_along_first_axis(site: Site) -> bool:
 
 
 def computed_operand_of_lower_rank(site: Site) -> bool:
-    computed = (site[at] for at in (0, 1) if _is_computed(site, at))
+    computed = (site[at] for at in (0, 1) if _is_computed(site, at) and not site[at].quantized)
     return any(0 < each.rank < site.output.rank and each.shape[0] > 1 for each in computed)
 
 
@@ -67,6 +68,8 @@ def empty_operand_or_result(site: Site) -> bool:
 
 
 def in_16_bit_floats(site: Site) -> bool:
+    if site.name == "DENSIFY" or (site.has(0) and site.made_by(0, "DENSIFY")):
+        return False
     ends = *site.inputs, site.output
     return any(each.dtype in ("float16", "bfloat16") and not each.constant for each in ends)
 
@@ -154,17 +157,9 @@ def int32_input(site: Site) -> bool:
     return site[0].dtype == "int32"
 
 
-def output_that_is_added(site: Site) -> bool:
-    padded, graph = site.output.tensor, site.graph
-    is_added = any(each.name == "ADD" and padded in each.inputs for each in graph.operators)
-    return is_added and padded in graph.outputs
-
-
-def strided_pixel_in_dynamic_range(site: Site) -> bool:
+def strided_quantized_pixel(site: Site) -> bool:
     is_strided = max(site.option("stride_h"), site.option("stride_w")) > 1
-    return (
-        is_strided and site[1].shape[1:3] == (1, 1) and site[1].quantized and not site[0].quantized
-    )
+    return is_strided and site[1].shape[1:3] == (1, 1) and site[1].quantized
 
 
 def one_operand(site: Site) -> bool:
@@ -198,3 +193,50 @@ def quantized_output(site: Site) -> bool:
 
 def computed_on_or_off(site: Site) -> bool:
     return _is_computed(site, 2) or _is_computed(site, 3)
+
+
+def quantized_operand_of_lower_rank(site: Site) -> bool:
+    computed = (site[at] for at in (0, 1) if _is_computed(site, at))
+    return any(each.quantized and each.rank < site.output.rank for each in computed)
+
+
+def bool_operand_of_lower_rank(site: Site) -> bool:
+    return any(each.dtype == "bool" and each.rank < site.output.rank for each in site.inputs)
+
+
+def quantized_weights_on_several_axes(site: Site) -> bool:
+    is_quantized = site[1].quantized or site[1].tensor.details is not None
+    return is_quantized and site[0].rank > 2 and not site.option("keep_num_dims")
+
+
+def bias_with_computed_weights(site: Site) -> bool:
+    return site.has(2) and _is_computed(site, 1)
+
+
+def computed_weights_with_scales(site: Site) -> bool:
+    return _is_computed(site, 1) and site[1].scales.size > 1
+
+
+def table_in_blocks_or_computed(site: Site) -> bool:
+    return site[1].tensor.details is not None or (site[1].quantized and not site[1].constant)
+
+
+def negative_row_with_a_rest(site: Site) -> bool:
+    is_last = site[1].data.item() % site[0].rank == site[0].rank - 1
+    return is_last and rows_with_a_rest(site) and bool((site[0].real.max(-1) < 0).any())
+
+
+def first_of_fewer_than_four_axes(site: Site) -> bool:
+    return site[0].rank < 4 and site[1].data.item() % site[0].rank == 0
+
+
+def value_of_many_decimals(site: Site) -> bool:
+    value = site[2].data.item()
+    return site[2].constant and bool(np.float32(round(value, _DECIMALS)) != value)
+
+
+def same_padding_with_a_cut(site: Site) -> bool:
+    """By MediaPipe's formula, which the GPU follows whatever the declared shape."""
+    padding, *strides = np.frombuffer(site.operator.custom_options, "<i4", 3).tolist()
+    axes = zip(site[1].shape[1:3], site[0].shape[1:3], reversed(strides), strict=True)
+    return padding == 1 and any(size - 2 > (length - 1) % stride for size, length, stride in axes)

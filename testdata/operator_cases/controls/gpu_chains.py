@@ -1,0 +1,34 @@
+"""Controls of what the GPU gets wrong in a graph."""
+
+from ..gpu import image
+from ..gpu_chains import (
+    added_and_summed,
+    half_weighted,
+    halves,
+    larger_neighbour,
+    negated_and_sliced,
+    padded_at_end,
+    times_stored,
+)
+from ..nodes import const, fed, op
+from .gpu import gpu_control
+
+CONTROLS = (
+    gpu_control("sparse-float16", half_weighted([4, 5, 6], const(image([10, 0, 100]), "float16"))),
+    gpu_control("pad-then-pool", larger_neighbour(fed(image([0], [-3], [-4])), [0, -3])),
+    gpu_control("output-sliced-whole", *negated_and_sliced([3, 4], 1)),
+    gpu_control("parts-combined", op("SUB", halves(9, 2)[0], fed([[4]]), gives=[[5]])),
+    gpu_control(
+        "add-output-then-sum", op("NEG", fed([[2]]), gives=[[-2]]), added_and_summed([3, 4])[1]
+    ),
+    gpu_control(
+        "operand-twice", op("BATCH_MATMUL", fed([[1, 2]]), fed([[3, 4]]), gives=[[11]], adj_y=True)
+    ),
+    gpu_control(
+        "dequantized-weights-refused", times_stored([4, 10], const([[1, 2], [3, 4]], "float16"))
+    ),
+    gpu_control("rank-6-refused", padded_at_end(4, 7)),
+    gpu_control(
+        "late-size-refused", op("NEG", fed([[1, 2], [3, 4]]), gives=[[-1, -2], [-3, -4]])
+    ).resized(),
+)

@@ -1400,7 +1400,7 @@ cases:
     steps:
       - open: {model: op_gpu_pad_then_pool_control.bin, kernels: gpu, precision: fp32}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [1, 1, 3, 1], values: [0.0, -3.0, -4.0]}
+      - write: {input: 0, dtype: float32, shape: [1, 1, 2, 1], values: [3.0, 4.0]}
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 2, 1], values: [0.0, -3.0]}
@@ -1472,12 +1472,12 @@ cases:
       - open: {model: op_gpu_late_size_refused_control.bin, kernels: gpu, precision: fp32}
       - allocate
       - invoke
-      - resize: {input: 0, shape: [2, 2]}
+      - resize: {input: 0, shape: [2, 1, 1]}
       - allocate
-      - write: {input: 0, dtype: float32, shape: [2, 2], values: [1.0, 2.0, 3.0, 4.0]}
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1], values: [5.0, 6.0]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: float32, shape: [2, 2], values: [-1.0, -2.0, -3.0, -4.0]}
+        expect: {dtype: float32, shape: [2, 1], values: [5.0, 6.0]}
   - id: operators/gpu-quantized-lower-rank
     title: The control of gpu-quantized-lower-rank
     steps:

@@ -14,6 +14,11 @@ def half_weighted(x: Sequence[int], stored: Node) -> Node:
     return convolved(fed(image(x)), weights, const([0]), [np.dot(x, weights.data.ravel())])
 
 
+def after_a_zero(*pixels: Sequence[int]) -> Node:
+    margins = ints([[0, 0], [0, 0], [1, 0], [0, 0]])
+    return op("PAD", fed(image(*pixels)), margins, gives=image([0], *pixels))
+
+
 def larger_neighbour(row: Node, gives: Sequence[int]) -> Node:
     window = {"filter_height": 1, "filter_width": 2, **UNIT_STEPS}
     return op("MAX_POOL_2D", row, gives=np.reshape(gives, (1, 1, -1, 1)), **window)
@@ -48,12 +53,6 @@ def padded_at_end(axes: int, x: int) -> Node:
 
 _WEIGHTS = image([10, 0, 100])
 _TWICE = fed([[1, 2]])
-_AFTER_A_ZERO = op(
-    "PAD",
-    fed(image([-1], [-2])),
-    ints([[0, 0], [0, 0], [1, 0], [0, 0]]),
-    gives=image([0], [-1], [-2]),
-)
 
 SKETCHES = (
     gpu_sketch(
@@ -66,7 +65,7 @@ SKETCHES = (
         "pad-then-pool",
         "A pool counts the zeros of a PAD before it",
         "The larger of 0 and -1, and of -1 and -2.",
-        larger_neighbour(_AFTER_A_ZERO, [0, -1]),
+        larger_neighbour(after_a_zero([-1], [-2]), [0, -1]),
     ),
     gpu_sketch(
         "output-sliced-whole",

@@ -178,6 +178,12 @@ def test_litert_js_runs_on_the_gpu(cli, tmp_path):
     ]
 
 
+def test_a_module_that_exits_under_node_has_crashed(cli):
+    case = "--case", "operators/gpu-embedding-rank-3", "--compile-timeout", 30
+    done = cli("run", "--backend", "node", *GPU, *case, *JSON)
+    assert (done.exit_code, done.report["results"][0]["outcome"]) == (0, "crash")
+
+
 @pytest.mark.deep
 @pytest.mark.parametrize("precision", ["fp32", "fp16"])
 def test_of_the_real_vision_models_only_the_sparse_one_has_a_finding(cli, precision):

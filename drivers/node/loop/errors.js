@@ -29,8 +29,8 @@ export async function binding(call) {
     if (thrown instanceof Unsupported || thrown instanceof NoInterpreter) {
       throw thrown;
     }
-    // A trap or an abort is WebAssembly's crash: it leaves the module's memory in any state.
-    if (thrown instanceof WebAssembly.RuntimeError) {
+    // A trap, an abort or Emscripten's exit is a crash: it leaves the module in any state.
+    if (thrown instanceof WebAssembly.RuntimeError || thrown?.name === "ExitStatus") {
       console.error(thrown);
       process.exit(1);
     }

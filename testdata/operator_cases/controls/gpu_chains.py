@@ -3,6 +3,7 @@
 from ..gpu import image
 from ..gpu_chains import (
     added_and_summed,
+    after_a_zero,
     half_weighted,
     halves,
     larger_neighbour,
@@ -10,12 +11,14 @@ from ..gpu_chains import (
     padded_at_end,
     times_stored,
 )
-from ..nodes import const, fed, op
+from ..nodes import const, fed, ints, op
 from .gpu import gpu_control
+
+_NEGATED = op("NEG", after_a_zero([3], [4]), gives=image([0], [-3], [-4]))
 
 CONTROLS = (
     gpu_control("sparse-float16", half_weighted([4, 5, 6], const(image([10, 0, 100]), "float16"))),
-    gpu_control("pad-then-pool", larger_neighbour(fed(image([0], [-3], [-4])), [0, -3])),
+    gpu_control("pad-then-pool", larger_neighbour(_NEGATED, [0, -3])),
     gpu_control("output-sliced-whole", *negated_and_sliced([3, 4], 1)),
     gpu_control("parts-combined", op("SUB", halves(9, 2)[0], fed([[4]]), gives=[[5]])),
     gpu_control(
@@ -29,6 +32,6 @@ CONTROLS = (
     ),
     gpu_control("rank-6-refused", padded_at_end(4, 7)),
     gpu_control(
-        "late-size-refused", op("NEG", fed([[1, 2], [3, 4]]), gives=[[-1, -2], [-3, -4]])
+        "late-size-refused", op("RESHAPE", fed([[[5]], [[6]]]), ints([-1, 1]), gives=[[5], [6]])
     ).resized(),
 )

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
@@ -88,15 +88,17 @@ class DriverProcess:
         for thread in self._threads:
             thread.start()
 
-    def send(self, requests: Iterable[Message]) -> None:
+    def send(self, requests: Sequence[Message]) -> None:
         """Number the requests and queue them. This never blocks."""
-        lines = []
+        # A loop sends the very same requests many times.
+        lines, encoded = [], dict[int, str]()
         for request in requests:
             self._sent += 1
-            numbered = {"n": self._sent, **request}
             if self.sent is not None:
-                self.sent.append(numbered)
-            lines.append(_encode(numbered) + "\n")
+                self.sent.append({"n": self._sent, **request})
+            if id(request) not in encoded:
+                encoded[id(request)] = _encode(request)[1:]
+            lines.append(f'{{"n":{self._sent},{encoded[id(request)]}\n')
             self._show(">", lines[-1])
         if lines:
             self._requests.write("".join(lines).encode())

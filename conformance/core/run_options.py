@@ -134,7 +134,7 @@ class RunOptions:
         return replace(self, delegate=NO_DELEGATE) if self.delegate else self
 
     def over(self, defaults: "RunOptions") -> "RunOptions":
-        return replace(defaults, **self._chosen)
+        return replace(defaults, **chosen) if (chosen := self._chosen) else defaults
 
     @property
     def kernels_only(self) -> "RunOptions":

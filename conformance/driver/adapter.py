@@ -3,8 +3,8 @@
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ContextDecorator
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, TypeVar
@@ -28,16 +28,16 @@ class NoInterpreterError(Exception):
     """An `open` that was refused has left nothing to call."""
 
 
-@contextmanager
-def binding_call() -> Iterator[None]:
+class binding_call(ContextDecorator):
     """An exception in this block is the binding's refusal; one outside is the driver's error."""
-    try:
-        yield
-    except (UnsupportedError, RefusedError):
-        raise
-    except Exception as error:
-        die_of_native_fault(error)
-        raise RefusedError(f"{type(error).__name__}: {error}") from None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, Exception) and not isinstance(error, UnsupportedError | RefusedError):
+            die_of_native_fault(error)
+            raise RefusedError(f"{type(error).__name__}: {error}") from None
 
 
 def die_of_native_fault(error: BaseException) -> None:

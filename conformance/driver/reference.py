@@ -1,7 +1,6 @@
 """The adapter for reference_binding."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
@@ -13,14 +12,13 @@ from conformance.driver.delegates import open_with_delegate
 from reference_binding import Delegate, Interpreter, MissingFunctionError, Model, Options, Tensor
 
 
-@contextmanager
-def _call() -> Iterator[None]:
+class _call(binding_call):
     """Where the C library lacks a function, the binding has no call, and so refuses nothing."""
-    with binding_call():
-        try:
-            yield
-        except MissingFunctionError as error:
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, MissingFunctionError):
             raise UnsupportedError(str(error)) from None
+        super().__exit__(kind, error, traceback)
 
 
 def _read_as(tensor: Tensor, dtype: Any) -> Any:

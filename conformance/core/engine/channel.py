@@ -53,6 +53,8 @@ class Channel:
         reply = self._early.popleft() if self._early else self._received(step)
         if isinstance(reply, Decided):
             raise reply
+        if reply.status == "ok" and not (reply.lanes or reply.runs):
+            return reply
         lanes = (each for lane in reply.lanes or () for each in lane)
         for answer in (reply, *lanes, *(reply.runs or ())):
             if answer.status == "error":
@@ -125,6 +127,8 @@ class Channel:
 
     def drop_files(self, reply: Answer) -> None:
         """Tensor files that no expectation read would pile up in a loop."""
+        if not (reply.tensor or reply.tensors or reply.named):
+            return
         for tensor in (reply.tensor, *(reply.tensors or ()), *(reply.named or {}).values()):
             if tensor and tensor.file:
                 with suppress(OSError, ValueError):

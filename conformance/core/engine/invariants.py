@@ -48,7 +48,7 @@ class Asides:
         self._truths: dict[Step, list[Truth]] = {}
         self.opening: object = None
         if asks and is_first and "info" in driver.ops:
-            self._truths = truths(case, frozenset(driver.ops))
+            self._truths = truths(case, {*driver.ops})
             self.opening = _opening(case, self._truths)
             if self.opening and self.opening in described:
                 self._truths = {}

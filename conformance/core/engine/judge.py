@@ -71,8 +71,10 @@ class Judge:
 
     def judge_memory(self, step: Step, reply: Answer) -> None:
         """What a call did to the caller's, whatever it gave."""
-        _check_guards(step, reply)
-        self.note_changes(step, reply.changed or ())
+        if reply.guards:
+            _check_guards(step, reply)
+        if reply.changed:
+            self.note_changes(step, reply.changed)
 
     def note_changes(self, step: Step | None, changes: Sequence[Change]) -> None:
         if changes and not self.breach:
@@ -245,7 +247,7 @@ def _states_a_size(option: expect.Alternative) -> bool:
 
 def _check_guards(step: Step, reply: Answer) -> None:
     try:
-        guards = from_base64(reply.guards) if reply.guards else b""
+        guards = from_base64(reply.guards or "")
     except ValueError as error:
         raise GarbageError(f"guards: {error}") from None
     if changed := len(guards) - guards.count(GUARD_BYTE):

@@ -29,7 +29,7 @@ from conformance.core.settings import BackendChoice, Settings
 from conformance.core.spec import Case, load_specs
 from conformance.core.vocabulary import Route
 
-_PART_CASES = 150
+_PART_CASES = 250
 # Each has drivers of its own, and some cases take much memory.
 _MOST_WORKERS = 4
 

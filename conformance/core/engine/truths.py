@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
+from weakref import WeakKeyDictionary
 
 from conformance.core.elements import BufferType, TensorType, buffer_type, numpy_type
 from conformance.core.engine.field_match import same_field
@@ -37,7 +39,7 @@ class Truth:
     aliases: tuple[str, ...] = ()
     """Its names in signatures."""
 
-    @property
+    @cached_property
     def fields(self) -> dict[str, Any]:
         """As far as they are known."""
         tensor = self.tensor
@@ -125,8 +127,18 @@ def _some(count: int) -> list[int]:
     return list(range(count)) if count <= _MOST_OF_A_SIDE else [0, 1, count - 2, count - 1]
 
 
+_FOUND = WeakKeyDictionary[Case, dict[frozenset[str], dict[Step, list[Truth]]]]()
+
+
 def truths(case: Case, ops: Set[str]) -> dict[Step, list[Truth]]:
     """For steps that must succeed and are in no block. Other steps only make things unknown."""
+    by_ops, that_matter = _FOUND.setdefault(case, {}), frozenset({"allocate", "resize"} & ops)
+    if that_matter not in by_ops:
+        by_ops[that_matter] = _truths(case, that_matter)
+    return by_ops[that_matter]
+
+
+def _truths(case: Case, ops: Set[str]) -> dict[Step, list[Truth]]:
     found: dict[Step, list[Truth]] = {}
     open_now: dict[str, _Interpreter] = {}
     for step, usage in usages(case).items():

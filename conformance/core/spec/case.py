@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -110,7 +110,7 @@ class Case:
     def level(self) -> Level:
         return self.heading.level
 
-    @property
+    @cached_property
     def bundled(self) -> bool:
         return _is_bundled(self.path)
 
@@ -119,7 +119,11 @@ class Case:
         return self.heading.title.endswith(AS_RECORDED)
 
     def uses(self, *verbs: str) -> bool:
-        return any(step.verb in verbs for step in walk(self.steps))
+        return not self._verbs.isdisjoint(verbs)
+
+    @cached_property
+    def _verbs(self) -> set[str]:
+        return {step.verb for step in walk(self.steps)}
 
     def allowed_routes(self) -> list[Route]:
         words = [word for word in self.heading.routes if word != "first"] or ["all"]

@@ -203,7 +203,7 @@ def _through_copies(graph: Graph, outputs: Collection[Tensor]) -> Graph:
 
 def _told_apart(graph: Graph) -> dict[Tensor, str]:
     """New names for inputs or outputs that share one, as some bindings go by the name alone."""
-    names = {}
+    names: dict[Tensor, str] = {}
     for side in () if graph.signature else (graph.inputs, graph.outputs):
         counts = Counter(tensor.name or "" for tensor in set(side))
         names |= {t: f"{t.name or ''}#{t.index}" for t in side if counts[t.name or ""] > 1}

@@ -1894,6 +1894,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 2], values: [1.0, 5.9604645e-08]}
+  - id: operators/gpu-pad-bool
+    title: PAD takes bools
+    routes: first
+    optional: true
+    why: A false follows the true.
+    steps:
+      - open: {model: op_gpu_pad_bool.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: bool, shape: [1, 1, 1, 1], values: [true]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: bool, shape: [1, 1, 1, 2], values: [true, false]}
   - id: operators/gpu-transpose-bias-same
     title: Convolution2DTransposeBias with SAME padding triples a width of one
     routes: first

@@ -1580,6 +1580,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 2], values: [1.0, 0.5]}
+  - id: operators/gpu-pad-bool
+    title: The control of gpu-pad-bool
+    steps:
+      - open: {model: op_gpu_pad_bool_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [1.0, 0.0]}
   - id: operators/gpu-transpose-bias-same
     title: The control of gpu-transpose-bias-same
     steps:

@@ -9,6 +9,7 @@ from .gpu import gpu_sketch, image, looked_up
 from .nodes import Node, const, fed, in_blocks, ints, op
 
 _SAME = 1
+_ONE_MORE_CHANNEL = ints([[0, 0]] * 3 + [[0, 1]])
 _TAPS = (1, 10, 100)
 
 
@@ -30,8 +31,11 @@ def second_replaced(axes: int, by: int) -> Node:
 
 
 def followed_by(value: float) -> Node:
-    margins = ints([[0, 0]] * 3 + [[0, 1]])
-    return op("PADV2", fed(image([1])), margins, const(value), gives=image([1, value]))
+    return op("PADV2", fed(image([1])), _ONE_MORE_CHANNEL, const(value), gives=image([1, value]))
+
+
+def widened_pixel(dtype: str) -> Node:
+    return op("PAD", fed(image([1]), dtype), _ONE_MORE_CHANNEL, gives=image([1, 0]))
 
 
 def spread_with_bias(x: Sequence[int]) -> Node:
@@ -118,6 +122,7 @@ SKETCHES = (
         "2 to the power of -24 follows the 1.",
         followed_by(2.0**-24),
     ),
+    gpu_sketch("pad-bool", "PAD takes bools", "A false follows the true.", widened_pixel("bool")),
     gpu_sketch(
         "transpose-bias-same",
         "Convolution2DTransposeBias with SAME padding triples a width of one",

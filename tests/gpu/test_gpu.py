@@ -8,8 +8,9 @@ import pytest
 
 from conformance.core.catalogue import all_faults
 from conformance.core.models import read_model
-from testdata.operator_cases.gpu import padded_and_added
-from testdata.operator_cases.nodes import Built, fed, op
+from testdata.operator_cases.gpu import image
+from testdata.operator_cases.gpu_chains import added_and_summed, larger_neighbour
+from testdata.operator_cases.nodes import Built, const, fed, ints, op
 from tests.support.chains import chain, extended, written
 from tests.support.real_models import installed_models
 
@@ -140,11 +141,19 @@ def test_a_model_that_the_gpu_declines_whole_does_not_pass(cli, tmp_path):
 
 
 def test_a_fault_that_opening_causes_is_not_the_models(cli, tmp_path):
-    model = written(Built([padded_and_added([1, 2, 3, 4])[1]]).graph, tmp_path)
+    model = written(Built([added_and_summed([1, 2])[1]]).graph, tmp_path)
     done = cli("audit", model, *FP32, *JSON)
     (audit,) = done.report["audits"]
     assert (done.exit_code, audit["checked"]) == (0, 2)
-    assert [each["known"]["id"] for each in audit["opened_only"]] == ["gpu-pad-output-then-add"]
+    assert [each["known"]["id"] for each in audit["opened_only"]] == ["gpu-add-output-then-sum"]
+
+
+def test_a_pad_that_is_merged_into_a_pool_is_judged_through_it(cli, tmp_path):
+    margins, row = ints([[0, 0], [0, 0], [1, 0], [0, 0]]), fed(image([1], [2]))
+    padded = op("PADV2", row, margins, const(-np.inf), gives=image([0], [1], [2]))
+    model = written(Built([larger_neighbour(padded, [1, 2])]).graph, tmp_path)
+    done = cli("audit", model, *FP32, *JSON)
+    assert (done.exit_code, done.report["audits"][0]["checked"]) == (0, 2)
 
 
 @pytest.mark.parametrize(

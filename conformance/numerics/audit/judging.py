@@ -67,8 +67,13 @@ class Judging:
         self._closest = WeakKeyDictionary[Subject, list[Tensor]]()
 
     def openable(self, subject: Subject) -> list[Tensor]:
-        """Without the tensors that were seen to fail as outputs."""
-        return self._openable.get(subject, subject.wiring.openable())
+        """Without the tensors that are known, or were seen, to go wrong as outputs."""
+        if subject in self._openable:
+            return self._openable[subject]
+        wiring = subject.wiring
+        # As an output it would run as a kernel that the model itself may never use.
+        merged = wiring.pads_on_gpu() if self.faults.of_opening else set()
+        return [tensor for tensor in wiring.openable() if tensor not in merged]
 
     def judge(self, subject: Subject, steps: Steps) -> Walk:
         """Gives the walk of the opened model. Raises RunFailed if the subject does not run."""
@@ -98,7 +103,7 @@ class Judging:
     def judge_result(self, subject: Subject, steps: Steps, result: Sequence[Seen]) -> None:
         """The outputs that a part, which has been judged alone, gave within the whole graph."""
         outputs = [seen.digests() for seen in result]
-        shown = self._openable.get(subject, subject.wiring.openable())
+        shown = self.openable(subject)
         try:
             alone = [seen.digests() for seen in self.runner.run(subject, steps)]
             if all(a.items() <= b.items() for a, b in zip(outputs, alone, strict=True)):

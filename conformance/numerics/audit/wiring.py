@@ -56,6 +56,11 @@ class Wiring:
     def is_from_gpu(self, tensor: Tensor) -> bool:
         return tensor in self.producer and self.producer[tensor].on_gpu
 
+    def pads_on_gpu(self) -> set[Tensor]:
+        """The results that the GPU may merge into the operators that take them."""
+        pads = (op for op in self.graph.operators if op.on_gpu and op.name in ("PAD", "PADV2"))
+        return {tensor for each in pads for tensor in each.outputs if self.consumers[tensor]}
+
     def openable(self) -> list[Tensor]:
         """What an opened model shows beside the outputs, in the order in which it is computed."""
         outputs = set(self.graph.outputs)

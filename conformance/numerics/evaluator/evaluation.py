@@ -11,6 +11,7 @@ from conformance.core.closeness import widened
 from conformance.core.elements import Array, type_name
 from conformance.core.models.graph import Graph, Operator, Tensor
 from conformance.numerics.evaluator.call import Call, Context, Operand, Value, spread
+from conformance.numerics.evaluator.half_steps import by_floats, require_room
 from conformance.numerics.evaluator.ignored_options import ignored_option
 from conformance.numerics.evaluator.nan import with_nan_settled
 from conformance.numerics.evaluator.precision import (
@@ -68,6 +69,10 @@ def evaluate(
     try:
         with np.errstate(all="ignore"):
             truths = with_nan_settled(call, _carried(meaning, call), partial(_truths, meaning))
+            if precision is GPU_FP16:
+                require_room(call)
+                if meaning.carry is Carry.ENDS and len(truths) == 1:
+                    truths = [by_floats(call, truths[0], evaluate)]
             truths = [by_shader(call, truth) for truth in truths] if operator.on_gpu else truths
     except (ValueError, TypeError, LookupError, ArithmeticError) as error:
         raise Undefined(f"its operands and options do not fit together ({error})") from error

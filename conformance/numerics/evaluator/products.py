@@ -149,7 +149,8 @@ def _float_error(
         error = call.precision.sum_error(terms, magnitudes)
         unsettled = np.isinf(error)
         # A kernel may multiply any weight by the zeros that it pads with.
-        spoilt = unsettled.any() and not np.isfinite(apply.weights).all()
+        largest = call.precision.storage.largest
+        spoilt = unsettled.any() and not (np.abs(apply.weights) <= largest).all()
         return error, unsettled | spoilt, call.precision.why_summed(terms)
     # Rounding to a step at most doubles a term. Two scales are rounded, and multiplied in.
     error = call.precision.sum_error(terms, magnitudes) + terms * 2**15 * FLOAT32.tiny

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from conformance.core.models import Graph
-from conformance.numerics.evaluator import evaluate
+from conformance.core.models import Graph, Options, Quantization
+from conformance.numerics.evaluator import Uncovered, evaluate
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,25 @@ def test_a_gpu_may_cut_a_number_off_as_it_stores_it_in_fp16():
     ends = [graph.input(None, "float32", [1])], [graph.output(None, "float32", [1])]
     (truth,) = evaluate(graph.add("NEG", *ends, fp16=True, on_gpu=True), [given])
     assert truth.worst(np.array([-1], "f4")) <= 1 < truth.worst(np.array([-0.996], "f4"))
+
+
+def quantized_difference(scale, result_scale, dtype="int8"):
+    graph, steps = Graph(), Quantization.per_tensor
+    given = [graph.input(None, dtype, [1], quantization=steps(scale, 0)) for _ in range(2)]
+    result = graph.output(None, dtype, [1], quantization=steps(result_scale, 0))
+    operator = graph.add("SUB", given, [result], Options.of("SUB"), fp16=True, on_gpu=True)
+    return evaluate(operator, [np.array([100], dtype), np.array([99], dtype)])[0]
+
+
+def test_a_finer_result_magnifies_what_fp16_loses_of_quantized_operands():
+    def allowed(truth):
+        return [step for step in range(-128, 128) if truth.worst(np.int8([step])) <= 1]
+
+    assert allowed(quantized_difference(0.1, 0.1)) == [0, 1, 2]
+    assert set(range(8, 13)) < set(allowed(quantized_difference(0.1, 0.01))) < set(range(21))
+
+
+@pytest.mark.parametrize(("scale", "dtype"), [(1e4, "int8"), (1e-6, "int8"), (0.1, "int16")])
+def test_steps_that_fp16_cannot_hold_are_not_judged(scale, dtype):
+    with pytest.raises(Uncovered, match="do not fit 11 bits"):
+        quantized_difference(scale, scale, dtype)

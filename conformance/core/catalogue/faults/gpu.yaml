@@ -58,7 +58,7 @@ faults:
     versions: {litert: "2.4.1"}
 
   - id: gpu-narrow-integer-constant
-    summary: An elementwise operator crashes on a constant of bfloat16, or of plain int8 or int16.
+    summary: An elementwise operator crashes on a constant of bfloat16, or of plain 8 or 16 bits.
     effects: crash
     at: [prepare, invoke]
     ordinary: true
@@ -66,7 +66,7 @@ faults:
     trigger:
       operators: [ADD, SUB, MUL, DIV, POW, ATAN2, MAXIMUM, MINIMUM, FLOOR_DIV, FLOOR_MOD,
         SQUARED_DIFFERENCE, EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL, RIGHT_SHIFT]
-      types: [int8, int16, bfloat16]
+      types: [int8, uint8, int16, bfloat16]
       when: unquantized_constant
     versions: {litert: "2.4.1"}
 
@@ -106,8 +106,8 @@ faults:
   - id: gpu-resize-partly-taken
     summary: >-
       If the GPU takes only a part of a model, what it hands to the CPU keeps its size through a
-      resize.
-    effects: wrong values
+      resize, or the resize is refused.
+    effects: [wrong values, refusal]
     stray_values: true
     ordinary: true
     kernels: gpu
@@ -276,7 +276,7 @@ faults:
     spares: {outputs: [1]}
     ordinary: true
     kernels: gpu
-    trigger: {operators: PAD, when: output_that_is_merged}
+    trigger: {operators: [PAD, PADV2], when: output_that_is_merged}
     versions: {litert: "2.4.1"}
 
   - id: gpu-concatenation-of-one
@@ -369,11 +369,13 @@ faults:
     versions: {litert: "2.4.1"}
 
   - id: gpu-bool-lower-rank
-    summary: A comparison misreads bools that have fewer axes than its result.
+    summary: An elementwise operator misreads bools that have fewer axes than its result.
     effects: wrong values
     ordinary: true
     kernels: gpu
-    trigger: {operators: [EQUAL, NOT_EQUAL], when: bool_operand_of_lower_rank}
+    trigger:
+      operators: [EQUAL, NOT_EQUAL, LOGICAL_AND, LOGICAL_OR]
+      when: bool_operand_of_lower_rank
     versions: {litert: "2.4.1"}
 
   - id: gpu-dense-quantized-rows
@@ -465,4 +467,12 @@ faults:
     ordinary: true
     kernels: gpu
     trigger: {operators: Convolution2DTransposeBias, when: same_padding_with_a_cut}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-pad-bool
+    summary: PAD of bools gives false.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: [PAD, PADV2], when: bool_input}
     versions: {litert: "2.4.1"}

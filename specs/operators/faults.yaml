@@ -1894,6 +1894,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 2], values: [1.0, 5.9604645e-08]}
+  - id: operators/gpu-compare-quantized
+    title: LESS is false of equal quantized numbers
+    routes: first
+    optional: true
+    why: "Both have the same step, scale and zero point."
+    steps:
+      - open: {model: op_gpu_compare_quantized.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 1], values: [3]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: bool, shape: [1, 1, 1, 1], values: [false]}
   - id: operators/gpu-pad-bool
     title: PAD takes bools
     routes: first

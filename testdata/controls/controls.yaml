@@ -1580,6 +1580,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 2], values: [1.0, 0.5]}
+  - id: operators/gpu-compare-quantized
+    title: The control of gpu-compare-quantized
+    steps:
+      - open: {model: op_gpu_compare_quantized.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 1], values: [4]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: bool, shape: [1, 1, 1, 1], values: [true]}
   - id: operators/gpu-pad-bool
     title: The control of gpu-pad-bool
     steps:

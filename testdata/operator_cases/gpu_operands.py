@@ -34,6 +34,12 @@ def followed_by(value: float) -> Node:
     return op("PADV2", fed(image([1])), _ONE_MORE_CHANNEL, const(value), gives=image([1, value]))
 
 
+def three_is_less_than(other: int) -> Node:
+    """Both in steps of a tenth, which no float holds exactly."""
+    operands = const(image([3]), "int8", 0.1, 1), fed(image([other]), "int8", 0.1, 1)
+    return op("LESS", *operands, gives=fed(image([other > 3]), "bool"))
+
+
 def widened_pixel(dtype: str) -> Node:
     return op("PAD", fed(image([1]), dtype), _ONE_MORE_CHANNEL, gives=image([1, 0]))
 
@@ -121,6 +127,12 @@ SKETCHES = (
         "PADV2 pads with a small number",
         "2 to the power of -24 follows the 1.",
         followed_by(2.0**-24),
+    ),
+    gpu_sketch(
+        "compare-quantized",
+        "LESS is false of equal quantized numbers",
+        "Both have the same step, scale and zero point.",
+        three_is_less_than(3),
     ),
     gpu_sketch("pad-bool", "PAD takes bools", "A false follows the true.", widened_pixel("bool")),
     gpu_sketch(

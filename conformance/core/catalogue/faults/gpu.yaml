@@ -227,11 +227,11 @@ faults:
 
   - id: gpu-transpose-conv-same
     summary: >-
-      TRANSPOSE_CONV with SAME padding is shifted if its output is not the stride times its input.
+      TRANSPOSE_CONV with SAME padding is shifted for some sizes of its filter, input and output.
     effects: wrong values
     ordinary: true
     kernels: gpu
-    trigger: {operators: TRANSPOSE_CONV, when: same_output_off_stride}
+    trigger: {operators: TRANSPOSE_CONV, when: same_padding_otherwise}
     versions: {litert: "2.4.1"}
 
   - id: gpu-dense-flattened
@@ -466,7 +466,7 @@ faults:
     effects: wrong values
     ordinary: true
     kernels: gpu
-    trigger: {operators: Convolution2DTransposeBias, when: same_padding_with_a_cut}
+    trigger: {operators: Convolution2DTransposeBias, when: same_padding_otherwise}
     versions: {litert: "2.4.1"}
 
   - id: gpu-pad-bool
@@ -475,4 +475,14 @@ faults:
     ordinary: true
     kernels: gpu
     trigger: {operators: [PAD, PADV2], when: bool_input}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-compare-quantized
+    summary: A comparison may take two equal quantized numbers for unequal.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger:
+      operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
+      when: equal_quantized_operands
     versions: {litert: "2.4.1"}

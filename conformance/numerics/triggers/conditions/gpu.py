@@ -135,10 +135,20 @@ def multiplier_with_computed_weights(site: Site) -> bool:
     return _is_multiplied(site) and _is_computed(site, 1)
 
 
-def same_output_off_stride(site: Site) -> bool:
-    strides = site.option("stride_h"), site.option("stride_w")
-    full = tuple(size * stride for size, stride in zip(site[2].shape[1:3], strides, strict=True))
-    return site.option("padding") == "SAME" and site.output.shape[1:3] != full
+def same_padding_otherwise(site: Site) -> bool:
+    """The GPU works out the margin as for a convolution, whatever the shape of the output."""
+    if site.operator.custom:
+        padding, *strides = np.frombuffer(site.operator.custom_options, "<i4", 3).tolist()
+        is_same, strides, x = padding == 1, strides[::-1], site[0]
+    else:
+        is_same, x = site.option("padding") == "SAME", site[2]
+        strides = [site.option("stride_h"), site.option("stride_w")]
+    axes = zip(site[1].shape[1:3], x.shape[1:3], site.output.shape[1:3], strides, strict=True)
+    return is_same and any(
+        max(0, taps - (given - 1) % stride - 1) // 2
+        != max(0, (given - 1) * stride + taps - made) // 2
+        for taps, given, made, stride in axes
+    )
 
 
 def input_to_be_flattened(site: Site) -> bool:
@@ -235,8 +245,5 @@ def value_of_many_decimals(site: Site) -> bool:
     return site[2].constant and bool(np.float32(round(value, _DECIMALS)) != value)
 
 
-def same_padding_with_a_cut(site: Site) -> bool:
-    """By MediaPipe's formula, which the GPU follows whatever the declared shape."""
-    padding, *strides = np.frombuffer(site.operator.custom_options, "<i4", 3).tolist()
-    axes = zip(site[1].shape[1:3], site[0].shape[1:3], reversed(strides), strict=True)
-    return padding == 1 and any(size - 2 > (length - 1) % stride for size, length, stride in axes)
+def equal_quantized_operands(site: Site) -> bool:
+    return site[0].quantized and bool(np.isclose(site[0].real, site[1].real, 1e-5, 0).any())

@@ -1902,10 +1902,10 @@ cases:
     steps:
       - open: {model: op_gpu_compare_quantized.bin, kernels: gpu, precision: fp32}
       - allocate
-      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 1], values: [3]}
+      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 2], fill: 3}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [1, 1, 1, 1], values: [false]}
+        expect: {dtype: bool, shape: [1, 1, 1, 2], fill: false}
   - id: operators/gpu-pad-bool
     title: PAD takes bools
     routes: first

@@ -36,8 +36,8 @@ def followed_by(value: float) -> Node:
 
 def three_is_less_than(other: int) -> Node:
     """Both in steps of a tenth, which no float holds exactly."""
-    operands = const(image([3]), "int8", 0.1, 1), fed(image([other]), "int8", 0.1, 1)
-    return op("LESS", *operands, gives=fed(image([other > 3]), "bool"))
+    operands = const(image([3, 3]), "int8", 0.1, 1), fed(image([other] * 2), "int8", 0.1, 1)
+    return op("LESS", *operands, gives=fed(image([other > 3] * 2), "bool"))
 
 
 def widened_pixel(dtype: str) -> Node:

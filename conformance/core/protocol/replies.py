@@ -104,7 +104,7 @@ class GpuShare(_Message):
     adapter: str | None = None
     inputs: list[int] = []
     outputs: list[int] = []
-    """The positions of those that only the GPU reads or writes."""
+    """The positions of those that no operator on the CPU reads or writes."""
     declined: list[Declined] = []
     taken: int | None = None
     """How many operators it took, if it declined any."""

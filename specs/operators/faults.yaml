@@ -1898,14 +1898,14 @@ cases:
     title: LESS is false of equal quantized numbers
     routes: first
     optional: true
-    why: "Both have the same step, scale and zero point."
+    why: "Both have the same steps, scale and zero point."
     steps:
       - open: {model: op_gpu_compare_quantized.bin, kernels: gpu, precision: fp32}
       - allocate
-      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 2], fill: 3}
+      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 8], values: [1, 2, 3, 4, 5, 6, 7, 8]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [1, 1, 1, 2], fill: false}
+        expect: {dtype: bool, shape: [1, 1, 1, 8], fill: false}
   - id: operators/gpu-pad-bool
     title: PAD takes bools
     routes: first

@@ -1585,10 +1585,10 @@ cases:
     steps:
       - open: {model: op_gpu_compare_quantized.bin, kernels: gpu, precision: fp32}
       - allocate
-      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 2], fill: 4}
+      - write: {input: 0, dtype: int8, shape: [1, 1, 1, 8], values: [2, 3, 4, 5, 6, 7, 8, 9]}
       - invoke
       - read: {output: 0}
-        expect: {dtype: bool, shape: [1, 1, 1, 2], fill: true}
+        expect: {dtype: bool, shape: [1, 1, 1, 8], fill: true}
   - id: operators/gpu-pad-bool
     title: The control of gpu-pad-bool
     steps:

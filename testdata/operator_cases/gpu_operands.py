@@ -34,10 +34,11 @@ def followed_by(value: float) -> Node:
     return op("PADV2", fed(image([1])), _ONE_MORE_CHANNEL, const(value), gives=image([1, value]))
 
 
-def three_is_less_than(other: int) -> Node:
-    """Both in steps of a tenth, which no float holds exactly."""
-    operands = const(image([3, 3]), "int8", 0.1, 1), fed(image([other] * 2), "int8", 0.1, 1)
-    return op("LESS", *operands, gives=fed(image([other > 3] * 2), "bool"))
+def less_than_raised(by: int) -> Node:
+    """1 to 8 against the same, raised by so many steps of a tenth."""
+    steps = image(np.arange(1, 9))
+    operands = const(steps, "int8", 0.1, 1), fed(steps + by, "int8", 0.1, 1)
+    return op("LESS", *operands, gives=fed(steps < steps + by, "bool"))
 
 
 def widened_pixel(dtype: str) -> Node:
@@ -131,8 +132,8 @@ SKETCHES = (
     gpu_sketch(
         "compare-quantized",
         "LESS is false of equal quantized numbers",
-        "Both have the same step, scale and zero point.",
-        three_is_less_than(3),
+        "Both have the same steps, scale and zero point.",
+        less_than_raised(0),
     ),
     gpu_sketch("pad-bool", "PAD takes bools", "A false follows the true.", widened_pixel("bool")),
     gpu_sketch(

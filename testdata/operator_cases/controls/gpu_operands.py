@@ -3,11 +3,11 @@
 from ..gpu import image, looked_up
 from ..gpu_operands import (
     followed_by,
+    less_than_raised,
     mirrored_by_nothing,
     position_of_largest,
     second_replaced,
     spread_with_bias,
-    three_is_less_than,
     widened_pixel,
 )
 from ..nodes import const, fed, ints, op
@@ -52,7 +52,7 @@ CONTROLS = (
     gpu_control("mirror-pad-rank-3", mirrored_by_nothing(image([3], [4]))),
     gpu_control("update-slice-rank-3", second_replaced(4, 7)),
     gpu_control("padv2-value-rounded", followed_by(0.5)),
-    gpu_control("compare-quantized", three_is_less_than(4)),
+    gpu_control("compare-quantized", less_than_raised(1)),
     gpu_control("pad-bool", widened_pixel("float32")),
     gpu_control("transpose-bias-same", spread_with_bias([3, 4, 5])),
 )

@@ -75,7 +75,7 @@ def is_telling(truth: Truth, carried: bool) -> bool:
     if not truth.value.size or not truth.bound.any():
         return True
     if not carried:
-        return bool(np.isfinite(truth.bound).any())
+        return truth.is_open_only_where_unused or bool(np.isfinite(truth.bound).any())
     return bool(np.mean(truth.held_to <= TELLING_SHARE * extent(truth) + NEGLIGIBLE) >= 0.5)
 
 

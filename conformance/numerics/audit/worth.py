@@ -36,7 +36,7 @@ EMPTY = Worth(Evidence.NOTHING, "the samples give it no elements")
 
 def worth_of(truth: Truth, carried: bool = False) -> Worth:
     """Of a bound on a result with elements."""
-    if not np.isfinite(truth.bound.max(initial=0)):
+    if not (truth.is_open_only_where_unused or np.isfinite(truth.bound.max(initial=0))):
         tells = np.isfinite(truth.bound).any() and not _is_weak(truth)
         judged = Evidence.JUDGED if tells else Evidence.NOTHING
         causes = ", or ".join(sorted(each.cause for each in truth.open_for))

@@ -140,9 +140,7 @@ def _detect(call: Call) -> list[Truth]:
         is_open[picks.in_doubt_from * stride :] = True
     written = written_rows(call.operator, len(picks.boxes))
     assert written is not None
-    if shown:
-        real[~written] = np.column_stack([array[0] for array in shown[:3]])[~written]
-    unused = np.broadcast_to(~written[:, np.newaxis] & (not shown), real.shape)
+    unused = np.broadcast_to(~written[:, np.newaxis], real.shape)
     truths = [
         stored(call, real[None, :, part], error[None, :, part], WHY, output=output)
         .unsettled_at(is_open[None, :, part], Unsettled.ROUNDING_DECIDES)

@@ -76,6 +76,11 @@ class Truth:
         return np.broadcast_to(np.isfinite(self.bound), self.shape)
 
     @property
+    def is_open_only_where_unused(self) -> bool:
+        """Then all that a kernel writes can be judged."""
+        return self.open_for == {Unsettled.UNUSED}
+
+    @property
     def allowed(self) -> Array:
         """`bound` as the judge takes it: a bool that may be off by one may be anything."""
         return np.where(self.bound < 1, 0, np.inf) if self.dtype == "bool" else self.bound

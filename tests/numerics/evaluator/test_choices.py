@@ -62,7 +62,7 @@ def operator(name, operands, dtypes, options=None):
 def is_right(graph, *shown):
     shown = [np.array(each, t.dtype) for each, t in zip(shown, graph.outputs, strict=True)]
     truths = evaluate(graph.operators[0], [], shown=shown)
-    assert all(truth.settled.all() for truth in truths)
+    assert all(truth.settled.all() or truth.is_open_only_where_unused for truth in truths)
     return all(truth.worst(array) <= 1 for truth, array in zip(truths, shown, strict=True))
 
 
@@ -109,6 +109,14 @@ def test_a_detection_may_take_either_of_two_equal_classes_and_leave_the_rest_unw
     assert not is_right(detector(), boxes, [[2, 7]], [[0.75, 7]], [1])
     assert not is_right(detector(), boxes, [[0, 7]], [[0.9, 7]], [1])
     assert not is_right(detector(), boxes, [[0, 7]], [[0.75, 7]], [2])
+
+
+def test_what_one_run_left_in_unwritten_rows_is_not_expected_of_another():
+    shown = [floats([[[1, -1, 3, 3], [7] * 4]]), floats([[0, 7]]), floats([[0.75, 7]]), floats([1])]
+
+    scores = evaluate(detector().operators[0], [], shown=shown)[2]
+
+    assert accepted(scores, [0.75, 7], [0.75, 9], [0.5, 7]) == [True, True, False]
 
 
 def test_stray_memory_does_not_make_two_runs_differ():

@@ -1706,6 +1706,33 @@ cases:
         expect: {dtype: float32, shape: [1, 2], values: [11.0, 12.0]}
       - read: {output: 1}
         expect: {dtype: float32, shape: [1, 1], values: [23.0]}
+  - id: operators/gpu-division-then-sum
+    title: FULLY_CONNECTED takes three quotients
+    routes: first
+    optional: true
+    why: "The halves of 2, 4 and 6, added."
+    steps:
+      - open: {model: op_gpu_division_then_sum.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 3], values: [2.0, 4.0, 6.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 3], fill: 2.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [6.0]}
+  - id: operators/gpu-outputs-exchanged
+    title: "Outputs keep their order when a SLICE keeps all of a SPLIT's result"
+    routes: first
+    optional: true
+    why: "The second half, and then the first."
+    steps:
+      - open: {model: op_gpu_outputs_exchanged.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 4], values: [1.0, 2.0, 3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
   - id: operators/gpu-operand-twice
     title: BATCH_MATMUL takes one tensor as both operands
     routes: first
@@ -1906,6 +1933,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: bool, shape: [1, 1, 1, 8], fill: false}
+  - id: operators/gpu-pad-int32
+    title: PAD takes int32
+    routes: first
+    optional: true
+    why: A zero follows the 1.
+    steps:
+      - open: {model: op_gpu_pad_int32.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int32, shape: [1, 1, 1, 1], values: [1]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1, 1, 1, 2], values: [1, 0]}
   - id: operators/gpu-pad-bool
     title: PAD takes bools
     routes: first
@@ -1943,6 +1982,18 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int32, shape: [2], values: [0, 5]}
+  - id: operators/micro-logistic-coarse
+    title: LOGISTIC in int8 takes an input in steps of 16
+    routes: first
+    optional: true
+    why: "At 0 it is a half, which is 128 steps above -128."
+    steps:
+      - open: {model: op_micro_logistic_coarse.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1], values: [0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1], values: [0], tolerance: {abs: 1}}
   - id: operators/micro-relu6-output-scale
     title: "RELU6 in int8 gives its result in the output's scale"
     routes: first

@@ -1457,6 +1457,27 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2], values: [24.0, 52.0]}
+  - id: operators/gpu-division-then-sum
+    title: The control of gpu-division-then-sum
+    steps:
+      - open: {model: op_gpu_division_then_sum_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 4], values: [2.0, 4.0, 6.0, 8.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 4], fill: 2.0}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [10.0]}
+  - id: operators/gpu-outputs-exchanged
+    title: The control of gpu-outputs-exchanged
+    steps:
+      - open: {model: op_gpu_outputs_exchanged_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 4], values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [7.0, 8.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 1], values: [5.0]}
   - id: operators/gpu-rank-6-refused
     title: The control of gpu-rank-6-refused
     steps:
@@ -1589,6 +1610,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: bool, shape: [1, 1, 1, 8], fill: true}
+  - id: operators/gpu-pad-int32
+    title: The control of gpu-pad-int32
+    steps:
+      - open: {model: op_gpu_pad_int32_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 2], values: [2.0, 0.0]}
   - id: operators/gpu-pad-bool
     title: The control of gpu-pad-bool
     steps:
@@ -1680,6 +1710,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [2, 1, 2, 3], fill: -3.0}
+  - id: operators/micro-logistic-coarse
+    title: The control of micro-logistic-coarse
+    steps:
+      - open: {model: op_micro_logistic_coarse_control.bin, kernels: builtin}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [1], values: [0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int8, shape: [1], values: [0], tolerance: {abs: 1}}
   - id: operators/micro-slice-rank-6
     title: The control of micro-slice-rank-6
     steps:

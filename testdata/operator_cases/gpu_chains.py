@@ -40,6 +40,17 @@ def added_and_summed(x: Sequence[int]) -> tuple[Node, Node]:
     return added, op("SUM", added, ints([1]), gives=[[added.data.sum()]], keep_dims=True)
 
 
+def second_and_sliced_first(x: Sequence[int], size: int) -> tuple[Node, Node]:
+    parts = [fed([x[:2]]), fed([x[2:]])]
+    first, second = several("SPLIT", ints(1), fed([x]), gives=parts, num_splits=2)
+    return second, op("SLICE", first, ints([0, 0]), ints([1, size]), gives=[x[:size]])
+
+
+def sum_of_halves(x: Sequence[int]) -> Node:
+    quotients = op("DIV", fed([x]), fed([[2] * len(x)]), gives=np.divide([x], 2))
+    return op("FULLY_CONNECTED", quotients, const([[1] * len(x)]), None, gives=[[sum(x) / 2]])
+
+
 def times_stored(x: Sequence[int], stored: Node) -> Node:
     """The stored weights stand for [1, 2] and [3, 4]."""
     weights = op("DEQUANTIZE", stored, gives=fed([[1, 2], [3, 4]]))
@@ -84,6 +95,18 @@ SKETCHES = (
         "A sum can be an output as well as the operand of SUM",
         "1 and 2, each plus 10, and the two together.",
         *added_and_summed([1, 2]),
+    ),
+    gpu_sketch(
+        "division-then-sum",
+        "FULLY_CONNECTED takes three quotients",
+        "The halves of 2, 4 and 6, added.",
+        sum_of_halves([2, 4, 6]),
+    ),
+    gpu_sketch(
+        "outputs-exchanged",
+        "Outputs keep their order when a SLICE keeps all of a SPLIT's result",
+        "The second half, and then the first.",
+        *second_and_sliced_first([1, 2, 3, 4], 2),
     ),
     gpu_sketch(
         "operand-twice",

@@ -135,6 +135,7 @@ SKETCHES = (
         "Both have the same steps, scale and zero point.",
         less_than_raised(0),
     ),
+    gpu_sketch("pad-int32", "PAD takes int32", "A zero follows the 1.", widened_pixel("int32")),
     gpu_sketch("pad-bool", "PAD takes bools", "A false follows the true.", widened_pixel("bool")),
     gpu_sketch(
         "transpose-bias-same",

@@ -82,6 +82,10 @@ def shape_of_means(rows: int, length: int) -> Node:
     return op("SHAPE", means, gives=fed([rows], "int32"), out_type="INT32")
 
 
+def logistic_of_zero(scale: float) -> Node:
+    return op("LOGISTIC", fed([0], "int8", scale), gives=fed([0], "int8", 2**-8, -128))
+
+
 def int8_dense(weights: Node, gives: int) -> Node:
     return op("FULLY_CONNECTED", fed(ROW, "int8", 1), weights, None, gives=[[gives]])
 
@@ -103,6 +107,14 @@ SKETCHES = (
             gives=[0, 5],
             fused_activation_function="RELU",
         ),
+    ),
+    Sketch(
+        "micro-logistic-coarse",
+        "builtin",
+        "LOGISTIC in int8 takes an input in steps of 16",
+        "At 0 it is a half, which is 128 steps above -128.",
+        logistic_of_zero(16),
+        within=1,
     ),
     Sketch(
         "micro-relu6-output-scale",

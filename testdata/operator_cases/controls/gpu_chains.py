@@ -9,6 +9,8 @@ from ..gpu_chains import (
     larger_neighbour,
     negated_and_sliced,
     padded_at_end,
+    second_and_sliced_first,
+    sum_of_halves,
     times_stored,
 )
 from ..nodes import const, fed, ints, op
@@ -30,6 +32,8 @@ CONTROLS = (
     gpu_control(
         "dequantized-weights-refused", times_stored([4, 10], const([[1, 2], [3, 4]], "float16"))
     ),
+    gpu_control("division-then-sum", sum_of_halves([2, 4, 6, 8])),
+    gpu_control("outputs-exchanged", *second_and_sliced_first([5, 6, 7, 8], 1)),
     gpu_control("rank-6-refused", padded_at_end(4, 7)),
     gpu_control(
         "late-size-refused", op("RESHAPE", fed([[[5]], [[6]]]), ints([-1, 1]), gives=[[5], [6]])

@@ -53,6 +53,9 @@ CONTROLS = (
     gpu_control("update-slice-rank-3", second_replaced(4, 7)),
     gpu_control("padv2-value-rounded", followed_by(0.5)),
     gpu_control("compare-quantized", less_than_raised(1)),
+    gpu_control(
+        "pad-int32", op("PAD", fed(image([2])), ints([[0, 0]] * 3 + [[0, 1]]), gives=image([2, 0]))
+    ),
     gpu_control("pad-bool", widened_pixel("float32")),
     gpu_control("transpose-bias-same", spread_with_bias([3, 4, 5])),
 )

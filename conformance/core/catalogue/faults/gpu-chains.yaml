@@ -89,3 +89,23 @@ faults:
     kernels: gpu
     trigger: {operators: [SLICE, RESHAPE], when: sized_as_it_runs}
     versions: {litert: "2.4.1"}
+
+  - id: gpu-division-then-sum
+    summary: >-
+      A division, LOG or RSQRT turns a later sum over its channels into NaN, unless their number is
+      a multiple of four.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: [DIV, FLOOR_DIV, FLOOR_MOD, LOG, RSQRT], when: spare_channels_summed}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-outputs-exchanged
+    summary: >-
+      Outputs change places if some are results of a SPLIT, and another is a slice that keeps all of
+      such a result.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: [SLICE, STRIDED_SLICE], when: all_of_a_part_beside_outputs}
+    versions: {litert: "2.4.1"}

@@ -486,3 +486,12 @@ faults:
       operators: [EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL]
       when: equal_quantized_operands
     versions: {litert: "2.4.1"}
+
+  - id: gpu-pad-int32
+    summary: PAD in int32 gives zeros.
+    effects: wrong values
+    spares: {elements: [[0, 0, 0, 1]]}
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: PAD, when: int32_input}
+    versions: {litert: "2.4.1"}

@@ -139,3 +139,11 @@ faults:
     kernels: [builtin, reference]
     trigger: {operators: L2_NORMALIZATION, types: [int8, uint8], when: squares_past_31_bits}
     versions: {tflite-runtime: "2.14.0", litert: "all", library: "all", micro: "0.dev20261023182759"}
+
+  - id: micro-logistic-coarse
+    summary: LOGISTIC in int8 gives 0 for 0, and not a half, if its input is in steps of 8 or more.
+    effects: wrong values
+    ordinary: false
+    kernels: builtin
+    trigger: {operators: LOGISTIC, types: int8, when: zero_in_coarse_steps}
+    versions: {micro: "0.dev20261023182759"}

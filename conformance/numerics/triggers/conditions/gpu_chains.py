@@ -5,6 +5,7 @@ from conformance.numerics.triggers.site import Site
 _POOLS = {"MAX_POOL_2D", "AVERAGE_POOL_2D"}
 _TAKE_PADDING_IN = {"ADD", "CONV_2D", "DEPTHWISE_CONV_2D", *_POOLS}
 _REDUCTIONS = {"SUM", "MEAN", "REDUCE_MAX", "REDUCE_MIN", "REDUCE_PROD"}
+_SUM_CHANNELS = {"FULLY_CONNECTED", "BATCH_MATMUL", "CONV_2D", "TRANSPOSE_CONV", "SUM", "MEAN"}
 
 
 def _users(site: Site) -> set[str]:
@@ -33,6 +34,28 @@ def densified_input(site: Site) -> bool:
 
 def all_of_an_output(site: Site) -> bool:
     return site[0].tensor in site.graph.outputs and site[0].shape == site.output.shape
+
+
+def all_of_a_part_beside_outputs(site: Site) -> bool:
+    made = (each.outputs for each in site.graph.operators if site[0].tensor in each.outputs)
+    beside = {tensor for outputs in made for tensor in outputs} - {site[0].tensor}
+    is_whole = site[0].shape == site.output.shape
+    return is_whole and _is_output(site) and not beside.isdisjoint(site.graph.outputs)
+
+
+def spare_channels_summed(site: Site) -> bool:
+    """Channels are held in fours. The spare ones hold zeros, of which these operators make NaN."""
+    operand = site.inputs[-1]
+    has_no_spare = operand.rank > 1 and operand.shape[-1] % 4 == 0
+    if has_no_spare or (operand.constant and operand.size == 1):
+        return False
+    reached = {site.output.tensor}
+    for each in site.graph.operators:
+        if not reached.isdisjoint(each.inputs):
+            if each.name in _SUM_CHANNELS:
+                return True
+            reached.update(each.outputs)
+    return False
 
 
 def operands_of_one_producer(site: Site) -> bool:

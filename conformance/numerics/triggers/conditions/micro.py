@@ -42,8 +42,9 @@ def more_than_five_axes(site: Site) -> bool:
 
 def several_classes_for_each_box(site: Site) -> bool:
     options = flex_map(site.operator.custom_options) or {}
-    classes = min(options.get("max_classes_per_detection", 0), options.get("num_classes", 0))
-    return bool(classes > 1 and not options.get("use_regular_nms"))
+    return bool(
+        options.get("max_classes_per_detection", 0) > 1 and not options.get("use_regular_nms")
+    )
 
 
 def blocks_of_any_shape(site: Site) -> bool:
@@ -58,3 +59,8 @@ def string_input(site: Site) -> bool:
 
 def squares_past_31_bits(site: Site) -> bool:
     return bool(((site[0].steps ** 2).sum(axis=-1) >= 2**31).any())
+
+
+def zero_in_coarse_steps(site: Site) -> bool:
+    """The kernel saturates all beyond a radius, which is then less than one step."""
+    return site[0].scale >= 8 and not site[0].steps.all()

@@ -1,6 +1,8 @@
 """Random calls, right and wrong, against a mirror that predicts each result and each refusal.
 
-`python -m tests.reference_binding.machine STEPS` runs at least that many, and prints what it did.
+`python -m tests.reference_binding.machine STEPS [EVENT...]` runs at least that many, and prints
+what it did. It goes on, to ten times as many, until it has seen each event. Hypothesis draws the
+constants in the binding's source, so a seed does not say how soon a rare one comes.
 """
 
 import collections
@@ -359,7 +361,7 @@ class Machine(RuleBasedStateMachine):
             self.model = None
 
 
-def main(machine, steps, step_count=60):
+def main(machine, steps, step_count=60, events=()):
     configuration = settings(
         max_examples=25,
         stateful_step_count=step_count,
@@ -370,11 +372,11 @@ def main(machine, steps, step_count=60):
         suppress_health_check=list(HealthCheck),
     )
     round_number = 0
-    while TALLY["steps"] < steps:
+    while TALLY["steps"] < steps * (1 if all(TALLY[each] for each in events) else 10):
         run_state_machine_as_test(seed(round_number)(machine), settings=configuration)
         round_number += 1
     print(json.dumps(TALLY, sort_keys=True))
 
 
 if __name__ == "__main__":
-    main(Machine, int(sys.argv[1]))
+    main(Machine, int(sys.argv[1]), events=sys.argv[2:])

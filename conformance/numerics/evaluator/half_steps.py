@@ -32,9 +32,9 @@ def by_floats(
     has_steps = any(each and each.quantized for each in call.operands)
     if not (has_steps and (is_quantized(output) or is_float(output.dtype))):
         return truth
-    inputs = [each and _plain(each.tensor) for each in call.operands]
+    inputs = [_plain(each.tensor) if each else None for each in call.operands]
     twin = replace(call.operator, inputs=inputs, outputs=[_plain(output)])
-    given = [each and _real(call, each) for each in call.operands]
+    given = [_real(call, each) if each else None for each in call.operands]
     only_converts = call.operator.name in ("QUANTIZE", "DEQUANTIZE")
     (real,) = given if only_converts else evaluate(twin, given)
     assert isinstance(real, Truth)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import queue
 import signal
 import subprocess
 import sys
@@ -20,10 +19,10 @@ from conformance.backends import janitor
 from conformance.backends.forks import ForkedChild
 from conformance.backends.input_pipe import InputPipe
 from conformance.backends.launch import Launch, driver_environment
+from conformance.backends.output_pipe import OutputPipe
 from conformance.backends.scratch import scratch_folder
 from conformance.core import limits
 from conformance.core.errors import SetupError, ShortageError
-from conformance.core.protocol import framing
 from conformance.core.protocol.replies import GarbageError, Reply, decode_reply
 from conformance.core.protocol.requests import Message
 from conformance.core.protocol.shortages import is_shortage
@@ -75,18 +74,13 @@ class DriverProcess:
         """If it is a list, each numbered request is added to it."""
         self._output = bytearray()
         assert self._child.stdin
+        assert self._child.stdout
         self._requests = InputPipe(self._child.stdin)
-        self._remote = False
-        self._replies: queue.SimpleQueue[bytes | Exception | None] = queue.SimpleQueue()
-        self._threads = [
-            threading.Thread(target=work, args=[stream], daemon=True)
-            for work, stream in (
-                (self._read_replies, self._child.stdout),
-                (self._read_errors, self._child.stderr),
-            )
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._stdout = OutputPipe(self._child.stdout, self._keep)
+        self._errors = threading.Thread(
+            target=self._read_errors, args=[self._child.stderr], daemon=True
+        )
+        self._errors.start()
 
     def send(self, requests: Sequence[Message]) -> None:
         """Number the requests and queue them. This never blocks."""
@@ -99,8 +93,10 @@ class DriverProcess:
             if id(request) not in encoded:
                 encoded[id(request)] = _encode(request)[1:]
             lines.append(f'{{"n":{self._sent},{encoded[id(request)]}\n')
-            self._show(">", lines[-1])
+            if self._trace:
+                self._show(">", lines[-1])
         if lines:
+            self._stdout.due += len(lines)
             self._requests.write("".join(lines).encode())
 
     def receive(self, timeout: float) -> Reply:
@@ -112,8 +108,8 @@ class DriverProcess:
         if self._trace:
             self._show("<", line.decode(errors="replace"))
         reply = decode_reply(line, self.answered)
-        if reply.hello:
-            self._remote = reply.hello.remote
+        if reply.hello and reply.hello.remote:
+            self._stdout.reply_limit = _REMOTE_REPLY_BYTES
         return reply
 
     def ask(self, request: Message, timeout: float) -> Reply:
@@ -143,15 +139,14 @@ class DriverProcess:
         """Close stdin and wait. Returns what was wrong with the exit, if anything was."""
         self._requests.close()
         try:
-            status = self._child.wait(timeout)
+            status = self._wait_for_exit(timeout)
         except subprocess.TimeoutExpired:
             return f"the driver did not exit within {timeout:g} s of the end of its input"
         finally:
             self.kill()
         if status:
             return _describe_exit(status)
-        unasked = None if self._replies.empty() else self._replies.get()
-        return str(unasked) if isinstance(unasked, GarbageError) else None
+        return next((str(x) for x in self._stdout.replies if isinstance(x, GarbageError)), None)
 
     def running(self) -> bool:
         return self._child.poll() is None
@@ -167,60 +162,41 @@ class DriverProcess:
         self._killed = True
         self._owned.close()
         self._requests.close()
-        for thread in (self._requests.thread, *self._threads):
+        self._stdout.read_to_end(1, _POLL_SECONDS)
+        self._stdout.close()
+        for thread in (self._requests.thread, self._errors):
             thread.join(1)
 
     def _next_line(self, deadline: float) -> bytes | None:
-        exited = False
-        while time.monotonic() < deadline:
-            try:
-                line = self._replies.get(timeout=_POLL_SECONDS)
-            except queue.Empty:
+        pipe, exited = self._stdout, False
+        while not pipe.replies:
+            if pipe.has_ended:
+                raise self._exit_error()
+            if (left := deadline - time.monotonic()) <= 0:
+                return None
+            if not pipe.read(min(left, _POLL_SECONDS)):
                 # A grandchild can keep the pipe open after the driver has gone.
                 if exited:
-                    raise self._exit_error() from None
+                    raise self._exit_error()
                 exited = not self.running()
-                continue
-            if line is None:
-                raise self._exit_error()
-            if isinstance(line, Exception):
-                raise line
-            return line
-        return None
+        if isinstance(line := pipe.replies.popleft(), GarbageError):
+            raise line
+        return line
+
+    def _wait_for_exit(self, timeout: float) -> int:
+        """A driver that prints as it ends must not be left waiting for room in its pipe."""
+        deadline = time.monotonic() + timeout
+        while not self._stdout.has_ended and (left := deadline - time.monotonic()) > 0:
+            self._stdout.read_to_end(left, _POLL_SECONDS)
+            if not self.running():
+                break
+        return self._child.wait(max(deadline - time.monotonic(), 0))
 
     def _exit_error(self) -> DriverExitError:
         try:
             return DriverExitError(self._child.wait(5))
         except subprocess.TimeoutExpired:
             return DriverExitError()
-
-    def _read_replies(self, stdout: IO[bytes]) -> None:
-        try:
-            self._queue_replies(stdout)
-        except MemoryError as error:
-            # A silent end of this thread would pass for a hang of the binding.
-            self._replies.put(error)
-
-    def _queue_replies(self, stdout: IO[bytes]) -> None:
-        replies = 0
-        with stdout:
-            while line := stdout.readline(limits.REPLY_BYTES):
-                if not line.startswith(framing.MARKER):
-                    self._keep(line.lstrip(b"\r\n"))
-                    continue
-                if (replies := replies + 1) > self._sent:
-                    self._replies.put(GarbageError("the driver sent more replies than requests"))
-                    return
-                limit = _REMOTE_REPLY_BYTES if self._remote else limits.REPLY_BYTES
-                if not line.endswith(b"\n"):
-                    line += stdout.readline(limit - len(line))
-                if line.endswith(b"\n"):
-                    self._replies.put(line[len(framing.MARKER) :])
-                elif len(line) == limit:
-                    cause = f"a reply is past the limit of {limit // limits.MIB} MiB"
-                    self._replies.put(GarbageError(cause))
-                    return
-        self._replies.put(None)
 
     def _read_errors(self, stderr: IO[bytes]) -> None:
         with stderr:
@@ -233,9 +209,8 @@ class DriverProcess:
             del self._output[: -limits.KEPT_OUTPUT_BYTES]
 
     def _show(self, arrow: str, line: str) -> None:
-        if self._trace:
-            shown = "".join(filter(str.isprintable, line[:_TRACED_CHARACTERS]))
-            print(arrow, shown, file=sys.__stderr__)
+        shown = "".join(filter(str.isprintable, line[:_TRACED_CHARACTERS]))
+        print(arrow, shown, file=sys.__stderr__)
 
     def _forbid_core_dumps(self) -> None:
         """Crashes are routine here, and each core file would be large and slow to write."""

@@ -31,6 +31,8 @@ from conformance.core.spec import Case, load_specs
 from conformance.core.spec.loader import without_collecting
 from conformance.core.wording import counted
 
+_BETWEEN_FULL_COLLECTIONS = 100
+
 
 @click.command("run")
 @click.argument("specs", nargs=-1, type=EXISTING, metavar="[SPEC_PATH]...")
@@ -62,6 +64,8 @@ def run(
             cases = load_specs(settings.specs, needed=settings.cases)
             # All this lasts to the end, and a search for garbage would copy it into every fork.
             gc.freeze()
+        # Results and descriptions only pile up, so a full search would find next to nothing.
+        gc.set_threshold(*gc.get_threshold()[:2], _BETWEEN_FULL_COLLECTIONS)
         check_case_ids(cases, settings.cases)
         with _progress(is_shown=sys.stderr.isatty() and not settings.trace) as advance:
             ran = run_cases(schedule, cases, advance)

@@ -81,8 +81,7 @@ class Subject:
         if not shown:
             return self.content
         graph = replace(self.graph, outputs=[*self.graph.outputs, *shown])
-        # The GPU rounds a quantized output apart from what it hands to later operators.
-        apart = [t for t in shown if t.quantization and self.wiring.is_from_gpu(t)]
+        apart = list(filter(self.wiring.is_rounded_apart, shown))
         if (apart or _told_apart(graph)) and all(map(_is_writable, self.graphs)):
             graphs = [_through_copies(graph, apart), *self.graphs[1:]]
             graphs = [replace(each, signature=None) for each in graphs]

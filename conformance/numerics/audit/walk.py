@@ -104,7 +104,8 @@ class Walk:
                 observed = seen[tensor] if shaped else reshaped(seen[tensor], truth or tensor)
                 if truth and (wanted is None or tensor in wanted):
                     checks.append(self._check(operator, tensor, frame, truth, observed, carried))
-                self._see(tensor, observed, frame)
+                if not (truth and wiring.is_rounded_apart(tensor) and tensor in graph.outputs):
+                    self._see(tensor, observed, frame)
             if operator.subgraphs:
                 self._note_control(operator, frame, seen, checks[earlier:], wanted is None)
             self._forget_used(operator, frame)

@@ -53,8 +53,10 @@ class Wiring:
         stored = tensor.data is not None and not tensor.variable
         return stored or self.producer.get(tensor) in self.folded
 
-    def is_from_gpu(self, tensor: Tensor) -> bool:
-        return tensor in self.producer and self.producer[tensor].on_gpu
+    def is_rounded_apart(self, tensor: Tensor) -> bool:
+        """The GPU rounds a quantized output apart from what it hands to later operators."""
+        producer = self.producer.get(tensor)
+        return bool(tensor.quantization and producer and producer.on_gpu)
 
     def pads_on_gpu(self) -> set[Tensor]:
         """The results that the GPU may merge into the operators that take them."""

@@ -29,15 +29,14 @@ def by_floats(
 ) -> Truth:
     """With the error of the same operator on floats, where that is the larger."""
     output = call.output
-    has_steps = any(each and each.quantized for each in call.operands)
+    only_converts = call.operator.name in ("QUANTIZE", "DEQUANTIZE")
+    has_steps = call.operator.name == "QUANTIZE" or any(x and x.quantized for x in call.operands)
     if not (has_steps and (is_quantized(output) or is_float(output.dtype))):
         return truth
     inputs = [_plain(each.tensor) if each else None for each in call.operands]
     twin = replace(call.operator, inputs=inputs, outputs=[_plain(output)])
     given = [_real(call, each) if each else None for each in call.operands]
-    only_converts = call.operator.name in ("QUANTIZE", "DEQUANTIZE")
-    (real,) = given if only_converts else evaluate(twin, given)
-    assert isinstance(real, Truth)
+    (real,) = [_as_truth(call, call[0])] if only_converts else evaluate(twin, given)
     bound = real.bound
     if is_quantized(output):
         scale, zero_point = spread(output, real.value.ndim)
@@ -55,9 +54,13 @@ def _plain(tensor: Tensor) -> Tensor:
 
 
 def _real(call: Call, operand: Operand) -> Value:
-    if not operand.quantized:
-        return operand.value
-    error = operand.error_or_zero + _error(call, operand.tensor, operand.real)
+    return _as_truth(call, operand) if operand.quantized else operand.value
+
+
+def _as_truth(call: Call, operand: Operand) -> Truth:
+    error = operand.error_or_zero
+    if operand.quantized:
+        error = error + _error(call, operand.tensor, operand.real)
     return Truth(operand.real, error, "float32", _WHY)
 
 

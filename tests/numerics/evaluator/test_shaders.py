@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from conformance.core.models import Graph, Options, Quantization
+from conformance.numerics.audit.walk import Walk
 from conformance.numerics.evaluator import Uncovered, evaluate
 
 
@@ -56,3 +57,32 @@ def test_a_finer_result_magnifies_what_fp16_loses_of_quantized_operands():
 def test_steps_that_fp16_cannot_hold_are_not_judged(scale, dtype):
     with pytest.raises(Uncovered, match="do not fit 11 bits"):
         quantized_difference(scale, scale, dtype)
+
+
+def test_a_number_near_half_a_step_may_be_quantized_either_way_in_fp16():
+    graph, tenths = Graph(), Quantization.per_tensor(0.1, 0)
+    ends = (
+        [graph.input(None, "float32", [1])],
+        [graph.output(None, "int8", [1], quantization=tenths)],
+    )
+    (truth,) = evaluate(graph.add("QUANTIZE", *ends, fp16=True, on_gpu=True), [np.float32([7.846])])
+
+    assert [step for step in range(128) if truth.worst(np.int8([step])) <= 1] == [78, 79]
+
+
+def test_an_output_of_the_gpu_may_be_a_step_from_what_later_operators_get():
+    graph = Graph()
+    steps, large = (
+        graph.output(None, "int8", [1], quantization=Quantization.per_tensor(scale, 0))
+        for scale in (1.0, 0.1)
+    )
+    graph.add("QUANTIZE", [graph.input(None, "float32", [1])], [steps], on_gpu=True)
+    graph.add("QUANTIZE", [steps], [large], on_gpu=True)
+
+    def is_right(x, first, second):
+        seen = {steps: np.int8([first]), large: np.int8([second])}
+        return all(check.excess <= 1 for check in Walk([graph]).judge([np.float32([x])], seen))
+
+    assert is_right(2.5, 2, 30)
+    assert not is_right(2.5, 2, 50)
+    assert not is_right(2.2, 2, 30)

@@ -1945,6 +1945,20 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: int32, shape: [1, 1, 1, 2], values: [1, 0]}
+  - id: operators/gpu-select-lower-rank
+    title: SELECT_V2 broadcasts a condition of fewer axes
+    routes: first
+    optional: false
+    why: "True takes the 1, and false the 4. What the GPU cannot take is left to the CPU."
+    steps:
+      - open: {model: op_gpu_select_lower_rank.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: bool, shape: [2], values: [true, false]}
+      - write: {input: 1, dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
+      - write: {input: 2, dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [1.0, 4.0]}
   - id: operators/gpu-pad-bool
     title: PAD takes bools
     routes: first

@@ -1619,6 +1619,17 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 1, 1, 2], values: [2.0, 0.0]}
+  - id: operators/gpu-select-lower-rank
+    title: The control of gpu-select-lower-rank
+    steps:
+      - open: {model: op_gpu_select_lower_rank_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: bool, shape: [1, 2], values: [true, false]}
+      - write: {input: 1, dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
+      - write: {input: 2, dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [1.0, 4.0]}
   - id: operators/gpu-pad-bool
     title: The control of gpu-pad-bool
     steps:

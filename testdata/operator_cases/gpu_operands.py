@@ -41,6 +41,13 @@ def less_than_raised(by: int) -> Node:
     return op("LESS", *operands, gives=fed(steps < steps + by, "bool"))
 
 
+def chosen(condition: ArrayLike) -> Node:
+    """The first of 1 and 2, and the second of 3 and 4."""
+    return op(
+        "SELECT_V2", fed(condition, "bool"), fed([[1, 2]]), fed([[3, 4]]), gives=fed([[1, 4]])
+    )
+
+
 def widened_pixel(dtype: str) -> Node:
     return op("PAD", fed(image([1]), dtype), _ONE_MORE_CHANNEL, gives=image([1, 0]))
 
@@ -136,6 +143,13 @@ SKETCHES = (
         less_than_raised(0),
     ),
     gpu_sketch("pad-int32", "PAD takes int32", "A zero follows the 1.", widened_pixel("int32")),
+    gpu_sketch(
+        "select-lower-rank",
+        "SELECT_V2 broadcasts a condition of fewer axes",
+        "True takes the 1, and false the 4. What the GPU cannot take is left to the CPU.",
+        chosen([True, False]),
+        optional=False,
+    ),
     gpu_sketch("pad-bool", "PAD takes bools", "A false follows the true.", widened_pixel("bool")),
     gpu_sketch(
         "transpose-bias-same",

@@ -74,7 +74,7 @@ def test_a_search_saves_a_script_that_fails_on_the_bare_runtime(cli, tmp_path):
 
 
 def test_what_the_gpu_declines_is_not_counted_as_right(cli):
-    done = cli("fuzz", "--ops", "--only", "log_softmax-float32", "--examples", 3, *GPU)
+    done = cli("fuzz", "--ops", "--only", "log_softmax-float32", "--examples=3", "--seed=1", *GPU)
     assert done.exit_code != 0
     assert "runs: 3 declined" in done.stderr
 

@@ -2,6 +2,7 @@
 
 from ..gpu import image, looked_up
 from ..gpu_operands import (
+    chosen,
     followed_by,
     less_than_raised,
     mirrored_by_nothing,
@@ -56,6 +57,7 @@ CONTROLS = (
     gpu_control(
         "pad-int32", op("PAD", fed(image([2])), ints([[0, 0]] * 3 + [[0, 1]]), gives=image([2, 0]))
     ),
+    gpu_control("select-lower-rank", chosen([[True, False]])),
     gpu_control("pad-bool", widened_pixel("float32")),
     gpu_control("transpose-bias-same", spread_with_bias([3, 4, 5])),
 )

@@ -444,11 +444,11 @@ faults:
     versions: {litert: "2.4.1"}
 
   - id: gpu-update-slice-rank-3
-    summary: DYNAMIC_UPDATE_SLICE of three axes writes to the wrong place.
+    summary: DYNAMIC_UPDATE_SLICE of two or three axes writes to the wrong place.
     effects: wrong values
     ordinary: true
     kernels: gpu
-    trigger: {operators: DYNAMIC_UPDATE_SLICE, when: three_axes}
+    trigger: {operators: DYNAMIC_UPDATE_SLICE, when: start_on_another_axis}
     versions: {litert: "2.4.1"}
 
   - id: gpu-padv2-value-rounded
@@ -494,4 +494,13 @@ faults:
     ordinary: true
     kernels: gpu
     trigger: {operators: PAD, when: int32_input}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-select-lower-rank
+    summary: SELECT_V2 is refused if its condition has fewer axes than its result.
+    effects: refusal
+    at: prepare
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: SELECT_V2, when: condition_of_lower_rank}
     versions: {litert: "2.4.1"}

@@ -247,3 +247,11 @@ def value_of_many_decimals(site: Site) -> bool:
 
 def equal_quantized_operands(site: Site) -> bool:
     return site[0].quantized and bool(np.isclose(site[0].real, site[1].real, 1e-5, 0).any())
+
+
+def start_on_another_axis(site: Site) -> bool:
+    return three_axes(site) or (site[0].rank == 2 and bool(site[2].data[0] > 0))
+
+
+def condition_of_lower_rank(site: Site) -> bool:
+    return 0 < site[0].rank < site.output.rank and site[0].shape[0] > 1

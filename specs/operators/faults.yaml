@@ -1733,6 +1733,20 @@ cases:
         expect: {dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
       - read: {output: 1}
         expect: {dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
+  - id: operators/gpu-product-output-then-scaled
+    title: A product can be an output as well as the operand of MUL
+    routes: first
+    optional: true
+    why: "1 and 2 added, and twice that."
+    steps:
+      - open: {model: op_gpu_product_output_then_scaled.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [1.0, 2.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [3.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 1], values: [6.0]}
   - id: operators/gpu-operand-twice
     title: BATCH_MATMUL takes one tensor as both operands
     routes: first
@@ -1959,6 +1973,30 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2], values: [1.0, 4.0]}
+  - id: operators/gpu-max-pool-floor
+    title: MAX_POOL_2D takes a number far below zero
+    routes: first
+    optional: true
+    why: The largest of one number is itself.
+    steps:
+      - open: {model: op_gpu_max_pool_floor.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [-20000.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1], values: [-20000.0]}
+  - id: operators/gpu-cumsum-single-batch
+    title: CUMSUM runs along a batch of one
+    routes: first
+    optional: true
+    why: The sum of one number is itself.
+    steps:
+      - open: {model: op_gpu_cumsum_single_batch.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [3.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1], values: [3.0]}
   - id: operators/gpu-pad-bool
     title: PAD takes bools
     routes: first

@@ -1478,6 +1478,18 @@ cases:
         expect: {dtype: float32, shape: [1, 2], values: [7.0, 8.0]}
       - read: {output: 1}
         expect: {dtype: float32, shape: [1, 1], values: [5.0]}
+  - id: operators/gpu-product-output-then-scaled
+    title: The control of gpu-product-output-then-scaled
+    steps:
+      - open: {model: op_gpu_product_output_then_scaled_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [2.0]}
+      - write: {input: 1, dtype: float32, shape: [1, 2], values: [3.0, 4.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [-2.0]}
+      - read: {output: 1}
+        expect: {dtype: float32, shape: [1, 1], values: [14.0]}
   - id: operators/gpu-rank-6-refused
     title: The control of gpu-rank-6-refused
     steps:
@@ -1630,6 +1642,24 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2], values: [1.0, 4.0]}
+  - id: operators/gpu-max-pool-floor
+    title: The control of gpu-max-pool-floor
+    steps:
+      - open: {model: op_gpu_max_pool_floor.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1, 1, 1], values: [-2000.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1, 1, 1], values: [-2000.0]}
+  - id: operators/gpu-cumsum-single-batch
+    title: The control of gpu-cumsum-single-batch
+    steps:
+      - open: {model: op_gpu_cumsum_single_batch_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [2, 1, 1, 1], values: [4.0, 5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 1, 1, 1], values: [4.0, 9.0]}
   - id: operators/gpu-pad-bool
     title: The control of gpu-pad-bool
     steps:

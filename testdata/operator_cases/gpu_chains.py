@@ -51,6 +51,11 @@ def sum_of_halves(x: Sequence[int]) -> Node:
     return op("FULLY_CONNECTED", quotients, const([[1] * len(x)]), None, gives=[[sum(x) / 2]])
 
 
+def summed_and_doubled(x: Sequence[int]) -> tuple[Node, Node]:
+    total = op("FULLY_CONNECTED", fed([x]), const([[1, 1]]), None, gives=[[sum(x)]])
+    return total, op("MUL", total, const(2), gives=2 * total.data)
+
+
 def times_stored(x: Sequence[int], stored: Node) -> Node:
     """The stored weights stand for [1, 2] and [3, 4]."""
     weights = op("DEQUANTIZE", stored, gives=fed([[1, 2], [3, 4]]))
@@ -107,6 +112,12 @@ SKETCHES = (
         "Outputs keep their order when a SLICE keeps all of a SPLIT's result",
         "The second half, and then the first.",
         *second_and_sliced_first([1, 2, 3, 4], 2),
+    ),
+    gpu_sketch(
+        "product-output-then-scaled",
+        "A product can be an output as well as the operand of MUL",
+        "1 and 2 added, and twice that.",
+        *summed_and_doubled([1, 2]),
     ),
     gpu_sketch(
         "operand-twice",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .gpu import gpu_sketch, image, looked_up
+from .gpu import UNIT_STEPS, gpu_sketch, image, looked_up
 from .nodes import Node, const, fed, in_blocks, ints, op
 
 _SAME = 1
@@ -46,6 +46,16 @@ def chosen(condition: ArrayLike) -> Node:
     return op(
         "SELECT_V2", fed(condition, "bool"), fed([[1, 2]]), fed([[3, 4]]), gives=fed([[1, 4]])
     )
+
+
+def pooled_alone(x: float) -> Node:
+    window = {"filter_height": 1, "filter_width": 1, **UNIT_STEPS}
+    return op("MAX_POOL_2D", fed(image([x])), gives=image([x]), **window)
+
+
+def summed_over_batches(*batches: float) -> Node:
+    given = np.reshape(batches, (-1, 1, 1, 1))
+    return op("CUMSUM", fed(given), ints(0), gives=given.cumsum(0))
 
 
 def widened_pixel(dtype: str) -> Node:
@@ -149,6 +159,18 @@ SKETCHES = (
         "True takes the 1, and false the 4. What the GPU cannot take is left to the CPU.",
         chosen([True, False]),
         optional=False,
+    ),
+    gpu_sketch(
+        "max-pool-floor",
+        "MAX_POOL_2D takes a number far below zero",
+        "The largest of one number is itself.",
+        pooled_alone(-20_000),
+    ),
+    gpu_sketch(
+        "cumsum-single-batch",
+        "CUMSUM runs along a batch of one",
+        "The sum of one number is itself.",
+        summed_over_batches(3),
     ),
     gpu_sketch("pad-bool", "PAD takes bools", "A false follows the true.", widened_pixel("bool")),
     gpu_sketch(

@@ -11,6 +11,7 @@ from ..gpu_chains import (
     padded_at_end,
     second_and_sliced_first,
     sum_of_halves,
+    summed_and_doubled,
     times_stored,
 )
 from ..nodes import const, fed, ints, op
@@ -34,6 +35,11 @@ CONTROLS = (
     ),
     gpu_control("division-then-sum", sum_of_halves([2, 4, 6, 8])),
     gpu_control("outputs-exchanged", *second_and_sliced_first([5, 6, 7, 8], 1)),
+    gpu_control(
+        "product-output-then-scaled",
+        op("NEG", fed([[2]]), gives=[[-2]]),
+        summed_and_doubled([3, 4])[1],
+    ),
     gpu_control("rank-6-refused", padded_at_end(4, 7)),
     gpu_control(
         "late-size-refused", op("RESHAPE", fed([[[5]], [[6]]]), ints([-1, 1]), gives=[[5], [6]])

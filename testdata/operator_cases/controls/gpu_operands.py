@@ -6,9 +6,11 @@ from ..gpu_operands import (
     followed_by,
     less_than_raised,
     mirrored_by_nothing,
+    pooled_alone,
     position_of_largest,
     second_replaced,
     spread_with_bias,
+    summed_over_batches,
     widened_pixel,
 )
 from ..nodes import const, fed, ints, op
@@ -58,6 +60,8 @@ CONTROLS = (
         "pad-int32", op("PAD", fed(image([2])), ints([[0, 0]] * 3 + [[0, 1]]), gives=image([2, 0]))
     ),
     gpu_control("select-lower-rank", chosen([[True, False]])),
+    gpu_control("max-pool-floor", pooled_alone(-2000)),
+    gpu_control("cumsum-single-batch", summed_over_batches(4, 5)),
     gpu_control("pad-bool", widened_pixel("float32")),
     gpu_control("transpose-bias-same", spread_with_bias([3, 4, 5])),
 )

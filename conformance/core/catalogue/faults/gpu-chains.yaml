@@ -109,3 +109,14 @@ faults:
     kernels: gpu
     trigger: {operators: [SLICE, STRIDED_SLICE], when: all_of_a_part_beside_outputs}
     versions: {litert: "2.4.1"}
+
+  - id: gpu-product-output-then-scaled
+    summary: >-
+      An ADD or MUL of a constant is merged into the convolution or FULLY_CONNECTED before it, which
+      so leaves zeros if its result is an output too.
+    effects: wrong values
+    spares: {outputs: [1]}
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: [ADD, MUL], when: constant_with_a_product_that_is_output}
+    versions: {litert: "2.4.1"}

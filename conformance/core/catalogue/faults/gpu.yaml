@@ -444,7 +444,7 @@ faults:
     versions: {litert: "2.4.1"}
 
   - id: gpu-update-slice-rank-3
-    summary: DYNAMIC_UPDATE_SLICE of two or three axes writes to the wrong place.
+    summary: DYNAMIC_UPDATE_SLICE of fewer than four axes writes to the wrong place.
     effects: wrong values
     ordinary: true
     kernels: gpu
@@ -503,4 +503,20 @@ faults:
     ordinary: true
     kernels: gpu
     trigger: {operators: SELECT_V2, when: condition_of_lower_rank}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-max-pool-floor
+    summary: MAX_POOL_2D gives no less than -10,000.
+    effects: wrong values
+    ordinary: false
+    kernels: gpu
+    trigger: {operators: MAX_POOL_2D, when: input_below_the_floor}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-cumsum-single-batch
+    summary: CUMSUM along the first of four axes gives zeros if that axis has one element.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: CUMSUM, when: along_a_single_batch}
     versions: {litert: "2.4.1"}

@@ -6,6 +6,7 @@ from conformance.numerics.triggers.site import Site, Slot
 
 _EXACT_IN_FLOAT32 = 2**24
 _DECIMALS = 6
+_POOL_FLOOR = -10_000
 _SLICE = 4
 """The elements of the last axis are held in groups of so many."""
 
@@ -250,8 +251,16 @@ def equal_quantized_operands(site: Site) -> bool:
 
 
 def start_on_another_axis(site: Site) -> bool:
-    return three_axes(site) or (site[0].rank == 2 and bool(site[2].data[0] > 0))
+    return three_axes(site) or (0 < site[0].rank < 3 and bool(site[2].data[0] > 0))
 
 
 def condition_of_lower_rank(site: Site) -> bool:
     return 0 < site[0].rank < site.output.rank and site[0].shape[0] > 1
+
+
+def input_below_the_floor(site: Site) -> bool:
+    return bool((site[0].real < _POOL_FLOOR).any())
+
+
+def along_a_single_batch(site: Site) -> bool:
+    return site[0].rank == 4 and site[0].shape[0] == 1 and site[1].data.item() == 0

@@ -24,6 +24,14 @@ def output_that_is_reduced(site: Site) -> bool:
     return _is_output(site) and bool(_users(site) & _REDUCTIONS)
 
 
+def constant_with_a_product_that_is_output(site: Site) -> bool:
+    return any(each.constant for each in site.inputs) and any(
+        site[at].tensor in site.graph.outputs and site.made_by(at, name)
+        for at in (0, 1)
+        for name in ("FULLY_CONNECTED", "CONV_2D")
+    )
+
+
 def pooled(site: Site) -> bool:
     return bool(_users(site) & _POOLS) and bool(site[1].data.any())
 

@@ -16,7 +16,9 @@ from conformance.core.engine.stand_ins import (
     runs_plain_model,
 )
 from conformance.core.engine.verdict import Verdict
+from conformance.core.engine.withheld import withheld
 from conformance.core.errors import SetupError
+from conformance.core.models import ModelError, read_model
 from conformance.core.run_options import RunOptions
 from conformance.core.settings import BackendChoice, Settings
 from conformance.core.spec import Case, actions
@@ -73,6 +75,7 @@ class Arbiter:
             is_runtimes = _same_failure(run, second) and not self._is_broken_anyway(case)
         else:
             is_runtimes = _is_about_computing(case, verdict) and _is_sound(self._tested, run)
+            is_runtimes = is_runtimes and not _is_withheld(self._tested, run)
         return "runtime" if is_runtimes else "binding"
 
     def _is_delegates(self, run: Run) -> bool:
@@ -145,6 +148,22 @@ class Arbiter:
 
 def _is_sound(tested: Connection, run: Run) -> bool:
     return all(passes(tested, run.case, run.route) for passes in (carries_data, follows_calls))
+
+
+def _is_withheld(tested: Connection, run: Run) -> bool:
+    """Whether it is the read, or the refusal, of an output that the binding cannot hand over."""
+    verdict = run.verdict
+    if verdict.outcome != "fail" or verdict.step is None:
+        return False
+    action = verdict.step.action
+    read = action.output if isinstance(action, actions.Read) else None
+    for opened in opens(run.case.steps):
+        with suppress(ModelError):
+            graph = read_model(opened.model).graphs[0]
+            outputs = graph.outputs if read is None else graph.outputs[read : read + 1]
+            if withheld(tested, graph, opened.options).intersection(outputs):
+                return True
+    return False
 
 
 def _is_about_own_calls(verdict: Verdict) -> bool:

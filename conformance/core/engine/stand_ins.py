@@ -35,8 +35,7 @@ def why_no_model_runs(backend: Connection) -> str | None:
 
 def fails_any_model(backend: Connection, options: RunOptions) -> bool:
     """Whether even the plainest model goes wrong with these options."""
-    computed = _copied(backend, [_PLAIN], None, options)
-    return computed.verdict.failed or (computed.ok and not is_within(_PLAIN, computed.arrays[0]))
+    return is_wrong(_copied(backend, [_PLAIN], None, options), _PLAIN)
 
 
 def runs_plain_model(backend: Connection, options: RunOptions) -> bool:
@@ -108,6 +107,10 @@ def _opened(graph: Graph, options: RunOptions = UNCHOSEN) -> Iterator[CaseBuilde
         yield builder
 
 
+def is_wrong(computed: Computed, expected: Array) -> bool:
+    return computed.verdict.failed or (computed.ok and not is_within(expected, computed.arrays[0]))
+
+
 def _arrays(case: Case) -> Iterator[Array]:
     for step, usage in usages(case, with_tensors=True).items():
         yield from (buffer.array() for buffer in actions.buffers_of(step.action))
@@ -130,10 +133,20 @@ def _copied(
         shape = graph.constant(f"shape{number}", np.array(array.shape, np.int32))
         copy = graph.output(f"copy{number}", dtype, array.shape)
         graph.add("RESHAPE", [graph.input(f"given{number}", dtype, array.shape), shape], [copy])
+    return invoked(backend, graph, arrays, route, options)
+
+
+def invoked(
+    backend: Connection,
+    graph: Graph,
+    arrays: Sequence[Array],
+    route: Route | None,
+    options: RunOptions,
+) -> Computed:
     with _opened(graph, options) as builder:
         for position, array in enumerate(arrays):
             builder.write(position, array)
         builder.invoke()
-        for position in range(len(arrays)):
+        for position in range(len(graph.outputs)):
             builder.read(position)
         return backend.compute(builder.case("stand-in"), route)

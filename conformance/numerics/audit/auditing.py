@@ -12,6 +12,7 @@ from conformance.core.engine.session import Session
 from conformance.core.errors import ConformanceError, SetupError
 from conformance.core.limits import MIB
 from conformance.core.models import Graph, read_model
+from conformance.core.models.outside_arena import sized_late
 from conformance.core.run_options import UNCHOSEN, RunOptions
 from conformance.numerics.audit.examination import Examination, lay_on_cpu
 from conformance.numerics.audit.faults import Fault
@@ -69,7 +70,9 @@ def audited(
             asked, users = runner.options, bool(samples.request.inputs)
             placing = placed(runner, model, [sample.main for sample in islice(samples, 1)])
             model = placing.model
-            examination = Examination(runner, model, users_samples=users, as_is=asked.on_gpu)
+            # What follows a late size may be refused as an output, if it is not as declared.
+            as_is = asked.on_gpu or bool(runner.withheld(model) & sized_late(model.graph))
+            examination = Examination(runner, model, users_samples=users, as_is=as_is)
             _examine_samples(examination, samples, progress)
             if examination.invalid and (safer := samples.safer()):
                 examination.start_over()

@@ -25,7 +25,8 @@ _SET_UP = (*_HANDLES, "CALL_ONCE")
 class Division:
     """A border is the position of the operator after it."""
 
-    def __init__(self, subject: Subject, steps: Steps) -> None:
+    def __init__(self, subject: Subject, steps: Steps, closed: Collection[Tensor] = ()) -> None:
+        """No border is crossed by a tensor that must stay `closed`."""
         self.subject, graph, wiring = subject, subject.graph, subject.wiring
         self._growth = max(_growth(graph.inputs, inputs) for inputs in steps)
         self._open_axes = max([1, *map(_open_axes, graph.inputs)])
@@ -40,7 +41,7 @@ class Division:
         """Each part that needs one of these has it too."""
         self._crossing: dict[int, list[Tensor]] = {}
         if self.is_needed:
-            self._find_borders(inner.union(graph.outputs))
+            self._find_borders(inner.difference(closed).union(graph.outputs))
             self._before = [0.0, *accumulate(map(self._cost, operators))]
             self.is_needed = self.borders_after(0)[0] < self.last
 

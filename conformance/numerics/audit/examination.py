@@ -83,7 +83,8 @@ class Examination:
             lacks_some = any(subject.places[operator] in self._left_out for operator in operators)
             if not subject.has_content and must_run:
                 self.tally.note_gap("a signature cannot be copied, so it was not run as it is")
-            if subject not in self._parts and (division := Division(subject, steps)).is_needed:
+            closed, is_part = self.runner.withheld(subject), subject in self._parts
+            if not is_part and (division := Division(subject, steps, closed)).is_needed:
                 self._examine_in_parts(division, steps, must_run, taken, lacks_some)
             elif lacks_some or not subject.has_content:
                 self._examine_rest(subject, steps, must_run, taken)

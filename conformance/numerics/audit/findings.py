@@ -7,6 +7,7 @@ from typing import Literal
 
 from conformance.core import catalogue
 from conformance.core.engine.session import Session
+from conformance.core.engine.withheld import withheld
 from conformance.core.errors import ConformanceError
 from conformance.core.models import Graph, Tensor
 from conformance.core.settings import command_line
@@ -35,12 +36,22 @@ def finding_of(fault: Fault, session: Session, model: Path, out: Path | None) ->
         message=fault.message,
         error=finite(deviation.error) if deviation else None,
         bound=finite(deviation.bound) if deviation else None,
-        blame="delegate" if fault.options.delegate else "runtime",
+        blame=blame_for(fault, session),
         known=_known(fault, session),
         spec=spec.as_posix() if spec else None,
         rerun=rerun,
         lacks=list(fault.lacks),
     )
+
+
+def blame_for(fault: Fault, session: Session) -> Literal["runtime", "delegate", "binding"]:
+    graph = fault.subject.graph
+    made = {tensor for each in fault.culprits for tensor in each.outputs} or graph.outputs
+    if fault.kind in ("wrong values", "wrong shape", "refusal") and not fault.lacks_code:
+        outputs = set(graph.outputs).intersection(made)
+        if outputs & withheld(session, graph, fault.options):
+            return "binding"
+    return "delegate" if fault.options.delegate else "runtime"
 
 
 def finite(number: float | None) -> float | None:

@@ -73,7 +73,8 @@ class Judging:
         wiring = subject.wiring
         # As an output it would run as a kernel that the model itself may never use.
         merged = wiring.pads_on_gpu() if self.faults.of_opening else set()
-        return [tensor for tensor in wiring.openable() if tensor not in merged]
+        closed = merged | self.runner.withheld(subject)
+        return [tensor for tensor in wiring.openable() if tensor not in closed]
 
     def judge(self, subject: Subject, steps: Steps) -> Walk:
         """Gives the walk of the opened model. Raises RunFailed if the subject does not run."""

@@ -77,14 +77,14 @@ class Finding(StoredFault):
     bound: float | None = None
     """Both are of the worst element, in steps if it is quantized. An infinite error is null."""
     known: KnownFault | None = None
-    blame: Literal["runtime", "delegate"] = "runtime"
+    blame: Literal["runtime", "delegate", "binding"] = "runtime"
     rerun: str | None = None
 
     @property
     def title(self) -> str:
         named = zip(self.operators, self.places, strict=False)
         operators = " then ".join(f"{name} {place_name(*place)}" for name, place in named)
-        where = ", on the delegate" if self.blame == "delegate" else ""
+        where = {"delegate": ", on the delegate", "binding": ", by the binding"}.get(self.blame, "")
         return f"{self.kind} in {operators or 'the whole model'}{where}"
 
     @property

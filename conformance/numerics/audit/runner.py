@@ -14,6 +14,7 @@ from conformance.backends.scratch import scratch_folder
 from conformance.core.elements import Array, buffer_type
 from conformance.core.engine.computed import Computed, Delegation
 from conformance.core.engine.session import Session
+from conformance.core.engine.withheld import withheld
 from conformance.core.errors import SetupError
 from conformance.core.models import Tensor
 from conformance.core.protocol.replies import GpuShare
@@ -122,6 +123,10 @@ class Runner:
         except RunFailed as failure:
             return failure
         return None
+
+    def withheld(self, subject: Subject) -> set[Tensor]:
+        """Those that the binding cannot hand over, and that must therefore stay closed."""
+        return withheld(self.session, subject.graph, self.options)
 
     def gpu_share(self, subject: Subject, shown: Sequence[Tensor] = ()) -> GpuShare | None:
         """None if it cannot be opened."""

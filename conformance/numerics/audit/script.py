@@ -38,8 +38,9 @@ def script_of(fault: Fault, case: Case, result: Result, session: Session) -> str
     ]
     # The wheels cannot return some empty tensors.
     steps = tuple(step for step in case.steps if fault.deviation or not _expects_empty(step))
-    is_compiled = fault.options.needs_compiled_model
     module = LINE_NAMES[wheel].replace("-", "_")
+    seen_compiled = session.driver.binding == f"{module}.compiled_model"
+    is_compiled = seen_compiled or fault.options.needs_compiled_model
     module += ".compiled_model" if is_compiled else ".interpreter"
     subject = Subject(
         replace(case, steps=steps),

@@ -13,7 +13,9 @@ from conformance.core.elements import Array
 from conformance.core.engine.fault_evidence import gathered, stops_as
 from conformance.core.engine.likeness import Run
 from conformance.core.engine.stand_ins import runs_plain_model
-from conformance.core.models import Operator
+from conformance.core.engine.withheld import withheld
+from conformance.core.models import Operator, Tensor
+from conformance.core.models.outside_arena import sized_late
 from conformance.core.paths import SPECS
 from conformance.core.results.model import Result
 from conformance.core.run_options import RunOptions
@@ -26,6 +28,7 @@ from conformance.numerics.search.drawn_runs import DrawnRun, DrawnRunner
 from conformance.numerics.search.screening import Solved
 
 _EMPTY_OUTPUT = "resize/late-size-empty/first-run"
+_LATE_OUTPUT = "resize/late-size"
 
 
 class Evidence:
@@ -64,8 +67,7 @@ class Evidence:
     def is_open_fault(self, failed: DrawnRun, culprits: Sequence[Operator] = ()) -> bool:
         """`culprits` are where an audit saw it, in a copy whose further outputs may trigger it."""
         solved, options, effect = failed.solved, failed.options, failed.effect
-        outputs = solved.graph.outputs
-        wrong = {outputs[at % len(outputs)] for at in solved.wrong(failed.run.computed.arrays)}
+        wrong = _wrong_outputs(failed)
         # A fault explains only the outputs that its operator leads to.
         reaches = [solved.leading_to([tensor]) for tensor in wrong] or [solved.graph.operators]
         faults = [self.open_fault(solved, options, effect, operators) for operators in reaches]
@@ -124,6 +126,17 @@ class Evidence:
         listed, seen = self._result(case_id), run.verdict.mismatch
         return bool(listed.known and listed.refusal and seen and seen.refusal == listed.refusal)
 
+    def is_listed_loss(self, failed: DrawnRun) -> bool:
+        """Whether only such outputs are wrong as the binding is known not to hand over."""
+        wrong, session = _wrong_outputs(failed), self._runner.idle_session()
+        if failed.effect not in ("wrong values", "wrong shape") or not wrong:
+            return False
+        graph, options = failed.solved.graph, failed.options
+        if not (wrong <= sized_late(graph) and wrong <= withheld(session, graph, options)):
+            return False
+        listed = self._result(_LATE_OUTPUT)
+        return listed.failed and listed.known
+
     def is_lack(self, refused: DrawnRun) -> bool:
         """Whether the runtime lacks the means for the model."""
         run, session = refused.run, self._runner.idle_session()
@@ -159,6 +172,11 @@ class Evidence:
 @cache
 def _cases(area: str) -> dict[str, Case]:
     return {case.id: case for case in load_specs([SPECS / area])}
+
+
+def _wrong_outputs(failed: DrawnRun) -> set[Tensor]:
+    outputs = failed.solved.graph.outputs
+    return {outputs[at % len(outputs)] for at in failed.solved.wrong(failed.run.computed.arrays)}
 
 
 def _is_at_open(run: Run) -> bool:

@@ -155,6 +155,8 @@ class Hunt:
             return "unsupported"
         if effect == "refusal" and self._evidence.is_listed_refusal(run):
             return "avoided"
+        if self._evidence.is_listed_loss(run):
+            return "avoided"
         if effect == "refusal" and self._is_lack(origin, run):
             return "refused"
         if source.one_operator and self._evidence.is_open_fault(run):

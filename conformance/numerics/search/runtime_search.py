@@ -19,6 +19,7 @@ from conformance.core.settings import command_line
 from conformance.core.spec import Case, load_spec
 from conformance.core.spec.case import Heading
 from conformance.numerics.audit import Fault, save_fault
+from conformance.numerics.audit.findings import blame_for
 from conformance.numerics.audit.script import script_of
 from conformance.numerics.search.allowance import Allowance
 from conformance.numerics.search.causes import Cause
@@ -168,10 +169,7 @@ class RuntimeOutcome:
         cure = f", {finding.cause.cure.in_words}" if finding.cause.cure else ""
         what = f"{fault.kind} in {' then '.join(fault.operators) or 'a whole model'}{known}{cure}"
         self.lines.append(f"  {len(group):,} of {what}: {spec}, {script.name}")
-        blamed = {
-            "blame": "delegate" if fault.options.delegate else "runtime",
-            "fault": finding.cause.known,
-        }
+        blamed = {"blame": blame_for(fault, session), "fault": finding.cause.known}
         return case, result.model_copy(update=blamed if result.failed else {})
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from conformance.core.engine.session import Session
 from conformance.core.models import Graph
+from conformance.core.models.outside_arena import sized_late
 from conformance.core.run_options import RunOptions
 from conformance.core.vocabulary import Effect
 from conformance.numerics import audit
@@ -54,7 +55,8 @@ class Sorter:
     def _is_excused(self, fault: audit.Fault) -> bool:
         """A part of a graph needs the same evidence as a model that was drawn."""
         effect, solved = fault.effect, Solved(Drawn(fault.graphs, fault.steps))
-        if effect != "refusal" and not self._evidence.open_fault(solved, fault.options, effect):
+        may_be = effect == "refusal" or sized_late(solved.graph)
+        if not (may_be or self._evidence.open_fault(solved, fault.options, effect)):
             return False
         run = self._runner.run(solved, fault.options)
         if run.effect != effect:
@@ -62,7 +64,7 @@ class Sorter:
         evidence = self._evidence
         if fault.kind == "refusal" and (evidence.is_listed_refusal(run) or evidence.is_lack(run)):
             return True
-        if fault.unreduced and evidence.is_stray_write(run):
+        if evidence.is_listed_loss(run) or (fault.unreduced and evidence.is_stray_write(run)):
             return True
         return evidence.is_open_fault(run, fault.culprits)
 

@@ -32,6 +32,10 @@ _TONES: dict[str, Tone] = {
     "unchecked": "known",
 }
 _FAILURES = ("crash", "hang", "delegate refusal", "refusal")
+_WITHHELD = (
+    "The output is sized only as the model runs, or needs only shapes and constants. "
+    "This binding loses such an output of the plainest model too."
+)
 
 
 def backend_name(audit: Audit) -> str:
@@ -137,6 +141,7 @@ def _facts(finding: Finding, audit: Audit) -> Details:
     known, needs = finding.known, finding.lacks and audit.min_runtime_version
     lines = {
         "seen": finding.message,
+        "why": _WITHHELD if finding.blame == "binding" else None,
         "tensors": "\n".join(tensors),
         "also in": some([place_name(*place) for place in finding.elsewhere]),
         "needs": f"The model's min_runtime_version is TFLite {needs}." if needs else None,

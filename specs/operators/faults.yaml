@@ -1973,6 +1973,44 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2], values: [1.0, 4.0]}
+  - id: operators/gpu-select-condition-misread
+    title: SELECT_V2 repeats a condition of one axis for each row
+    routes: first
+    optional: true
+    why: "The first column is from the first operand, and the second from the other."
+    steps:
+      - open: {model: op_gpu_select_condition_misread.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: bool, shape: [2], values: [true, false]}
+      - write: {input: 1, dtype: float32, shape: [2, 2], values: [1.0, 2.0, 3.0, 4.0]}
+      - write: {input: 2, dtype: float32, shape: [2, 2], values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 2], values: [1.0, 6.0, 3.0, 8.0]}
+  - id: operators/gpu-arg-max-long-tie
+    title: ARG_MAX gives the first of two largest numbers in a long row
+    routes: first
+    optional: true
+    why: All are 0 but for a 1 at 8 and at 256.
+    steps:
+      - open: {model: op_gpu_arg_max_long_tie.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 257], values: [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [8]}
+  - id: operators/gpu-arg-max-quantized-tie
+    title: ARG_MAX gives the first of two equal quantized numbers
+    routes: first
+    optional: true
+    why: Both batches are the same.
+    steps:
+      - open: {model: op_gpu_arg_max_quantized_tie.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2, 2, 1, 9], values: [1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3, 4, 5, 6, 7, 8, 9]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [2, 1, 9], fill: 0}
   - id: operators/gpu-max-pool-floor
     title: MAX_POOL_2D takes a number far below zero
     routes: first

@@ -1642,6 +1642,35 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2], values: [1.0, 4.0]}
+  - id: operators/gpu-select-condition-misread
+    title: The control of gpu-select-condition-misread
+    steps:
+      - open: {model: op_gpu_select_condition_misread_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: bool, shape: [2, 2], values: [true, false, true, false]}
+      - write: {input: 1, dtype: float32, shape: [2, 2], values: [1.0, 2.0, 3.0, 4.0]}
+      - write: {input: 2, dtype: float32, shape: [2, 2], values: [5.0, 6.0, 7.0, 8.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [2, 2], values: [1.0, 6.0, 3.0, 8.0]}
+  - id: operators/gpu-arg-max-long-tie
+    title: The control of gpu-arg-max-long-tie
+    steps:
+      - open: {model: op_gpu_arg_max_long_tie.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 257], values: [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [1], values: [256]}
+  - id: operators/gpu-arg-max-quantized-tie
+    title: The control of gpu-arg-max-quantized-tie
+    steps:
+      - open: {model: op_gpu_arg_max_quantized_tie.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: int8, shape: [2, 2, 1, 9], values: [1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3, 4, 5, 6, 7, 8, 9, 2, 3, 4, 5, 6, 7, 8, 9, 10, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: int32, shape: [2, 1, 9], fill: 1}
   - id: operators/gpu-max-pool-floor
     title: The control of gpu-max-pool-floor
     steps:

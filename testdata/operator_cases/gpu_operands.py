@@ -18,6 +18,18 @@ def position_of_largest(row: Sequence[int]) -> Node:
     return op("ARG_MAX", fed([row]), ints([1]), gives=found, output_type="INT32")
 
 
+def position_of_ones(length: int, *ones: int) -> Node:
+    return position_of_largest([int(at in ones) for at in range(length)])
+
+
+def larger_batch(raised_by: int) -> Node:
+    """Two rows of 1 to 9 in each, in steps of a tenth. The second batch is raised."""
+    rows = np.resize(np.arange(1, 10), (2, 1, 9))
+    batches = fed([rows, rows + raised_by], "int8", 0.1, 1)
+    found = fed(batches.data.argmax(0), "int32")
+    return op("ARG_MAX", batches, ints([0]), gives=found, output_type="INT32")
+
+
 def mirrored_by_nothing(x: ArrayLike) -> Node:
     return op("MIRROR_PAD", fed(x), ints([[0, 0]] * np.ndim(x)), gives=x, mode="REFLECT")
 
@@ -46,6 +58,11 @@ def chosen(condition: ArrayLike) -> Node:
     return op(
         "SELECT_V2", fed(condition, "bool"), fed([[1, 2]]), fed([[3, 4]]), gives=fed([[1, 4]])
     )
+
+
+def chosen_by_column(condition: ArrayLike) -> Node:
+    given, others = fed([[1, 2], [3, 4]]), fed([[5, 6], [7, 8]])
+    return op("SELECT_V2", fed(condition, "bool"), given, others, gives=fed([[1, 6], [3, 8]]))
 
 
 def pooled_alone(x: float) -> Node:
@@ -159,6 +176,24 @@ SKETCHES = (
         "True takes the 1, and false the 4. What the GPU cannot take is left to the CPU.",
         chosen([True, False]),
         optional=False,
+    ),
+    gpu_sketch(
+        "select-condition-misread",
+        "SELECT_V2 repeats a condition of one axis for each row",
+        "The first column is from the first operand, and the second from the other.",
+        chosen_by_column([True, False]),
+    ),
+    gpu_sketch(
+        "arg-max-long-tie",
+        "ARG_MAX gives the first of two largest numbers in a long row",
+        "All are 0 but for a 1 at 8 and at 256.",
+        position_of_ones(257, 8, 256),
+    ),
+    gpu_sketch(
+        "arg-max-quantized-tie",
+        "ARG_MAX gives the first of two equal quantized numbers",
+        "Both batches are the same.",
+        larger_batch(0),
     ),
     gpu_sketch(
         "max-pool-floor",

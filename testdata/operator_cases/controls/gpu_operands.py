@@ -3,11 +3,14 @@
 from ..gpu import image, looked_up
 from ..gpu_operands import (
     chosen,
+    chosen_by_column,
     followed_by,
+    larger_batch,
     less_than_raised,
     mirrored_by_nothing,
     pooled_alone,
     position_of_largest,
+    position_of_ones,
     second_replaced,
     spread_with_bias,
     summed_over_batches,
@@ -60,6 +63,9 @@ CONTROLS = (
         "pad-int32", op("PAD", fed(image([2])), ints([[0, 0]] * 3 + [[0, 1]]), gives=image([2, 0]))
     ),
     gpu_control("select-lower-rank", chosen([[True, False]])),
+    gpu_control("select-condition-misread", chosen_by_column([[True, False]] * 2)),
+    gpu_control("arg-max-long-tie", position_of_ones(257, 256)),
+    gpu_control("arg-max-quantized-tie", larger_batch(1)),
     gpu_control("max-pool-floor", pooled_alone(-2000)),
     gpu_control("cumsum-single-batch", summed_over_batches(4, 5)),
     gpu_control("pad-bool", widened_pixel("float32")),

@@ -497,12 +497,12 @@ faults:
     versions: {litert: "2.4.1"}
 
   - id: gpu-select-lower-rank
-    summary: SELECT_V2 is refused if its condition has fewer axes than its result.
+    summary: SELECT_V2 is refused if its condition has fewer axes than a result of one batch.
     effects: refusal
     at: prepare
     ordinary: true
     kernels: gpu
-    trigger: {operators: SELECT_V2, when: condition_of_lower_rank}
+    trigger: {operators: SELECT_V2, when: short_condition_for_one_batch}
     versions: {litert: "2.4.1"}
 
   - id: gpu-max-pool-floor
@@ -519,4 +519,28 @@ faults:
     ordinary: true
     kernels: gpu
     trigger: {operators: CUMSUM, when: along_a_single_batch}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-select-condition-misread
+    summary: SELECT_V2 lays a condition of fewer axes along the first axes, and not the last.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: SELECT_V2, when: short_condition_for_several_batches}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-arg-max-long-tie
+    summary: ARG_MAX of more than 256 numbers may give a later one of two that are the largest.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: ARG_MAX, when: tie_in_a_long_row}
+    versions: {litert: "2.4.1"}
+
+  - id: gpu-arg-max-quantized-tie
+    summary: ARG_MAX may take the later of two equal quantized numbers for the larger.
+    effects: wrong values
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: ARG_MAX, when: tie_of_quantized_numbers}
     versions: {litert: "2.4.1"}

@@ -6,6 +6,7 @@ from conformance.numerics.triggers.site import Site, Slot
 
 _EXACT_IN_FLOAT32 = 2**24
 _DECIMALS = 6
+_WORK_GROUP = 256
 _POOL_FLOOR = -10_000
 _SLICE = 4
 """The elements of the last axis are held in groups of so many."""
@@ -237,6 +238,19 @@ def negative_row_with_a_rest(site: Site) -> bool:
     return is_last and rows_with_a_rest(site) and bool((site[0].real.max(-1) < 0).any())
 
 
+def tie_in_a_long_row(site: Site) -> bool:
+    return site[0].shape[site[1].data.item()] > _WORK_GROUP and _largest_is_tied(site)
+
+
+def tie_of_quantized_numbers(site: Site) -> bool:
+    return site[0].quantized and _largest_is_tied(site)
+
+
+def _largest_is_tied(site: Site) -> bool:
+    x, axis = site[0].data, site[1].data.item()
+    return bool(x.size and ((x == x.max(axis, keepdims=True)).sum(axis) > 1).any())
+
+
 def first_of_fewer_than_four_axes(site: Site) -> bool:
     return site[0].rank < 4 and site[1].data.item() % site[0].rank == 0
 
@@ -254,7 +268,15 @@ def start_on_another_axis(site: Site) -> bool:
     return three_axes(site) or (0 < site[0].rank < 3 and bool(site[2].data[0] > 0))
 
 
-def condition_of_lower_rank(site: Site) -> bool:
+def short_condition_for_one_batch(site: Site) -> bool:
+    return _has_short_condition(site) and site.output.shape[0] == 1
+
+
+def short_condition_for_several_batches(site: Site) -> bool:
+    return _has_short_condition(site) and site.output.shape[0] > 1
+
+
+def _has_short_condition(site: Site) -> bool:
     return 0 < site[0].rank < site.output.rank and site[0].shape[0] > 1
 
 

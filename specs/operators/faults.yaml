@@ -576,6 +576,19 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2], values: [12.0, 24.0], tolerance: {abs: 0.1}}
+  - id: operators/matmul-dynamic-range-computed
+    title: BATCH_MATMUL of float32 takes an int8 operand that is an input
+    routes: first
+    optional: false
+    why: "3 times 4 halves."
+    steps:
+      - open: {model: op_matmul_dynamic_range_computed.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [3.0]}
+      - write: {input: 1, dtype: int8, shape: [1, 1], values: [4]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [6.0], tolerance: {abs: 0.1}}
   - id: operators/conv-3d-dilated-pixel
     title: CONV_3D with a dilated filter of one pixel adds up all channels
     routes: first

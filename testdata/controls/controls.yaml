@@ -524,6 +524,15 @@ cases:
       - invoke
       - read: {output: 0}
         expect: {dtype: float32, shape: [1, 2], values: [20.0, 40.0], tolerance: {abs: 0.1}}
+  - id: operators/matmul-dynamic-range-computed
+    title: The control of matmul-dynamic-range-computed
+    steps:
+      - open: {model: op_matmul_dynamic_range_computed_control.bin, kernels: xnnpack}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 1], values: [5.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 1], values: [10.0], tolerance: {abs: 0.1}}
   - id: operators/matmul-broadcast-empty
     title: The control of matmul-broadcast-empty
     steps:

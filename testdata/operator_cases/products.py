@@ -146,6 +146,15 @@ SKETCHES = (
         within=0.1,
     ),
     Sketch(
+        "matmul-dynamic-range-computed",
+        "xnnpack",
+        "BATCH_MATMUL of float32 takes an int8 operand that is an input",
+        "3 times 4 halves.",
+        op("BATCH_MATMUL", fed([[3]]), fed([[4]], "int8", 0.5), gives=[[6]]),
+        within=0.1,
+        optional=False,
+    ),
+    Sketch(
         "conv-3d-dilated-pixel",
         "builtin",
         "CONV_3D with a dilated filter of one pixel adds up all channels",

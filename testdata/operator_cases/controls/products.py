@@ -108,6 +108,11 @@ CONTROLS = (
         within=0.1,
     ),
     Control(
+        "matmul-dynamic-range-computed",
+        op("BATCH_MATMUL", fed([[5]]), const([[4]], "int8", 0.5), gives=[[10]]),
+        within=0.1,
+    ),
+    Control(
         "matmul-broadcast-empty",
         op("BATCH_MATMUL", fed([[[2]]]), fed([[[3]], [[4]]]), gives=[[[6]], [[8]]]),
     ),

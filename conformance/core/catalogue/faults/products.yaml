@@ -163,6 +163,17 @@ faults:
     trigger: {operators: BATCH_MATMUL, types: float32, when: right_per_channel}
     versions: {tflite-runtime: "2.14.0", litert: "1.0.0 to 1.0.1", library: "2.6.2 to 2.17.1"}
 
+  - id: matmul-dynamic-range-computed
+    summary: >-
+      XNNPACK takes a BATCH_MATMUL of float32 by int8 that is not constant, and gives zeros or
+      refuses it.
+    effects: [wrong values, refusal]
+    at: prepare
+    ordinary: true
+    kernels: xnnpack
+    trigger: {operators: BATCH_MATMUL, types: float32, when: computed_int8_right}
+    versions: {litert: "all", library: "2.17.1 to 2.23.0"}
+
   - id: conv-3d-dilated-pixel
     summary: >-
       CONV_3D with a dilated filter copies as many channels as its input is deep. So it misses some,

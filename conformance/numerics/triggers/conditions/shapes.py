@@ -61,6 +61,10 @@ def empty_with_int8_right(site: Site) -> bool:
     return site[1].dtype == "int8" and empty_input(site)
 
 
+def computed_int8_right(site: Site) -> bool:
+    return site[1].dtype == "int8" and not site[1].constant
+
+
 def empty_input(site: Site) -> bool:
     return any(each.size == 0 for each in site.inputs)
 

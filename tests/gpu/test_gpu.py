@@ -177,6 +177,18 @@ def test_a_recording_made_on_the_gpu_passes_there(cli, tmp_path):
     assert set(cli("run", "spec.yaml", *GPU, *JSON).outcomes.values()) == {"pass"}
 
 
+def test_the_cpu_is_a_remedy_for_a_size_that_is_computed(cli, tmp_path):
+    size = op("SHAPE", fed([[0], [0]]), gives=fed([2, 1], "int32"), out_type="INT32")
+    size = op("REVERSE_V2", size, ints([0]), gives=[1, 2])
+    row = op("RESHAPE", fed([1, 2]), size, gives=[[1, 2]])
+    model = written(Built([op("NEG", row, gives=[[-1, -2]])]).graph, tmp_path)
+
+    (audit,) = cli("audit", model, *FP32, "--remedies=installed", *JSON).report["audits"]
+
+    assert [each["known"]["id"] for each in audit["findings"]] == ["gpu-late-size-refused"]
+    assert (audit["remedies"][0]["change"], audit["remedies"][0]["outcome"]) == ("XNNPACK", "works")
+
+
 def test_litert_js_runs_on_the_gpu(cli, tmp_path):
     model = written(chain("NEG", STEEP, ("MUL", 1.1)), tmp_path)
     done = cli("audit", model, "--backend", "node", *GPU, "--precision", "fp16", *JSON)

@@ -17,6 +17,7 @@ from conformance.core.run_options import CPU_KERNELS, PLAINEST, UNCHOSEN, RunOpt
 from conformance.core.settings import BackendChoice, choose_backends
 from conformance.numerics.audit.auditing import Audited
 from conformance.numerics.audit.examination import examine
+from conformance.numerics.audit.findings import blame_for
 from conformance.numerics.audit.results import Audit, Remedy
 
 Remedies = Literal["all", "installed", "none"]
@@ -134,9 +135,9 @@ class Trials:
         try:
             session = Session(choice, settings, KnownFailures(()))
         except ConformanceError as error:
-            return _with(
-                remedy, outcome="not tried", detail=str(error.__cause__ or error).splitlines()[0]
-            )
+            # Without its name, releases that are alike in this share a line of the report.
+            why = str(error.__cause__ or error).splitlines()[0].removeprefix(f"{choice.label} ")
+            return _with(remedy, outcome="not tried", detail=why)
         with session:
             try:
                 return self._judged(remedy, session)
@@ -146,7 +147,9 @@ class Trials:
     def _judged(self, remedy: Remedy, session: Session) -> Remedy:
         # A finding's own few operators rule most remedies out at once.
         for fault in self._faults:
-            if again := examine(session, fault.graphs, fault.steps).faults:
+            found = examine(session, fault.graphs, fault.steps).faults
+            # Their results are outputs, which the model itself may not need the binding to give.
+            if again := [each for each in found if blame_for(each, session) != "binding"]:
                 return _with(remedy, detail=f"{again[0].kind} in {' then '.join(fault.operators)}")
         audit = self.audit_on(session).audit
         if audit.findings:

@@ -82,6 +82,26 @@ def _on_grid(call: Call, _: Array) -> float:
     return call.roundings(_GRID_ROUNDINGS) * (high - low) * x.scale
 
 
+def _shifted_row(call: Call, result: Array) -> Array | float:
+    """A table is held without signs, so that an element is the difference of two scaled numbers."""
+    ids, table = call[0].data, call[1]
+    if not (quantization := table.tensor.quantization) or table.dtype == call.output.dtype:
+        return 0
+    low, high = limits(table.dtype)
+    scales = np.broadcast_to(quantization.scales, len(table.data))[ids]
+    ranges = (high - low) * scales.reshape(*ids.shape, *[1] * (result.ndim - ids.ndim))
+    return np.asarray(call.roundings(2) * ranges)
+
+
+def _cut_off(call: Call, result: Array) -> Array | float:
+    """A number that float16 cannot hold may become its farther neighbour."""
+    if call.output.dtype != "float16" or not is_float(call[0].dtype):
+        return 0
+    nearest, given = result.astype(np.float16), call[0].data.real
+    farther = np.nextafter(nearest, np.where(given > result, np.inf, -np.inf).astype(np.float16))
+    return np.where(given == result, 0, np.abs(farther - result))
+
+
 _ERRORS: dict[str, Callable[[Call, Array], Array | float]] = {
     **dict.fromkeys(("SIN", "COS"), lambda call, _: _either(call, 2**-11, 2**-7)),
     "ATAN2": lambda call, result: _either(call, 4096, 5) * _last_place(call) * np.abs(result),
@@ -92,10 +112,8 @@ _ERRORS: dict[str, Callable[[Call, Array], Array | float]] = {
     "LOG": _logarithm,
     "POW": _power,
     "FLOOR_MOD": _remainder,
-    # It scales a quantized element in more than one step.
-    "EMBEDDING_LOOKUP": lambda call, result: (
-        2 * _last_place(call) * np.abs(result) * bool(call[1].tensor.quantization)
-    ),
+    "EMBEDDING_LOOKUP": _shifted_row,
+    "CAST": _cut_off,
 }
 
 

@@ -37,6 +37,36 @@ def test_a_gpu_may_cut_a_number_off_as_it_stores_it_in_fp16():
     assert truth.worst(np.array([-1], "f4")) <= 1 < truth.worst(np.array([-0.996], "f4"))
 
 
+def test_a_cast_to_float16_on_the_gpu_gives_either_neighbour():
+    graph, step = Graph(), 2**-10
+    operator = graph.add(
+        "CAST", [graph.input(None, "float32", [2])], [graph.output(None, "float16", [2])]
+    )
+    given = np.array([1 + 1.9 * step, 1 + step], "f4")
+    (on_cpu,), (on_gpu,) = (evaluate(replace(operator, on_gpu=is_on), [given]) for is_on in (0, 1))
+
+    def steps(*counts):
+        return (1 + step * np.array(counts)).astype("f2")
+
+    assert on_gpu.worst(steps(1, 1)) <= 1 < on_cpu.worst(steps(1, 1))
+    assert (
+        on_gpu.worst(steps(2, 1)) <= 1 < min(on_gpu.worst(steps(0, 1)), on_gpu.worst(steps(2, 2)))
+    )
+
+
+def test_the_gpu_looks_up_a_quantized_row_as_a_difference_of_scaled_numbers():
+    graph, scales = Graph(), np.array([[0.001949152], [0.0031]], "f4")
+    rows = np.tile(np.arange(-127, 128, dtype="i1"), (2, 1))
+    each_row = Quantization(scales.ravel().tolist(), [0, 0], 0)
+    table = graph.tensor(None, "int8", rows.shape, quantization=each_row, data=rows)
+    ends = [graph.input(None, "int32", [2]), table], [graph.output(None, "float32", rows.shape)]
+
+    (truth,) = evaluate(graph.add("EMBEDDING_LOOKUP", *ends, on_gpu=True), [np.int32([0, 1])])
+
+    shifted = (rows.astype("f4") + 128) * scales - 128 * scales
+    assert truth.worst(shifted) <= 1 < truth.worst(shifted + scales / 1000)
+
+
 def quantized_difference(scale, result_scale, dtype="int8"):
     graph, steps = Graph(), Quantization.per_tensor
     given = [graph.input(None, dtype, [1], quantization=steps(scale, 0)) for _ in range(2)]

@@ -317,7 +317,7 @@ faults:
     effects: wrong values
     ordinary: true
     kernels: gpu
-    trigger: {operators: EMBEDDING_LOOKUP, when: quantized_table}
+    trigger: {operators: EMBEDDING_LOOKUP, when: table_with_one_scale}
     versions: {litert: "2.4.1"}
 
   - id: gpu-embedding-rank-3

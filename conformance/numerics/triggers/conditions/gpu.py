@@ -191,8 +191,8 @@ def start_outside(site: Site) -> bool:
     return bool(((starts < 0) | (starts > room)).any())
 
 
-def quantized_table(site: Site) -> bool:
-    return site[1].quantized
+def table_with_one_scale(site: Site) -> bool:
+    return site[1].quantized and site[1].scales.size == 1
 
 
 def table_of_more_axes(site: Site) -> bool:

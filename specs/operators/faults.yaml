@@ -1760,6 +1760,18 @@ cases:
         expect: {dtype: float32, shape: [1, 1], values: [3.0]}
       - read: {output: 1}
         expect: {dtype: float32, shape: [1, 1], values: [6.0]}
+  - id: operators/gpu-language-composites
+    title: The composite odml.rms_norm takes constant weights
+    routes: first
+    optional: true
+    why: "1 and 7, each divided by 5, times 10 and 20."
+    steps:
+      - open: {model: op_gpu_language_composites.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [1.0, 7.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [2.0, 28.0], tolerance: {abs: 0.01}}
   - id: operators/gpu-operand-twice
     title: BATCH_MATMUL takes one tensor as both operands
     routes: first

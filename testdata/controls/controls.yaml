@@ -1499,6 +1499,16 @@ cases:
         expect: {dtype: float32, shape: [1, 1], values: [-2.0]}
       - read: {output: 1}
         expect: {dtype: float32, shape: [1, 1], values: [14.0]}
+  - id: operators/gpu-language-composites
+    title: The control of gpu-language-composites
+    steps:
+      - open: {model: op_gpu_language_composites_control.bin, kernels: gpu, precision: fp32}
+      - allocate
+      - write: {input: 0, dtype: float32, shape: [1, 2], values: [1.0, 7.0]}
+      - write: {input: 1, dtype: float32, shape: [2], values: [30.0, 40.0]}
+      - invoke
+      - read: {output: 0}
+        expect: {dtype: float32, shape: [1, 2], values: [6.0, 56.0], tolerance: {abs: 0.01}}
   - id: operators/gpu-rank-6-refused
     title: The control of gpu-rank-6-refused
     steps:

@@ -1,6 +1,7 @@
 """What LiteRT's GPU kernels get wrong in fp32. The controls are made by the same functions."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -72,10 +73,8 @@ def one_hot(on: Node, off: Node, gives: Node) -> Node:
     return op("ONE_HOT", fed([1], "int32"), ints(3), on, off, gives=gives, axis=-1)
 
 
-def gpu_sketch(
-    name: str, title: str, why: str, *outputs: Node, within: float = 0, optional: bool = True
-) -> Sketch:
-    return Sketch(f"gpu-{name}", "gpu", title, why, *outputs, within=within, optional=optional)
+def gpu_sketch(name: str, title: str, why: str, *outputs: Node, **how: Any) -> Sketch:
+    return Sketch(f"gpu-{name}", "gpu", title, why, *outputs, **how)
 
 
 _SIZES = [[0, 0], [0, 1], [0, 0]]

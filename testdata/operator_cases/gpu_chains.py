@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from flatbuffers import flexbuffers
 
 from .gpu import UNIT_STEPS, convolved, gpu_sketch, image
-from .nodes import Node, const, fed, ints, op, several, sparse
+from .nodes import Built, Node, const, fed, ints, op, several, sparse
 
 
 def half_weighted(x: Sequence[int], stored: Node) -> Node:
@@ -67,6 +68,26 @@ def padded_at_end(axes: int, x: int) -> Node:
     return op("PAD", fed(given), ints(margins), gives=np.pad(given, margins))
 
 
+def normalized(weights: Node) -> Node:
+    """1 and 7, whose root mean square is 5, by a composite that the converter writes."""
+    return op(
+        "STABLEHLO_COMPOSITE",
+        *(fed([[1, 7]]), weights),
+        gives=[[0.2, 1.4] * weights.data],
+        name="odml.rms_norm",
+        decomposition_subgraph_index=1,
+        composite_attributes=bytes(flexbuffers.Dumps({"epsilon": 0.0})),
+    )
+
+
+def normalizing() -> Built:
+    x, weights = fed([[1, 7]]), fed([1, 1])
+    squares = op("SQUARE", x, gives=[[1, 49]])
+    mean = op("MEAN", squares, ints([1]), gives=[[25]], keep_dims=True)
+    scaled = op("MUL", x, op("RSQRT", mean, gives=[[0.2]]), gives=[[0.2, 1.4]])
+    return Built([op("MUL", scaled, weights, gives=scaled.data)], [x, weights])
+
+
 _WEIGHTS = image([10, 0, 100])
 _TWICE = fed([[1, 2]])
 
@@ -118,6 +139,14 @@ SKETCHES = (
         "A product can be an output as well as the operand of MUL",
         "1 and 2 added, and twice that.",
         *summed_and_doubled([1, 2]),
+    ),
+    gpu_sketch(
+        "language-composites",
+        "The composite odml.rms_norm takes constant weights",
+        "1 and 7, each divided by 5, times 10 and 20.",
+        normalized(const([10, 20])),
+        within=0.01,
+        subgraphs=[normalizing()],
     ),
     gpu_sketch(
         "operand-twice",

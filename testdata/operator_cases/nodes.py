@@ -74,7 +74,7 @@ def ints(values: ArrayLike) -> Node:
     return const(values, "int32")
 
 
-def op(name: str, *operands: Node | None, gives: Node | ArrayLike, **options: Any) -> Node:
+def op(name: str, /, *operands: Node | None, gives: Node | ArrayLike, **options: Any) -> Node:
     """`gives` is made by `fed`, or is the bare values if the type is that of the first operand."""
     if not isinstance(gives, Node):
         first = operands[0]
@@ -83,7 +83,9 @@ def op(name: str, *operands: Node | None, gives: Node | ArrayLike, **options: An
     return several(name, *operands, gives=[gives], **options)[0]
 
 
-def several(name: str, *operands: Node | None, gives: Sequence[Node], **options: Any) -> list[Node]:
+def several(
+    name: str, /, *operands: Node | None, gives: Sequence[Node], **options: Any
+) -> list[Node]:
     """An operator with more than one output."""
     call = Call(name, operands, options, [])
     call.results.extend(replace(node, origin=call) for node in gives)

@@ -1,5 +1,7 @@
 """Controls of what the GPU kernels get wrong."""
 
+from typing import Any
+
 from ..gpu import (
     convolved,
     doubled_depth,
@@ -20,8 +22,8 @@ _LAST_AXIS = ints([[0, 0]] * 3 + [[0, 1]])
 _WIDENED = op("DEQUANTIZE", const(image([2.5, -8]), "float16"), gives=fed(image([2.5, -8])))
 
 
-def gpu_control(name: str, *outputs: Node, within: float = 0) -> Control:
-    return Control(f"gpu-{name}", *outputs, within=within)
+def gpu_control(name: str, *outputs: Node, **how: Any) -> Control:
+    return Control(f"gpu-{name}", *outputs, **how)
 
 
 CONTROLS = (

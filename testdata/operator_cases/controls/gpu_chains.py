@@ -8,6 +8,8 @@ from ..gpu_chains import (
     halves,
     larger_neighbour,
     negated_and_sliced,
+    normalized,
+    normalizing,
     padded_at_end,
     second_and_sliced_first,
     sum_of_halves,
@@ -39,6 +41,9 @@ CONTROLS = (
         "product-output-then-scaled",
         op("NEG", fed([[2]]), gives=[[-2]]),
         summed_and_doubled([3, 4])[1],
+    ),
+    gpu_control(
+        "language-composites", normalized(fed([30, 40])), within=0.01, subgraphs=[normalizing()]
     ),
     gpu_control("rank-6-refused", padded_at_end(4, 7)),
     gpu_control(

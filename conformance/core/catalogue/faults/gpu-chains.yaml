@@ -120,3 +120,14 @@ faults:
     kernels: gpu
     trigger: {operators: [ADD, MUL], when: constant_with_a_product_that_is_output}
     versions: {litert: "2.4.1"}
+
+  - id: gpu-language-composites
+    summary: >-
+      A language model's composites end the process: odml.rms_norm with constant weights,
+      odml.cache_update and odml.sdpa_transposed.
+    effects: crash
+    at: prepare
+    ordinary: true
+    kernels: gpu
+    trigger: {operators: STABLEHLO_COMPOSITE, when: composite_of_a_language_model}
+    versions: {litert: "2.4.1"}

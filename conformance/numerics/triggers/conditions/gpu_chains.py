@@ -93,3 +93,9 @@ def sized_as_it_runs(site: Site) -> bool:
     if site.name == "RESHAPE":
         return site.has(1) and not site[1].constant
     return -1 in (site[0].tensor.signature or ())
+
+
+def composite_of_a_language_model(site: Site) -> bool:
+    if (name := site.option("name")) == "odml.rms_norm":
+        return site.has(1) and site[1].constant
+    return name in ("odml.cache_update", "odml.sdpa_transposed")

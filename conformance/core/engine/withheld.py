@@ -26,11 +26,9 @@ def withheld(backend: Connection, graph: Graph, options: RunOptions) -> set[Tens
     seen, lost = _SEEN.setdefault(backend, {}), set[Tensor]()
     for kind, loses in ((sized_late, _loses_late_size), (worked_out_early, _loses_shape)):
         if tensors := kind(graph):
-            if (loses, options) not in seen:
-                seen[loses, options] = loses(backend, options) and runs_plain_model(
-                    backend, options
-                )
-            lost |= tensors if seen[loses, options] else set()
+            if (trial := (loses, options)) not in seen:
+                seen[trial] = loses(backend, options) and runs_plain_model(backend, options)
+            lost |= tensors if seen[trial] else set()
     return lost
 
 
@@ -45,10 +43,8 @@ def _loses_late_size(backend: Connection, options: RunOptions) -> bool:
 def _loses_shape(backend: Connection, options: RunOptions) -> bool:
     """A refusal does not count, since a runtime may lack the operator."""
     graph, given = Graph(), _GIVEN.reshape(7, 1, 3)
-    operand, shape = (
-        graph.input("given", "float32", given.shape),
-        graph.output("shape", "int32", [3]),
-    )
+    operand = graph.input("given", "float32", given.shape)
+    shape = graph.output("shape", "int32", [given.ndim])
     graph.add("SHAPE", [operand], [shape], Options.of("SHAPE", out_type="INT32"))
     computed = invoked(backend, graph, [given], None, options)
     return computed.ok and is_wrong(computed, np.array(given.shape, np.int32))

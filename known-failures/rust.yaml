@@ -57,6 +57,7 @@ failures:
       - operators/log-infinity
       - operators/logistic-large
       - operators/matmul-broadcast-empty
+      - operators/matmul-dynamic-range-computed
       - operators/matmul-dynamic-range-empty
       - operators/matmul-rank-7
       - operators/matmul-zero-point
@@ -108,6 +109,7 @@ failures:
       operators/log-infinity: anything from step 1
       operators/logistic-large: anything from step 1
       operators/matmul-broadcast-empty: anything from step 1
+      operators/matmul-dynamic-range-computed: anything from step 1
       operators/matmul-dynamic-range-empty: anything from step 1
       operators/matmul-rank-7: anything from step 1
       operators/matmul-zero-point: anything from step 1

@@ -2,6 +2,7 @@
 
 import math
 
+from conformance.core.catalogue import all_faults
 from conformance.core.differences.changes import Category
 from conformance.core.results.model import Result
 
@@ -37,6 +38,8 @@ def _between_failures(old: Result, new: Result) -> Category | None:
         return "regression"
     if new.kind != "wrong value" or new.code == "poor-message" or _values(old) == _values(new):
         return None
+    if old.fault == new.fault and _gives_stray_values(new):
+        return None
     spread = old.difference and new.difference and new.difference.count > old.difference.count
     return "regression" if spread or (old.known and not new.known) else "changed"
 
@@ -55,6 +58,11 @@ def _gets_further(old: Result, new: Result) -> bool:
     before, after = (result.step or math.inf for result in (old, new))
     is_milder = (old.kind or old.outcome) in _FATAL or new.code == "poor-message"
     return after > before or (after == before and is_milder)
+
+
+def _gives_stray_values(result: Result) -> bool:
+    """Its run bore out a fault that leaves whatever the memory held, which no release decides."""
+    return any(fault.stray_values for fault in all_faults() if fault.id == result.fault)
 
 
 def _values(result: Result) -> tuple[object, ...]:

@@ -216,3 +216,19 @@ def test_several_backends_are_paired_by_name():
     ]
     with pytest.raises(ConformanceError, match="paired by name"):
         compare_reports(old, report(result(), name="java"))
+
+
+@pytest.mark.parametrize(
+    ("old_fault", "new_fault", "categories"),
+    [
+        ("conv-filter-fills-image", "conv-filter-fills-image", []),
+        (None, "conv-filter-fills-image", ["changed"]),
+        ("conv-filter-fills-image", None, ["changed"]),
+        ("sum-long", "sum-long", ["changed"]),
+    ],
+)
+def test_other_stray_values_of_one_catalogued_fault_are_no_change(old_fault, new_fault, categories):
+    old = {**WRONG, **KNOWN, "fault": old_fault, "observed": "0.0"}
+    new = {**WRONG, **KNOWN, "fault": new_fault, "observed": "4.581e-41"}
+
+    assert [group.category for group in compared(old, new).groups] == categories
